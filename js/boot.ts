@@ -1,0 +1,71 @@
+// Runs before first paint: applies saved appearance, and gives the Rust UI `window.tandem`.
+import type { Editor, EditorOptions } from "./editor";
+
+declare global {
+  interface Window {
+    tandem: {
+      mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor>;
+      copy(text: string): Promise<void>;
+    };
+  }
+}
+
+// `currentScript` is only set while this file first runs.
+const { src, nonce } = document.currentScript as HTMLScriptElement;
+
+function saved(name: string): string | null {
+  try {
+    return localStorage.getItem(`tandem.${name}`);
+  } catch {
+    // Browsers throw here when site data is blocked.
+    return null;
+  }
+}
+
+function applyAppearance(root: HTMLElement): void {
+  const theme = saved("theme");
+  if (theme === "light" || theme === "dark") root.dataset.theme = theme;
+
+  for (const name of ["chat-width", "side-width"]) {
+    const width = Number(saved(name));
+    if (Number.isFinite(width) && width > 0) root.style.setProperty(`--${name}`, `${width}px`);
+  }
+}
+
+async function mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor> {
+  const { mount } = (await import(new URL("editor.js", src).href)) as typeof import("./editor");
+  return mount(parent, options, nonce ?? "");
+}
+
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // There is no `navigator.clipboard` on plain HTTP, and elsewhere it may be denied.
+    copyByCommand(text);
+  }
+}
+
+// Answering the copy event needs no hidden field, so focus and selection stay where they are.
+function copyByCommand(text: string): void {
+  let copied = false;
+  const supply = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    // A focused editor would put its own selection in place of the text.
+    event.stopImmediatePropagation();
+    copied = event.clipboardData !== null;
+  };
+  // Safari only copies without a selection when `beforecopy` is cancelled.
+  const enable = (event: Event) => event.preventDefault();
+
+  addEventListener("beforecopy", enable, true);
+  addEventListener("copy", supply, true);
+  document.execCommand("copy");
+  removeEventListener("copy", supply, true);
+  removeEventListener("beforecopy", enable, true);
+  if (!copied) throw new Error("The browser did not allow copying.");
+}
+
+applyAppearance(document.documentElement);
+window.tandem = { mountEditor, copy };
