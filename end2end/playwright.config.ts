@@ -1,0 +1,42 @@
+// Browser tests: the real binary and a scripted model, in the Chromium installed on this system.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { defineConfig } from "@playwright/test";
+
+function findChromium(): string {
+  if (process.env.CHROMIUM) return process.env.CHROMIUM;
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const found = ["chromium", "chromium-browser"]
+    .flatMap((name) => folders.map((folder) => path.join(folder, name)))
+    .find((file) => existsSync(file));
+  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return found;
+}
+
+export default defineConfig({
+  testDir: ".",
+  outputDir: "../target/end2end",
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  workers: 2,
+  retries: 0,
+  reporter: "list",
+  timeout: 60_000,
+  expect: { timeout: 10_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        // For the whole browser, because `route()` misses the requests of sandboxed frames.
+        "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-quic",
+        // A proxy would resolve names itself and so get past the rule above.
+        "--no-proxy-server",
+      ],
+    },
+  },
+});
