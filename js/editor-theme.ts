@@ -9,7 +9,7 @@ export const baseTheme = EditorView.theme({
   "&.cm-focused, .cm-content:focus-visible": { outline: "none" },
   ".cm-scroller": { overflow: "auto" },
   ".cm-content": { caretColor: "var(--accent)" },
-  ".cm-content ::selection": { backgroundColor: "var(--accent-soft)" },
+  ".cm-content ::selection": { backgroundColor: "var(--selection)" },
   ".cm-placeholder": { color: "var(--text-muted)" },
 });
 
@@ -37,18 +37,19 @@ const markdownStyle = HighlightStyle.define([
 export const proseTheme = [
   syntaxHighlighting(markdownStyle),
   EditorView.theme({
-    ".cm-scroller": { fontFamily: "var(--font-sans)", fontSize: "15px", lineHeight: "1.65" },
+    ".cm-scroller": { fontFamily: "var(--font-sans)", fontSize: "var(--text-lg)", lineHeight: "1.65" },
     // Padding makes the column, so that a click beside the text still lands in the editor.
-    ".cm-content": { padding: "2rem max(1.25rem, (100% - 46rem) / 2) 6rem" },
+    ".cm-content": { padding: "var(--document-padding)" },
     ".cm-line": { padding: "0" },
   }),
 ];
 
 export const codeTheme = EditorView.theme({
-  ".cm-scroller": { fontFamily: "var(--font-mono)", fontSize: "13px", lineHeight: "1.6" },
+  ".cm-scroller": { fontFamily: "var(--font-mono)", fontSize: "var(--text-code)", lineHeight: "1.6" },
   ".cm-content": { padding: "0.75rem 0" },
-  ".cm-line": { padding: "0 0.75rem" },
-  ".cm-gutters": { color: "var(--text-muted)", backgroundColor: "var(--surface-sunken)" },
-  ".cm-gutters.cm-gutters-before": { borderRight: "1px solid var(--border)" },
-  ".cm-lineNumbers .cm-gutterElement": { padding: "0 0.5rem 0 0.75rem" },
+  // The text sits where a read-only listing has it, so that Edit does not move it.
+  ".cm-line": { padding: "0 1rem 0 0" },
+  ".cm-gutters": { color: "var(--code-comment)", backgroundColor: "var(--surface)" },
+  ".cm-gutters.cm-gutters-before": { border: "none" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "7.5ch", padding: "0 2.5ch 0 0" },
 });
