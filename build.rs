@@ -1,0 +1,147 @@
+//! Builds what the server embeds: the JavaScript, the styles and, under `bundle`, the wasm.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result {
+    println!("cargo::rerun-if-changed=migrations");
+    if !cfg!(feature = "ssr") {
+        return Ok(());
+    }
+    for input in ["js", "style", "public", "package-lock.json"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let assets = out.join("assets");
+    if assets.exists() {
+        fs::remove_dir_all(&assets)?;
+    }
+    fs::create_dir_all(&assets)?;
+    for file in fs::read_dir("public")? {
+        let file = file?;
+        fs::copy(file.path(), assets.join(file.file_name()))?;
+    }
+
+    // Beside cargo's own folders, because `OUT_DIR` moves whenever a flag or feature changes.
+    let work = out.ancestors().nth(3).unwrap_or(&out).join("front");
+    if !cfg!(clippy) {
+        required_in_release(scripts_and_styles(&work.join("npm"), &assets))?;
+        #[cfg(feature = "bundle")]
+        required_in_release(wasm(&work, &assets))?;
+    }
+    println!("cargo::rustc-env=TANDEM_ASSET_HASH={:016x}", hash(&assets)?);
+    Ok(())
+}
+
+fn is_release() -> bool {
+    env::var("PROFILE").is_ok_and(|profile| profile == "release")
+}
+
+enum Step {
+    Built,
+    Missing(&'static str),
+}
+
+/// A debug build goes on without a missing tool, so that `cargo test` works on any toolchain.
+fn required_in_release(step: Result<Step>) -> Result {
+    match step? {
+        Step::Built => {}
+        Step::Missing(remedy) if is_release() => return Err(remedy.into()),
+        Step::Missing(remedy) => {
+            println!("cargo::warning=Building without the browser half. {remedy}");
+            // A path that does not exist: look again on the next build.
+            println!("cargo::rerun-if-changed=missing-tool");
+        }
+    }
+    Ok(())
+}
+
+fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
+    if Command::new("npm").arg("--version").output().is_err() {
+        return Ok(Step::Missing("Install Node.js and npm, or use scripts/run."));
+    }
+    let modules = npm.join("node_modules");
+    let lock = fs::read("package-lock.json")?;
+    let installed = modules.join("installed-lock.json");
+    if fs::read(&installed).ok().as_ref() != Some(&lock) {
+        fs::create_dir_all(npm)?;
+        for file in ["package.json", "package-lock.json"] {
+            fs::copy(file, npm.join(file))?;
+        }
+        run(Command::new("npm")
+            .args(["ci", "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"])
+            .current_dir(npm))?;
+        fs::write(installed, lock)?;
+    }
+    for (entry, format) in [
+        ("js/boot.ts", "iife"),
+        ("js/editor.ts", "esm"),
+        ("style/app.css", "esm"),
+    ] {
+        run(Command::new(modules.join(".bin/esbuild"))
+            .args([entry, "--bundle", "--minify", "--log-level=warning"])
+            .arg(format!("--format={format}"))
+            .arg(format!("--outdir={}", assets.display()))
+            .env("NODE_PATH", &modules))?;
+    }
+    Ok(Step::Built)
+}
+
+#[cfg(feature = "bundle")]
+fn wasm(target_dir: &Path, assets: &Path) -> Result<Step> {
+    const TARGET: &str = "wasm32-unknown-unknown";
+    for input in ["src/lib.rs", "src/api", "src/domain", "src/ui", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let libdir = Command::new(env::var("RUSTC")?)
+        .args(["--print", "target-libdir", "--target", TARGET])
+        .output()?;
+    if !Path::new(String::from_utf8(libdir.stdout)?.trim()).exists() {
+        return Ok(Step::Missing(
+            "Run `rustup target add wasm32-unknown-unknown`, or use scripts/run.",
+        ));
+    }
+
+    let profile = if is_release() { "wasm-release" } else { "wasm-dev" };
+    // Hydration needs this flag on for both halves or for neither.
+    let erase = env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg\x1ferase_components");
+    run(Command::new(env::var("CARGO")?)
+        .args(["build", "--lib", "--locked", "--no-default-features"])
+        .args(["--features", "hydrate", "--target", TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(target_dir)
+        .env("CARGO_ENCODED_RUSTFLAGS", erase))?;
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(target_dir.join(TARGET).join(profile).join("tandem.wasm"))
+        .web(true)?
+        .remove_name_section(true)
+        .generate(assets)?;
+    Ok(Step::Built)
+}
+
+fn run(command: &mut Command) -> Result {
+    // Cargo reads a build script's stdout as instructions.
+    let status = command.stdout(std::io::stderr()).status()?;
+    if status.success() {
+        Ok(())
+    } else {
+        Err(format!("{} failed: {status}", command.get_program().display()).into())
+    }
+}
+
+fn hash(folder: &Path) -> Result<u64> {
+    let mut files = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    files.sort();
+    let mut hasher = DefaultHasher::new();
+    for file in files.iter().filter(|path| path.is_file()) {
+        fs::read(file)?.hash(&mut hasher);
+    }
+    Ok(hasher.finish())
+}

@@ -1,0 +1,41 @@
+//! Server functions: the browser's door. Each is a few lines that call `server`.
+
+pub mod account;
+pub mod artifacts;
+pub mod messages;
+#[cfg(feature = "ssr")]
+mod request;
+pub mod threads;
+
+use leptos::server_fn::codec::JsonEncoding;
+use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
+use leptos::server_fn::Bytes;
+
+use crate::domain::error::{AppError, ErrorBody};
+
+fn unreachable_server() -> AppError {
+    AppError::Unavailable("Tandem's server cannot be reached. Check the connection.".into())
+}
+
+impl FromServerFnError for AppError {
+    type Encoder = JsonEncoding;
+
+    fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
+        match error {
+            ServerFnErrorErr::Request(_) => unreachable_server(),
+            ServerFnErrorErr::Args(why) | ServerFnErrorErr::MissingArg(why) | ServerFnErrorErr::Deserialization(why) => {
+                Self::Invalid(format!("The page and the server disagree ({why}). Reload the page."))
+            }
+            other => Self::Internal(other.to_string()),
+        }
+    }
+
+    fn ser(&self) -> Bytes {
+        serde_json::json!(ErrorBody { error: self.clone() }).to_string().into()
+    }
+
+    /// Any other body is a proxy's error page.
+    fn de(data: Bytes) -> Self {
+        serde_json::from_slice(&data).map_or_else(|_| unreachable_server(), |body: ErrorBody| body.error)
+    }
+}

@@ -1,0 +1,37 @@
+//! What a server function knows of the request that it serves.
+
+use std::sync::Arc;
+
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, header};
+use leptos::prelude::use_context;
+
+use crate::domain::error::AppResult;
+use crate::server::http::auth;
+use crate::server::store::Tx;
+use crate::server::{App, Caller, internal};
+
+fn context<T: Clone + 'static>() -> AppResult<T> {
+    use_context().ok_or_else(|| internal("a server function ran outside a request"))
+}
+
+pub fn app() -> AppResult<Arc<App>> {
+    context()
+}
+
+pub fn headers() -> AppResult<HeaderMap> {
+    Ok(context::<Parts>()?.headers)
+}
+
+pub async fn caller() -> AppResult<Caller> {
+    auth::caller(&app()?, &headers()?).await
+}
+
+pub async fn signed_in_tx() -> AppResult<Tx> {
+    caller().await?.begin().await
+}
+
+pub fn set_cookie(cookie: HeaderValue) -> AppResult<()> {
+    context::<leptos_axum::ResponseOptions>()?.append_header(header::SET_COOKIE, cookie);
+    Ok(())
+}

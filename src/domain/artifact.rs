@@ -1,0 +1,230 @@
+//! Artifacts: typed JSON payloads with numbered versions that never change.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::error::{AppError, AppResult};
+use super::ids::{ArtifactId, MessageId, ThreadId};
+use super::kind::{self, Kind, Text};
+use super::{language, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
+#[serde(rename_all = "lowercase")]
+pub enum Author {
+    User,
+    Agent,
+}
+
+/// One version of an artifact, with its payload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct Artifact {
+    pub id: ArtifactId,
+    pub thread_id: ThreadId,
+    /// The turn that made version 1.
+    pub turn_index: i32,
+    pub artifact_type: String,
+    pub title: Option<String>,
+    pub language: Option<String>,
+    pub payload: Value,
+    pub created_at: DateTime<Utc>,
+    pub version: i32,
+    pub latest_version: i32,
+}
+
+impl Artifact {
+    pub fn kind(&self) -> Option<Kind> {
+        Kind::of(&self.artifact_type)
+    }
+
+    pub fn name(&self) -> String {
+        name(self.title.as_deref(), &self.artifact_type)
+    }
+
+    /// `None` unless it is of a text kind and its payload fits.
+    pub fn content(&self) -> Option<&str> {
+        self.kind().filter(|kind| kind.is_text()).and(self.payload["content"].as_str())
+    }
+
+    /// What Copy, Download and a diff work on: its text, or else its payload as JSON.
+    pub fn source(&self) -> String {
+        self.content().map_or_else(|| format!("{:#}\n", self.payload), str::to_owned)
+    }
+
+    pub fn source_language(&self) -> &str {
+        match self.kind().filter(|_| self.content().is_some()) {
+            Some(kind @ (Kind::Code | Kind::React)) => self.language.as_deref().unwrap_or(kind.facts().language),
+            Some(kind) => kind.facts().language,
+            None => "json",
+        }
+    }
+
+    /// The next version, if it is to be the same.
+    pub fn into_draft(self) -> Draft {
+        Draft { artifact_type: self.artifact_type, title: self.title, payload: self.payload }
+    }
+
+    /// The next version, with other text.
+    pub fn with_content(self, content: String) -> AppResult<Draft> {
+        if self.content().is_none() {
+            return Err(AppError::Invalid(format!("A {} is not text, so it cannot be edited as text.", self.artifact_type)));
+        }
+        let mut draft = self.into_draft();
+        if let Some(fields) = draft.payload.as_object_mut() {
+            fields.insert("content".into(), content.into());
+            fields.remove("cut_off");
+        }
+        Ok(draft)
+    }
+}
+
+/// What to call an artifact that may have no title.
+pub fn name(title: Option<&str>, artifact_type: &str) -> String {
+    title.map_or_else(|| format!("Untitled {}", kind::label(artifact_type).to_lowercase()), str::to_owned)
+}
+
+/// An artifact or a version that is not stored yet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Draft {
+    pub artifact_type: String,
+    pub title: Option<String>,
+    pub payload: Value,
+}
+
+impl Draft {
+    pub fn text(kind: Kind, title: String, text: &Text) -> Self {
+        Self { artifact_type: kind.facts().artifact_type.into(), title: Some(title), payload: serde_json::json!(text) }
+    }
+
+    pub fn checked(self) -> AppResult<Self> {
+        if self.artifact_type.trim().is_empty() || self.artifact_type.chars().count() > limits::TYPE_CHARS {
+            return Err(AppError::Invalid(format!("artifact_type needs 1 to {} characters.", limits::TYPE_CHARS)));
+        }
+        if depth(&self.payload) > limits::PAYLOAD_DEPTH {
+            return Err(AppError::Invalid(format!("A payload can nest at most {} levels.", limits::PAYLOAD_DEPTH)));
+        }
+        limits::PAYLOAD.check(self.payload.to_string().len())?;
+        Ok(Self { title: limits::optional_title(self.title.as_deref())?, ..self })
+    }
+
+    pub fn language(&self) -> Option<String> {
+        self.payload["language"].as_str().and_then(language::canonical)
+    }
+}
+
+fn depth(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// A version without its payload. The last three fields are set on one that was found in a reply.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArtifactRef {
+    pub artifact_id: ArtifactId,
+    pub version: i32,
+    pub artifact_type: String,
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message_id: Option<MessageId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ordinal: Option<i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub body_key: Option<String>,
+}
+
+/// Which artifact to show. With no version, the latest, whichever that becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pick {
+    pub id: ArtifactId,
+    pub version: Option<i32>,
+}
+
+impl Pick {
+    pub fn latest(id: ArtifactId) -> Self {
+        Self { id, version: None }
+    }
+
+    pub fn at(id: ArtifactId, version: i32) -> Self {
+        Self { id, version: Some(version) }
+    }
+
+    pub fn is(self, artifact: &Artifact) -> bool {
+        self.id == artifact.id && self.version.unwrap_or(artifact.latest_version) == artifact.version
+    }
+}
+
+/// A row in a list of artifacts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct ArtifactSummary {
+    pub id: ArtifactId,
+    pub thread_id: ThreadId,
+    pub thread_title: String,
+    pub turn_index: i32,
+    pub artifact_type: String,
+    pub title: Option<String>,
+    pub language: Option<String>,
+    pub version: i32,
+    pub created_at: DateTime<Utc>,
+    pub updated_at: DateTime<Utc>,
+}
+
+impl ArtifactSummary {
+    pub fn name(&self) -> String {
+        name(self.title.as_deref(), &self.artifact_type)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    #[default]
+    Recent,
+    Title,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ArtifactFilter {
+    #[serde(rename = "chatId", alias = "thread_id")]
+    pub thread: Option<ThreadId>,
+    #[serde(rename = "type")]
+    pub artifact_type: Option<String>,
+    pub language: Option<String>,
+    pub q: Option<String>,
+    #[serde(default)]
+    pub sort: Sort,
+    pub cursor: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct Version {
+    pub version: i32,
+    pub author: Author,
+    pub turn_index: i32,
+    pub created_at: DateTime<Utc>,
+}
+
+/// An artifact ready to show.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ArtifactView {
+    pub artifact: Artifact,
+    pub versions: Vec<Version>,
+    /// What the server's renderer for its kind drew, or why none could.
+    pub html: Result<String, String>,
+}
+
+/// A line of a diff, with its number in each version that has it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub old: Option<usize>,
+    pub new: Option<usize>,
+    pub text: String,
+}

@@ -1,0 +1,90 @@
+//! Chart data as models send it, against the rows that are stored.
+
+use super::*;
+
+fn rows(arguments: Value) -> Result<Value, String> {
+    Chart::read(ChartKind::Bar, &arguments).map(|chart| chart.payload()["data"].clone())
+}
+
+#[test]
+fn every_usual_shape_gives_the_same_rows() {
+    let expected = json!([{"name": "Q1", "value": 1200}, {"name": "Q2", "value": 2.5}]);
+    for arguments in [
+        json!({"data": expected}),
+        json!({"data": expected.to_string()}),
+        json!({"data": [{"label": "Q1", "value": "$1,200"}, {"label": "Q2", "value": "2.5"}]}),
+        json!({"data": [{"value": 1200, "region": "Q1", "color": "#f00"}, {"value": 2.5, "region": "Q2"}]}),
+        json!({"data": [["Q1", 1200], ["Q2", 2.5]]}),
+        json!({"data": [["quarter", "value"], ["Q1", 1200], ["Q2", 2.5]]}),
+        json!({"data": {"Q1": 1200, "Q2": 2.5}}),
+        json!({"data": {"labels": ["Q1", "Q2"], "values": [1200, "2.5"], "colors": ["red", "blue"]}}),
+        json!({"data": {"x": ["Q1", "Q2"], "y": [1200, 2.5]}}),
+        json!({"data": {"labels": ["Q1", "Q2"], "datasets": [{"label": "value", "data": [1200, 2.5]}]}}),
+        json!({"labels": ["Q1", "Q2"], "values": [1200, 2.5]}),
+        json!({"labels": ["Q1", "Q2"], "data": [1200, 2.5]}),
+    ] {
+        assert_eq!(rows(arguments.clone()), Ok(expected.clone()), "{arguments}");
+    }
+}
+
+#[test]
+fn numbers_are_read_as_people_write_them() {
+    let read = |text: &str| rows(json!({"data": [["a", 0], ["b", text]]})).map(|rows| rows[1]["value"].as_f64());
+    for (text, number) in [
+        ("$1,200.50", 1200.5),
+        ("-$1,200", -1200.0),
+        ("1.200,50 €", 1200.5),
+        ("1 200 000", 1.2e6),
+        ("1.200.000", 1.2e6),
+        ("12,34,567", 1_234_567.0),
+        ("1,5", 1.5),
+        ("0,125", 0.125),
+        ("1.200", 1.2),
+        (".5", 0.5),
+        ("45%", 45.0),
+        ("(12)", -12.0),
+        ("−3", -3.0),
+        ("1.1M", 1.1e6),
+        ("1e15", 1e15),
+    ] {
+        assert_eq!(read(text), Ok(Some(number)), "{text}");
+    }
+    assert_eq!(read("N/A"), Ok(None));
+    for text in ["lots", "1,2,3", "10-20", "5m", "NaN", "inf", "1e300", "2024-01-05", "$"] {
+        assert!(read(text).unwrap_err().contains("not a number"), "{text}");
+    }
+}
+
+#[test]
+fn series_keep_their_order_through_a_reordered_payload() {
+    let stored = json!({"series": ["zebra", "ant"], "data": [{"ant": 1, "name": 2024, "zebra": 2}, {"name": 2025, "zebra": 3}]});
+    let chart = Chart::read(ChartKind::Line, &stored).unwrap();
+    assert_eq!(chart.labels, ["2024", "2025"]);
+    assert_eq!(chart.series[0].name, "zebra");
+    assert_eq!(chart.series[1].values, [Some(1.0), None]);
+    assert_eq!(Chart::read(ChartKind::Line, &chart.payload()), Ok(chart));
+}
+
+#[test]
+fn the_rest_is_refused_with_a_remedy() {
+    for (data, cause) in [
+        (json!(null), "no `data`"),
+        (json!([]), "no rows"),
+        (json!("Q1: 30"), "not JSON"),
+        (json!([1, 2]), "Row 1 is not an object"),
+        (json!([{"value": 1}]), "Row 1 has no name"),
+        (json!([{"name": "a"}]), "no numbers"),
+        (json!([["a", 1], ["b"]]), "Row 2 does not have 2 cells"),
+        (json!({"labels": ["a", "b"], "values": [1]}), "2 labels but 1 values"),
+        (json!(vec![json!(["a", 1]); 5001]), "at most 5000 rows"),
+        (json!([vec![1; 14]]), "at most 12 series"),
+    ] {
+        let refusal = rows(json!({"data": data})).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+    let pie = |data| Chart::read(ChartKind::Pie, &json!({"data": data})).unwrap_err();
+    assert!(pie(json!([["a", -1]])).contains("negative"));
+    assert!(pie(json!([["a", 1, 2]])).contains("one value"));
+    assert_eq!(ChartKind::parse("Line Chart"), Ok(ChartKind::Line));
+    assert!(ChartKind::parse("radar").unwrap_err().contains("\"pie\""));
+}

@@ -1,0 +1,66 @@
+//! The one error that every door reports. Its message is written for the person who reads it.
+
+use serde::{Deserialize, Serialize};
+
+pub type AppResult<T> = Result<T, AppError>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "code", content = "message", rename_all = "snake_case")]
+pub enum AppError {
+    #[error("{0}")]
+    SignedOut(String),
+    #[error("{0}")]
+    Forbidden(String),
+    /// Missing, or someone else's.
+    #[error("{0}")]
+    NotFound(String),
+    #[error("{0}")]
+    Conflict(String),
+    #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
+    Invalid(String),
+    /// Something that the request needs is away: the server, the database or a model.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Internal(String),
+}
+
+/// How an error travels: `{"error": {"code", "message"}}`.
+#[derive(Serialize, Deserialize)]
+pub struct ErrorBody {
+    pub error: AppError,
+}
+
+impl AppError {
+    pub fn signed_out() -> Self {
+        Self::SignedOut("Sign in first.".into())
+    }
+
+    pub fn not_found(what: &str) -> Self {
+        Self::NotFound(format!("There is no such {what}."))
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::Invalid(message.into())
+    }
+
+    pub fn status(&self) -> u16 {
+        match self {
+            Self::SignedOut(_) => 401,
+            Self::Forbidden(_) => 403,
+            Self::NotFound(_) => 404,
+            Self::Conflict(_) => 409,
+            Self::TooLarge(_) => 413,
+            Self::Invalid(_) => 422,
+            Self::Internal(_) => 500,
+            Self::Unavailable(_) => 503,
+        }
+    }
+
+    /// Whether the same request may work later, with nothing changed.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Unavailable(_) | Self::Internal(_))
+    }
+}

@@ -1,0 +1,145 @@
+//! What a thread's stream says, and how a reader names its place in it.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::artifact::{ArtifactRef, ArtifactView, Author};
+use super::error::AppError;
+use super::ids::MessageId;
+use super::message::{MessageView, Status, Step};
+
+/// The `view` fields are filled only for a reader that asks for them, as the browser does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    Start {
+        turn_index: i32,
+        text: String,
+        design: bool,
+        /// The thread's title, which its first message sets.
+        title: String,
+        user_message_id: MessageId,
+        message_id: MessageId,
+    },
+    Text {
+        delta: String,
+    },
+    Reasoning {
+        delta: String,
+    },
+    Step(Step),
+    Artifact {
+        #[serde(flatten)]
+        reference: ArtifactRef,
+        /// Null in the events table: it is read from the version as the event is sent.
+        payload: Value,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        view: Option<Box<ArtifactView>>,
+    },
+    Document {
+        revision: i32,
+        author: Author,
+    },
+    Complete {
+        turn_index: i32,
+        message_id: MessageId,
+        status: Status,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        error: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        view: Option<Box<MessageView>>,
+    },
+}
+
+impl Event {
+    pub const NAMES: [&str; 7] = ["start", "text", "reasoning", "step", "artifact", "document", "complete"];
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Start { .. } => "start",
+            Self::Text { .. } => "text",
+            Self::Reasoning { .. } => "reasoning",
+            Self::Step(_) => "step",
+            Self::Artifact { .. } => "artifact",
+            Self::Document { .. } => "document",
+            Self::Complete { .. } => "complete",
+        }
+    }
+}
+
+/// A place in a reply, in bytes of its two channels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub text: usize,
+    pub reasoning: usize,
+}
+
+/// A reply, or a part of one.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct Reply {
+    pub text: String,
+    pub reasoning: String,
+}
+
+impl Reply {
+    pub fn end(&self) -> Position {
+        Position { text: self.text.len(), reasoning: self.reasoning.len() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.reasoning.is_empty()
+    }
+
+    /// What lies between two places; nothing for a channel where `from` is already past `to`.
+    pub fn between(&self, from: Position, to: Position) -> Self {
+        let part = |whole: &str, from, to| whole.get(from..to).unwrap_or_default().to_owned();
+        Self {
+            text: part(&self.text, from.text, to.text),
+            reasoning: part(&self.reasoning, from.reasoning, to.reasoning),
+        }
+    }
+}
+
+/// An event id: the last stored event that was read, and a place in the turn then running.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cursor {
+    pub seq: i64,
+    /// 0 between turns.
+    pub turn_index: i32,
+    pub position: Position,
+}
+
+impl Cursor {
+    pub fn after(seq: i64) -> Self {
+        Self { seq, ..Self::default() }
+    }
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Position { text, reasoning } = self.position;
+        write!(f, "{}.{}.{text}.{reasoning}", self.seq, self.turn_index)
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = AppError;
+
+    fn from_str(id: &str) -> Result<Self, AppError> {
+        let parse = || {
+            let mut parts = id.split('.');
+            let seq = parts.next()?.parse().ok()?;
+            let mut next = || parts.next().unwrap_or("0");
+            Some(Self {
+                seq,
+                turn_index: next().parse().ok()?,
+                position: Position { text: next().parse().ok()?, reasoning: next().parse().ok()? },
+            })
+        };
+        parse().ok_or_else(|| AppError::invalid("That is not an event id from this stream."))
+    }
+}

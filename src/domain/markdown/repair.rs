@@ -1,0 +1,154 @@
+//! Mends two habits of models before a reply is parsed, for detection and the transcript alike:
+//! a three-backtick `markdown` fence around other fences, and a page or SVG with no fence at all.
+
+use super::lines;
+
+pub struct Repaired {
+    pub text: String,
+    /// The lines of `text` that were added, counted from 1.
+    added: Vec<usize>,
+}
+
+impl Repaired {
+    /// How many of the reply's own lines come before a line of `text`.
+    pub fn original_lines_before(&self, line: usize) -> usize {
+        line - 1 - self.added.partition_point(|added| *added < line)
+    }
+}
+
+/// A line that opens or closes a fence.
+#[derive(Clone, Copy)]
+struct Marker<'a> {
+    run: &'a str,
+    info: &'a str,
+}
+
+impl<'a> Marker<'a> {
+    fn of(line: &'a str) -> Option<Self> {
+        let line = line.trim();
+        let symbol = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+        let info = line.trim_start_matches(symbol);
+        let run = &line[..line.len() - info.len()];
+        (run.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(Self { run, info: info.trim() })
+    }
+
+    fn closes(self, opener: Self) -> bool {
+        self.info.is_empty() && self.run.starts_with(opener.run)
+    }
+}
+
+pub fn repair(reply: &str) -> Repaired {
+    let source = Source::new(reply);
+    let lines = &source.lines;
+    let mut out = Repaired { text: String::with_capacity(reply.len()), added: Vec::new() };
+    let mut at = 0;
+    while at < lines.len() {
+        let until = |last: Option<usize>| last.map_or(lines.len(), |last| last + 1);
+        let end = if let Some(opener) = source.markers[at] {
+            let wraps = opener.run == "```" && ["markdown", "md"].contains(&&*opener.info.to_lowercase());
+            let closer = if wraps { source.outer_closer(at) } else { source.closer(at, opener) };
+            let wide = if wraps { source.wider_than(at + 1..closer.unwrap_or(lines.len())) } else { String::new() };
+            for (index, line) in (at..until(closer)).zip(&lines[at..]) {
+                let widened = (wraps && (index == at || Some(index) == closer)).then(|| line.replacen("```", &wide, 1));
+                out.text.push_str(widened.as_deref().unwrap_or(line));
+            }
+            until(closer)
+        } else if let Some((language, last)) = source.bare_document(at) {
+            let wide = source.wider_than(at..until(last));
+            out.add_line(at, &format!("{wide}{language}"));
+            out.text.extend(lines[at..until(last)].iter().copied());
+            if last.is_some() {
+                out.add_line(until(last), &wide);
+            }
+            until(last)
+        } else {
+            out.text.push_str(lines[at]);
+            at + 1
+        };
+        at = end;
+    }
+    out
+}
+
+impl Repaired {
+    fn add_line(&mut self, originals_before: usize, line: &str) {
+        if !self.text.is_empty() && !self.text.ends_with(['\n', '\r']) {
+            self.text.push('\n');
+        }
+        self.text.extend([line, "\n"]);
+        self.added.push(originals_before + self.added.len() + 1);
+    }
+}
+
+/// The reply's lines, indexed once so that no look-ahead is repeated.
+struct Source<'a> {
+    lines: Vec<&'a str>,
+    markers: Vec<Option<Marker<'a>>>,
+    bare_markers: Vec<usize>,
+    html_ends: Vec<usize>,
+    svg_ends: Vec<usize>,
+}
+
+impl<'a> Source<'a> {
+    fn new(reply: &'a str) -> Self {
+        let lines: Vec<_> = lines(reply).collect();
+        let markers: Vec<_> = lines.iter().map(|line| Marker::of(line)).collect();
+        let indexes = |wanted: &dyn Fn(usize) -> bool| (0..lines.len()).filter(|index| wanted(*index)).collect();
+        Self {
+            bare_markers: indexes(&|index| markers[index].is_some_and(|marker| marker.run == "```" && marker.info.is_empty())),
+            html_ends: indexes(&|index| lines[index].contains("</html>") || lines[index].contains("</HTML>")),
+            svg_ends: indexes(&|index| lines[index].trim_end().ends_with("</svg>")),
+            lines,
+            markers,
+        }
+    }
+
+    fn closer(&self, at: usize, opener: Marker) -> Option<usize> {
+        (at + 1..self.lines.len()).find(|index| self.markers[*index].is_some_and(|marker| marker.closes(opener)))
+    }
+
+    /// Where the writer meant a `markdown` fence to end: past the fences inside it.
+    fn outer_closer(&self, opener: usize) -> Option<usize> {
+        let mut at = opener + 1;
+        while at < self.lines.len() {
+            if let Some(marker) = self.markers[at] {
+                if marker.run == "```" && marker.info.is_empty() && !self.opens_untagged(at) {
+                    return Some(at);
+                }
+                at = self.closer(at, marker)?;
+            }
+            at += 1;
+        }
+        None
+    }
+
+    /// A bare marker opens an inner fence when text follows at once, as an opener's does, and the
+    /// very next marker closes it with one more to spare for the outer fence.
+    fn opens_untagged(&self, at: usize) -> bool {
+        let later = &self.bare_markers[self.bare_markers.partition_point(|bare| *bare <= at)..];
+        let [closer, _, ..] = *later else { return false };
+        let blank = |index: usize| self.lines[index].trim().is_empty();
+        !blank(at + 1) && !blank(closer - 1) && self.markers[at + 1..closer].iter().all(Option::is_none)
+    }
+
+    /// The language and last line (none when it is cut off) of a page or SVG that starts here.
+    fn bare_document(&self, at: usize) -> Option<(&'static str, Option<usize>)> {
+        let line = self.lines[at].trim_start_matches(' ');
+        let starts = |tag: &str| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
+        let (language, ends) = match () {
+            () if self.lines[at].len() - line.len() > 3 => return None,
+            () if starts("<!doctype html") || starts("<html>") || starts("<html ") => ("html", &self.html_ends),
+            () if starts("<svg ") => ("svg", &self.svg_ends),
+            () => return None,
+        };
+        let last = ends.get(ends.partition_point(|end| *end < at)).copied();
+        // A sentence about the tag goes on in words; a document goes on in tags.
+        let next_is_tag = self.lines[at + 1..].iter().map(|line| line.trim()).find(|line| !line.is_empty()).is_some_and(|line| line.starts_with('<'));
+        (last == Some(at) || (line.trim_end().ends_with('>') && next_is_tag) || (language == "svg" && last.is_some()))
+            .then_some((language, last))
+    }
+
+    fn wider_than(&self, inside: std::ops::Range<usize>) -> String {
+        "`".repeat(self.markers[inside].iter().flatten().map(|marker| marker.run.len() + 1).max().unwrap_or(3))
+    }
+}

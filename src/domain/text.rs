@@ -1,0 +1,49 @@
+//! Shaping text for titles, labels and sentences.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// At most `max` characters, cut at a word where one is near, with an ellipsis.
+pub fn shorten(text: &str, max: usize) -> String {
+    let Some((limit, _)) = text.char_indices().nth(max) else {
+        return text.to_owned();
+    };
+    let starts = text.grapheme_indices(true).map(|(at, _)| at);
+    let end = starts.take_while(|at| *at < limit).last().unwrap_or(0);
+    let end = text[..end].rfind(' ').filter(|space| *space > end * 2 / 3).unwrap_or(end);
+    format!("{}…", text[..end].trim_end())
+}
+
+/// `1 line`, `2 lines`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// For element content and double-quoted attributes.
+pub fn escape_html(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    // Writing to a `String` cannot fail.
+    let _ = comrak::html::escape(&mut escaped, text);
+    escaped
+}
+
+/// Postgres cannot hold NUL, and a model cannot be asked to type again.
+pub fn without_nul(text: &str) -> String {
+    text.replace('\0', "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortening_keeps_words_and_graphemes_whole() {
+        assert_eq!(shorten("short", 5), "short");
+        assert_eq!(shorten("a plan for the spring launch", 18), "a plan for the…");
+        assert_eq!(shorten("四半期ごとの売上", 5), "四半期ご…");
+        assert_eq!(shorten("ab👩‍👩‍👧 cd", 4), "ab…");
+    }
+}

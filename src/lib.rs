@@ -1,0 +1,39 @@
+//! Tandem: a workspace where a person and a language model build things together.
+//!
+//! The crate is an application. Its contract is the command line and the HTTP API, not these items.
+
+#![recursion_limit = "256"]
+
+mod api;
+// Both halves share these rules, and each uses only some: the server build finds what is dead.
+#[cfg_attr(not(feature = "ssr"), allow(dead_code, unused_imports))]
+mod domain;
+#[cfg(feature = "ssr")]
+mod server;
+mod ui;
+
+#[cfg(feature = "ssr")]
+pub use server::{Settings, serve};
+
+/// Runs detection over a reply and counts what it found. For the benchmark only.
+#[cfg(feature = "ssr")]
+#[doc(hidden)]
+pub fn count_artifacts(reply: &str) -> usize {
+    domain::detect::detect(reply, false).len()
+}
+
+/// Takes over a page that the server rendered.
+#[cfg(feature = "hydrate")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    console_error_panic_hook::set_once();
+    leptos::mount::hydrate_body(ui::App);
+}
+
+/// Renders the whole page in the browser, under Trunk.
+#[cfg(feature = "csr")]
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+pub fn start() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(ui::App);
+}

@@ -1,0 +1,72 @@
+//! How every turn ends, also one whose process died: store the reply, detect, then `complete`.
+
+use std::time::Duration;
+
+use super::detected;
+use super::live::Live;
+use crate::domain::error::AppResult;
+use crate::domain::message::{Status, Step, StepStatus};
+use crate::domain::text;
+use crate::server::store::Db;
+use crate::server::store::turns::{self, Turn, Usage};
+
+/// How long a reply that is only in memory waits for the database to come back.
+const ATTEMPTS: usize = 30;
+
+#[derive(Clone)]
+pub struct Ending {
+    pub status: Status,
+    pub error: Option<String>,
+    pub usage: Usage,
+}
+
+impl Ending {
+    pub fn done(note: Option<&str>) -> Self {
+        Self { status: Status::Done, error: note.map(str::to_owned), usage: Usage::default() }
+    }
+
+    pub fn failed(cause: impl ToString) -> Self {
+        Self { status: Status::Failed, error: Some(text::without_nul(&cause.to_string())), usage: Usage::default() }
+    }
+
+    pub fn halted(status: Status) -> Self {
+        let error = (status == Status::Interrupted).then(|| "The server stopped while this reply was being written.".into());
+        Self { status, error, usage: Usage::default() }
+    }
+}
+
+/// If this fails for good, the turn's lease runs out and the sweep ends it.
+pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
+    for _ in 0..ATTEMPTS {
+        let attempt = async {
+            live.flush(db).await?;
+            stored_turn(db, live.turn, ending.clone()).await
+        };
+        match attempt.await {
+            Err(error) if error.is_passing() => tokio::time::sleep(Duration::from_secs(1)).await,
+            _ => return,
+        }
+    }
+}
+
+/// Ends a turn with as much of its reply as is stored. One that has ended is left alone.
+pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
+    let mut tx = db.begin(turn.user_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+    for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
+        let summary = "The turn ended before this step could run.".into();
+        turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
+    }
+    let reply = turns::store_reply(&mut tx, turn).await?;
+    tx.commit().await?;
+
+    // The reply is safe, and its turn must end whatever detection makes of it.
+    if let Err(error) = detected::store(db, turn, reply).await {
+        tracing::warn!(%error, "a reply's artifacts were not stored");
+    }
+
+    let mut tx = db.begin(turn.user_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+    turns::complete(&mut tx, thread, turn, ending.status, ending.error, ending.usage).await?;
+    tx.commit().await
+}

@@ -1,0 +1,84 @@
+//! Stores what detection finds in a reply, as new artifacts or as next versions.
+
+use crate::domain::artifact::Artifact;
+use crate::domain::detect::{Found, detect, revision};
+use crate::domain::error::{AppError, AppResult};
+use crate::server::off_thread;
+use crate::server::store::artifacts::{self, Origin};
+use crate::server::store::turns::Turn;
+use crate::server::store::{Db, threads};
+
+/// All of a reply's artifacts are stored together, so a second run meets the unique constraint at
+/// its first write and stores nothing.
+pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
+    let found = off_thread(move || detect(&reply, turn.design)).await?;
+    if found.is_empty() {
+        return Ok(());
+    }
+    let earlier = artifacts::revisable(&mut db.begin(turn.user_id).await?, turn.thread_id, turn.turn_index).await?;
+    // The model knows an artifact by the title that it wrote, not by one that the user gave since.
+    let (earlier, current_titles): (Vec<_>, Vec<_>) = earlier
+        .into_iter()
+        .map(|(artifact, written)| {
+            let current = artifact.title.clone();
+            (Artifact { title: written, ..artifact }, current)
+        })
+        .unzip();
+    let (revises, found, earlier) = off_thread(move || (revision::match_revisions(&found, &earlier), found, earlier)).await?;
+
+    let mut tx = db.begin(turn.user_id).await?;
+    let thread = threads::lock(&mut tx, turn.thread_id).await?;
+    for ((ordinal, found), revises) in (0..).zip(&found).zip(revises) {
+        let title = revises.and_then(|index| kept_title(found, &earlier[index], current_titles[index].clone()));
+        let draft = found.draft(title.unwrap_or_else(|| found.title.text.clone()));
+        let origin = Origin::Detected { message: turn.message_id, ordinal, body_key: found.body_key.clone() };
+        match artifacts::write(&mut tx, thread, revises.map(|index| earlier[index].id), draft, origin).await {
+            Err(AppError::Conflict(_)) => return Ok(()),
+            written => written?,
+        };
+    }
+    tx.commit().await
+}
+
+/// A revision keeps its title, unless the reply gives it a new name and the user never has.
+fn kept_title(found: &Found, as_written: &Artifact, current: Option<String>) -> Option<String> {
+    current.filter(|current| !found.title.is_name || Some(current) != as_written.title.as_ref())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::thread::TurnRequest;
+    use crate::server::cluster::Cluster;
+    use crate::server::store::{artifact_list, events, turns, users};
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn detecting_again_or_at_once_stores_nothing_new() {
+        let data = tempfile::tempdir().unwrap();
+        let cluster = Cluster::start(data.path()).await.unwrap();
+        let db = Db::open(cluster.connect_options()).await.unwrap();
+        let user = users::create(&db, "race@example.com", "", |_| Ok(())).await.unwrap();
+        let mut tx = db.begin(user).await.unwrap();
+        let thread = threads::create(&mut tx, None).await.unwrap().id;
+        let request = TurnRequest { text: "Draw".into(), design: false, open_artifact_id: None };
+        let (turn, _) = turns::start(&mut tx, thread, &request, "none").await.unwrap();
+        tx.commit().await.unwrap();
+
+        let reply = "```mermaid\ngraph TD; A-->B\n```\n\n```mermaid\npie\n```\n";
+        let racers = (0..8).map(|_| {
+            let db = db.clone();
+            tokio::spawn(async move { store(&db, turn, reply.into()).await })
+        });
+        let mut results = futures::future::try_join_all(racers).await.unwrap();
+        results.push(store(&db, turn, reply.into()).await);
+
+        let mut tx = db.begin(user).await.unwrap();
+        let stored = artifact_list::of_thread(&mut tx, thread).await.unwrap();
+        let events = events::after(&mut tx, thread, 0).await.unwrap();
+        drop(tx);
+        cluster.stop().await;
+        assert_eq!(results, vec![Ok(()); 9]);
+        assert_eq!(stored.iter().map(|artifact| artifact.version).collect::<Vec<_>>(), [1, 1]);
+        assert_eq!(events.iter().map(|stored| stored.event.name()).collect::<Vec<_>>(), ["start", "artifact", "artifact"]);
+    }
+}

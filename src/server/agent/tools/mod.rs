@@ -1,0 +1,178 @@
+//! The tool table, and the one wrapper that stores what a tool makes and builds its envelope.
+
+mod chart;
+mod document;
+mod read_back;
+mod text_artifact;
+
+use std::sync::LazyLock;
+
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Value, json};
+
+pub use document::Seen;
+
+use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::server::Caller;
+use crate::server::store::artifacts::{self, Origin};
+use crate::server::store::threads::{self, Locked};
+use crate::server::store::Tx;
+
+pub static TOOLS: &[Tool] = &[
+    document::UPDATE,
+    document::APPEND,
+    chart::GENERATE,
+    text_artifact::CREATE,
+    text_artifact::EDIT,
+    read_back::LIST,
+    read_back::GET,
+];
+
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// What the transcript says while it runs.
+    pub doing: &'static str,
+    pub schema: fn() -> Value,
+    run: for<'a> fn(Scope<'a>, Value) -> BoxFuture<'a, AppResult<Output>>,
+}
+
+/// What a tool can reach: one thread, as its owner.
+struct Scope<'a> {
+    tx: &'a mut Tx,
+    thread: Locked,
+    seen: &'a mut Seen,
+}
+
+impl Scope<'_> {
+    async fn artifact(&mut self, pick: Pick) -> AppResult<Artifact> {
+        let artifact = artifacts::find(self.tx, pick).await?.filter(|artifact| artifact.thread_id == self.thread.id);
+        let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
+        artifact.ok_or_else(|| AppError::NotFound(format!("This chat has no artifact {}{version}. Call list_artifacts to see what it has.", pick.id)))
+    }
+}
+
+#[derive(Default)]
+struct Output {
+    summary: String,
+    /// Set on a failure that has `data` to pass on. Any other failure is an error.
+    refused: bool,
+    artifact: Option<Draft>,
+    /// The artifact of which it is the next version.
+    revises: Option<ArtifactId>,
+    data: Option<Value>,
+}
+
+impl Output {
+    fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub struct Envelope {
+    pub success: bool,
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    artifact: Option<Draft>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    artifact_id: Option<ArtifactId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Value>,
+}
+
+impl Envelope {
+    pub fn failure(summary: impl ToString) -> Self {
+        Self { summary: summary.to_string(), ..Self::default() }
+    }
+
+    pub fn stored(&self) -> Option<Pick> {
+        self.artifact_id.map(|id| Pick { id, version: self.version })
+    }
+
+    /// Without the payload.
+    pub fn for_model(&self) -> String {
+        let mut envelope = json!(self);
+        if let Some(Value::Object(artifact)) = envelope.get_mut("artifact") {
+            artifact.remove("payload");
+        }
+        envelope.to_string()
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}
+
+pub fn unknown(name: &str) -> AppError {
+    let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
+    AppError::NotFound(format!("There is no tool {name:?}. The tools are {}.", names.join(", ")))
+}
+
+/// About how much of a prompt the tool list takes.
+pub fn definitions_bytes() -> usize {
+    static BYTES: LazyLock<usize> = LazyLock::new(|| TOOLS.iter().map(|tool| tool.description.len() + (tool.schema)().to_string().len()).sum());
+    *BYTES
+}
+
+/// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.
+pub async fn run(caller: &Caller, thread: ThreadId, tool: &Tool, arguments: Value, seen: &mut Seen) -> AppResult<Envelope> {
+    let mut tx = caller.begin().await?;
+    let thread = threads::lock(&mut tx, thread).await?;
+    let attempt = async {
+        let output = (tool.run)(Scope { tx: &mut tx, thread, seen }, arguments).await?;
+        let mut envelope = Envelope { success: !output.refused, summary: output.summary, data: output.data, ..Envelope::default() };
+        if let Some(draft) = output.artifact {
+            let stored = artifacts::write(&mut tx, thread, output.revises, draft, Origin::By(Author::Agent)).await?;
+            (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
+            envelope.artifact = Some(stored.into_draft());
+        }
+        AppResult::Ok(envelope)
+    };
+    match attempt.await {
+        Ok(envelope) => tx.commit_with(envelope).await,
+        Err(error) if error.is_passing() => Err(error),
+        Err(error) => Ok(Envelope::failure(error)),
+    }
+}
+
+fn parse<T: DeserializeOwned>(arguments: &Value) -> AppResult<T> {
+    T::deserialize(arguments).map_err(|error| AppError::Invalid(format!("The arguments do not fit this tool: {error}. Check its schema and call it again.")))
+}
+
+/// With no references, which small models cannot follow.
+fn schema<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| {
+        settings.inline_subschemas = true;
+        settings.meta_schema = None;
+    });
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.into()
+}
+
+// Not a doc comment, which would go in the schema: an id, which models send as a number or as a string.
+#[derive(Clone, Copy, JsonSchema)]
+struct IdArgument(i64);
+
+impl<'de> Deserialize<'de> for IdArgument {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let id = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok());
+        id.map(Self).ok_or_else(|| serde::de::Error::custom("`artifact_id` must be a whole number"))
+    }
+}
+
+impl IdArgument {
+    fn pick(self, version: Option<i32>) -> Pick {
+        Pick { id: ArtifactId(self.0), version }
+    }
+}

@@ -1,0 +1,218 @@
+//! The private Postgres cluster: made on first start, reached by a Unix socket only, stopped on exit.
+
+use std::fs::{self, File};
+use std::os::unix::fs::{PermissionsExt, chown};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, User, geteuid};
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{Connection, PgConnection};
+use tokio::process::{Child, Command};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+const SOCKET_FILE: &str = ".s.PGSQL.5432";
+const MAX_SOCKET_PATH: usize = 103;
+
+pub struct Cluster {
+    postgres: Child,
+    sockets: Sockets,
+    /// Held while we run, so that a second Tandem does not take the cluster for an orphan.
+    _lock: File,
+}
+
+/// The socket's folder: the cluster's own, unless that path is too long for a socket.
+enum Sockets {
+    InCluster(PathBuf),
+    Temporary(tempfile::TempDir),
+}
+
+impl Sockets {
+    fn path(&self) -> &Path {
+        match self {
+            Self::InCluster(path) => path,
+            Self::Temporary(folder) => folder.path(),
+        }
+    }
+
+    fn connect_options(&self) -> PgConnectOptions {
+        PgConnectOptions::new_without_pgpass().socket(self.path()).port(5432).username("tandem").database("postgres")
+    }
+}
+
+/// The installed binaries, and the account that runs them when we are root.
+struct Postgres {
+    bin: PathBuf,
+    account: Option<User>,
+}
+
+impl Cluster {
+    pub async fn start(data: &Path) -> Result<Self> {
+        fs::create_dir_all(data).with_context(|| format!("cannot make the data folder {}", data.display()))?;
+        let data = data.canonicalize()?;
+        let lock = File::create(data.join("lock")).with_context(|| format!("cannot write in {}", data.display()))?;
+        ensure!(lock.try_lock().is_ok(), "another Tandem is using {}", data.display());
+
+        let folder = data.join("postgres");
+        let version = fs::read_to_string(folder.join("PG_VERSION")).ok();
+        let postgres = Postgres::find(version.as_deref().map(str::trim))?;
+        postgres.let_through(&data)?;
+        if version.is_none() {
+            postgres.init(&folder).await?;
+        }
+        stop_orphan(&folder).await?;
+
+        let sockets = if folder.join(SOCKET_FILE).as_os_str().len() <= MAX_SOCKET_PATH {
+            Sockets::InCluster(folder.clone())
+        } else {
+            let temporary = tempfile::tempdir_in("/tmp")?;
+            postgres.give(temporary.path())?;
+            Sockets::Temporary(temporary)
+        };
+        let postgres = postgres.run(&folder, &sockets, &data.join("postgres.log")).await?;
+        Ok(Self { postgres, sockets, _lock: lock })
+    }
+
+    pub fn connect_options(&self) -> PgConnectOptions {
+        self.sockets.connect_options()
+    }
+
+    pub async fn stop(mut self) {
+        // SIGTERM would wait for every connection to close.
+        if let Some(pid) = self.postgres.id() {
+            let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGINT);
+        }
+        let _ = self.postgres.wait().await;
+    }
+}
+
+impl Postgres {
+    /// Debian keeps each major version off `PATH`: take the cluster's own, or else the newest.
+    fn find(version: Option<&str>) -> Result<Self> {
+        let mut debian: Vec<_> = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().collect();
+        debian.sort_by_key(|entry| {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            std::cmp::Reverse((Some(&*name) == version, name.parse::<u32>().ok()))
+        });
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let bin = (debian.iter().map(|entry| entry.path().join("bin")))
+            .chain(std::env::split_paths(&path))
+            .find(|bin| bin.join("initdb").is_file() && bin.join("postgres").is_file())
+            .context("Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL")?;
+        let account = if geteuid().is_root() {
+            Some(User::from_name("nobody")?.context("Postgres will not run as root, and there is no user `nobody`")?)
+        } else {
+            None
+        };
+        Ok(Self { bin, account })
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(self.bin.join(program));
+        // In a group of its own, so that Ctrl-C reaches us first and running turns can be stored.
+        command.current_dir("/").stdin(Stdio::null()).process_group(0).env_clear();
+        if let Some(account) = &self.account {
+            command.uid(account.uid.as_raw()).gid(account.gid.as_raw());
+        }
+        command
+    }
+
+    /// Makes a folder private to the account that runs Postgres.
+    fn give(&self, folder: &Path) -> Result<()> {
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+        if let Some(account) = &self.account {
+            chown(folder, Some(account.uid.as_raw()), Some(account.gid.as_raw()))?;
+        }
+        Ok(())
+    }
+
+    /// Lets that account pass through the data folder, without listing it.
+    fn let_through(&self, data: &Path) -> Result<()> {
+        if self.account.is_some() {
+            let mode = fs::metadata(data)?.permissions().mode();
+            fs::set_permissions(data, fs::Permissions::from_mode(mode | 0o001))?;
+        }
+        Ok(())
+    }
+
+    /// In a folder beside the real one, so that a kill half-way leaves no broken cluster.
+    async fn init(&self, folder: &Path) -> Result<()> {
+        let unfinished = folder.with_extension("new");
+        if unfinished.exists() {
+            fs::remove_dir_all(&unfinished)?;
+        }
+        fs::create_dir(&unfinished)?;
+        self.give(&unfinished)?;
+        let mut initdb = self.command("initdb");
+        initdb.args(["--username=tandem", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8"]).arg(&unfinished);
+        let output = initdb.output().await.context("cannot run initdb")?;
+        if !output.status.success() {
+            let hint = if self.account.is_some() {
+                "\nUnder root, Postgres runs as `nobody`, who must be able to reach TANDEM_DATA."
+            } else {
+                ""
+            };
+            bail!("{}{hint}", String::from_utf8_lossy(&output.stderr).trim());
+        }
+        Ok(fs::rename(unfinished, folder)?)
+    }
+
+    async fn run(&self, folder: &Path, sockets: &Sockets, log: &Path) -> Result<Child> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let mut child = (self.command("postgres").arg("-D").arg(folder))
+                .arg(format!("--unix_socket_directories=\"{}\"", sockets.path().display()))
+                .args(["--listen_addresses=", "--port=5432", "--shared_buffers=32MB", "--max_connections=30"])
+                // Statements and their errors would put users' text in the log.
+                .args(["--log_min_error_statement=panic", "--log_error_verbosity=terse"])
+                .stdout(Stdio::null())
+                .stderr(File::create(log)?)
+                .spawn()
+                .context("cannot run postgres")?;
+            while child.try_wait()?.is_none() {
+                if let Ok(connection) = PgConnection::connect_with(&sockets.connect_options()).await {
+                    connection.close().await?;
+                    return Ok(child);
+                }
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            // After a kill, a busy backend can linger for a moment.
+            let said = fs::read_to_string(log)?;
+            ensure!(said.contains("still in use") && Instant::now() < deadline, "Postgres did not start:\n{}", said.trim());
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+    }
+}
+
+/// Postgres outlives a killed Tandem. The recorded pid is signalled only if it is still that
+/// Postgres, which runs in the cluster's folder; by now it may be any other process.
+async fn stop_orphan(folder: &Path) -> Result<()> {
+    let pid_file = folder.join("postmaster.pid");
+    let Ok(recorded) = fs::read_to_string(&pid_file) else { return Ok(()) };
+    // With no /proc to ask, Postgres's own check decides.
+    if !Path::new("/proc/self").exists() {
+        return Ok(());
+    }
+    let pid: i32 = recorded.lines().next().and_then(|line| line.parse().ok()).unwrap_or(0);
+    let is_ours = || {
+        let link = |name| fs::read_link(format!("/proc/{pid}/{name}"));
+        link("cwd").is_ok_and(|cwd| cwd == folder) && link("exe").is_ok_and(|exe| exe.to_string_lossy().contains("postgres"))
+    };
+    if is_ours() {
+        kill(Pid::from_raw(pid), Signal::SIGINT)?;
+        let deadline = Instant::now() + PATIENCE;
+        while is_ours() {
+            ensure!(Instant::now() < deadline, "the Postgres of an earlier run (pid {pid}) does not stop");
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+    }
+    for stale in [pid_file, folder.join(format!("{SOCKET_FILE}.lock"))] {
+        if stale.exists() {
+            fs::remove_file(stale)?;
+        }
+    }
+    Ok(())
+}

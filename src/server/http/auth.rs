@@ -1,0 +1,60 @@
+//! Who a request is from: a bearer token, or else the session cookie.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, header};
+use axum_extra::extract::CookieJar;
+
+use crate::domain::error::{AppError, AppResult};
+use crate::server::accounts::{self, SESSION_DAYS};
+use crate::server::{App, Caller, internal};
+
+const COOKIE: &str = "tandem_session";
+
+pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn session(headers: &HeaderMap) -> Option<String> {
+    CookieJar::from_headers(headers).get(COOKIE).map(|cookie| cookie.value().to_owned())
+}
+
+pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
+    let user = match (bearer_token(headers), session(headers)) {
+        (Some(token), _) => accounts::user_of_token(app, token).await?,
+        (None, Some(session)) => accounts::user_of_session(app, &session).await?,
+        (None, None) => return Err(AppError::signed_out()),
+    };
+    Ok(Caller { app: app.clone(), user })
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> AppResult<Self> {
+        caller(app, &parts.headers).await
+    }
+}
+
+/// The `Set-Cookie` value for a new session.
+pub fn session_cookie(app: &App, secret: &str) -> AppResult<HeaderValue> {
+    cookie(app, secret, SESSION_DAYS * 24 * 60 * 60)
+}
+
+/// Ends the request's session, if any, and gives the `Set-Cookie` value that clears it.
+pub async fn sign_out(app: &App, headers: &HeaderMap) -> AppResult<HeaderValue> {
+    if let Some(session) = session(headers) {
+        accounts::sign_out(app, &session).await?;
+    }
+    cookie(app, "", 0)
+}
+
+/// `Secure` only behind HTTPS: plain HTTP on a LAN could not sign in with it.
+fn cookie(app: &App, value: &str, seconds: i32) -> AppResult<HeaderValue> {
+    let secure = app.settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https");
+    let flags = if secure { "; Secure" } else { "" };
+    format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{flags}").try_into().map_err(internal)
+}

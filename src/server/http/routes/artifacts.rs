@@ -1,0 +1,62 @@
+//! Artifacts and their versions.
+
+use axum::Json;
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::AtVersion;
+use crate::domain::artifact::{Artifact, ArtifactFilter, Draft, Pick};
+use crate::domain::error::AppResult;
+use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::server::http::extract::{Body, Path, Query};
+use crate::server::store::{artifact_list, artifacts};
+use crate::server::{Caller, edit};
+
+const PAGE: usize = 200;
+
+pub async fn create(caller: Caller, Path(thread): Path<ThreadId>, Body(draft): Body<Draft>) -> AppResult<Json<Artifact>> {
+    edit::create_artifact(&caller, thread, draft).await.map(Json)
+}
+
+pub async fn list(caller: Caller, Query(filter): Query<ArtifactFilter>) -> AppResult<Json<Value>> {
+    let page = artifact_list::list(&mut caller.begin().await?, &filter, PAGE).await?;
+    Ok(Json(json!({"artifacts": page.items, "next": page.next})))
+}
+
+pub async fn show(caller: Caller, Path(id): Path<ArtifactId>, Query(AtVersion { version }): Query<AtVersion>) -> AppResult<Json<Artifact>> {
+    artifacts::get(&mut caller.begin().await?, Pick { id, version }).await.map(Json)
+}
+
+#[derive(Deserialize)]
+pub struct Titled {
+    title: String,
+}
+
+pub async fn rename(caller: Caller, Path(id): Path<ArtifactId>, Body(Titled { title }): Body<Titled>) -> AppResult<Json<Artifact>> {
+    let mut tx = caller.begin().await?;
+    let artifact = artifacts::rename(&mut tx, id, &title).await?;
+    tx.commit_with(Json(artifact)).await
+}
+
+pub async fn delete(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<StatusCode> {
+    let mut tx = caller.begin().await?;
+    artifacts::delete(&mut tx, id).await?;
+    tx.commit_with(StatusCode::NO_CONTENT).await
+}
+
+pub async fn versions(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Value>> {
+    Ok(Json(json!({"versions": artifacts::versions(&mut caller.begin().await?, id).await?})))
+}
+
+#[derive(Deserialize)]
+pub struct NextVersion {
+    payload: Value,
+    title: Option<String>,
+    base_version: Option<i32>,
+}
+
+pub async fn add_version(caller: Caller, Path(id): Path<ArtifactId>, Body(next): Body<NextVersion>) -> AppResult<Json<Artifact>> {
+    let change = |latest: Artifact| Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload: next.payload });
+    edit::add_version(&caller, id, next.base_version, change).await.map(Json)
+}

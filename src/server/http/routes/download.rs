@@ -1,0 +1,56 @@
+//! An artifact as a file.
+
+use axum::http::header;
+use axum::response::IntoResponse;
+use serde::Deserialize;
+
+use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::chart::Chart;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::ArtifactId;
+use crate::domain::kind::Kind;
+use crate::domain::{file_name, language};
+use crate::server::http::extract::{Path, Query};
+use crate::server::store::artifacts;
+use crate::server::{Caller, off_thread, render};
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    format: Option<String>,
+    version: Option<i32>,
+}
+
+pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted): Query<Wanted>) -> AppResult<impl IntoResponse> {
+    let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
+    let (name, content) = off_thread(move || file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
+    let media_type = match name.rsplit('.').next() {
+        Some("svg") => "image/svg+xml",
+        Some("json") => "application/json",
+        Some("html") => "text/html; charset=utf-8",
+        Some("md") => "text/markdown; charset=utf-8",
+        _ => "text/plain; charset=utf-8",
+    };
+    Ok(([(header::CONTENT_TYPE, media_type.to_owned()), (header::CONTENT_DISPOSITION, attachment(&name))], content))
+}
+
+/// Its name and content. With no format, a chart is an SVG and anything else its source.
+fn file(artifact: &Artifact, format: &str) -> AppResult<(String, String)> {
+    let chart = match artifact.kind() {
+        Some(Kind::Chart(kind)) => Chart::read(kind, &artifact.payload).ok(),
+        _ => None,
+    };
+    let is_source = format.is_empty() || language::extensions(artifact.source_language()).contains(&format);
+    match (format, chart) {
+        ("" | "svg", Some(chart)) => Ok((file_name::of(artifact, Some("svg")), render::chart::standalone(&chart))),
+        _ if is_source => Ok((file_name::of(artifact, None), artifact.source())),
+        ("json", _) => Ok((file_name::of(artifact, Some("json")), format!("{:#}\n", artifact.payload))),
+        _ => Err(AppError::Invalid(format!("This artifact has no {format:?} format. Leave `format` out, or ask for json."))),
+    }
+}
+
+/// The name in UTF-8, and in ASCII for clients that read no more.
+fn attachment(name: &str) -> String {
+    let ascii = name.replace(|c: char| !c.is_ascii() || c == '%', "_");
+    let encoded: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
+    format!("attachment; filename=\"{ascii}\"; filename*=UTF-8''{}", encoded.replace('+', "%20"))
+}

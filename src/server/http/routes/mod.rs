@@ -1,0 +1,45 @@
+//! The REST API under `/api/app`. `docs/api.md` describes it.
+
+mod accounts;
+mod artifacts;
+mod download;
+mod stream;
+mod threads;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::{delete, get, post, put};
+use serde::Deserialize;
+
+use crate::domain::error::AppError;
+use crate::server::App;
+
+pub fn router() -> Router<Arc<App>> {
+    Router::new()
+        .route("/signup", post(accounts::sign_up))
+        .route("/login", post(accounts::sign_in))
+        .route("/logout", post(accounts::sign_out))
+        .route("/tokens", post(accounts::create_token).get(accounts::tokens))
+        .route("/tokens/{token}", delete(accounts::revoke_token))
+        .route("/threads", post(threads::create).get(threads::list))
+        .route("/threads/{thread}", get(threads::show).patch(threads::change).delete(threads::delete))
+        .route("/threads/{thread}/turns", post(stream::start_turn))
+        .route("/threads/{thread}/events", get(stream::events))
+        .route("/threads/{thread}/stop", post(threads::stop))
+        .route("/threads/{thread}/document", get(threads::document).put(threads::save_document))
+        .route("/threads/{thread}/tools/{tool}", post(threads::run_tool))
+        .route("/threads/{thread}/artifacts", post(artifacts::create))
+        .route("/artifacts", get(artifacts::list))
+        .route("/artifacts/{artifact}", get(artifacts::show).patch(artifacts::rename).delete(artifacts::delete))
+        .route("/artifacts/{artifact}/versions", get(artifacts::versions).post(artifacts::add_version))
+        .route("/artifacts/{artifact}/download", get(download::artifact))
+        .route("/messages/{message}/star", put(threads::star).delete(threads::unstar))
+        .route("/library", get(threads::library))
+        .fallback(async || AppError::not_found("route"))
+}
+
+#[derive(Deserialize)]
+pub struct AtVersion {
+    pub version: Option<i32>,
+}

@@ -1,0 +1,84 @@
+//! A turn's stream, as server-sent events or as plain text.
+
+use std::convert::Infallible;
+
+use axum::http::{HeaderMap, header};
+use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures::{Stream, StreamExt};
+use serde::Deserialize;
+
+use crate::domain::artifact::ArtifactRef;
+use crate::domain::error::AppResult;
+use crate::domain::event::{Cursor, Event};
+use crate::domain::ids::ThreadId;
+use crate::domain::message::Status;
+use crate::domain::sentinel::PlainText;
+use crate::domain::thread::TurnRequest;
+use crate::server::agent::follow::follow;
+use crate::server::http::extract::{Body, Path, Query};
+use crate::server::store::events;
+use crate::server::{Caller, agent};
+
+/// Asks nginx to pass each token on at once.
+const UNBUFFERED: [(&str, &str); 1] = [("x-accel-buffering", "no")];
+
+pub async fn start_turn(caller: Caller, Path(thread): Path<ThreadId>, headers: HeaderMap, Body(request): Body<TurnRequest>) -> AppResult<Response> {
+    let cursor = agent::start_turn(&caller, thread, request).await?;
+    let turn = async_stream::stream! {
+        for await (cursor, event) in follow(caller, thread, cursor, false) {
+            let last = matches!(event, Event::Complete { .. });
+            yield (cursor, event);
+            if last {
+                break;
+            }
+        }
+    };
+    let accept = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    Ok(if accept.contains("text/plain") && !accept.contains("text/event-stream") { as_text(thread, turn) } else { as_events(turn) })
+}
+
+#[derive(Deserialize)]
+pub struct Following {
+    /// For a browser's first connection, which cannot set `Last-Event-ID`.
+    after: Option<String>,
+    #[serde(default)]
+    views: bool,
+}
+
+pub async fn events(caller: Caller, Path(thread): Path<ThreadId>, Query(following): Query<Following>, headers: HeaderMap) -> AppResult<Response> {
+    let present = events::present(&mut caller.snapshot().await?, thread).await?;
+    let last_event_id = headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
+    let cursor = last_event_id.or(following.after.as_deref()).map_or(Ok(Cursor::after(present)), str::parse)?;
+    Ok(as_events(follow(caller, thread, cursor, following.views)))
+}
+
+fn as_events(events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Response {
+    let events = events.map(|(cursor, event)| sse::Event::default().id(cursor.to_string()).event(event.name()).json_data(&event));
+    // Some proxies hold the headers back until the body starts.
+    let opening = futures::stream::iter([Ok(sse::Event::default().comment("open"))]);
+    (UNBUFFERED, Sse::new(opening.chain(events)).keep_alive(KeepAlive::default())).into_response()
+}
+
+fn as_text(thread: ThreadId, events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Response {
+    let text = async_stream::stream! {
+        let mut plain = PlainText::default();
+        let mut artifacts: Vec<ArtifactRef> = Vec::new();
+        for await (_, event) in events {
+            match event {
+                Event::Text { delta } => yield plain.push(&delta),
+                Event::Artifact { reference, .. } => {
+                    artifacts.retain(|earlier| earlier.artifact_id != reference.artifact_id);
+                    artifacts.push(reference);
+                }
+                Event::Complete { status: Status::Failed | Status::Interrupted, error: Some(error), .. } => {
+                    yield plain.push(&format!("\n[{error}]\n"));
+                }
+                _ => {}
+            }
+        }
+        yield plain.finish(thread, &artifacts);
+    };
+    let body = axum::body::Body::from_stream(text.map(Ok::<_, Infallible>));
+    (UNBUFFERED, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")], body).into_response()
+}

@@ -1,0 +1,88 @@
+//! A value axis with round ticks, and numbers as a chart writes them.
+
+const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")];
+
+pub struct Scale {
+    pub ticks: Vec<f64>,
+    step: f64,
+}
+
+impl Scale {
+    /// Bars are read by length and need zero. A line gets it when it is near.
+    pub fn covering(values: impl Iterator<Item = f64>, with_zero: bool, intervals: f64) -> Self {
+        let (mut low, mut high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (span, size) = (high - low, low.abs().max(high.abs()));
+        if with_zero || span <= size * 1e-12 || span >= size / 2.0 {
+            (low, high) = (low.min(0.0), high.max(0.0));
+        }
+        if high - low < 1e-100 {
+            high = 1.0;
+        }
+        let rough = (high - low) / intervals;
+        let power = 10_f64.powf(rough.log10().floor());
+        let step = power * [1.0, 2.0, 5.0].into_iter().find(|factor| power * factor >= rough * 0.999).unwrap_or(10.0);
+        // The slack keeps a rounding error from adding a tick.
+        let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
+        Self { ticks: (first..=last.max(first + 1)).map(|index| index as f64 * step).collect(), step }
+    }
+
+    fn ends(&self) -> (f64, f64) {
+        (self.ticks[0], self.ticks[self.ticks.len() - 1])
+    }
+
+    /// From 0 at the lowest tick to 1 at the highest.
+    pub fn share(&self, value: f64) -> f64 {
+        let (low, high) = self.ends();
+        (value - low) / (high - low)
+    }
+
+    /// Every tick in one unit, with just the decimals that tell them apart.
+    pub fn labels(&self) -> Vec<String> {
+        let (low, high) = self.ends();
+        let size = low.abs().max(high.abs());
+        let decimals = |unit: f64| (-((self.step / unit).log10() + 1e-9).floor()).max(0.0) as usize;
+        let unit = UNITS.into_iter().find(|(unit, _)| size >= unit.max(1e4) && decimals(*unit) <= 2);
+        let label = |tick: &f64| match unit {
+            _ if *tick == 0.0 => "0".into(),
+            _ if is_extreme(size) => scientific(*tick, decimals(10_f64.powf(size.log10().floor()))),
+            Some((unit, suffix)) => grouped(tick / unit, decimals(unit)) + suffix,
+            None => grouped(*tick, decimals(1.0)),
+        };
+        self.ticks.iter().map(label).collect()
+    }
+}
+
+fn is_extreme(size: f64) -> bool {
+    size != 0.0 && !(1e-4..1e16).contains(&size)
+}
+
+/// One value, short enough to stand on a bar.
+pub fn short(value: f64) -> String {
+    let size = value.abs();
+    if is_extreme(size) {
+        return scientific(value, 2);
+    }
+    let (unit, suffix) = UNITS.into_iter().find(|(unit, _)| size >= unit.max(1e5)).unwrap_or((1.0, ""));
+    let digits = if suffix.is_empty() { 3.0 } else { 2.0 };
+    let decimals = if size == 0.0 { 0.0 } else { digits - (size / unit).log10().floor() };
+    trimmed(&grouped(value / unit, decimals.max(0.0) as usize)).to_owned() + suffix
+}
+
+fn scientific(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$e}");
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    format!("{}e{exponent}", trimmed(mantissa)).replace('-', "−")
+}
+
+fn trimmed(number: &str) -> &str {
+    if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { number }
+}
+
+fn grouped(value: f64, decimals: usize) -> String {
+    let mut text = format!("{:.decimals$}", value.abs());
+    let whole = text.find('.').unwrap_or(text.len());
+    for at in (1..whole).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    if value < 0.0 { format!("−{text}") } else { text }
+}

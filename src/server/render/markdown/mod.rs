@@ -1,0 +1,102 @@
+//! Finished markdown: highlighted, typeset and sanitised.
+
+use std::sync::LazyLock;
+
+use ammonia::Builder;
+use comrak::nodes::NodeCodeBlock;
+use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+
+use super::code;
+use crate::domain::detect::{Fence, cards};
+use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
+use crate::domain::markdown::repair::repair;
+use crate::domain::message::{Message, segments};
+
+/// The typesetter recurses, so a formula's size is bounded.
+const MAX_FORMULA_BYTES: usize = 4_000;
+const MAX_FORMULA_GROUPS: usize = 200;
+
+const MATH_TAGS: [&str; 25] = [
+    "math", "mi", "mn", "mo", "ms", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle", "mpadded", "mphantom", "menclose",
+    "msub", "msup", "msubsup", "munder", "mover", "munderover", "mmultiscripts", "mtable", "mtr", "mtd",
+];
+const MATH_ATTRIBUTES: [&str; 23] = [
+    "display", "displaystyle", "scriptlevel", "mathvariant", "form", "stretchy", "symmetric", "largeop", "movablelimits", "accent",
+    "accentunder", "lspace", "rspace", "minsize", "maxsize", "width", "height", "depth", "voffset", "linethickness", "notation",
+    "columnspan", "style",
+];
+
+/// A second line of defence: the renderer has already made raw HTML text.
+static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
+    let mut builder = Builder::default();
+    builder
+        .add_tags(PLAIN_TAGS)
+        .add_tags(MATH_TAGS)
+        .add_tags(["button", "input", "section", "mprescripts"])
+        .add_generic_attributes(["class", "id", "aria-label"])
+        .add_tag_attributes("a", ["target", "rel"])
+        .add_tag_attributes("pre", ["tabindex"])
+        .add_tag_attributes("div", ["data-card"])
+        .add_tag_attributes("input", ["type", "checked", "disabled"])
+        .add_tag_attributes("button", ["type", "data-copy", "data-image", "data-alt"])
+        .add_url_schemes(["data"])
+        .link_rel(None)
+        .attribute_filter(|tag, attribute, value| {
+            let allowed = match (tag, attribute) {
+                ("img", "src") => value.starts_with("data:image/"),
+                (_, "href") => !value.starts_with("data:"),
+                _ => true,
+            };
+            allowed.then(|| value.into())
+        });
+    for tag in MATH_TAGS {
+        builder.add_tag_attributes(tag, MATH_ATTRIBUTES);
+    }
+    builder
+});
+
+fn typeset(latex: &str, display: bool) -> Option<String> {
+    if latex.len() > MAX_FORMULA_BYTES || latex.matches(['{', '\\']).count() > MAX_FORMULA_GROUPS {
+        return None;
+    }
+    let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
+    let converter = LatexToMathML::new(MathCoreConfig::default()).ok()?;
+    Some(converter.convert_with_local_state(latex, display).ok()?.mathml)
+}
+
+fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
+    let extras = Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: true, scope };
+    SANITISER.clean(&html::render(markdown, extras, stand_in)).to_string()
+}
+
+/// `scope` keeps its footnote ids apart from others on the page.
+pub fn document(markdown: &str, scope: &str) -> String {
+    render(markdown, scope, &mut |_, _| None)
+}
+
+/// The HTML of each segment, with a card for each artifact that was found in the reply.
+pub fn reply(message: &Message) -> Vec<String> {
+    let slot = |index: usize| format!("<div data-card=\"{index}\"></div>");
+    let mut unplaced = cards::detected(&message.artifacts);
+    let mut rendered = Vec::new();
+    for (nth, segment) in segments(&message.text, &message.steps).into_iter().enumerate() {
+        let placed = cards::place(segment, &mut unplaced);
+        // Cards are our own markup, and go in after the sanitiser.
+        let mut filling = Vec::new();
+        let mut stand_in = |code: &NodeCodeBlock, line: usize| {
+            let place = placed.iter().find(|place| *place.lines.start() == line)?;
+            filling.push(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded));
+            Some(slot(filling.len() - 1))
+        };
+        let html = render(&repair(segment).text, &format!("m{}-{nth}-", message.id), &mut stand_in);
+        rendered.push(filling.iter().enumerate().fold(html, |html, (index, card)| html.replacen(&slot(index), card, 1)));
+    }
+    // An article has no fence to stand in for.
+    if let Some(last) = rendered.last_mut() {
+        last.extend(unplaced.into_iter().map(|artifact| cards::card(artifact, None, false)));
+    }
+    rendered
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,103 @@
+//! Settings: each is a flag and a variable.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::{Args, ValueEnum};
+use url::Url;
+
+/// How to run the app, as read from the command line and the environment.
+#[derive(Args)]
+pub struct Settings {
+    /// Where to listen
+    #[arg(long, env = "TANDEM_ADDR", default_value = "127.0.0.1:3000")]
+    pub(crate) addr: SocketAddr,
+
+    /// The folder of the private Postgres cluster [default: the platform's data folder]
+    #[arg(long, env = "TANDEM_DATA")]
+    data: Option<PathBuf>,
+
+    /// Use this Postgres instead of the private cluster
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    pub(crate) database_url: Option<String>,
+
+    /// The address that users open, when it is behind a proxy
+    #[arg(long, env = "TANDEM_PUBLIC_URL", value_parser = http_url)]
+    pub(crate) public_url: Option<Url>,
+
+    /// Who can sign up
+    #[arg(long, env = "TANDEM_SIGNUP", value_enum, default_value = "first")]
+    pub(crate) signup: SignUpPolicy,
+
+    #[command(flatten)]
+    pub(crate) model: ModelSettings,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum SignUpPolicy {
+    /// Only the first account, which is the admin
+    First,
+    /// Anyone
+    Open,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+pub struct ModelSettings {
+    /// The protocol that the model server speaks
+    #[arg(long, env = "TANDEM_PROVIDER", value_enum)]
+    pub provider: Option<Provider>,
+
+    /// The model server's URL, ending in /v1
+    #[arg(long, env = "TANDEM_BASE_URL", value_parser = http_url)]
+    pub base_url: Option<Url>,
+
+    /// The model's name on that server
+    #[arg(long, env = "TANDEM_MODEL")]
+    pub model: Option<String>,
+
+    /// The server's key, if it needs one
+    #[arg(long, env = "TANDEM_API_KEY", hide_env_values = true)]
+    pub api_key: Option<String>,
+
+    /// The model's window, in tokens
+    #[arg(long, env = "TANDEM_CONTEXT_TOKENS", default_value_t = 32768)]
+    pub context_tokens: usize,
+
+    /// How many seconds the model may stay silent
+    #[arg(long, env = "TANDEM_MODEL_TIMEOUT", default_value_t = 300)]
+    pub model_timeout: u64,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Provider {
+    /// Chat Completions: OpenAI, llama.cpp, vLLM, LM Studio, OpenRouter and others
+    Openai,
+}
+
+fn http_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("expected a URL that starts with http:// or https://")
+}
+
+impl Settings {
+    /// Whether only this machine can reach the app.
+    pub(crate) fn is_local(&self) -> bool {
+        self.addr.ip().is_loopback() && self.public_url.is_none()
+    }
+
+    pub(crate) fn public_origin(&self) -> Option<String> {
+        self.public_url.as_ref().map(|url| url.origin().ascii_serialization())
+    }
+
+    pub(crate) fn data_folder(&self) -> anyhow::Result<PathBuf> {
+        let folder = match &self.data {
+            Some(folder) => folder.clone(),
+            // Postgres then runs as another user, who cannot enter root's home.
+            None if nix::unistd::geteuid().is_root() => "/var/lib/tandem".into(),
+            None => dirs::data_dir().context("there is no home folder; set TANDEM_DATA")?.join("tandem"),
+        };
+        Ok(std::path::absolute(folder)?)
+    }
+}

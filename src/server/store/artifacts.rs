@@ -1,0 +1,142 @@
+//! Artifacts and their versions. Payloads are stored and returned, never interpreted.
+
+use serde_json::Value;
+use sqlx::AssertSqlSafe;
+
+use super::threads::Locked;
+use super::{Tx, events, found};
+use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::Event;
+use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
+use crate::domain::{kind, limits, search};
+use crate::server::off_thread;
+
+/// A rename names the latest version and those to come; earlier ones keep the title they had.
+const SELECT: &str = "
+    SELECT a.id, a.thread_id, a.turn_index, a.artifact_type, a.created_at, a.version AS latest_version,
+           v.version, v.payload, v.language, CASE v.version WHEN a.version THEN a.title ELSE v.title END AS title
+    FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id";
+
+/// Where a version came from.
+pub enum Origin {
+    By(Author),
+    /// Storing the same one twice is a conflict.
+    Detected { message: MessageId, ordinal: i32, body_key: String },
+}
+
+/// Stores a new artifact, or the next version of one in this thread, with its event.
+pub async fn write(tx: &mut Tx, thread: Locked, revises: Option<ArtifactId>, draft: Draft, origin: Origin) -> AppResult<Artifact> {
+    let draft = draft.checked()?;
+    let language = draft.language();
+    let id = match revises {
+        Some(id) => id,
+        None => create(tx, thread, &draft.artifact_type).await?,
+    };
+    let (author, message_id, ordinal, body_key) = match origin {
+        Origin::By(author) => (author, None, None, None),
+        Origin::Detected { message, ordinal, body_key } => (Author::Agent, Some(message), Some(ordinal), Some(body_key)),
+    };
+    let version = sqlx::query_scalar(
+        "WITH artifact AS (
+             UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = clock_timestamp()
+             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version
+         )
+         INSERT INTO artifact_versions
+             (artifact_id, version, user_id, title, language, payload, author, turn_index, message_id, ordinal, body_key)
+         SELECT $1, version, user_id, $3, $4, $5, $6, $7, $8, $9, $10 FROM artifact RETURNING version",
+    )
+    .bind(id)
+    .bind(thread.id)
+    .bind(&draft.title)
+    .bind(&language)
+    .bind(&draft.payload)
+    .bind(author)
+    .bind(thread.turn_index)
+    .bind(message_id)
+    .bind(ordinal)
+    .bind(&body_key)
+    .fetch_optional(tx.db())
+    .await?
+    .ok_or_else(|| AppError::not_found("artifact"))?;
+
+    let artifact = get(tx, Pick::at(id, version)).await?;
+    index(tx, &artifact).await?;
+    let artifact_type = artifact.artifact_type.clone();
+    let reference = ArtifactRef { artifact_id: id, version, artifact_type, title: draft.title, language, message_id, ordinal, body_key };
+    events::append(tx, thread, &Event::Artifact { reference, payload: Value::Null, view: None }).await?;
+    Ok(artifact)
+}
+
+async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
+    let query = sqlx::query_scalar("INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id");
+    Ok(query.bind(thread.id).bind(tx.user).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
+}
+
+async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
+    let mut text = artifact.title.clone().unwrap_or_default();
+    kind::search_text(&artifact.payload, &mut text);
+    sqlx::query(
+        "INSERT INTO artifact_words (artifact_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
+         ON CONFLICT (artifact_id) DO UPDATE SET words = excluded.words",
+    )
+    .bind(artifact.id)
+    .bind(tx.user)
+    .bind(off_thread(move || search::words(&text)).await?)
+    .execute(tx.db())
+    .await?;
+    Ok(())
+}
+
+pub async fn find(tx: &mut Tx, pick: Pick) -> AppResult<Option<Artifact>> {
+    let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE a.id = $1 AND v.version = coalesce($2, a.version)")));
+    Ok(query.bind(pick.id).bind(pick.version).fetch_optional(tx.db()).await?)
+}
+
+pub async fn get(tx: &mut Tx, pick: Pick) -> AppResult<Artifact> {
+    let what = if pick.version.is_some() { "artifact or version" } else { "artifact" };
+    find(tx, pick).await?.ok_or_else(|| AppError::not_found(what))
+}
+
+pub async fn thread_of(tx: &mut Tx, id: ArtifactId) -> AppResult<ThreadId> {
+    let query = sqlx::query_scalar("SELECT thread_id FROM artifacts WHERE id = $1").bind(id);
+    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("artifact"))
+}
+
+/// What a reply in this turn might revise: the latest versions from earlier turns, newest first.
+/// Each has the title that its version was written with, beside the one that it has now.
+pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Vec<(Artifact, Option<String>)>> {
+    #[derive(sqlx::FromRow)]
+    struct Row {
+        #[sqlx(flatten)]
+        artifact: Artifact,
+        written_title: Option<String>,
+    }
+    let select = SELECT.replacen("SELECT", "SELECT v.title AS written_title,", 1);
+    let rows: Vec<Row> = sqlx::query_as(AssertSqlSafe(format!(
+        "{select} WHERE a.thread_id = $1 AND a.turn_index < $2 AND v.version = a.version ORDER BY a.updated_at DESC LIMIT 50"
+    )))
+    .bind(thread)
+    .bind(turn_index)
+    .fetch_all(tx.db())
+    .await?;
+    Ok(rows.into_iter().map(|row| (row.artifact, row.written_title)).collect())
+}
+
+/// Oldest first.
+pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
+    thread_of(tx, id).await?;
+    let query = sqlx::query_as("SELECT version, author, turn_index, created_at FROM artifact_versions WHERE artifact_id = $1 ORDER BY version");
+    Ok(query.bind(id).fetch_all(tx.db()).await?)
+}
+
+pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artifact> {
+    sqlx::query("UPDATE artifacts SET title = $2 WHERE id = $1").bind(id).bind(limits::title(title)?).execute(tx.db()).await?;
+    let artifact = get(tx, Pick::latest(id)).await?;
+    index(tx, &artifact).await?;
+    Ok(artifact)
+}
+
+pub async fn delete(tx: &mut Tx, id: ArtifactId) -> AppResult<()> {
+    found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
+}

@@ -1,0 +1,136 @@
+//! Messages: a thread's transcript, and the starred ones.
+
+use sqlx::AssertSqlSafe;
+
+use super::threads::Locked;
+use super::{Tx, events, found, paging, turns};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::Cursor;
+use crate::domain::ids::{MessageId, ThreadId};
+use crate::domain::message::{Message, Role, Status};
+use crate::domain::search;
+use crate::domain::thread::Page;
+use crate::server::off_thread;
+
+const TRANSCRIPT_PAGE: i64 = 100;
+const STARRED_PAGE: usize = 30;
+
+/// A reply's artifacts are the versions found in it and those that its steps name.
+const SELECT: &str = "
+    SELECT m.id, m.thread_id, m.role, m.turn_index, m.text, m.reasoning, m.starred, m.steps, t.design,
+           CASE m.role WHEN 'user' THEN 'done' ELSE t.status END AS status,
+           CASE m.role WHEN 'assistant' THEN t.error END AS error,
+           (SELECT coalesce(jsonb_agg(jsonb_build_object(
+                       'artifact_id', a.id, 'version', v.version, 'artifact_type', a.artifact_type,
+                       'title', CASE v.version WHEN a.version THEN a.title ELSE v.title END, 'language', v.language,
+                       'message_id', v.message_id, 'ordinal', v.ordinal, 'body_key', v.body_key
+                   ) ORDER BY v.created_at, v.ordinal), '[]')
+            FROM artifact_versions v JOIN artifacts a ON a.id = v.artifact_id
+            WHERE (v.artifact_id, v.version) IN (
+                SELECT artifact_id, version FROM artifact_versions WHERE message_id = m.id
+                UNION ALL
+                SELECT (step #>> '{artifact,id}')::bigint, (step #>> '{artifact,version}')::integer
+                FROM jsonb_array_elements(m.steps) step)
+           ) AS artifacts
+    FROM messages m JOIN turns t USING (thread_id, turn_index)";
+
+fn select(rest: &'static str) -> AssertSqlSafe<String> {
+    AssertSqlSafe(format!("{SELECT} {rest}"))
+}
+
+pub(super) async fn add(tx: &mut Tx, thread: Locked, role: Role, text: &str) -> AppResult<MessageId> {
+    let id = sqlx::query_scalar("INSERT INTO messages (thread_id, turn_index, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id")
+        .bind(thread.id)
+        .bind(thread.turn_index)
+        .bind(tx.user)
+        .bind(role)
+        .bind(text)
+        .fetch_one(tx.db())
+        .await?;
+    index(tx, id, text).await?;
+    Ok(id)
+}
+
+pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppResult<()> {
+    if text.is_empty() {
+        return Ok(());
+    }
+    let text = text.to_owned();
+    sqlx::query(
+        "INSERT INTO message_words (message_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
+         ON CONFLICT (message_id) DO UPDATE SET words = excluded.words",
+    )
+    .bind(message)
+    .bind(tx.user)
+    .bind(off_thread(move || search::words(&text)).await?)
+    .execute(tx.db())
+    .await?;
+    Ok(())
+}
+
+pub async fn get(tx: &mut Tx, message: MessageId) -> AppResult<Message> {
+    let query = sqlx::query_as(select("WHERE m.id = $1")).bind(message);
+    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("message"))
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Window {
+    /// Only messages older than this one.
+    pub before: Option<MessageId>,
+    /// More than a page, if that is needed to include this one.
+    pub reaching: Option<MessageId>,
+}
+
+/// The newest hundred in the window, oldest first.
+pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Vec<Message>> {
+    let mut messages: Vec<Message> = sqlx::query_as(select(
+        "WHERE m.thread_id = $1 AND ($2::bigint IS NULL OR m.id < $2)
+         ORDER BY m.turn_index DESC, m.role
+         LIMIT greatest($4, (
+             SELECT count(*) FROM messages
+             WHERE thread_id = $1 AND turn_index >= (SELECT turn_index FROM messages WHERE id = $3 AND thread_id = $1)))",
+    ))
+    .bind(thread)
+    .bind(window.before)
+    .bind(window.reaching)
+    .bind(TRANSCRIPT_PAGE)
+    .fetch_all(tx.db())
+    .await?;
+    messages.reverse();
+    for running in messages.iter_mut().filter(|message| message.status == Status::Running) {
+        let reply = turns::reply(tx, thread, running.turn_index).await?;
+        (running.text, running.reasoning) = (reply.text, reply.reasoning);
+    }
+    Ok(messages)
+}
+
+/// Where the stream goes on from, for a reader of this transaction's snapshot.
+pub async fn cursor(tx: &mut Tx, thread: ThreadId) -> AppResult<Cursor> {
+    let mut cursor = Cursor::after(events::last_seq(tx, thread).await?);
+    if let Some(turn) = turns::running(tx, thread).await? {
+        cursor.turn_index = turn.turn_index;
+        cursor.position = turns::reply(tx, thread, turn.turn_index).await?.end();
+    }
+    Ok(cursor)
+}
+
+pub async fn star(tx: &mut Tx, message: MessageId, starred: bool) -> AppResult<()> {
+    let query = sqlx::query("UPDATE messages SET starred = $2 WHERE id = $1").bind(message).bind(starred);
+    found(query.execute(tx.db()).await?, "message")
+}
+
+/// Newest first.
+pub async fn starred(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Message>> {
+    let messages = sqlx::query_as(select(
+        "WHERE m.user_id = $1 AND m.starred AND ($2::bigint IS NULL OR m.id < $2)
+           AND ($3::text IS NULL OR EXISTS (SELECT FROM message_words WHERE message_id = m.id AND words @@ $3::tsquery))
+         ORDER BY m.id DESC LIMIT $4",
+    ))
+    .bind(tx.user)
+    .bind(paging::key_of::<MessageId>(cursor)?)
+    .bind(q.and_then(search::query))
+    .bind(paging::limit(STARRED_PAGE))
+    .fetch_all(tx.db())
+    .await?;
+    Ok(paging::page(messages, STARRED_PAGE, |message: &Message| message.id))
+}

@@ -1,0 +1,90 @@
+//! Threads.
+
+use chrono::{DateTime, Utc};
+
+use super::{Tx, found, paging};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::ThreadId;
+use crate::domain::thread::{Page, Thread, ThreadChange, UNTITLED};
+use crate::domain::{limits, search};
+
+const PAGE: usize = 100;
+
+fn missing() -> AppError {
+    AppError::not_found("chat")
+}
+
+pub async fn create(tx: &mut Tx, title: Option<&str>) -> AppResult<Thread> {
+    let id = sqlx::query_scalar(
+        "WITH thread AS (INSERT INTO threads (user_id) VALUES ($1) RETURNING id)
+         INSERT INTO documents (thread_id, user_id) SELECT id, $1 FROM thread RETURNING thread_id",
+    )
+    .bind(tx.user)
+    .fetch_one(tx.db())
+    .await?;
+    change(tx, id, ThreadChange { title: limits::optional_title(title)?, pinned: None }).await
+}
+
+pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Thread> {
+    let query = sqlx::query_as("SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads WHERE id = $1");
+    query.bind(thread).bind(UNTITLED).fetch_optional(tx.db()).await?.ok_or_else(missing)
+}
+
+/// A thread that this transaction may write in.
+#[derive(Clone, Copy, sqlx::FromRow)]
+pub struct Locked {
+    pub id: ThreadId,
+    /// The running or else the latest turn, to which a write belongs.
+    pub turn_index: i32,
+}
+
+/// The first step of every write in a thread: it orders the writes, and their events.
+pub async fn lock(tx: &mut Tx, thread: ThreadId) -> AppResult<Locked> {
+    let query = sqlx::query_as("SELECT id, last_turn AS turn_index FROM threads WHERE id = $1 FOR NO KEY UPDATE");
+    query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
+}
+
+pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
+    let title = change.title.as_deref().map(limits::title).transpose()?;
+    sqlx::query(
+        "UPDATE threads SET title = coalesce($2, title), title_words = coalesce(array_to_tsvector($3), title_words),
+                            pinned = coalesce($4, pinned)
+         WHERE id = $1",
+    )
+    .bind(thread)
+    .bind(&title)
+    .bind(title.as_deref().map(search::words))
+    .bind(change.pinned)
+    .execute(tx.db())
+    .await?;
+    get(tx, thread).await
+}
+
+pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
+    tx.changed.push(thread);
+    found(sqlx::query("DELETE FROM threads WHERE id = $1").bind(thread).execute(tx.db()).await?, "chat")
+}
+
+/// Pinned ones first, then by last activity. `q` matches a title or one message.
+pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
+    let after: Option<(bool, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
+    let threads = sqlx::query_as(
+        "SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads
+         WHERE user_id = $1
+           AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
+                SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
+                WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
+           AND ($4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6))
+         ORDER BY pinned DESC, updated_at DESC, id DESC LIMIT $7",
+    )
+    .bind(tx.user)
+    .bind(UNTITLED)
+    .bind(q.and_then(search::query))
+    .bind(after.map(|key| key.0))
+    .bind(after.map(|key| key.1))
+    .bind(after.map(|key| key.2))
+    .bind(paging::limit(PAGE))
+    .fetch_all(tx.db())
+    .await?;
+    Ok(paging::page(threads, PAGE, |thread: &Thread| (thread.pinned, thread.updated_at, thread.id)))
+}

@@ -1,0 +1,196 @@
+//! Turns: starting one, storing its reply as it grows, and ending it.
+
+use sqlx::types::Json;
+
+use super::threads::{self, Locked};
+use super::{Db, Tx, documents, events, messages};
+use crate::domain::error::AppResult;
+use crate::domain::event::{Cursor, Event, Position, Reply};
+use crate::domain::ids::{MessageId, ThreadId, UserId};
+use crate::domain::message::{Role, Status, Step};
+use crate::domain::thread::{self, ThreadChange, TurnRequest};
+
+/// A turn whose lease has run out has lost its process.
+pub const LEASE_SECONDS: u16 = 20;
+
+#[derive(Clone, Copy, sqlx::FromRow)]
+pub struct Turn {
+    pub user_id: UserId,
+    pub thread_id: ThreadId,
+    pub turn_index: i32,
+    /// The reply.
+    pub message_id: MessageId,
+    pub design: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub input_tokens: Option<i64>,
+    pub output_tokens: Option<i64>,
+}
+
+/// Stores the user's message and an empty reply. The cursor is just before the `start` event.
+pub async fn start(tx: &mut Tx, thread: ThreadId, request: &TurnRequest, model: &str) -> AppResult<(Turn, Cursor)> {
+    let before = threads::lock(tx, thread).await?;
+    let turn_index = before.turn_index + 1;
+    let untitled: bool = sqlx::query_scalar(
+        "WITH turn AS (
+             INSERT INTO turns (thread_id, turn_index, user_id, status, design, model, lease_until)
+             VALUES ($1, $2, $3, 'running', $4, $5, now() + make_interval(secs => $6))
+         )
+         UPDATE threads SET last_turn = $2 WHERE id = $1 RETURNING title IS NULL",
+    )
+    .bind(thread)
+    .bind(turn_index)
+    .bind(tx.user)
+    .bind(request.design)
+    .bind(model)
+    .bind(f64::from(LEASE_SECONDS))
+    .fetch_one(tx.db())
+    .await?;
+    documents::snapshot(tx, before).await?;
+
+    let locked = Locked { turn_index, ..before };
+    let title = untitled.then(|| thread::title_from(&request.text));
+    let title = threads::change(tx, thread, ThreadChange { title, pinned: None }).await?.title;
+    let user_message_id = messages::add(tx, locked, Role::User, &request.text).await?;
+    let message_id = messages::add(tx, locked, Role::Assistant, "").await?;
+    let design = request.design;
+    let start = Event::Start { turn_index, text: request.text.clone(), design, title, user_message_id, message_id };
+    let seq = events::append(tx, locked, &start).await?;
+    Ok((Turn { user_id: tx.user, thread_id: thread, turn_index, message_id, design }, Cursor::after(seq - 1)))
+}
+
+const RUNNING: &str = "
+    SELECT t.user_id, t.thread_id, t.turn_index, m.id AS message_id, t.design
+    FROM turns t JOIN messages m USING (thread_id, turn_index)
+    WHERE t.status = 'running' AND m.role = 'assistant'";
+
+pub async fn running(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<Turn>> {
+    let query = sqlx::query_as(sqlx::AssertSqlSafe(format!("{RUNNING} AND t.thread_id = $1")));
+    Ok(query.bind(thread).fetch_optional(tx.db()).await?)
+}
+
+/// Locks the turn's thread, if the turn is still running.
+pub async fn lock(tx: &mut Tx, turn: Turn) -> AppResult<Option<Locked>> {
+    let thread = threads::lock(tx, turn.thread_id).await?;
+    let running = running(tx, turn.thread_id).await?;
+    Ok(running.filter(|running| running.turn_index == turn.turn_index).map(|_| thread))
+}
+
+/// The part of a reply that ends at `end` and is not stored yet.
+pub struct Chunk {
+    pub turn: Turn,
+    pub part: Reply,
+    pub end: Position,
+}
+
+/// One write for all running replies. It sets each one's user itself.
+pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
+    fn column<'a, T>(chunks: &'a [Chunk], cell: impl Fn(&'a Chunk) -> T) -> Vec<T> {
+        chunks.iter().map(cell).collect()
+    }
+    sqlx::query("SELECT store_reply_chunks($1, $2, $3, $4, $5, $6, $7)")
+        .bind(column(chunks, |chunk| chunk.turn.user_id.0))
+        .bind(column(chunks, |chunk| chunk.turn.thread_id.0))
+        .bind(column(chunks, |chunk| chunk.turn.turn_index))
+        .bind(column(chunks, |chunk| chunk.end.text as i32))
+        .bind(column(chunks, |chunk| chunk.end.reasoning as i32))
+        .bind(column(chunks, |chunk| &*chunk.part.text))
+        .bind(column(chunks, |chunk| &*chunk.part.reasoning))
+        .execute(&db.pool)
+        .await?;
+    Ok(())
+}
+
+/// All that is stored of a turn's reply, running or not.
+pub async fn reply(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Reply> {
+    // A write that was committed but not acknowledged is sent again, so chunks can overlap.
+    let rows: Vec<(String, String, i32, i32)> = sqlx::query_as(
+        "SELECT text, reasoning, octet_length(text) AS text_end, octet_length(reasoning) AS reasoning_end
+         FROM messages WHERE thread_id = $1 AND turn_index = $2 AND role = 'assistant'
+         UNION ALL
+         SELECT text, reasoning, text_end, reasoning_end FROM reply_chunks JOIN turns USING (thread_id)
+         WHERE thread_id = $1 AND turn_index = $2 AND status = 'running'
+         ORDER BY text_end, reasoning_end",
+    )
+    .bind(thread)
+    .bind(turn_index)
+    .fetch_all(tx.db())
+    .await?;
+    let extend = |whole: &mut String, part: &str, end: i32| {
+        let new_bytes = (end as usize).saturating_sub(whole.len());
+        whole.push_str(part.get(part.len().saturating_sub(new_bytes)..).unwrap_or_default());
+    };
+    let mut reply = Reply::default();
+    for (text, reasoning, text_end, reasoning_end) in rows {
+        extend(&mut reply.text, &text, text_end);
+        extend(&mut reply.reasoning, &reasoning, reasoning_end);
+    }
+    Ok(reply)
+}
+
+pub async fn steps(tx: &mut Tx, turn: Turn) -> AppResult<Vec<Step>> {
+    let query = sqlx::query_scalar("SELECT steps FROM messages WHERE id = $1").bind(turn.message_id);
+    let Json(steps) = query.fetch_one(tx.db()).await?;
+    Ok(steps)
+}
+
+/// Stores a step's new state, and its event.
+pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) -> AppResult<()> {
+    let mut steps = steps(tx, turn).await?;
+    crate::domain::message::upsert_step(&mut steps, step.clone());
+    sqlx::query("UPDATE messages SET steps = $2 WHERE id = $1").bind(turn.message_id).bind(Json(steps)).execute(tx.db()).await?;
+    events::append(tx, thread, &Event::Step(step)).await?;
+    Ok(())
+}
+
+/// Joins the chunks into the reply's message, and gives its text.
+pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
+    let reply = reply(tx, turn.thread_id, turn.turn_index).await?;
+    let query = sqlx::query("UPDATE messages SET text = $2, reasoning = $3 WHERE id = $1");
+    query.bind(turn.message_id).bind(&reply.text).bind(&reply.reasoning).execute(tx.db()).await?;
+    messages::index(tx, turn.message_id, &reply.text).await?;
+    Ok(reply.text)
+}
+
+/// The turn's last write, after [`store_reply`].
+pub async fn complete(tx: &mut Tx, thread: Locked, turn: Turn, status: Status, error: Option<String>, usage: Usage) -> AppResult<()> {
+    let Turn { turn_index, message_id, .. } = turn;
+    events::append(tx, thread, &Event::Complete { turn_index, message_id, status, error: error.clone(), view: None }).await?;
+    sqlx::query(
+        "WITH chunks AS (DELETE FROM reply_chunks WHERE thread_id = $1)
+         UPDATE turns SET status = $3, error = $4, input_tokens = $5, output_tokens = $6, finished_at = now()
+         WHERE thread_id = $1 AND turn_index = $2",
+    )
+    .bind(thread.id)
+    .bind(turn_index)
+    .bind(status)
+    .bind(error)
+    .bind(usage.input_tokens)
+    .bind(usage.output_tokens)
+    .execute(tx.db())
+    .await?;
+    Ok(())
+}
+
+/// For every user's turns in this process, so on the system path.
+pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<()> {
+    let mut tx = db.system().await?;
+    sqlx::query(
+        "UPDATE turns SET lease_until = now() + make_interval(secs => $3)
+         WHERE (thread_id, turn_index) IN (SELECT * FROM unnest($1::uuid[], $2::integer[]))",
+    )
+    .bind(turns.iter().map(|turn| turn.thread_id.0).collect::<Vec<_>>())
+    .bind(turns.iter().map(|turn| turn.turn_index).collect::<Vec<_>>())
+    .bind(f64::from(LEASE_SECONDS))
+    .execute(&mut *tx)
+    .await?;
+    Ok(tx.commit().await?)
+}
+
+/// Every user's turns that have lost their process, so on the system path.
+pub async fn abandoned(db: &Db, ignore_leases: bool) -> AppResult<Vec<Turn>> {
+    let query = sqlx::query_as(sqlx::AssertSqlSafe(format!("{RUNNING} AND ($1 OR t.lease_until < now())")));
+    Ok(query.bind(ignore_leases).fetch_all(&mut *db.system().await?).await?)
+}

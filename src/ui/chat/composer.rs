@@ -1,0 +1,101 @@
+//! Where the user writes. The text stays until the server has stored it.
+
+use icondata_lu as icons;
+use leptos::ev::KeyboardEvent;
+use leptos::html;
+use leptos::prelude::*;
+
+use crate::ui::browser;
+use crate::ui::widgets::{Banner, Icon};
+use crate::ui::workspace::Workspace;
+
+/// Safari ends a composition before it reports the Enter that ended it, with this key code.
+const IME_KEY_CODE: u32 = 229;
+
+#[component]
+pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
+    let workspace = Workspace::of_page();
+    if !workspace.has_model {
+        return view! { <NoModel /> }.into_any();
+    }
+    // The element holds the text, so that what was typed before the wasm arrived is kept.
+    let field = NodeRef::<html::Textarea>::new();
+    let (design, sending, error) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None::<String>));
+    let not_ready = browser::not_ready();
+    Effect::new(move |_| field.get().filter(|_| workspace.thread.get_untracked().is_none() && browser::matches_media("(pointer: fine)")).map(|field| field.focus()));
+
+    let send = move || {
+        let Some(field) = field.get_untracked() else { return };
+        let text = field.value();
+        if text.trim().is_empty() || sending.get_untracked() || untrack(|| workspace.is_running()) {
+            return;
+        }
+        sending.set(true);
+        workspace.tasks.spawn(async move {
+            let sent = workspace.send(text.clone(), design.get_untracked()).await;
+            if sent.is_ok() {
+                field.set_value(field.value().strip_prefix(&text).unwrap_or(&field.value()));
+                on_sent.run(());
+            }
+            error.set(sent.err().map(|error| error.to_string()));
+            sending.set(false);
+        });
+    };
+    let key = move |event: KeyboardEvent| {
+        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
+            event.prevent_default();
+            send();
+        }
+    };
+    let running = Memo::new(move |_| workspace.is_running());
+    let action = move || if running.get() { "Stop" } else { "Send" };
+    view! {
+        {move || error.get().map(|message| view! { <Banner message /> })}
+        <div class="composer">
+            <textarea
+                aria-label="Message"
+                placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }
+                rows="2"
+                dir="auto"
+                node_ref=field
+                on:keydown=key
+            ></textarea>
+            <div class="composer-row">
+                <button
+                    type="button"
+                    class="switch"
+                    role="switch"
+                    title="Ask for one polished, self-contained page"
+                    aria-checked=move || design.get().to_string()
+                    on:click=move |_| design.set(!design.get_untracked())
+                >
+                    <Icon icon=icons::LuPalette />
+                    "Design mode"
+                </button>
+                <button
+                    type="button"
+                    class="send"
+                    class:stop=running
+                    aria-label=action
+                    title=action
+                    disabled=move || not_ready.get() || (sending.get() && !running.get())
+                    on:click=move |_| if running.get_untracked() { workspace.stop() } else { send() }
+                >
+                    <Icon icon=Signal::derive(move || if running.get() { icons::LuSquare } else { icons::LuArrowUp }) />
+                </button>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn NoModel() -> impl IntoView {
+    view! {
+        <div class="no-model" role="note">
+            <h2><Icon icon=icons::LuPlug />"Connect a model to chat"</h2>
+            <p>"Start Tandem with the address of any OpenAI-compatible server. The document works without one."</p>
+            <pre>"TANDEM_PROVIDER=openai\nTANDEM_BASE_URL=http://localhost:8080/v1\nTANDEM_MODEL=the-model-name\nTANDEM_API_KEY=if-it-needs-one"</pre>
+        </div>
+    }
+}

@@ -1,0 +1,77 @@
+//! A finished message.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+
+use super::step::{Reasoning, StepRow};
+use crate::api::messages::star_message;
+use crate::domain::message::{Message, MessageView, Role, Status};
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Banner, CopyButton, Icon, IconButton, Prose};
+use crate::ui::workspace::Workspace;
+
+#[component]
+pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
+    let Message { id, role, status, starred, turn_index, .. } = view.message;
+    let (text, error) = (view.message.text.clone(), view.message.error.clone());
+    let has_text = !text.is_empty();
+    let (tasks, starred) = (Tasks::new(), RwSignal::new(starred));
+    let star = move |()| {
+        let wanted = !starred.get_untracked();
+        tasks.attempt(async move { star_message(id, wanted).await.map(|()| starred.set(wanted)) });
+    };
+    let (class, label) = if role == Role::User { ("message from-user", "Your message") } else { ("message from-model", "Reply") };
+    let ending = match (status, error) {
+        (Status::Failed | Status::Interrupted, error) => {
+            view! { <Banner message=error.unwrap_or_default()><Retry turn_index /></Banner> }.into_any()
+        }
+        (Status::Stopped, _) => view! { <p class="message-note">"Stopped"</p> }.into_any(),
+        (_, note) => note.map(|note| view! { <p class="message-note">{note}</p> }).into_any(),
+    };
+    view! {
+        <article id=format!("message-{id}") class=class class:targeted=targeted aria-label=label>
+            <MessageBody view />
+            {ending}
+            <div class="message-actions" class:starred=starred hidden=!has_text>
+                <CopyButton label="Copy message" text=move |()| text.clone() />
+                <IconButton icon=icons::LuStar label="Star message" pressed=starred on_press=star />
+            </div>
+        </article>
+    }
+}
+
+/// What the user typed stays plain text. A reply is its rendered text with its steps in between.
+#[component]
+pub fn MessageBody(view: MessageView) -> impl IntoView {
+    let MessageView { message, html } = view;
+    if message.role == Role::User {
+        return view! { <p class="bubble" dir="auto">{message.text}</p> }.into_any();
+    }
+    let mut steps = message.steps.into_iter();
+    let part = |html: String| {
+        let step = steps.next().map(|step| view! { <StepRow step /> });
+        ((!html.is_empty()).then(|| view! { <Prose html /> }), step)
+    };
+    let parts = html.into_iter().map(part).collect_view();
+    view! { <Reasoning text=message.reasoning /> {parts} }.into_any()
+}
+
+/// Sends the turn's message again, while that turn is the latest.
+#[component]
+fn Retry(turn_index: i32) -> impl IntoView {
+    let workspace = Workspace::of_page();
+    let question = move || {
+        let messages = workspace.messages.read();
+        let last = messages.iter().map(|view| &view.message).rfind(|message| message.role == Role::User)?;
+        (last.turn_index == turn_index).then(|| (last.text.clone(), last.design))
+    };
+    let retry = move |_| _ = untrack(question).map(|(text, design)| workspace.tasks.attempt(workspace.send(text, design)));
+    view! {
+        <Show when=move || question().is_some()>
+            <button type="button" class="button" on:click=retry>
+                <Icon icon=icons::LuRotateCcw />
+                "Retry"
+            </button>
+        </Show>
+    }
+}

@@ -1,0 +1,73 @@
+//! The reply that is being written.
+
+use leptos::prelude::*;
+
+use super::step::{Reasoning, StepRow};
+use crate::domain::markdown::streaming::Growing;
+use crate::domain::message::segments;
+use crate::ui::widgets::Prose;
+use crate::ui::workspace::Workspace;
+
+#[component]
+pub fn RunningMessage() -> impl IntoView {
+    let Workspace { reply, canvas, .. } = Workspace::of_page();
+    let part = move |index: usize| {
+        let step = Memo::new(move |_| reply.steps.read().get(index).cloned());
+        view! {
+            <Segment index />
+            {move || step.get().map(|step| view! { <StepRow step /> })}
+        }
+    };
+    // A pending card is redrawn as it grows, so it may not last from press to click.
+    let open_draft = move |event: &web_sys::Event| {
+        if event_target::<web_sys::Element>(event).matches("[data-draft], [data-draft] *").unwrap_or(false) {
+            canvas.show_draft();
+        }
+    };
+    view! {
+        <article
+            class="message from-model running"
+            aria-label="Reply"
+            aria-busy="true"
+            on:pointerdown=move |event| open_draft(&event)
+            on:click=move |event| open_draft(&event)
+        >
+            <Reasoning text=reply.reasoning />
+            <For each=move || 0..=reply.steps.read().len() key=|index| *index children=part />
+            <div class="working" role="status" aria-label="Writing a reply"></div>
+        </article>
+    }
+}
+
+/// The text before step `index`. Its complete blocks are added once; only the last is redrawn.
+#[component]
+fn Segment(index: usize) -> impl IntoView {
+    let Workspace { reply, canvas, .. } = Workspace::of_page();
+    let settled = RwSignal::new(Vec::new());
+    let open = RwSignal::new(String::new());
+    let (mut growing, mut read) = (Growing::default(), 0);
+    let mut catch_up = move || {
+        let (text, steps) = (reply.text.read(), reply.steps.read());
+        let new = segments(&text, &steps).get(index)?.get(read..).filter(|new| !new.is_empty())?;
+        read += new.len();
+        let rendered = growing.push(new);
+        if !rendered.settled.is_empty() {
+            settled.write().push(rendered.settled);
+        }
+        if *open.read_untracked() != rendered.open {
+            open.set(rendered.open);
+        }
+        rendered.long_fence
+    };
+    // Once now, for the server's page; the canvas hears of a fence only in the browser.
+    let mut first = untrack(&mut catch_up);
+    Effect::new(move |_| catch_up().or(first.take()).map(|fence| canvas.draft_grew(fence)));
+    view! {
+        <div class="segment">
+            <For each=move || 0..settled.read().len() key=|nth| *nth let:nth>
+                <Prose html=settled.read_untracked()[nth].clone() />
+            </For>
+            <Prose html=open />
+        </div>
+    }
+}

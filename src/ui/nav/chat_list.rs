@@ -1,0 +1,113 @@
+//! The user's chats: pinned ones first, the rest by date. It is only ever drawn in the browser.
+
+use chrono::Local;
+use icondata_lu as icons;
+use leptos::prelude::*;
+use leptos_router::hooks::use_navigate;
+
+use crate::api::threads::{change_thread, delete_thread, list_threads};
+use crate::domain::thread::{self, Page, Thread, ThreadChange};
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Confirmations, Empty, IconButton, Loaded, Question, RenameField, SearchField, ShowMore};
+use crate::ui::workspace::Workspace;
+
+#[component]
+pub fn ChatList() -> impl IntoView {
+    let search = RwSignal::new(String::new());
+    let first_page = Resource::new(move || search.get(), |q| list_threads(q, None));
+    view! {
+        <SearchField label="Search chats" value=search on_search=move |q| search.set(q) />
+        <div class="chat-list">
+            <Loaded resource=first_page children=move |page| view! { <Groups page q=search.get_untracked() /> } />
+        </div>
+    }
+}
+
+fn group_of(thread: &Thread) -> String {
+    let day = thread.updated_at.with_timezone(&Local).date_naive();
+    if thread.pinned { "Pinned".into() } else { thread::date_group(day, Local::now().date_naive()) }
+}
+
+#[component]
+fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
+    let threads = RwSignal::new(page.items);
+    let names = move || threads.read().chunk_by(|a, b| group_of(a) == group_of(b)).map(|group| group_of(&group[0])).collect::<Vec<_>>();
+    let group = move |name: String| {
+        let heading = name.clone();
+        let members = move || threads.get().into_iter().filter(|thread| group_of(thread) == name).collect::<Vec<_>>();
+        view! {
+            <h2>{heading.clone()}</h2>
+            <ul aria-label=heading>
+                <For each=members key=|thread| (thread.id, thread.title.clone()) let:thread>
+                    <Row thread threads />
+                </For>
+            </ul>
+        }
+    };
+    let (title, hint) = if q.is_empty() { ("No chats yet", "Your chats will be listed here.") } else { ("No chats match", "Try other words.") };
+    view! {
+        <For each=names key=String::clone children=group />
+        <Show when=move || threads.read().is_empty()>
+            <Empty icon=icons::LuMessageSquare title hint />
+        </Show>
+        <ShowMore items=threads next=page.next fetch=move |cursor| list_threads(q.clone(), Some(cursor)) />
+    }
+}
+
+#[component]
+fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
+    let Thread { id, title, pinned, .. } = thread;
+    let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
+    let open = use_context::<Workspace>().filter(|workspace| workspace.thread.get_untracked() == Some(id));
+    let renaming = RwSignal::new(false);
+    let title = StoredValue::new(title);
+
+    let change = move |change| {
+        tasks.attempt(async move {
+            let changed = change_thread(id, change).await?;
+            open.inspect(|workspace| workspace.title.set(changed.title.clone()));
+            let mut threads = threads.write();
+            threads.retain(|thread| thread.id != id);
+            threads.push(changed);
+            threads.sort_by_key(|thread| std::cmp::Reverse((thread.pinned, thread.updated_at)));
+            Ok(())
+        });
+    };
+    let renamed = move |title: Option<String>| {
+        renaming.set(false);
+        if title.is_some() {
+            change(ThreadChange { title, pinned: None });
+        }
+    };
+    let navigate = use_navigate();
+    let delete = Callback::new(move |()| {
+        let navigate = navigate.clone();
+        tasks.attempt(async move {
+            let detail = format!("“{}” will be deleted for good, with its document and artifacts.", title.get_value());
+            if confirmations.ask(Question { title: "Delete this chat?", detail, action: "Delete" }).await {
+                delete_thread(id).await?;
+                open.inspect(|_| navigate("/", Default::default()));
+                threads.write().retain(|thread| thread.id != id);
+            }
+            Ok(())
+        });
+    });
+
+    let action = move |verb: &str| format!("{verb} {}", title.get_value());
+    view! {
+        <li class="chat-row">
+            <Show when=move || !renaming.get() fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }>
+                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>{title.get_value()}</a>
+                <div class="row-actions">
+                    <IconButton
+                        icon=if pinned { icons::LuPinOff } else { icons::LuPin }
+                        label=action(if pinned { "Unpin" } else { "Pin" })
+                        on_press=move |()| change(ThreadChange { title: None, pinned: Some(!pinned) })
+                    />
+                    <IconButton icon=icons::LuPencil label=action("Rename") on_press=move |()| renaming.set(true) />
+                    <IconButton icon=icons::LuTrash2 label=action("Delete") on_press=delete />
+                </div>
+            </Show>
+        </li>
+    }
+}

@@ -1,0 +1,75 @@
+//! The top bar, and the drawer that it opens.
+
+mod chat_list;
+
+use icondata_lu as icons;
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use super::browser;
+use super::widgets::{Icon, IconButton};
+use chat_list::ChatList;
+
+/// Its children are the page's own title and controls.
+#[component]
+pub fn TopBar(children: Children) -> impl IntoView {
+    let drawer_open = RwSignal::new(false);
+    view! {
+        <header class="top-bar">
+            <IconButton icon=icons::LuMenu label="Chats" on_press=move |()| drawer_open.set(true) />
+            <a class="brand" href="/">"Tandem"</a>
+            {children()}
+            <a class="icon-button" href="/" aria-label="New chat" title="New chat">
+                <Icon icon=icons::LuSquarePen />
+            </a>
+            // The stylesheet shows one icon or the other, as only it knows the theme at first paint.
+            <button type="button" class="icon-button theme-switch" aria-label="Switch theme" title="Switch theme" on:click=|_| _ = switch_theme()>
+                <Icon icon=icons::LuMoon />
+                <Icon icon=icons::LuSun />
+            </button>
+        </header>
+        <Drawer open=drawer_open />
+    }
+}
+
+/// Switching back to the system's theme follows the system again.
+fn switch_theme() -> Option<()> {
+    let root = browser::root()?;
+    let system = if browser::matches_media("(prefers-color-scheme: dark)") { "dark" } else { "light" };
+    let next = if root.get_attribute("data-theme").as_deref().unwrap_or(system) == "dark" { "light" } else { "dark" };
+    let chosen = (next != system).then_some(next);
+    browser::remember("theme", chosen);
+    chosen.map_or_else(|| root.remove_attribute("data-theme"), |theme| root.set_attribute("data-theme", theme)).ok()
+}
+
+#[component]
+fn Drawer(open: RwSignal<bool>) -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    Effect::new(move |_| dialog.get().map(|dialog| if open.get() { _ = dialog.show_modal() } else { dialog.close() }));
+    let click = move |event: leptos::ev::MouseEvent| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+        // A click on the backdrop has the dialog itself as its target.
+        if target.is_some_and(|target| target.matches("dialog, a, a *").unwrap_or(false)) {
+            open.set(false);
+        }
+    };
+    let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| view! { <a class="drawer-link" href=href><Icon icon />{name}</a> };
+    view! {
+        <dialog class="drawer" aria-label="Chats" node_ref=dialog on:click=click on:close=move |_| _ = open.try_set(false)>
+            <nav class="drawer-body" aria-label="Main">
+                <div class="drawer-head">
+                    <span class="brand">"Tandem"</span>
+                    <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(false) />
+                </div>
+                {link("/", icons::LuSquarePen, "New chat")}
+                {link("/artifacts", icons::LuShapes, "Artifacts")}
+                {link("/library", icons::LuStar, "Library")}
+                <Show when=move || open.get()>
+                    <ChatList />
+                </Show>
+                {link("/settings", icons::LuSettings, "Settings")}
+            </nav>
+        </dialog>
+    }
+}

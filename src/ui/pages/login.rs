@@ -1,0 +1,93 @@
+//! `/login`: sign in, or make an account.
+
+use leptos::ev::SubmitEvent;
+use leptos::html;
+use leptos::prelude::*;
+use leptos_meta::Title;
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::use_navigate;
+
+use crate::api::account::{sign_in, sign_up, who_can_sign_up};
+use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, SignUp};
+use crate::ui::browser;
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Banner, Loaded, UrlQuery};
+
+#[component]
+pub fn LoginPage() -> impl IntoView {
+    let who = Resource::new(|| (), |()| who_can_sign_up());
+    view! {
+        <Title text="Sign in" />
+        <main class="login">
+            <Loaded resource=who children=|who| view! { <Form who /> } />
+        </main>
+    }
+}
+
+/// Only a path on this site.
+fn destination(next: Option<String>) -> String {
+    let stays_here = |next: &String| next.starts_with('/') && !next.starts_with("//") && !next.contains(|c: char| c == '\\' || c.is_control());
+    next.filter(stays_here).unwrap_or_else(|| "/".into())
+}
+
+#[component]
+fn Form(who: SignUp) -> impl IntoView {
+    let (url, tasks, navigate) = (UrlQuery::new(), Tasks::new(), use_navigate());
+    let (setup_token, next) = untrack(|| (url.get("setup"), destination(url.get("next"))));
+    let lacks_link = who == SignUp::First { needs_link: true } && setup_token.is_none();
+    let is_first = matches!(who, SignUp::First { .. });
+    let creating = RwSignal::new(is_first);
+    let (email, password) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
+    let (busy, not_ready) = (RwSignal::new(false), browser::not_ready());
+    let error = RwSignal::new(lacks_link.then(|| "The first account needs the link that Tandem printed when it started.".to_owned()));
+
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let value = |input: NodeRef<html::Input>| input.get_untracked().map(|input| input.value()).unwrap_or_default();
+        let credentials = Credentials { email: value(email), password: value(password), setup_token: setup_token.clone() };
+        let (navigate, next) = (navigate.clone(), next.clone());
+        busy.set(true);
+        tasks.spawn(async move {
+            let outcome = if creating.get_untracked() { sign_up(credentials).await } else { sign_in(credentials).await };
+            busy.set(false);
+            match outcome {
+                Ok(()) => navigate(&next, NavigateOptions { replace: true, ..Default::default() }),
+                Err(cause) => error.set(Some(cause.to_string())),
+            }
+        });
+    };
+    let switch = move |_| {
+        creating.set(!creating.get_untracked());
+        error.set(None);
+    };
+    let either = move |when_creating: &'static str, otherwise: &'static str| move || if creating.get() { when_creating } else { otherwise };
+    view! {
+        <form class="login-card" method="post" on:submit=submit>
+            <span class="brand">"Tandem"</span>
+            <h1>{either(if is_first { "Create the first account" } else { "Create an account" }, "Sign in")}</h1>
+            <p class="hint">{if is_first { "It will be this server's admin." } else { "Build things together with a language model." }}</p>
+            {move || error.get().map(|message| view! { <Banner message /> })}
+            <label class="field">
+                "Email"
+                <input type="email" name="email" autocomplete="username" required autofocus node_ref=email />
+            </label>
+            <label class="field">
+                "Password"
+                <input
+                    type="password"
+                    name="password"
+                    autocomplete=either("new-password", "current-password")
+                    placeholder=move || creating.get().then(|| format!("At least {MIN_PASSWORD_CHARS} characters"))
+                    required
+                    node_ref=password
+                />
+            </label>
+            <button type="submit" class="button primary" disabled=move || busy.get() || not_ready.get()>
+                {either("Create account", "Sign in")}
+            </button>
+            {(who == SignUp::Open).then(|| view! {
+                <button type="button" class="link" on:click=switch>{either("I already have an account", "I need an account")}</button>
+            })}
+        </form>
+    }
+}

@@ -1,0 +1,52 @@
+//! A file for each page.
+
+mod gallery;
+mod library;
+mod login;
+mod settings;
+mod workspace;
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+use leptos_meta::Title;
+
+pub use gallery::GalleryPage;
+pub use library::LibraryPage;
+pub use login::LoginPage;
+pub use settings::SettingsPage;
+pub use workspace::WorkspacePage;
+
+use super::nav::TopBar;
+use super::widgets::Icon;
+
+/// The top bar over one scrolling column.
+#[component]
+fn PlainPage(title: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <Title text=title />
+        <div class="app">
+            <TopBar>
+                <h1 class="page-title">{title}</h1>
+            </TopBar>
+            <main class="page">
+                <div class="page-column">{children()}</div>
+            </main>
+        </div>
+    }
+}
+
+#[component]
+pub fn NotFoundPage() -> impl IntoView {
+    #[cfg(feature = "ssr")]
+    if let Some(response) = use_context::<leptos_axum::ResponseOptions>() {
+        response.set_status(axum::http::StatusCode::NOT_FOUND);
+    }
+    view! {
+        <Title text="Not found" />
+        <main class="empty failure">
+            <Icon icon=icons::LuCircleAlert />
+            <p>"There is no such page."</p>
+            <a class="button" href="/">"Start a new chat"</a>
+        </main>
+    }
+}

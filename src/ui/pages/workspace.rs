@@ -1,0 +1,36 @@
+//! `/` and `/c/{thread}`.
+
+use leptos::prelude::*;
+
+use crate::api::threads::open_workspace;
+use crate::domain::error::AppError;
+use crate::domain::ids::ThreadId;
+use crate::ui::panel::pick_in;
+use crate::ui::widgets::{Loaded, UrlQuery};
+use crate::ui::workspace::{Panes, Workspace};
+
+#[component]
+pub fn WorkspacePage() -> impl IntoView {
+    let url = UrlQuery::new();
+    let path = Memo::new(move |_| url.path());
+    // A new chat taking its own URL is not a visit: it is already open, and may be mid-stream.
+    let just_created = StoredValue::new(None::<ThreadId>);
+    let visit = Memo::new(move |last: Option<&(u32, String)>| {
+        let (path, created) = (path.get(), just_created.try_update_value(Option::take).flatten());
+        match last {
+            Some(last) if created.is_some_and(|id| path == format!("/c/{id}")) => last.clone(),
+            Some(last) if path != "/" && !path.starts_with("/c/") => last.clone(),
+            _ => (last.map_or(0, |last| last.0 + 1), path),
+        }
+    });
+    let opening = Resource::new(
+        move || visit.get(),
+        move |(_, path)| {
+            let (pick, message) = untrack(|| (pick_in(url), url.parse("message")));
+            let thread = path.strip_prefix("/c/").map(|id| id.trim_end_matches('/').parse()).transpose();
+            async move { open_workspace(thread.map_err(|_| AppError::not_found("chat"))?, pick, message).await }
+        },
+    );
+    let panes = move |opening| view! { <Panes workspace=Workspace::open(opening, move |id| just_created.set_value(Some(id))) /> };
+    view! { <Loaded resource=opening children=panes /> }
+}

@@ -1,0 +1,117 @@
+//! The panel's header: what the artifact is, which version, and what can be done with it.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+
+use super::{Choice, Viewer};
+use crate::api::artifacts::restore_artifact;
+use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
+use crate::domain::ids::ArtifactId;
+use crate::domain::kind;
+use crate::ui::widgets::{CopyButton, Icon, IconButton, RenameField};
+
+#[component]
+pub fn Header(viewer: Viewer, view: ArtifactView, full_screen: RwSignal<bool>, comparing: RwSignal<bool>) -> impl IntoView {
+    let ArtifactView { artifact, versions, .. } = view;
+    let Artifact { id, version, latest_version, .. } = artifact;
+    let is_latest = version == latest_version;
+    let pick_version = move |picked| viewer.open(Pick { id, version: (picked != latest_version).then_some(picked) });
+    let toggle = |signal: RwSignal<bool>| move |()| signal.set(!signal.get_untracked());
+    let edit = move |()| if viewer.editing.get_untracked() { viewer.after_edit(|| ()) } else { viewer.editing.set(true) };
+
+    let compare_button = (latest_version > 1).then(|| {
+        let press = move |()| viewer.after_edit(move || toggle(comparing)(()));
+        view! { <IconButton icon=icons::LuGitCompare label="Compare versions" pressed=comparing on_press=press /> }
+    });
+    let edit_button = (is_latest && artifact.content().is_some()).then(|| {
+        view! { <IconButton icon=icons::LuPencil label="Edit" pressed=viewer.editing on_press=edit /> }
+    });
+    let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
+    let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
+    let cut_off = artifact.payload["cut_off"] == true;
+    view! {
+        <header class="panel-head">
+            <Icon icon />
+            <div class="panel-name">
+                <Name viewer id name renamable=is_latest />
+                <span class="panel-kind">{description}</span>
+            </div>
+            <div class="panel-actions">
+                <VersionSelect label="Version" versions chosen=version on_choose=pick_version />
+                {compare_button}
+                {edit_button}
+                <CopyButton label="Copy" text=move |()| artifact.source() />
+                <a
+                    class="icon-button"
+                    href=format!("/api/app/artifacts/{id}/download?version={version}")
+                    download=""
+                    aria-label="Download"
+                    title="Download"
+                >
+                    <Icon icon=icons::LuDownload />
+                </a>
+                <IconButton
+                    class="full-screen-toggle"
+                    icon=Signal::derive(move || if full_screen.get() { icons::LuMinimize2 } else { icons::LuMaximize2 })
+                    label="Full screen"
+                    pressed=full_screen
+                    on_press=toggle(full_screen)
+                />
+            </div>
+            <IconButton icon=icons::LuX label="Close" on_press=move |()| viewer.close(Choice::Dismissed) />
+        </header>
+        {(!is_latest).then(|| view! { <EarlierVersion viewer id version latest_version /> })}
+        {cut_off.then(|| view! { <p class="panel-note">"The reply ended before this was complete."</p> })}
+    }
+}
+
+#[component]
+fn Name(viewer: Viewer, id: ArtifactId, name: String, renamable: bool) -> impl IntoView {
+    let renaming = RwSignal::new(false);
+    let renamed = move |title: Option<String>| {
+        renaming.set(false);
+        title.into_iter().for_each(|title| viewer.tasks.attempt(viewer.rename(id, title)));
+    };
+    move || {
+        let name = name.clone();
+        if renaming.get() {
+            return view! { <RenameField label="Artifact title" name on_done=renamed /> }.into_any();
+        }
+        view! {
+            <h2 dir="auto">
+                <button type="button" title="Rename" disabled=!renamable on:click=move |_| renaming.set(true)>{name}</button>
+            </h2>
+        }
+        .into_any()
+    }
+}
+
+#[component]
+fn EarlierVersion(viewer: Viewer, id: ArtifactId, version: i32, latest_version: i32) -> impl IntoView {
+    let restore = move |_| {
+        viewer.tasks.attempt(async move {
+            restore_artifact(id, version).await?;
+            viewer.show_latest(id).await
+        });
+    };
+    view! {
+        <div class="panel-note" hidden=viewer.editing>
+            <p>{format!("This is version {version} of {latest_version}.")}</p>
+            <button type="button" class="button small" on:click=restore>"Restore"</button>
+            <button type="button" class="button small" on:click=move |_| viewer.open(Pick::latest(id))>"Show latest"</button>
+        </div>
+    }
+}
+
+#[component]
+pub fn VersionSelect(label: &'static str, versions: Vec<Version>, chosen: i32, #[prop(into)] on_choose: Callback<i32>) -> impl IntoView {
+    let option = |Version { version, author, .. }| {
+        let by = if author == Author::User { "you" } else { "model" };
+        view! { <option value=version selected=version == chosen prop:selected=version == chosen>{format!("v{version} · {by}")}</option> }
+    };
+    view! {
+        <select class="select" aria-label=label on:change=move |event| _ = event_target_value(&event).parse().map(|version| on_choose.run(version))>
+            {versions.into_iter().map(option).collect_view()}
+        </select>
+    }
+}

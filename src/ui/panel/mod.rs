@@ -1,0 +1,74 @@
+//! The one artifact panel. It fills the canvas, or slides in on a page that has none.
+
+mod compare;
+mod edit;
+mod header;
+mod viewer;
+
+use leptos::ev::{self, KeyboardEvent};
+use leptos::html;
+use leptos::prelude::*;
+
+use compare::Compare;
+use edit::Edit;
+use header::Header;
+pub use viewer::{Choice, Viewer, pick_in};
+
+use super::browser;
+use super::renderers;
+use super::widgets::{Banner, Spinner, remounting};
+
+#[component]
+pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
+    let panel = NodeRef::<html::Section>::new();
+    let (full_screen, comparing) = (RwSignal::new(false), RwSignal::new(false));
+    Effect::new(move |_| panel.get().filter(|_| viewer.opener.read().is_some()).map(|panel| panel.focus()));
+    browser::on_window(ev::keydown, move |event: KeyboardEvent| {
+        let taken = || event.default_prevented() || event.is_composing() || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some());
+        if event.key() == "Escape" && !taken() {
+            event.prevent_default();
+            if full_screen.get_untracked() { full_screen.set(false) } else { viewer.close(Choice::Dismissed) }
+        }
+    });
+
+    // A rename or a longer list of versions must not reload a running page or drop an edit.
+    let drawn = Memo::new(move |_| match &*viewer.shown.read() {
+        Some(Ok(view)) => Some(Ok((view.artifact.id, view.artifact.version))),
+        Some(Err(error)) => Some(Err(error.to_string())),
+        None => None,
+    });
+    let compares = Memo::new(move |_| comparing.get() && matches!(&*viewer.shown.read(), Some(Ok(view)) if view.versions.len() > 1));
+    let body = remounting(move || {
+        let (_, editing, comparing) = (drawn.get(), viewer.editing.get(), compares.get());
+        untrack(|| match viewer.shown.get() {
+            None => view! { <Spinner /> }.into_any(),
+            Some(Err(error)) => view! {
+                <Banner message=error.to_string()>
+                    <button type="button" class="button" on:click=move |_| viewer.close(Choice::Dismissed)>"Close"</button>
+                </Banner>
+            }
+            .into_any(),
+            Some(Ok(view)) if editing => view! { <Edit viewer artifact=view.artifact /> }.into_any(),
+            Some(Ok(view)) if comparing => view! { <Compare view /> }.into_any(),
+            Some(Ok(view)) => renderers::draw(view),
+        })
+    });
+    view! {
+        <section class="panel" class:full-screen=full_screen aria-label="Artifact" tabindex="-1" node_ref=panel>
+            {move || viewer.shown.get().and_then(Result::ok).map(|view| view! { <Header viewer view full_screen comparing /> })}
+            <div class="panel-body">{body}</div>
+        </section>
+    }
+}
+
+/// The panel on a page with no canvas.
+#[component]
+pub fn SlideOver(viewer: Viewer) -> impl IntoView {
+    view! {
+        <Show when=move || viewer.pick.read().is_some()>
+            <div class="slide-over">
+                <ArtifactPanel viewer />
+            </div>
+        </Show>
+    }
+}

@@ -1,0 +1,23 @@
+//! The one place where an artifact's type chooses its renderer.
+
+use leptos::prelude::*;
+
+use super::{chart, fallback, frame, text};
+use crate::domain::artifact::ArtifactView;
+use crate::domain::kind::Kind;
+
+pub fn draw(ArtifactView { artifact, html, .. }: ArtifactView) -> AnyView {
+    let html = match html {
+        Ok(html) => html,
+        Err(why) => return fallback::view(why, &artifact),
+    };
+    match Kind::of(&artifact.artifact_type) {
+        Some(Kind::Chart(kind)) => chart::view(kind, artifact, html),
+        Some(Kind::Code | Kind::Mermaid | Kind::React) => text::code(html),
+        Some(Kind::Markdown | Kind::Document) => text::markdown(html),
+        Some(Kind::Html | Kind::Svg) => frame::page(&artifact, html),
+        Some(Kind::Design) => frame::design(&artifact, html),
+        // The server knows a kind that this page does not.
+        None => fallback::view("Reload the page to see this artifact.".into(), &artifact),
+    }
+}

@@ -1,0 +1,37 @@
+//! Async work that belongs to a component. Reading a signal of one that is gone would panic and take
+//! the page down, so its tasks end with it.
+
+use std::task::Poll;
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::widgets::Notices;
+use crate::domain::error::AppResult;
+
+#[derive(Clone, Copy)]
+pub struct Tasks {
+    alive: StoredValue<()>,
+    notices: Notices,
+}
+
+impl Tasks {
+    /// For the calling component, or for this run of the calling effect.
+    pub fn new() -> Self {
+        Self { alive: StoredValue::new(()), notices: use_context().unwrap_or_default() }
+    }
+
+    pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
+        let mut task = Box::pin(task);
+        spawn_local(std::future::poll_fn(move |context| if self.alive.is_disposed() { Poll::Ready(()) } else { task.as_mut().poll(context) }));
+    }
+
+    /// Tells the user if it fails.
+    pub fn attempt(self, task: impl Future<Output = AppResult<()>> + 'static) {
+        self.spawn(async move {
+            if let Err(error) = task.await {
+                self.notices.show(error);
+            }
+        });
+    }
+}

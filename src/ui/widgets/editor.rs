@@ -1,0 +1,72 @@
+//! CodeMirror, loaded after first paint. Until then the text stands in its place.
+
+use leptos::html;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use send_wrapper::SendWrapper;
+use wasm_bindgen::prelude::*;
+
+use super::Banner;
+use crate::ui::browser;
+
+/// `text` is followed whenever it differs from what `on_change` last gave.
+#[component]
+pub fn Editor(
+    label: &'static str,
+    #[prop(optional)] placeholder: &'static str,
+    /// Markdown with wrapped lines, and not code with line numbers.
+    prose: bool,
+    #[prop(optional)] autofocus: bool,
+    #[prop(into)] text: Signal<String>,
+    #[prop(into)] on_change: Callback<String>,
+) -> impl IntoView {
+    let host = NodeRef::<html::Div>::new();
+    let editor = RwSignal::new(None::<SendWrapper<browser::Editor>>);
+    let failed = RwSignal::new(false);
+    let typed = StoredValue::new(None::<String>);
+
+    Effect::new(move |_| {
+        let host = host.get()?;
+        let changed = Closure::<dyn Fn()>::new(move || {
+            if let Some(text) = editor.try_get_untracked().flatten().map(|editor| editor.text()) {
+                typed.set_value(Some(text.clone()));
+                on_change.run(text);
+            }
+        });
+        let options = js_sys::Object::new();
+        for (name, value) in [
+            ("text", text.get_untracked().into()),
+            ("label", label.into()),
+            ("placeholder", placeholder.into()),
+            ("prose", prose.into()),
+            ("onChange", changed.into_js_value()),
+        ] {
+            js_sys::Reflect::set(&options, &name.into(), &value).ok()?;
+        }
+        spawn_local(async move {
+            match browser::mount_editor(&host, &options).await.map(JsCast::unchecked_into::<browser::Editor>) {
+                Ok(mounted) if editor.is_disposed() => mounted.destroy(),
+                Ok(mounted) => {
+                    autofocus.then(|| mounted.focus());
+                    editor.set(Some(SendWrapper::new(mounted)));
+                }
+                Err(_) => _ = failed.try_set(true),
+            }
+        });
+        Some(())
+    });
+    Effect::new(move |_| {
+        let (editor, text) = (editor.get()?, text.read());
+        if typed.try_update_value(Option::take).flatten().as_ref() != Some(&*text) {
+            editor.replace(&text);
+        }
+        Some(())
+    });
+    on_cleanup(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.destroy()));
+
+    let standing_in = move || editor.read().is_none().then(|| view! { <div class="editor-standin" class:code=!prose>{text.get()}</div> });
+    view! {
+        {move || failed.get().then(|| view! { <Banner message="The editor could not be loaded. Reload the page." /> })}
+        <div class="editor">{standing_in} <div class="editor-host" node_ref=host></div></div>
+    }
+}

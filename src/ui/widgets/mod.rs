@@ -1,0 +1,23 @@
+//! Small parts that several screens use.
+
+mod buttons;
+mod confirm;
+mod editor;
+mod list;
+mod loaded;
+mod prose;
+mod rename;
+mod search;
+mod time;
+mod toast;
+
+pub use buttons::{CopyButton, Icon, IconButton, Tabs};
+pub use confirm::{ConfirmDialog, Confirmations, Question};
+pub use editor::Editor;
+pub use list::{Empty, ShowMore};
+pub use loaded::{Banner, Loaded, Spinner, remounting};
+pub use prose::Prose;
+pub use rename::RenameField;
+pub use search::{SearchField, UrlQuery};
+pub use time::Ago;
+pub use toast::{Notices, Toast};

@@ -1,0 +1,39 @@
+//! Rendered markdown, and what its buttons do: copy code, load an image, open an artifact.
+
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+
+use super::buttons::{COPIED_FOR, copy};
+use crate::domain::artifact::Pick;
+use crate::ui::panel::Viewer;
+use crate::ui::tasks::Tasks;
+
+/// `html` must come from the markdown renderer.
+#[component]
+pub fn Prose(#[prop(into)] html: Signal<String>) -> impl IntoView {
+    let (tasks, viewer) = (Tasks::new(), use_context::<Viewer>());
+    let click = move |event: MouseEvent| {
+        let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
+        if button.has_attribute("data-copy") {
+            let code = button.closest(".code-block").ok()??.query_selector("code").ok()??.text_content()?;
+            tasks.attempt(async move { copy(&code).await.map(|()| say_copied(button)) });
+        } else if let Some(url) = button.get_attribute("data-image") {
+            let image = document().create_element("img").ok()?;
+            image.set_attribute("alt", &button.get_attribute("data-alt")?).ok()?;
+            image.set_attribute("src", &url).ok()?;
+            button.replace_with_with_node_1(&image).ok()?;
+        } else {
+            let id = button.get_attribute("data-artifact")?.parse().ok()?;
+            viewer?.open(Pick::at(id, button.get_attribute("data-version")?.parse().ok()?));
+        }
+        Some(())
+    };
+    view! { <div class="prose" dir="auto" inner_html=move || html.get() on:click=move |event| _ = click(event)></div> }
+}
+
+fn say_copied(button: Element) {
+    button.set_text_content(Some("Copied"));
+    set_timeout(move || button.set_text_content(Some("Copy")), COPIED_FOR);
+}

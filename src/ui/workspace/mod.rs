@@ -1,0 +1,126 @@
+//! One open chat: its state, which the stream keeps current, and its three panes.
+
+mod artifact_index;
+pub mod autosave;
+mod layout;
+mod splitter;
+mod stream;
+mod thread_slot;
+mod updates;
+
+use leptos::prelude::*;
+
+use autosave::Autosave;
+pub use layout::{Layout, Pane, Panes};
+use thread_slot::ThreadSlot;
+
+use super::canvas::Canvas;
+use super::panel::Viewer;
+use super::tasks::Tasks;
+use crate::api::threads::{Opening, send_message, stop_turn};
+use crate::domain::artifact::ArtifactSummary;
+use crate::domain::error::AppResult;
+use crate::domain::ids::{MessageId, ThreadId};
+use crate::domain::message::{MessageView, Status, Step};
+use crate::domain::thread::{TurnRequest, UNTITLED};
+
+#[derive(Clone, Copy)]
+pub struct Workspace {
+    /// None until a new chat has something to keep.
+    pub thread: RwSignal<Option<ThreadId>>,
+    slot: StoredValue<ThreadSlot>,
+    pub title: RwSignal<String>,
+    pub has_model: bool,
+    /// All but the running reply.
+    pub messages: RwSignal<Vec<MessageView>>,
+    pub reply: RunningReply,
+    pub artifacts: RwSignal<Vec<ArtifactSummary>>,
+    pub document: StoredValue<Autosave>,
+    pub viewer: Viewer,
+    pub canvas: Canvas,
+    pub layout: Layout,
+    pub connected: RwSignal<bool>,
+    pub tasks: Tasks,
+}
+
+/// In separate signals, so that a token wakes only the text.
+#[derive(Clone, Copy, Default)]
+pub struct RunningReply {
+    pub id: RwSignal<Option<MessageId>>,
+    pub text: RwSignal<String>,
+    pub reasoning: RwSignal<String>,
+    pub steps: RwSignal<Vec<Step>>,
+}
+
+impl RunningReply {
+    fn begin(self, id: MessageId, text: String, reasoning: String, steps: Vec<Step>) {
+        self.id.set(Some(id));
+        self.text.set(text);
+        self.reasoning.set(reasoning);
+        self.steps.set(steps);
+    }
+}
+
+impl Workspace {
+    /// `on_created` hears of a new chat's id just before the URL takes it.
+    pub fn open(mut opening: Opening, on_created: impl Fn(ThreadId) + 'static) -> Self {
+        let id = opening.thread.as_ref().map(|thread| thread.id);
+        let slot = ThreadSlot::new(id);
+        let thread = RwSignal::from(slot.id.clone());
+        let reply = RunningReply::default();
+        if let Some(MessageView { message, .. }) = opening.messages.pop_if(|last| last.message.status == Status::Running) {
+            reply.begin(message.id, message.text, message.reasoning, message.steps);
+        }
+
+        // The URL follows this, and not `thread`, so that `on_created` comes first.
+        let path = RwSignal::new(id.map_or("/".into(), |id| format!("/c/{id}")));
+        Effect::new(move || {
+            if let Some(created) = thread.get().filter(|_| id.is_none()) {
+                on_created(created);
+                path.set(format!("/c/{created}"));
+            }
+        });
+        let viewer = Viewer::new(path.into(), opening.open_artifact);
+        let layout = Layout::new(viewer);
+        let workspace = Self {
+            thread,
+            title: RwSignal::new(opening.thread.map_or(UNTITLED.into(), |thread| thread.title)),
+            has_model: opening.model.is_some(),
+            messages: RwSignal::new(opening.messages),
+            reply,
+            artifacts: RwSignal::new(opening.artifacts),
+            document: StoredValue::new(Autosave::new(slot.clone(), opening.document)),
+            slot: StoredValue::new(slot),
+            viewer,
+            canvas: Canvas::new(viewer, layout),
+            layout,
+            connected: RwSignal::new(true),
+            tasks: Tasks::new(),
+        };
+        provide_context(workspace);
+        updates::follow(workspace, opening.cursor);
+        workspace
+    }
+
+    pub fn of_page() -> Self {
+        expect_context()
+    }
+
+    pub fn is_running(self) -> bool {
+        self.reply.id.read().is_some()
+    }
+
+    /// Saves the document first, so that the model reads what was just typed.
+    pub async fn send(self, text: String, design: bool) -> AppResult<()> {
+        self.document.get_value().sync().await;
+        let thread = self.slot.get_value().ensure().await?;
+        let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
+        send_message(thread, TurnRequest { text, design, open_artifact_id }).await
+    }
+
+    pub fn stop(self) {
+        if let Some(thread) = self.thread.get_untracked() {
+            self.tasks.attempt(stop_turn(thread));
+        }
+    }
+}
