@@ -37,7 +37,13 @@ const markdownStyle = HighlightStyle.define([
 export const proseTheme = [
   syntaxHighlighting(markdownStyle),
   EditorView.theme({
-    ".cm-scroller": { fontFamily: "var(--font-sans)", fontSize: "var(--text-lg)", lineHeight: "1.65" },
+    ".cm-scroller": {
+      fontFamily: "var(--font-sans)",
+      fontSize: "var(--text-lg)",
+      // Markup such as `-->` must look as it was typed.
+      fontVariantLigatures: "none",
+      lineHeight: "1.65",
+    },
     // Padding makes the column, so that a click beside the text still lands in the editor.
     ".cm-content": { padding: "var(--document-padding)" },
     ".cm-line": { padding: "0" },
