@@ -25,6 +25,9 @@ export default defineConfig({
   expect: { timeout: 10_000 },
   use: {
     viewport: { width: 1440, height: 900 },
+    actionTimeout: 10_000,
+    permissions: ["clipboard-read", "clipboard-write"],
+    timezoneId: "UTC",
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),

@@ -18,22 +18,23 @@ export class ConsoleWatch {
     });
   }
 
-  /**
-   * Lets through Chromium's "Failed to load resource" messages that match, such as `/401/` or
-   * `/ERR_CONNECTION_REFUSED/`. The request's URL is part of what is matched.
-   */
+  /** Lets through Chromium's "Failed to load resource" messages that match, URL included. */
   allowFailedRequest(pattern: RegExp): void {
-    this.#allowed.push(pattern);
+    this.allow(new RegExp(`^error: Failed to load resource.*(?:${pattern.source})`));
+  }
+
+  /** For a test that stops the app under an open page. */
+  allowServerAway(): void {
+    this.allowFailedRequest(/net::ERR_(CONNECTION_(REFUSED|RESET)|INCOMPLETE_CHUNKED_ENCODING) .*\/api\//);
+  }
+
+  /** Lets through messages that match. An uncaught exception is never let through. */
+  allow(...patterns: RegExp[]): void {
+    this.#allowed.push(...patterns);
   }
 
   problems(): string[] {
-    return [...this.#exceptions, ...this.#messages.filter((message) => !this.#isAllowed(message))];
-  }
-
-  #isAllowed(message: string): boolean {
-    return (
-      message.startsWith("error: Failed to load resource") &&
-      this.#allowed.some((pattern) => message.search(pattern) >= 0)
-    );
+    const isAllowed = (message: string) => this.#allowed.some((pattern) => pattern.test(message));
+    return [...this.#exceptions, ...this.#messages.filter((message) => !isAllowed(message))];
   }
 }

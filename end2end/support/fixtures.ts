@@ -1,12 +1,16 @@
 // The `test` that specs import: a running app, its model, a signed-in user and a watched console.
-import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect } from "@playwright/test";
+import { Api } from "./api";
 import { App, modelSettings, type Settings } from "./app";
 import { ConsoleWatch } from "./console";
 import { ScriptedModel } from "./model";
+import { OtherSite } from "./other-site";
+import { Screen } from "./screen";
 
 export { expect };
 export { NO_MODEL } from "./app";
 export * from "./reply";
+export * from "./samples";
 
 export interface User {
   email: string;
@@ -18,8 +22,10 @@ interface TestFixtures {
   signedIn: boolean;
   /** This test's credentials, already signed up unless `signedIn` is false. */
   user: User;
-  /** Goes to a path or URL and waits until the page is interactive. */
-  open: (path: string) => Promise<void>;
+  ui: Screen;
+  /** The REST API as this test's user, for setting a scene and for being a second writer. */
+  api: Api;
+  otherSite: OtherSite;
   /** Starts another app for this test alone, with these settings over the usual ones. */
   launch: (settings?: Settings) => Promise<App>;
   browserConsole: ConsoleWatch;
@@ -39,11 +45,6 @@ export function newUser(): User {
 export async function signUp(context: BrowserContext, app: App, user = newUser()): Promise<User> {
   await expect(await context.request.post(`${app.url}/api/app/signup`, { data: user })).toBeOK();
   return user;
-}
-
-/** Waits for hydration, before which clicks and typing would be lost. */
-export async function ready(page: Page): Promise<void> {
-  await page.locator("body[data-ready]").waitFor({ state: "attached", timeout: 30_000 });
 }
 
 export const test = base.extend<TestFixtures, WorkerFixtures>({
@@ -109,9 +110,13 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
     { auto: true },
   ],
 
-  open: ({ page }, use) =>
-    use(async (path) => {
-      await page.goto(path);
-      await ready(page);
-    }),
+  ui: ({ page }, use) => use(new Screen(page)),
+
+  api: ({ context }, use) => use(new Api(context.request)),
+
+  otherSite: async ({}, use) => {
+    const site = await OtherSite.start();
+    await use(site);
+    await site.stop();
+  },
 });

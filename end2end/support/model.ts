@@ -70,6 +70,17 @@ export class ScriptedModel {
     await closed;
   }
 
+  /** Runs `action` while nothing listens on the model's port. */
+  async whileDown(action: () => Promise<void>): Promise<void> {
+    const { port } = this.#server.address() as AddressInfo;
+    await this.stop();
+    try {
+      await action();
+    } finally {
+      await once(this.#server.listen(port, "127.0.0.1"), "listening");
+    }
+  }
+
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.url === "/v1/models") {
       return sendJson(response, 200, { object: "list", data: [{ id: MODEL_NAME, object: "model" }] });

@@ -1,0 +1,141 @@
+// The artifact panel: versions, its header's actions, and where it sits.
+import { readFile } from "node:fs/promises";
+import { expect, lines, SALES, test, toolCall } from "./support/fixtures";
+import { box, button, expectWidth, link } from "./support/screen";
+
+const source = (content: string) => ({ content, language: "python" });
+
+test("an edit is a new version, and an earlier one can be picked and restored", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  const code = ui.panel.getByRole("code");
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await button(ui.panel, "Edit").click();
+  await ui.panel.getByRole("textbox", { name: "Artifact text" }).fill("rate = 2");
+  await button(ui.panel, "Close").click();
+  await ui.answer("Discard your edit?", "Cancel");
+  await button(ui.panel, "Save version").click();
+  await expect(code).toHaveText("rate = 2");
+  await expect(ui.version).toHaveValue("2");
+
+  await ui.version.selectOption("1");
+  await expect(code).toHaveText("rate = 1");
+  await expect(page).toHaveURL(`/c/${chat}?artifact=${id}&version=1`);
+  await ui.reload();
+  await expect(ui.panel).toContainText("This is version 1 of 2.");
+  await button(ui.panel, "Restore").click();
+  await expect(ui.version).toHaveValue("3");
+  await expect(ui.version.getByRole("option")).toHaveCount(3);
+  await expect(code).toHaveText("rate = 1");
+});
+
+test("an edit of a version that has been overtaken is held until the user insists", async ({ ui, api, browserConsole }) => {
+  browserConsole.allowFailedRequest(/409 .*\/save_artifact/);
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await button(ui.panel, "Edit").click();
+  await editor.fill("mine = 1");
+  await api.addVersion(id, source("theirs = 1"));
+  await expect(ui.version.getByRole("option")).toHaveCount(2);
+
+  await button(ui.panel, "Save version").click();
+  await expect(ui.panel.getByRole("alert")).toContainText("A newer version was saved");
+  await expect(editor).toHaveText("mine = 1");
+  await button(ui.panel, "Save anyway").click();
+  await expect(ui.version).toHaveValue("3");
+  await expect(ui.panel.getByRole("code")).toHaveText("mine = 1");
+  await ui.version.selectOption("2");
+  await expect(ui.panel.getByRole("code")).toHaveText("theirs = 1");
+});
+
+test("changing one colour in 600 lines is a one-line diff, and any two versions compare", async ({ ui, api, model }) => {
+  const css = lines(600, (number) => `.row-${number} { color: ${number === 300 ? "teal" : "black"}; }`);
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "rows.css", { content: css, language: "css" });
+  const recolour = (find: string, replace: string) => toolCall("edit_artifact", { artifact_id: id, edits: [{ find, replace }] });
+  model.reply(recolour("teal", "coral")).reply(recolour("coral", "gold")).reply("Changed.");
+  await api.turn(chat, "Try coral, then gold");
+
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await button(ui.panel, "Compare versions").click();
+  const diff = ui.panel.getByRole("table", { name: "1 added, 1 removed" });
+  await expect(diff.getByRole("deletion")).toHaveText([".row-300 { color: coral; }"]);
+  await expect(diff.getByRole("insertion")).toHaveText([".row-300 { color: gold; }"]);
+  await expect(diff.getByRole("row")).toHaveCount(8);
+
+  await ui.panel.getByRole("combobox", { name: "From version" }).selectOption("1");
+  await expect(diff.getByRole("deletion")).toHaveText([".row-300 { color: teal; }"]);
+  await ui.panel.getByRole("combobox", { name: "To version" }).selectOption("1");
+  await expect(ui.panel).toContainText("No differences");
+});
+
+test("code is numbered, and can be renamed, copied and downloaded", async ({ page, ui, api }) => {
+  const content = "interface Rate {\n\tvalue: number;\n}\n";
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "Draft", { content, language: "typescript" });
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await expect(ui.panel).toContainText("Code · TypeScript");
+  const gutters = await ui.panel.getByRole("code").evaluate((code) => [...code.children].map((line) => getComputedStyle(line, "::before").content));
+  expect(gutters).toEqual(Array(3).fill(expect.stringContaining("counter(")));
+
+  await button(ui.panel, "Draft").click();
+  await ui.panel.getByRole("textbox", { name: "Artifact title" }).fill("Q3/Umsätze");
+  await page.keyboard.press("Enter");
+  await expect(ui.panelTitle).toHaveText("Q3/Umsätze");
+  await expect(ui.index.getByRole("listitem")).toContainText("Q3/Umsätze");
+
+  await button(ui.panel, "Copy").click();
+  await ui.expectCopied(content);
+  const [download] = await Promise.all([page.waitForEvent("download"), link(ui.panel, "Download").click()]);
+  expect(download.suggestedFilename()).toBe(`Q3-Umsätze-${id}.ts`);
+  expect(await readFile(await download.path(), "utf8")).toBe(content);
+});
+
+test("Escape leaves full screen, then closes the panel and gives the focus back", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.createArtifact(chat, "pie_chart", "Shares", { title: "Shares", data: SALES });
+  const opener = button(ui.index, /Shares/);
+  await ui.open(`/c/${chat}`);
+  await opener.press("Enter");
+  await expect(ui.panel).toBeFocused();
+  const { width } = await box(ui.panel);
+
+  await button(ui.panel, "Full screen").click();
+  await expect.poll(() => box(ui.panel)).toEqual({ x: 0, y: 0, width: 1440, height: 900 });
+  await page.keyboard.press("Escape");
+  await expectWidth(ui.panel, width);
+  await page.keyboard.press("Escape");
+  await expect(ui.panel).toBeHidden();
+  await expect(opener).toBeFocused();
+});
+
+test("where there is no canvas, the panel slides in from the right", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.createArtifact(chat, "markdown", "Notes", { content: "Hello" });
+
+  async function expectAtRight(screenWidth: number, panelWidth: number): Promise<void> {
+    await page.setViewportSize({ width: screenWidth, height: 900 });
+    // Its border may take a pixel.
+    await expect(async () => {
+      const { x, width } = await box(ui.panel);
+      expect(Math.abs(width - panelWidth), `width at ${screenWidth}`).toBeLessThanOrEqual(1);
+      expect(x + width).toBeCloseTo(screenWidth, 0);
+    }).toPass({ timeout: 10_000 });
+  }
+
+  await ui.open(`/c/${chat}`);
+  await button(page, "Canvas pane").click();
+  await button(ui.index, /Notes/).click();
+  await expectAtRight(1440, 648);
+
+  await ui.open("/artifacts");
+  await button(page, "Notes").click();
+  await expectAtRight(1440, 648);
+  await expectAtRight(1920, 720);
+  await expectAtRight(900, 900);
+  await page.keyboard.press("Escape");
+  await expect(ui.panel).toBeHidden();
+  await expect(button(page, "Notes")).toBeFocused();
+});

@@ -1,0 +1,52 @@
+// The few REST calls that tests make behind the page's back.
+import { type APIRequestContext, expect } from "@playwright/test";
+
+export class Api {
+  readonly #request: APIRequestContext;
+
+  constructor(request: APIRequestContext) {
+    this.#request = request;
+  }
+
+  async createChat(title?: string): Promise<string> {
+    return (await this.#json<{ id: string }>("POST", "/threads", { title })).id;
+  }
+
+  async lastActive(chat: string): Promise<Date> {
+    return new Date((await this.#json<{ updated_at: string }>("GET", `/threads/${chat}`)).updated_at);
+  }
+
+  /** Runs a turn to its end. Queue the model's reply first. */
+  async turn(chat: string, text: string): Promise<void> {
+    const options = { data: { text }, headers: { accept: "text/plain" } };
+    await expect(await this.#request.post(`/api/app/threads/${chat}/turns`, options)).toBeOK();
+  }
+
+  async documentText(chat: string): Promise<string> {
+    return (await this.#document(chat)).content;
+  }
+
+  async writeDocument(chat: string, content: string): Promise<void> {
+    const { revision } = await this.#document(chat);
+    await this.#json("PUT", `/threads/${chat}/document`, { content, base_revision: revision });
+  }
+
+  async createArtifact(chat: string, type: string, title: string, payload: object): Promise<number> {
+    const draft = { artifact_type: type, title, payload };
+    return (await this.#json<{ id: number }>("POST", `/threads/${chat}/artifacts`, draft)).id;
+  }
+
+  async addVersion(artifact: number, payload: object): Promise<void> {
+    await this.#json("POST", `/artifacts/${artifact}/versions`, { payload });
+  }
+
+  #document(chat: string): Promise<{ content: string; revision: number }> {
+    return this.#json("GET", `/threads/${chat}/document`);
+  }
+
+  async #json<T>(method: string, path: string, data?: object): Promise<T> {
+    const response = await this.#request.fetch(`/api/app${path}`, { method, data });
+    await expect(response).toBeOK();
+    return (await response.json()) as T;
+  }
+}

@@ -1,0 +1,29 @@
+// Things for a scripted model to write.
+import { type Part, toolCall } from "./reply";
+
+export const SALES = [
+  { name: "North", value: 30 },
+  { name: "South", value: 45 },
+];
+
+export function drawChart(title: string, data: object[] = SALES): Part {
+  return toolCall("chart_generator", { chart_type: "bar", title, data });
+}
+
+/** `count` lines, numbered from 1, each with its line feed. */
+export function lines(count: number, line: (number: number) => string): string {
+  return Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");
+}
+
+export function fence(info: string, body: string): string {
+  return `\`\`\`${info}\n${body}\`\`\`\n\n`;
+}
+
+/** Python that is long enough to become an artifact. */
+export function python(name: string, count = 20): string {
+  return lines(count, (number) => `${name}_${number} = ${number}`);
+}
+
+export function htmlPage(title: string, body: string, head = ""): string {
+  return `<!doctype html>\n<html>\n<head>\n${head}<title>${title}</title>\n</head>\n<body>\n${body}\n</body>\n</html>\n`;
+}

@@ -1,0 +1,130 @@
+// The parts of the screen by role and name, and the actions that most tests share.
+import { expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
+
+/** A string is the whole name. */
+export function button(within: Page | Locator | FrameLocator, name: string | RegExp): Locator {
+  return within.getByRole("button", { name, exact: true });
+}
+
+export function link(within: Page | Locator, name: string): Locator {
+  return within.getByRole("link", { name, exact: true });
+}
+
+export async function box(locator: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
+  const found = await locator.boundingBox();
+  if (!found) throw new Error(`${locator} is not on the screen.`);
+  return found;
+}
+
+export async function expectWidth(locator: Locator, pixels: number): Promise<void> {
+  await expect.poll(async () => (await locator.boundingBox())?.width).toBeCloseTo(pixels, 0);
+}
+
+export class Screen {
+  readonly #page: Page;
+  readonly chat: Locator;
+  readonly composer: Locator;
+  readonly questions: Locator;
+  readonly replies: Locator;
+  /** The newest reply, running or not. */
+  readonly reply: Locator;
+  readonly canvas: Locator;
+  readonly switcher: Locator;
+  readonly document: Locator;
+  readonly editor: Locator;
+  readonly saveState: Locator;
+  /** A long fence that is still being written. */
+  readonly draft: Locator;
+  readonly panel: Locator;
+  readonly panelTitle: Locator;
+  readonly version: Locator;
+  readonly preview: FrameLocator;
+  /** The right pane. */
+  readonly index: Locator;
+  readonly drawer: Locator;
+  readonly title: Locator;
+
+  constructor(page: Page) {
+    const region = (name: string) => page.getByRole("region", { name, exact: true });
+    this.#page = page;
+    this.chat = region("Chat");
+    this.composer = page.getByRole("textbox", { name: "Message", exact: true });
+    this.questions = this.chat.getByRole("article", { name: "Your message" });
+    this.replies = this.chat.getByRole("article", { name: "Reply" });
+    this.reply = this.replies.last();
+    this.canvas = region("Canvas");
+    this.switcher = page.getByRole("navigation", { name: "Show in the canvas" });
+    this.document = region("Document");
+    this.editor = page.getByRole("textbox", { name: "Document text" });
+    this.saveState = this.document.getByRole("status");
+    this.draft = region("Being written");
+    this.panel = region("Artifact");
+    this.panelTitle = this.panel.locator("header").getByRole("heading");
+    this.version = this.panel.getByRole("combobox", { name: "Version", exact: true });
+    this.preview = this.panel.locator("iframe").contentFrame();
+    this.index = page.getByRole("complementary", { name: "Artifacts" });
+    this.drawer = page.getByRole("dialog", { name: "Chats" });
+    this.title = page.getByRole("banner").getByRole("heading", { level: 1 });
+  }
+
+  async open(path: string): Promise<void> {
+    await this.#page.goto(path);
+    await this.#hydrated();
+  }
+
+  async reload(): Promise<void> {
+    await this.#page.reload();
+    await this.#hydrated();
+  }
+
+  /** Sends a message, and waits until it is in the transcript. */
+  async send(text: string): Promise<void> {
+    const before = await this.questions.count();
+    await this.composer.fill(text);
+    await this.composer.press("Enter");
+    await expect(this.questions).toHaveCount(before + 1);
+    await expect(this.composer).toHaveValue("");
+  }
+
+  async turnEnded(): Promise<void> {
+    await expect(this.reply).toBeVisible();
+    await expect(this.reply).not.toHaveAttribute("aria-busy");
+  }
+
+  /** Sends a message, and waits for the end of its turn. */
+  async ask(text: string): Promise<void> {
+    await this.send(text);
+    await this.turnEnded();
+  }
+
+  /** A button of the canvas's switcher, with or without its badge. */
+  tab(name: string): Locator {
+    return this.switcher.getByRole("button", { name });
+  }
+
+  /** A card in the newest reply. */
+  card(name: string | RegExp): Locator {
+    return this.reply.getByRole("button", { name });
+  }
+
+  async openDrawer(): Promise<void> {
+    await button(this.#page, "Chats").click();
+    await expect(this.drawer).toBeVisible();
+  }
+
+  /** Answers the confirmation that asks `question`. */
+  async answer(question: string, choice: string): Promise<void> {
+    const dialog = this.#page.getByRole("dialog", { name: question });
+    await button(dialog, choice).click();
+    await expect(dialog).toBeHidden();
+  }
+
+  async expectCopied(text: string): Promise<void> {
+    await expect.poll(() => this.#page.evaluate(() => navigator.clipboard.readText())).toBe(text);
+  }
+
+  // Before this, clicks and typing would be lost.
+  async #hydrated(): Promise<void> {
+    await this.#page.locator("body[data-ready]").waitFor({ state: "attached", timeout: 30_000 });
+  }
+}
