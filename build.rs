@@ -78,11 +78,7 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
             .current_dir(npm))?;
         fs::write(installed, lock)?;
     }
-    for (entry, format) in [
-        ("js/boot.ts", "iife"),
-        ("js/editor.ts", "esm"),
-        ("style/app.css", "esm"),
-    ] {
+    for (entry, format) in [("js/boot.ts", "iife"), ("js/editor.ts", "esm"), ("style/app.css", "esm")] {
         run(Command::new(modules.join(".bin/esbuild"))
             .args([entry, "--bundle", "--minify", "--log-level=warning"])
             .arg(format!("--format={format}"))
@@ -98,13 +94,9 @@ fn wasm(target_dir: &Path, assets: &Path) -> Result<Step> {
     for input in ["src/lib.rs", "src/api", "src/domain", "src/ui", "Cargo.lock"] {
         println!("cargo::rerun-if-changed={input}");
     }
-    let libdir = Command::new(env::var("RUSTC")?)
-        .args(["--print", "target-libdir", "--target", TARGET])
-        .output()?;
+    let libdir = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
     if !Path::new(String::from_utf8(libdir.stdout)?.trim()).exists() {
-        return Ok(Step::Missing(
-            "Run `rustup target add wasm32-unknown-unknown`, or use scripts/run.",
-        ));
+        return Ok(Step::Missing("Run `rustup target add wasm32-unknown-unknown`, or use scripts/run."));
     }
 
     let profile = if is_release() { "wasm-release" } else { "wasm-dev" };
@@ -127,17 +119,11 @@ fn wasm(target_dir: &Path, assets: &Path) -> Result<Step> {
 fn run(command: &mut Command) -> Result {
     // Cargo reads a build script's stdout as instructions.
     let status = command.stdout(std::io::stderr()).status()?;
-    if status.success() {
-        Ok(())
-    } else {
-        Err(format!("{} failed: {status}", command.get_program().display()).into())
-    }
+    if status.success() { Ok(()) } else { Err(format!("{} failed: {status}", command.get_program().display()).into()) }
 }
 
 fn hash(folder: &Path) -> Result<u64> {
-    let mut files = fs::read_dir(folder)?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.sort();
     let mut hasher = DefaultHasher::new();
     for file in files.iter().filter(|path| path.is_file()) {

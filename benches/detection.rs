@@ -19,7 +19,10 @@ fn median(reply: &str) -> Duration {
 fn main() {
     let prose = "Some **bold** words, a [link](https://example.com) and `code`.\n\n".repeat(10);
     let section = format!("## Part\n\n{prose}```python\n{}```\n\n", "total = total + compute(x)\n".repeat(30));
-    let page = format!("```html\n<html>\n{}</html>\n```\n```css\np {{}}\n```\n```js\ndocument.x\n```\n", "<p>x</p>\n".repeat(20));
+    let page = format!(
+        "```html\n<html>\n{}</html>\n```\n```css\np {{}}\n```\n```js\ndocument.x\n```\n",
+        "<p>x</p>\n".repeat(20)
+    );
     let shapes = [
         ("prose and code", "", &*section),
         ("one long fence", "```python\n", "total = total + compute(x)\n"),
@@ -32,7 +35,8 @@ fn main() {
     ];
     println!("{:<32}{:>10}{:>10}", "reply", "100 KB", "1 MB");
     for (name, start, unit) in shapes {
-        let [small, large] = [100_000, 1_000_000].map(|bytes| median(&(start.to_owned() + &unit.repeat(bytes / unit.len()))));
+        let [small, large] =
+            [100_000, 1_000_000].map(|bytes| median(&(start.to_owned() + &unit.repeat(bytes / unit.len()))));
         println!("{name:<32}{small:>10.1?}{large:>10.1?}");
     }
 }

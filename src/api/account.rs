@@ -46,7 +46,11 @@ pub struct Account {
 pub async fn load_account() -> Result<Account, AppError> {
     let caller = caller().await?;
     let mut tx = caller.begin().await?;
-    Ok(Account { email: users::email(&mut tx).await?, tokens: users::tokens(&mut tx).await?, model: caller.app.agent.model_name() })
+    Ok(Account {
+        email: users::email(&mut tx).await?,
+        tokens: users::tokens(&mut tx).await?,
+        model: caller.app.agent.model_name(),
+    })
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_token", input = Json)]

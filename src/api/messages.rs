@@ -47,5 +47,8 @@ pub async fn list_starred(q: String, cursor: Option<String>) -> Result<Page<Star
     }
     drop(tx);
     let views = render::message_views(items).await?;
-    Ok(Page { items: views.into_iter().zip(titles).map(|(view, thread_title)| Starred { view, thread_title }).collect(), next })
+    Ok(Page {
+        items: views.into_iter().zip(titles).map(|(view, thread_title)| Starred { view, thread_title }).collect(),
+        next,
+    })
 }

@@ -7,9 +7,9 @@ pub mod messages;
 mod request;
 pub mod threads;
 
+use leptos::server_fn::Bytes;
 use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
-use leptos::server_fn::Bytes;
 
 use crate::domain::error::{AppError, ErrorBody};
 
@@ -23,7 +23,9 @@ impl FromServerFnError for AppError {
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
             ServerFnErrorErr::Request(_) => unreachable_server(),
-            ServerFnErrorErr::Args(why) | ServerFnErrorErr::MissingArg(why) | ServerFnErrorErr::Deserialization(why) => {
+            ServerFnErrorErr::Args(why)
+            | ServerFnErrorErr::MissingArg(why)
+            | ServerFnErrorErr::Deserialization(why) => {
                 Self::Invalid(format!("The page and the server disagree ({why}). Reload the page."))
             }
             other => Self::Internal(other.to_string()),

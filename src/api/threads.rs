@@ -31,7 +31,11 @@ pub struct Opening {
 }
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
-pub async fn open_workspace(thread: Option<ThreadId>, pick: Option<Pick>, message: Option<MessageId>) -> Result<Opening, AppError> {
+pub async fn open_workspace(
+    thread: Option<ThreadId>,
+    pick: Option<Pick>,
+    message: Option<MessageId>,
+) -> Result<Opening, AppError> {
     let caller = caller().await?;
     let model = caller.app.agent.model_name();
     let Some(id) = thread else { return Ok(Opening { model, ..Opening::default() }) };
@@ -46,7 +50,15 @@ pub async fn open_workspace(thread: Option<ThreadId>, pick: Option<Pick>, messag
         Some(pick) => render::load_artifact_view(tx, pick).await.ok(),
         None => tx.commit_with(None).await?,
     };
-    Ok(Opening { model, thread: Some(thread), messages: render::message_views(stored).await?, document, artifacts, open_artifact, cursor })
+    Ok(Opening {
+        model,
+        thread: Some(thread),
+        messages: render::message_views(stored).await?,
+        document,
+        artifacts,
+        open_artifact,
+        cursor,
+    })
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_thread", input = Json)]

@@ -51,7 +51,9 @@ impl Credentials {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SignUp {
     /// There is no account yet.
-    First { needs_link: bool },
+    First {
+        needs_link: bool,
+    },
     Open,
     Closed,
 }

@@ -69,7 +69,10 @@ impl Artifact {
     /// The next version, with other text.
     pub fn with_content(self, content: String) -> AppResult<Draft> {
         if self.content().is_none() {
-            return Err(AppError::Invalid(format!("A {} is not text, so it cannot be edited as text.", self.artifact_type)));
+            return Err(AppError::Invalid(format!(
+                "A {} is not text, so it cannot be edited as text.",
+                self.artifact_type
+            )));
         }
         let mut draft = self.into_draft();
         if let Some(fields) = draft.payload.as_object_mut() {

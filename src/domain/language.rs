@@ -32,12 +32,14 @@ const LANGUAGES: &[Row] = &[
     ("julia", "Julia", &["jl"], &[]),
     ("kotlin", "Kotlin", &["kt", "kts"], &[]),
     ("latex", "LaTeX", &["tex"], &[]),
+    ("lisp", "Lisp", &["lisp", "el"], &[]),
     ("lua", "Lua", &["lua"], &[]),
     ("makefile", "Makefile", &["mk"], &["make"]),
     ("markdown", "Markdown", &["md"], &[]),
-    ("matlab", "MATLAB", &["m"], &[]),
+    ("matlab", "MATLAB", &["m"], &["octave"]),
     ("mermaid", "Mermaid", &["mmd"], &[]),
     ("nix", "Nix", &["nix"], &[]),
+    ("ocaml", "OCaml", &["ml"], &[]),
     ("perl", "Perl", &["pl"], &[]),
     ("php", "PHP", &["php"], &[]),
     ("powershell", "PowerShell", &["ps1"], &["pwsh"]),
@@ -57,7 +59,9 @@ const LANGUAGES: &[Row] = &[
     ("toml", "TOML", &["toml"], &[]),
     ("typescript", "TypeScript", &["ts"], &[]),
     ("tsx", "TSX", &["tsx"], &[]),
-    ("vba", "VBA", &["bas", "vb"], &[]),
+    ("vba", "VBA", &["bas"], &[]),
+    ("vbnet", "Visual Basic", &["vb"], &["vb.net"]),
+    ("verilog", "Verilog", &["v", "sv"], &["systemverilog"]),
     ("vue", "Vue", &["vue"], &[]),
     ("xml", "XML", &["xml", "xaml"], &[]),
     ("yaml", "YAML", &["yaml", "yml"], &[]),
@@ -72,8 +76,14 @@ fn row(name: &str) -> Option<&'static Row> {
 pub fn canonical(tag: &str) -> Option<String> {
     let tag = tag.trim().to_lowercase();
     let known = row(&tag).or_else(|| LANGUAGES.iter().find(|row| row.2.contains(&&*tag) || row.3.contains(&&*tag)));
-    let plausible = (1..=32).contains(&tag.len()) && tag.chars().all(|c| c.is_ascii_alphanumeric() || "+#-_".contains(c));
+    let plausible =
+        (1..=32).contains(&tag.len()) && tag.chars().all(|c| c.is_ascii_alphanumeric() || "+#-_".contains(c));
     known.map(|row| row.0.to_owned()).or(plausible.then_some(tag))
+}
+
+/// By a file name's extension, where that is a listed one.
+pub fn of_file(name: &str) -> Option<String> {
+    canonical(name.rsplit_once('.')?.1).filter(|language| row(language).is_some())
 }
 
 pub fn label(language: &str) -> &str {

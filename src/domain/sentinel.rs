@@ -8,8 +8,7 @@ use super::ids::ThreadId;
 const PREFIX: &str = "LADLE_ARTIFACT:";
 
 /// All that some reader takes for the end of a line.
-const LINE_BREAKS: [char; 10] =
-    ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
+const LINE_BREAKS: [char; 10] = ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 
 #[derive(Default)]
 pub struct PlainText {

@@ -14,7 +14,7 @@ pub fn shorten(text: &str, max: usize) -> String {
     let starts = text.grapheme_indices(true).map(|(at, _)| at);
     let end = starts.take_while(|at| *at < limit).last().unwrap_or(0);
     let end = text[..end].rfind(' ').filter(|space| *space > end * 2 / 3).unwrap_or(end);
-    format!("{}…", text[..end].trim_end())
+    format!("{}…", text[..end].trim_end_matches([' ', ',', ';', ':', '.']))
 }
 
 /// `1 line`, `2 lines`.

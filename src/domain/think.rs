@@ -89,7 +89,8 @@ mod tests {
             let chars: Vec<char> = whole.chars().collect();
             for size in 1..=chars.len() {
                 let mut splitter = ThinkSplitter::default();
-                let mut parts: Vec<_> = chars.chunks(size).map(|piece| splitter.push(&String::from_iter(piece))).collect();
+                let mut parts: Vec<_> =
+                    chars.chunks(size).map(|piece| splitter.push(&String::from_iter(piece))).collect();
                 parts.push(splitter.finish());
                 assert_eq!(parts.iter().map(|part| &*part.reasoning).collect::<String>(), reasoning);
                 assert_eq!(parts.iter().map(|part| &*part.text).collect::<String>(), text);

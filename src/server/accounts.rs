@@ -35,7 +35,9 @@ async fn hashing<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -
 }
 
 async fn hash_password(password: String) -> AppResult<String> {
-    hashing(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string())).await?.map_err(internal)
+    hashing(move || Argon2::default().hash_password(password.as_bytes()).map(|hash| hash.to_string()))
+        .await?
+        .map_err(internal)
 }
 
 fn sign_up_given(app: &App, accounts_exist: bool) -> SignUp {
@@ -77,7 +79,8 @@ pub async fn sign_in(app: &App, credentials: Credentials) -> AppResult<String> {
         return Err(wrong());
     };
     let verify = move || {
-        PasswordHash::new(&hash).is_ok_and(|hash| Argon2::default().verify_password(credentials.password.as_bytes(), &hash).is_ok())
+        PasswordHash::new(&hash)
+            .is_ok_and(|hash| Argon2::default().verify_password(credentials.password.as_bytes(), &hash).is_ok())
     };
     if hashing(verify).await? { start_session(app, user).await } else { Err(wrong()) }
 }

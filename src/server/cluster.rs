@@ -101,7 +101,9 @@ impl Postgres {
         let bin = (debian.iter().map(|entry| entry.path().join("bin")))
             .chain(std::env::split_paths(&path))
             .find(|bin| bin.join("initdb").is_file() && bin.join("postgres").is_file())
-            .context("Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL")?;
+            .context(
+                "Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL",
+            )?;
         let account = if geteuid().is_root() {
             Some(User::from_name("nobody")?.context("Postgres will not run as root, and there is no user `nobody`")?)
         } else {
@@ -181,7 +183,11 @@ impl Postgres {
             }
             // After a kill, a busy backend can linger for a moment.
             let said = fs::read_to_string(log)?;
-            ensure!(said.contains("still in use") && Instant::now() < deadline, "Postgres did not start:\n{}", said.trim());
+            ensure!(
+                said.contains("still in use") && Instant::now() < deadline,
+                "Postgres did not start:\n{}",
+                said.trim()
+            );
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
     }
@@ -199,7 +205,8 @@ async fn stop_orphan(folder: &Path) -> Result<()> {
     let pid: i32 = recorded.lines().next().and_then(|line| line.parse().ok()).unwrap_or(0);
     let is_ours = || {
         let link = |name| fs::read_link(format!("/proc/{pid}/{name}"));
-        link("cwd").is_ok_and(|cwd| cwd == folder) && link("exe").is_ok_and(|exe| exe.to_string_lossy().contains("postgres"))
+        link("cwd").is_ok_and(|cwd| cwd == folder)
+            && link("exe").is_ok_and(|exe| exe.to_string_lossy().contains("postgres"))
     };
     if is_ours() {
         kill(Pid::from_raw(pid), Signal::SIGINT)?;

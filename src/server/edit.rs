@@ -8,7 +8,12 @@ use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 
-pub async fn save_document(caller: &Caller, thread: ThreadId, content: String, base_revision: i32) -> AppResult<Document> {
+pub async fn save_document(
+    caller: &Caller,
+    thread: ThreadId,
+    content: String,
+    base_revision: i32,
+) -> AppResult<Document> {
     let mut tx = caller.begin().await?;
     let thread = threads::lock(&mut tx, thread).await?;
     let document = documents::save(&mut tx, thread, content, base_revision, Author::User).await?;

@@ -25,7 +25,7 @@ pub fn App() -> impl IntoView {
     provide_context(Confirmations::default());
     browser::provide_readiness();
     view! {
-        <Title formatter=|page: String| if page.is_empty() { "Tandem".into() } else { format!("{page} · Tandem") } />
+        <Title formatter=tab_title />
         <Router>
             <Routes fallback=pages::NotFoundPage>
                 <Route path=path!("/login") view=pages::LoginPage />
@@ -42,4 +42,10 @@ pub fn App() -> impl IntoView {
         <ConfirmDialog />
         <Toast />
     }
+}
+
+/// On the server, leptos_meta writes the title into the page as it is given.
+fn tab_title(page: String) -> String {
+    let title = if page.is_empty() { "Tandem".into() } else { format!("{page} · Tandem") };
+    if cfg!(feature = "ssr") { crate::domain::text::escape_html(&title) } else { title }
 }

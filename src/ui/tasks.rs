@@ -23,7 +23,9 @@ impl Tasks {
 
     pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
         let mut task = Box::pin(task);
-        spawn_local(std::future::poll_fn(move |context| if self.alive.is_disposed() { Poll::Ready(()) } else { task.as_mut().poll(context) }));
+        spawn_local(std::future::poll_fn(move |context| {
+            if self.alive.is_disposed() { Poll::Ready(()) } else { task.as_mut().poll(context) }
+        }));
     }
 
     /// Tells the user if it fails.

@@ -7,7 +7,8 @@ use super::number::{self, Cell};
 use crate::domain::limits::{CHART_ROWS, CHART_SERIES};
 use crate::domain::text::shorten;
 
-const SHAPE: &str = r#"Send `data` as rows such as [{"name": "Q1", "value": 30}]; more numeric keys in a row are more series."#;
+const SHAPE: &str =
+    r#"Send `data` as rows such as [{"name": "Q1", "value": 30}]; more numeric keys in a row are more series."#;
 const LABEL_KEYS: [&str; 12] =
     ["name", "label", "category", "x", "date", "month", "quarter", "week", "day", "year", "time", "period"];
 const LABEL_LIST_KEYS: [&str; 3] = ["labels", "names", "categories"];
@@ -177,9 +178,12 @@ impl Columns {
             }
             // A series is a key of each stored row, beside `name`.
             if name == "name" || series.iter().any(|other| other.name == name) {
-                return Err(format!("The series name {name:?} is taken. Give each series its own, other than \"name\"."));
+                return Err(format!(
+                    "The series name {name:?} is taken. Give each series its own, other than \"name\"."
+                ));
             }
-            let values = labels.iter().zip(&cells).map(|(label, cell)| value(&name, label, cell)).collect::<Result<_, _>>()?;
+            let values =
+                labels.iter().zip(&cells).map(|(label, cell)| value(&name, label, cell)).collect::<Result<_, _>>()?;
             series.push(Series { name, values });
         }
         if series.iter().all(|series| series.values.iter().all(Option::is_none)) {

@@ -54,12 +54,19 @@ fn ungrouped(digits: &str) -> Option<String> {
     let last_mark = digits.rfind([',', '.']);
     let decimal = last_mark.filter(|at| {
         let (whole, mark, fraction) = (&digits[..*at], &digits[*at..=*at], &digits[at + 1..]);
-        let groups = mark == "," && fraction.len() == 3 && !whole.contains('.') && !whole.trim_start_matches(['-', '0']).is_empty();
+        let groups = mark == ","
+            && fraction.len() == 3
+            && !whole.contains('.')
+            && !whole.trim_start_matches(['-', '0']).is_empty();
         !whole.contains(mark) && !groups
     });
     let (whole, fraction) = decimal.map_or((digits, None), |at| (&digits[..at], Some(&digits[at + 1..])));
     let groups: Vec<_> = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
     // Groups of three, or of two before the last as in India. `1,2,3` is a list, not a number.
-    let regular = groups[1..].iter().rev().enumerate().all(|(from_end, group)| group.len() == 3 || (from_end > 0 && group.len() == 2));
+    let regular = groups[1..]
+        .iter()
+        .rev()
+        .enumerate()
+        .all(|(from_end, group)| group.len() == 3 || (from_end > 0 && group.len() == 2));
     regular.then(|| fraction.map_or_else(|| groups.concat(), |fraction| format!("{}.{fraction}", groups.concat())))
 }

@@ -57,7 +57,8 @@ fn numbers_are_read_as_people_write_them() {
 
 #[test]
 fn series_keep_their_order_through_a_reordered_payload() {
-    let stored = json!({"series": ["zebra", "ant"], "data": [{"ant": 1, "name": 2024, "zebra": 2}, {"name": 2025, "zebra": 3}]});
+    let stored =
+        json!({"series": ["zebra", "ant"], "data": [{"ant": 1, "name": 2024, "zebra": 2}, {"name": 2025, "zebra": 3}]});
     let chart = Chart::read(ChartKind::Line, &stored).unwrap();
     assert_eq!(chart.labels, ["2024", "2025"]);
     assert_eq!(chart.series[0].name, "zebra");

@@ -24,7 +24,11 @@ pub fn place<'a>(text: &str, unplaced: &mut Vec<&'a ArtifactRef>) -> Vec<Placed<
     for found in detect(text, false).into_iter().filter(|found| !found.fences.is_empty()) {
         if let Some(index) = unplaced.iter().position(|stored| stored.body_key.as_ref() == Some(&found.body_key)) {
             let artifact = unplaced.remove(index);
-            placed.extend(found.fences.into_iter().enumerate().map(|(nth, lines)| Placed { lines, artifact, folded: nth > 0 }));
+            placed.extend(found.fences.into_iter().enumerate().map(|(nth, lines)| Placed {
+                lines,
+                artifact,
+                folded: nth > 0,
+            }));
         }
     }
     placed
@@ -49,7 +53,9 @@ pub fn with_pointers(reply: &str, artifacts: &[ArtifactRef]) -> String {
             None => out.push_str(line),
             Some(fence) if number == *fence.lines.start() => {
                 let ArtifactRef { artifact_id, version, .. } = fence.artifact;
-                out.push_str(&format!("[Saved in artifact {artifact_id}, version {version}. get_artifact reads it.]\n"));
+                out.push_str(&format!(
+                    "[Saved in artifact {artifact_id}, version {version}. get_artifact reads it.]\n"
+                ));
             }
             Some(_) => {}
         }

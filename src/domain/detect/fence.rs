@@ -1,13 +1,12 @@
 //! A reply's fenced blocks, each with what the text around it says about it.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use comrak::Node;
 use comrak::nodes::{NodeCodeBlock, NodeValue};
 
 use crate::domain::language;
-use crate::domain::markdown::plain_text;
+use crate::domain::markdown::{lines, plain_text};
 use crate::domain::text::shorten;
 
 const LONG_LINES: usize = 15;
@@ -21,10 +20,8 @@ pub struct Fence {
     pub code: String,
     pub closed: bool,
     pub lines: RangeInclusive<usize>,
-    /// The nearest heading above, or a line of bold text that serves as one.
-    pub heading: Rc<str>,
-    /// Whether no other fence lies between that heading and this one.
-    pub first_under_heading: bool,
+    /// The heading, or line of bold text, just above it and its own.
+    pub heading: String,
     /// The end of the paragraph just before it.
     pub lead_in: String,
 }
@@ -34,14 +31,14 @@ impl Fence {
     pub fn of(code: &NodeCodeBlock) -> Option<Self> {
         let tag = code.info.split([' ', ':', ',', '{']).next().unwrap_or_default();
         code.fenced.then(|| Self {
-            // The tag may be a file name.
-            language: language::canonical(tag.rsplit('.').next().unwrap_or(tag)),
+            language: language::canonical(tag)
+                .or_else(|| language::of_file(tag))
+                .or_else(|| language_in_comment(&code.literal)),
             info: code.info.clone(),
             code: code.literal.clone(),
             closed: code.closed,
             lines: 0..=0,
-            heading: Rc::default(),
-            first_under_heading: false,
+            heading: String::new(),
             lead_in: String::new(),
         })
     }
@@ -51,13 +48,15 @@ impl Fence {
     }
 
     pub fn is_long(&self) -> bool {
-        is_long(&self.code)
+        self.code.lines().nth(LONG_LINES - 1).is_some() || self.code.chars().nth(LONG_CHARS - 1).is_some()
     }
 
     /// Whether it shows what a program printed, which nobody means to keep.
     pub fn is_output(&self) -> bool {
         match self.language.as_deref() {
-            Some("console" | "output" | "log" | "logs" | "stdout" | "stderr" | "terminal" | "shell-session" | "pycon") => true,
+            Some(
+                "console" | "output" | "log" | "logs" | "stdout" | "stderr" | "terminal" | "shell-session" | "pycon",
+            ) => true,
             None | Some("text") => self.is_announced_as_output() || self.reads_like_a_log(),
             Some("bash") => self.reads_like_a_log(),
             Some(_) => false,
@@ -65,7 +64,7 @@ impl Fence {
     }
 
     fn is_announced_as_output(&self) -> bool {
-        let before = if self.lead_in.is_empty() && self.first_under_heading { &self.heading } else { &*self.lead_in };
+        let before = if self.lead_in.is_empty() { &self.heading } else { &self.lead_in };
         let sentence = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
         let mut words = sentence.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         let says = |wanted: &[&str]| words.clone().any(|word| wanted.contains(&word));
@@ -75,13 +74,16 @@ impl Fence {
 
     fn reads_like_a_log(&self) -> bool {
         let lines: Vec<_> = self.code.lines().map(str::trim).filter(|line| !line.is_empty()).take(100).collect();
-        let opens_a_session = lines.first().is_some_and(|line| ["$ ", ">>> ", "Traceback ("].iter().any(|start| line.starts_with(start)));
+        let opens_a_session =
+            lines.first().is_some_and(|line| ["$ ", ">>> ", "Traceback ("].iter().any(|start| line.starts_with(start)));
         opens_a_session || lines.iter().filter(|line| is_log_line(line)).count() * 2 > lines.len()
     }
 }
 
-pub fn is_long(code: &str) -> bool {
-    code.lines().nth(LONG_LINES - 1).is_some() || code.chars().nth(LONG_CHARS - 1).is_some()
+/// From a first line such as `# traefik.yml`.
+fn language_in_comment(code: &str) -> Option<String> {
+    let (mark, name) = code.lines().next()?.trim_end().split_once(' ')?;
+    language::of_file(name).filter(|_| matches!(mark, "#" | "//" | "--") && !name.contains(' '))
 }
 
 fn is_log_line(line: &str) -> bool {
@@ -92,30 +94,47 @@ fn is_log_line(line: &str) -> bool {
         .any(|start| shape.starts_with(start))
 }
 
-pub fn collect(root: Node<'_>) -> Vec<Fence> {
+/// `source` is what `root` was parsed from.
+pub fn collect(root: Node<'_>, source: &str) -> Vec<Fence> {
+    let source_lines: Vec<_> = if source.contains('\r') { lines(source).collect() } else { Vec::new() };
     let mut fences = Vec::new();
-    let mut heading = Rc::<str>::default();
-    let mut first_under_heading = false;
-    let mut paragraph = None;
+    let (mut heading, mut paragraph, mut paragraphs_since_heading) = (None, None, 0);
     for node in root.descendants() {
         let data = node.data();
         match &data.value {
-            NodeValue::Paragraph if !is_bold_line(node) => paragraph = Some(node),
-            NodeValue::Heading(_) | NodeValue::Paragraph => {
-                heading = shorten(&plain_text(node), CONTEXT_CHARS).into();
-                (first_under_heading, paragraph) = (true, None);
+            NodeValue::Paragraph if !is_bold_line(node) => {
+                (paragraph, paragraphs_since_heading) = (Some(node), paragraphs_since_heading + 1)
             }
-            NodeValue::CodeBlock(code) => fences.extend(Fence::of(code).map(|fence| Fence {
-                lines: data.sourcepos.start.line..=data.sourcepos.end.line,
-                heading: heading.clone(),
-                first_under_heading: std::mem::take(&mut first_under_heading),
-                lead_in: paragraph.take().map(ending).unwrap_or_default(),
-                ..fence
+            NodeValue::Heading(_) | NodeValue::Paragraph => {
+                (heading, paragraph, paragraphs_since_heading) = (Some(node), None, 0)
+            }
+            NodeValue::CodeBlock(code) => fences.extend(Fence::of(code).map(|fence| {
+                let (first, last) = (data.sourcepos.start.line, data.sourcepos.end.line);
+                let heading = heading.take().filter(|_| paragraphs_since_heading <= 2);
+                Fence {
+                    code: with_line_endings_of(source_lines.get(first..).unwrap_or_default(), fence.code),
+                    lines: first..=last,
+                    heading: heading.map(|heading| shorten(&plain_text(heading), CONTEXT_CHARS)).unwrap_or_default(),
+                    lead_in: paragraph.take().map(ending).unwrap_or_default(),
+                    ..fence
+                }
             })),
             _ => {}
         }
     }
     fences
+}
+
+/// The parser makes every line ending a line feed.
+fn with_line_endings_of(source: &[&str], code: String) -> String {
+    if source.is_empty() {
+        return code;
+    }
+    let endings = source.iter().map(|line| &line[line.trim_end_matches(['\r', '\n']).len()..]);
+    code.split_terminator('\n')
+        .zip(endings)
+        .flat_map(|(line, ending)| [line, if ending.is_empty() { "\n" } else { ending }])
+        .collect()
 }
 
 fn ending(paragraph: Node<'_>) -> String {

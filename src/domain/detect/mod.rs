@@ -45,8 +45,9 @@ impl Found {
 pub fn detect(reply: &str, design: bool) -> Vec<Found> {
     let answer = think::answer(reply);
     let arena = Arena::new();
-    let root = parse_document(&arena, &repair(answer).text, &markdown::options());
-    let fences = fence::collect(root);
+    let source = repair(answer).text;
+    let root = parse_document(&arena, &source, &markdown::options());
+    let fences = fence::collect(root, &source);
     let mut kinds: Vec<_> = fences.iter().map(kind_of).collect();
     page::promote_lone_fragment(&fences, &mut kinds);
     let parts = page::assign_parts(&fences, &kinds);
@@ -105,10 +106,11 @@ fn from_fence(kind: Kind, fence: &Fence, parts: &[&Fence]) -> Found {
 fn article(root: Node<'_>, answer: &str) -> Option<Found> {
     answer.chars().nth(ARTICLE_CHARS - 1)?;
     let is_title = |node: &Node| matches!(&node.data().value, NodeValue::Heading(heading) if heading.level <= 2);
-    let heading = root.children().take(2).find(is_title)?;
+    let is_rule = |node: &Node| matches!(node.data().value, NodeValue::ThematicBreak(_));
+    let heading = root.children().filter(|node| !is_rule(node)).take(2).find(is_title)?;
     Some(Found {
         kind: Kind::Markdown,
-        title: Title::named(&markdown::plain_text(heading)).unwrap_or_else(|| Title::guessed("Document")),
+        title: Title::given(&markdown::plain_text(heading)).unwrap_or_else(|| Title::guessed("Document")),
         text: Text { content: answer.to_owned(), language: Some("markdown".into()), cut_off: false },
         body_key: body_key(answer),
         fences: Vec::new(),

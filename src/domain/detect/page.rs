@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::fence::{self, Fence};
+use super::fence::Fence;
 use super::title;
 use crate::domain::kind::Kind;
 
@@ -13,7 +13,13 @@ const MAX_PARTS: usize = 12;
 fn first_element(mut markup: &str) -> &str {
     loop {
         markup = markup.trim_start();
-        let end = if markup.starts_with("<!--") { "-->" } else if markup.starts_with("<?xml") { "?>" } else { return markup };
+        let end = if markup.starts_with("<!--") {
+            "-->"
+        } else if markup.starts_with("<?xml") {
+            "?>"
+        } else {
+            return markup;
+        };
         markup = markup.split_once(end).map_or("", |(_, rest)| rest);
     }
 }
@@ -30,14 +36,25 @@ pub fn is_document(markup: &str) -> bool {
 
 pub fn is_svg(markup: &str, closed: bool) -> bool {
     let start = first_element(markup);
-    (opens_with(start, "<svg") || opens_with(start, "<!doctype svg")) && (!closed || markup.trim_end().ends_with("</svg>"))
+    (opens_with(start, "<svg") || opens_with(start, "<!doctype svg"))
+        && (!closed || markup.trim_end().ends_with("</svg>"))
 }
 
 /// Whether there is more to it than styles, scripts, comments and a head.
 pub fn shows_something(html: &str) -> bool {
     const SKIPPED: [(&str, &str); 12] = [
-        ("<!--", "-->"), ("<style", "</style>"), ("<script", "</script>"), ("<title", "</title>"),
-        ("<!", ">"), ("</", ">"), ("<html", ">"), ("<head>", ">"), ("<body", ">"), ("<meta", ">"), ("<link", ">"), ("...", "..."),
+        ("<!--", "-->"),
+        ("<style", "</style>"),
+        ("<script", "</script>"),
+        ("<title", "</title>"),
+        ("<!", ">"),
+        ("</", ">"),
+        ("<html", ">"),
+        ("<head>", ">"),
+        ("<body", ">"),
+        ("<meta", ">"),
+        ("<link", ">"),
+        ("...", "..."),
     ];
     let html = html.to_ascii_lowercase();
     let mut rest = html.trim_start();
@@ -71,7 +88,8 @@ pub fn assign_parts(fences: &[Fence], kinds: &[Option<Kind>]) -> Vec<Vec<usize>>
     let pages: Vec<_> = (0..fences.len()).filter(|index| kinds[*index].is_some_and(is_page)).collect();
     let mut parts = vec![Vec::new(); fences.len()];
     for (nth, page) in pages.iter().enumerate().take(crate::domain::limits::ARTIFACTS_PER_REPLY) {
-        let start = if nth == 0 { 0 } else { *page };
+        // What comes before the first page is its own, unless other markup came first.
+        let start = if nth == 0 && !fences[..*page].iter().any(|fence| fence.is("html")) { 0 } else { *page };
         parts[*page] = parts_of(fences, *page, start..pages.get(nth + 1).copied().unwrap_or(fences.len()));
     }
     parts
@@ -95,10 +113,13 @@ fn parts_of(fences: &[Fence], page: usize, own: Range<usize>) -> Vec<usize> {
         let repeats = (name.is_some() && names.contains(&name)) || html.contains(fence.code.trim());
         let wants_one = files.iter().any(|file| fence.is(file.language));
         let belongs = if fence.is("css") {
-            asked_for || (own.contains(&index) && (fence::is_long(&fence.code) || (first_of_its_kind && (wants_one || !lower.contains("<style")))))
+            asked_for
+                || (own.contains(&index)
+                    && (fence.is_long() || (first_of_its_kind && (wants_one || !lower.contains("<style")))))
         } else {
             let fills_a_gap = first_of_its_kind && (wants_one || !lower.contains("<script>"));
-            runs_alone_in_a_browser(&fence.code) && (asked_for || (own.contains(&index) && fills_a_gap && (wants_one || uses_the_page(&fence.code))))
+            runs_alone_in_a_browser(&fence.code)
+                && (asked_for || (own.contains(&index) && fills_a_gap && (wants_one || uses_the_page(&fence.code))))
         };
         if belongs && !repeats {
             parts.push(index);
@@ -111,7 +132,8 @@ fn parts_of(fences: &[Fence], page: usize, own: Range<usize>) -> Vec<usize> {
 /// Not a server, and not a module that needs a bundler.
 fn runs_alone_in_a_browser(script: &str) -> bool {
     let needs_a_bundler = |line: &str| line.starts_with("import ") && !line.contains("://");
-    !["require(", "module.exports", "process.env"].iter().any(|sign| script.contains(sign)) && !script.lines().any(needs_a_bundler)
+    !["require(", "module.exports", "process.env"].iter().any(|sign| script.contains(sign))
+        && !script.lines().any(needs_a_bundler)
 }
 
 fn uses_the_page(script: &str) -> bool {
@@ -134,7 +156,9 @@ fn base_name(path: &str) -> &str {
 fn local_files(html: &str) -> Vec<LocalFile> {
     let lower = html.to_ascii_lowercase();
     let mut files = Vec::new();
-    for (opening, closing, extension, language) in [("<link", ">", ".css", "css"), ("<script", "</script>", ".js", "javascript")] {
+    for (opening, closing, extension, language) in
+        [("<link", ">", ".css", "css"), ("<script", "</script>", ".js", "javascript")]
+    {
         let mut from = 0;
         while let Some(start) = lower[from..].find(opening).map(|at| from + at) {
             let Some(length) = lower[start..].find(closing) else { break };
@@ -166,7 +190,10 @@ pub fn fold(html: &str, parts: &[&Fence]) -> String {
         let body_end = lower.rfind("</body>").or(lower.rfind("</html>")).unwrap_or(page.len());
         let (usual_place, element) = if part.is("css") {
             let fallback = if is_document(&page) { body_end } else { 0 };
-            (lower.find("</head>").unwrap_or(fallback), format!("<style>\n{}</style>\n", part.code.replace("</style", "<\\/style")))
+            (
+                lower.find("</head>").unwrap_or(fallback),
+                format!("<style>\n{}</style>\n", part.code.replace("</style", "<\\/style")),
+            )
         } else {
             let is_module = part.code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
             let attribute = if is_module { " type=\"module\"" } else { "" };

@@ -52,7 +52,9 @@ fn can_revise(new: &Found, old: &Artifact) -> bool {
 
 fn score(new: &Found, old: &Artifact, likeness: f64) -> Option<f64> {
     let old_title = old.title.as_deref().unwrap_or_default();
-    let is_file = |title: &str| title.rsplit_once('.').is_some_and(|(_, end)| language::extensions(old.source_language()).contains(&end));
+    let is_file = |title: &str| {
+        title.rsplit_once('.').is_some_and(|(_, end)| language::extensions(old.source_language()).contains(&end))
+    };
     let needed = match new.title.is_name {
         true if new.title.text.eq_ignore_ascii_case(old_title) => return Some(1.0 + likeness),
         true if is_file(&new.title.text) && is_file(old_title) => return None,

@@ -18,7 +18,8 @@ fn page(head: &str, body: &str) -> String {
 #[track_caller]
 fn check(reply: &str, expected: &[&str]) -> Vec<Found> {
     let found = detect(reply, false);
-    let told: Vec<_> = found.iter().map(|found| format!("{}: {}", found.kind.facts().artifact_type, found.title.text)).collect();
+    let told: Vec<_> =
+        found.iter().map(|found| format!("{}: {}", found.kind.facts().artifact_type, found.title.text)).collect();
     assert_eq!(told, expected, "{reply}");
     found
 }
@@ -60,7 +61,23 @@ fn a_title_comes_from_a_file_name_a_heading_or_a_definition() {
     check(&format!("Save this as `c.py`, next to `data.csv`:\n\n{}", fence("py", &code)), &["code: c.py"]);
     check(&format!("Using Node.js:\n\n{}", fence("js", &code)), &["code: JavaScript code"]);
     check(&format!("### Step 2: Parse the log:\n\n{}", fence("python", &code)), &["code: Parse the log"]);
-    check(&format!("**Python Solution:**\n\n{}", fence("python", &format!("def solve_maze():\n{code}"))), &["code: solve_maze"]);
+    check(
+        &format!("Sure. Here’s a simple script that sorts photos, as asked:\n\n{}", fence("py", &code)),
+        &["code: Script that sorts photos"],
+    );
+    check(&format!("Here is an example of how you can do it:\n\n{}", fence("py", &code)), &["code: Python code"]);
+    check(
+        &format!("# Far above\n\nOne.\n\nTwo.\n\nThree.\n\n{}", fence("vb.net", &code)),
+        &["code: Visual Basic code"],
+    );
+    assert_eq!(
+        check(&fence("", &format!("# proxy.yml\n{code}")), &["code: proxy.yml"])[0].text.language.as_deref(),
+        Some("yaml")
+    );
+    check(
+        &format!("**Python Solution:**\n\n{}", fence("python", &format!("def solve_maze():\n{code}"))),
+        &["code: solve_maze"],
+    );
 }
 
 #[test]
@@ -93,16 +110,27 @@ fn reasoning_is_not_looked_at_but_a_tag_in_code_is_kept() {
     let draft = fence("html", &page("<title>Draft</title>", ""));
     check(&format!("<think>{draft}</think>{}", fence("html", &page("<title>Kept</title>", ""))), &["html: Kept"]);
     check(&format!("<think>{draft}"), &[]);
-    assert!(check(&fence("python", &long("'<think>N</think>'")), &["code: Python code"])[0].text.content.contains("<think>7"));
+    assert!(
+        check(&fence("python", &long("'<think>N</think>'")), &["code: Python code"])[0]
+            .text
+            .content
+            .contains("<think>7")
+    );
 }
 
 #[test]
 fn css_and_browser_scripts_fold_into_their_page() {
-    let html = page("<title>App</title><link rel=\"stylesheet\" href=\"style.css\"><script defer src=\"./app.js\"></script>", "<p>x</p>");
+    let html = page(
+        "<title>App</title><link rel=\"stylesheet\" href=\"style.css\"><script defer src=\"./app.js\"></script>",
+        "<p>x</p>",
+    );
     let (css, js) = (fence("css", "p { color: red }\n"), fence("js", "document.title = '</script>';\n"));
     let server = fence("js", &long("require('express') // N"));
     let found = check(&[&*fence("html", &html), &css, &js, &server].concat(), &["html: App", "code: JavaScript code"]);
-    let folded = page("<title>App</title><style>\np { color: red }\n</style>\n", "<p>x</p><script>\ndocument.title = '<\\/script>';\n</script>\n");
+    let folded = page(
+        "<title>App</title><style>\np { color: red }\n</style>\n",
+        "<p>x</p><script>\ndocument.title = '<\\/script>';\n</script>\n",
+    );
     assert_eq!(found[0].text.content, folded);
 
     check(&[&*fence("html", "<p>x</p>\n"), &css, &js].concat(), &["html: Page"]);
@@ -115,7 +143,7 @@ fn css_and_browser_scripts_fold_into_their_page() {
 #[test]
 fn a_long_answer_that_opens_with_a_title_is_a_document() {
     let body = "Words and words. ".repeat(80);
-    assert_eq!(check(&format!("Sure.\n\n## On *rain*\n\n{body}"), &["markdown: On rain"])[0].fences, []);
+    assert_eq!(check(&format!("Sure.\n\n---\n\n## On *rain*\n\n{body}"), &["markdown: On rain"])[0].fences, []);
     check(&format!("One.\n\nTwo.\n\n# Late\n\n{body}"), &[]);
     check(&format!("### Minor\n\n{body}"), &[]);
     check("# Short\n\nText.", &[]);
@@ -124,9 +152,44 @@ fn a_long_answer_that_opens_with_a_title_is_a_document() {
 #[test]
 fn no_mix_of_fragments_panics_or_passes_the_cap() {
     let pieces = [
-        "```", "````", "~~~", "markdown", "html", "css", "js", "jsx", "\n", "\n", "\n\n", "\r", "> ", "- ", "    ", "<html>", "</html>",
-        "<!DOCTYPE html>", "<svg ", "</svg>", "<title>", "<", ">", "<link href='a.css'>", "<script src='é.js'>", "</script>", "<think>", "# ",
-        "**", "é", "İ", "語", "\0", "a.js", "export default ", "$", "[^1]", "[^1]: ",
+        "```",
+        "````",
+        "~~~",
+        "markdown",
+        "html",
+        "css",
+        "js",
+        "jsx",
+        "\n",
+        "\n",
+        "\n\n",
+        "\r",
+        "> ",
+        "- ",
+        "    ",
+        "<html>",
+        "</html>",
+        "<!DOCTYPE html>",
+        "<svg ",
+        "</svg>",
+        "<title>",
+        "<",
+        ">",
+        "<link href='a.css'>",
+        "<script src='é.js'>",
+        "</script>",
+        "<think>",
+        "# ",
+        "**",
+        "é",
+        "İ",
+        "語",
+        "\0",
+        "a.js",
+        "export default ",
+        "$",
+        "[^1]",
+        "[^1]: ",
     ];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
@@ -150,24 +213,30 @@ fn real_replies_give_what_their_shape_promises() {
         let row: serde_json::Value = serde_json::from_str(line).unwrap();
         let [id, stratum, reply] = ["id", "stratum", "reply"].map(|field| row[field].as_str().unwrap());
         let found = detect(reply, false);
-        let told: Vec<_> = found.iter().map(|found| format!("{:?}×{} {}", found.kind, found.fences.len(), found.title.text)).collect();
+        let told: Vec<_> =
+            found.iter().map(|found| format!("{:?}×{} {}", found.kind, found.fences.len(), found.title.text)).collect();
         println!("{id}: {}", told.join(" | "));
 
         let has = |kind| found.iter().any(|found| found.kind == kind);
         let fits_stratum = match stratum {
             "short_prose" => found.is_empty(),
             "html_document" | "html_unfenced" | "html_css_js" => has(Kind::Html),
-            "svg" => has(Kind::Svg),
+            // With a script beside it, it is a page.
+            "svg" => has(Kind::Svg) || has(Kind::Html),
             "mermaid" => has(Kind::Mermaid),
             _ => true,
         };
         // A fence in a list loses the list's indentation, and nothing else.
         let is_verbatim = |code: &str| {
             let indented = |by| code.split_inclusive('\n').map(|line| " ".repeat(by) + line).collect::<String>();
-            let without_blanks = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n");
-            reply.contains(code.trim_end_matches('\n')) || (1..=12).any(|by| without_blanks(reply).contains(&without_blanks(&indented(by))))
+            let without_blanks =
+                |text: &str| text.lines().filter(|line| !line.trim().is_empty()).collect::<Vec<_>>().join("\n");
+            reply.contains(code.trim_end_matches('\n'))
+                || (1..=12).any(|by| without_blanks(reply).contains(&without_blanks(&indented(by))))
         };
-        if !fits_stratum || !found.iter().filter(|found| found.kind == Kind::Code).all(|found| is_verbatim(&found.text.content)) {
+        if !fits_stratum
+            || !found.iter().filter(|found| found.kind == Kind::Code).all(|found| is_verbatim(&found.text.content))
+        {
             wrong.push(id.to_owned());
         }
     }

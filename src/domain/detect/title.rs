@@ -8,14 +8,29 @@ use crate::domain::text::{one_line, shorten};
 const MAX_CHARS: usize = 80;
 
 /// Words that say nothing of one artifact. A heading of only these and the language is passed over.
-const GENERIC_WORDS: &str = "a an the and of in for with using here is s it your step option method approach part version \
-    code solution implementation example examples usage sample full complete final updated revised corrected fixed improved \
-    modified refactored optimized optimised simple basic script program file function snippet answer explanation result \
-    overview summary key changes features improvements notes how works to use document untitled title page";
+const GENERIC_WORDS: &str = "a an the and of in for with using on that this here is s it you your can could do might look like \
+    step option method approach part version code solution implementation implement example examples usage sample full \
+    complete final updated revised corrected fixed improved modified refactored optimized optimised cleaned simple basic \
+    script program file function snippet answer explanation result overview summary key changes features improvements notes \
+    additional considerations another case structure how works to use achieve possible one way document untitled title page";
+
+/// What editors put in a new page's `<title>`.
+const PLACEHOLDERS: [&str; 4] = ["", "document", "untitled", "title"];
 
 /// Libraries that are spelt like file names.
 const NOT_FILES: [&str; 12] = [
-    "node.js", "next.js", "nuxt.js", "vue.js", "react.js", "three.js", "chart.js", "d3.js", "express.js", "p5.js", "discord.js", "discord.py",
+    "node.js",
+    "next.js",
+    "nuxt.js",
+    "vue.js",
+    "react.js",
+    "three.js",
+    "chart.js",
+    "d3.js",
+    "express.js",
+    "p5.js",
+    "discord.js",
+    "discord.py",
 ];
 
 #[derive(Debug, PartialEq)]
@@ -26,9 +41,10 @@ pub struct Title {
 }
 
 impl Title {
-    pub fn named(text: &str) -> Option<Self> {
-        let title = Self { is_name: true, ..Self::guessed(text) };
-        (!is_generic(&title.text, "")).then_some(title)
+    /// A title that the content gives itself. One as plain as "Example" could be anything's.
+    pub fn given(text: &str) -> Option<Self> {
+        let text = Self::guessed(text.trim_end_matches([':', ' '])).text;
+        (!PLACEHOLDERS.contains(&&*text.to_lowercase())).then(|| Self { is_name: telling_words(&text, "") > 0, text })
     }
 
     pub fn guessed(text: &str) -> Self {
@@ -40,22 +56,34 @@ pub fn of(kind: Kind, fence: &Fence) -> Title {
     let code = &fence.code;
     let own = match kind {
         Kind::Html | Kind::Design | Kind::Svg => element_text(code, "title"),
-        Kind::Markdown => code.lines().take(5).find(|line| line.starts_with('#')).map(|line| line.replace(['#', '*'], "")),
-        Kind::Mermaid => code.lines().take(5).find_map(|line| line.trim().strip_prefix("title")).map(|rest| rest.trim_start_matches(':').into()),
+        Kind::Markdown => {
+            code.lines().take(5).find(|line| line.starts_with('#')).map(|line| line.replace(['#', '*'], ""))
+        }
+        Kind::Mermaid => code
+            .lines()
+            .take(5)
+            .find_map(|line| line.trim().strip_prefix("title"))
+            .map(|rest| rest.trim_start_matches(':').into()),
         _ => None,
     };
     let file = || file_name(fence).map(|name| Title { is_name: true, ..Title::guessed(&name) });
-    let component = || component(code).filter(|_| kind == Kind::React).and_then(Title::named);
+    let component = || component(code).filter(|_| kind == Kind::React).and_then(Title::given);
     let guess = || {
         let first_heading = element_text(code, "h1").filter(|text| kind.is_framed() && !is_generic(text, ""));
-        first_heading.or_else(|| heading(fence)).or_else(|| definition(fence)).unwrap_or_else(|| fallback(kind, fence))
+        first_heading
+            .or_else(|| heading(fence))
+            .or_else(|| introduction(fence))
+            .or_else(|| definition(fence))
+            .unwrap_or_else(|| fallback(kind, fence))
     };
-    own.as_deref().and_then(Title::named).or_else(file).or_else(component).unwrap_or_else(|| Title::guessed(&guess()))
+    own.as_deref().and_then(Title::given).or_else(file).or_else(component).unwrap_or_else(|| Title::guessed(&guess()))
 }
 
 fn fallback(kind: Kind, fence: &Fence) -> String {
     match (kind, fence.language.as_deref()) {
-        (Kind::Code, Some(language @ ("text" | "csv" | "json" | "yaml" | "toml" | "xml"))) => format!("{} file", language::label(language)),
+        (Kind::Code, Some(language @ ("text" | "csv" | "json" | "yaml" | "toml" | "xml"))) => {
+            format!("{} file", language::label(language))
+        }
         (Kind::Code, Some(language)) => format!("{} code", language::label(language)),
         (Kind::Code, None) => "Snippet".into(),
         _ => kind.facts().label.into(),
@@ -70,7 +98,8 @@ fn element_text(markup: &str, tag: &str) -> Option<String> {
     // The markdown parser knows the character references. A template's placeholder is no title.
     let arena = comrak::Arena::new();
     let line = format!("x {}", shorten(&one_line(text), MAX_CHARS * 2));
-    let decoded = crate::domain::markdown::plain_text(comrak::parse_document(&arena, &line, &comrak::Options::default()));
+    let decoded =
+        crate::domain::markdown::plain_text(comrak::parse_document(&arena, &line, &comrak::Options::default()));
     decoded.strip_prefix("x ").filter(|text| !text.contains('{')).map(str::to_owned)
 }
 
@@ -78,18 +107,22 @@ fn element_text(markup: &str, tag: &str) -> Option<String> {
 pub fn file_name(fence: &Fence) -> Option<String> {
     let extensions = language::extensions(fence.language.as_deref()?);
     let is_file = |word: &&str| {
-        word.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && !stem.ends_with('/') && extensions.contains(&extension))
-            && !word.starts_with("//")
+        word.rsplit_once('.').is_some_and(|(stem, extension)| {
+            !stem.is_empty() && !stem.ends_with('/') && extensions.contains(&extension)
+        }) && !word.starts_with("//")
             && !NOT_FILES.contains(&&*word.to_lowercase())
     };
     let last_in = |text: &str| {
         let words = text.split(|c: char| !c.is_alphanumeric() && !"._-/".contains(c));
         words.map(|word| word.trim_end_matches('.')).rfind(is_file).map(str::to_owned)
     };
-    let is_short_comment = |line: &&str| line.len() < 80 && ["#", "//", "/*", "<!--", "--"].iter().any(|mark| line.starts_with(mark)) && !line.starts_with("#in");
+    let is_short_comment = |line: &&str| {
+        line.len() < 80
+            && ["#", "//", "/*", "<!--", "--"].iter().any(|mark| line.starts_with(mark))
+            && !line.starts_with("#in")
+    };
     let comment = fence.code.lines().find(|line| !line.starts_with("#!")).filter(is_short_comment);
-    let heading = fence.first_under_heading.then_some(&*fence.heading);
-    [Some(&*fence.info), comment, heading, Some(&*fence.lead_in)].into_iter().flatten().find_map(last_in)
+    [&*fence.info, comment.unwrap_or_default(), &fence.heading, &fence.lead_in].into_iter().find_map(last_in)
 }
 
 /// Without its numbering: `Step 2: Parse the file:` is `Parse the file`.
@@ -100,31 +133,86 @@ fn heading(fence: &Fence) -> Option<String> {
         Some((start, rest)) if is_generic(start, language) => rest,
         _ => text,
     };
-    (fence.first_under_heading && !is_generic(unnumbered, language)).then(|| unnumbered.to_owned())
+    (!is_generic(unnumbered, language)).then(|| unnumbered.to_owned())
+}
+
+/// `Here is a simple script that sorts photos by date, as asked:` gives `Script that sorts photos by date`.
+fn introduction(fence: &Fence) -> Option<String> {
+    let lead_in = fence.lead_in.replace('’', "'");
+    let lower = lead_in.to_ascii_lowercase();
+    let start = ["here's a", "here is a", "below is a"]
+        .iter()
+        .filter_map(|opening| lower.rfind(opening).map(|at| at + opening.len()))
+        .max()?;
+    let rest = lead_in[start..].strip_prefix(' ').or(lead_in[start..].strip_prefix("n "))?;
+    let end = [". ", ": ", ", ", " (", " using ", " based on "]
+        .iter()
+        .filter_map(|stop| rest.find(stop))
+        .min()
+        .unwrap_or(rest.len());
+    let mut phrase = rest[..end].trim_end_matches([':', '.', ' ']);
+    while let Some(shorter) = [
+        "simple ",
+        "basic ",
+        "sample ",
+        "complete ",
+        "example of ",
+        "example ",
+        "a ",
+        "an ",
+        "how you can ",
+        "how you could ",
+        "how you might ",
+        "how to ",
+    ]
+    .iter()
+    .find_map(|filler| phrase.strip_prefix(filler))
+    {
+        phrase = shorter;
+    }
+    // One that speaks to the reader, or points back at the question, makes no title.
+    let stands_alone = !phrase.split(' ').any(|word| ["you", "your", "this", "these", "it", "above"].contains(&word));
+    let mut letters = phrase.chars();
+    let first = letters
+        .next()
+        .filter(|_| stands_alone && telling_words(phrase, fence.language.as_deref().unwrap_or_default()) >= 2)?;
+    Some(first.to_uppercase().chain(letters).collect())
+}
+
+fn telling_words(text: &str, language: &str) -> usize {
+    let language = language::label(language).to_lowercase();
+    let is_telling = |word: &&str| {
+        !word.is_empty() && *word != language && !GENERIC_WORDS.split_whitespace().any(|generic| generic == *word)
+    };
+    text.to_lowercase().split(|c: char| !c.is_alphabetic() && !"+#".contains(c)).filter(is_telling).count()
 }
 
 fn is_generic(text: &str, language: &str) -> bool {
-    let text = text.to_lowercase().replace(&language::label(language).to_lowercase(), if language.is_empty() { "" } else { " " });
-    text.split(|c: char| !c.is_alphabetic()).all(|word| word.is_empty() || GENERIC_WORDS.split(' ').any(|generic| generic == word))
+    telling_words(text, language) == 0
 }
 
 /// The names that top-level lines declare, each after its keyword.
 fn declarations(code: &str) -> impl Iterator<Item = (&str, &str)> {
-    const MODIFIERS: [&str; 9] = ["export", "default", "async", "pub", "public", "static", "local", "abstract", "final"];
+    const MODIFIERS: [&str; 9] =
+        ["export", "default", "async", "pub", "public", "static", "local", "abstract", "final"];
     code.lines().filter(|line| line.starts_with(char::is_alphabetic)).filter_map(|line| {
         let mut words = line.split(' ').filter(|word| !MODIFIERS.contains(word));
         let keyword = words.next()?;
-        let name = words.next()?.split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+        let name = words.next()?.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next()?;
         (!name.is_empty()).then_some((keyword, name))
     })
 }
 
-/// The first type that it defines, or else the first function.
+/// The first type or function that it defines.
 fn definition(fence: &Fence) -> Option<String> {
-    let first = |keywords: &[&str]| {
-        declarations(&fence.code).find(|(keyword, name)| keywords.contains(keyword) && !name.eq_ignore_ascii_case("main") && *name != "Solution" && *name != "Program")
+    let says_something = |name: &str| {
+        !["main", "Main", "Solution", "Program"].contains(&name)
+            && !name.ends_with("Error")
+            && !name.ends_with("Exception")
     };
-    let (_, name) = first(&["class", "struct", "contract"]).or_else(|| first(&["def", "fn", "func", "function", "fun", "Sub"]))?;
+    let defines = ["class", "struct", "contract", "module", "def", "fn", "func", "function", "fun", "void", "Sub"];
+    let (_, name) =
+        declarations(&fence.code).find(|(keyword, name)| defines.contains(keyword) && says_something(name))?;
     Some(name.to_owned())
 }
 
@@ -135,11 +223,17 @@ pub fn component(code: &str) -> Option<&str> {
     }
     let components: Vec<_> = declarations(code)
         .filter(|(keyword, name)| {
-            ["function", "const", "class"].contains(keyword) && name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
+            ["function", "const", "class"].contains(keyword)
+                && name.starts_with(char::is_uppercase)
+                && name.contains(char::is_lowercase)
         })
         .map(|(_, name)| name)
         .collect();
     let export = code.lines().find(|line| line.starts_with("export default"));
-    let exported = export.and_then(|line| line.split(|c: char| !c.is_alphanumeric()).take(8).find_map(|word| components.iter().find(|name| **name == word)));
+    let exported = export.and_then(|line| {
+        line.split(|c: char| !c.is_alphanumeric())
+            .take(8)
+            .find_map(|word| components.iter().find(|name| **name == word))
+    });
     exported.or(components.last()).copied().or(export.map(|_| ""))
 }

@@ -60,6 +60,9 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
     out.user.depth = depth - usize::from(!entering);
     let extras = out.user.extras;
     let data = node.data();
+    if entering && matches!(data.value, NodeValue::CodeBlock(_)) {
+        out.cr()?;
+    }
     let mut whole = |html: &mut dyn FnMut(&mut State) -> String| {
         if entering {
             let html = html(&mut out.user);
@@ -102,7 +105,10 @@ fn raw_html(html: &str, extras: Extras) -> String {
     let mut pieces = escaped.split("&lt;");
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.split_once("&gt;").filter(|(tag, _)| PLAIN_TAGS.contains(&tag.trim_end_matches([' ', '/']).trim_start_matches('/'))) {
+        match piece
+            .split_once("&gt;")
+            .filter(|(tag, _)| PLAIN_TAGS.contains(&tag.trim_end_matches([' ', '/']).trim_start_matches('/')))
+        {
             Some((tag, rest)) => out.extend(["<", tag, ">", rest]),
             None => out.extend(["&lt;", piece]),
         }

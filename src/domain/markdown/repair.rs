@@ -95,7 +95,9 @@ impl<'a> Source<'a> {
         let markers: Vec<_> = lines.iter().map(|line| Marker::of(line)).collect();
         let indexes = |wanted: &dyn Fn(usize) -> bool| (0..lines.len()).filter(|index| wanted(*index)).collect();
         Self {
-            bare_markers: indexes(&|index| markers[index].is_some_and(|marker| marker.run == "```" && marker.info.is_empty())),
+            bare_markers: indexes(&|index| {
+                markers[index].is_some_and(|marker| marker.run == "```" && marker.info.is_empty())
+            }),
             html_ends: indexes(&|index| lines[index].contains("</html>") || lines[index].contains("</HTML>")),
             svg_ends: indexes(&|index| lines[index].trim_end().ends_with("</svg>")),
             lines,
@@ -143,7 +145,11 @@ impl<'a> Source<'a> {
         };
         let last = ends.get(ends.partition_point(|end| *end < at)).copied();
         // A sentence about the tag goes on in words; a document goes on in tags.
-        let next_is_tag = self.lines[at + 1..].iter().map(|line| line.trim()).find(|line| !line.is_empty()).is_some_and(|line| line.starts_with('<'));
+        let next_is_tag = self.lines[at + 1..]
+            .iter()
+            .map(|line| line.trim())
+            .find(|line| !line.is_empty())
+            .is_some_and(|line| line.starts_with('<'));
         (last == Some(at) || (line.trim_end().ends_with('>') && next_is_tag) || (language == "svg" && last.is_some()))
             .then_some((language, last))
     }

@@ -30,7 +30,8 @@ impl Ending {
     }
 
     pub fn halted(status: Status) -> Self {
-        let error = (status == Status::Interrupted).then(|| "The server stopped while this reply was being written.".into());
+        let error =
+            (status == Status::Interrupted).then(|| "The server stopped while this reply was being written.".into());
         Self { status, error, usage: Usage::default() }
     }
 }

@@ -23,7 +23,12 @@ const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, se
 /// No tokenizer fits every model. This errs on the safe side for English, and is near for CJK.
 const BYTES_PER_TOKEN: usize = 3;
 
-pub async fn build(caller: &Caller, turn: Turn, request: &TurnRequest, context_tokens: usize) -> AppResult<(Conversation, Seen)> {
+pub async fn build(
+    caller: &Caller,
+    turn: Turn,
+    request: &TurnRequest,
+    context_tokens: usize,
+) -> AppResult<(Conversation, Seen)> {
     let mut tx = caller.snapshot().await?;
     let document = documents::get(&mut tx, turn.thread_id).await?;
     let artifacts = artifact_list::of_thread(&mut tx, turn.thread_id).await?;
@@ -48,7 +53,10 @@ fn workspace_block(document: &Document, whole: bool, artifacts: &[ArtifactSummar
     lines.push(match &*document.content {
         "" => "<document empty=\"true\"/>".into(),
         content if whole => format!("<document>\n{content}\n</document>"),
-        content => format!("<document_outline note=\"The document is too long to show.\">\n{}\n</document_outline>", outline(content)),
+        content => format!(
+            "<document_outline note=\"The document is too long to show.\">\n{}\n</document_outline>",
+            outline(content)
+        ),
     });
     lines.extend(artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
@@ -59,7 +67,8 @@ fn workspace_block(document: &Document, whole: bool, artifacts: &[ArtifactSummar
 }
 
 fn outline(content: &str) -> String {
-    let headings: Vec<_> = content.lines().filter(|line| line.starts_with('#')).take(60).map(|line| shorten(line, 80)).collect();
+    let headings: Vec<_> =
+        content.lines().filter(|line| line.starts_with('#')).take(60).map(|line| shorten(line, 80)).collect();
     headings.join("\n")
 }
 
@@ -118,7 +127,11 @@ fn steps_block(reply: &Message) -> String {
     }
     for found in cards::detected(&reply.artifacts) {
         let title = found.title.as_deref().unwrap_or_default();
-        let _ = writeln!(lines, "Saved from your reply: {title:?} (artifact {}, version {})", found.artifact_id, found.version);
+        let _ = writeln!(
+            lines,
+            "Saved from your reply: {title:?} (artifact {}, version {})",
+            found.artifact_id, found.version
+        );
     }
     if lines.is_empty() { lines } else { format!("<steps>\n{lines}</steps>\n\n") }
 }

@@ -24,7 +24,8 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
             (Artifact { title: written, ..artifact }, current)
         })
         .unzip();
-    let (revises, found, earlier) = off_thread(move || (revision::match_revisions(&found, &earlier), found, earlier)).await?;
+    let (revises, found, earlier) =
+        off_thread(move || (revision::match_revisions(&found, &earlier), found, earlier)).await?;
 
     let mut tx = db.begin(turn.user_id).await?;
     let thread = threads::lock(&mut tx, turn.thread_id).await?;
@@ -79,6 +80,9 @@ mod tests {
         cluster.stop().await;
         assert_eq!(results, vec![Ok(()); 9]);
         assert_eq!(stored.iter().map(|artifact| artifact.version).collect::<Vec<_>>(), [1, 1]);
-        assert_eq!(events.iter().map(|stored| stored.event.name()).collect::<Vec<_>>(), ["start", "artifact", "artifact"]);
+        assert_eq!(
+            events.iter().map(|stored| stored.event.name()).collect::<Vec<_>>(),
+            ["start", "artifact", "artifact"]
+        );
     }
 }

@@ -12,7 +12,12 @@ use crate::server::{Caller, render};
 
 /// Ends when the thread is deleted, the database fails or the server closes; a reader resumes from
 /// its last cursor. `views` adds rendered HTML to the events that have a place for it.
-pub fn follow(caller: Caller, thread: ThreadId, mut cursor: Cursor, views: bool) -> impl Stream<Item = (Cursor, Event)> {
+pub fn follow(
+    caller: Caller,
+    thread: ThreadId,
+    mut cursor: Cursor,
+    views: bool,
+) -> impl Stream<Item = (Cursor, Event)> {
     async_stream::stream! {
         let mut listener = caller.app.db.listen(thread);
         let mut commits_read = None;
@@ -57,7 +62,12 @@ fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {
 }
 
 /// One batch of stored events with the text before each, and whether there may be more.
-async fn read_stored(caller: &Caller, thread: ThreadId, cursor: &mut Cursor, views: bool) -> AppResult<(Vec<(Cursor, Event)>, bool)> {
+async fn read_stored(
+    caller: &Caller,
+    thread: ThreadId,
+    cursor: &mut Cursor,
+    views: bool,
+) -> AppResult<(Vec<(Cursor, Event)>, bool)> {
     let mut tx = caller.begin().await?;
     let batch = events::after(&mut tx, thread, cursor.seq).await?;
     if batch.is_empty() {

@@ -73,7 +73,9 @@ async fn start(caller: Caller, thread: ThreadId, request: TurnRequest) -> AppRes
         return Err(AppError::invalid("Write a message first."));
     }
     let model = caller.app.agent.model.clone().ok_or_else(|| {
-        AppError::Unavailable("No model is connected. Start Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set.".into())
+        AppError::Unavailable(
+            "No model is connected. Start Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set.".into(),
+        )
     })?;
     let (turn, cursor) = turns::start(&mut tx, thread, &request, &model.name).await?;
     tx.commit().await?;

@@ -33,7 +33,8 @@ struct Runner {
 
 impl Runner {
     async fn converse(&mut self, request: &TurnRequest) -> AppResult<Ending> {
-        let (mut conversation, mut seen) = context::build(&self.caller, self.live.turn, request, self.model.context_tokens).await?;
+        let (mut conversation, mut seen) =
+            context::build(&self.caller, self.live.turn, request, self.model.context_tokens).await?;
         for _ in 0..MODEL_CALLS_PER_TURN {
             let mut steps = Vec::new();
             let Some(answer) = self.listen(&conversation, &mut steps).await? else { return Ok(self.halted()) };
@@ -58,7 +59,9 @@ impl Runner {
             conversation.add_round(&answer, results);
             seen.next_call();
         }
-        Ok(Ending::failed(format!("The model was stopped after {MODEL_CALLS_PER_TURN} calls in one turn. What it did so far is kept.")))
+        Ok(Ending::failed(format!(
+            "The model was stopped after {MODEL_CALLS_PER_TURN} calls in one turn. What it did so far is kept."
+        )))
     }
 
     /// Streams one model call into the reply. `None` when the turn is halted meanwhile.
@@ -133,7 +136,8 @@ impl Runner {
     }
 
     fn count(&mut self, answer: &Answer) {
-        let add = |total: Option<i64>, more: Option<i64>| more.map(|more| more.saturating_add(total.unwrap_or(0))).or(total);
+        let add =
+            |total: Option<i64>, more: Option<i64>| more.map(|more| more.saturating_add(total.unwrap_or(0))).or(total);
         let Usage { input_tokens, output_tokens } = answer.usage();
         self.usage.input_tokens = add(self.usage.input_tokens, input_tokens);
         self.usage.output_tokens = add(self.usage.output_tokens, output_tokens);
@@ -148,7 +152,9 @@ impl Runner {
         match (said_nothing, last.hit_length_limit()) {
             (true, true) => Ending::failed("The model reached its length limit before it wrote an answer."),
             (true, false) => Ending::failed("The model sent an empty reply."),
-            (false, cut) => Ending::done(cut.then_some("The reply stops here because it reached the model's length limit.")),
+            (false, cut) => {
+                Ending::done(cut.then_some("The reply stops here because it reached the model's length limit."))
+            }
         }
     }
 }

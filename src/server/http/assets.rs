@@ -17,8 +17,7 @@ const HASH: &str = env!("TANDEM_ASSET_HASH");
 /// With no leading slash, as Leptos wants it.
 pub const FOLDER: &str = concat!("assets/", env!("TANDEM_ASSET_HASH"));
 
-pub const NO_BROWSER_HALF: &str =
-    "This build has no browser half, because the wasm target or npm was missing. The API works; for the app, use scripts/run.";
+pub const NO_BROWSER_HALF: &str = "This build has no browser half, because the wasm target or npm was missing. The API works; for the app, use scripts/run.";
 
 #[derive(Embed)]
 #[folder = "$OUT_DIR/assets"]
@@ -37,6 +36,7 @@ pub fn router() -> Router<Arc<App>> {
 async fn asset(Path((hash, file)): Path<(String, String)>) -> AppResult<impl IntoResponse> {
     let asset = Assets::get(&file).ok_or_else(|| AppError::not_found("file"))?;
     let caching = if hash == HASH { "public, max-age=31536000, immutable" } else { "no-cache" };
-    let headers = [(header::CONTENT_TYPE, asset.metadata.mimetype().to_owned()), (header::CACHE_CONTROL, caching.to_owned())];
+    let headers =
+        [(header::CONTENT_TYPE, asset.metadata.mimetype().to_owned()), (header::CACHE_CONTROL, caching.to_owned())];
     Ok((headers, asset.data))
 }

@@ -16,7 +16,10 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
     let headers = request.headers();
     let is_cookie_write = !request.method().is_safe() && auth::bearer_token(headers).is_none();
     let mut response = if !host_is_ours(&app.settings, headers) {
-        AppError::Forbidden("Tandem is not served under this host name. Set TANDEM_PUBLIC_URL to the address that you open.".into()).into_response()
+        AppError::Forbidden(
+            "Tandem is not served under this host name. Set TANDEM_PUBLIC_URL to the address that you open.".into(),
+        )
+        .into_response()
     } else if is_cookie_write && !origin_is_ours(&app.settings, headers) {
         AppError::Forbidden("This request came from another site, so it was refused.".into()).into_response()
     } else {
@@ -42,7 +45,9 @@ fn host_is_ours(settings: &Settings, headers: &HeaderMap) -> bool {
     if !settings.addr.ip().is_loopback() && settings.public_url.is_none() {
         return true;
     }
-    let Some(url) = text(headers, "host").and_then(|host| Url::parse(&format!("http://{host}")).ok()) else { return false };
+    let Some(url) = text(headers, "host").and_then(|host| Url::parse(&format!("http://{host}")).ok()) else {
+        return false;
+    };
     let loopback = match url.host() {
         Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
         Some(Host::Ipv4(ip)) => ip.is_loopback(),

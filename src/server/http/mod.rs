@@ -28,7 +28,7 @@ pub fn router(app: Arc<App>) -> Router {
         .layer(CompressionLayer::new().gzip(!cfg!(debug_assertions)));
     compressed
         .route("/healthz", get(health))
-        .route("/frame/{id}", get(frame::show))
+        .route("/frame/{artifact}", get(frame::show))
         .nest("/api/app", routes::router())
         .layer(DefaultBodyLimit::max(limits::REQUEST.bytes))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))

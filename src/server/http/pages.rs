@@ -18,18 +18,27 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
     let options = options();
     let mut router = Router::new();
     if !cfg!(feature = "bundle") {
-        router = router.route_service(&leptos_axum::site_pkg_dir_service_route_path(&options), leptos_axum::site_pkg_dir_service(&options));
+        router = router.route_service(
+            &leptos_axum::site_pkg_dir_service_route_path(&options),
+            leptos_axum::site_pkg_dir_service(&options),
+        );
     }
     // Also starts the executor that Leptos spawns on.
     leptos_axum::generate_route_list(ui::App);
-    let render = leptos_axum::render_app_async_with_context(move || provide_context(app.clone()), move || shell(options.clone()));
+    let render = leptos_axum::render_app_async_with_context(
+        move || provide_context(app.clone()),
+        move || shell(options.clone()),
+    );
     router.fallback_service(axum::routing::get(render))
 }
 
 fn options() -> LeptosOptions {
     // cargo-leptos says in the environment where it put the wasm.
-    let from_tool = get_configuration(None).ok().filter(|_| !cfg!(feature = "bundle"));
-    from_tool.map_or_else(|| LeptosOptions::builder().output_name("tandem").site_pkg_dir(assets::FOLDER).build(), |file| file.leptos_options)
+    let from_tool = option_env!("LEPTOS_OUTPUT_NAME").and_then(|_| get_configuration(None).ok());
+    from_tool.map_or_else(
+        || LeptosOptions::builder().output_name("tandem").site_pkg_dir(assets::FOLDER).build(),
+        |file| file.leptos_options,
+    )
 }
 
 /// `frame-src 'self'` is what stops a preview from navigating itself to another site.
@@ -53,7 +62,10 @@ fn shell(options: LeptosOptions) -> impl IntoView {
         <html lang="en">
             <head>
                 <meta charset="utf-8" />
-                <meta name="viewport" content="width=device-width, initial-scale=1, interactive-widget=resizes-content" />
+                <meta
+                    name="viewport"
+                    content="width=device-width, initial-scale=1, interactive-widget=resizes-content"
+                />
                 <link rel="icon" href=asset("favicon.svg") />
                 <link rel="stylesheet" href=asset("app.css") />
                 <script src=asset("boot.js") nonce=nonce></script>

@@ -13,11 +13,17 @@ use leptos::prelude::provide_context;
 use crate::domain::error::{AppError, AppResult, ErrorBody};
 use crate::server::{App, internal};
 
-pub async fn handle(State(app): State<Arc<App>>, mut parts: Parts, body: Result<Bytes, BytesRejection>) -> AppResult<Response> {
+pub async fn handle(
+    State(app): State<Arc<App>>,
+    mut parts: Parts,
+    body: Result<Bytes, BytesRejection>,
+) -> AppResult<Response> {
     // With this header, Leptos takes the call for a form post and answers with a redirect.
     parts.headers.remove(header::ACCEPT);
     let request = Request::from_parts(parts, Body::from(body?));
-    let response = leptos_axum::handle_server_fns_with_context(move || provide_context(app.clone()), request).await.into_response();
+    let response = leptos_axum::handle_server_fns_with_context(move || provide_context(app.clone()), request)
+        .await
+        .into_response();
     match response.status() {
         StatusCode::INTERNAL_SERVER_ERROR => {
             let body = to_bytes(response.into_body(), usize::MAX).await.map_err(internal)?;

@@ -45,7 +45,10 @@ fn syntax(tag: &str) -> Option<&'static SyntaxReference> {
         "svg" => "xml".into(),
         other => other.to_owned(),
     };
-    language::extensions(&language).first().and_then(|usual| SYNTAXES.find_syntax_by_extension(usual)).or_else(|| SYNTAXES.find_syntax_by_token(&language))
+    language::extensions(&language)
+        .first()
+        .and_then(|usual| SYNTAXES.find_syntax_by_extension(usual))
+        .or_else(|| SYNTAXES.find_syntax_by_token(&language))
 }
 
 /// No span crosses a line's end.
@@ -84,7 +87,8 @@ pub fn highlight(code: &str, tag: &str) -> String {
 
 /// A whole file. The stylesheet numbers its lines, so that the numbers are never copied.
 pub fn listing(code: &str, tag: &str) -> String {
-    let lines: String = highlighted_lines(code, tag).map(|line| format!("<span class=\"line\">{line}</span>")).collect();
+    let lines: String =
+        highlighted_lines(code, tag).map(|line| format!("<span class=\"line\">{line}</span>")).collect();
     format!("<pre class=\"listing\" tabindex=\"0\"><code>{lines}</code></pre>")
 }
 

@@ -7,8 +7,8 @@ mod markdown;
 
 use serde::Deserialize;
 
-use super::store::{Tx, artifacts};
 use super::off_thread;
+use super::store::{Tx, artifacts};
 use crate::domain::artifact::{Artifact, ArtifactView, Pick, Version};
 use crate::domain::chart::Chart;
 use crate::domain::error::AppResult;
@@ -28,7 +28,8 @@ enum Size {
 
 /// The error says why the payload cannot be drawn.
 fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
-    let kind = artifact.kind().ok_or_else(|| format!("Tandem has no renderer for the type “{}”.", artifact.artifact_type))?;
+    let kind =
+        artifact.kind().ok_or_else(|| format!("Tandem has no renderer for the type “{}”.", artifact.artifact_type))?;
     let unfit = |why: String| format!("This payload does not fit the type “{}”: {why}", artifact.artifact_type);
     if let Kind::Chart(kind) = kind {
         let chart = Chart::read(kind, &artifact.payload).map_err(unfit)?;

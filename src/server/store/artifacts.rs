@@ -22,11 +22,21 @@ const SELECT: &str = "
 pub enum Origin {
     By(Author),
     /// Storing the same one twice is a conflict.
-    Detected { message: MessageId, ordinal: i32, body_key: String },
+    Detected {
+        message: MessageId,
+        ordinal: i32,
+        body_key: String,
+    },
 }
 
 /// Stores a new artifact, or the next version of one in this thread, with its event.
-pub async fn write(tx: &mut Tx, thread: Locked, revises: Option<ArtifactId>, draft: Draft, origin: Origin) -> AppResult<Artifact> {
+pub async fn write(
+    tx: &mut Tx,
+    thread: Locked,
+    revises: Option<ArtifactId>,
+    draft: Draft,
+    origin: Origin,
+) -> AppResult<Artifact> {
     let draft = draft.checked()?;
     let language = draft.language();
     let id = match revises {
@@ -35,7 +45,9 @@ pub async fn write(tx: &mut Tx, thread: Locked, revises: Option<ArtifactId>, dra
     };
     let (author, message_id, ordinal, body_key) = match origin {
         Origin::By(author) => (author, None, None, None),
-        Origin::Detected { message, ordinal, body_key } => (Author::Agent, Some(message), Some(ordinal), Some(body_key)),
+        Origin::Detected { message, ordinal, body_key } => {
+            (Author::Agent, Some(message), Some(ordinal), Some(body_key))
+        }
     };
     let version = sqlx::query_scalar(
         "WITH artifact AS (
@@ -63,13 +75,24 @@ pub async fn write(tx: &mut Tx, thread: Locked, revises: Option<ArtifactId>, dra
     let artifact = get(tx, Pick::at(id, version)).await?;
     index(tx, &artifact).await?;
     let artifact_type = artifact.artifact_type.clone();
-    let reference = ArtifactRef { artifact_id: id, version, artifact_type, title: draft.title, language, message_id, ordinal, body_key };
+    let reference = ArtifactRef {
+        artifact_id: id,
+        version,
+        artifact_type,
+        title: draft.title,
+        language,
+        message_id,
+        ordinal,
+        body_key,
+    };
     events::append(tx, thread, &Event::Artifact { reference, payload: Value::Null, view: None }).await?;
     Ok(artifact)
 }
 
 async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
-    let query = sqlx::query_scalar("INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id");
+    let query = sqlx::query_scalar(
+        "INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id",
+    );
     Ok(query.bind(thread.id).bind(tx.user).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
 }
 
@@ -89,7 +112,8 @@ async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
 }
 
 pub async fn find(tx: &mut Tx, pick: Pick) -> AppResult<Option<Artifact>> {
-    let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE a.id = $1 AND v.version = coalesce($2, a.version)")));
+    let query =
+        sqlx::query_as(AssertSqlSafe(format!("{SELECT} WHERE a.id = $1 AND v.version = coalesce($2, a.version)")));
     Ok(query.bind(pick.id).bind(pick.version).fetch_optional(tx.db()).await?)
 }
 
@@ -126,12 +150,18 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
 /// Oldest first.
 pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
     thread_of(tx, id).await?;
-    let query = sqlx::query_as("SELECT version, author, turn_index, created_at FROM artifact_versions WHERE artifact_id = $1 ORDER BY version");
+    let query = sqlx::query_as(
+        "SELECT version, author, turn_index, created_at FROM artifact_versions WHERE artifact_id = $1 ORDER BY version",
+    );
     Ok(query.bind(id).fetch_all(tx.db()).await?)
 }
 
 pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artifact> {
-    sqlx::query("UPDATE artifacts SET title = $2 WHERE id = $1").bind(id).bind(limits::title(title)?).execute(tx.db()).await?;
+    sqlx::query("UPDATE artifacts SET title = $2 WHERE id = $1")
+        .bind(id)
+        .bind(limits::title(title)?)
+        .execute(tx.db())
+        .await?;
     let artifact = get(tx, Pick::latest(id)).await?;
     index(tx, &artifact).await?;
     Ok(artifact)

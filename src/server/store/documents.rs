@@ -21,7 +21,13 @@ pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
 }
 
 /// Adds a revision. A save whose base is no longer the latest is refused, unless it changes nothing.
-pub async fn save(tx: &mut Tx, thread: Locked, content: String, base_revision: i32, author: Author) -> AppResult<Document> {
+pub async fn save(
+    tx: &mut Tx,
+    thread: Locked,
+    content: String,
+    base_revision: i32,
+    author: Author,
+) -> AppResult<Document> {
     limits::DOCUMENT.check(content.len())?;
     let current = get(tx, thread.id).await?;
     if content == current.content {
@@ -95,6 +101,10 @@ async fn rebuild(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<Stri
     .bind(revision)
     .fetch_all(tx.db())
     .await?;
-    let step = |text: String, (whole, splices): Row| whole.or_else(|| splices?.iter().try_fold(text, |text, splice| splice.apply(&text)));
-    rows.into_iter().try_fold(String::new(), step).ok_or_else(|| internal(format!("revision {revision} of {thread} does not rebuild")))
+    let step = |text: String, (whole, splices): Row| {
+        whole.or_else(|| splices?.iter().try_fold(text, |text, splice| splice.apply(&text)))
+    };
+    rows.into_iter()
+        .try_fold(String::new(), step)
+        .ok_or_else(|| internal(format!("revision {revision} of {thread} does not rebuild")))
 }

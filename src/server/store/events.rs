@@ -36,13 +36,14 @@ pub async fn append(tx: &mut Tx, thread: Locked, event: &Event) -> AppResult<i64
 
 /// At most [`BATCH`], oldest first.
 pub async fn after(tx: &mut Tx, thread: ThreadId, seq: i64) -> AppResult<Vec<Stored>> {
-    let rows: Vec<(i64, Json<Event>, i32, i32)> =
-        sqlx::query_as("SELECT seq, event, text_at, reasoning_at FROM events WHERE thread_id = $1 AND seq > $2 ORDER BY seq LIMIT $3")
-            .bind(thread)
-            .bind(seq)
-            .bind(BATCH as i64)
-            .fetch_all(tx.db())
-            .await?;
+    let rows: Vec<(i64, Json<Event>, i32, i32)> = sqlx::query_as(
+        "SELECT seq, event, text_at, reasoning_at FROM events WHERE thread_id = $1 AND seq > $2 ORDER BY seq LIMIT $3",
+    )
+    .bind(thread)
+    .bind(seq)
+    .bind(BATCH as i64)
+    .fetch_all(tx.db())
+    .await?;
     let stored = |(seq, Json(event), text, reasoning)| Stored {
         seq,
         event,

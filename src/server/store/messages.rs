@@ -39,14 +39,16 @@ fn select(rest: &'static str) -> AssertSqlSafe<String> {
 }
 
 pub(super) async fn add(tx: &mut Tx, thread: Locked, role: Role, text: &str) -> AppResult<MessageId> {
-    let id = sqlx::query_scalar("INSERT INTO messages (thread_id, turn_index, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id")
-        .bind(thread.id)
-        .bind(thread.turn_index)
-        .bind(tx.user)
-        .bind(role)
-        .bind(text)
-        .fetch_one(tx.db())
-        .await?;
+    let id = sqlx::query_scalar(
+        "INSERT INTO messages (thread_id, turn_index, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
+    )
+    .bind(thread.id)
+    .bind(thread.turn_index)
+    .bind(tx.user)
+    .bind(role)
+    .bind(text)
+    .fetch_one(tx.db())
+    .await?;
     index(tx, id, text).await?;
     Ok(id)
 }

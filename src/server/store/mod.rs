@@ -49,7 +49,8 @@ impl Db {
         let version = connection.server_version_num().unwrap_or(u32::MAX);
         ensure!(version >= 150_000, "Tandem needs Postgres 15 or later");
         sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;
-        let bound: bool = sqlx::query_scalar("SELECT row_security_active('threads')").fetch_one(&mut connection).await?;
+        let bound: bool =
+            sqlx::query_scalar("SELECT row_security_active('threads')").fetch_one(&mut connection).await?;
         ensure!(bound, "row-level security is not in force on this database");
         connection.close().await?;
 
@@ -67,7 +68,10 @@ impl Db {
     }
 
     async fn bind(&self, mut inner: Transaction<'static, Postgres>, user: UserId) -> AppResult<Tx> {
-        sqlx::query("SELECT set_config('tandem.user_id', $1::uuid::text, true)").bind(user).execute(&mut *inner).await?;
+        sqlx::query("SELECT set_config('tandem.user_id', $1::uuid::text, true)")
+            .bind(user)
+            .execute(&mut *inner)
+            .await?;
         Ok(Tx { inner, user, hub: self.hub.clone(), changed: Vec::new() })
     }
 
@@ -124,7 +128,9 @@ impl From<sqlx::Error> for AppError {
         match (database.constraint(), database.code().as_deref()) {
             (Some("users_email_taken"), _) => Self::Conflict("There is already an account with that email.".into()),
             (Some("turns_one_running"), _) => Self::Conflict("A reply is still being written in this chat.".into()),
-            (Some("artifact_versions_detected_once"), _) => Self::Conflict("That reply's artifacts are already stored.".into()),
+            (Some("artifact_versions_detected_once"), _) => {
+                Self::Conflict("That reply's artifacts are already stored.".into())
+            }
             (_, Some("22021" | "22P05")) => Self::invalid("Text cannot hold the NUL character (U+0000)."),
             (_, Some("57P01" | "57P02" | "57P03")) => away(),
             _ => super::internal(error),

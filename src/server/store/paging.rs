@@ -9,7 +9,9 @@ use crate::domain::thread::Page;
 pub fn key_of<K: DeserializeOwned>(cursor: Option<&str>) -> AppResult<Option<K>> {
     let read = |cursor| serde_json::from_slice(&hex::decode(cursor).ok()?).ok();
     let cursor = cursor.filter(|cursor| !cursor.is_empty());
-    cursor.map(|cursor| read(cursor).ok_or_else(|| AppError::invalid("That is not a cursor from this list."))).transpose()
+    cursor
+        .map(|cursor| read(cursor).ok_or_else(|| AppError::invalid("That is not a cursor from this list.")))
+        .transpose()
 }
 
 /// The `LIMIT` for a page: one row more, to learn whether another page follows.

@@ -26,7 +26,8 @@ pub async fn create(tx: &mut Tx, title: Option<&str>) -> AppResult<Thread> {
 }
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Thread> {
-    let query = sqlx::query_as("SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads WHERE id = $1");
+    let query =
+        sqlx::query_as("SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads WHERE id = $1");
     query.bind(thread).bind(UNTITLED).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 

@@ -140,7 +140,11 @@ pub async fn steps(tx: &mut Tx, turn: Turn) -> AppResult<Vec<Step>> {
 pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) -> AppResult<()> {
     let mut steps = steps(tx, turn).await?;
     crate::domain::message::upsert_step(&mut steps, step.clone());
-    sqlx::query("UPDATE messages SET steps = $2 WHERE id = $1").bind(turn.message_id).bind(Json(steps)).execute(tx.db()).await?;
+    sqlx::query("UPDATE messages SET steps = $2 WHERE id = $1")
+        .bind(turn.message_id)
+        .bind(Json(steps))
+        .execute(tx.db())
+        .await?;
     events::append(tx, thread, &Event::Step(step)).await?;
     Ok(())
 }
@@ -155,9 +159,17 @@ pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
 }
 
 /// The turn's last write, after [`store_reply`].
-pub async fn complete(tx: &mut Tx, thread: Locked, turn: Turn, status: Status, error: Option<String>, usage: Usage) -> AppResult<()> {
+pub async fn complete(
+    tx: &mut Tx,
+    thread: Locked,
+    turn: Turn,
+    status: Status,
+    error: Option<String>,
+    usage: Usage,
+) -> AppResult<()> {
     let Turn { turn_index, message_id, .. } = turn;
-    events::append(tx, thread, &Event::Complete { turn_index, message_id, status, error: error.clone(), view: None }).await?;
+    events::append(tx, thread, &Event::Complete { turn_index, message_id, status, error: error.clone(), view: None })
+        .await?;
     sqlx::query(
         "WITH chunks AS (DELETE FROM reply_chunks WHERE thread_id = $1)
          UPDATE turns SET status = $3, error = $4, input_tokens = $5, output_tokens = $6, finished_at = now()

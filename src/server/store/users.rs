@@ -12,17 +12,23 @@ pub async fn any_exist(db: &Db) -> AppResult<bool> {
 }
 
 /// The first account is the admin. `admit` is told whether there are others, and may refuse.
-pub async fn create(db: &Db, email: &str, password_hash: &str, admit: impl FnOnce(bool) -> AppResult<()>) -> AppResult<UserId> {
+pub async fn create(
+    db: &Db,
+    email: &str,
+    password_hash: &str,
+    admit: impl FnOnce(bool) -> AppResult<()>,
+) -> AppResult<UserId> {
     let mut tx = db.system().await?;
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext('tandem sign-up'))").execute(&mut *tx).await?;
     let others: bool = sqlx::query_scalar(ANY_EXIST).fetch_one(&mut *tx).await?;
     admit(others)?;
-    let user = sqlx::query_scalar("INSERT INTO users (email, password_hash, is_admin) VALUES ($1, $2, $3) RETURNING id")
-        .bind(email)
-        .bind(password_hash)
-        .bind(!others)
-        .fetch_one(&mut *tx)
-        .await?;
+    let user =
+        sqlx::query_scalar("INSERT INTO users (email, password_hash, is_admin) VALUES ($1, $2, $3) RETURNING id")
+            .bind(email)
+            .bind(password_hash)
+            .bind(!others)
+            .fetch_one(&mut *tx)
+            .await?;
     tx.commit().await?;
     Ok(user)
 }
@@ -67,7 +73,9 @@ pub async fn email(tx: &mut Tx) -> AppResult<String> {
 }
 
 pub async fn add_token(tx: &mut Tx, name: &str, secret_hash: &[u8]) -> AppResult<Token> {
-    let query = sqlx::query_as("INSERT INTO api_tokens (user_id, name, secret_hash) VALUES ($1, $2, $3) RETURNING id, name, created_at");
+    let query = sqlx::query_as(
+        "INSERT INTO api_tokens (user_id, name, secret_hash) VALUES ($1, $2, $3) RETURNING id, name, created_at",
+    );
     Ok(query.bind(tx.user).bind(name).bind(secret_hash).fetch_one(tx.db()).await?)
 }
 

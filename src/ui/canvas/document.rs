@@ -24,11 +24,17 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     };
     let resolve = move |keep_mine| tasks.attempt(async move { document.get_value().resolve(keep_mine).await });
     let trouble = move || match state.get() {
-        SaveState::Failed(cause) => view! { <Banner message=format!("{cause} Your typing is still here.") /> }.into_any(),
+        SaveState::Failed(cause) => {
+            view! { <Banner message=format!("{cause} Your typing is still here.") /> }.into_any()
+        }
         SaveState::Conflict => view! {
             <Banner message="The document was changed elsewhere while you were typing.">
-                <button type="button" class="button" on:click=move |_| resolve(true)>"Keep mine"</button>
-                <button type="button" class="button" on:click=move |_| resolve(false)>"Use theirs"</button>
+                <button type="button" class="button" on:click=move |_| resolve(true)>
+                    "Keep mine"
+                </button>
+                <button type="button" class="button" on:click=move |_| resolve(false)>
+                    "Use theirs"
+                </button>
             </Banner>
         }
         .into_any(),
@@ -43,7 +49,9 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
                     chosen=Signal::derive(move || usize::from(reading.get()))
                     on_choose=move |index| reading.set(index == 1)
                 />
-                <span class="save-state" class:unsaved=move || status() == "Not saved" role="status">{status}</span>
+                <span class="save-state" class:unsaved=move || status() == "Not saved" role="status">
+                    {status}
+                </span>
                 <CopyButton label="Copy document" text=move |()| text.get_untracked() />
             </div>
             {trouble}
@@ -73,9 +81,14 @@ fn Rendered(text: RwSignal<String>) -> impl IntoView {
     let content = move || match html.get() {
         None => view! { <Spinner /> }.into_any(),
         Some(Err(error)) => view! { <Banner message=error.to_string() /> }.into_any(),
-        Some(Ok(html)) if html.is_empty() => {
-            view! { <Empty icon=icons::LuFileText title="The document is empty" hint="Switch to Write, or ask for a draft in the chat." /> }.into_any()
+        Some(Ok(html)) if html.is_empty() => view! {
+            <Empty
+                icon=icons::LuFileText
+                title="The document is empty"
+                hint="Switch to Write, or ask for a draft in the chat."
+            />
         }
+        .into_any(),
         Some(Ok(html)) => view! { <Prose html /> }.into_any(),
     };
     view! { <div class="reading">{content}</div> }

@@ -25,7 +25,11 @@ pub fn CanvasPane() -> impl IntoView {
     let on_artifact = Memo::new(move |_| viewer.pick.read().is_some() && !canvas.on_draft.get());
     view! {
         // With the canvas collapsed, an artifact slides in over the chat.
-        <section class="pane canvas-pane" class:slide-over=move || layout.is_collapsed(Pane::Canvas) && !on_document.get() aria-label="Canvas">
+        <section
+            class="pane canvas-pane"
+            class:slide-over=move || layout.is_collapsed(Pane::Canvas) && !on_document.get()
+            aria-label="Canvas"
+        >
             <Switcher />
             // Only hidden, so that its cursor and undo history wait for the user's return.
             <DocumentView hidden=Signal::derive(move || !on_document.get()) />
@@ -45,8 +49,10 @@ fn Switcher() -> impl IntoView {
     let open_id = Memo::new(move |_| viewer.pick.get().filter(|_| !canvas.on_draft.get()).map(|pick| pick.id));
     let tabs = move || {
         let artifacts = artifacts.read();
-        let wanted = |(nth, artifact): &(usize, &ArtifactSummary)| *nth < ARTIFACT_TABS || open_id.get() == Some(artifact.id);
-        let mut tabs: Vec<_> = artifacts.iter().enumerate().filter(wanted).map(|(_, artifact)| artifact.clone()).collect();
+        let wanted =
+            |(nth, artifact): &(usize, &ArtifactSummary)| *nth < ARTIFACT_TABS || open_id.get() == Some(artifact.id);
+        let mut tabs: Vec<_> =
+            artifacts.iter().enumerate().filter(wanted).map(|(_, artifact)| artifact.clone()).collect();
         tabs.sort_by_key(|artifact| artifact.id);
         tabs
     };
@@ -70,7 +76,13 @@ fn Switcher() -> impl IntoView {
                 />
             </For>
             <Show when=move || has_draft.get()>
-                <Tab icon=icons::LuCode name="Writing…" current=canvas.on_draft news=false on_press=move |()| canvas.show_draft() />
+                <Tab
+                    icon=icons::LuCode
+                    name="Writing…"
+                    current=canvas.on_draft
+                    news=false
+                    on_press=move |()| canvas.show_draft()
+                />
             </Show>
         </nav>
     }
@@ -85,9 +97,16 @@ fn Tab(
     #[prop(into)] on_press: Callback<()>,
 ) -> impl IntoView {
     view! {
-        <button type="button" title=name.clone() aria-current=move || current.get().then_some("true") on:click=move |_| on_press.run(())>
+        <button
+            type="button"
+            title=name.clone()
+            aria-current=move || current.get().then_some("true")
+            on:click=move |_| on_press.run(())
+        >
             <Icon icon />
-            <span class="tab-name" dir="auto">{name.clone()}</span>
+            <span class="tab-name" dir="auto">
+                {name.clone()}
+            </span>
             <Show when=move || news.get()>
                 <span class="badge">"New"</span>
             </Show>
@@ -97,7 +116,8 @@ fn Tab(
 
 #[component]
 fn DraftView(canvas: Canvas) -> impl IntoView {
-    let language = move || canvas.draft.read().as_ref()?.language.as_deref().map(|name| language::label(name).to_owned());
+    let language =
+        move || canvas.draft.read().as_ref()?.language.as_deref().map(|name| language::label(name).to_owned());
     view! {
         <section class="panel draft" aria-label="Being written">
             <header class="panel-head">

@@ -95,7 +95,10 @@ impl Canvas {
 
     pub fn artifact_arrived(self, view: ArtifactView) {
         let id = view.artifact.id;
-        let by_agent = view.versions.iter().any(|version| version.version == view.artifact.version && version.author == Author::Agent);
+        let by_agent = view
+            .versions
+            .iter()
+            .any(|version| version.version == view.artifact.version && version.author == Author::Agent);
         self.layout.canvas_changed();
         if by_agent && self.may_switch() {
             self.free_to_switch.set_value(false);

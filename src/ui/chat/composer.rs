@@ -22,7 +22,12 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
     let field = NodeRef::<html::Textarea>::new();
     let (design, sending, error) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None::<String>));
     let not_ready = browser::not_ready();
-    Effect::new(move |_| field.get().filter(|_| workspace.thread.get_untracked().is_none() && browser::matches_media("(pointer: fine)")).map(|field| field.focus()));
+    Effect::new(move |_| {
+        field
+            .get()
+            .filter(|_| workspace.thread.get_untracked().is_none() && browser::matches_media("(pointer: fine)"))
+            .map(|field| field.focus())
+    });
 
     let send = move || {
         let Some(field) = field.get_untracked() else { return };
@@ -93,9 +98,14 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
 fn NoModel() -> impl IntoView {
     view! {
         <div class="no-model" role="note">
-            <h2><Icon icon=icons::LuPlug />"Connect a model to chat"</h2>
+            <h2>
+                <Icon icon=icons::LuPlug />
+                "Connect a model to chat"
+            </h2>
             <p>"Start Tandem with the address of any OpenAI-compatible server. The document works without one."</p>
-            <pre>"TANDEM_PROVIDER=openai\nTANDEM_BASE_URL=http://localhost:8080/v1\nTANDEM_MODEL=the-model-name\nTANDEM_API_KEY=if-it-needs-one"</pre>
+            <pre>
+                "TANDEM_PROVIDER=openai\nTANDEM_BASE_URL=http://localhost:8080/v1\nTANDEM_MODEL=the-model-name\nTANDEM_API_KEY=if-it-needs-one"
+            </pre>
         </div>
     }
 }

@@ -20,11 +20,15 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
         let wanted = !starred.get_untracked();
         tasks.attempt(async move { star_message(id, wanted).await.map(|()| starred.set(wanted)) });
     };
-    let (class, label) = if role == Role::User { ("message from-user", "Your message") } else { ("message from-model", "Reply") };
+    let (class, label) =
+        if role == Role::User { ("message from-user", "Your message") } else { ("message from-model", "Reply") };
     let ending = match (status, error) {
-        (Status::Failed | Status::Interrupted, error) => {
-            view! { <Banner message=error.unwrap_or_default()><Retry turn_index /></Banner> }.into_any()
+        (Status::Failed | Status::Interrupted, error) => view! {
+            <Banner message=error.unwrap_or_default()>
+                <Retry turn_index />
+            </Banner>
         }
+        .into_any(),
         (Status::Stopped, _) => view! { <p class="message-note">"Stopped"</p> }.into_any(),
         (_, note) => note.map(|note| view! { <p class="message-note">{note}</p> }).into_any(),
     };
@@ -45,7 +49,14 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
 pub fn MessageBody(view: MessageView) -> impl IntoView {
     let MessageView { message, html } = view;
     if message.role == Role::User {
-        return view! { <p class="bubble" dir="auto">{message.text}</p> }.into_any();
+        // A long one scrolls, which takes the focus to do by keyboard.
+        let scrolls = message.text.len() > 500 || message.text.lines().count() > 10;
+        return view! {
+            <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>
+                {message.text}
+            </p>
+        }
+        .into_any();
     }
     let mut steps = message.steps.into_iter();
     let part = |html: String| {
@@ -53,7 +64,11 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
         ((!html.is_empty()).then(|| view! { <Prose html /> }), step)
     };
     let parts = html.into_iter().map(part).collect_view();
-    view! { <Reasoning text=message.reasoning /> {parts} }.into_any()
+    view! {
+        <Reasoning text=message.reasoning />
+        {parts}
+    }
+    .into_any()
 }
 
 /// Sends the turn's message again, while that turn is the latest.
@@ -65,7 +80,8 @@ fn Retry(turn_index: i32) -> impl IntoView {
         let last = messages.iter().map(|view| &view.message).rfind(|message| message.role == Role::User)?;
         (last.turn_index == turn_index).then(|| (last.text.clone(), last.design))
     };
-    let retry = move |_| _ = untrack(question).map(|(text, design)| workspace.tasks.attempt(workspace.send(text, design)));
+    let retry =
+        move |_| _ = untrack(question).map(|(text, design)| workspace.tasks.attempt(workspace.send(text, design)));
     view! {
         <Show when=move || question().is_some()>
             <button type="button" class="button" on:click=retry>

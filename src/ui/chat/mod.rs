@@ -26,7 +26,9 @@ pub fn ChatPane() -> impl IntoView {
     let target = untrack(|| UrlQuery::new().parse("message"));
     let follower = Follower::new(target);
 
-    let oldest = Memo::new(move |_| messages.read().first().filter(|first| first.message.turn_index > 1).map(|first| first.message.id));
+    let oldest = Memo::new(move |_| {
+        messages.read().first().filter(|first| first.message.turn_index > 1).map(|first| first.message.id)
+    });
     let show_earlier = move |_| {
         let (Some(thread), Some(before)) = (thread.get_untracked(), oldest.get_untracked()) else { return };
         tasks.attempt(async move {
@@ -49,7 +51,9 @@ pub fn ChatPane() -> impl IntoView {
             <div class="transcript" node_ref=follower.scroller on:scroll=move |_| follower.scrolled()>
                 <div class="messages" node_ref=follower.content>
                     <Show when=move || oldest.read().is_some()>
-                        <button type="button" class="button show-more" on:click=show_earlier>"Show earlier messages"</button>
+                        <button type="button" class="button show-more" on:click=show_earlier>
+                            "Show earlier messages"
+                        </button>
                     </Show>
                     <Show when=move || messages.read().is_empty()>
                         <Empty
@@ -64,7 +68,12 @@ pub fn ChatPane() -> impl IntoView {
             </div>
             <div class="composer-dock">
                 <Show when=move || !follower.following.get()>
-                    <IconButton class="to-latest" icon=icons::LuArrowDown label="Go to the latest message" on_press=move |()| follower.follow() />
+                    <IconButton
+                        class="to-latest"
+                        icon=icons::LuArrowDown
+                        label="Go to the latest message"
+                        on_press=move |()| follower.follow()
+                    />
                 </Show>
                 <Composer on_sent=move |()| follower.follow() />
             </div>

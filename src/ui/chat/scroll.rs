@@ -35,12 +35,14 @@ impl Follower {
             let (scroller, content) = (this.scroller.get()?, this.content.get()?);
             let mut target = target;
             // The first call comes once the page is laid out.
-            let resized = Closure::<dyn FnMut()>::new(move || match target.take().and_then(|id| document().get_element_by_id(&format!("message-{id}"))) {
-                Some(message) => {
-                    this.following.set(false);
-                    message.scroll_into_view();
+            let resized = Closure::<dyn FnMut()>::new(move || {
+                match target.take().and_then(|id| document().get_element_by_id(&format!("message-{id}"))) {
+                    Some(message) => {
+                        this.following.set(false);
+                        message.scroll_into_view();
+                    }
+                    None => this.resized(),
                 }
-                None => this.resized(),
             });
             let observer = ResizeObserver::new(resized.as_ref().unchecked_ref()).ok()?;
             observer.observe(&scroller);
@@ -84,6 +86,7 @@ impl Follower {
 
     /// Call before adding messages above.
     pub fn keep_place(self) {
-        self.kept_place.set_value(self.scroller.get_untracked().map(|scroller| scroller.scroll_height() - scroller.scroll_top()));
+        self.kept_place
+            .set_value(self.scroller.get_untracked().map(|scroller| scroller.scroll_height() - scroller.scroll_top()));
     }
 }

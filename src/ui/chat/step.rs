@@ -16,7 +16,11 @@ pub fn StepRow(step: Step) -> impl IntoView {
         StepStatus::Failed => ("failed", icons::LuCircleAlert),
     };
     let open = step.artifact.zip(viewer).map(|(pick, viewer)| {
-        view! { <button type="button" class="button small" on:click=move |_| viewer.open(pick)>"Open"</button> }
+        view! {
+            <button type="button" class="button small" on:click=move |_| viewer.open(pick)>
+                "Open"
+            </button>
+        }
     });
     view! {
         <div class="step" role="group" aria-label=format!("Step {}: {status}", step.tool) data-status=status>
@@ -33,7 +37,10 @@ pub fn Reasoning(#[prop(into)] text: Signal<String>) -> impl IntoView {
     let open = RwSignal::new(false);
     view! {
         <Show when=move || any.get()>
-            <details class="reasoning" on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))>
+            <details
+                class="reasoning"
+                on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
+            >
                 <summary>"Reasoning"</summary>
                 <p dir="auto">{move || open.get().then(|| text.read().trim().to_owned())}</p>
             </details>

@@ -31,7 +31,9 @@ fn group_of(thread: &Thread) -> String {
 #[component]
 fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
     let threads = RwSignal::new(page.items);
-    let names = move || threads.read().chunk_by(|a, b| group_of(a) == group_of(b)).map(|group| group_of(&group[0])).collect::<Vec<_>>();
+    let names = move || {
+        threads.read().chunk_by(|a, b| group_of(a) == group_of(b)).map(|group| group_of(&group[0])).collect::<Vec<_>>()
+    };
     let group = move |name: String| {
         let heading = name.clone();
         let members = move || threads.get().into_iter().filter(|thread| group_of(thread) == name).collect::<Vec<_>>();
@@ -44,7 +46,11 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
             </ul>
         }
     };
-    let (title, hint) = if q.is_empty() { ("No chats yet", "Your chats will be listed here.") } else { ("No chats match", "Try other words.") };
+    let (title, hint) = if q.is_empty() {
+        ("No chats yet", "Your chats will be listed here.")
+    } else {
+        ("No chats match", "Try other words.")
+    };
     view! {
         <For each=names key=String::clone children=group />
         <Show when=move || threads.read().is_empty()>
@@ -96,13 +102,21 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
     let action = move |verb: &str| format!("{verb} {}", title.get_value());
     view! {
         <li class="chat-row">
-            <Show when=move || !renaming.get() fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }>
-                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>{title.get_value()}</a>
+            <Show
+                when=move || !renaming.get()
+                fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
+            >
+                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>
+                    {title.get_value()}
+                </a>
                 <div class="row-actions">
                     <IconButton
                         icon=if pinned { icons::LuPinOff } else { icons::LuPin }
                         label=action(if pinned { "Unpin" } else { "Pin" })
-                        on_press=move |()| change(ThreadChange { title: None, pinned: Some(!pinned) })
+                        on_press=move |()| change(ThreadChange {
+                            title: None,
+                            pinned: Some(!pinned),
+                        })
                     />
                     <IconButton icon=icons::LuPencil label=action("Rename") on_press=move |()| renaming.set(true) />
                     <IconButton icon=icons::LuTrash2 label=action("Delete") on_press=delete />

@@ -18,13 +18,21 @@ pub fn TopBar(children: Children) -> impl IntoView {
     view! {
         <header class="top-bar">
             <IconButton icon=icons::LuMenu label="Chats" on_press=move |()| drawer_open.set(true) />
-            <a class="brand" href="/">"Tandem"</a>
+            <a class="brand" href="/">
+                "Tandem"
+            </a>
             {children()}
             <a class="icon-button" href="/" aria-label="New chat" title="New chat">
                 <Icon icon=icons::LuSquarePen />
             </a>
             // The stylesheet shows one icon or the other, as only it knows the theme at first paint.
-            <button type="button" class="icon-button theme-switch" aria-label="Switch theme" title="Switch theme" on:click=|_| _ = switch_theme()>
+            <button
+                type="button"
+                class="icon-button theme-switch"
+                aria-label="Switch theme"
+                title="Switch theme"
+                on:click=|_| _ = switch_theme()
+            >
                 <Icon icon=icons::LuMoon />
                 <Icon icon=icons::LuSun />
             </button>
@@ -54,9 +62,22 @@ fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             open.set(false);
         }
     };
-    let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| view! { <a class="drawer-link" href=href><Icon icon />{name}</a> };
+    let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| {
+        view! {
+            <a class="drawer-link" href=href>
+                <Icon icon />
+                {name}
+            </a>
+        }
+    };
     view! {
-        <dialog class="drawer" aria-label="Chats" node_ref=dialog on:click=click on:close=move |_| _ = open.try_set(false)>
+        <dialog
+            class="drawer"
+            aria-label="Chats"
+            node_ref=dialog
+            on:click=click
+            on:close=move |_| _ = open.try_set(false)
+        >
             <nav class="drawer-body" aria-label="Main">
                 <div class="drawer-head">
                     <span class="brand">"Tandem"</span>

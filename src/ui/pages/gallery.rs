@@ -10,7 +10,9 @@ use crate::domain::thread::Page;
 use crate::domain::{kind, language};
 use crate::ui::panel::{SlideOver, Viewer};
 use crate::ui::renderers::Sandbox;
-use crate::ui::widgets::{Ago, Confirmations, Empty, Icon, IconButton, Loaded, Question, SearchField, ShowMore, Tabs, UrlQuery};
+use crate::ui::widgets::{
+    Ago, Confirmations, Empty, Icon, IconButton, Loaded, Question, SearchField, ShowMore, Tabs, UrlQuery,
+};
 
 #[component]
 pub fn GalleryPage() -> impl IntoView {
@@ -30,7 +32,10 @@ pub fn GalleryPage() -> impl IntoView {
     let selects = move || {
         let (types, languages) = facets.get().and_then(Result::ok).unwrap_or_default();
         let options = |all: &str, values: Vec<String>, label: fn(&str) -> &str| {
-            [(String::new(), all.to_owned())].into_iter().chain(values.iter().map(|value| (value.clone(), label(value).to_owned()))).collect()
+            [(String::new(), all.to_owned())]
+                .into_iter()
+                .chain(values.iter().map(|value| (value.clone(), label(value).to_owned())))
+                .collect()
         };
         view! {
             <Select url name="type" label="Type" options=options("All types", types, kind::label) />
@@ -41,9 +46,18 @@ pub fn GalleryPage() -> impl IntoView {
     view! {
         <PlainPage title="Artifacts">
             <div class="filters">
-                <SearchField label="Search artifacts" value=Signal::derive(move || url.get("q").unwrap_or_default()) on_search=move |q| url.set("q", q) />
+                <SearchField
+                    label="Search artifacts"
+                    value=Signal::derive(move || url.get("q").unwrap_or_default())
+                    on_search=move |q| url.set("q", q)
+                />
                 <Transition>{selects}</Transition>
-                <Select url name="sort" label="Sort" options=vec![(String::new(), "Most recent".into()), ("title".into(), "A to Z".into())] />
+                <Select
+                    url
+                    name="sort"
+                    label="Sort"
+                    options=vec![(String::new(), "Most recent".into()), ("title".into(), "A to Z".into())]
+                />
                 <Tabs
                     label="Layout"
                     options=vec!["Grid", "List"]
@@ -63,7 +77,11 @@ fn Select(url: UrlQuery, name: &'static str, label: &'static str, options: Vec<(
     let option = |(value, text): (String, String)| {
         let own = value.clone();
         let chosen = Memo::new(move |_| url.get(name).unwrap_or_default() == own);
-        view! { <option value=value selected=chosen prop:selected=chosen>{text}</option> }
+        view! {
+            <option value=value selected=chosen prop:selected=chosen>
+                {text}
+            </option>
+        }
     };
     view! {
         <select class="select" aria-label=label on:change=move |event| url.set(name, event_target_value(&event))>
@@ -76,7 +94,11 @@ fn Select(url: UrlQuery, name: &'static str, label: &'static str, options: Vec<(
 fn Results(page: Page<GalleryItem>, viewer: Viewer, filter: ArtifactFilter, grid: bool) -> impl IntoView {
     let items = RwSignal::new(page.items);
     viewer.keep_titles(move |id, title| {
-        items.write().iter_mut().filter(|item| item.summary.id == id).for_each(|item| item.summary.title = Some(title.clone()));
+        items
+            .write()
+            .iter_mut()
+            .filter(|item| item.summary.id == id)
+            .for_each(|item| item.summary.title = Some(title.clone()));
     });
     let (title, hint) = if filter.q.is_some() || filter.artifact_type.is_some() || filter.language.is_some() {
         ("No artifacts match", "Try other words, or clear a filter.")
@@ -100,7 +122,8 @@ fn Results(page: Page<GalleryItem>, viewer: Viewer, filter: ArtifactFilter, grid
 #[component]
 fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) -> impl IntoView {
     let name = item.summary.name();
-    let ArtifactSummary { id, version, thread_id, thread_title, artifact_type, language, updated_at, .. } = item.summary;
+    let ArtifactSummary { id, version, thread_id, thread_title, artifact_type, language, updated_at, .. } =
+        item.summary;
     let confirmations = Confirmations::of_page();
     let detail = format!("“{name}” will be deleted for good, with all its versions.");
     let delete = move |()| {
@@ -115,7 +138,12 @@ fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) ->
         });
     };
     let thumbnail = item.thumbnail.map(|html| match &*html {
-        "" => view! { <div class="thumbnail" inert><Sandbox id version title=name.clone() /></div> }.into_any(),
+        "" => view! {
+            <div class="thumbnail" inert>
+                <Sandbox id version title=name.clone() />
+            </div>
+        }
+        .into_any(),
         _ => view! { <div class="thumbnail prose" inert inner_html=html></div> }.into_any(),
     });
     view! {
@@ -123,9 +151,18 @@ fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) ->
             {thumbnail}
             <div class="gallery-details">
                 <Icon icon=kind::icon(&artifact_type) />
-                <button type="button" class="gallery-title" dir="auto" on:click=move |_| viewer.open(Pick::latest(id))>{name.clone()}</button>
+                <button type="button" class="gallery-title" dir="auto" on:click=move |_| viewer.open(Pick::latest(id))>
+                    {name.clone()}
+                </button>
                 <span class="gallery-kind">{kind::describe(&artifact_type, language.as_deref())}</span>
-                <a class="gallery-chat" href=format!("/c/{thread_id}?artifact={id}") dir="auto" title="Open in its chat">{thread_title}</a>
+                <a
+                    class="gallery-chat"
+                    href=format!("/c/{thread_id}?artifact={id}")
+                    dir="auto"
+                    title="Open in its chat"
+                >
+                    {thread_title}
+                </a>
                 <Ago time=updated_at />
                 <IconButton icon=icons::LuTrash2 label=format!("Delete {name}") on_press=delete />
             </div>

@@ -36,17 +36,23 @@ fn Messages(page: Page<Starred>, q: String) -> impl IntoView {
         let Message { id, thread_id, role, .. } = view.message;
         let text = view.message.text.clone();
         let unstar = move |()| {
-            tasks.attempt(async move { star_message(id, false).await.map(|()| items.write().retain(|item| item.view.message.id != id)) });
+            tasks.attempt(async move {
+                star_message(id, false).await.map(|()| items.write().retain(|item| item.view.message.id != id))
+            });
         };
         view! {
             <article class="starred-message" aria-label=thread_title.clone()>
                 <header>
                     <span class="author">{if role == Role::User { "You in" } else { "Reply in" }}</span>
-                    <a href=format!("/c/{thread_id}?message={id}") dir="auto" title="Go to the message">{thread_title.clone()}</a>
+                    <a href=format!("/c/{thread_id}?message={id}") dir="auto" title="Go to the message">
+                        {thread_title.clone()}
+                    </a>
                     <CopyButton label="Copy message" text=move |()| text.clone() />
                     <IconButton class="starred" icon=icons::LuStar label="Unstar" on_press=unstar />
                 </header>
-                <div class="starred-body"><MessageBody view /></div>
+                <div class="starred-body">
+                    <MessageBody view />
+                </div>
             </article>
         }
     };

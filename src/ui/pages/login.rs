@@ -26,7 +26,9 @@ pub fn LoginPage() -> impl IntoView {
 
 /// Only a path on this site.
 fn destination(next: Option<String>) -> String {
-    let stays_here = |next: &String| next.starts_with('/') && !next.starts_with("//") && !next.contains(|c: char| c == '\\' || c.is_control());
+    let stays_here = |next: &String| {
+        next.starts_with('/') && !next.starts_with("//") && !next.contains(|c: char| c == '\\' || c.is_control())
+    };
     next.filter(stays_here).unwrap_or_else(|| "/".into())
 }
 
@@ -39,16 +41,20 @@ fn Form(who: SignUp) -> impl IntoView {
     let creating = RwSignal::new(is_first);
     let (email, password) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
     let (busy, not_ready) = (RwSignal::new(false), browser::not_ready());
-    let error = RwSignal::new(lacks_link.then(|| "The first account needs the link that Tandem printed when it started.".to_owned()));
+    let error = RwSignal::new(
+        lacks_link.then(|| "The first account needs the link that Tandem printed when it started.".to_owned()),
+    );
 
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let value = |input: NodeRef<html::Input>| input.get_untracked().map(|input| input.value()).unwrap_or_default();
-        let credentials = Credentials { email: value(email), password: value(password), setup_token: setup_token.clone() };
+        let credentials =
+            Credentials { email: value(email), password: value(password), setup_token: setup_token.clone() };
         let (navigate, next) = (navigate.clone(), next.clone());
         busy.set(true);
         tasks.spawn(async move {
-            let outcome = if creating.get_untracked() { sign_up(credentials).await } else { sign_in(credentials).await };
+            let outcome =
+                if creating.get_untracked() { sign_up(credentials).await } else { sign_in(credentials).await };
             busy.set(false);
             match outcome {
                 Ok(()) => navigate(&next, NavigateOptions { replace: true, ..Default::default() }),
@@ -60,16 +66,23 @@ fn Form(who: SignUp) -> impl IntoView {
         creating.set(!creating.get_untracked());
         error.set(None);
     };
-    let either = move |when_creating: &'static str, otherwise: &'static str| move || if creating.get() { when_creating } else { otherwise };
+    let either = move |when_creating: &'static str, otherwise: &'static str| {
+        move || if creating.get() { when_creating } else { otherwise }
+    };
     view! {
         <form class="login-card" method="post" on:submit=submit>
             <span class="brand">"Tandem"</span>
             <h1>{either(if is_first { "Create the first account" } else { "Create an account" }, "Sign in")}</h1>
-            <p class="hint">{if is_first { "It will be this server's admin." } else { "Build things together with a language model." }}</p>
+            <p class="hint">
+                {if is_first {
+                    "It will be this server's admin."
+                } else {
+                    "Build things together with a language model."
+                }}
+            </p>
             {move || error.get().map(|message| view! { <Banner message /> })}
             <label class="field">
-                "Email"
-                <input type="email" name="email" autocomplete="username" required autofocus node_ref=email />
+                "Email" <input type="email" name="email" autocomplete="username" required autofocus node_ref=email />
             </label>
             <label class="field">
                 "Password"
@@ -85,9 +98,14 @@ fn Form(who: SignUp) -> impl IntoView {
             <button type="submit" class="button primary" disabled=move || busy.get() || not_ready.get()>
                 {either("Create account", "Sign in")}
             </button>
-            {(who == SignUp::Open).then(|| view! {
-                <button type="button" class="link" on:click=switch>{either("I already have an account", "I need an account")}</button>
-            })}
+            {(who == SignUp::Open)
+                .then(|| {
+                    view! {
+                        <button type="button" class="link" on:click=switch>
+                            {either("I already have an account", "I need an account")}
+                        </button>
+                    }
+                })}
         </form>
     }
 }

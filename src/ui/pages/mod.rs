@@ -46,7 +46,9 @@ pub fn NotFoundPage() -> impl IntoView {
         <main class="empty failure">
             <Icon icon=icons::LuCircleAlert />
             <p>"There is no such page."</p>
-            <a class="button" href="/">"Start a new chat"</a>
+            <a class="button" href="/">
+                "Start a new chat"
+            </a>
         </main>
     }
 }

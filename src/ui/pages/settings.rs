@@ -44,7 +44,9 @@ fn Sections(account: Account) -> impl IntoView {
         <section class="setting" aria-label="Model">
             <h2>"Model"</h2>
             <p>{account.model.unwrap_or("No model is connected.".into())}</p>
-            <p class="hint">"It is set when Tandem starts, by TANDEM_PROVIDER, TANDEM_BASE_URL, TANDEM_MODEL and TANDEM_API_KEY."</p>
+            <p class="hint">
+                "It is set when Tandem starts, by TANDEM_PROVIDER, TANDEM_BASE_URL, TANDEM_MODEL and TANDEM_API_KEY."
+            </p>
         </section>
         <Tokens tokens=account.tokens />
     }
@@ -102,7 +104,9 @@ fn Tokens(tokens: Vec<Token>) -> impl IntoView {
             <p class="hint">"A script that sends one as a bearer token acts as you."</p>
             <form class="setting-row" on:submit=create>
                 <input aria-label="Token name" placeholder="What it is for" required node_ref=name />
-                <button type="submit" class="button primary" disabled=browser::not_ready()>"Create token"</button>
+                <button type="submit" class="button primary" disabled=browser::not_ready()>
+                    "Create token"
+                </button>
             </form>
             {move || secret.get().map(reveal)}
             <ul class="token-list">

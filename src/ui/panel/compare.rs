@@ -19,7 +19,12 @@ pub fn Compare(view: ArtifactView) -> impl IntoView {
     let hunks = Resource::new(move || (from.get(), to.get()), move |(from, to)| diff_versions(id, from, to));
     view! {
         <div class="toolbar compare-bar">
-            <VersionSelect label="From version" versions=versions.clone() chosen=newer - 1 on_choose=move |version| from.set(version) />
+            <VersionSelect
+                label="From version"
+                versions=versions.clone()
+                chosen=newer - 1
+                on_choose=move |version| from.set(version)
+            />
             <span>"to"</span>
             <VersionSelect label="To version" versions chosen=newer on_choose=move |version| to.set(version) />
         </div>
@@ -33,7 +38,8 @@ fn Diff(hunks: Vec<Vec<DiffLine>>) -> impl IntoView {
         return view! { <Empty icon=icons::LuGitCompare title="No differences" hint="These two versions have the same content." /> }.into_any();
     }
     let count = |test: fn(&&DiffLine) -> bool| hunks.iter().flatten().filter(test).count();
-    let mut summary = format!("{} added, {} removed", count(|line| line.old.is_none()), count(|line| line.new.is_none()));
+    let mut summary =
+        format!("{} added, {} removed", count(|line| line.old.is_none()), count(|line| line.new.is_none()));
     if count(|_| true) > MAX_LINES {
         summary += &format!("; the first {MAX_LINES} lines are shown");
     }

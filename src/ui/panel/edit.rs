@@ -34,22 +34,33 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
             Ok(())
         });
     };
-    let trouble = move || match error.get()? {
+    let trouble = move || {
+        match error.get()? {
         AppError::Conflict(_) => Some(
             view! {
                 <Banner message="A newer version was saved while you were editing. It stays in the history if you save yours.">
-                    <button type="button" class="button" on:click=move |_| save(None)>"Save anyway"</button>
+                    <button type="button" class="button" on:click=move |_| save(None)>
+                        "Save anyway"
+                    </button>
                 </Banner>
             }
             .into_any(),
         ),
         other => Some(view! { <Banner message=other.to_string() /> }.into_any()),
+    }
     };
     view! {
         <div class="toolbar">
             <span class="toolbar-note">{format!("Editing version {version}")}</span>
-            <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>"Cancel"</button>
-            <button type="button" class="button small primary" disabled=move || saving.get() || !changed.get() on:click=move |_| save(Some(version))>
+            <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>
+                "Cancel"
+            </button>
+            <button
+                type="button"
+                class="button small primary"
+                disabled=move || saving.get() || !changed.get()
+                on:click=move |_| save(Some(version))
+            >
                 "Save version"
             </button>
         </div>

@@ -11,13 +11,19 @@ use crate::domain::kind;
 use crate::ui::widgets::{CopyButton, Icon, IconButton, RenameField};
 
 #[component]
-pub fn Header(viewer: Viewer, view: ArtifactView, full_screen: RwSignal<bool>, comparing: RwSignal<bool>) -> impl IntoView {
+pub fn Header(
+    viewer: Viewer,
+    view: ArtifactView,
+    full_screen: RwSignal<bool>,
+    comparing: RwSignal<bool>,
+) -> impl IntoView {
     let ArtifactView { artifact, versions, .. } = view;
     let Artifact { id, version, latest_version, .. } = artifact;
     let is_latest = version == latest_version;
     let pick_version = move |picked| viewer.open(Pick { id, version: (picked != latest_version).then_some(picked) });
     let toggle = |signal: RwSignal<bool>| move |()| signal.set(!signal.get_untracked());
-    let edit = move |()| if viewer.editing.get_untracked() { viewer.after_edit(|| ()) } else { viewer.editing.set(true) };
+    let edit =
+        move |()| if viewer.editing.get_untracked() { viewer.after_edit(|| ()) } else { viewer.editing.set(true) };
 
     let compare_button = (latest_version > 1).then(|| {
         let press = move |()| viewer.after_edit(move || toggle(comparing)(()));
@@ -79,7 +85,9 @@ fn Name(viewer: Viewer, id: ArtifactId, name: String, renamable: bool) -> impl I
         }
         view! {
             <h2 dir="auto">
-                <button type="button" title="Rename" disabled=!renamable on:click=move |_| renaming.set(true)>{name}</button>
+                <button type="button" title="Rename" disabled=!renamable on:click=move |_| renaming.set(true)>
+                    {name}
+                </button>
             </h2>
         }
         .into_any()
@@ -97,20 +105,37 @@ fn EarlierVersion(viewer: Viewer, id: ArtifactId, version: i32, latest_version: 
     view! {
         <div class="panel-note" hidden=viewer.editing>
             <p>{format!("This is version {version} of {latest_version}.")}</p>
-            <button type="button" class="button small" on:click=restore>"Restore"</button>
-            <button type="button" class="button small" on:click=move |_| viewer.open(Pick::latest(id))>"Show latest"</button>
+            <button type="button" class="button small" on:click=restore>
+                "Restore"
+            </button>
+            <button type="button" class="button small" on:click=move |_| viewer.open(Pick::latest(id))>
+                "Show latest"
+            </button>
         </div>
     }
 }
 
 #[component]
-pub fn VersionSelect(label: &'static str, versions: Vec<Version>, chosen: i32, #[prop(into)] on_choose: Callback<i32>) -> impl IntoView {
+pub fn VersionSelect(
+    label: &'static str,
+    versions: Vec<Version>,
+    chosen: i32,
+    #[prop(into)] on_choose: Callback<i32>,
+) -> impl IntoView {
     let option = |Version { version, author, .. }| {
         let by = if author == Author::User { "you" } else { "model" };
-        view! { <option value=version selected=version == chosen prop:selected=version == chosen>{format!("v{version} · {by}")}</option> }
+        view! {
+            <option value=version selected=version == chosen prop:selected=version == chosen>
+                {format!("v{version} · {by}")}
+            </option>
+        }
     };
     view! {
-        <select class="select" aria-label=label on:change=move |event| _ = event_target_value(&event).parse().map(|version| on_choose.run(version))>
+        <select
+            class="select"
+            aria-label=label
+            on:change=move |event| _ = event_target_value(&event).parse().map(|version| on_choose.run(version))
+        >
             {versions.into_iter().map(option).collect_view()}
         </select>
     }

@@ -24,7 +24,11 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
     let (full_screen, comparing) = (RwSignal::new(false), RwSignal::new(false));
     Effect::new(move |_| panel.get().filter(|_| viewer.opener.read().is_some()).map(|panel| panel.focus()));
     browser::on_window(ev::keydown, move |event: KeyboardEvent| {
-        let taken = || event.default_prevented() || event.is_composing() || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some());
+        let taken = || {
+            event.default_prevented()
+                || event.is_composing()
+                || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
+        };
         if event.key() == "Escape" && !taken() {
             event.prevent_default();
             if full_screen.get_untracked() { full_screen.set(false) } else { viewer.close(Choice::Dismissed) }
@@ -37,14 +41,18 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
         Some(Err(error)) => Some(Err(error.to_string())),
         None => None,
     });
-    let compares = Memo::new(move |_| comparing.get() && matches!(&*viewer.shown.read(), Some(Ok(view)) if view.versions.len() > 1));
+    let compares = Memo::new(move |_| {
+        comparing.get() && matches!(&*viewer.shown.read(), Some(Ok(view)) if view.versions.len() > 1)
+    });
     let body = remounting(move || {
         let (_, editing, comparing) = (drawn.get(), viewer.editing.get(), compares.get());
         untrack(|| match viewer.shown.get() {
             None => view! { <Spinner /> }.into_any(),
             Some(Err(error)) => view! {
                 <Banner message=error.to_string()>
-                    <button type="button" class="button" on:click=move |_| viewer.close(Choice::Dismissed)>"Close"</button>
+                    <button type="button" class="button" on:click=move |_| viewer.close(Choice::Dismissed)>
+                        "Close"
+                    </button>
                 </Banner>
             }
             .into_any(),
@@ -55,7 +63,13 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
     });
     view! {
         <section class="panel" class:full-screen=full_screen aria-label="Artifact" tabindex="-1" node_ref=panel>
-            {move || viewer.shown.get().and_then(Result::ok).map(|view| view! { <Header viewer view full_screen comparing /> })}
+            {move || {
+                viewer
+                    .shown
+                    .get()
+                    .and_then(Result::ok)
+                    .map(|view| view! { <Header viewer view full_screen comparing /> })
+            }}
             <div class="panel-body">{body}</div>
         </section>
     }

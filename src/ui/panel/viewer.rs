@@ -143,7 +143,11 @@ impl Viewer {
         if !(self.editing.get_untracked() && self.has_unsaved_edit.get_value()) {
             return go_on();
         }
-        let question = Question { title: "Discard your edit?", detail: "It has not been saved as a version.".into(), action: "Discard" };
+        let question = Question {
+            title: "Discard your edit?",
+            detail: "It has not been saved as a version.".into(),
+            action: "Discard",
+        };
         self.tasks.spawn(async move { _ = self.confirmations.ask(question).await.then(go_on) });
     }
 
@@ -160,8 +164,11 @@ impl Viewer {
 
     /// Takes in a new version of the open artifact. Says whether it is now on show.
     pub fn follow(self, new: ArtifactView) -> bool {
-        if !self.shows(|view| view.artifact.id == new.artifact.id && view.artifact.latest_version < new.artifact.version) {
-            return self.shows(|view| view.artifact.id == new.artifact.id) && self.pick.get_untracked().is_some_and(|pick| pick.is(&new.artifact));
+        if !self
+            .shows(|view| view.artifact.id == new.artifact.id && view.artifact.latest_version < new.artifact.version)
+        {
+            return self.shows(|view| view.artifact.id == new.artifact.id)
+                && self.pick.get_untracked().is_some_and(|pick| pick.is(&new.artifact));
         }
         let follows = self.pick.get_untracked() == Some(Pick::latest(new.artifact.id)) && !self.editing.get_untracked();
         if let Some(Ok(shown)) = &mut *self.shown.write() {

@@ -8,7 +8,9 @@ use crate::ui::widgets::Banner;
 pub fn view(why: String, artifact: &Artifact) -> AnyView {
     view! {
         <Banner message=why />
-        <pre class="scroll raw-payload" tabindex="0">{format!("{:#}", artifact.payload)}</pre>
+        <pre class="scroll raw-payload" tabindex="0">
+            {format!("{:#}", artifact.payload)}
+        </pre>
     }
     .into_any()
 }

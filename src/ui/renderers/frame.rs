@@ -13,7 +13,14 @@ const DEVICES: [&str; 3] = ["Phone", "Tablet", "Desktop"];
 #[component]
 pub fn Sandbox(id: ArtifactId, version: i32, title: String) -> impl IntoView {
     // `sandbox` is set before `src`, and never has `allow-same-origin`.
-    view! { <iframe class="sandbox" sandbox="allow-scripts allow-forms" title=title src=format!("/frame/{id}?version={version}")></iframe> }
+    view! {
+        <iframe
+            class="sandbox"
+            sandbox="allow-scripts allow-forms"
+            title=title
+            src=format!("/frame/{id}?version={version}")
+        ></iframe>
+    }
 }
 
 pub fn page(artifact: &Artifact, source: String) -> AnyView {

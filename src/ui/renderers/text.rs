@@ -9,5 +9,10 @@ pub fn code(listing: String) -> AnyView {
 }
 
 pub fn markdown(html: String) -> AnyView {
-    view! { <div class="reading"><Prose html /></div> }.into_any()
+    view! {
+        <div class="reading">
+            <Prose html />
+        </div>
+    }
+    .into_any()
 }

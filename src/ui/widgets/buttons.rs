@@ -75,7 +75,11 @@ pub fn Tabs(
 ) -> impl IntoView {
     let tab = move |(index, name)| {
         view! {
-            <button type="button" aria-pressed=move || (chosen.get() == index).to_string() on:click=move |_| on_choose.run(index)>
+            <button
+                type="button"
+                aria-pressed=move || (chosen.get() == index).to_string()
+                on:click=move |_| on_choose.run(index)
+            >
                 {name}
             </button>
         }

@@ -48,11 +48,18 @@ pub fn ConfirmDialog() -> impl IntoView {
     });
     let part = move |read: fn(Question) -> String| move || confirmations.question.get().map(read);
     view! {
-        <dialog class="confirm" node_ref=dialog aria-labelledby="confirm-title" on:cancel=move |_: web_sys::Event| confirmations.answer(false)>
+        <dialog
+            class="confirm"
+            node_ref=dialog
+            aria-labelledby="confirm-title"
+            on:cancel=move |_: web_sys::Event| confirmations.answer(false)
+        >
             <h2 id="confirm-title">{part(|question| question.title.into())}</h2>
             <p>{part(|question| question.detail)}</p>
             <div class="actions">
-                <button type="button" class="button" on:click=move |_| confirmations.answer(false)>"Cancel"</button>
+                <button type="button" class="button" on:click=move |_| confirmations.answer(false)>
+                    "Cancel"
+                </button>
                 <button type="button" class="button danger" on:click=move |_| confirmations.answer(true)>
                     {part(|question| question.action.into())}
                 </button>

@@ -64,7 +64,15 @@ pub fn Editor(
     });
     on_cleanup(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.destroy()));
 
-    let standing_in = move || editor.read().is_none().then(|| view! { <div class="editor-standin" class:code=!prose>{text.get()}</div> });
+    let standing_in = move || {
+        editor.read().is_none().then(|| {
+            view! {
+                <div class="editor-standin" class:code=!prose>
+                    {text.get()}
+                </div>
+            }
+        })
+    };
     view! {
         {move || failed.get().then(|| view! { <Banner message="The editor could not be loaded. Reload the page." /> })}
         <div class="editor">{standing_in} <div class="editor-host" node_ref=host></div></div>

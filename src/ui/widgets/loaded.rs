@@ -53,9 +53,19 @@ fn Failure(error: AppError, #[prop(into)] retry: Callback<()>) -> impl IntoView 
         response.set_status(status);
     }
     let way_out = if error.is_passing() {
-        view! { <button type="button" class="button" on:click=move |_| retry.run(())>"Try again"</button> }.into_any()
+        view! {
+            <button type="button" class="button" on:click=move |_| retry.run(())>
+                "Try again"
+            </button>
+        }
+        .into_any()
     } else {
-        view! { <a class="button" href="/">"Start a new chat"</a> }.into_any()
+        view! {
+            <a class="button" href="/">
+                "Start a new chat"
+            </a>
+        }
+        .into_any()
     };
     view! {
         <div class="empty failure" role="alert">

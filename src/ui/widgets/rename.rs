@@ -8,7 +8,11 @@ use crate::domain::limits::TITLE_CHARS;
 
 /// Enter or leaving the field gives the new name. Escape, or no change, gives `None`.
 #[component]
-pub fn RenameField(label: &'static str, name: String, #[prop(into)] on_done: Callback<Option<String>>) -> impl IntoView {
+pub fn RenameField(
+    label: &'static str,
+    name: String,
+    #[prop(into)] on_done: Callback<Option<String>>,
+) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     Effect::new(move |_| input.get().map(|input| (input.focus(), input.select())).map(drop));
     // Taken by the first ending: removing the field blurs it once more.

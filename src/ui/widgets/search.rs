@@ -15,7 +15,11 @@ const PAUSE: Duration = Duration::from_millis(200);
 
 /// Searches when typing pauses.
 #[component]
-pub fn SearchField(label: &'static str, #[prop(into)] value: Signal<String>, #[prop(into)] on_search: Callback<String>) -> impl IntoView {
+pub fn SearchField(
+    label: &'static str,
+    #[prop(into)] value: Signal<String>,
+    #[prop(into)] on_search: Callback<String>,
+) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let keystrokes = StoredValue::new(0_u32);
     let typed = move |event| {
@@ -36,7 +40,14 @@ pub fn SearchField(label: &'static str, #[prop(into)] value: Signal<String>, #[p
     view! {
         <label class="search">
             <Icon icon=icons::LuSearch />
-            <input type="search" aria-label=label placeholder=label value=value.get_untracked() node_ref=input on:input=typed />
+            <input
+                type="search"
+                aria-label=label
+                placeholder=label
+                value=value.get_untracked()
+                node_ref=input
+                on:input=typed
+            />
         </label>
     }
 }
@@ -51,7 +62,9 @@ pub struct UrlQuery {
 impl UrlQuery {
     pub fn new() -> Self {
         let (location, navigate) = (use_location(), use_navigate());
-        let go = Callback::new(move |(url, replace): (String, bool)| navigate(&url, NavigateOptions { replace, scroll: false, ..Default::default() }));
+        let go = Callback::new(move |(url, replace): (String, bool)| {
+            navigate(&url, NavigateOptions { replace, scroll: false, ..Default::default() })
+        });
         Self { path: location.pathname, query: location.query, go }
     }
 

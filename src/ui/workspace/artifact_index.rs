@@ -12,7 +12,11 @@ use crate::ui::widgets::{Empty, Icon};
 pub fn ArtifactIndex() -> impl IntoView {
     let Workspace { artifacts, viewer, canvas, .. } = Workspace::of_page();
     viewer.keep_titles(move |id, title| {
-        artifacts.write().iter_mut().filter(|listed| listed.id == id).for_each(|listed| listed.title = Some(title.clone()));
+        artifacts
+            .write()
+            .iter_mut()
+            .filter(|listed| listed.id == id)
+            .for_each(|listed| listed.title = Some(title.clone()));
     });
     let row = move |artifact: ArtifactSummary| {
         let id = artifact.id;
@@ -27,8 +31,12 @@ pub fn ArtifactIndex() -> impl IntoView {
                 >
                     <Icon icon=kind::icon(&artifact.artifact_type) />
                     <span class="card-text">
-                        <span class="card-title" dir="auto">{artifact.name()}</span>
-                        <span class="card-facts">{kind::describe(&artifact.artifact_type, artifact.language.as_deref()) + &version}</span>
+                        <span class="card-title" dir="auto">
+                            {artifact.name()}
+                        </span>
+                        <span class="card-facts">
+                            {kind::describe(&artifact.artifact_type, artifact.language.as_deref()) + &version}
+                        </span>
                     </span>
                     <Show when=move || canvas.unseen.read().contains(&id)>
                         <span class="badge">"New"</span>
@@ -44,10 +52,18 @@ pub fn ArtifactIndex() -> impl IntoView {
                 <a href="/artifacts">"See all"</a>
             </header>
             <ul class="artifact-index">
-                <For each=move || artifacts.get() key=|artifact| (artifact.id, artifact.version, artifact.title.clone()) children=row />
+                <For
+                    each=move || artifacts.get()
+                    key=|artifact| (artifact.id, artifact.version, artifact.title.clone())
+                    children=row
+                />
             </ul>
             <Show when=move || artifacts.read().is_empty()>
-                <Empty icon=icons::LuShapes title="No artifacts yet" hint="Charts, code and pages from this chat collect here." />
+                <Empty
+                    icon=icons::LuShapes
+                    title="No artifacts yet"
+                    hint="Charts, code and pages from this chat collect here."
+                />
             </Show>
         </aside>
     }

@@ -98,7 +98,11 @@ impl Autosave {
     pub async fn sync(&self) {
         let mut base = self.base.lock().await;
         let before = self.state.get_untracked();
-        let outcome = if before == SaveState::Conflict { Err(AppError::Conflict(String::new())) } else { self.exchange(&mut base).await };
+        let outcome = if before == SaveState::Conflict {
+            Err(AppError::Conflict(String::new()))
+        } else {
+            self.exchange(&mut base).await
+        };
         let unsaved = *self.text.read_untracked() != base.content;
         if outcome.is_err() || !unsaved {
             self.keep_unsaved(unsaved.then_some(base.revision));
@@ -140,7 +144,8 @@ impl Autosave {
 
     /// Typing that could not be saved waits in the browser's storage, with its base revision.
     fn keep_unsaved(&self, base_revision: Option<i32>) {
-        let kept = base_revision.map(|revision| serde_json::json!(Document { content: self.text.get_untracked(), revision }).to_string());
+        let kept = base_revision
+            .map(|revision| serde_json::json!(Document { content: self.text.get_untracked(), revision }).to_string());
         self.storage_key().inspect(|key| browser::remember(key, kept.as_deref()));
     }
 

@@ -14,6 +14,9 @@ use crate::ui::nav::TopBar;
 use crate::ui::panel::Viewer;
 use crate::ui::widgets::IconButton;
 
+/// Where the stylesheet turns the panes into tabs.
+const TABBED: &str = "(max-width: 900px)";
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
     Chat,
@@ -60,7 +63,7 @@ impl Layout {
     }
 
     pub fn canvas_changed(self) {
-        self.canvas_has_news.set(self.tab() != Pane::Canvas);
+        self.canvas_has_news.set(self.tab() != Pane::Canvas && browser::matches_media(TABBED));
     }
 
     /// The chat and the canvas are never both away.
@@ -87,11 +90,22 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 canvas.show_document();
             }
         };
-        view! { <IconButton icon label=format!("{} pane", pane.name()) pressed=Signal::derive(move || !layout.is_collapsed(pane)) on_press=press /> }
+        view! {
+            <IconButton
+                icon
+                label=format!("{} pane", pane.name())
+                pressed=Signal::derive(move || !layout.is_collapsed(pane))
+                on_press=press
+            />
+        }
     };
     let tab = move |pane: Pane| {
         view! {
-            <button type="button" aria-pressed=move || (layout.tab.get() == pane).to_string() on:click=move |_| layout.go_to(pane)>
+            <button
+                type="button"
+                aria-pressed=move || (layout.tab.get() == pane).to_string()
+                on:click=move |_| layout.go_to(pane)
+            >
                 {pane.name()}
                 <Show when=move || pane == Pane::Canvas && layout.canvas_has_news.get()>
                     <span class="badge">"New"</span>
@@ -103,15 +117,25 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
         <Title text=move || title.get() />
         <div class="app workspace">
             <TopBar>
-                <h1 class="page-title" dir="auto">{title}</h1>
+                <h1 class="page-title" dir="auto">
+                    {title}
+                </h1>
                 <Show when=move || !connected.get()>
-                    <span class="offline" role="status">"Reconnecting…"</span>
+                    <span class="offline" role="status">
+                        "Reconnecting…"
+                    </span>
                 </Show>
                 <div class="pane-toggles" role="group" aria-label="Panes">
-                    {Pane::ALL.into_iter().zip([icons::LuPanelLeft, icons::LuFileText, icons::LuPanelRight]).map(toggle).collect_view()}
+                    {Pane::ALL
+                        .into_iter()
+                        .zip([icons::LuPanelLeft, icons::LuFileText, icons::LuPanelRight])
+                        .map(toggle)
+                        .collect_view()}
                 </div>
             </TopBar>
-            <nav class="pane-tabs" aria-label="Panes">{Pane::ALL.map(tab)}</nav>
+            <nav class="pane-tabs" aria-label="Panes">
+                {Pane::ALL.map(tab)}
+            </nav>
             <main
                 class="panes"
                 class:no-chat=move || layout.is_collapsed(Pane::Chat)

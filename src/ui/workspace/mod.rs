@@ -68,7 +68,9 @@ impl Workspace {
         let slot = ThreadSlot::new(id);
         let thread = RwSignal::from(slot.id.clone());
         let reply = RunningReply::default();
-        if let Some(MessageView { message, .. }) = opening.messages.pop_if(|last| last.message.status == Status::Running) {
+        if let Some(MessageView { message, .. }) =
+            opening.messages.pop_if(|last| last.message.status == Status::Running)
+        {
             reply.begin(message.id, message.text, message.reasoning, message.steps);
         }
 

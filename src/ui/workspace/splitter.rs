@@ -25,7 +25,9 @@ pub fn Splitter(pane: Pane) -> impl IntoView {
     };
     let resize = move |width: f64| {
         let width = width.clamp(least, most).round();
-        browser::root().map(|root| web_sys::HtmlElement::style(&root).set_property(&format!("--{name}-width"), &format!("{width}px")));
+        browser::root().map(|root| {
+            web_sys::HtmlElement::style(&root).set_property(&format!("--{name}-width"), &format!("{width}px"))
+        });
         browser::remember(&format!("{name}-width"), Some(&width.to_string()));
         shown_width.set(measure());
     };

@@ -16,7 +16,12 @@ use crate::ui::browser;
 const RECONNECT_AFTER: Duration = Duration::from_secs(1);
 
 /// Follows the thread from `cursor` for as long as the calling component lives.
-pub fn listen(thread: Signal<Option<ThreadId>>, cursor: String, connected: RwSignal<bool>, on_event: impl Fn(Event) + Clone + 'static) {
+pub fn listen(
+    thread: Signal<Option<ThreadId>>,
+    cursor: String,
+    connected: RwSignal<bool>,
+    on_event: impl Fn(Event) + Clone + 'static,
+) {
     let cursor = Rc::new(RefCell::new(if cursor.is_empty() { "0".into() } else { cursor }));
     let reconnect = Trigger::new();
     // Over HTTP/1.1 a browser has six connections to a host for all its tabs, so a hidden tab gives
@@ -29,7 +34,8 @@ pub fn listen(thread: Signal<Option<ThreadId>>, cursor: String, connected: RwSig
         reconnect.track();
         check();
         let thread = thread.get().filter(|_| visible.get())?;
-        let source = EventSource::new(&format!("/api/app/threads/{thread}/events?views=true&after={}", cursor.borrow())).ok()?;
+        let source =
+            EventSource::new(&format!("/api/app/threads/{thread}/events?views=true&after={}", cursor.borrow())).ok()?;
         let (cursor, on_event) = (cursor.clone(), on_event.clone());
         let receive = Closure::<dyn Fn(MessageEvent)>::new(move |message: MessageEvent| {
             cursor.replace(message.last_event_id());

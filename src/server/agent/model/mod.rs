@@ -46,7 +46,8 @@ impl Model {
         let mut dialect = OPENAI;
         dialect.quirks.auth = Auth::OptionalBearer;
         dialect.quirks.done_without_finish_reason = true;
-        let config = OpenAIConfig::with_key(&dialect, api_key.clone()).with_base_url(base_url.as_str().trim_end_matches('/'));
+        let config =
+            OpenAIConfig::with_key(&dialect, api_key.clone()).with_base_url(base_url.as_str().trim_end_matches('/'));
         Ok(Some(Self {
             client: config.client().chat(&name),
             name,
@@ -58,8 +59,12 @@ impl Model {
     }
 
     pub fn call(&self, conversation: &Conversation, tools: &[Tool]) -> AppResult<Call<'_>> {
-        let define = |tool: &Tool| Ok(ToolDefinition::new(ToolName::new(tool.name).map_err(internal)?, tool.description, (tool.schema)()));
-        let mut request = CompletionRequest::new("").tools(tools.iter().map(define).collect::<AppResult<_>>()?).accept_unknown_finish_reasons(true);
+        let define = |tool: &Tool| {
+            Ok(ToolDefinition::new(ToolName::new(tool.name).map_err(internal)?, tool.description, (tool.schema)()))
+        };
+        let mut request = CompletionRequest::new("")
+            .tools(tools.iter().map(define).collect::<AppResult<_>>()?)
+            .accept_unknown_finish_reasons(true);
         request.chat_history.clone_from(&conversation.0);
         let stream = self.client.stream(request).map_err(|error| self.failure(&error))?;
         Ok(Call { model: self, stream })
@@ -84,7 +89,8 @@ impl Conversation {
 
     /// An answer exactly as it came, and one result for each of its tool calls.
     pub fn add_round(&mut self, answer: &Answer, results: Vec<String>) {
-        let results = answer.0.tool_calls().zip(results).map(|(call, result)| call.result(vec![ToolResultContent::text(result)]));
+        let results =
+            answer.0.tool_calls().zip(results).map(|(call, result)| call.result(vec![ToolResultContent::text(result)]));
         self.0.extend(answer.0.message());
         self.0.push(Message::tool_results(results.collect()));
     }
@@ -106,7 +112,9 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub async fn next(&mut self) -> AppResult<Option<Piece>> {
         loop {
-            let item = tokio::time::timeout(self.model.patience, self.stream.next()).await.map_err(|_| self.model.silence())?;
+            let item = tokio::time::timeout(self.model.patience, self.stream.next())
+                .await
+                .map_err(|_| self.model.silence())?;
             return Ok(Some(match item.transpose().map_err(|error| self.model.failure(&error))? {
                 None => return Ok(None),
                 Some(Item::Event(StreamEvent::Text { text, .. })) => Piece::Text(text),
@@ -120,8 +128,12 @@ impl Call<'_> {
     pub async fn finish(self) -> AppResult<Answer> {
         let response = self.stream.finish().await.map_err(|error| self.model.failure(&error))?;
         match (response.finish_reason(), response.stop()) {
-            (Some(FinishReason::ContentFilter), _) => Err(AppError::Unavailable("The model's content filter refused this reply.".into())),
-            (_, StopReason::Error(reason) | StopReason::Aborted(reason)) => Err(self.model.quoting("The model server reported an error.", &reason)),
+            (Some(FinishReason::ContentFilter), _) => {
+                Err(AppError::Unavailable("The model's content filter refused this reply.".into()))
+            }
+            (_, StopReason::Error(reason) | StopReason::Aborted(reason)) => {
+                Err(self.model.quoting("The model server reported an error.", &reason))
+            }
             _ => Ok(Answer(response)),
         }
     }
@@ -139,7 +151,11 @@ impl Answer {
     pub fn tool_requests(&self) -> Vec<ToolRequest> {
         let request = |call: &rig_core::message::ToolCall| ToolRequest {
             name: call.function.name.as_str().into(),
-            arguments: call.function.invalid_arguments.is_none().then(|| storable(Value::Object(call.function.arguments.clone()))),
+            arguments: call
+                .function
+                .invalid_arguments
+                .is_none()
+                .then(|| storable(Value::Object(call.function.arguments.clone()))),
         };
         self.0.tool_calls().map(request).collect()
     }

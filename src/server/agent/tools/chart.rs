@@ -53,7 +53,8 @@ struct Arguments {
 
 async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { chart_type, artifact_id } = parse(&arguments)?;
-    let chart = ChartKind::parse(&chart_type).and_then(|kind| Chart::read(kind, &arguments)).map_err(AppError::Invalid)?;
+    let chart =
+        ChartKind::parse(&chart_type).and_then(|kind| Chart::read(kind, &arguments)).map_err(AppError::Invalid)?;
     let kind = Kind::Chart(chart.kind);
 
     // Some models fill every field, and write 0 for "none".
@@ -62,7 +63,10 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         None => None,
     };
     if let Some(other) = earlier.as_ref().filter(|earlier| !matches!(earlier.kind(), Some(Kind::Chart(_)))) {
-        return Err(AppError::Invalid(format!("Artifact {} is not a chart. Leave out artifact_id to make a new one.", other.id)));
+        return Err(AppError::Invalid(format!(
+            "Artifact {} is not a chart. Leave out artifact_id to make a new one.",
+            other.id
+        )));
     }
     // An artifact keeps its type, so a chart of another type is a new one.
     let revises = earlier.filter(|earlier| earlier.kind() == Some(kind)).map(|earlier| earlier.id);

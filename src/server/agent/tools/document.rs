@@ -56,7 +56,9 @@ impl Seen {
 async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { content, base_revision } = parse(&arguments)?;
     if scope.seen.only_outline {
-        return Err(AppError::invalid("You have seen only the document's outline, so replacing it would lose text. Use append_to_document."));
+        return Err(AppError::invalid(
+            "You have seen only the document's outline, so replacing it would lose text. Use append_to_document.",
+        ));
     }
     let current = documents::get(scope.tx, scope.thread.id).await?;
     let base = scope.seen.revision.or(base_revision).unwrap_or(current.revision);

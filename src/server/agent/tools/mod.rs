@@ -20,9 +20,9 @@ use crate::domain::artifact::{Artifact, Author, Draft, Pick};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::server::Caller;
+use crate::server::store::Tx;
 use crate::server::store::artifacts::{self, Origin};
 use crate::server::store::threads::{self, Locked};
-use crate::server::store::Tx;
 
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
@@ -54,7 +54,12 @@ impl Scope<'_> {
     async fn artifact(&mut self, pick: Pick) -> AppResult<Artifact> {
         let artifact = artifacts::find(self.tx, pick).await?.filter(|artifact| artifact.thread_id == self.thread.id);
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
-        artifact.ok_or_else(|| AppError::NotFound(format!("This chat has no artifact {}{version}. Call list_artifacts to see what it has.", pick.id)))
+        artifact.ok_or_else(|| {
+            AppError::NotFound(format!(
+                "This chat has no artifact {}{version}. Call list_artifacts to see what it has.",
+                pick.id
+            ))
+        })
     }
 }
 
@@ -119,17 +124,25 @@ pub fn unknown(name: &str) -> AppError {
 
 /// About how much of a prompt the tool list takes.
 pub fn definitions_bytes() -> usize {
-    static BYTES: LazyLock<usize> = LazyLock::new(|| TOOLS.iter().map(|tool| tool.description.len() + (tool.schema)().to_string().len()).sum());
+    static BYTES: LazyLock<usize> =
+        LazyLock::new(|| TOOLS.iter().map(|tool| tool.description.len() + (tool.schema)().to_string().len()).sum());
     *BYTES
 }
 
 /// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.
-pub async fn run(caller: &Caller, thread: ThreadId, tool: &Tool, arguments: Value, seen: &mut Seen) -> AppResult<Envelope> {
+pub async fn run(
+    caller: &Caller,
+    thread: ThreadId,
+    tool: &Tool,
+    arguments: Value,
+    seen: &mut Seen,
+) -> AppResult<Envelope> {
     let mut tx = caller.begin().await?;
     let thread = threads::lock(&mut tx, thread).await?;
     let attempt = async {
         let output = (tool.run)(Scope { tx: &mut tx, thread, seen }, arguments).await?;
-        let mut envelope = Envelope { success: !output.refused, summary: output.summary, data: output.data, ..Envelope::default() };
+        let mut envelope =
+            Envelope { success: !output.refused, summary: output.summary, data: output.data, ..Envelope::default() };
         if let Some(draft) = output.artifact {
             let stored = artifacts::write(&mut tx, thread, output.revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
@@ -145,7 +158,9 @@ pub async fn run(caller: &Caller, thread: ThreadId, tool: &Tool, arguments: Valu
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> AppResult<T> {
-    T::deserialize(arguments).map_err(|error| AppError::Invalid(format!("The arguments do not fit this tool: {error}. Check its schema and call it again.")))
+    T::deserialize(arguments).map_err(|error| {
+        AppError::Invalid(format!("The arguments do not fit this tool: {error}. Check its schema and call it again."))
+    })
 }
 
 /// With no references, which small models cannot follow.

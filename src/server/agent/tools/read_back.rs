@@ -45,7 +45,10 @@ async fn list(scope: Scope<'_>) -> AppResult<Output> {
         })
     };
     let summary = format!("Found {} in this chat.", counted(artifacts.len(), "artifact"));
-    Ok(Output { data: Some(json!({"artifacts": artifacts.iter().map(entry).collect::<Vec<_>>()})), ..Output::new(summary) })
+    Ok(Output {
+        data: Some(json!({"artifacts": artifacts.iter().map(entry).collect::<Vec<_>>()})),
+        ..Output::new(summary)
+    })
 }
 
 async fn get(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {

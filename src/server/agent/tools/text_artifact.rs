@@ -9,8 +9,8 @@ use crate::domain::artifact::Draft;
 use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::{Kind, Text};
-use crate::domain::text::{counted, one_line};
 use crate::domain::language;
+use crate::domain::text::{counted, one_line};
 use crate::server::edit::check_base;
 
 pub const CREATE: Tool = Tool {
@@ -57,19 +57,25 @@ fn text_types() -> Vec<&'static str> {
 fn create(arguments: &Value) -> AppResult<Output> {
     let Create { artifact_type, title, content, language } = parse(arguments)?;
     let kind = Kind::of(&artifact_type.to_lowercase()).filter(|kind| kind.is_text()).ok_or_else(|| {
-        AppError::Invalid(format!("artifact_type must be one of {}. For a chart, call chart_generator.", text_types().join(", ")))
+        AppError::Invalid(format!(
+            "artifact_type must be one of {}. For a chart, call chart_generator.",
+            text_types().join(", ")
+        ))
     })?;
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the artifact's whole text."));
     }
     let given = language.as_deref().and_then(language::canonical);
     let language = match kind {
-        Kind::Code => given.or_else(|| language::canonical(title.rsplit_once('.')?.1)),
+        Kind::Code => given.or_else(|| language::of_file(&title)),
         Kind::React => given.filter(|given| given == "tsx").or(Some("jsx".into())),
         _ => Some(kind.facts().language.into()),
     };
     let summary = format!("Created '{}' ({}).", one_line(&title), counted(content.lines().count(), "line"));
-    Ok(Output { artifact: Some(Draft::text(kind, title, &Text { content, language, cut_off: false })), ..Output::new(summary) })
+    Ok(Output {
+        artifact: Some(Draft::text(kind, title, &Text { content, language, cut_off: false })),
+        ..Output::new(summary)
+    })
 }
 
 async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
@@ -80,6 +86,7 @@ async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         AppError::invalid("That artifact is not text. To change a chart, call chart_generator with its artifact_id.")
     })?;
     let content = edits::apply(content, &edits)?;
-    let summary = format!("Made {} to '{}', now version {}.", counted(edits.len(), "edit"), latest.name(), latest.version + 1);
+    let summary =
+        format!("Made {} to '{}', now version {}.", counted(edits.len(), "edit"), latest.name(), latest.version + 1);
     Ok(Output { revises: Some(latest.id), artifact: Some(latest.with_content(content)?), ..Output::new(summary) })
 }

@@ -21,11 +21,17 @@ fn signed_in(app: &App, email: &str, session: &str) -> AppResult<impl IntoRespon
     Ok(([(header::SET_COOKIE, auth::session_cookie(app, session)?)], Json(json!({"email": email}))))
 }
 
-pub async fn sign_up(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<impl IntoResponse> {
+pub async fn sign_up(
+    State(app): State<Arc<App>>,
+    Body(credentials): Body<Credentials>,
+) -> AppResult<impl IntoResponse> {
     signed_in(&app, &credentials.address(), &accounts::sign_up(&app, credentials).await?)
 }
 
-pub async fn sign_in(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<impl IntoResponse> {
+pub async fn sign_in(
+    State(app): State<Arc<App>>,
+    Body(credentials): Body<Credentials>,
+) -> AppResult<impl IntoResponse> {
     signed_in(&app, &credentials.address(), &accounts::sign_in(&app, credentials).await?)
 }
 

@@ -15,7 +15,11 @@ use crate::server::{Caller, edit};
 
 const PAGE: usize = 200;
 
-pub async fn create(caller: Caller, Path(thread): Path<ThreadId>, Body(draft): Body<Draft>) -> AppResult<Json<Artifact>> {
+pub async fn create(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Body(draft): Body<Draft>,
+) -> AppResult<Json<Artifact>> {
     edit::create_artifact(&caller, thread, draft).await.map(Json)
 }
 
@@ -24,7 +28,11 @@ pub async fn list(caller: Caller, Query(filter): Query<ArtifactFilter>) -> AppRe
     Ok(Json(json!({"artifacts": page.items, "next": page.next})))
 }
 
-pub async fn show(caller: Caller, Path(id): Path<ArtifactId>, Query(AtVersion { version }): Query<AtVersion>) -> AppResult<Json<Artifact>> {
+pub async fn show(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Query(AtVersion { version }): Query<AtVersion>,
+) -> AppResult<Json<Artifact>> {
     artifacts::get(&mut caller.begin().await?, Pick { id, version }).await.map(Json)
 }
 
@@ -33,7 +41,11 @@ pub struct Titled {
     title: String,
 }
 
-pub async fn rename(caller: Caller, Path(id): Path<ArtifactId>, Body(Titled { title }): Body<Titled>) -> AppResult<Json<Artifact>> {
+pub async fn rename(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Body(Titled { title }): Body<Titled>,
+) -> AppResult<Json<Artifact>> {
     let mut tx = caller.begin().await?;
     let artifact = artifacts::rename(&mut tx, id, &title).await?;
     tx.commit_with(Json(artifact)).await
@@ -56,7 +68,13 @@ pub struct NextVersion {
     base_version: Option<i32>,
 }
 
-pub async fn add_version(caller: Caller, Path(id): Path<ArtifactId>, Body(next): Body<NextVersion>) -> AppResult<Json<Artifact>> {
-    let change = |latest: Artifact| Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload: next.payload });
+pub async fn add_version(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Body(next): Body<NextVersion>,
+) -> AppResult<Json<Artifact>> {
+    let change = |latest: Artifact| {
+        Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload: next.payload })
+    };
     edit::add_version(&caller, id, next.base_version, change).await.map(Json)
 }

@@ -20,7 +20,11 @@ pub struct Wanted {
     version: Option<i32>,
 }
 
-pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted): Query<Wanted>) -> AppResult<impl IntoResponse> {
+pub async fn artifact(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Query(wanted): Query<Wanted>,
+) -> AppResult<impl IntoResponse> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
     let (name, content) = off_thread(move || file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
     let media_type = match name.rsplit('.').next() {
@@ -44,7 +48,9 @@ fn file(artifact: &Artifact, format: &str) -> AppResult<(String, String)> {
         ("" | "svg", Some(chart)) => Ok((file_name::of(artifact, Some("svg")), render::chart::standalone(&chart))),
         _ if is_source => Ok((file_name::of(artifact, None), artifact.source())),
         ("json", _) => Ok((file_name::of(artifact, Some("json")), format!("{:#}\n", artifact.payload))),
-        _ => Err(AppError::Invalid(format!("This artifact has no {format:?} format. Leave `format` out, or ask for json."))),
+        _ => Err(AppError::Invalid(format!(
+            "This artifact has no {format:?} format. Leave `format` out, or ask for json."
+        ))),
     }
 }
 

@@ -23,7 +23,12 @@ use crate::server::{Caller, agent};
 /// Asks nginx to pass each token on at once.
 const UNBUFFERED: [(&str, &str); 1] = [("x-accel-buffering", "no")];
 
-pub async fn start_turn(caller: Caller, Path(thread): Path<ThreadId>, headers: HeaderMap, Body(request): Body<TurnRequest>) -> AppResult<Response> {
+pub async fn start_turn(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    headers: HeaderMap,
+    Body(request): Body<TurnRequest>,
+) -> AppResult<Response> {
     let cursor = agent::start_turn(&caller, thread, request).await?;
     let turn = async_stream::stream! {
         for await (cursor, event) in follow(caller, thread, cursor, false) {
@@ -35,7 +40,11 @@ pub async fn start_turn(caller: Caller, Path(thread): Path<ThreadId>, headers: H
         }
     };
     let accept = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-    Ok(if accept.contains("text/plain") && !accept.contains("text/event-stream") { as_text(thread, turn) } else { as_events(turn) })
+    Ok(if accept.contains("text/plain") && !accept.contains("text/event-stream") {
+        as_text(thread, turn)
+    } else {
+        as_events(turn)
+    })
 }
 
 #[derive(Deserialize)]
@@ -46,7 +55,12 @@ pub struct Following {
     views: bool,
 }
 
-pub async fn events(caller: Caller, Path(thread): Path<ThreadId>, Query(following): Query<Following>, headers: HeaderMap) -> AppResult<Response> {
+pub async fn events(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Query(following): Query<Following>,
+    headers: HeaderMap,
+) -> AppResult<Response> {
     let present = events::present(&mut caller.snapshot().await?, thread).await?;
     let last_event_id = headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
     let cursor = last_event_id.or(following.after.as_deref()).map_or(Ok(Cursor::after(present)), str::parse)?;
@@ -54,7 +68,8 @@ pub async fn events(caller: Caller, Path(thread): Path<ThreadId>, Query(followin
 }
 
 fn as_events(events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Response {
-    let events = events.map(|(cursor, event)| sse::Event::default().id(cursor.to_string()).event(event.name()).json_data(&event));
+    let events = events
+        .map(|(cursor, event)| sse::Event::default().id(cursor.to_string()).event(event.name()).json_data(&event));
     // Some proxies hold the headers back until the body starts.
     let opening = futures::stream::iter([Ok(sse::Event::default().comment("open"))]);
     (UNBUFFERED, Sse::new(opening.chain(events)).keep_alive(KeepAlive::default())).into_response()

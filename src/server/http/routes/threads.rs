@@ -37,7 +37,11 @@ pub struct Before {
     before: Option<MessageId>,
 }
 
-pub async fn show(caller: Caller, Path(thread): Path<ThreadId>, Query(Before { before }): Query<Before>) -> AppResult<Json<Value>> {
+pub async fn show(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Query(Before { before }): Query<Before>,
+) -> AppResult<Json<Value>> {
     let mut tx = caller.snapshot().await?;
     let mut body = json!(threads::get(&mut tx, thread).await?);
     body["brief"] = Value::Null;
@@ -46,7 +50,11 @@ pub async fn show(caller: Caller, Path(thread): Path<ThreadId>, Query(Before { b
     Ok(Json(body))
 }
 
-pub async fn change(caller: Caller, Path(thread): Path<ThreadId>, Body(change): Body<ThreadChange>) -> AppResult<Json<Thread>> {
+pub async fn change(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Body(change): Body<ThreadChange>,
+) -> AppResult<Json<Thread>> {
     let mut tx = caller.begin().await?;
     let thread = threads::change(&mut tx, thread, change).await?;
     tx.commit_with(Json(thread)).await
@@ -65,7 +73,11 @@ pub struct AsOf {
     turn_index: Option<i32>,
 }
 
-pub async fn document(caller: Caller, Path(thread): Path<ThreadId>, Query(as_of): Query<AsOf>) -> AppResult<Json<Document>> {
+pub async fn document(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Query(as_of): Query<AsOf>,
+) -> AppResult<Json<Document>> {
     let mut tx = caller.begin().await?;
     Ok(Json(match as_of.turn_index {
         Some(turn_index) => documents::as_of(&mut tx, thread, turn_index).await?,
@@ -79,13 +91,21 @@ pub struct Save {
     base_revision: i32,
 }
 
-pub async fn save_document(caller: Caller, Path(thread): Path<ThreadId>, Body(save): Body<Save>) -> AppResult<Json<Value>> {
+pub async fn save_document(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Body(save): Body<Save>,
+) -> AppResult<Json<Value>> {
     let Document { content, revision } = edit::save_document(&caller, thread, save.content, save.base_revision).await?;
     // A stale save is refused whole, so one that succeeds has no conflicts.
     Ok(Json(json!({"content": content, "revision": revision, "conflicts": []})))
 }
 
-pub async fn run_tool(caller: Caller, Path((thread, name)): Path<(ThreadId, String)>, Body(arguments): Body<Value>) -> AppResult<Json<Envelope>> {
+pub async fn run_tool(
+    caller: Caller,
+    Path((thread, name)): Path<(ThreadId, String)>,
+    Body(arguments): Body<Value>,
+) -> AppResult<Json<Envelope>> {
     let tool = tools::find(&name).ok_or_else(|| tools::unknown(&name))?;
     tools::run(&caller, thread, tool, arguments, &mut Seen::default()).await.map(Json)
 }

@@ -20,7 +20,8 @@ const SWATCH: f64 = 10.0;
 
 /// For the page, in the colours of its theme.
 pub fn responsive(chart: &Chart) -> String {
-    let layout = |(name, width): (&str, f64)| format!("<div class=\"chart-{name}\">{}</div>", draw(chart, width).themed());
+    let layout =
+        |(name, width): (&str, f64)| format!("<div class=\"chart-{name}\">{}</div>", draw(chart, width).themed());
     let title = escape_html(&chart.title);
     format!("<div class=\"chart\" role=\"img\" aria-label=\"Chart: {title}\">{}</div>", LAYOUTS.map(layout).concat())
 }

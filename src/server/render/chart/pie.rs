@@ -8,14 +8,15 @@ use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
 use super::{MARGIN, SWATCH, key};
 use crate::domain::chart::Chart;
 
-/// More colours than this cannot be told apart. The smallest slices are then grey, under one entry.
+/// More colours than this cannot be told apart. The smallest slices are then joined in a grey one.
 const MAX_ENTRIES: usize = 12;
 const ROW: f64 = 23.0;
 
 /// Gives where the drawing ends.
 pub fn draw(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
     let values = chart.series.iter().flat_map(|series| &series.values);
-    let mut slices: Vec<_> = chart.labels.iter().zip(values).filter_map(|(label, value)| Some((label, (*value)?))).collect();
+    let mut slices: Vec<_> =
+        chart.labels.iter().zip(values).filter_map(|(label, value)| Some((label, (*value)?))).collect();
     let named = if slices.len() > MAX_ENTRIES { MAX_ENTRIES - 1 } else { slices.len() };
     if named < slices.len() {
         slices.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -25,19 +26,29 @@ pub fn draw(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
 
     let mut entries: Vec<_> = slices[..named].iter().map(|(label, value)| ((*label).clone(), *value)).collect();
     let rest = &slices[named..];
-    entries.extend((!rest.is_empty()).then(|| (format!("{} others", rest.len()), rest.iter().map(|(_, value)| value).sum())));
+    entries.extend(
+        (!rest.is_empty()).then(|| (format!("{} others", rest.len()), rest.iter().map(|(_, value)| value).sum())),
+    );
 
     let beside = sheet.width > 600.0;
     let radius = if beside { 150.0 } else { 120.0 };
     let legend_height = entries.len() as f64 * ROW;
     let (centre, legend_corner) = if beside {
-        ((MARGIN + 14.0 + radius, top + radius), (MARGIN + 2.0 * radius + 64.0, top + (radius - legend_height / 2.0).max(0.0)))
+        (
+            (MARGIN + 14.0 + radius, top + radius),
+            (MARGIN + 2.0 * radius + 64.0, top + (radius - legend_height / 2.0).max(0.0)),
+        )
     } else {
         ((sheet.width / 2.0, top + radius), (MARGIN, top + 2.0 * radius + 18.0))
     };
 
     if total > 0.0 {
-        wedges(sheet, centre, radius, slices.iter().enumerate().map(|(index, (_, value))| (value / total, ink(index))));
+        wedges(
+            sheet,
+            centre,
+            radius,
+            entries.iter().enumerate().map(|(index, (_, value))| (value / total, ink(index))),
+        );
     } else {
         sheet.shapes.push(Shape::Dot(centre, radius, Ink::Grid));
         sheet.text("Every value is zero", centre, Font::LABEL, Anchor::Middle);

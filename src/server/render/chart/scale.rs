@@ -10,13 +10,14 @@ pub struct Scale {
 impl Scale {
     /// Bars are read by length and need zero. A line gets it when it is near.
     pub fn covering(values: impl Iterator<Item = f64>, with_zero: bool, intervals: f64) -> Self {
-        let (mut low, mut high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (mut low, mut high) =
+            values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         let (span, size) = (high - low, low.abs().max(high.abs()));
         if with_zero || span <= size * 1e-12 || span >= size / 2.0 {
             (low, high) = (low.min(0.0), high.max(0.0));
         }
         if high - low < 1e-100 {
-            high = 1.0;
+            return Self { ticks: vec![0.0, 1.0], step: 1.0 };
         }
         let rough = (high - low) / intervals;
         let power = 10_f64.powf(rough.log10().floor());
@@ -53,7 +54,7 @@ impl Scale {
 }
 
 fn is_extreme(size: f64) -> bool {
-    size != 0.0 && !(1e-4..1e16).contains(&size)
+    size != 0.0 && !(1e-4..1e15).contains(&size)
 }
 
 /// One value, short enough to stand on a bar.
@@ -71,7 +72,8 @@ pub fn short(value: f64) -> String {
 fn scientific(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$e}");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    format!("{}e{exponent}", trimmed(mantissa)).replace('-', "−")
+    let raised = |c: char| c.to_digit(10).and_then(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit as usize)).unwrap_or('⁻');
+    format!("{}×10{}", trimmed(mantissa).replace('-', "−"), exponent.chars().map(raised).collect::<String>())
 }
 
 fn trimmed(number: &str) -> &str {

@@ -9,9 +9,14 @@ const GRAIN: f64 = 4.0;
 const FONT_SCALE: f64 = 1.24;
 const FONTS: &str = "system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Arial, sans-serif";
 
+/// Keeps a grid line from running through text.
+const HALO: &str = " stroke=\"#FFFFFF\" stroke-width=\"14\" paint-order=\"stroke\"";
+
 /// Light-theme colours. The page's stylesheet has each one's variable, for both themes.
-const SERIES: [u32; 12] =
-    [0x4F5BD5, 0xE8862B, 0x1A9E8F, 0xD6497B, 0x4BA8E8, 0x8B5CC7, 0xB8A11C, 0x4C9A3F, 0xC4472F, 0x2B5F82, 0x9A6B4A, 0xE48FC4];
+const SERIES: [u32; 12] = [
+    0x4F5BD5, 0xE8862B, 0x1A9E8F, 0xD6497B, 0x4BA8E8, 0x8B5CC7, 0xB8A11C, 0x4C9A3F, 0xC4472F, 0x2B5F82, 0x9A6B4A,
+    0xE48FC4,
+];
 
 pub type Point = (f64, f64);
 
@@ -29,7 +34,9 @@ pub enum Ink {
 
 impl Ink {
     fn all() -> impl Iterator<Item = Self> {
-        [Self::Text, Self::Muted, Self::Grid, Self::Axis, Self::Paper, Self::Other].into_iter().chain((0..SERIES.len()).map(Self::Series))
+        [Self::Text, Self::Muted, Self::Grid, Self::Axis, Self::Paper, Self::Other]
+            .into_iter()
+            .chain((0..SERIES.len()).map(Self::Series))
     }
 
     fn name_and_hex(self) -> (String, u32) {
@@ -121,12 +128,13 @@ impl Sheet {
         let (wide, high) = grain((self.width, self.height));
         let mut svg = String::new();
         {
-            let area = SVGBackend::with_string(&mut svg, (wide.unsigned_abs(), high.unsigned_abs())).into_drawing_area();
+            let area =
+                SVGBackend::with_string(&mut svg, (wide.unsigned_abs(), high.unsigned_abs())).into_drawing_area();
             // Drawing into a `String` cannot fail.
             let _ = self.shapes.iter().try_for_each(|shape| plot(&area, shape));
         }
         // Our own root element, at the sheet's size, in place of the backend's.
-        let shapes = svg.split_once('>').map_or("", |(_, shapes)| shapes).replace(" font-family=\"sans-serif\"", "");
+        let shapes = svg.split_once('>').map_or("", |(_, shapes)| shapes).replace(" font-family=\"sans-serif\"", HALO);
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"0 0 {wide} {high}\" \
              font-family=\"{FONTS}\" stroke-linejoin=\"round\">{background}{shapes}",
@@ -140,13 +148,20 @@ fn grain((x, y): Point) -> (i32, i32) {
     ((x * GRAIN).round() as i32, (y * GRAIN).round() as i32)
 }
 
-fn plot(area: &DrawingArea<SVGBackend, plotters::coord::Shift>, shape: &Shape) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
+fn plot(
+    area: &DrawingArea<SVGBackend, plotters::coord::Shift>,
+    shape: &Shape,
+) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
     let path = |points: &[Point]| points.iter().copied().map(grain).collect::<Vec<_>>();
     match shape {
         Shape::Rect(a, b, ink) => area.draw(&Rectangle::new([grain(*a), grain(*b)], ink.colour().filled())),
-        Shape::Line(points, thickness, ink) => area.draw(&PathElement::new(path(points), ink.colour().stroke_width((thickness * GRAIN) as u32))),
+        Shape::Line(points, thickness, ink) => {
+            area.draw(&PathElement::new(path(points), ink.colour().stroke_width((thickness * GRAIN) as u32)))
+        }
         Shape::Polygon(points, ink) => area.draw(&Polygon::new(path(points), ink.colour())),
-        Shape::Dot(at, radius, ink) => area.draw(&Circle::new(grain(*at), (radius * GRAIN) as i32, ink.colour().filled())),
+        Shape::Dot(at, radius, ink) => {
+            area.draw(&Circle::new(grain(*at), (radius * GRAIN) as i32, ink.colour().filled()))
+        }
         Shape::Text(text, at, font, anchor) => {
             let weight = if font.bold { FontStyle::Bold } else { FontStyle::Normal };
             let side = match anchor {
@@ -154,7 +169,8 @@ fn plot(area: &DrawingArea<SVGBackend, plotters::coord::Shift>, shape: &Shape) -
                 Anchor::Middle => HPos::Center,
                 Anchor::End => HPos::Right,
             };
-            let style = FontDesc::new(FontFamily::SansSerif, font.size * GRAIN * FONT_SCALE, weight).color(&font.ink.colour());
+            let style =
+                FontDesc::new(FontFamily::SansSerif, font.size * GRAIN * FONT_SCALE, weight).color(&font.ink.colour());
             area.draw(&Text::new(text.clone(), grain(*at), style.pos(Pos::new(side, VPos::Center))))
         }
     }

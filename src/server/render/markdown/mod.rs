@@ -12,18 +12,63 @@ use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::markdown::repair::repair;
 use crate::domain::message::{Message, segments};
 
-/// The typesetter recurses, so a formula's size is bounded.
+/// The typesetter recurses, and a stack overflow would end the process. So a formula's size is
+/// bounded, and it gets a stack that holds the deepest one of that size.
 const MAX_FORMULA_BYTES: usize = 4_000;
-const MAX_FORMULA_GROUPS: usize = 200;
+const MAX_FORMULA_GROUPS: usize = 400;
+const FORMULA_STACK_BYTES: usize = 32 << 20;
 
 const MATH_TAGS: [&str; 25] = [
-    "math", "mi", "mn", "mo", "ms", "mtext", "mspace", "mrow", "mfrac", "msqrt", "mroot", "mstyle", "mpadded", "mphantom", "menclose",
-    "msub", "msup", "msubsup", "munder", "mover", "munderover", "mmultiscripts", "mtable", "mtr", "mtd",
+    "math",
+    "mi",
+    "mn",
+    "mo",
+    "ms",
+    "mtext",
+    "mspace",
+    "mrow",
+    "mfrac",
+    "msqrt",
+    "mroot",
+    "mstyle",
+    "mpadded",
+    "mphantom",
+    "menclose",
+    "msub",
+    "msup",
+    "msubsup",
+    "munder",
+    "mover",
+    "munderover",
+    "mmultiscripts",
+    "mtable",
+    "mtr",
+    "mtd",
 ];
 const MATH_ATTRIBUTES: [&str; 23] = [
-    "display", "displaystyle", "scriptlevel", "mathvariant", "form", "stretchy", "symmetric", "largeop", "movablelimits", "accent",
-    "accentunder", "lspace", "rspace", "minsize", "maxsize", "width", "height", "depth", "voffset", "linethickness", "notation",
-    "columnspan", "style",
+    "display",
+    "displaystyle",
+    "scriptlevel",
+    "mathvariant",
+    "form",
+    "stretchy",
+    "symmetric",
+    "largeop",
+    "movablelimits",
+    "accent",
+    "accentunder",
+    "lspace",
+    "rspace",
+    "minsize",
+    "maxsize",
+    "width",
+    "height",
+    "depth",
+    "voffset",
+    "linethickness",
+    "notation",
+    "columnspan",
+    "style",
 ];
 
 /// A second line of defence: the renderer has already made raw HTML text.
@@ -36,6 +81,8 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         .add_generic_attributes(["class", "id", "aria-label"])
         .add_tag_attributes("a", ["target", "rel"])
         .add_tag_attributes("pre", ["tabindex"])
+        .set_tag_attribute_value("table", "tabindex", "0")
+        .set_tag_attribute_value("input", "aria-label", "Done")
         .add_tag_attributes("div", ["data-card"])
         .add_tag_attributes("input", ["type", "checked", "disabled"])
         .add_tag_attributes("button", ["type", "data-copy", "data-image", "data-alt"])
@@ -56,12 +103,19 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
 });
 
 fn typeset(latex: &str, display: bool) -> Option<String> {
-    if latex.len() > MAX_FORMULA_BYTES || latex.matches(['{', '\\']).count() > MAX_FORMULA_GROUPS {
+    if latex.len() > MAX_FORMULA_BYTES || latex.matches(['{', '\\', '^', '_']).count() > MAX_FORMULA_GROUPS {
         return None;
     }
     let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
-    let converter = LatexToMathML::new(MathCoreConfig::default()).ok()?;
-    Some(converter.convert_with_local_state(latex, display).ok()?.mathml)
+    let convert = || {
+        // Models mark an answer with a box, which MathML Core lacks.
+        let macros = vec![("boxed".into(), r"\underline{#1}".into())];
+        let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() }).ok()?;
+        Some(converter.convert_with_local_state(latex, display).ok()?.mathml)
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(FORMULA_STACK_BYTES).spawn_scoped(scope, convert).ok()?.join().ok()?
+    })
 }
 
 fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
@@ -89,7 +143,8 @@ pub fn reply(message: &Message) -> Vec<String> {
             Some(slot(filling.len() - 1))
         };
         let html = render(&repair(segment).text, &format!("m{}-{nth}-", message.id), &mut stand_in);
-        rendered.push(filling.iter().enumerate().fold(html, |html, (index, card)| html.replacen(&slot(index), card, 1)));
+        rendered
+            .push(filling.iter().enumerate().fold(html, |html, (index, card)| html.replacen(&slot(index), card, 1)));
     }
     // An article has no fence to stand in for.
     if let Some(last) = rendered.last_mut() {

@@ -1,0 +1,207 @@
+//! A script's view of the API.
+
+use std::time::Duration;
+
+use reqwest::header::HeaderMap;
+use reqwest::{Method, RequestBuilder, Response};
+use serde_json::{Value, json};
+
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+#[derive(Clone)]
+pub struct Client {
+    pub url: String,
+    pub cookie: Option<String>,
+    http: reqwest::Client,
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+}
+
+impl Answer {
+    pub async fn to(request: RequestBuilder) -> Self {
+        let response = request.send().await.unwrap();
+        Self {
+            status: response.status().as_u16(),
+            headers: response.headers().clone(),
+            text: response.text().await.unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn ok(&self) -> Value {
+        assert!((200..300).contains(&self.status), "{self:?}");
+        serde_json::from_str(&self.text).unwrap_or_default()
+    }
+
+    /// Checks the status, the error's shape, and that its message holds `cause`.
+    #[track_caller]
+    pub fn refused(&self, status: u16, cause: &str) {
+        let body: Value = serde_json::from_str(&self.text).unwrap_or_default();
+        let names_cause = body["error"]["message"].as_str().is_some_and(|message| message.contains(cause));
+        assert!(
+            self.status == status && body["error"]["code"].is_string() && names_cause,
+            "wanted {status} {cause:?}: {self:?}"
+        );
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers[name].to_str().unwrap()
+    }
+
+    #[track_caller]
+    pub fn cookie(&self) -> String {
+        self.ok();
+        self.header("set-cookie").split(';').next().unwrap().into()
+    }
+}
+
+impl Client {
+    pub fn new(url: &str) -> Self {
+        let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).timeout(PATIENCE);
+        Self { url: url.into(), cookie: None, http: http.build().unwrap() }
+    }
+
+    /// `path` is from the root.
+    pub fn request_at(&self, method: Method, path: &str) -> RequestBuilder {
+        let request = self.http.request(method, format!("{}{path}", self.url));
+        match &self.cookie {
+            Some(cookie) => request.header("cookie", cookie),
+            None => request,
+        }
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.request_at(method, &format!("/api/app{path}"))
+    }
+
+    pub async fn send(&self, method: Method, path: &str, body: Value) -> Answer {
+        Answer::to(self.request(method, path).json(&body)).await
+    }
+
+    pub async fn get(&self, path: &str) -> Answer {
+        Answer::to(self.request(Method::GET, path)).await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Answer {
+        self.send(Method::POST, path, body).await
+    }
+
+    pub async fn server_fn(&self, name: &str, arguments: Value) -> Answer {
+        Answer::to(self.request_at(Method::POST, &format!("/api/fn/{name}")).json(&arguments)).await
+    }
+
+    /// The new thread's path.
+    pub async fn thread(&self) -> String {
+        format!("/threads/{}", self.post("/threads", json!({})).await.ok()["id"].as_str().unwrap())
+    }
+
+    pub async fn tool(&self, thread: &str, name: &str, arguments: Value) -> Value {
+        self.post(&format!("{thread}/tools/{name}"), arguments).await.ok()
+    }
+
+    pub async fn save(&self, thread: &str, content: &str, base_revision: i32) -> Answer {
+        self.send(
+            Method::PUT,
+            &format!("{thread}/document"),
+            json!({"content": content, "base_revision": base_revision}),
+        )
+        .await
+    }
+
+    pub async fn document(&self, thread: &str) -> Value {
+        self.get(&format!("{thread}/document")).await.ok()
+    }
+
+    /// The new artifact's path.
+    pub async fn artifact(&self, thread: &str, artifact_type: &str, title: &str, payload: Value) -> String {
+        let draft = json!({"artifact_type": artifact_type, "title": title, "payload": payload});
+        format!("/artifacts/{}", self.post(&format!("{thread}/artifacts"), draft).await.ok()["id"])
+    }
+
+    pub async fn artifacts(&self, thread: &str) -> Vec<Value> {
+        let list = self.get(&format!("/artifacts?chatId={}", thread.trim_start_matches("/threads/"))).await.ok();
+        list["artifacts"].as_array().unwrap().clone()
+    }
+
+    pub async fn last_message(&self, thread: &str) -> Value {
+        self.get(thread).await.ok()["messages"].as_array().unwrap().last().unwrap().clone()
+    }
+
+    pub async fn start_turn(&self, thread: &str, body: Value) -> Events {
+        Events::of(self.request(Method::POST, &format!("{thread}/turns")).json(&body)).await
+    }
+
+    /// A whole turn's events.
+    pub async fn turn(&self, thread: &str, text: &str) -> Vec<Event> {
+        self.start_turn(thread, json!({"text": text})).await.through("complete").await
+    }
+
+    pub async fn follow(&self, thread: &str, last_event_id: &str) -> Events {
+        Events::of(self.request(Method::GET, &format!("{thread}/events")).header("last-event-id", last_event_id)).await
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub id: String,
+    pub name: String,
+    pub data: Value,
+}
+
+pub struct Events {
+    response: Response,
+    unread: Vec<u8>,
+}
+
+impl Events {
+    async fn of(request: RequestBuilder) -> Self {
+        let response = request.header("accept", "text/event-stream").send().await.unwrap();
+        Self { response: response.error_for_status().unwrap(), unread: Vec::new() }
+    }
+
+    pub async fn next(&mut self) -> Option<Event> {
+        loop {
+            let Some(end) = self.unread.windows(2).position(|pair| pair == b"\n\n") else {
+                self.unread.extend(self.response.chunk().await.unwrap()?);
+                continue;
+            };
+            let block = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();
+            let field = |name: &str| block.lines().find_map(|line| line.strip_prefix(name)).map(str::to_owned);
+            if let Some(data) = field("data: ") {
+                return Some(Event {
+                    id: field("id: ").unwrap(),
+                    name: field("event: ").unwrap(),
+                    data: serde_json::from_str(&data).unwrap(),
+                });
+            }
+        }
+    }
+
+    pub async fn until(&mut self, enough: impl Fn(&[Event]) -> bool) -> Vec<Event> {
+        let mut events = Vec::new();
+        while !enough(&events) {
+            let event = self.next().await;
+            events.push(event.unwrap_or_else(|| panic!("the stream ended after {events:?}")));
+        }
+        events
+    }
+
+    /// Up to and including the next event of this name.
+    pub async fn through(&mut self, name: &str) -> Vec<Event> {
+        self.until(|events| events.last().is_some_and(|event| event.name == name)).await
+    }
+}
+
+/// The data of the events of one name.
+pub fn named<'a>(events: &'a [Event], name: &str) -> Vec<&'a Value> {
+    events.iter().filter(|event| event.name == name).map(|event| &event.data).collect()
+}
+
+pub fn text_of(events: &[Event]) -> String {
+    named(events, "text").iter().map(|data| data["delta"].as_str().unwrap()).collect()
+}

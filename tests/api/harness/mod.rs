@@ -1,0 +1,147 @@
+//! Starts the app in a folder of its own, and makes ready users.
+
+mod client;
+mod model;
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use serde_json::json;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{Connection, PgConnection};
+use tempfile::TempDir;
+
+pub use client::{Answer, Client, Event, named, text_of};
+pub use model::{Gate, Model, Part, call, text};
+
+pub const PASSWORD: &str = "correct horse battery";
+
+pub struct TestApp {
+    pub url: String,
+    pub model: Model,
+    /// What it printed while starting.
+    pub printed: String,
+    pub data: TempDir,
+    settings: Vec<(String, String)>,
+    process: Option<Child>,
+}
+
+impl TestApp {
+    pub async fn start() -> Self {
+        Self::with(&[]).await
+    }
+
+    /// An empty value unsets a setting.
+    pub async fn with(changes: &[(&str, &str)]) -> Self {
+        let (model, data) = (Model::start().await, tempfile::tempdir().unwrap());
+        let mut settings = vec![
+            ("TANDEM_ADDR", "127.0.0.1:0"),
+            ("TANDEM_DATA", data.path().to_str().unwrap()),
+            ("TANDEM_SIGNUP", "open"),
+            ("TANDEM_PROVIDER", "openai"),
+            ("TANDEM_BASE_URL", &model.url),
+            ("TANDEM_MODEL", "scripted"),
+        ];
+        settings.retain(|(name, _)| changes.iter().all(|change| change.0 != *name));
+        settings.extend(changes.iter().filter(|(_, value)| !value.is_empty()));
+        let settings = settings.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
+        let mut app = Self { url: String::new(), model, printed: String::new(), data, settings, process: None };
+        app.launch();
+        app
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tandem"));
+        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).envs(self.settings.clone());
+        command
+    }
+
+    fn launch(&mut self) {
+        let process = self.process.insert(self.command().stdout(Stdio::piped()).spawn().unwrap());
+        self.printed.clear();
+        for line in BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap) {
+            self.printed += &format!("{line}\n");
+            if line.starts_with("Tandem is running at") {
+                let port = self.printed.split("127.0.0.1:").nth(1).unwrap().split(|c: char| !c.is_ascii_digit()).next();
+                self.url = format!("http://127.0.0.1:{}", port.unwrap());
+                return;
+            }
+        }
+        panic!("the app did not start: {}", self.printed);
+    }
+
+    fn end(&mut self, signal: Signal) {
+        if let Some(mut process) = self.process.take() {
+            kill(Pid::from_raw(process.id().cast_signed()), signal).unwrap();
+            process.wait().unwrap();
+        }
+    }
+
+    /// On another port, which `client` is told of.
+    pub fn restart(&mut self, signal: Signal, client: &mut Client) {
+        self.restart_after(signal, client, |_| ());
+    }
+
+    pub fn restart_after(&mut self, signal: Signal, client: &mut Client, meanwhile: impl FnOnce(&Path)) {
+        self.end(signal);
+        meanwhile(&self.cluster());
+        self.launch();
+        client.url.clone_from(&self.url);
+    }
+
+    pub fn nobody(&self) -> Client {
+        Client::new(&self.url)
+    }
+
+    pub async fn user(&self) -> Client {
+        let email = format!("user{}@example.com", fastrand::u64(..));
+        let mut client = self.nobody();
+        client.cookie = Some(client.post("/signup", json!({"email": email, "password": PASSWORD})).await.cookie());
+        client
+    }
+
+    pub fn cluster(&self) -> PathBuf {
+        self.data.path().join("postgres")
+    }
+
+    /// As the private cluster's superuser, whom no policy binds.
+    pub async fn database(&self) -> PgConnection {
+        let options = PgConnectOptions::new_without_pgpass()
+            .socket(self.cluster())
+            .port(5432)
+            .username("tandem")
+            .database("postgres");
+        PgConnection::connect_with(&options).await.unwrap()
+    }
+}
+
+impl Drop for TestApp {
+    fn drop(&mut self) {
+        self.end(Signal::SIGTERM);
+    }
+}
+
+/// The app, a user and a thread of theirs.
+pub async fn chat() -> (TestApp, Client, String) {
+    chat_with(&[]).await
+}
+
+pub async fn chat_with(settings: &[(&str, &str)]) -> (TestApp, Client, String) {
+    let app = TestApp::with(settings).await;
+    let user = app.user().await;
+    let thread = user.thread().await;
+    (app, user, thread)
+}
+
+/// Polls until `condition` holds.
+pub async fn eventually(condition: impl AsyncFn() -> bool) {
+    let wait = async {
+        while !condition().await {
+            tokio::time::sleep(std::time::Duration::from_millis(25)).await;
+        }
+    };
+    tokio::time::timeout(client::PATIENCE, wait).await.expect("the condition never held");
+}

@@ -1,0 +1,226 @@
+//! One user's data against another user and nobody: on every table in the catalogue, and through
+//! every route and server function in the source. A new one is covered without being listed.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
+
+const SECRET: &str = "zanzibar";
+
+/// Ids of one user's things, each holding [`SECRET`].
+struct Belongings {
+    thread: String,
+    artifact: i64,
+    message: i64,
+    token: i64,
+}
+
+async fn seed(owner: &Client) -> Belongings {
+    let thread = owner.thread().await;
+    owner.save(&thread, SECRET, 0).await.ok();
+    let artifact = owner.artifact(&thread, "html", SECRET, json!({"content": SECRET, "language": SECRET})).await;
+    let message = owner.turn(&thread, SECRET).await[0].data["user_message_id"].as_i64().unwrap();
+    owner.send(Method::PUT, &format!("/messages/{message}/star"), json!({})).await.ok();
+    Belongings {
+        thread: thread.trim_start_matches("/threads/").into(),
+        artifact: artifact.trim_start_matches("/artifacts/").parse().unwrap(),
+        message,
+        token: owner.post("/tokens", json!({"name": SECRET})).await.ok()["id"].as_i64().unwrap(),
+    }
+}
+
+/// Each table with the column that names its owner.
+async fn tables(db: &mut PgConnection) -> Vec<(String, &'static str)> {
+    let names: Vec<String> = sqlx::query_scalar(
+        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_sqlx_migrations'",
+    )
+    .fetch_all(db)
+    .await
+    .unwrap();
+    names.into_iter().map(|name| (name.clone(), if name == "users" { "id" } else { "user_id" })).collect()
+}
+
+async fn user_ids(db: &mut PgConnection) -> Vec<String> {
+    sqlx::query_scalar("SELECT id::text FROM users ORDER BY created_at").fetch_all(db).await.unwrap()
+}
+
+/// As the app's role and `user`, and then rolled back. Gives the rows touched, or the error's code.
+async fn attempt(db: &mut PgConnection, user: &str, statement: &str) -> Result<u64, String> {
+    let mut tx = db.begin().await.unwrap();
+    let become_user = format!("SET LOCAL ROLE pg_database_owner; SET LOCAL tandem.user_id = '{user}'");
+    sqlx::raw_sql(AssertSqlSafe(become_user)).execute(&mut *tx).await.unwrap();
+    let result = sqlx::query(AssertSqlSafe(statement)).execute(&mut *tx).await;
+    result.map(|done| done.rows_affected()).map_err(|error| error.as_database_error().unwrap().code().unwrap().into())
+}
+
+#[tokio::test]
+async fn every_table_is_its_owners_alone() {
+    let app = TestApp::start().await;
+    let (owner, _) = (app.user().await, app.user().await);
+    let thread = format!("/threads/{}", seed(&owner).await.thread);
+    app.model.reply([text("running"), Gate::default().wait()]);
+    owner.start_turn(&thread, json!({"text": "Go"})).await;
+    eventually(async || owner.last_message(&thread).await["text"] == "running").await;
+
+    let db = &mut app.database().await;
+    let [owner, other] = &user_ids(db).await[..] else { panic!("two users") };
+    let refused = Err("42501".to_owned());
+    for (table, column) in tables(db).await {
+        let theirs = format!("WHERE {column} = '{owner}'");
+        let rows: Vec<String> =
+            sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(t)::text FROM {table} t {theirs}")))
+                .fetch_all(&mut *db)
+                .await
+                .unwrap();
+        assert!(!rows.is_empty(), "{table} has no rows of the owner's: seed it above");
+        // The policy is checked before the conflict, so the row's own copy tries it.
+        let insert = format!(
+            "INSERT INTO {table} SELECT * FROM json_populate_record(null::{table}, $row${}$row$) ON CONFLICT DO NOTHING",
+            rows[0]
+        );
+        assert_eq!(attempt(db, owner, &insert).await, Ok(0), "{table}");
+        assert_eq!(attempt(db, other, &insert).await, refused, "{table}");
+        assert_eq!(attempt(db, "", &insert).await, refused, "{table}");
+
+        for statement in [
+            format!("SELECT FROM {table}"),
+            format!("UPDATE {table} SET {column} = {column}"),
+            format!("DELETE FROM {table}"),
+        ] {
+            let targeted = format!("{statement} {theirs}");
+            assert_eq!(attempt(db, owner, &targeted).await, Ok(rows.len() as u64), "{targeted}");
+            assert_eq!(attempt(db, other, &targeted).await, Ok(0), "{targeted}");
+            assert_eq!(attempt(db, "", &statement).await, Ok(0), "{statement}");
+        }
+        assert_eq!(attempt(db, owner, &format!("UPDATE {table} SET {column} = '{other}'")).await, refused, "{table}");
+
+        // Nor can the other user put a row of their own under the owner's thread, artifact or message.
+        if table != "threads"
+            && ["\"thread_id\"", "\"artifact_id\"", "\"message_id\""].iter().any(|parent| rows[0].contains(parent))
+        {
+            let mut tx = db.begin().await.unwrap();
+            sqlx::query(AssertSqlSafe(format!("DELETE FROM {table}"))).execute(&mut *tx).await.unwrap();
+            assert_eq!(attempt(&mut tx, other, &insert.replace(owner, other)).await, Err("23503".into()), "{table}");
+        }
+    }
+}
+
+struct Door {
+    method: Method,
+    path: String,
+    /// Whether the request names something of the owner's.
+    takes_id: bool,
+}
+
+const OPEN_TO_ALL: [&str; 8] =
+    ["/healthz", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out"];
+
+fn doors() -> Vec<Door> {
+    let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
+    let mut doors = Vec::new();
+    for (file, prefix) in [("src/server/http/routes/mod.rs", "/api/app"), ("src/server/http/mod.rs", "")] {
+        for route in source(file.as_ref()).split(".route(").skip(1) {
+            let path = route.split('"').nth(1).unwrap();
+            let methods = ["get", "post", "put", "patch", "delete"]
+                .into_iter()
+                .filter(|method| route.contains(&format!("{method}(")));
+            let door = |method: &str| Door {
+                method: method.to_uppercase().parse().unwrap(),
+                path: format!("{prefix}{path}"),
+                takes_id: path.contains('{'),
+            };
+            doors.extend(methods.filter(|_| !path.starts_with("/api/fn")).map(door));
+        }
+    }
+    for file in std::fs::read_dir("src/api").unwrap() {
+        for function in source(&file.unwrap().path()).split("endpoint = \"").skip(1) {
+            let signature = function.split("->").next().unwrap();
+            let takes_id = ["Id,", "Id)", "Id>", "Pick", "Filter"].iter().any(|sign| signature.contains(sign));
+            doors.push(Door {
+                method: Method::POST,
+                path: format!("/api/fn/{}", function.split('"').next().unwrap()),
+                takes_id,
+            });
+        }
+    }
+    doors.retain(|door| !OPEN_TO_ALL.iter().any(|open| door.path.ends_with(open)));
+    doors
+}
+
+/// With one body that has every argument of every door. A stream is left unread.
+async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
+    let Belongings { thread, artifact, message, token } = things;
+    let path = (door.path.replace("{thread}", thread).replace("{tool}", "list_artifacts"))
+        .replace("{artifact}", &artifact.to_string())
+        .replace("{message}", &message.to_string())
+        .replace("{token}", &token.to_string());
+    assert!(!path.contains('{'), "{path} has a new kind of id");
+    let body = json!({
+        "thread": thread, "artifact": artifact, "message": message, "token": token, "before": message,
+        "pick": {"id": artifact}, "filter": {"chatId": thread}, "thumbnails": true, "q": "",
+        "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
+        "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
+    });
+    let request = client.request_at(door.method.clone(), &path).json(&body);
+    if !path.ends_with("/events") {
+        return Answer::to(request).await;
+    }
+    let response = request.send().await.unwrap();
+    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    Answer { status, headers, text: if status == 200 { String::new() } else { response.text().await.unwrap() } }
+}
+
+async fn rows_of(db: &mut PgConnection, user: &str) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for (table, column) in tables(db).await {
+        let select = format!("SELECT to_jsonb(t) FROM {table} t WHERE {column} = '{user}' ORDER BY 1");
+        rows.extend(sqlx::query_scalar::<_, Value>(AssertSqlSafe(select)).fetch_all(&mut *db).await.unwrap());
+    }
+    rows
+}
+
+#[tokio::test]
+async fn every_door_opens_for_the_owner_alone() {
+    let app = TestApp::start().await;
+    let (owner, other) = (app.user().await, app.user().await);
+    let db = &mut app.database().await;
+    let owner_id = user_ids(db).await.remove(0);
+    let doors = doors();
+    assert!(
+        doors.iter().any(|door| door.path.starts_with("/frame"))
+            && doors.iter().any(|door| door.path == "/api/fn/load_artifact")
+    );
+
+    let things = seed(&owner).await;
+    let before = rows_of(db, &owner_id).await;
+    for door in &doors {
+        let name = format!("{} {}", door.method, door.path);
+        assert_eq!(knock(&app.nobody(), door, &things).await.status, 401, "{name}");
+        let answer = knock(&other, door, &things).await;
+        assert_eq!(answer.status, if door.takes_id { 404 } else { 200 }, "{name}: {answer:?}");
+        assert!(!answer.text.contains(SECRET), "{name}");
+    }
+    for page in [
+        "/artifacts".into(),
+        "/library".into(),
+        format!("/c/{}?artifact={}", things.thread, things.artifact),
+        "/settings".into(),
+    ] {
+        let open = |client: &Client| Answer::to(client.request_at(Method::GET, &page).header("accept", "text/html"));
+        assert!(open(&owner).await.text.contains(SECRET), "{page}");
+        assert!(!open(&other).await.text.contains(SECRET), "{page}");
+        let signed_out = open(&app.nobody()).await;
+        assert!(
+            signed_out.header("location").starts_with("/login?next=") && !signed_out.text.contains(SECRET),
+            "{page}"
+        );
+    }
+    assert_eq!(rows_of(db, &owner_id).await, before);
+
+    for door in &doors {
+        let answer = knock(&owner, door, &seed(&owner).await).await;
+        assert!((200..300).contains(&answer.status), "{} {}: {answer:?}", door.method, door.path);
+    }
+}

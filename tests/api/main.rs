@@ -1,0 +1,15 @@
+//! The real binary on real Postgres, driven over HTTP, with a scripted model server.
+
+#![allow(clippy::unwrap_used)]
+
+mod accounts;
+mod artifacts;
+mod database;
+mod detection;
+mod documents;
+mod harness;
+mod isolation;
+mod lists;
+mod model_failures;
+mod tools;
+mod turns;
