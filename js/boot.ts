@@ -6,6 +6,8 @@ declare global {
     tandem: {
       mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor>;
       copy(text: string): Promise<void>;
+      readText(file: File): Promise<string>;
+      selectionIn(element: Element): string;
     };
   }
 }
@@ -67,5 +69,30 @@ function copyByCommand(text: string): void {
   if (!copied) throw new Error("The browser did not allow copying.");
 }
 
+// Unlike `file.text()`, a `FileReader` honours a byte order mark.
+function readText(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error ?? new Error("The file could not be read."));
+    reader.readAsText(file);
+  });
+}
+
+/** JSON `{from, text}`, in terms of `element.textContent`, or "" unless text is selected only there. */
+function selectionIn(element: Element): string {
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+  if (!range || !element.contains(range.commonAncestorContainer)) return "";
+  // A range's text is that of its nodes; the selection's own follows the layout.
+  const text = range.toString();
+  if (!text) return "";
+
+  const ahead = new Range();
+  ahead.setStart(element, 0);
+  ahead.setEnd(range.startContainer, range.startOffset);
+  return JSON.stringify({ from: ahead.toString().length, text });
+}
+
 applyAppearance(document.documentElement);
-window.tandem = { mountEditor, copy };
+window.tandem = { mountEditor, copy, readText, selectionIn };

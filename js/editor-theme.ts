@@ -22,13 +22,6 @@ const markdownStyle = HighlightStyle.define([
   { tag: tags.strikethrough, textDecoration: "line-through" },
   { tag: [tags.link, tags.url], color: "var(--accent)" },
   {
-    tag: tags.monospace,
-    fontFamily: "var(--font-mono)",
-    fontSize: "0.9em",
-    backgroundColor: "var(--surface-sunken)",
-    borderRadius: "3px",
-  },
-  {
     tag: [tags.processingInstruction, tags.contentSeparator, tags.labelName, tags.quote],
     color: "var(--text-muted)",
   },
@@ -47,6 +40,11 @@ export const proseTheme = [
     // Padding makes the column, so that a click beside the text still lands in the editor.
     ".cm-content": { padding: "var(--document-padding)" },
     ".cm-line": { padding: "0" },
+    ".cm-inline-code, .cm-code-line, .cm-table-line": { fontFamily: "var(--font-mono)", fontSize: "0.9em" },
+    ".cm-inline-code, .cm-code-line": { backgroundColor: "var(--surface-sunken)" },
+    ".cm-inline-code": { padding: "0.1em 0", borderRadius: "3px" },
+    ".cm-line.cm-code-line": { padding: "0 0.75rem" },
+    ".cm-line.cm-quote-line": { paddingLeft: "0.75rem", borderLeft: "3px solid var(--border-strong)" },
   }),
 ];
 
@@ -58,4 +56,71 @@ export const codeTheme = EditorView.theme({
   ".cm-gutters": { color: "var(--code-comment)", backgroundColor: "var(--surface)" },
   ".cm-gutters.cm-gutters-before": { border: "none" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "7.5ch", padding: "0 2.5ch 0 0" },
+});
+
+const tint = (colour: string, percent: number) => `color-mix(in srgb, var(${colour}) ${percent}%, transparent)`;
+
+export const marksTheme = EditorView.theme({
+  ".cm-agent-added": { backgroundColor: tint("--success", 11), boxShadow: `0 1px ${tint("--success", 70)}` },
+  ".cm-agent-removed": {
+    marginRight: "0.15em",
+    borderRadius: "3px",
+    color: "var(--danger)",
+    backgroundColor: "var(--danger-soft)",
+  },
+  ".cm-by-user": { backgroundColor: tint("--chart-2", 13) },
+  // The dots tell the authors apart without relying on colour.
+  ".cm-by-agent": { backgroundColor: tint("--accent", 11), borderBottom: "1px dotted var(--accent)" },
+  // Two tints on top of each other would leave links and marks too little contrast.
+  ":is(.cm-by-user, .cm-by-agent) .cm-agent-added, .cm-agent-added :is(.cm-by-user, .cm-by-agent)": {
+    backgroundColor: "transparent",
+  },
+  ".cm-review": {
+    display: "inline-flex",
+    margin: "0 0.25rem",
+    border: "1px solid var(--border-strong)",
+    borderRadius: "var(--radius-sm)",
+    backgroundColor: "var(--surface-raised)",
+    font: "500 var(--text-xs) / 1.125rem var(--font-sans)",
+    whiteSpace: "nowrap",
+    userSelect: "none",
+  },
+  ".cm-review button": { padding: "0 0.375rem", color: "var(--success)" },
+  ".cm-review button + button": { borderLeft: "1px solid var(--border)", color: "var(--text-muted)" },
+  ".cm-review button:hover": { backgroundColor: "var(--hover)" },
+});
+
+export const findTheme = EditorView.theme({
+  ".cm-panels": { zIndex: "1", color: "var(--text)", backgroundColor: "var(--surface-chrome)" },
+  ".cm-panels.cm-panels-top": { borderBottom: "1px solid var(--border)" },
+  ".cm-panel.cm-search": {
+    padding: "0.25rem 2.25rem 0.25rem 0.75rem",
+    "& input, & button, & label": { margin: "0.1875rem 0.375rem 0.1875rem 0", verticalAlign: "middle" },
+    "& .cm-textfield, & .cm-button": {
+      height: "var(--control-small)",
+      padding: "0 0.625rem",
+      border: "1px solid var(--border-strong)",
+      borderRadius: "var(--radius-sm)",
+    },
+    "& .cm-textfield": { width: "min(13rem, 45%)", background: "var(--surface)", fontSize: "var(--text-field)" },
+    "& .cm-button": { background: "var(--surface-raised)", fontSize: "var(--text-xs)", fontWeight: "500" },
+    "& .cm-button:hover, & [name=close]:hover": { background: "var(--hover)" },
+    "& label": { display: "inline-flex", alignItems: "center", color: "var(--text-muted)", fontSize: "var(--text-xs)" },
+    "& input[type=checkbox]": { margin: "0 0.25rem", accentColor: "var(--accent-fill)" },
+    // Selecting every match needs multiple selections.
+    "& [name=select]": { display: "none" },
+    "& [name=close]": {
+      top: "0.4375rem",
+      right: "0.375rem",
+      width: "var(--control-small)",
+      height: "var(--control-small)",
+      margin: "0",
+      borderRadius: "var(--radius-sm)",
+      color: "var(--text-muted)",
+      fontSize: "1.125rem",
+      textAlign: "center",
+    },
+  },
+  ".cm-searchMatch": { backgroundColor: "light-dark(#fff1b8, #3d3519)", borderRadius: "2px" },
+  ".cm-searchMatch-selected": { outline: "2px solid var(--warning)" },
 });

@@ -1,5 +1,5 @@
-// The CodeMirror editor, behind the four methods that the Rust UI needs.
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+// The CodeMirror editor, behind the few methods that the Rust UI needs.
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import {
   deleteMarkupBackward,
   insertNewlineContinueMarkupCommand,
@@ -8,9 +8,16 @@ import {
 } from "@codemirror/lang-markdown";
 import { forceParsing } from "@codemirror/language";
 import { Annotation, type Extension, Prec, Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { baseTheme, codeTheme, proseTheme } from "./editor-theme";
-import { minimalChange } from "./minimal-change";
+import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import { authors, setAuthors } from "./authors";
+import { formatKeymap, runCommand } from "./commands";
+import { baseTheme, codeTheme, findTheme, marksTheme, proseTheme } from "./editor-theme";
+import { find } from "./find";
+import { markdownBlocks } from "./markdown-blocks";
+import { pasteAsMarkdown } from "./paste";
+import { review, setChanges } from "./review";
+import { smallChanges } from "./small-changes";
+import { clamp } from "./spans";
 
 export interface EditorOptions {
   text: string;
@@ -21,13 +28,28 @@ export interface EditorOptions {
   prose: boolean;
   /** Called after each change by the user, and never for `replace`. */
   onChange: () => void;
+  /** Called when the selection moves or its text changes. `text` is empty for a cursor. */
+  onSelect?: (from: number, to: number, text: string) => void;
+  /** Called when the user presses Keep or Undo on a marked change. */
+  onReview?: (id: number, keep: boolean) => void;
 }
 
+/** Offsets count UTF-16 units of `text()`. */
 export interface Editor {
   /** The current text. Lines end in LF, whatever they ended in when they came. */
   text(): string;
   /** Takes in a change made elsewhere, keeping cursor, scroll position and undo history. */
   replace(text: string): void;
+  /** Replaces everything as a change by the user, which can be undone. */
+  load(text: string): void;
+  /** Replaces the review marks with `[{id, from, to, before}]`. */
+  setChanges(json: string): void;
+  /** Replaces the author tints with `[{from, to, author}]`. */
+  setAuthors(json: string): void;
+  /** Runs one of the commands in `commands.ts`. */
+  command(name: string): void;
+  /** Puts the cursor at `offset`, scrolls it to the top and takes focus. */
+  goTo(offset: number): void;
   focus(): void;
   destroy(): void;
 }
@@ -44,7 +66,10 @@ const prose: Extension = [
       { key: "Backspace", run: deleteMarkupBackward },
     ]),
   ),
+  Prec.high(formatKeymap),
   pasteURLAsLink,
+  pasteAsMarkdown,
+  markdownBlocks,
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({
     spellcheck: "true",
@@ -66,11 +91,19 @@ export function mount(parent: HTMLElement, options: EditorOptions, nonce: string
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       placeholder(options.placeholder),
       history(),
+      // Ahead of the default keys, so that Escape closes the panel first.
+      find,
       keymap.of([...defaultKeymap, ...historyKeymap]),
       options.prose ? prose : code,
-      baseTheme,
-      EditorView.updateListener.of(({ transactions }) => {
-        if (transactions.some(isUserChange)) options.onChange();
+      review(options.onReview),
+      authors,
+      [baseTheme, marksTheme, findTheme],
+      EditorView.updateListener.of((update) => {
+        if (update.transactions.some(isUserChange)) options.onChange();
+        if (selectionChanged(update)) {
+          const { from, to } = update.view.state.selection.main;
+          options.onSelect?.(from, to, update.view.state.sliceDoc(from, to));
+        }
       }),
     ],
   });
@@ -80,6 +113,11 @@ export function mount(parent: HTMLElement, options: EditorOptions, nonce: string
   return {
     text: () => view.state.doc.toString(),
     replace: (text) => replace(view, text),
+    load: (text) => load(view, text),
+    setChanges: (json) => setChanges(view, json),
+    setAuthors: (json) => setAuthors(view, json),
+    command: (name) => runCommand(view, name),
+    goTo: (offset) => goTo(view, offset),
     focus: () => view.focus(),
     destroy: () => view.destroy(),
   };
@@ -89,12 +127,34 @@ function isUserChange(transaction: Transaction): boolean {
   return transaction.docChanged && !transaction.annotation(fromOutside);
 }
 
+function selectionChanged({ startState, state, changes }: ViewUpdate): boolean {
+  const [old, now] = [startState.selection.main, state.selection.main];
+  if (old.from !== now.from || old.to !== now.to) return true;
+  return !now.empty && changes.touchesRange(old.from, old.to) !== false;
+}
+
+function load(view: EditorView, text: string): void {
+  view.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert: text },
+    selection: { anchor: 0 },
+    annotations: isolateHistory.of("full"),
+    scrollIntoView: true,
+  });
+}
+
+function goTo(view: EditorView, offset: number): void {
+  const anchor = clamp(offset, view.state.doc.length);
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 16 }) });
+  view.focus();
+}
+
 function replace(view: EditorView, text: string): void {
   // CodeMirror counts any line break as one position, so offsets only match after `toText`.
-  const changes = minimalChange(view.state.doc.toString(), view.state.toText(text).toString());
-  if (!changes) return;
+  const changes = view.state.changes(smallChanges(view.state.doc.toString(), view.state.toText(text).toString()));
+  if (changes.empty) return;
   view.dispatch({
     changes,
+    effects: view.scrollSnapshot().map(changes),
     annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
   });
 }

@@ -1,0 +1,61 @@
+// Commands that toggle headings, lists and quotes on the selected lines.
+import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
+
+// Each pattern captures what stays ahead of the mark, and then the mark to replace.
+const BLOCK = /^(\s*(?:>\s*)*)(#{1,6}(?: +|$)|(?:[-*+]|\d+[.)]) +(?:\[[ xX]\](?: +|$))?|)/;
+const QUOTE = /^( {0,3}(?=>)|)(> ?|)/;
+
+export const bullets = (state: EditorState) => list(state, /^[-*+] +$/, () => "- ");
+export const numbers = (state: EditorState) => list(state, /^\d+[.)] +$/, (index) => `${index + 1}. `);
+export const tasks = (state: EditorState) => list(state, /\[/, () => "- [ ] ");
+
+export function heading(state: EditorState): TransactionSpec {
+  const lines = withText(selectedLines(state));
+  const level = /^#*/.exec(markOf(lines[0]!, BLOCK))?.[0].length ?? 0;
+  return setMarks(state, lines, BLOCK, () => (level < 3 ? `${"#".repeat(level + 1)} ` : ""));
+}
+
+export function quote(state: EditorState): TransactionSpec {
+  const lines = selectedLines(state);
+  const quoted = withText(lines).every((line) => markOf(line, QUOTE));
+  return setMarks(state, lines, QUOTE, () => (quoted ? "" : "> "));
+}
+
+function list(state: EditorState, kind: RegExp, mark: (index: number) => string): TransactionSpec {
+  const lines = withText(selectedLines(state));
+  if (lines.every((line) => kind.test(markOf(line, BLOCK)))) return setMarks(state, lines, BLOCK, () => "");
+  // A task that is already ticked stays ticked.
+  return setMarks(state, lines, BLOCK, (index, old) => (old.includes("[") && kind.test(old) ? old : mark(index)));
+}
+
+function selectedLines({ doc, selection: { main } }: EditorState): Line[] {
+  const first = doc.lineAt(main.from).number;
+  // A selection that ends at the start of a line does not include that line.
+  const last = doc.lineAt(Math.max(main.from, main.to - 1)).number;
+  return Array.from({ length: last - first + 1 }, (_, index) => doc.line(first + index));
+}
+
+function withText(lines: Line[]): Line[] {
+  const filled = lines.filter((line) => line.text.trim());
+  return filled.length > 0 ? filled : lines;
+}
+
+function markOf(line: Line, pattern: RegExp): string {
+  return pattern.exec(line.text)?.[2] ?? "";
+}
+
+function setMarks(
+  state: EditorState,
+  lines: Line[],
+  pattern: RegExp,
+  mark: (index: number, old: string) => string,
+): TransactionSpec {
+  const changes = state.changes(
+    lines.map((line, index) => {
+      const [, lead = "", old = ""] = pattern.exec(line.text) ?? [];
+      const from = line.from + lead.length;
+      return { from, to: from + old.length, insert: mark(index, old) };
+    }),
+  );
+  return { changes, selection: state.selection.map(changes, 1) };
+}

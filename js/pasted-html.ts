@@ -1,0 +1,86 @@
+// Rewrites what Google Docs, Word and web pages put on the clipboard as plain, semantic HTML.
+
+const MONOSPACE = /mono|courier|consolas|menlo/i;
+
+/** The HTML as an inert document's body: it runs no script and loads no image. */
+export function parsePasted(html: string): HTMLElement {
+  // Even an inert document reports a style sheet as a breach of the page's content policy.
+  const unstyled = html.replace(/<style\b[^]*?<\/style>/gi, "");
+  const { body } = new DOMParser().parseFromString(unstyled, "text/html");
+  rebuildWordLists(body);
+  for (const junk of body.querySelectorAll("script, meta, link, title, button, svg")) junk.remove();
+  // Embedded pictures would be megabytes of text, and local ones are out of reach.
+  for (const image of body.querySelectorAll('img:not([src^="http"])')) image.remove();
+  stylesToTags(body);
+  repairLists(body);
+  return body;
+}
+
+/** Code editors and terminals copy their colours as one preformatted block. */
+export function isSourceCode(body: HTMLElement): boolean {
+  const only = body.children.length === 1 ? body.firstElementChild : null;
+  if (!(only instanceof HTMLElement) || only.textContent?.trim() !== body.textContent?.trim()) return false;
+  if (only.matches("pre") || only.querySelector(":scope > pre:only-child")) return true;
+  return only.matches("div") && MONOSPACE.test(only.style.fontFamily);
+}
+
+function stylesToTags(body: HTMLElement): void {
+  // Google Docs wraps everything in a `<b>` that is styled not to be bold.
+  for (const bold of body.querySelectorAll("b")) {
+    if (/^(normal|400)$/.test(bold.style.fontWeight)) bold.replaceWith(...bold.childNodes);
+  }
+  for (const span of body.querySelectorAll<HTMLElement>("span[style]")) {
+    if (span.closest("pre, code")) continue;
+    const { fontFamily, fontStyle, fontWeight, textDecoration } = span.style;
+    if (MONOSPACE.test(fontFamily)) wrapContents(span, "code");
+    if (fontStyle === "italic" && !span.closest("i, em")) wrapContents(span, "em");
+    if (/bold|[6-9]00/.test(fontWeight) && !span.closest("b, strong, th, h1, h2, h3, h4, h5, h6")) wrapContents(span, "strong");
+    if (textDecoration.includes("line-through") && !span.closest("s, del, [aria-checked]")) wrapContents(span, "del");
+    span.replaceWith(...span.childNodes);
+  }
+  // Two runs of one style would come out as `**a****b**`.
+  for (const run of body.querySelectorAll("b, strong, i, em, del, code")) {
+    const previous = run.previousSibling;
+    if (!(previous instanceof Element) || previous.tagName !== run.tagName) continue;
+    previous.append(...run.childNodes);
+    run.remove();
+  }
+}
+
+function wrapContents(element: Element, tag: string): void {
+  const wrapper = element.ownerDocument.createElement(tag);
+  wrapper.append(...element.childNodes);
+  element.append(wrapper);
+}
+
+/** Word writes a list as paragraphs that carry their level in a style and their marker as text. */
+function rebuildWordLists(body: HTMLElement): void {
+  let open: Element[] = [];
+  for (const paragraph of body.querySelectorAll('p[style*="mso-list"]')) {
+    const level = Number(/mso-list:\s*l\d+ level(\d+)/.exec(paragraph.getAttribute("style") ?? "")?.[1]);
+    if (!level) continue;
+    const marker = paragraph.querySelector('[style*="mso-list"][style*="Ignore"]');
+    const tag = /^\(?[\w.]+[.)]/.test(marker?.textContent?.trim() ?? "") ? "ol" : "ul";
+    marker?.remove();
+
+    open = paragraph.previousElementSibling === open[0] ? open.slice(0, level) : [];
+    if (open.length === level && !open.at(-1)?.matches(tag)) open.pop();
+    if (open.length < level) {
+      const list = body.ownerDocument.createElement(tag);
+      const parentItem = open.at(-1)?.lastElementChild;
+      if (parentItem) parentItem.append(list);
+      else paragraph.before(list);
+      open.push(list);
+    }
+    const item = body.ownerDocument.createElement("li");
+    item.append(...paragraph.childNodes);
+    open.at(-1)?.append(item);
+    paragraph.remove();
+  }
+}
+
+/** Google Docs puts a paragraph in each item, and a nested list beside its item. */
+function repairLists(body: HTMLElement): void {
+  for (const paragraph of body.querySelectorAll("li > p:only-of-type")) paragraph.replaceWith(...paragraph.childNodes);
+  for (const list of body.querySelectorAll(":is(ul, ol) > :is(ul, ol)")) list.previousElementSibling?.append(list);
+}

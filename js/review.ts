@@ -1,0 +1,122 @@
+// Marks the agent's changes in the text, each with its Keep and Undo buttons.
+import { type ChangeDesc, type Extension, Facet, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { readSpans, type Span } from "./spans";
+
+/** Text that the agent put in place of `before`. The pieces of one change share an id. */
+interface Piece extends Span {
+  id: number;
+  before: string;
+}
+
+type OnReview = (id: number, keep: boolean) => void;
+
+const LONGEST_REMOVAL = 240;
+
+const reviewers = Facet.define<OnReview>();
+const setPieces = StateEffect.define<Piece[]>();
+const added = Decoration.mark({ class: "cm-agent-added" });
+
+const pieces = StateField.define<Piece[]>({
+  create: () => [],
+  update(current, { changes, effects }) {
+    const given = effects.find((effect) => effect.is(setPieces));
+    if (given) return given.value;
+    return changes.empty ? current : current.map((piece) => mapPiece(piece, changes));
+  },
+  provide: (field) => EditorView.decorations.from(field, decorate),
+});
+
+export function review(onReview?: OnReview): Extension {
+  return [pieces, onReview ? reviewers.of(onReview) : []];
+}
+
+export function setChanges(view: EditorView, json: string): void {
+  view.dispatch({ effects: setPieces.of(readSpans<Piece>(json, view.state.doc.length)) });
+}
+
+// Whatever is typed at an edge, or over one, is the user's and stays outside the mark.
+function mapPiece(piece: Piece, changes: ChangeDesc): Piece {
+  let from = changes.mapPos(piece.from, 1);
+  let to = changes.mapPos(piece.to, -1);
+  changes.iterChangedRanges((fromA, toA, fromB, toB) => {
+    if (fromA <= piece.from && piece.from < toA) from = toB;
+    if (fromA < piece.to && piece.to <= toA) to = fromB;
+  });
+  return { ...piece, from: Math.min(from, to), to };
+}
+
+function decorate(all: Piece[]): DecorationSet {
+  const last = new Map(all.map((piece) => [piece.id, piece]));
+  const ranges = all.flatMap((piece) => {
+    const { id, from, to, before } = piece;
+    // The sides keep a piece's parts in order and together, with the cursor outside them.
+    const [removedSide, buttonsSide] = from < to ? [1, -3] : [-2, -1];
+    return [
+      before ? Decoration.widget({ widget: new Removed(String(before)), side: removedSide }).range(from) : [],
+      from < to ? added.range(from, to) : [],
+      last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(to) : [],
+    ].flat();
+  });
+  return Decoration.set(ranges, true);
+}
+
+class Removed extends WidgetType {
+  constructor(readonly text: string) {
+    super();
+  }
+
+  override eq(other: Removed): boolean {
+    return other.text === this.text;
+  }
+
+  toDOM(): HTMLElement {
+    const element = document.createElement("del");
+    element.className = "cm-agent-removed";
+    element.textContent = shorten(this.text).replace(/\n+/g, " ↵ ");
+    return element;
+  }
+
+  // A click on it places the cursor, as on any other text.
+  override ignoreEvent(): boolean {
+    return false;
+  }
+}
+
+function shorten(text: string): string {
+  if (text.length <= LONGEST_REMOVAL) return text;
+  const kept = LONGEST_REMOVAL / 3;
+  return `${text.slice(0, kept)} … ${text.slice(-kept)}`.replace(/\p{Surrogate}/gu, "");
+}
+
+class Buttons extends WidgetType {
+  constructor(readonly id: number) {
+    super();
+  }
+
+  override eq(other: Buttons): boolean {
+    return other.id === this.id;
+  }
+
+  toDOM(view: EditorView): HTMLElement {
+    const element = document.createElement("span");
+    element.className = "cm-review";
+    element.append(this.button(view, "Keep", true), this.button(view, "Undo", false));
+    // Focus and selection stay in the text.
+    element.addEventListener("mousedown", (event) => event.preventDefault());
+    return element;
+  }
+
+  private button(view: EditorView, label: string, keep: boolean): HTMLElement {
+    const button = document.createElement("button");
+    button.type = "button";
+    button.textContent = label;
+    button.setAttribute("aria-label", `${label} this change`);
+    button.addEventListener("click", () => {
+      // The button is about to go, and would take a keyboard user's focus with it.
+      if (document.activeElement === button) view.focus();
+      for (const onReview of view.state.facet(reviewers)) onReview(this.id, keep);
+    });
+    return button;
+  }
+}
