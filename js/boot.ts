@@ -79,19 +79,17 @@ function readText(file: File): Promise<string> {
   });
 }
 
-/** JSON `{from, text}`, in terms of `element.textContent`, or "" unless text is selected only there. */
+/** JSON `{start, text}`, in terms of `element.textContent`, or "" unless the selection is wholly there. */
 function selectionIn(element: Element): string {
   const selection = getSelection();
   const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
   if (!range || !element.contains(range.commonAncestorContainer)) return "";
   // A range's text is that of its nodes; the selection's own follows the layout.
   const text = range.toString();
-  if (!text) return "";
-
   const ahead = new Range();
   ahead.setStart(element, 0);
   ahead.setEnd(range.startContainer, range.startOffset);
-  return JSON.stringify({ from: ahead.toString().length, text });
+  return JSON.stringify({ start: ahead.toString().length, text });
 }
 
 applyAppearance(document.documentElement);

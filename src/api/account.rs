@@ -5,12 +5,13 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::account::{Credentials, NewToken, SignUp, Token};
+use crate::domain::brief::Brief;
 use crate::domain::error::AppError;
 use crate::domain::ids::TokenId;
 #[cfg(feature = "ssr")]
 use {
     super::request::{app, caller, headers, set_cookie, signed_in_tx},
-    crate::server::{accounts, http::auth, store::users},
+    crate::server::{accounts, http::auth, store::briefs, store::users},
 };
 
 #[server(prefix = "/api/fn", endpoint = "who_can_sign_up", input = Json)]
@@ -40,6 +41,7 @@ pub struct Account {
     pub email: String,
     pub model: Option<String>,
     pub tokens: Vec<Token>,
+    pub standing: Brief,
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_account", input = Json)]
@@ -49,6 +51,7 @@ pub async fn load_account() -> Result<Account, AppError> {
     Ok(Account {
         email: users::email(&mut tx).await?,
         tokens: users::tokens(&mut tx).await?,
+        standing: briefs::standing(&mut tx).await?,
         model: caller.app.agent.model_name(),
     })
 }

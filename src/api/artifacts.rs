@@ -30,6 +30,11 @@ pub async fn restore_artifact(artifact: ArtifactId, version: i32) -> Result<(), 
     edit::restore(&caller().await?, artifact, version).await.map(drop)
 }
 
+#[server(prefix = "/api/fn", endpoint = "pick_option", input = Json)]
+pub async fn pick_option(artifact: ArtifactId, index: usize) -> Result<(), AppError> {
+    edit::pick_option(&caller().await?, artifact, index).await
+}
+
 #[server(prefix = "/api/fn", endpoint = "rename_artifact", input = Json)]
 pub async fn rename_artifact(artifact: ArtifactId, title: String) -> Result<(), AppError> {
     let mut tx = signed_in_tx().await?;

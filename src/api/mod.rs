@@ -2,6 +2,9 @@
 
 pub mod account;
 pub mod artifacts;
+pub mod brief;
+pub mod document;
+pub mod history;
 pub mod messages;
 #[cfg(feature = "ssr")]
 mod request;

@@ -1,10 +1,12 @@
-//! Threads, their turns and their documents.
+//! Threads and their turns.
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::artifact::{ArtifactSummary, ArtifactView, Pick};
+use crate::domain::branch::Family;
+use crate::domain::brief::Brief;
 use crate::domain::document::Document;
 use crate::domain::error::AppError;
 use crate::domain::ids::{MessageId, ThreadId};
@@ -13,8 +15,8 @@ use crate::domain::thread::{Page, Thread, ThreadChange, TurnRequest};
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::{artifact_list, documents, messages, threads},
-    crate::server::{agent, edit, off_thread, render},
+    crate::server::store::{artifact_list, branches, briefs, documents, messages, threads},
+    crate::server::{agent, render},
 };
 
 /// All that the workspace shows when it opens. With no thread, it is a new chat.
@@ -24,6 +26,9 @@ pub struct Opening {
     pub thread: Option<Thread>,
     pub messages: Vec<MessageView>,
     pub document: Document,
+    pub brief: Brief,
+    pub standing: Brief,
+    pub family: Family,
     pub artifacts: Vec<ArtifactSummary>,
     pub open_artifact: Option<ArtifactView>,
     /// Where the stream goes on from.
@@ -38,11 +43,13 @@ pub async fn open_workspace(
 ) -> Result<Opening, AppError> {
     let caller = caller().await?;
     let model = caller.app.agent.model_name();
-    let Some(id) = thread else { return Ok(Opening { model, ..Opening::default() }) };
     let mut tx = caller.snapshot().await?;
+    let standing = briefs::standing(&mut tx).await?;
+    let Some(id) = thread else { return Ok(Opening { model, standing, ..Opening::default() }) };
     let thread = threads::get(&mut tx, id).await?;
     let stored = messages::list(&mut tx, id, messages::Window { before: None, reaching: message }).await?;
     let document = documents::get(&mut tx, id).await?;
+    let (brief, family) = (briefs::get(&mut tx, id).await?, branches::family(&mut tx, id).await?);
     let artifacts = artifact_list::of_thread(&mut tx, id).await?;
     let cursor = messages::cursor(&mut tx, id).await?.to_string();
     // If the artifact is gone, the panel asks again and says so.
@@ -55,6 +62,9 @@ pub async fn open_workspace(
         thread: Some(thread),
         messages: render::message_views(stored).await?,
         document,
+        brief,
+        standing,
+        family,
         artifacts,
         open_artifact,
         cursor,
@@ -94,23 +104,4 @@ pub async fn send_message(thread: ThreadId, request: TurnRequest) -> Result<(), 
 #[server(prefix = "/api/fn", endpoint = "stop_turn", input = Json)]
 pub async fn stop_turn(thread: ThreadId) -> Result<(), AppError> {
     agent::stop_turn(&caller().await?, thread).await
-}
-
-#[server(prefix = "/api/fn", endpoint = "load_document", input = Json)]
-pub async fn load_document(thread: ThreadId) -> Result<Document, AppError> {
-    documents::get(&mut signed_in_tx().await?, thread).await
-}
-
-/// Gives the new revision.
-#[server(prefix = "/api/fn", endpoint = "save_document", input = Json)]
-pub async fn save_document(thread: ThreadId, content: String, base_revision: i32) -> Result<i32, AppError> {
-    Ok(edit::save_document(&caller().await?, thread, content, base_revision).await?.revision)
-}
-
-/// Takes the text, so that the rendered view shows unsaved typing too.
-#[server(prefix = "/api/fn", endpoint = "render_document", input = Json)]
-pub async fn render_document(content: String) -> Result<String, AppError> {
-    caller().await?;
-    crate::domain::limits::DOCUMENT.check(content.len())?;
-    off_thread(move || render::document(&content, "document-")).await
 }

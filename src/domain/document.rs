@@ -1,37 +1,70 @@
-//! The live document, and how one revision is stored as a change to the last.
+//! The live document.
 
 use serde::{Deserialize, Serialize};
+
+use super::merge::Conflict;
+use super::merge::review::Pending;
+use super::merge::splice::{Mapping, Splice};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
 pub struct Document {
     pub content: String,
     pub revision: i32,
+    /// The agent's changes that await review.
+    #[cfg_attr(feature = "ssr", sqlx(json))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pending: Vec<Pending>,
+    #[cfg_attr(feature = "ssr", sqlx(json))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<Offer>,
 }
 
-/// `remove` bytes at `at` give way to `insert`.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Splice {
-    at: usize,
-    remove: usize,
-    insert: String,
+/// The text that a write was made from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Base {
+    Latest,
+    Revision(i32),
+    /// What the writer believes the document to be, which need never have been stored.
+    Text(String),
 }
 
-impl Splice {
-    pub fn between(old: &str, new: &str) -> Self {
-        let at = shared_bytes(old.chars(), new.chars());
-        let tail = shared_bytes(old[at..].chars().rev(), new[at..].chars().rev());
-        Self { at, remove: old.len() - tail - at, insert: new[at..new.len() - tail].to_owned() }
+/// The losing side of a conflict, kept until the user takes or dismisses it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub id: i64,
+    #[serde(flatten)]
+    pub conflict: Conflict,
+}
+
+impl Offer {
+    pub fn follow(&mut self, mapping: &Mapping) {
+        let Conflict { from, to, .. } = &mut self.conflict;
+        let length = *to - *from;
+        *to = mapping.place(*to);
+        *from = to.saturating_sub(length);
     }
 
-    /// `None` when the splice was not made from this text.
-    pub fn apply(&self, text: &str) -> Option<String> {
-        Some([text.get(..self.at)?, &self.insert, text.get(self.at + self.remove..)?].concat())
+    /// In place of the user's words, or after them if they have been changed since.
+    pub fn taking(&self, content: &str) -> Splice {
+        let Conflict { from, to, kept, other } = &self.conflict;
+        if content.get(*from..*to) == Some(kept) {
+            return Splice::new(*from..*to, other);
+        }
+        let end = content.floor_char_boundary(*to);
+        Splice::new(end..end, format!(" {other}"))
     }
 }
 
-fn shared_bytes(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
-    a.zip(b).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+/// Why a revision was made, where that is more than writing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
+#[serde(rename_all = "lowercase")]
+pub enum Cause {
+    Undo,
+    Restore,
+    /// The user picked words that the model proposed.
+    Pick,
 }
 
 /// `addition` as a new block after `content`.
@@ -42,20 +75,24 @@ pub fn append(content: &str, addition: &str) -> String {
     [content, &"\n".repeat(gap), addition].concat()
 }
 
+/// The editor's form of a text.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The editor's text with the line endings of `original`: what came with CRLF goes back with it.
+pub fn with_endings_of(original: &str, text: &str) -> String {
+    if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
+}
+
+/// Marks alone are no words. In scripts without spaces, each character counts.
+pub fn word_count(content: &str) -> usize {
+    unicode_segmentation::UnicodeSegmentation::unicode_words(content).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_splice_rebuilds_the_new_text() {
-        let mut rng = fastrand::Rng::with_seed(7);
-        let pieces = ["a", "b", " ", "\r\n", "é", "è", "e\u{301}", "😀", "😁", "語"];
-        let mut text = || (0..rng.usize(..12)).map(|_| pieces[rng.usize(..pieces.len())]).collect::<String>();
-        for _ in 0..2000 {
-            let (old, new) = (text(), text());
-            assert_eq!(Splice::between(&old, &new).apply(&old), Some(new));
-        }
-    }
 
     #[test]
     fn an_addition_starts_its_own_block() {
@@ -63,5 +100,10 @@ mod tests {
         for (content, addition) in [("a", "b"), ("a\n", "b"), ("a\n\n", "b"), ("a\n", "\nb")] {
             assert_eq!(append(content, addition), "a\n\nb");
         }
+    }
+
+    #[test]
+    fn markdown_marks_are_not_words() {
+        assert_eq!(word_count("# It's **bold** - yes\n\n売上"), 5);
     }
 }

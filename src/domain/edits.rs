@@ -28,7 +28,8 @@ pub fn apply(text: &str, edits: &[Edit]) -> AppResult<String> {
     Ok(text)
 }
 
-fn locate(text: &str, find: &str) -> Result<usize, String> {
+/// The error is a hint for the model.
+pub fn locate(text: &str, find: &str) -> Result<usize, String> {
     let first_char = find.chars().next().ok_or("`find` is empty.")?;
     let line_at = |at: usize| text[..at].matches('\n').count() + 1;
     let Some(at) = text.find(find) else {

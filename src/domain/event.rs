@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::artifact::{ArtifactRef, ArtifactView, Author};
+use super::brief::Brief;
 use super::error::AppError;
 use super::ids::MessageId;
 use super::message::{MessageView, Status, Step};
+use super::selection::Selection;
 
 /// The `view` fields are filled only for a reader that asks for them, as the browser does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub enum Event {
         turn_index: i32,
         text: String,
         design: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        selection: Option<Selection>,
         /// The thread's title, which its first message sets.
         title: String,
         user_message_id: MessageId,
@@ -43,6 +47,9 @@ pub enum Event {
         revision: i32,
         author: Author,
     },
+    /// The document's marks or offers changed, and its text did not.
+    Review,
+    Brief(Brief),
     Complete {
         turn_index: i32,
         message_id: MessageId,
@@ -55,7 +62,8 @@ pub enum Event {
 }
 
 impl Event {
-    pub const NAMES: [&str; 7] = ["start", "text", "reasoning", "step", "artifact", "document", "complete"];
+    pub const NAMES: [&str; 9] =
+        ["start", "text", "reasoning", "step", "artifact", "document", "review", "brief", "complete"];
 
     pub fn name(&self) -> &'static str {
         match self {
@@ -65,6 +73,8 @@ impl Event {
             Self::Step(_) => "step",
             Self::Artifact { .. } => "artifact",
             Self::Document { .. } => "document",
+            Self::Review => "review",
+            Self::Brief(_) => "brief",
             Self::Complete { .. } => "complete",
         }
     }

@@ -18,6 +18,7 @@ pub enum Kind {
     Svg,
     Mermaid,
     React,
+    Options,
 }
 
 pub struct Facts {
@@ -29,7 +30,7 @@ pub struct Facts {
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Code,
         Self::Markdown,
         Self::Document,
@@ -38,6 +39,7 @@ impl Kind {
         Self::Svg,
         Self::Mermaid,
         Self::React,
+        Self::Options,
         Self::Chart(ChartKind::Line),
         Self::Chart(ChartKind::Bar),
         Self::Chart(ChartKind::Pie),
@@ -56,6 +58,7 @@ impl Kind {
             Self::Svg => ("svg", "SVG", icons::LuImage, "svg"),
             Self::Mermaid => ("mermaid", "Diagram", icons::LuWorkflow, "mermaid"),
             Self::React => ("react", "React component", icons::LuAtom, "jsx"),
+            Self::Options => ("options", "Options", icons::LuColumns3, "json"),
         };
         Facts { artifact_type, label, icon, language }
     }
@@ -66,7 +69,7 @@ impl Kind {
 
     /// Whether its payload is a [`Text`].
     pub fn is_text(self) -> bool {
-        !matches!(self, Self::Chart(_))
+        !matches!(self, Self::Chart(_) | Self::Options)
     }
 
     /// Whether it runs in the sandboxed frame.

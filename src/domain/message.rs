@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::artifact::{ArtifactRef, Pick};
 use super::ids::{MessageId, ThreadId};
+use super::selection::Selection;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
@@ -38,6 +39,10 @@ pub struct Message {
     pub error: Option<String>,
     /// Whether its turn was sent in Design mode.
     pub design: bool,
+    /// The text that a user's message is about.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selection: Option<Selection>,
     pub starred: bool,
     #[cfg_attr(feature = "ssr", sqlx(json))]
     pub steps: Vec<Step>,

@@ -2,6 +2,8 @@
 
 pub mod account;
 pub mod artifact;
+pub mod branch;
+pub mod brief;
 pub mod chart;
 pub mod detect;
 pub mod document;
@@ -9,13 +11,18 @@ pub mod edits;
 pub mod error;
 pub mod event;
 pub mod file_name;
+pub mod history;
 pub mod ids;
 pub mod kind;
 pub mod language;
 pub mod limits;
 pub mod markdown;
+pub mod merge;
 pub mod message;
+pub mod options;
+pub mod outline;
 pub mod search;
+pub mod selection;
 pub mod sentinel;
 pub mod text;
 pub mod think;

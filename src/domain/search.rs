@@ -49,7 +49,7 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Thai, Lao, Myanmar, Khmer, kana, Han and Hangul (whose particles join the word).
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(u32::from(c), 0x0E00..=0x0EFF | 0x1000..=0x109F | 0x1780..=0x17FF | 0x3040..=0x9FFF
         | 0xAC00..=0xD7AF | 0xF900..=0xFAFF | 0x20000..=0x3FFFF)
 }

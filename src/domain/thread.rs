@@ -4,6 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::ids::{ArtifactId, ThreadId};
+use super::selection::Selection;
 use super::text;
 
 pub const UNTITLED: &str = "New chat";
@@ -15,6 +16,10 @@ pub struct Thread {
     pub title: String,
     pub pinned: bool,
     pub updated_at: DateTime<Utc>,
+    /// In the list of chats: the retake that was last worked in, if that is not the thread itself.
+    #[cfg_attr(feature = "ssr", sqlx(default))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest_take: Option<ThreadId>,
 }
 
 /// What to change; the rest stays.
@@ -24,12 +29,18 @@ pub struct ThreadChange {
     pub pinned: Option<bool>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TurnRequest {
     pub text: String,
-    #[serde(default)]
-    pub design: bool,
+    pub design: Option<bool>,
     pub open_artifact_id: Option<ArtifactId>,
+    pub selection: Option<Selection>,
+}
+
+impl TurnRequest {
+    pub fn is_design(&self) -> bool {
+        self.design == Some(true)
+    }
 }
 
 /// One page of a list, and the cursor of the next.

@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod agent;
 mod cluster;
 pub mod edit;
+pub mod history;
 pub mod http;
 mod hub;
 pub mod render;

@@ -17,6 +17,22 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn replace(this: &Editor, text: &str);
 
+    /// Replaces everything, as a change by the user.
+    #[wasm_bindgen(method)]
+    pub fn load(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method, js_name = setChanges)]
+    pub fn set_changes(this: &Editor, json: &str);
+
+    #[wasm_bindgen(method, js_name = setAuthors)]
+    pub fn set_authors(this: &Editor, json: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn command(this: &Editor, name: &str);
+
+    #[wasm_bindgen(method, js_name = goTo)]
+    pub fn go_to(this: &Editor, offset: usize);
+
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);
 
@@ -28,6 +44,12 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_namespace = tandem)]
     pub async fn copy(text: &str) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(catch, js_namespace = tandem, js_name = readText)]
+    pub async fn read_text(file: &web_sys::File) -> Result<JsValue, JsValue>;
+
+    #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
+    pub fn selection_in(element: &Element) -> String;
 }
 
 #[derive(Clone, Copy)]
@@ -61,12 +83,18 @@ pub fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|media| media.matches())
 }
 
-/// Storage may be full or forbidden; what is kept there is then only not kept.
-pub fn remember(key: &str, value: Option<&str>) {
-    if let Ok(Some(storage)) = window().local_storage() {
-        let key = format!("tandem.{key}");
-        let _ = value.map_or_else(|| storage.remove_item(&key), |value| storage.set_item(&key, value));
-    }
+/// Says whether it worked: storage may be full or forbidden.
+pub fn remember(key: &str, value: Option<&str>) -> bool {
+    let Ok(Some(storage)) = window().local_storage() else { return false };
+    let key = format!("tandem.{key}");
+    value.map_or_else(|| storage.remove_item(&key), |value| storage.set_item(&key, value)).is_ok()
+}
+
+pub fn remembered_keys(prefix: &str) -> Vec<String> {
+    let Ok(Some(storage)) = window().local_storage() else { return Vec::new() };
+    let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
+    keys.filter_map(|key| key.strip_prefix("tandem.").filter(|key| key.starts_with(prefix)).map(str::to_owned))
+        .collect()
 }
 
 pub fn recall(key: &str) -> Option<String> {
@@ -82,6 +110,19 @@ where
     Effect::new(move || {
         let listener = window_event_listener(event.clone(), handler.clone());
         on_cleanup(move || listener.remove());
+    });
+}
+
+/// For as long as the calling component lives. The event does not reach the window.
+pub fn on_selection_change(handler: impl Fn() + Clone + 'static) {
+    Effect::new(move || {
+        let listener = Closure::<dyn Fn()>::new(handler.clone());
+        let _ = document().add_event_listener_with_callback("selectionchange", listener.as_ref().unchecked_ref());
+        let listener = send_wrapper::SendWrapper::new(listener);
+        on_cleanup(move || {
+            _ = document()
+                .remove_event_listener_with_callback("selectionchange", listener.take().as_ref().unchecked_ref())
+        });
     });
 }
 

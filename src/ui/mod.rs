@@ -3,10 +3,12 @@
 mod browser;
 mod canvas;
 mod chat;
+mod history;
 mod nav;
 mod pages;
 mod panel;
 mod renderers;
+mod side;
 mod tasks;
 mod widgets;
 mod workspace;
@@ -32,6 +34,8 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/settings") view=pages::SettingsPage />
                 <Route path=path!("/artifacts") view=pages::GalleryPage />
                 <Route path=path!("/library") view=pages::LibraryPage />
+                <Route path=path!("/history/:thread") view=pages::HistoryPage />
+                <Route path=path!("/compare/:thread/:other") view=pages::ComparePage />
                 // One parent, so that a new chat can get its URL without being mounted again.
                 <ParentRoute path=path!("") view=pages::WorkspacePage>
                     <Route path=path!("") view=|| () />

@@ -61,7 +61,7 @@ mod tests {
         let user = users::create(&db, "race@example.com", "", |_| Ok(())).await.unwrap();
         let mut tx = db.begin(user).await.unwrap();
         let thread = threads::create(&mut tx, None).await.unwrap().id;
-        let request = TurnRequest { text: "Draw".into(), design: false, open_artifact_id: None };
+        let request = TurnRequest { text: "Draw".into(), ..TurnRequest::default() };
         let (turn, _) = turns::start(&mut tx, thread, &request, "none").await.unwrap();
         tx.commit().await.unwrap();
 

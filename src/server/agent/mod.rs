@@ -15,9 +15,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use live::Live;
 use model::Model;
+use tools::Selected;
 
 use super::settings::ModelSettings;
-use super::store::{threads, turns};
+use super::store::{Tx, artifacts, branches, messages, threads, turns};
 use super::{Caller, internal};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Cursor;
@@ -62,11 +63,24 @@ impl Agent {
 /// Stores the user's message and starts the reply. The turn's events follow the cursor.
 pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
     // In a task, so that a caller who hangs up cannot leave a turn stored and not running.
-    tokio::spawn(start(caller.clone(), thread, request)).await.map_err(internal)?
+    tokio::spawn(start(caller.clone(), caller.begin().await?, thread, request)).await.map_err(internal)?
 }
 
-async fn start(caller: Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
+/// Asks a turn again, with other words or the same, in a branch from the turn before. Gives the branch.
+pub async fn retake(caller: &Caller, thread: ThreadId, turn_index: i32, text: Option<String>) -> AppResult<ThreadId> {
     let mut tx = caller.begin().await?;
+    let asked = messages::question(&mut tx, thread, turn_index).await?;
+    let branch = branches::create(&mut tx, thread, turn_index - 1, true).await?;
+    let mut selection = asked.selection;
+    if let Some(id) = selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
+        *id = artifacts::copy_in(&mut tx, branch, *id).await?.ok_or_else(|| AppError::not_found("artifact"))?;
+    }
+    let request =
+        TurnRequest { text: text.unwrap_or(asked.text), design: Some(asked.design), open_artifact_id: None, selection };
+    tokio::spawn(start(caller.clone(), tx, branch, request)).await.map_err(internal)?.map(|_| branch)
+}
+
+async fn start(caller: Caller, mut tx: Tx, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
     threads::lock(&mut tx, thread).await?;
     limits::MESSAGE.check(request.text.len())?;
     if request.text.trim().is_empty() {
@@ -77,6 +91,10 @@ async fn start(caller: Caller, thread: ThreadId, request: TurnRequest) -> AppRes
             "No model is connected. Start Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set.".into(),
         )
     })?;
+    let selected = match request.selection.clone() {
+        Some(selection) => Some(Selected::pin(&mut tx, thread, selection).await?),
+        None => None,
+    };
     let (turn, cursor) = turns::start(&mut tx, thread, &request, &model.name).await?;
     tx.commit().await?;
 
@@ -84,7 +102,7 @@ async fn start(caller: Caller, thread: ThreadId, request: TurnRequest) -> AppRes
     caller.app.agent.live().insert(thread, live.clone());
     tokio::spawn(async move {
         // A task inside a task: after a panic there, the turn still ends.
-        let ending = tokio::spawn(turn::run(caller.clone(), model, live.clone(), request)).await;
+        let ending = tokio::spawn(turn::run(caller.clone(), model, live.clone(), request, selected)).await;
         let ending = ending.unwrap_or_else(|panic| conclude::Ending::failed(internal(panic)));
         conclude::live_turn(&caller.app.db, &live, ending).await;
         let mut running = caller.app.agent.live();
@@ -111,8 +129,11 @@ pub async fn stop_turn(caller: &Caller, thread: ThreadId) -> AppResult<()> {
 }
 
 pub async fn delete_thread(caller: &Caller, thread: ThreadId) -> AppResult<()> {
-    stop_turn(caller, thread).await?;
+    let doomed = branches::in_chat(&mut caller.begin().await?, thread).await?;
+    for thread in doomed {
+        stop_turn(caller, thread).await?;
+    }
     let mut tx = caller.begin().await?;
-    threads::delete(&mut tx, thread).await?;
+    branches::delete(&mut tx, thread).await?;
     tx.commit().await
 }

@@ -6,7 +6,7 @@ use super::conclude::Ending;
 use super::context;
 use super::live::Live;
 use super::model::{Answer, Conversation, Model, Piece, ToolRequest};
-use super::tools::{self, Envelope, Seen};
+use super::tools::{self, Envelope, Selected, Sight};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Reply;
 use crate::domain::limits::MODEL_CALLS_PER_TURN;
@@ -17,9 +17,15 @@ use crate::domain::thread::TurnRequest;
 use crate::server::Caller;
 use crate::server::store::turns::{self, Usage};
 
-pub async fn run(caller: Caller, model: Arc<Model>, live: Arc<Live>, request: TurnRequest) -> Ending {
+pub async fn run(
+    caller: Caller,
+    model: Arc<Model>,
+    live: Arc<Live>,
+    request: TurnRequest,
+    selected: Option<Selected>,
+) -> Ending {
     let mut runner = Runner { caller, model, live, steps_started: 0, usage: Usage::default() };
-    let ending = runner.converse(&request).await.unwrap_or_else(Ending::failed);
+    let ending = runner.converse(&request, selected).await.unwrap_or_else(Ending::failed);
     Ending { usage: runner.usage, ..ending }
 }
 
@@ -32,9 +38,10 @@ struct Runner {
 }
 
 impl Runner {
-    async fn converse(&mut self, request: &TurnRequest) -> AppResult<Ending> {
-        let (mut conversation, mut seen) =
+    async fn converse(&mut self, request: &TurnRequest, selected: Option<Selected>) -> AppResult<Ending> {
+        let (mut conversation, sight) =
             context::build(&self.caller, self.live.turn, request, self.model.context_tokens).await?;
+        let mut sight = Sight { selected, ..sight };
         for _ in 0..MODEL_CALLS_PER_TURN {
             let mut steps = Vec::new();
             let Some(answer) = self.listen(&conversation, &mut steps).await? else { return Ok(self.halted()) };
@@ -54,10 +61,9 @@ impl Runner {
                     Some(step) => step,
                     None => self.start_step(&request.name).await?,
                 };
-                results.push(self.run_tool(step, request, &mut seen).await?.for_model());
+                results.push(self.run_tool(step, request, &mut sight).await?.for_model());
             }
             conversation.add_round(&answer, results);
-            seen.next_call();
         }
         Ok(Ending::failed(format!(
             "The model was stopped after {MODEL_CALLS_PER_TURN} calls in one turn. What it did so far is kept."
@@ -110,7 +116,7 @@ impl Runner {
         Ok(step)
     }
 
-    async fn run_tool(&self, step: Step, request: ToolRequest, seen: &mut Seen) -> AppResult<Envelope> {
+    async fn run_tool(&self, step: Step, request: ToolRequest, sight: &mut Sight) -> AppResult<Envelope> {
         let envelope = match (tools::find(&request.name), request.arguments) {
             (None, _) => Envelope::failure(tools::unknown(&step.tool)),
             (Some(_), None) => Envelope::failure(
@@ -118,7 +124,7 @@ impl Runner {
             ),
             (Some(tool), Some(arguments)) => {
                 self.live.flush(&self.caller.app.db).await?;
-                tools::run(&self.caller, self.live.turn.thread_id, tool, arguments, seen).await?
+                tools::run(&self.caller, self.live.turn.thread_id, tool, arguments, sight).await?
             }
         };
         let status = if envelope.success { StepStatus::Done } else { StepStatus::Failed };

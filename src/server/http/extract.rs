@@ -1,14 +1,16 @@
 //! Reading requests and writing errors, so that every refusal has the API's one shape.
 
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, PathRejection, QueryRejection};
+use axum::extract::rejection::{BytesRejection, PathRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 
 use crate::domain::error::{AppError, ErrorBody};
 use crate::domain::limits;
+use crate::server::internal;
 
 impl IntoResponse for AppError {
     fn into_response(self) -> Response {
@@ -27,13 +29,19 @@ impl From<PathRejection> for AppError {
     }
 }
 
-#[derive(FromRequestParts)]
-#[from_request(via(axum::extract::Query), rejection(AppError))]
+/// A blank parameter, as in `?q=&cursor=`, counts as left out.
 pub struct Query<T>(pub T);
 
-impl From<QueryRejection> for AppError {
-    fn from(rejection: QueryRejection) -> Self {
-        Self::Invalid(rejection.body_text())
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, AppError> {
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        let given: Vec<_> =
+            pairs.filter(|pair| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty())).collect();
+        let uri = format!("/?{}", given.join("&")).parse().map_err(internal)?;
+        let query = axum::extract::Query::try_from_uri(&uri);
+        query.map(|query| Self(query.0)).map_err(|rejection| AppError::Invalid(rejection.body_text()))
     }
 }
 

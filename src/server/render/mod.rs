@@ -14,7 +14,8 @@ use crate::domain::chart::Chart;
 use crate::domain::error::AppResult;
 use crate::domain::kind::{Kind, Text};
 use crate::domain::message::{Message, MessageView, Role, Status};
-use crate::domain::text::shorten;
+use crate::domain::options::{Candidate, Options};
+use crate::domain::text::{escape_html, shorten};
 
 pub use markdown::document;
 
@@ -34,6 +35,22 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
     if let Kind::Chart(kind) = kind {
         let chart = Chart::read(kind, &artifact.payload).map_err(unfit)?;
         return Ok(if size == Size::Full { chart::responsive(&chart) } else { chart::thumbnail(&chart) });
+    }
+    if kind == Kind::Options {
+        let Options { options, picked, .. } =
+            Options::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?;
+        let card = |(index, option): (usize, &Candidate)| {
+            let (label, body) = (
+                escape_html(&option.label),
+                markdown::document(&option.content, &format!("a{}-{index}-", artifact.id)),
+            );
+            let (pressed, action) = if picked == Some(index) { (true, "In use") } else { (false, "Use this") };
+            format!(
+                "<section class=\"option\" aria-label=\"{label}\"><h3 dir=\"auto\">{label}</h3><div class=\"prose\" dir=\"auto\">{body}</div>\
+                 <button type=\"button\" class=\"button\" data-option=\"{index}\" aria-pressed=\"{pressed}\">{action}</button></section>"
+            )
+        };
+        return Ok(options.iter().enumerate().map(card).collect());
     }
     let mut text = Text::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?.content;
     if size == Size::Thumbnail {

@@ -10,6 +10,13 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::thread::{Page, UNTITLED};
 use crate::domain::{language, search};
 
+/// A branch's copy is left out while an older artifact has the same version under the same title.
+const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (
+    SELECT FROM artifact_versions own JOIN artifact_versions same USING (identity)
+    JOIN artifacts older ON older.id = same.artifact_id
+    WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id
+      AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)))";
+
 /// `size` does not bound the list of one thread, which comes whole.
 pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResult<Page<ArtifactSummary>> {
     let size = match filter.thread {
@@ -35,7 +42,7 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
            AND ($6::text IS NULL OR a.id IN (SELECT artifact_id FROM artifact_words WHERE user_id = $1 AND words @@ $6::tsquery))
            AND ($7::bigint IS NULL OR {past_cursor})
          ORDER BY {order} LIMIT $10",
-        in_thread = if filter.thread.is_some() { "a.thread_id = $3" } else { "true" },
+        in_thread = if filter.thread.is_some() { "a.thread_id = $3" } else { NOT_A_MERE_COPY },
     )))
     .bind(tx.user)
     .bind(UNTITLED)
@@ -66,4 +73,21 @@ pub async fn facets(tx: &mut Tx) -> AppResult<(Vec<String>, Vec<String>)> {
          FROM artifacts WHERE user_id = $1",
     );
     Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
+}
+
+/// The artifacts of two threads, each beside its copy, and whether the two are at the same version.
+pub async fn paired(tx: &mut Tx, threads: [ThreadId; 2]) -> AppResult<Vec<([Option<ArtifactId>; 2], bool)>> {
+    let query = sqlx::query_as(
+        "WITH latest AS (
+             SELECT a.id, thread_id, coalesce(origin_id, a.id) AS origin, identity
+             FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = a.version
+             WHERE thread_id IN ($1, $2)
+         )
+         SELECT one.id, other.id, one.identity IS NOT DISTINCT FROM other.identity AS same
+         FROM (SELECT * FROM latest WHERE thread_id = $1) one
+         FULL JOIN (SELECT * FROM latest WHERE thread_id = $2) other USING (origin) ORDER BY same, origin",
+    );
+    let rows: Vec<(Option<ArtifactId>, Option<ArtifactId>, bool)> =
+        query.bind(threads[0]).bind(threads[1]).fetch_all(tx.db()).await?;
+    Ok(rows.into_iter().map(|(one, other, same)| ([one, other], same)).collect())
 }

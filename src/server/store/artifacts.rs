@@ -96,7 +96,7 @@ async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<A
     Ok(query.bind(thread.id).bind(tx.user).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
 }
 
-async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
+pub(super) async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
     let mut text = artifact.title.clone().unwrap_or_default();
     kind::search_text(&artifact.payload, &mut text);
     sqlx::query(
@@ -127,8 +127,8 @@ pub async fn thread_of(tx: &mut Tx, id: ArtifactId) -> AppResult<ThreadId> {
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("artifact"))
 }
 
-/// What a reply in this turn might revise: the latest versions from earlier turns, newest first.
-/// Each has the title that its version was written with, beside the one that it has now.
+/// What a reply in this turn might revise: the latest versions, newest first, each with the title by
+/// which the model knows it. Of an artifact with a selection in it, only that range may change.
 pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Vec<(Artifact, Option<String>)>> {
     #[derive(sqlx::FromRow)]
     struct Row {
@@ -136,15 +136,25 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
         artifact: Artifact,
         written_title: Option<String>,
     }
-    let select = SELECT.replacen("SELECT", "SELECT v.title AS written_title,", 1);
+    let select = SELECT.replacen("SELECT", "SELECT coalesce(a.written_title, a.title) AS written_title,", 1);
     let rows: Vec<Row> = sqlx::query_as(AssertSqlSafe(format!(
-        "{select} WHERE a.thread_id = $1 AND a.turn_index < $2 AND v.version = a.version ORDER BY a.updated_at DESC LIMIT 50"
+        "{select} WHERE a.thread_id = $1 AND v.version = a.version AND NOT EXISTS (
+             SELECT FROM turns WHERE thread_id = $1 AND turn_index = $2 AND (selection ->> 'artifact_id')::bigint = a.id)
+         ORDER BY a.updated_at DESC LIMIT 50"
     )))
     .bind(thread)
     .bind(turn_index)
     .fetch_all(tx.db())
     .await?;
     Ok(rows.into_iter().map(|row| (row.artifact, row.written_title)).collect())
+}
+
+/// A branch's copy of one of its parent's artifacts.
+pub async fn copy_in(tx: &mut Tx, branch: ThreadId, id: ArtifactId) -> AppResult<Option<ArtifactId>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM artifacts WHERE thread_id = $1 AND origin_id = (SELECT coalesce(origin_id, id) FROM artifacts WHERE id = $2)",
+    );
+    Ok(query.bind(branch).bind(id).fetch_optional(tx.db()).await?)
 }
 
 /// Oldest first.
@@ -157,7 +167,7 @@ pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
 }
 
 pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artifact> {
-    sqlx::query("UPDATE artifacts SET title = $2 WHERE id = $1")
+    sqlx::query("UPDATE artifacts SET title = $2, written_title = coalesce(written_title, title) WHERE id = $1")
         .bind(id)
         .bind(limits::title(title)?)
         .execute(tx.db())

@@ -1,110 +1,142 @@
-//! The live document and its revisions.
+//! The live document: saving a revision, merged with whatever was saved since its base.
 
 use sqlx::types::Json;
 
 use super::threads::Locked;
-use super::{Tx, events};
+use super::{Tx, events, revisions};
 use crate::domain::artifact::Author;
-use crate::domain::document::{Document, Splice};
+use crate::domain::document::{Base, Cause, Document, Offer};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
-use crate::server::internal;
+use crate::domain::merge::splice::{self, Mapping, Splice};
+use crate::domain::merge::{Conflict, Merged, diff, merge, review};
+use crate::server::{internal, off_thread};
 
-/// Every revision with a multiple of this number is stored whole, which bounds a rebuild.
-const WHOLE_EVERY: i32 = 100;
+/// The oldest give way. What they held is still in a revision, or was told to the agent.
+const MAX_OFFERS: usize = 50;
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
-    let query = sqlx::query_as("SELECT content, revision FROM documents WHERE thread_id = $1").bind(thread);
+    let query =
+        sqlx::query_as("SELECT content, revision, pending, offers FROM documents WHERE thread_id = $1").bind(thread);
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))
 }
 
-/// Adds a revision. A save whose base is no longer the latest is refused, unless it changes nothing.
-pub async fn save(
-    tx: &mut Tx,
-    thread: Locked,
-    content: String,
-    base_revision: i32,
-    author: Author,
-) -> AppResult<Document> {
+pub struct Write {
+    pub content: String,
+    pub base: Base,
+    pub author: Author,
+    pub cause: Option<Cause>,
+}
+
+/// On a conflict a user's write wins over what is stored, and what is stored wins over the agent's.
+pub async fn save(tx: &mut Tx, thread: Locked, write: Write) -> AppResult<(Document, Vec<Conflict>)> {
+    let Write { content, base, author, cause } = write;
     limits::DOCUMENT.check(content.len())?;
     let current = get(tx, thread.id).await?;
-    if content == current.content {
-        return Ok(current);
-    }
-    if base_revision != current.revision {
-        return Err(AppError::Conflict(format!(
-            "The document is at revision {}, and this change was made to revision {base_revision}. Nothing was saved.",
-            current.revision
-        )));
-    }
-
-    let revision = current.revision + 1;
-    let splices = (revision % WHOLE_EVERY != 0).then(|| Json([Splice::between(&current.content, &content)]));
-    sqlx::query(
-        "WITH document AS (UPDATE documents SET content = $3, revision = $2 WHERE thread_id = $1)
-         INSERT INTO document_revisions (thread_id, revision, whole, splices, user_id, author, turn_index)
-         VALUES ($1, $2, CASE WHEN $4::jsonb IS NULL THEN $3 END, $4, $5, $6, $7)",
-    )
-    .bind(thread.id)
-    .bind(revision)
-    .bind(&content)
-    .bind(splices)
-    .bind(tx.user)
-    .bind(author)
-    .bind(thread.turn_index)
-    .execute(tx.db())
-    .await?;
-    events::append(tx, thread, &Event::Document { revision, author }).await?;
-    Ok(Document { content, revision })
-}
-
-/// Marks the latest revision as the document as of the thread's latest turn.
-pub(super) async fn snapshot(tx: &mut Tx, thread: Locked) -> AppResult<()> {
-    sqlx::query(
-        "INSERT INTO snapshots (thread_id, turn_index, user_id, revision)
-         SELECT thread_id, $2, user_id, revision FROM documents WHERE thread_id = $1",
-    )
-    .bind(thread.id)
-    .bind(thread.turn_index)
-    .execute(tx.db())
-    .await?;
-    Ok(())
-}
-
-/// As it was just before the next turn started. For the latest turn, that is as it is now.
-pub async fn as_of(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Document> {
-    let revision = sqlx::query_scalar(
-        "SELECT revision FROM snapshots WHERE thread_id = $1 AND turn_index = $2
-         UNION ALL
-         SELECT revision FROM documents JOIN threads ON id = thread_id WHERE id = $1 AND last_turn = $2",
-    )
-    .bind(thread)
-    .bind(turn_index)
-    .fetch_optional(tx.db())
-    .await?
-    .ok_or_else(|| AppError::not_found("turn"))?;
-    Ok(Document { content: rebuild(tx, thread, revision).await?, revision })
-}
-
-async fn rebuild(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<String> {
-    type Row = (Option<String>, Option<Json<Vec<Splice>>>);
-    let rows: Vec<Row> = sqlx::query_as(
-        "SELECT whole, splices FROM document_revisions
-         WHERE thread_id = $1 AND revision <= $2 AND revision >= (
-             SELECT coalesce(max(revision), 0) FROM document_revisions
-             WHERE thread_id = $1 AND revision <= $2 AND whole IS NOT NULL)
-         ORDER BY revision",
-    )
-    .bind(thread)
-    .bind(revision)
-    .fetch_all(tx.db())
-    .await?;
-    let step = |text: String, (whole, splices): Row| {
-        whole.or_else(|| splices?.iter().try_fold(text, |text, splice| splice.apply(&text)))
+    let base = match base {
+        Base::Revision(revision) if !(0..=current.revision).contains(&revision) => {
+            return Err(AppError::Conflict(format!(
+                "There is no revision {revision}: the latest is {}. Nothing was saved.",
+                current.revision
+            )));
+        }
+        Base::Revision(revision) if revision < current.revision => {
+            Some(revisions::text(tx, thread.id, revision).await?)
+        }
+        Base::Text(text) => Some(text),
+        Base::Latest | Base::Revision(_) => None,
     };
-    rows.into_iter()
-        .try_fold(String::new(), step)
-        .ok_or_else(|| internal(format!("revision {revision} of {thread} does not rebuild")))
+    let (current, splices, conflicts) = off_thread(move || {
+        let Merged { text, conflicts } = match (base, author) {
+            (None, _) => Merged { text: content, conflicts: Vec::new() },
+            (Some(base), Author::User) => merge(&base, &content, &current.content),
+            (Some(base), Author::Agent) => merge(&base, &current.content, &content),
+        };
+        let splices = diff::splices(&current.content, &text);
+        (current, splices, conflicts)
+    })
+    .await?;
+    if splices.is_empty() && conflicts.is_empty() {
+        return Ok((current, conflicts));
+    }
+    let mut document = revise(tx, thread, current, splices, author, cause).await?;
+    for conflict in &conflicts {
+        if document.offers.iter().all(|offer| offer.conflict != *conflict) {
+            let id = document.offers.last().map_or(0, |last| last.id + 1).max(i64::from(document.revision) << 22);
+            document.offers.push(Offer { id, conflict: conflict.clone() });
+        }
+    }
+    document.offers.drain(..document.offers.len().saturating_sub(MAX_OFFERS));
+    store(tx, thread, &document, author).await?;
+    Ok((document, conflicts))
+}
+
+/// Keeps or undoes one of the agent's changes, or with no id all of them.
+pub async fn review(tx: &mut Tx, thread: Locked, id: Option<i64>, keep: bool) -> AppResult<()> {
+    let mut document = get(tx, thread.id).await?;
+    let decided: Vec<_> = document.pending.extract_if(.., |change| id.is_none_or(|id| change.id == id)).collect();
+    let splices = if keep { Vec::new() } else { review::undoing(&decided) };
+    let document = revise(tx, thread, document, splices, Author::User, Some(Cause::Undo)).await?;
+    store(tx, thread, &document, Author::User).await
+}
+
+/// Takes or dismisses the other side of a conflict.
+pub async fn settle(tx: &mut Tx, thread: Locked, id: i64, take: bool) -> AppResult<()> {
+    let mut document = get(tx, thread.id).await?;
+    let offer = document.offers.extract_if(.., |offer| offer.id == id).next();
+    let splices = offer.filter(|_| take).map(|offer| offer.taking(&document.content)).into_iter().collect();
+    let document = revise(tx, thread, document, splices, Author::User, None).await?;
+    store(tx, thread, &document, Author::User).await
+}
+
+/// Adds the revision that the splices make, and moves the marks along.
+async fn revise(
+    tx: &mut Tx,
+    thread: Locked,
+    mut document: Document,
+    splices: Vec<Splice>,
+    author: Author,
+    cause: Option<Cause>,
+) -> AppResult<Document> {
+    if splices.is_empty() {
+        return Ok(document);
+    }
+    let (document, splices) = off_thread(move || {
+        let content =
+            splice::apply(&document.content, &splices).ok_or_else(|| internal("splices do not fit their document"))?;
+        limits::DOCUMENT.check(content.len())?;
+        let mapping = Mapping::of(&splices);
+        document.revision += 1;
+        document.pending = match (author, cause) {
+            (Author::Agent, None) => {
+                review::after_agent(&document.content, &document.pending, &content, document.revision)
+            }
+            (_, Some(Cause::Restore)) => Vec::new(),
+            _ => review::follow(&document.pending, &mapping),
+        };
+        document.offers.iter_mut().for_each(|offer| offer.follow(&mapping));
+        AppResult::Ok((Document { content, ..document }, splices))
+    })
+    .await??;
+    revisions::add(tx, thread, &document, &splices, author, cause).await?;
+    Ok(document)
+}
+
+async fn store(tx: &mut Tx, thread: Locked, document: &Document, author: Author) -> AppResult<()> {
+    let revised: bool = sqlx::query_scalar(
+        "UPDATE documents SET content = $2, revision = $3, pending = $4, offers = $5 WHERE thread_id = $1
+         RETURNING (SELECT revision FROM documents WHERE thread_id = $1) < $3",
+    )
+    .bind(thread.id)
+    .bind(&document.content)
+    .bind(document.revision)
+    .bind(Json(&document.pending))
+    .bind(Json(&document.offers))
+    .fetch_one(tx.db())
+    .await?;
+    let event = if revised { Event::Document { revision: document.revision, author } } else { Event::Review };
+    events::append(tx, thread, &event).await?;
+    Ok(())
 }

@@ -53,7 +53,7 @@ pub async fn after(tx: &mut Tx, thread: ThreadId, seq: i64) -> AppResult<Vec<Sto
 }
 
 pub async fn last_seq(tx: &mut Tx, thread: ThreadId) -> AppResult<i64> {
-    let query = sqlx::query_scalar("SELECT last_seq FROM threads WHERE id = $1").bind(thread);
+    let query = sqlx::query_scalar("SELECT last_seq FROM threads WHERE id = $1 AND NOT deleted").bind(thread);
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))
 }
 

@@ -20,11 +20,8 @@ const SELECT: &str = "
     SELECT m.id, m.thread_id, m.role, m.turn_index, m.text, m.reasoning, m.starred, m.steps, t.design,
            CASE m.role WHEN 'user' THEN 'done' ELSE t.status END AS status,
            CASE m.role WHEN 'assistant' THEN t.error END AS error,
-           (SELECT coalesce(jsonb_agg(jsonb_build_object(
-                       'artifact_id', a.id, 'version', v.version, 'artifact_type', a.artifact_type,
-                       'title', CASE v.version WHEN a.version THEN a.title ELSE v.title END, 'language', v.language,
-                       'message_id', v.message_id, 'ordinal', v.ordinal, 'body_key', v.body_key
-                   ) ORDER BY v.created_at, v.ordinal), '[]')
+           CASE m.role WHEN 'user' THEN t.selection END AS selection,
+           (SELECT coalesce(jsonb_agg(artifact_ref(a, v) ORDER BY v.created_at, v.ordinal), '[]')
             FROM artifact_versions v JOIN artifacts a ON a.id = v.artifact_id
             WHERE (v.artifact_id, v.version) IN (
                 SELECT artifact_id, version FROM artifact_versions WHERE message_id = m.id
@@ -73,6 +70,11 @@ pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppRes
 pub async fn get(tx: &mut Tx, message: MessageId) -> AppResult<Message> {
     let query = sqlx::query_as(select("WHERE m.id = $1")).bind(message);
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("message"))
+}
+
+pub async fn question(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Message> {
+    let query = sqlx::query_as(select("WHERE m.thread_id = $1 AND m.turn_index = $2 AND m.role = 'user'"));
+    query.bind(thread).bind(turn_index).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("turn"))
 }
 
 #[derive(Clone, Copy, Default)]

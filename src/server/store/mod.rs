@@ -3,11 +3,15 @@
 
 pub mod artifact_list;
 pub mod artifacts;
+pub mod branches;
+pub mod briefs;
 pub mod documents;
 pub mod events;
 pub mod messages;
 mod paging;
+pub mod revisions;
 pub mod threads;
+pub mod timeline;
 pub mod turns;
 pub mod users;
 

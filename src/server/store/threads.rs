@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Tx, found, paging};
+use super::{Tx, paging};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::thread::{Page, Thread, ThreadChange, UNTITLED};
@@ -26,8 +26,9 @@ pub async fn create(tx: &mut Tx, title: Option<&str>) -> AppResult<Thread> {
 }
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Thread> {
-    let query =
-        sqlx::query_as("SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads WHERE id = $1");
+    let query = sqlx::query_as(
+        "SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads WHERE id = $1 AND NOT deleted",
+    );
     query.bind(thread).bind(UNTITLED).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 
@@ -41,16 +42,20 @@ pub struct Locked {
 
 /// The first step of every write in a thread: it orders the writes, and their events.
 pub async fn lock(tx: &mut Tx, thread: ThreadId) -> AppResult<Locked> {
-    let query = sqlx::query_as("SELECT id, last_turn AS turn_index FROM threads WHERE id = $1 FOR NO KEY UPDATE");
+    let query = sqlx::query_as(
+        "SELECT id, last_turn AS turn_index FROM threads WHERE id = $1 AND NOT deleted FOR NO KEY UPDATE",
+    );
     query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 
+/// Changes the whole chat: the thread and its retakes.
 pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
     let title = change.title.as_deref().map(limits::title).transpose()?;
     sqlx::query(
         "UPDATE threads SET title = coalesce($2, title), title_words = coalesce(array_to_tsvector($3), title_words),
                             pinned = coalesce($4, pinned)
-         WHERE id = $1",
+         FROM (SELECT coalesce(retake_in, id) AS id FROM threads WHERE id = $1) chat
+         WHERE (threads.id = chat.id OR retake_in = chat.id) AND NOT deleted",
     )
     .bind(thread)
     .bind(&title)
@@ -61,21 +66,22 @@ pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppR
     get(tx, thread).await
 }
 
-pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
-    tx.changed.push(thread);
-    found(sqlx::query("DELETE FROM threads WHERE id = $1").bind(thread).execute(tx.db()).await?, "chat")
-}
-
-/// Pinned ones first, then by last activity. `q` matches a title or one message.
+/// Chats, each once however many retakes it has: pinned ones first, then by last activity. `q` matches
+/// a title or one message.
 pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
     let after: Option<(bool, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
     let threads = sqlx::query_as(
-        "SELECT id, coalesce(title, $2) AS title, pinned, updated_at FROM threads
-         WHERE user_id = $1
-           AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
-                SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
-                WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
-           AND ($4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6))
+        "SELECT * FROM (
+             SELECT DISTINCT ON (1) coalesce(retake_in, id) AS id, coalesce(title, $2) AS title, pinned, updated_at,
+                    CASE WHEN retake_in IS NOT NULL THEN id END AS latest_take
+             FROM threads
+             WHERE user_id = $1 AND NOT deleted
+               AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
+                    SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
+                    WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
+             ORDER BY 1, updated_at DESC
+         ) chats
+         WHERE $4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6)
          ORDER BY pinned DESC, updated_at DESC, id DESC LIMIT $7",
     )
     .bind(tx.user)

@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Db, Tx, documents, events, messages};
+use super::{Db, Tx, events, messages, revisions};
 use crate::domain::error::AppResult;
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
@@ -33,30 +33,38 @@ pub struct Usage {
 pub async fn start(tx: &mut Tx, thread: ThreadId, request: &TurnRequest, model: &str) -> AppResult<(Turn, Cursor)> {
     let before = threads::lock(tx, thread).await?;
     let turn_index = before.turn_index + 1;
-    let untitled: bool = sqlx::query_scalar(
+    let design = request.is_design();
+    let title: Option<String> = sqlx::query_scalar(
         "WITH turn AS (
-             INSERT INTO turns (thread_id, turn_index, user_id, status, design, model, lease_until)
-             VALUES ($1, $2, $3, 'running', $4, $5, now() + make_interval(secs => $6))
+             INSERT INTO turns (thread_id, turn_index, user_id, status, design, model, lease_until, selection)
+             VALUES ($1, $2, $3, 'running', $4, $5, now() + make_interval(secs => $6), $7)
          )
-         UPDATE threads SET last_turn = $2 WHERE id = $1 RETURNING title IS NULL",
+         UPDATE threads SET last_turn = $2 WHERE id = $1 RETURNING title",
     )
     .bind(thread)
     .bind(turn_index)
     .bind(tx.user)
-    .bind(request.design)
+    .bind(design)
     .bind(model)
     .bind(f64::from(LEASE_SECONDS))
+    .bind(request.selection.as_ref().map(Json))
     .fetch_one(tx.db())
     .await?;
-    documents::snapshot(tx, before).await?;
+    revisions::snapshot(tx, before).await?;
 
     let locked = Locked { turn_index, ..before };
-    let title = untitled.then(|| thread::title_from(&request.text));
-    let title = threads::change(tx, thread, ThreadChange { title, pinned: None }).await?.title;
+    let title = match title {
+        Some(title) => title,
+        None => {
+            threads::change(tx, thread, ThreadChange { title: Some(thread::title_from(&request.text)), pinned: None })
+                .await?
+                .title
+        }
+    };
     let user_message_id = messages::add(tx, locked, Role::User, &request.text).await?;
     let message_id = messages::add(tx, locked, Role::Assistant, "").await?;
-    let design = request.design;
-    let start = Event::Start { turn_index, text: request.text.clone(), design, title, user_message_id, message_id };
+    let TurnRequest { text, selection, .. } = request.clone();
+    let start = Event::Start { turn_index, text, design, selection, title, user_message_id, message_id };
     let seq = events::append(tx, locked, &start).await?;
     Ok((Turn { user_id: tx.user, thread_id: thread, turn_index, message_id, design }, Cursor::after(seq - 1)))
 }

@@ -1,11 +1,13 @@
 //! The centre pane: the document, one artifact, or a long fence that is still being written.
 
+mod ask;
 mod document;
 mod state;
 
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use ask::AskBar;
 use document::DocumentView;
 pub use state::Canvas;
 
@@ -39,6 +41,7 @@ pub fn CanvasPane() -> impl IntoView {
             <Show when=move || canvas.on_draft.get()>
                 <DraftView canvas />
             </Show>
+            <AskBar />
         </section>
     }
 }

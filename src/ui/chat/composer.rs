@@ -6,11 +6,15 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::ui::browser;
-use crate::ui::widgets::{Banner, Icon};
+use crate::ui::widgets::{Banner, Icon, IconButton};
 use crate::ui::workspace::Workspace;
 
 /// Safari ends a composition before it reports the Enter that ended it, with this key code.
 const IME_KEY_CODE: u32 = 229;
+
+pub fn sends(event: &KeyboardEvent) -> bool {
+    event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE
+}
 
 #[component]
 pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
@@ -37,7 +41,7 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
         }
         sending.set(true);
         workspace.tasks.spawn(async move {
-            let sent = workspace.send(text.clone(), design.get_untracked()).await;
+            let sent = workspace.send(text.clone(), design.get_untracked(), workspace.selection.get_untracked()).await;
             if sent.is_ok() {
                 field.set_value(field.value().strip_prefix(&text).unwrap_or(&field.value()));
                 on_sent.run(());
@@ -47,16 +51,26 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
         });
     };
     let key = move |event: KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE {
+        if sends(&event) {
             event.prevent_default();
             send();
         }
+    };
+    let about = move || {
+        let excerpt = workspace.selection.read().as_ref()?.excerpt();
+        Some(view! {
+            <div class="about-selection">
+                <q dir="auto">{excerpt}</q>
+                <IconButton icon=icons::LuX label="Leave out the selection" on_press=move |()| workspace.selection.set(None) />
+            </div>
+        })
     };
     let running = Memo::new(move |_| workspace.is_running());
     let action = move || if running.get() { "Stop" } else { "Send" };
     view! {
         {move || error.get().map(|message| view! { <Banner message /> })}
         <div class="composer">
+            {about}
             <textarea
                 aria-label="Message"
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }

@@ -3,6 +3,7 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use super::branching::{EditMessage, Fork, ReplyForks, Takes};
 use super::step::{Reasoning, StepRow};
 use crate::api::messages::star_message;
 use crate::domain::message::{Message, MessageView, Role, Status};
@@ -12,7 +13,7 @@ use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
-    let Message { id, role, status, starred, turn_index, .. } = view.message;
+    let Message { id, role, status, starred, turn_index, thread_id, .. } = view.message;
     let (text, error) = (view.message.text.clone(), view.message.error.clone());
     let has_text = !text.is_empty();
     let (tasks, starred) = (Tasks::new(), RwSignal::new(starred));
@@ -32,13 +33,32 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
         (Status::Stopped, _) => view! { <p class="message-note">"Stopped"</p> }.into_any(),
         (_, note) => note.map(|note| view! { <p class="message-note">{note}</p> }).into_any(),
     };
+    let (fork, editing) = (Fork::at(thread_id, turn_index), RwSignal::new(false));
+    let forks = match role {
+        Role::Assistant => view! { <ReplyForks fork /> }.into_any(),
+        Role::User if Workspace::of_page().has_model => {
+            view! { <IconButton icon=icons::LuPencil label="Edit message" on_press=move |()| editing.set(true) /> }
+                .into_any()
+        }
+        Role::User => ().into_any(),
+    };
+    let text = StoredValue::new(text);
+    let of_text = has_text.then(|| {
+        view! {
+            <CopyButton label="Copy message" text=move |()| text.get_value() />
+            <IconButton icon=icons::LuStar label="Star message" pressed=starred on_press=star />
+        }
+    });
     view! {
-        <article id=format!("message-{id}") class=class class:targeted=targeted aria-label=label>
+        <article id=format!("message-{id}") class=class class:targeted=targeted class:editing=editing aria-label=label>
             <MessageBody view />
+            <Show when=move || editing.get()>
+                <EditMessage fork text=text.get_value() editing />
+            </Show>
             {ending}
-            <div class="message-actions" class:starred=starred hidden=!has_text>
-                <CopyButton label="Copy message" text=move |()| text.clone() />
-                <IconButton icon=icons::LuStar label="Star message" pressed=starred on_press=star />
+            <div class="message-foot">
+                <Takes fork role />
+                <div class="message-actions" class:starred=starred>{of_text} {forks}</div>
             </div>
         </article>
     }
@@ -52,6 +72,7 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
         // A long one scrolls, which takes the focus to do by keyboard.
         let scrolls = message.text.len() > 500 || message.text.lines().count() > 10;
         return view! {
+            {message.selection.map(|selection| view! { <q class="about" dir="auto">{selection.excerpt()}</q> })}
             <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>
                 {message.text}
             </p>
@@ -78,10 +99,12 @@ fn Retry(turn_index: i32) -> impl IntoView {
     let question = move || {
         let messages = workspace.messages.read();
         let last = messages.iter().map(|view| &view.message).rfind(|message| message.role == Role::User)?;
-        (last.turn_index == turn_index).then(|| (last.text.clone(), last.design))
+        (last.turn_index == turn_index).then(|| (last.text.clone(), last.design, last.selection.clone()))
     };
-    let retry =
-        move |_| _ = untrack(question).map(|(text, design)| workspace.tasks.attempt(workspace.send(text, design)));
+    let retry = move |_| {
+        _ = untrack(question)
+            .map(|(text, design, selection)| workspace.tasks.attempt(workspace.send(text, design, selection)))
+    };
     view! {
         <Show when=move || question().is_some()>
             <button type="button" class="button" on:click=retry>

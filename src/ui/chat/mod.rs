@@ -1,5 +1,6 @@
 //! The left pane: the transcript and the composer.
 
+mod branching;
 mod composer;
 mod message;
 mod running;

@@ -62,9 +62,11 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
 
 #[component]
 fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
-    let Thread { id, title, pinned, .. } = thread;
+    let Thread { id, title, pinned, latest_take, updated_at } = thread;
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
-    let open = use_context::<Workspace>().filter(|workspace| workspace.thread.get_untracked() == Some(id));
+    let open = use_context::<Workspace>().filter(|workspace| {
+        workspace.thread.get_untracked().is_some_and(|thread| workspace.family.read_value().chat_of(thread) == id)
+    });
     let renaming = RwSignal::new(false);
     let title = StoredValue::new(title);
 
@@ -74,7 +76,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
             open.inspect(|workspace| workspace.title.set(changed.title.clone()));
             let mut threads = threads.write();
             threads.retain(|thread| thread.id != id);
-            threads.push(changed);
+            threads.push(Thread { latest_take, updated_at, ..changed });
             threads.sort_by_key(|thread| std::cmp::Reverse((thread.pinned, thread.updated_at)));
             Ok(())
         });
@@ -106,7 +108,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
                 when=move || !renaming.get()
                 fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
             >
-                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>
+                <a href=format!("/c/{}", latest_take.unwrap_or(id)) dir="auto" aria-current=open.map(|_| "page")>
                     {title.get_value()}
                 </a>
                 <div class="row-actions">

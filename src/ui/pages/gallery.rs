@@ -9,7 +9,7 @@ use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, Pick, Sort};
 use crate::domain::thread::Page;
 use crate::domain::{kind, language};
 use crate::ui::panel::{SlideOver, Viewer};
-use crate::ui::renderers::Sandbox;
+use crate::ui::renderers::Thumbnail;
 use crate::ui::widgets::{
     Ago, Confirmations, Empty, Icon, IconButton, Loaded, Question, SearchField, ShowMore, Tabs, UrlQuery,
 };
@@ -137,15 +137,7 @@ fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) ->
             Ok(())
         });
     };
-    let thumbnail = item.thumbnail.map(|html| match &*html {
-        "" => view! {
-            <div class="thumbnail" inert>
-                <Sandbox id version title=name.clone() />
-            </div>
-        }
-        .into_any(),
-        _ => view! { <div class="thumbnail prose" inert inner_html=html></div> }.into_any(),
-    });
+    let thumbnail = item.thumbnail.map(|html| view! { <Thumbnail id version name=name.clone() html /> });
     view! {
         <li class="gallery-item" class:open=move || viewer.pick.get().is_some_and(|pick| pick.id == id)>
             {thumbnail}

@@ -1,6 +1,8 @@
 //! A file for each page.
 
+mod compare;
 mod gallery;
+mod history;
 mod library;
 mod login;
 mod settings;
@@ -9,8 +11,11 @@ mod workspace;
 use icondata_lu as icons;
 use leptos::prelude::*;
 use leptos_meta::Title;
+use leptos_router::hooks::use_params_map;
 
+pub use compare::ComparePage;
 pub use gallery::GalleryPage;
+pub use history::HistoryPage;
 pub use library::LibraryPage;
 pub use login::LoginPage;
 pub use settings::SettingsPage;
@@ -18,6 +23,8 @@ pub use workspace::WorkspacePage;
 
 use super::nav::TopBar;
 use super::widgets::Icon;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::ThreadId;
 
 /// The top bar over one scrolling column.
 #[component]
@@ -33,6 +40,14 @@ fn PlainPage(title: &'static str, children: Children) -> impl IntoView {
             </main>
         </div>
     }
+}
+
+/// The thread that a part of the path names.
+fn thread_in_path(name: &'static str) -> Memo<AppResult<ThreadId>> {
+    let params = use_params_map();
+    Memo::new(move |_| {
+        params.read().get_str(name).and_then(|id| id.parse().ok()).ok_or_else(|| AppError::not_found("chat"))
+    })
 }
 
 #[component]

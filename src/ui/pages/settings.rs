@@ -10,6 +10,7 @@ use super::PlainPage;
 use crate::api::account::{Account, create_token, load_account, revoke_token, sign_out};
 use crate::domain::account::Token;
 use crate::ui::browser;
+use crate::ui::side::StandingPreferences;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Ago, Confirmations, CopyButton, Icon, IconButton, Loaded, Question};
 
@@ -47,6 +48,11 @@ fn Sections(account: Account) -> impl IntoView {
             <p class="hint">
                 "It is set when Tandem starts, by TANDEM_PROVIDER, TANDEM_BASE_URL, TANDEM_MODEL and TANDEM_API_KEY."
             </p>
+        </section>
+        <section class="setting" aria-label="Preferences">
+            <h2>"Preferences for all chats"</h2>
+            <p class="hint">"The model reads these with every message, beside each chat's own brief."</p>
+            <StandingPreferences standing=RwSignal::new(account.standing) />
         </section>
         <Tokens tokens=account.tokens />
     }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::Viewer;
 use crate::api::artifacts::save_artifact;
 use crate::domain::artifact::Artifact;
+use crate::domain::document::{with_endings_of, with_line_feeds};
 use crate::domain::error::AppError;
 use crate::domain::kind::Kind;
 use crate::ui::browser;
@@ -14,21 +15,27 @@ use crate::ui::widgets::{Banner, Editor};
 pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
     let Artifact { id, version, .. } = artifact;
     let prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
-    // The editor works in line feeds. A file that came with CRLF goes back with it.
-    let crlf = artifact.source().contains("\r\n");
-    let text = RwSignal::new(artifact.source().replace("\r\n", "\n"));
-    let original = StoredValue::new(text.get_untracked());
+    let source = StoredValue::new(artifact.source());
+    let original = StoredValue::new(with_line_feeds(&source.read_value()));
+    // Back, or a link, can end an edit without asking. It then waits for the next one of this version.
+    let key = StoredValue::new(format!("edit.{id}.{version}"));
+    let text = RwSignal::new(browser::recall(&key.read_value()).unwrap_or_else(|| original.get_value()));
+    let resumed = *text.read_untracked() != *original.read_value();
     let changed = Memo::new(move |_| *text.read() != *original.read_value());
+    Effect::new(move || _ = browser::remember(&key.read_value(), changed.get().then_some(&text.read())));
     let (saving, error) = (RwSignal::new(false), RwSignal::new(None));
-    Effect::new(move || viewer.has_unsaved_edit.set_value(changed.get()));
+    Effect::new(move || viewer.unsaved_edit.set_value(changed.get().then(|| key.get_value())));
     browser::guard_unload(move || changed.get_untracked());
 
     let save = move |base_version: Option<i32>| {
-        let content = if crlf { text.read_untracked().replace('\n', "\r\n") } else { text.get_untracked() };
+        let (content, key) = (with_endings_of(&source.read_value(), &text.read_untracked()), key.get_value());
         saving.set(true);
         viewer.tasks.attempt(async move {
             match save_artifact(id, content, base_version).await {
-                Ok(()) => return viewer.show_latest(id).await,
+                Ok(()) => {
+                    browser::remember(&key, None);
+                    return viewer.show_latest(id).await;
+                }
                 Err(cause) => _ = (error.try_set(Some(cause)), saving.try_set(false)),
             }
             Ok(())
@@ -51,7 +58,7 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
     };
     view! {
         <div class="toolbar">
-            <span class="toolbar-note">{format!("Editing version {version}")}</span>
+            <span class="toolbar-note">{format!("{} version {version}", if resumed { "Resumed your unsaved edit of" } else { "Editing" })}</span>
             <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>
                 "Cancel"
             </button>

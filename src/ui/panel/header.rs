@@ -6,9 +6,11 @@ use leptos::prelude::*;
 use super::{Choice, Viewer};
 use crate::api::artifacts::restore_artifact;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
+use crate::domain::document::{self, with_line_feeds};
 use crate::domain::ids::ArtifactId;
-use crate::domain::kind;
+use crate::domain::kind::{self, Kind};
 use crate::ui::widgets::{CopyButton, Icon, IconButton, RenameField};
+use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn Header(
@@ -32,6 +34,17 @@ pub fn Header(
     let edit_button = (is_latest && artifact.content().is_some()).then(|| {
         view! { <IconButton icon=icons::LuPencil label="Edit" pressed=viewer.editing on_press=edit /> }
     });
+    let is_prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
+    let to_document = use_context::<Workspace>().zip(artifact.content().filter(|_| is_prose).map(with_line_feeds)).map(
+        |(workspace, content)| {
+            let add = move |()| {
+                let autosave = workspace.document.get_value();
+                autosave.edited(document::append(&autosave.text.get_untracked(), &content));
+                workspace.canvas.show_document();
+            };
+            view! { <IconButton icon=icons::LuFileInput label="Add to the document" on_press=add /> }
+        },
+    );
     let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
     let cut_off = artifact.payload["cut_off"] == true;
@@ -46,6 +59,7 @@ pub fn Header(
                 <VersionSelect label="Version" versions chosen=version on_choose=pick_version />
                 {compare_button}
                 {edit_button}
+                {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
                 <a
                     class="icon-button"

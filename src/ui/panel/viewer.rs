@@ -27,7 +27,8 @@ pub struct Viewer {
     /// `None` while it loads.
     pub shown: RwSignal<Option<AppResult<ArtifactView>>>,
     pub editing: RwSignal<bool>,
-    pub has_unsaved_edit: StoredValue<bool>,
+    /// While an edit has unsaved typing, the key under which the browser keeps it.
+    pub unsaved_edit: StoredValue<Option<String>>,
     /// Set when the user opened it, and so expects the focus to go there.
     pub opener: RwSignal<Option<SendWrapper<web_sys::HtmlElement>>>,
     /// Whether the next change of URL is a step in the browser's history.
@@ -50,7 +51,7 @@ impl Viewer {
             pick: RwSignal::new(untrack(|| pick_in(url))),
             shown: RwSignal::new(loaded.map(Ok)),
             editing: RwSignal::new(false),
-            has_unsaved_edit: StoredValue::new(false),
+            unsaved_edit: StoredValue::new(None),
             opener: RwSignal::new(None),
             chosen_by_user: StoredValue::new(false),
             on_choice: StoredValue::new(None),
@@ -140,15 +141,18 @@ impl Viewer {
             }
             then();
         };
-        if !(self.editing.get_untracked() && self.has_unsaved_edit.get_value()) {
-            return go_on();
-        }
+        let Some(key) = self.unsaved_edit.get_value().filter(|_| self.editing.get_untracked()) else { return go_on() };
         let question = Question {
             title: "Discard your edit?",
             detail: "It has not been saved as a version.".into(),
             action: "Discard",
         };
-        self.tasks.spawn(async move { _ = self.confirmations.ask(question).await.then(go_on) });
+        self.tasks.spawn(async move {
+            if self.confirmations.ask(question).await {
+                browser::remember(&key, None);
+                go_on();
+            }
+        });
     }
 
     /// Shows what the stream brought, with no request.

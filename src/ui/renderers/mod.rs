@@ -4,8 +4,10 @@ mod chart;
 mod faces;
 mod fallback;
 mod frame;
+mod options;
 mod registry;
 mod text;
+mod thumbnail;
 
-pub use frame::Sandbox;
 pub use registry::draw;
+pub use thumbnail::Thumbnail;

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::{chart, fallback, frame, text};
+use super::{chart, fallback, frame, options, text};
 use crate::domain::artifact::ArtifactView;
 use crate::domain::kind::Kind;
 
@@ -17,6 +17,7 @@ pub fn draw(ArtifactView { artifact, html, .. }: ArtifactView) -> AnyView {
         Some(Kind::Markdown | Kind::Document) => text::markdown(html),
         Some(Kind::Html | Kind::Svg) => frame::page(&artifact, html),
         Some(Kind::Design) => frame::design(&artifact, html),
+        Some(Kind::Options) => options::view(&artifact, html),
         // The server knows a kind that this page does not.
         None => fallback::view("Reload the page to see this artifact.".into(), &artifact),
     }

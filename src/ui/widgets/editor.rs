@@ -9,6 +9,9 @@ use wasm_bindgen::prelude::*;
 use super::Banner;
 use crate::ui::browser;
 
+/// Empty until CodeMirror is mounted.
+pub type EditorHandle = RwSignal<Option<SendWrapper<browser::Editor>>>;
+
 /// `text` is followed whenever it differs from what `on_change` last gave.
 #[component]
 pub fn Editor(
@@ -19,9 +22,15 @@ pub fn Editor(
     #[prop(optional)] autofocus: bool,
     #[prop(into)] text: Signal<String>,
     #[prop(into)] on_change: Callback<String>,
+    /// Where the selection starts, and its text.
+    #[prop(optional, into)]
+    on_select: Option<Callback<(usize, String)>>,
+    /// A marked change's id, and whether to keep it.
+    #[prop(optional, into)]
+    on_review: Option<Callback<(i64, bool)>>,
+    #[prop(optional)] editor: EditorHandle,
 ) -> impl IntoView {
     let host = NodeRef::<html::Div>::new();
-    let editor = RwSignal::new(None::<SendWrapper<browser::Editor>>);
     let failed = RwSignal::new(false);
     let typed = StoredValue::new(None::<String>);
 
@@ -33,6 +42,12 @@ pub fn Editor(
                 on_change.run(text);
             }
         });
+        let selected = Closure::<dyn Fn(usize, usize, String)>::new(move |from, _, text| {
+            _ = on_select.map(|listener| listener.try_run((from, text)))
+        });
+        let reviewed = Closure::<dyn Fn(f64, bool)>::new(move |id, keep| {
+            _ = on_review.map(|listener| listener.try_run((id as i64, keep)))
+        });
         let options = js_sys::Object::new();
         for (name, value) in [
             ("text", text.get_untracked().into()),
@@ -40,6 +55,8 @@ pub fn Editor(
             ("placeholder", placeholder.into()),
             ("prose", prose.into()),
             ("onChange", changed.into_js_value()),
+            ("onSelect", selected.into_js_value()),
+            ("onReview", reviewed.into_js_value()),
         ] {
             js_sys::Reflect::set(&options, &name.into(), &value).ok()?;
         }
@@ -56,8 +73,8 @@ pub fn Editor(
         Some(())
     });
     Effect::new(move |_| {
-        let (editor, text) = (editor.get()?, text.read());
-        if typed.try_update_value(Option::take).flatten().as_ref() != Some(&*text) {
+        let (editor, text) = (editor.get()?, text.get());
+        if typed.try_update_value(Option::take).flatten().as_ref() != Some(&text) {
             editor.replace(&text);
         }
         Some(())

@@ -13,7 +13,7 @@ mod toast;
 
 pub use buttons::{CopyButton, Icon, IconButton, Tabs};
 pub use confirm::{ConfirmDialog, Confirmations, Question};
-pub use editor::Editor;
+pub use editor::{Editor, EditorHandle};
 pub use list::{Empty, ShowMore};
 pub use loaded::{Banner, Loaded, Spinner, remounting};
 pub use prose::Prose;

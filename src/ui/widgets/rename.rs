@@ -11,6 +11,7 @@ use crate::domain::limits::TITLE_CHARS;
 pub fn RenameField(
     label: &'static str,
     name: String,
+    #[prop(default = TITLE_CHARS)] max_chars: usize,
     #[prop(into)] on_done: Callback<Option<String>>,
 ) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
@@ -34,7 +35,7 @@ pub fn RenameField(
         <input
             class="rename"
             aria-label=label
-            maxlength=TITLE_CHARS
+            maxlength=max_chars
             value=name
             node_ref=input
             on:keydown=key

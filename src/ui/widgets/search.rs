@@ -95,6 +95,11 @@ impl UrlQuery {
         }
     }
 
+    /// Goes to another page, as a link does.
+    pub fn visit(self, url: String) {
+        self.go.run((url, false));
+    }
+
     pub fn set(self, name: &'static str, value: String) {
         // Each pause in typing would otherwise be a step in the history.
         self.go(&self.path.get_untracked(), &[(name, value)], name == "q");

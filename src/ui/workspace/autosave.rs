@@ -1,18 +1,20 @@
-//! Keeps the editor's text and the stored document in step. It outlives its page, so that the last
-//! keystrokes before leaving a chat are saved too.
+//! Keeps the editor's text and the stored document in step. The server merges a save with what
+//! others saved; what was typed while that took is merged over its answer here.
+//!
+//! It outlives its page, so that the last keystrokes before leaving a chat are saved too.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::stash::{Stash, Unsaved};
 use super::thread_slot::ThreadSlot;
-use crate::api::threads::{load_document, save_document};
-use crate::domain::document::Document;
+use crate::api::document::{Saved, load_document, save_document};
+use crate::domain::document::{Base, Document, with_endings_of, with_line_feeds};
 use crate::domain::error::{AppError, AppResult};
+use crate::domain::merge::merge;
 use crate::ui::browser;
 
 const SAVE_AFTER: Duration = Duration::from_millis(700);
@@ -22,36 +24,72 @@ const RETRY_AFTER: Duration = Duration::from_secs(2);
 pub enum SaveState {
     Saved,
     Saving,
-    Failed(String),
-    /// Someone else saved first. Nothing more is sent until the user chooses.
-    Conflict,
+    Failed(AppError),
 }
 
 #[derive(Clone)]
 pub struct Autosave {
     /// What the editor shows.
     pub text: ArcRwSignal<String>,
+    /// The newest that the server has told of.
+    pub stored: ArcRwSignal<Document>,
     pub state: ArcRwSignal<SaveState>,
     slot: ThreadSlot,
-    /// The stored revision that `text` started from. Holding it is the right to talk to the server.
-    base: Arc<Mutex<Document>>,
-    newest_heard_of: Arc<AtomicI32>,
-    scheduled: Arc<AtomicBool>,
+    link: Arc<Mutex<Link>>,
+    /// Holding it is the right to talk to the server.
+    line: Arc<futures::lock::Mutex<()>>,
+}
+
+/// How the editor's text relates to what the server has.
+struct Link {
+    /// What the text descends from.
+    base: Base,
+    /// A save that may have arrived. It is sent again before newer typing, which would otherwise be
+    /// merged with its own beginning.
+    unanswered: Option<String>,
+    newest_heard_of: i32,
+    marks_are_stale: bool,
+    scheduled: bool,
+    /// The page has gone. What still fails is left in the stash.
+    closed: bool,
+    stash: Stash,
 }
 
 impl Autosave {
     pub fn new(slot: ThreadSlot, document: Document) -> Self {
+        let link = Link {
+            base: Base::Revision(document.revision),
+            unanswered: None,
+            newest_heard_of: 0,
+            marks_are_stale: false,
+            scheduled: false,
+            closed: false,
+            stash: Stash::default(),
+        };
         let autosave = Self {
-            text: ArcRwSignal::new(document.content.clone()),
+            text: ArcRwSignal::new(with_line_feeds(&document.content)),
+            stored: ArcRwSignal::new(document),
             state: ArcRwSignal::new(SaveState::Saved),
             slot,
-            base: Arc::new(Mutex::new(document)),
-            newest_heard_of: Arc::default(),
-            scheduled: Arc::default(),
+            link: Arc::new(Mutex::new(link)),
+            line: Arc::default(),
         };
-        let restoring = autosave.clone();
-        Effect::new(move |_| restoring.restore_unsaved());
+        let this = autosave.clone();
+        Effect::new(move |_| {
+            this.link().stash.look(this.slot.id.get_untracked());
+            this.take_over_unsaved();
+            let this = this.clone();
+            on_cleanup(move || this.link().closed = true);
+        });
+        let this = autosave.clone();
+        browser::on_window(leptos::ev::pagehide, move |_| this.stash());
+        let state = autosave.state.clone();
+        browser::guard_unload(move || state.get_untracked() != SaveState::Saved);
         autosave
+    }
+
+    fn link(&self) -> MutexGuard<'_, Link> {
+        self.link.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn edited(&self, text: String) {
@@ -62,97 +100,147 @@ impl Autosave {
         self.sync_in(SAVE_AFTER);
     }
 
-    pub fn heard_of(&self, revision: i32) {
-        self.newest_heard_of.fetch_max(revision, Relaxed);
-        let this = self.clone();
+    /// Of a new revision, or with none, that the marks have changed.
+    pub fn heard_of(&self, revision: Option<i32>) {
+        let mut link = self.link();
+        link.newest_heard_of = link.newest_heard_of.max(revision.unwrap_or(0));
+        link.marks_are_stale |= revision.is_none();
         // Typing is sent when its timer says so; that round also fetches what is new.
-        if !self.scheduled.load(Relaxed) {
-            spawn_local(async move { this.sync().await });
+        if !link.scheduled {
+            let this = self.clone();
+            spawn_local(async move { _ = this.sync().await });
         }
     }
 
-    /// Ends a conflict, by saving over the other side's revision or by taking it.
-    pub async fn resolve(&self, keep_mine: bool) -> AppResult<()> {
-        let theirs = load_document(self.slot.ensure().await?).await?;
-        if !keep_mine {
-            self.text.set(theirs.content.clone());
-        }
-        *self.base.lock().await = theirs;
-        self.state.set(SaveState::Saving);
-        self.sync().await;
-        Ok(())
+    /// For a change that the server makes to the document: typing goes before it, and its result is fetched.
+    pub async fn around(&self, change: impl Future<Output = AppResult<()>>) -> AppResult<()> {
+        self.sync().await?;
+        change.await?;
+        self.link().marks_are_stale = true;
+        self.sync().await
     }
 
     fn sync_in(&self, delay: Duration) {
-        if !self.scheduled.swap(true, Relaxed) {
+        if !std::mem::replace(&mut self.link().scheduled, true) {
             let this = self.clone();
             let run = async move {
-                this.scheduled.store(false, Relaxed);
-                this.sync().await;
+                this.link().scheduled = false;
+                let _ = this.sync().await;
             };
             set_timeout(move || spawn_local(run), delay);
         }
     }
 
-    /// Sends unsaved typing, then fetches a newer revision if there is one.
-    pub async fn sync(&self) {
-        let mut base = self.base.lock().await;
-        let before = self.state.get_untracked();
-        let outcome = if before == SaveState::Conflict {
-            Err(AppError::Conflict(String::new()))
-        } else {
-            self.exchange(&mut base).await
-        };
-        let unsaved = *self.text.read_untracked() != base.content;
-        if outcome.is_err() || !unsaved {
-            self.keep_unsaved(unsaved.then_some(base.revision));
-        }
-        let state = match outcome {
-            Ok(()) if unsaved => SaveState::Saving,
+    /// Sends all that has been typed, and takes in what is new.
+    pub async fn sync(&self) -> AppResult<()> {
+        let _line = self.line.lock().await;
+        let outcome = self.exchange().await;
+        let state = match &outcome {
+            Ok(()) if self.is_unsaved() => SaveState::Saving,
             Ok(()) => SaveState::Saved,
-            Err(AppError::Conflict(_)) => SaveState::Conflict,
-            Err(error) => {
-                error.is_passing().then(|| self.sync_in(RETRY_AFTER));
-                SaveState::Failed(error.to_string())
-            }
+            Err(error) => SaveState::Failed(error.clone()),
         };
-        if state != self.state.get_untracked() {
-            self.state.set(state);
+        let closed = self.link().closed;
+        match &state {
+            SaveState::Saving => self.sync_in(SAVE_AFTER),
+            SaveState::Failed(error) if error.is_passing() && !closed => self.sync_in(RETRY_AFTER),
+            _ => {}
         }
+        // An older stash would bring back typing that has been saved since.
+        let stashed = self.link().stash.is_in_use();
+        if stashed || outcome.is_err() {
+            self.stash();
+        }
+        if state != self.state.get_untracked() {
+            self.state.set(state.clone());
+        }
+        if state == SaveState::Saved && !closed {
+            self.take_over_unsaved();
+        }
+        outcome
     }
 
-    async fn exchange(&self, base: &mut Document) -> AppResult<()> {
-        let content = self.text.get_untracked();
-        if content != base.content {
-            let revision = save_document(self.slot.ensure().await?, content.clone(), base.revision).await?;
-            *base = Document { content, revision };
+    async fn exchange(&self) -> AppResult<()> {
+        let unanswered = self.link().unanswered.clone();
+        if let Some(text) = unanswered {
+            self.save(text).await?;
         }
-        if self.newest_heard_of.load(Relaxed) > base.revision {
-            let newest = load_document(self.slot.ensure().await?).await?;
-            // Typing that began meanwhile stays on its base, so its save will meet the conflict.
-            if *self.text.read_untracked() == base.content {
-                self.text.set(newest.content.clone());
-                *base = newest;
-            }
+        if self.is_unsaved() {
+            self.save(self.text.get_untracked()).await?;
+        }
+        let stale = std::mem::take(&mut self.link().marks_are_stale);
+        if stale || self.link().newest_heard_of > self.stored.read_untracked().revision {
+            let newest =
+                load_document(self.slot.ensure().await?).await.inspect_err(|_| self.link().marks_are_stale = true)?;
+            let ancestor = match &self.link().base {
+                Base::Text(text) => with_line_feeds(text),
+                _ => with_line_feeds(&self.stored.read_untracked().content),
+            };
+            self.take_in(&ancestor, newest);
         }
         Ok(())
     }
 
-    fn storage_key(&self) -> Option<String> {
-        self.slot.id.get_untracked().map(|thread| format!("unsaved.{thread}"))
+    async fn save(&self, text: String) -> AppResult<()> {
+        let thread = self.slot.ensure().await?;
+        let content = with_endings_of(&self.stored.read_untracked().content, &text);
+        self.link().unanswered = Some(text.clone());
+        let base = self.link().base.clone();
+        let answer = save_document(thread, content.clone(), base).await;
+        if !answer.as_ref().is_err_and(AppError::is_passing) {
+            self.link().unanswered = None;
+        }
+        let stored = match answer? {
+            Saved::AsSent(stored) => Document { content, ..stored },
+            Saved::Merged(stored) => stored,
+        };
+        self.take_in(&text, stored);
+        Ok(())
     }
 
-    /// Typing that could not be saved waits in the browser's storage, with its base revision.
-    fn keep_unsaved(&self, base_revision: Option<i32>) {
-        let kept = base_revision
-            .map(|revision| serde_json::json!(Document { content: self.text.get_untracked(), revision }).to_string());
-        self.storage_key().inspect(|key| browser::remember(key, kept.as_deref()));
+    /// Both the editor's text and `stored` descend from `ancestor`.
+    fn take_in(&self, ancestor: &str, stored: Document) {
+        let merged = merge(ancestor, &self.text.read_untracked(), &with_line_feeds(&stored.content));
+        if merged.conflicts.is_empty() {
+            self.link().base = Base::Revision(stored.revision);
+            if merged.text != *self.text.read_untracked() {
+                self.text.set(merged.text);
+            }
+        } else {
+            // The next save has the server merge the two, since it keeps the side that loses.
+            self.link().base = Base::Text(with_endings_of(&stored.content, ancestor));
+        }
+        self.stored.set(stored);
     }
 
-    fn restore_unsaved(&self) -> Option<()> {
-        let kept: Document = serde_json::from_str(&browser::recall(&self.storage_key()?)?).ok()?;
-        self.base.try_lock()?.revision = kept.revision;
-        self.edited(kept.content);
-        Some(())
+    fn is_unsaved(&self) -> bool {
+        let (link, stored) = (self.link(), self.stored.read_untracked());
+        link.unanswered.is_some()
+            || !matches!(link.base, Base::Revision(revision) if revision == stored.revision)
+            || *self.text.read_untracked() != with_line_feeds(&stored.content)
+    }
+
+    fn stash(&self) {
+        let unsaved = self.is_unsaved();
+        let mut link = self.link();
+        if unsaved {
+            let unsaved = Unsaved {
+                text: self.text.get_untracked(),
+                base: link.base.clone(),
+                unanswered: link.unanswered.clone(),
+            };
+            link.stash.keep(self.slot.id.get_untracked(), &unsaved);
+        } else {
+            link.stash.clear();
+        }
+    }
+
+    fn take_over_unsaved(&self) {
+        let mut link = self.link();
+        if let Some(Unsaved { text, base, unanswered }) = link.stash.take_over() {
+            (link.base, link.unanswered) = (base, unanswered);
+            drop(link);
+            self.edited(text);
+        }
     }
 }

@@ -5,13 +5,13 @@ use leptos::prelude::*;
 use leptos_meta::Title;
 
 use super::Workspace;
-use super::artifact_index::ArtifactIndex;
 use super::splitter::Splitter;
 use crate::ui::browser;
 use crate::ui::canvas::CanvasPane;
 use crate::ui::chat::ChatPane;
 use crate::ui::nav::TopBar;
 use crate::ui::panel::Viewer;
+use crate::ui::side::SidePane;
 use crate::ui::widgets::IconButton;
 
 /// Where the stylesheet turns the panes into tabs.
@@ -28,7 +28,7 @@ impl Pane {
     const ALL: [Self; 3] = [Self::Chat, Self::Canvas, Self::Side];
 
     fn name(self) -> &'static str {
-        ["Chat", "Canvas", "Artifacts"][self as usize]
+        ["Chat", "Canvas", "Brief"][self as usize]
     }
 }
 
@@ -78,9 +78,7 @@ impl Layout {
 
 #[component]
 pub fn Panes(workspace: Workspace) -> impl IntoView {
-    let Workspace { layout, title, connected, document, canvas, .. } = workspace;
-    let saving = document.read_value().state.clone();
-    browser::guard_unload(move || saving.get_untracked() == super::autosave::SaveState::Saving);
+    let Workspace { layout, title, connected, canvas, .. } = workspace;
 
     let toggle = move |(pane, icon): (Pane, icondata_core::Icon)| {
         let press = move |()| {
@@ -147,7 +145,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 <Splitter pane=Pane::Chat />
                 <CanvasPane />
                 <Splitter pane=Pane::Side />
-                <ArtifactIndex />
+                <SidePane />
             </main>
         </div>
     }

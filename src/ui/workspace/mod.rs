@@ -1,9 +1,9 @@
 //! One open chat: its state, which the stream keeps current, and its three panes.
 
-mod artifact_index;
 pub mod autosave;
 mod layout;
 mod splitter;
+mod stash;
 mod stream;
 mod thread_slot;
 mod updates;
@@ -17,11 +17,15 @@ use thread_slot::ThreadSlot;
 use super::canvas::Canvas;
 use super::panel::Viewer;
 use super::tasks::Tasks;
+use crate::api::brief::change_brief;
 use crate::api::threads::{Opening, send_message, stop_turn};
 use crate::domain::artifact::ArtifactSummary;
+use crate::domain::branch::Family;
+use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::{MessageView, Status, Step};
+use crate::domain::selection::Selection;
 use crate::domain::thread::{TurnRequest, UNTITLED};
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,11 @@ pub struct Workspace {
     pub reply: RunningReply,
     pub artifacts: RwSignal<Vec<ArtifactSummary>>,
     pub document: StoredValue<Autosave>,
+    /// The text in the canvas that the next message is about.
+    pub selection: RwSignal<Option<Selection>>,
+    pub brief: RwSignal<Brief>,
+    pub standing: RwSignal<Brief>,
+    pub family: StoredValue<Family>,
     pub viewer: Viewer,
     pub canvas: Canvas,
     pub layout: Layout,
@@ -93,6 +102,10 @@ impl Workspace {
             artifacts: RwSignal::new(opening.artifacts),
             document: StoredValue::new(Autosave::new(slot.clone(), opening.document)),
             slot: StoredValue::new(slot),
+            selection: RwSignal::new(None),
+            brief: RwSignal::new(opening.brief),
+            standing: RwSignal::new(opening.standing),
+            family: StoredValue::new(opening.family),
             viewer,
             canvas: Canvas::new(viewer, layout),
             layout,
@@ -113,11 +126,25 @@ impl Workspace {
     }
 
     /// Saves the document first, so that the model reads what was just typed.
-    pub async fn send(self, text: String, design: bool) -> AppResult<()> {
-        self.document.get_value().sync().await;
+    pub async fn send(self, text: String, design: bool, selection: Option<Selection>) -> AppResult<()> {
+        self.document.get_value().sync().await?;
         let thread = self.slot.get_value().ensure().await?;
         let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
-        send_message(thread, TurnRequest { text, design, open_artifact_id }).await
+        send_message(thread, TurnRequest { text, design: Some(design), open_artifact_id, selection }).await?;
+        self.selection.set(None);
+        Ok(())
+    }
+
+    pub fn change_brief(self, change: BriefChange) -> impl Future<Output = AppResult<()>> {
+        let slot = self.slot.get_value();
+        async move { change_brief(slot.ensure().await?, change).await.map(|brief| self.take_brief(brief)) }
+    }
+
+    /// An answer and an event may bring two in either order.
+    fn take_brief(self, brief: Brief) {
+        if brief.revision > self.brief.read_untracked().revision {
+            self.brief.set(brief);
+        }
     }
 
     pub fn stop(self) {

@@ -44,7 +44,7 @@ pub fn follow(workspace: Workspace, cursor: String) {
 fn apply(workspace: Workspace, event: Event) {
     let Workspace { reply, canvas, messages, .. } = workspace;
     match event {
-        Event::Start { turn_index, text, design, title, user_message_id, message_id } => {
+        Event::Start { turn_index, text, design, selection, title, user_message_id, message_id } => {
             let Some(thread_id) = workspace.thread.get_untracked() else { return };
             let message = Message {
                 id: user_message_id,
@@ -56,6 +56,7 @@ fn apply(workspace: Workspace, event: Event) {
                 status: Status::Done,
                 error: None,
                 design,
+                selection,
                 starred: false,
                 steps: Vec::new(),
                 artifacts: Vec::new(),
@@ -71,11 +72,13 @@ fn apply(workspace: Workspace, event: Event) {
             canvas.artifact_arrived(*view);
         }
         Event::Document { revision, author } => {
-            workspace.document.read_value().heard_of(revision);
+            workspace.document.read_value().heard_of(Some(revision));
             if author == Author::Agent {
                 canvas.document_written();
             }
         }
+        Event::Review => workspace.document.read_value().heard_of(None),
+        Event::Brief(brief) => workspace.take_brief(brief),
         Event::Complete { view, .. } => {
             messages.write().extend(view.map(|view| *view));
             reply.id.set(None);

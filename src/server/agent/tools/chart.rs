@@ -57,7 +57,6 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         ChartKind::parse(&chart_type).and_then(|kind| Chart::read(kind, &arguments)).map_err(AppError::Invalid)?;
     let kind = Kind::Chart(chart.kind);
 
-    // Some models fill every field, and write 0 for "none".
     let earlier = match artifact_id.filter(|id| id.0 != 0) {
         Some(id) => Some(scope.artifact(id.pick(None)).await?),
         None => None,

@@ -1,21 +1,25 @@
-//! `update_document` and `append_to_document`.
+//! The tools that read and write the document.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Output, Scope, Tool, parse, schema};
+use super::{Output, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::Author;
-use crate::domain::document;
+use crate::domain::document::{self, Base, word_count};
+use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::text::counted;
-use crate::server::store::documents;
+use crate::domain::outline;
+use crate::domain::text::{counted, shorten};
+use crate::server::off_thread;
+use crate::server::store::documents::{self, Write};
+use crate::server::store::revisions;
 
 pub const UPDATE: Tool = Tool {
     name: "update_document",
     description: "Replace the whole shared document with new markdown.",
     doing: "Writing the document…",
-    schema: schema::<Arguments>,
+    schema: schema::<Content>,
     run: |scope, arguments| Box::pin(update(scope, arguments)),
 };
 
@@ -23,67 +27,142 @@ pub const APPEND: Tool = Tool {
     name: "append_to_document",
     description: "Add markdown to the end of the shared document.",
     doing: "Adding to the document…",
-    schema: schema::<Arguments>,
+    schema: schema::<Content>,
     run: |scope, arguments| Box::pin(append(scope, arguments)),
 };
 
+pub const EDIT: Tool = Tool {
+    name: "edit_document",
+    description: "Change parts of the document by exact find and replace.",
+    doing: "Editing the document…",
+    schema: schema::<Edits>,
+    run: |scope, arguments| Box::pin(edit(scope, arguments)),
+};
+
+pub const READ: Tool = Tool {
+    name: "read_document",
+    description: "Read part of the document: a section by its heading, the text around some words, or from an offset.",
+    doing: "Reading the document…",
+    schema: schema::<Part>,
+    run: |scope, arguments| Box::pin(read(scope, arguments)),
+};
+
 #[derive(Deserialize, JsonSchema)]
-struct Arguments {
+struct Content {
     content: String,
     #[schemars(skip)]
     base_revision: Option<i32>,
 }
 
-/// What the caller knows of the document. The default, for a script, takes the latest as its base.
-#[derive(Default)]
-pub struct Seen {
-    revision: Option<i32>,
-    only_outline: bool,
-    /// A revision that a result holds, which the model reads on its next call.
-    being_shown: Option<i32>,
+#[derive(Deserialize, JsonSchema)]
+struct Edits {
+    edits: Vec<Edit>,
+    #[schemars(skip)]
+    base_revision: Option<i32>,
 }
 
-impl Seen {
-    pub fn by_model(revision: i32, whole: bool) -> Self {
-        Self { revision: Some(revision), only_outline: !whole, being_shown: None }
-    }
+#[derive(Deserialize, JsonSchema)]
+struct Part {
+    section: Option<String>,
+    search: Option<String>,
+    offset: Option<usize>,
+}
 
-    pub fn next_call(&mut self) {
-        self.revision = self.being_shown.take().or(self.revision);
+/// Saves as the agent, and says where the user's words stood against it.
+pub(super) async fn write(scope: &mut Scope<'_>, content: String, base: Base, summary: String) -> AppResult<Output> {
+    let (saved, conflicts) =
+        documents::save(scope.tx, scope.thread, Write { content, base, author: Author::Agent, cause: None }).await?;
+    let told: Vec<_> = conflicts
+        .iter()
+        .take(10)
+        .map(|conflict| json!({"kept": shorten(&conflict.kept, 300), "yours": shorten(&conflict.other, 300)}))
+        .collect();
+    let summary = match conflicts.len() {
+        0 => summary,
+        count => format!(
+            "{summary} In {}, the user's newer words were kept and the new ones offered instead.",
+            counted(count, "place")
+        ),
+    };
+    Ok(Output { data: Some(json!({"revision": saved.revision, "conflicts": told})), ..Output::new(summary) })
+}
+
+fn refuse_outside_selection(scope: &Scope) -> AppResult<()> {
+    match scope.sight.selected_in(None) {
+        Some(_) => Err(AppError::invalid("Only the selected text may change in this turn. Call replace_selection.")),
+        None => Ok(()),
     }
 }
 
-async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
-    let Arguments { content, base_revision } = parse(&arguments)?;
-    if scope.seen.only_outline {
+async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Content { content, base_revision } = parse(&arguments)?;
+    refuse_outside_selection(&scope)?;
+    if scope.sight.only_outline {
         return Err(AppError::invalid(
-            "You have seen only the document's outline, so replacing it would lose text. Use append_to_document.",
+            "You have seen only the document's outline, so replacing it would lose text. Use edit_document.",
         ));
     }
-    let current = documents::get(scope.tx, scope.thread.id).await?;
-    let base = scope.seen.revision.or(base_revision).unwrap_or(current.revision);
-    if base != current.revision {
-        scope.seen.being_shown = Some(current.revision);
-        let summary = "The document was edited meanwhile, so it was not replaced. Make the change again on its current text, given in `data`.";
-        return Ok(Output { refused: true, data: Some(json!(current)), ..Output::new(summary) });
-    }
-    let words = content.split_whitespace().count();
-    let saved = documents::save(scope.tx, scope.thread, content, base, Author::Agent).await?;
-    scope.seen.revision = Some(saved.revision);
-    Ok(Output::new(format!("Wrote the document ({}).", counted(words, "word"))))
+    let base =
+        scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
+    let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
+    let output = write(&mut scope, content.clone(), base, summary).await?;
+    scope.sight.document.iter_mut().for_each(|believed| believed.clone_from(&content));
+    Ok(output)
 }
 
 /// Adding to the end overwrites nothing, so any base will do.
-async fn append(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
-    let Arguments { content, .. } = parse(&arguments)?;
+async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Content { content, .. } = parse(&arguments)?;
+    refuse_outside_selection(&scope)?;
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the markdown to add."));
     }
-    let current = documents::get(scope.tx, scope.thread.id).await?;
-    let extended = document::append(&current.content, &content);
-    let saved = documents::save(scope.tx, scope.thread, extended, current.revision, Author::Agent).await?;
-    if scope.seen.revision == Some(current.revision) {
-        scope.seen.revision = Some(saved.revision);
+    let current = documents::get(scope.tx, scope.thread.id).await?.content;
+    let summary = format!("Added {} to the document.", counted(word_count(&content), "word"));
+    let output = write(&mut scope, document::append(&current, &content), Base::Latest, summary).await?;
+    scope.sight.document.iter_mut().for_each(|believed| *believed = document::append(believed, &content));
+    Ok(output)
+}
+
+async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Edits { edits, base_revision } = parse(&arguments)?;
+    if let Some(selected) = scope.sight.selected_in(None) {
+        let replacement = selected.edited(&edits)?;
+        return selection::replace(scope, &replacement).await;
     }
-    Ok(Output::new(format!("Added {} to the document.", counted(content.split_whitespace().count(), "word"))))
+    let text = match base_revision {
+        Some(revision) => revisions::text(scope.tx, scope.thread.id, revision).await?,
+        None => documents::get(scope.tx, scope.thread.id).await?.content,
+    };
+    let summary = format!("Made {} to the document.", counted(edits.len(), "edit"));
+    let believed = scope.sight.document.clone();
+    let (edited, believed, text) = off_thread(move || {
+        (edits::apply(&text, &edits), believed.and_then(|seen| Some((edits::apply(&seen, &edits).ok()?, seen))), text)
+    })
+    .await?;
+    // Words that the user has changed since are found in what the model saw, and meet in the merge.
+    let (content, base) = match (edited, believed.clone()) {
+        (Ok(edited), _) => (edited, text),
+        (Err(_), Some(as_believed)) => as_believed,
+        (Err(error), None) => return Err(error),
+    };
+    let output = write(&mut scope, content, Base::Text(base), summary).await?;
+    if let Some((edited, _)) = believed {
+        scope.sight.document = Some(edited);
+    }
+    Ok(output)
+}
+
+async fn read(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Part { section, search, offset } = parse(&arguments)?;
+    let document = documents::get(scope.tx, scope.thread.id).await?;
+    off_thread(move || {
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let range = outline::excerpt(&document.content, given(section).as_deref(), given(search).as_deref(), offset.unwrap_or(0))?;
+        let content = &document.content[range.clone()];
+        let next_offset = (range.end < document.content.len()).then_some(range.end);
+        let data = json!({"content": content, "offset": range.start, "next_offset": next_offset, "revision": document.revision});
+        Ok(Output { data: Some(data), ..Output::new(format!("Read {} of the document.", counted(word_count(content), "word"))) })
+    })
+    .await?
 }

@@ -1,8 +1,12 @@
 //! The tool table, and the one wrapper that stores what a tool makes and builds its envelope.
 
+mod brief;
 mod chart;
 mod document;
+mod options;
 mod read_back;
+mod selection;
+mod sight;
 mod text_artifact;
 
 use std::sync::LazyLock;
@@ -14,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-pub use document::Seen;
+pub use sight::{Selected, Sight};
 
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
 use crate::domain::error::{AppError, AppResult};
@@ -27,11 +31,16 @@ use crate::server::store::threads::{self, Locked};
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
     document::APPEND,
+    document::EDIT,
+    document::READ,
+    selection::REPLACE,
     chart::GENERATE,
     text_artifact::CREATE,
     text_artifact::EDIT,
     read_back::LIST,
     read_back::GET,
+    brief::UPDATE,
+    options::PROPOSE,
 ];
 
 pub struct Tool {
@@ -47,7 +56,7 @@ pub struct Tool {
 struct Scope<'a> {
     tx: &'a mut Tx,
     thread: Locked,
-    seen: &'a mut Seen,
+    sight: &'a mut Sight,
 }
 
 impl Scope<'_> {
@@ -66,8 +75,6 @@ impl Scope<'_> {
 #[derive(Default)]
 struct Output {
     summary: String,
-    /// Set on a failure that has `data` to pass on. Any other failure is an error.
-    refused: bool,
     artifact: Option<Draft>,
     /// The artifact of which it is the next version.
     revises: Option<ArtifactId>,
@@ -135,14 +142,14 @@ pub async fn run(
     thread: ThreadId,
     tool: &Tool,
     arguments: Value,
-    seen: &mut Seen,
+    sight: &mut Sight,
 ) -> AppResult<Envelope> {
     let mut tx = caller.begin().await?;
     let thread = threads::lock(&mut tx, thread).await?;
     let attempt = async {
-        let output = (tool.run)(Scope { tx: &mut tx, thread, seen }, arguments).await?;
+        let output = (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
         let mut envelope =
-            Envelope { success: !output.refused, summary: output.summary, data: output.data, ..Envelope::default() };
+            Envelope { success: true, summary: output.summary, data: output.data, ..Envelope::default() };
         if let Some(draft) = output.artifact {
             let stored = artifacts::write(&mut tx, thread, output.revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
@@ -181,7 +188,8 @@ struct IdArgument(i64);
 impl<'de> Deserialize<'de> for IdArgument {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        let id = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok());
+        // Some models fill every field, and write "" or 0 for "none".
+        let id = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok()).or((value == "").then_some(0));
         id.map(Self).ok_or_else(|| serde::de::Error::custom("`artifact_id` must be a whole number"))
     }
 }

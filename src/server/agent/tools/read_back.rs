@@ -31,6 +31,8 @@ struct Arguments {
     artifact_id: IdArgument,
     /// The latest, if left out.
     version: Option<i32>,
+    /// To read on in a long one.
+    offset: Option<usize>,
 }
 
 async fn list(scope: Scope<'_>) -> AppResult<Output> {
@@ -52,8 +54,15 @@ async fn list(scope: Scope<'_>) -> AppResult<Output> {
 }
 
 async fn get(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
-    let Arguments { artifact_id, version } = parse(&arguments)?;
-    let artifact = scope.artifact(artifact_id.pick(version)).await?;
+    let Arguments { artifact_id, version, offset } = parse(&arguments)?;
+    let artifact = scope.artifact(artifact_id.pick(version.filter(|version| *version != 0))).await?;
     let summary = format!("Read '{}', version {}.", artifact.name(), artifact.version);
-    Ok(Output { data: Some(json!(artifact)), ..Output::new(summary) })
+    let source = artifact.content().map_or_else(|| artifact.payload.to_string(), str::to_owned);
+    let start = source.floor_char_boundary(offset.unwrap_or(0));
+    let end = source.floor_char_boundary(start.saturating_add(scope.sight.read_limit.unwrap_or(usize::MAX)));
+    let mut data = json!(artifact);
+    if end - start < source.len() {
+        data["payload"] = json!({"part": source[start..end], "next_offset": (end < source.len()).then_some(end), "bytes": source.len()});
+    }
+    Ok(Output { data: Some(data), ..Output::new(summary) })
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{IdArgument, Output, Scope, Tool, parse, schema};
+use super::{IdArgument, Output, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::Draft;
 use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
@@ -22,7 +22,7 @@ pub const CREATE: Tool = Tool {
         schema["properties"]["artifact_type"]["enum"] = json!(text_types());
         schema
     },
-    run: |_, arguments| Box::pin(async move { create(&arguments) }),
+    run: |scope, arguments| Box::pin(async move { create(&arguments, scope.sight.design) }),
 };
 
 pub const EDIT: Tool = Tool {
@@ -54,7 +54,7 @@ fn text_types() -> Vec<&'static str> {
     Kind::ALL.into_iter().filter(|kind| kind.is_text()).map(|kind| kind.facts().artifact_type).collect()
 }
 
-fn create(arguments: &Value) -> AppResult<Output> {
+fn create(arguments: &Value, design: bool) -> AppResult<Output> {
     let Create { artifact_type, title, content, language } = parse(arguments)?;
     let kind = Kind::of(&artifact_type.to_lowercase()).filter(|kind| kind.is_text()).ok_or_else(|| {
         AppError::Invalid(format!(
@@ -62,6 +62,7 @@ fn create(arguments: &Value) -> AppResult<Output> {
             text_types().join(", ")
         ))
     })?;
+    let kind = if design && kind == Kind::Html { Kind::Design } else { kind };
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the artifact's whole text."));
     }
@@ -81,6 +82,10 @@ fn create(arguments: &Value) -> AppResult<Output> {
 async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Change { artifact_id, edits, base_version } = parse(&arguments)?;
     let latest = scope.artifact(artifact_id.pick(None)).await?;
+    if let Some(selected) = scope.sight.selected_in(Some(latest.id)) {
+        let replacement = selected.edited(&edits)?;
+        return selection::replace(scope, &replacement).await;
+    }
     check_base(&latest, base_version)?;
     let content = latest.content().ok_or_else(|| {
         AppError::invalid("That artifact is not text. To change a chart, call chart_generator with its artifact_id.")

@@ -74,7 +74,12 @@ pub async fn add_version(
     Body(next): Body<NextVersion>,
 ) -> AppResult<Json<Artifact>> {
     let change = |latest: Artifact| {
-        Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload: next.payload })
+        let mut payload = next.payload;
+        // A script that sends only the new text means the same language.
+        if let (Some(fields), Some(language)) = (payload.as_object_mut(), latest.payload.get("language")) {
+            fields.entry("language").or_insert_with(|| language.clone());
+        }
+        Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload })
     };
     edit::add_version(&caller, id, next.base_version, change).await.map(Json)
 }

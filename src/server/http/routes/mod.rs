@@ -2,6 +2,7 @@
 
 mod accounts;
 mod artifacts;
+mod documents;
 mod download;
 mod stream;
 mod threads;
@@ -27,7 +28,13 @@ pub fn router() -> Router<Arc<App>> {
         .route("/threads/{thread}/turns", post(stream::start_turn))
         .route("/threads/{thread}/events", get(stream::events))
         .route("/threads/{thread}/stop", post(threads::stop))
-        .route("/threads/{thread}/document", get(threads::document).put(threads::save_document))
+        .route("/threads/{thread}/document", get(documents::show).put(documents::save))
+        .route("/threads/{thread}/document/review", post(documents::review))
+        .route("/threads/{thread}/document/restore", post(documents::restore))
+        .route("/threads/{thread}/brief", post(threads::change_brief))
+        .route("/threads/{thread}/history", get(threads::history))
+        .route("/threads/{thread}/branch", post(threads::branch))
+        .route("/threads/{thread}/branches", get(threads::branches))
         .route("/threads/{thread}/tools/{tool}", post(threads::run_tool))
         .route("/threads/{thread}/artifacts", post(artifacts::create))
         .route("/artifacts", get(artifacts::list))
@@ -36,6 +43,7 @@ pub fn router() -> Router<Arc<App>> {
         .route("/artifacts/{artifact}/download", get(download::artifact))
         .route("/messages/{message}/star", put(threads::star).delete(threads::unstar))
         .route("/library", get(threads::library))
+        .method_not_allowed_fallback(async || AppError::WrongMethod("This route does not take that method.".into()))
         .fallback(async || AppError::not_found("route"))
 }
 

@@ -1,18 +1,18 @@
-//! Threads, their documents, their tools and their messages.
+//! Threads, with their briefs, branches, tools and messages.
 
 use axum::Json;
 use axum::http::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::domain::document::Document;
+use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::thread::{Thread, ThreadChange};
-use crate::server::agent::tools::{self, Envelope, Seen};
+use crate::server::agent::tools::{self, Envelope, Sight};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::messages::{self, Window};
-use crate::server::store::{documents, threads};
+use crate::server::store::{branches, briefs, threads, timeline};
 use crate::server::{Caller, agent, edit};
 
 #[derive(Deserialize)]
@@ -44,7 +44,7 @@ pub async fn show(
 ) -> AppResult<Json<Value>> {
     let mut tx = caller.snapshot().await?;
     let mut body = json!(threads::get(&mut tx, thread).await?);
-    body["brief"] = Value::Null;
+    body["brief"] = json!(briefs::get(&mut tx, thread).await?);
     body["messages"] = json!(messages::list(&mut tx, thread, Window { before, reaching: None }).await?);
     body["last_event_id"] = messages::cursor(&mut tx, thread).await?.to_string().into();
     Ok(Json(body))
@@ -69,36 +69,40 @@ pub async fn stop(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Sta
 }
 
 #[derive(Deserialize)]
-pub struct AsOf {
-    turn_index: Option<i32>,
+pub struct Changes {
+    changes: Vec<BriefChange>,
 }
 
-pub async fn document(
+pub async fn change_brief(
     caller: Caller,
     Path(thread): Path<ThreadId>,
-    Query(as_of): Query<AsOf>,
-) -> AppResult<Json<Document>> {
-    let mut tx = caller.begin().await?;
-    Ok(Json(match as_of.turn_index {
-        Some(turn_index) => documents::as_of(&mut tx, thread, turn_index).await?,
-        None => documents::get(&mut tx, thread).await?,
-    }))
+    Body(Changes { changes }): Body<Changes>,
+) -> AppResult<Json<Brief>> {
+    edit::change_brief(&caller, thread, changes).await.map(Json)
+}
+
+pub async fn history(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Value>> {
+    Ok(Json(json!({"turns": timeline::of(&mut caller.snapshot().await?, thread).await?})))
 }
 
 #[derive(Deserialize)]
-pub struct Save {
-    content: String,
-    base_revision: i32,
+pub struct Fork {
+    turn_index: i32,
 }
 
-pub async fn save_document(
+pub async fn branch(
     caller: Caller,
     Path(thread): Path<ThreadId>,
-    Body(save): Body<Save>,
-) -> AppResult<Json<Value>> {
-    let Document { content, revision } = edit::save_document(&caller, thread, save.content, save.base_revision).await?;
-    // A stale save is refused whole, so one that succeeds has no conflicts.
-    Ok(Json(json!({"content": content, "revision": revision, "conflicts": []})))
+    Body(Fork { turn_index }): Body<Fork>,
+) -> AppResult<Json<Thread>> {
+    let mut tx = caller.begin().await?;
+    let branch = branches::create(&mut tx, thread, turn_index, false).await?;
+    let branch = threads::get(&mut tx, branch).await?;
+    tx.commit_with(Json(branch)).await
+}
+
+pub async fn branches(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Value>> {
+    Ok(Json(json!({"threads": branches::family(&mut caller.begin().await?, thread).await?})))
 }
 
 pub async fn run_tool(
@@ -107,7 +111,7 @@ pub async fn run_tool(
     Body(arguments): Body<Value>,
 ) -> AppResult<Json<Envelope>> {
     let tool = tools::find(&name).ok_or_else(|| tools::unknown(&name))?;
-    tools::run(&caller, thread, tool, arguments, &mut Seen::default()).await.map(Json)
+    tools::run(&caller, thread, tool, arguments, &mut Sight::default()).await.map(Json)
 }
 
 async fn set_star(caller: Caller, message: MessageId, starred: bool) -> AppResult<StatusCode> {

@@ -59,7 +59,7 @@ pub fn draw(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
     }
     if !foot_title.is_empty() {
         let middle = (plot.left + plot.right) / 2.0;
-        let title = fit(foot_title, 2.0 * (sheet.width - MARGIN - middle), Font::LABEL);
+        let title = fit(foot_title, 2.0 * (middle.min(sheet.width - middle) - MARGIN), Font::LABEL);
         sheet.text(&title, (middle, bottom + 14.0), Font::LABEL, Anchor::Middle);
         bottom += 22.0;
     }

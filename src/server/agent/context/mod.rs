@@ -1,24 +1,23 @@
 //! What the model is told at the start of a turn. Payloads stay out: it gets pointers, and asks.
 
+mod hand_edits;
+mod workspace;
+
 use std::fmt::Write;
 
 use super::model::Conversation;
-use super::tools::{self, Seen};
-use crate::domain::artifact::ArtifactSummary;
+use super::tools::{self, Sight};
 use crate::domain::detect::cards;
-use crate::domain::document::Document;
 use crate::domain::error::AppResult;
 use crate::domain::message::{Message, Role, StepStatus};
-use crate::domain::text::{escape_html, shorten};
+use crate::domain::text::shorten;
 use crate::domain::thread::TurnRequest;
 use crate::server::store::messages::{self, Window};
 use crate::server::store::turns::Turn;
-use crate::server::store::{artifact_list, documents};
+use crate::server::store::{artifact_list, briefs, documents};
 use crate::server::{Caller, off_thread};
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");
-const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
-    inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";
 
 /// No tokenizer fits every model. This errs on the safe side for English, and is near for CJK.
 const BYTES_PER_TOKEN: usize = 3;
@@ -28,58 +27,47 @@ pub async fn build(
     turn: Turn,
     request: &TurnRequest,
     context_tokens: usize,
-) -> AppResult<(Conversation, Seen)> {
-    let mut tx = caller.snapshot().await?;
-    let document = documents::get(&mut tx, turn.thread_id).await?;
-    let artifacts = artifact_list::of_thread(&mut tx, turn.thread_id).await?;
-    let mut history = messages::list(&mut tx, turn.thread_id, Window::default()).await?;
-    drop(tx);
+) -> AppResult<(Conversation, Sight)> {
+    let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
+    let mut history = messages::list(&mut tx, thread, Window::default()).await?;
     history.retain(|message| message.turn_index < turn.turn_index);
+    let last_answer = history
+        .iter()
+        .rfind(|message| message.role == Role::Assistant && !(message.text.is_empty() && message.steps.is_empty()));
+    let state = workspace::State {
+        document: documents::get(&mut tx, thread).await?.content,
+        brief: briefs::get(&mut tx, thread).await?,
+        standing: briefs::standing(&mut tx).await?,
+        artifacts: artifact_list::of_thread(&mut tx, thread).await?,
+        hand_edits: match last_answer {
+            Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
+            None => String::new(),
+        },
+    };
+    drop(tx);
 
-    // A quarter of the window is kept for the answer.
-    let fixed = SYSTEM_PROMPT.len() + tools::definitions_bytes() + request.text.len();
-    let budget = (context_tokens.saturating_mul(BYTES_PER_TOKEN) / 4 * 3).saturating_sub(fixed);
-    let whole = document.content.len() <= budget * 2 / 3;
-    let workspace = workspace_block(&document, whole, &artifacts, request);
-    let seen = Seen::by_model(document.revision, whole);
-
-    let text = request.text.clone();
-    let budget = budget.saturating_sub(workspace.len());
-    Ok((off_thread(move || replay(&history, &workspace, &text, budget)).await?, seen))
-}
-
-fn workspace_block(document: &Document, whole: bool, artifacts: &[ArtifactSummary], request: &TurnRequest) -> String {
-    let mut lines = vec!["<workspace>".to_owned()];
-    lines.push(match &*document.content {
-        "" => "<document empty=\"true\"/>".into(),
-        content if whole => format!("<document>\n{content}\n</document>"),
-        content => format!(
-            "<document_outline note=\"The document is too long to show.\">\n{}\n</document_outline>",
-            outline(content)
-        ),
-    });
-    lines.extend(artifacts.first().map(|latest| pointer("latest_artifact", latest)));
-    let open = artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
-    lines.extend(open.map(|open| pointer("open_artifact", open)));
-    lines.extend(request.design.then(|| DESIGN_MODE.into()));
-    lines.push("</workspace>".into());
-    lines.join("\n")
-}
-
-fn outline(content: &str) -> String {
-    let headings: Vec<_> =
-        content.lines().filter(|line| line.starts_with('#')).take(60).map(|line| shorten(line, 80)).collect();
-    headings.join("\n")
-}
-
-fn pointer(tag: &str, artifact: &ArtifactSummary) -> String {
-    format!(
-        "<{tag} id=\"{}\" type=\"{}\" turn_index=\"{}\" title=\"{}\"/>",
-        artifact.id,
-        escape_html(&artifact.artifact_type),
-        artifact.turn_index,
-        escape_html(artifact.title.as_deref().unwrap_or_default())
-    )
+    let request = request.clone();
+    off_thread(move || {
+        // A quarter of the window is kept for the answer.
+        let fixed = SYSTEM_PROMPT.len() + tools::definitions_bytes() + request.text.len();
+        let budget = (context_tokens.saturating_mul(BYTES_PER_TOKEN) / 4 * 3).saturating_sub(fixed);
+        let whole = state.document.len() <= budget * 2 / 3;
+        let block = workspace::block(&state, whole, &request);
+        let conversation = replay(&history, &block, &request.text, budget.saturating_sub(block.len()));
+        let (document, brief) = (Some(state.document), Some(state.brief));
+        (
+            conversation,
+            Sight {
+                document,
+                only_outline: !whole,
+                design: turn.design,
+                brief,
+                selected: None,
+                read_limit: Some((budget / 2).max(2_000)),
+            },
+        )
+    })
+    .await
 }
 
 /// The newest turns that fit, then the new message. Roles strictly alternate, as some chat
@@ -89,8 +77,18 @@ fn replay(history: &[Message], workspace: &str, text: &str, mut budget: usize) -
     let mut next_question = text;
     for (age, turn) in history.chunk_by(|a, b| a.turn_index == b.turn_index).rev().enumerate() {
         let [question @ Message { role: Role::User, .. }, reply] = turn else { continue };
-        let answer = if age == 0 { reply.text.clone() } else { cards::with_pointers(&reply.text, &reply.artifacts) };
         let steps = steps_block(reply);
+        let room = budget.saturating_sub(question.text.len() + steps.len());
+        let mut answer = if age == 0 && reply.text.len() <= room {
+            reply.text.clone()
+        } else {
+            cards::with_pointers(&reply.text, &reply.artifacts)
+        };
+        // A follow-up is about the latest turn, so the start of that is better than none of it.
+        if age == 0 && answer.len() > room {
+            answer.truncate(answer.floor_char_boundary(room * 2 / 3));
+            answer.push('…');
+        }
         let retried = answer.trim().is_empty() && steps.is_empty() && question.text == next_question;
         next_question = &question.text;
         if retried {

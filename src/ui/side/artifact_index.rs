@@ -1,12 +1,12 @@
-//! The right pane: this chat's artifacts, newest first.
+//! This chat's artifacts, newest first.
 
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use super::Workspace;
 use crate::domain::artifact::{ArtifactSummary, Pick};
 use crate::domain::kind;
 use crate::ui::widgets::{Empty, Icon};
+use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn ArtifactIndex() -> impl IntoView {
@@ -46,11 +46,6 @@ pub fn ArtifactIndex() -> impl IntoView {
         }
     };
     view! {
-        <aside class="pane side-pane" aria-label="Artifacts">
-            <header class="pane-head">
-                <h2>"Artifacts"</h2>
-                <a href="/artifacts">"See all"</a>
-            </header>
             <ul class="artifact-index">
                 <For
                     each=move || artifacts.get()
@@ -65,6 +60,6 @@ pub fn ArtifactIndex() -> impl IntoView {
                     hint="Charts, code and pages from this chat collect here."
                 />
             </Show>
-        </aside>
+        <a class="side-link" href="/artifacts">"See all chats' artifacts"</a>
     }
 }

@@ -1,0 +1,25 @@
+//! A chat's brief, and the preferences that stand for all chats.
+
+use leptos::prelude::*;
+use leptos::server_fn::codec::Json;
+
+use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::error::AppError;
+use crate::domain::ids::ThreadId;
+#[cfg(feature = "ssr")]
+use {
+    super::request::{caller, signed_in_tx},
+    crate::server::{edit, store::briefs},
+};
+
+#[server(prefix = "/api/fn", endpoint = "change_brief", input = Json)]
+pub async fn change_brief(thread: ThreadId, item: BriefChange) -> Result<Brief, AppError> {
+    edit::change_brief(&caller().await?, thread, vec![item]).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "change_standing", input = Json)]
+pub async fn change_standing(item: BriefChange) -> Result<Brief, AppError> {
+    let mut tx = signed_in_tx().await?;
+    let standing = briefs::change_standing(&mut tx, item).await?;
+    tx.commit_with(standing).await
+}

@@ -1,0 +1,53 @@
+//! The agent's changes that the user has not yet kept or undone.
+
+use serde::{Deserialize, Serialize};
+
+use super::diff;
+use super::splice::{self, Mapping, Splice};
+
+/// The agent put `from..to` where `before` was. Typing inside a change cuts it into pieces with one id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pending {
+    pub id: i64,
+    pub from: usize,
+    pub to: usize,
+    pub before: String,
+}
+
+/// What undoes these changes, and nothing else.
+pub fn undoing(pending: &[Pending]) -> Vec<Splice> {
+    pending.iter().map(|change| Splice::new(change.from..change.to, &change.before)).collect()
+}
+
+/// After the agent has made `new` of `old`: all that differs from the text as the user last accepted it.
+/// Ids come from the revision, so a click on a mark that has since been redrawn hits nothing.
+pub fn after_agent(old: &str, pending: &[Pending], new: &str, revision: i32) -> Vec<Pending> {
+    let accepted = splice::apply(old, &undoing(pending)).unwrap_or_else(|| old.to_owned());
+    // A first draft changes nothing of the user's, and marking all of it would only hinder reading.
+    if accepted.trim().is_empty() {
+        return Vec::new();
+    }
+    let change = |(id, undo): (i64, Splice)| Pending { id, from: undo.at, to: undo.end(), before: undo.insert };
+    (i64::from(revision) << 22..).zip(diff::splices(new, &accepted)).map(change).collect()
+}
+
+/// After anyone else's change. Text that was typed over is the user's now.
+pub fn follow(pending: &[Pending], mapping: &Mapping) -> Vec<Pending> {
+    let mut followed = Vec::new();
+    for change in pending {
+        let mut before = change.before.clone();
+        let piece = |piece: std::ops::Range<usize>| Pending {
+            id: change.id,
+            from: piece.start,
+            to: piece.end,
+            before: std::mem::take(&mut before),
+        };
+        followed.extend(mapping.pieces(change.from..change.to).into_iter().map(piece));
+    }
+    followed
+}
+
+/// In changes, not pieces.
+pub fn count(pending: &[Pending]) -> usize {
+    pending.chunk_by(|a, b| a.id == b.id).count()
+}

@@ -1,0 +1,81 @@
+//! What the user changed by hand since the model last answered, as a compact diff.
+
+use crate::domain::artifact::{Artifact, Author, Pick};
+use crate::domain::document::Cause;
+use crate::domain::error::AppResult;
+use crate::domain::ids::ThreadId;
+use crate::domain::merge::diff::{self, Piece};
+use crate::domain::merge::splice;
+use crate::domain::options::Options;
+use crate::domain::text::shorten;
+use crate::server::off_thread;
+use crate::server::store::revisions::{self, Revision};
+use crate::server::store::{Tx, artifacts, timeline};
+
+const MAX_NOTE_CHARS: usize = 1_200;
+const MAX_NOTES: usize = 8;
+
+/// Since the start of `turn_index`, which the model saw. Empty when there is nothing to tell.
+pub async fn since(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<String> {
+    let seen = revisions::as_of(tx, thread, turn_index - 1).await?.revision;
+    let text = revisions::text(tx, thread, seen).await?;
+    let steps = revisions::between(tx, thread, seen, i32::MAX).await?;
+    let mut changed = Vec::new();
+    for (id, before, after) in timeline::changed_by_user(tx, thread, turn_index).await? {
+        changed.push((artifacts::get(tx, Pick::at(id, before)).await?, artifacts::get(tx, Pick::at(id, after)).await?));
+    }
+    off_thread(move || {
+        let mut notes = document_notes(text, &steps);
+        notes.drain(..notes.len().saturating_sub(MAX_NOTES));
+        notes.extend(changed.iter().filter_map(|(before, after)| artifact_note(before, after)));
+        if notes.is_empty() {
+            return String::new();
+        }
+        format!("<user_changes key=\"[-removed-] {{+added+}}\">\n{}\n</user_changes>", notes.join("\n"))
+    })
+    .await
+}
+
+/// A note for each run of the user's revisions with one cause.
+fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for run in steps.chunk_by(|a, b| (a.author, a.cause) == (b.author, b.cause)) {
+        let Some(after) = run.iter().try_fold(text.clone(), |text, step| splice::apply(&text, &step.splices)) else {
+            break;
+        };
+        let what = match run[0].cause {
+            Some(Cause::Undo) => "Undid your change to the document",
+            Some(Cause::Restore) => "Restored an earlier document",
+            _ => "Edited the document",
+        };
+        if run[0].author == Author::User && after != text {
+            notes.push(format!("{what}: {}", compact(&text, &after)));
+        }
+        text = after;
+    }
+    notes
+}
+
+fn artifact_note(before: &Artifact, after: &Artifact) -> Option<String> {
+    if let Some(options) = Options::of(after) {
+        let picked = options.picked?;
+        return Some(format!(
+            "Picked option {} ({:?}) of {:?}, which was applied.",
+            picked + 1,
+            options.options.get(picked)?.label,
+            after.name()
+        ));
+    }
+    let change = before.content().zip(after.content()).map(|(before, after)| format!(": {}", compact(before, after)));
+    Some(format!("Made version {} of artifact {}{}", after.version, after.id, change.unwrap_or_default()))
+}
+
+fn compact(old: &str, new: &str) -> String {
+    let written = |piece| match piece {
+        Piece::Same(text) => text,
+        Piece::Removed(text) => format!("[-{}-]", shorten(&text, 200)),
+        Piece::Added(text) => format!("{{+{}+}}", shorten(&text, 400)),
+        Piece::Skipped => "…".into(),
+    };
+    shorten(&diff::pieces(old, new, 24).into_iter().map(written).collect::<String>().replace('\n', "⏎"), MAX_NOTE_CHARS)
+}

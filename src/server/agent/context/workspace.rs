@@ -1,0 +1,73 @@
+//! The workspace block: the present state, which leads the newest user message.
+
+use crate::domain::artifact::ArtifactSummary;
+use crate::domain::brief::{Brief, Preference, Strength};
+use crate::domain::outline;
+use crate::domain::text::escape_html;
+use crate::domain::thread::TurnRequest;
+
+const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
+    inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";
+
+pub struct State {
+    pub document: String,
+    pub brief: Brief,
+    pub standing: Brief,
+    pub artifacts: Vec<ArtifactSummary>,
+    pub hand_edits: String,
+}
+
+/// `whole` is whether the document fits.
+pub fn block(state: &State, whole: bool, request: &TurnRequest) -> String {
+    let mut lines = vec!["<workspace>".to_owned(), brief(&state.brief, &state.standing)];
+    lines.push(match &*state.document {
+        "" => "<document empty=\"true\"/>".into(),
+        content if whole => format!("<document>\n{content}\n</document>"),
+        content => format!(
+            "<document_outline bytes=\"{}\" note=\"Too long to show. Use read_document and edit_document.\">\n{}</document_outline>",
+            content.len(),
+            outline::for_model(content)
+        ),
+    });
+    lines.push(state.hand_edits.clone());
+    lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
+    let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
+    lines.extend(open.map(|open| pointer("open_artifact", open)));
+    lines.extend(request.selection.as_ref().map(|selection| {
+        let place = selection.artifact_id.map_or("the document".into(), |id| format!("artifact {id}"));
+        let note = "The message is about this text. To change it, call replace_selection.";
+        format!("<selection in=\"{place}\" note=\"{note}\">\n{}\n</selection>", selection.text.trim())
+    }));
+    lines.extend(request.is_design().then(|| DESIGN_MODE.into()));
+    lines.push("</workspace>".into());
+    lines.retain(|line| !line.is_empty());
+    lines.join("\n")
+}
+
+fn brief(brief: &Brief, standing: &Brief) -> String {
+    let kind = |preference: &Preference| match preference.strength {
+        _ if preference.suggested => "Suggested, not accepted yet",
+        Strength::Must => "Must",
+        Strength::Prefer => "Prefer",
+    };
+    let mut lines = Vec::from_iter((!brief.objective.is_empty()).then(|| format!("Objective: {}", brief.objective)));
+    lines.extend(standing.preferences.iter().map(|item| format!("{}, in all chats: {}", kind(item), item.text)));
+    lines.extend(brief.preferences.iter().map(|item| format!("{} (id {}): {}", kind(item), item.id, item.text)));
+    lines.extend(
+        brief
+            .todos
+            .iter()
+            .map(|todo| format!("{} (id {}): {}", if todo.done { "Done" } else { "To do" }, todo.id, todo.text)),
+    );
+    if lines.is_empty() { String::new() } else { format!("<brief>\n{}\n</brief>", lines.join("\n")) }
+}
+
+fn pointer(tag: &str, artifact: &ArtifactSummary) -> String {
+    format!(
+        "<{tag} id=\"{}\" type=\"{}\" turn_index=\"{}\" title=\"{}\"/>",
+        artifact.id,
+        escape_html(&artifact.artifact_type),
+        artifact.turn_index,
+        escape_html(artifact.title.as_deref().unwrap_or_default())
+    )
+}

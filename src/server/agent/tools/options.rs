@@ -1,0 +1,59 @@
+//! `propose_options`.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Output, Scope, Tool, parse, schema};
+use crate::domain::artifact::Draft;
+use crate::domain::edits;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::kind::Kind;
+use crate::domain::limits::TITLE_CHARS;
+use crate::domain::options::{Candidate, Options};
+use crate::domain::selection::Selection;
+use crate::domain::text::shorten;
+use crate::server::store::documents;
+
+pub const PROPOSE: Tool = Tool {
+    name: "propose_options",
+    description: "Show two or three candidate texts. The user picks one, and it is put in the document.",
+    doing: "Preparing options…",
+    schema: schema::<Arguments>,
+    run: |scope, arguments| Box::pin(propose(scope, arguments)),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct Arguments {
+    #[serde(alias = "question")]
+    title: String,
+    options: Vec<Candidate>,
+    /// The exact passage that the pick replaces. Without it, the selection, or else it is appended.
+    find: Option<String>,
+}
+
+async fn propose(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Arguments { title, options, find } = parse(&arguments)?;
+    if !(2..=3).contains(&options.len()) || options.iter().any(|option| option.content.trim().is_empty()) {
+        return Err(AppError::invalid("Give two or three options, each with a `label` and its `content`."));
+    }
+    let replaces = match (&scope.sight.selected, find.filter(|find| !find.trim().is_empty())) {
+        (Some(selected), _) => Some(Selection {
+            artifact_id: selected.artifact,
+            ..Selection::of(&selected.within, selected.range.clone())
+        }),
+        (None, Some(find)) => {
+            let content = documents::get(scope.tx, scope.thread.id).await?.content;
+            let at = edits::locate(&content, &find).map_err(AppError::Invalid)?;
+            Some(Selection::of(&content, at..at + find.len()))
+        }
+        (None, None) => None,
+    };
+    let summary = format!("Proposed {} options to pick from.", options.len());
+    let draft = Draft {
+        artifact_type: Kind::Options.facts().artifact_type.into(),
+        title: Some(shorten(&title, TITLE_CHARS)),
+        payload: json!(Options { options, replaces, picked: None }),
+    };
+    Ok(Output { artifact: Some(draft), ..Output::new(summary) })
+}

@@ -1,0 +1,79 @@
+//! Looking back: the workspace at a point, who wrote what, and two branches side by side.
+
+use super::store::{artifact_list, artifacts, branches, documents, revisions, threads, timeline};
+use super::{Caller, off_thread, render};
+use crate::domain::artifact::Pick;
+use crate::domain::branch::{Comparison, Side};
+use crate::domain::error::AppResult;
+use crate::domain::history::{Past, Point};
+use crate::domain::ids::ThreadId;
+use crate::domain::merge::authorship::{self, Span};
+use crate::domain::merge::diff;
+use crate::domain::merge::splice::editor_offsets;
+
+/// How much unchanged text is shown around a change.
+const CONTEXT_BYTES: usize = 400;
+
+/// With `against`, also how the document differs from that revision.
+pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Option<i32>) -> AppResult<Past> {
+    let mut tx = caller.snapshot().await?;
+    let latest_revision = documents::get(&mut tx, thread).await?.revision;
+    let (revision, brief, artifacts) = match point {
+        Point::Revision(revision) => (revision, None, Vec::new()),
+        Point::Turn(turn_index) => {
+            let snapshot = revisions::as_of(&mut tx, thread, turn_index).await?;
+            (snapshot.revision, Some(snapshot.brief), timeline::artifacts_as_of(&mut tx, thread, turn_index).await?)
+        }
+    };
+    let text = revisions::text(&mut tx, thread, revision).await?;
+    let other = match against {
+        Some(against) => Some(revisions::text(&mut tx, thread, against).await?),
+        None => None,
+    };
+    drop(tx);
+    off_thread(move || {
+        let difference = other.map(|other| diff::pieces(&other, &text, CONTEXT_BYTES));
+        let html = if difference.is_none() { render::document(&text, "past-") } else { String::new() };
+        Past { revision, latest_revision, html, difference, brief, artifacts }
+    })
+    .await
+}
+
+/// Of one revision, in the editor's offsets.
+pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Vec<Span>> {
+    let mut tx = caller.snapshot().await?;
+    threads::get(&mut tx, thread).await?;
+    let text = revisions::text(&mut tx, thread, revision).await?;
+    let steps = revisions::between(&mut tx, thread, 0, revision).await?;
+    drop(tx);
+    off_thread(move || {
+        let spans = steps.iter().fold(Vec::new(), |spans, step| authorship::after(&spans, &step.splices, step.author));
+        let mut offset = editor_offsets(&text);
+        spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect()
+    })
+    .await
+}
+
+pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Comparison> {
+    let mut tx = caller.snapshot().await?;
+    let family = branches::family(&mut tx, threads[0]).await?;
+    let mut texts = Vec::new();
+    for thread in threads {
+        texts.push(documents::get(&mut tx, thread).await?.content);
+    }
+    let mut pairs = Vec::new();
+    for (ids, same) in artifact_list::paired(&mut tx, threads).await? {
+        let mut sides = [None, None];
+        for (side, id) in sides.iter_mut().zip(ids) {
+            let Some(id) = id else { continue };
+            let artifact = artifacts::get(&mut tx, Pick::latest(id)).await?;
+            let (version, name, artifact_type) = (artifact.version, artifact.name(), artifact.artifact_type.clone());
+            let thumbnail = if same { None } else { Some(render::thumbnail(artifact).await?) };
+            *side = Some(Side { id, version, artifact_type, name, thumbnail });
+        }
+        pairs.push(sides);
+    }
+    drop(tx);
+    let difference = off_thread(move || diff::pieces(&texts[0], &texts[1], CONTEXT_BYTES)).await?;
+    Ok(Comparison { difference, artifacts: pairs, family })
+}

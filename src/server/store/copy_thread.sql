@@ -1,0 +1,54 @@
+-- Copies the turns, messages and artifacts of thread $1, up to turn $2, into thread $3. Fresh ids
+-- keep the order of the old ones, and what points at them follows. Gives the copies that stop at an
+-- earlier version than their original, whose search words are still to be made.
+WITH message_ids AS MATERIALIZED (
+    SELECT id AS old, nextval(pg_get_serial_sequence('messages', 'id')) AS new
+    FROM (SELECT id FROM messages WHERE thread_id = $1 AND turn_index <= $2 ORDER BY id) ordered
+), artifact_ids AS MATERIALIZED (
+    SELECT id AS old, nextval(pg_get_serial_sequence('artifacts', 'id')) AS new, version, is_latest
+    FROM (
+        SELECT a.id, max(v.version) AS version, max(v.version) = a.version AS is_latest
+        FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id
+        WHERE a.thread_id = $1 AND v.turn_index <= $2 GROUP BY a.id ORDER BY a.id
+    ) ordered
+), copied_turns AS (
+    INSERT INTO turns (thread_id, turn_index, user_id, status, error, design, selection, model, input_tokens,
+                       output_tokens, lease_until, started_at, finished_at)
+    SELECT $3, turn_index, user_id, status, error, design,
+           coalesce(jsonb_set(selection, '{artifact_id}', to_jsonb(ids.new)), selection), model, input_tokens,
+           output_tokens, lease_until, started_at, finished_at
+    FROM turns LEFT JOIN artifact_ids ids ON ids.old = (selection ->> 'artifact_id')::bigint
+    WHERE thread_id = $1 AND turn_index <= $2
+), copied_messages AS (
+    INSERT INTO messages (id, thread_id, turn_index, user_id, role, text, reasoning, created_at, steps)
+    SELECT message_ids.new, $3, turn_index, user_id, role, text, reasoning, created_at, (
+        SELECT coalesce(jsonb_agg(
+            coalesce(jsonb_set(step, '{artifact,id}', to_jsonb(ids.new)), step - 'artifact') ORDER BY nth), '[]')
+        FROM jsonb_array_elements(steps) WITH ORDINALITY AS listed (step, nth)
+        LEFT JOIN artifact_ids ids ON ids.old = (step #>> '{artifact,id}')::bigint)
+    FROM messages JOIN message_ids ON message_ids.old = id
+), copied_message_words AS (
+    INSERT INTO message_words (message_id, user_id, words)
+    SELECT new, user_id, words FROM message_words JOIN message_ids ON old = message_id
+), copied_artifacts AS (
+    INSERT INTO artifacts (id, thread_id, user_id, turn_index, artifact_type, title, language, version, origin_id,
+                           written_title, created_at, updated_at)
+    SELECT ids.new, $3, a.user_id, a.turn_index, a.artifact_type, CASE WHEN is_latest THEN a.title ELSE v.title END,
+           v.language, v.version, coalesce(a.origin_id, a.id), a.written_title, a.created_at, v.created_at
+    FROM artifact_ids ids JOIN artifacts a ON a.id = ids.old
+    JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = ids.version
+), copied_versions AS (
+    INSERT INTO artifact_versions (artifact_id, version, user_id, identity, payload, title, language, author,
+                                   turn_index, message_id, ordinal, body_key, created_at)
+    SELECT ids.new, v.version, user_id, identity,
+           CASE WHEN target.new IS NULL THEN payload ELSE jsonb_set(payload, '{replaces,artifact_id}', to_jsonb(target.new)) END,
+           title, language, author, turn_index, message_ids.new, ordinal, body_key, created_at
+    FROM artifact_ids ids JOIN artifact_versions v ON v.artifact_id = ids.old AND v.version <= ids.version
+    LEFT JOIN message_ids ON message_ids.old = v.message_id
+    -- A set of options may be about a passage of another artifact.
+    LEFT JOIN artifact_ids target ON target.old::text = payload #>> '{replaces,artifact_id}'
+), copied_artifact_words AS (
+    INSERT INTO artifact_words (artifact_id, user_id, words)
+    SELECT new, user_id, words FROM artifact_words JOIN artifact_ids ON old = artifact_id WHERE is_latest
+)
+SELECT new FROM artifact_ids WHERE NOT is_latest
