@@ -8,7 +8,7 @@ const RUNS: usize = 15;
 fn median(reply: &str) -> Duration {
     let time = |_| {
         let start = Instant::now();
-        black_box(tandem::count_artifacts(black_box(reply)));
+        black_box(tandem::benchmarked::detect(black_box(reply)));
         start.elapsed()
     };
     let mut times: Vec<_> = (0..RUNS).map(time).collect();

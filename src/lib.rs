@@ -15,11 +15,17 @@ mod ui;
 #[cfg(feature = "ssr")]
 pub use server::{Settings, serve};
 
-/// Runs detection over a reply and counts what it found. For the benchmark only.
+/// The pure functions that the benchmarks time. They are no part of the contract.
 #[cfg(feature = "ssr")]
 #[doc(hidden)]
-pub fn count_artifacts(reply: &str) -> usize {
-    domain::detect::detect(reply, false).len()
+pub mod benchmarked {
+    pub fn detect(reply: &str) -> impl Sized {
+        crate::domain::detect::detect(reply, false)
+    }
+
+    pub fn merge(base: &str, user: &str, other: &str) -> impl Sized {
+        crate::domain::merge::merge(base, user, other)
+    }
 }
 
 /// Takes over a page that the server rendered.

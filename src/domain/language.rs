@@ -81,6 +81,10 @@ pub fn canonical(tag: &str) -> Option<String> {
     known.map(|row| row.0.to_owned()).or(plausible.then_some(tag))
 }
 
+pub fn is_known(tag: &str) -> bool {
+    canonical(tag).is_some_and(|language| row(&language).is_some())
+}
+
 /// By a file name's extension, where that is a listed one.
 pub fn of_file(name: &str) -> Option<String> {
     canonical(name.rsplit_once('.')?.1).filter(|language| row(language).is_some())

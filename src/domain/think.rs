@@ -25,8 +25,13 @@ pub struct ThinkSplitter {
 
 impl ThinkSplitter {
     pub fn push(&mut self, piece: &str) -> Reply {
-        self.held.push_str(piece);
         let mut out = Reply::default();
+        let only_space = self.held.ends_with(char::is_whitespace) && piece.trim().is_empty();
+        self.held.push_str(piece);
+        // Without this, a model stuck on white space would have all of it read again for each token.
+        if only_space && matches!(self.state, State::Undecided) {
+            return out;
+        }
         if matches!(self.state, State::Undecided) {
             let start = self.held.trim_start();
             if let Some(thought) = start.strip_prefix(OPEN) {

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Answer, Part, chat, named, text};
+use crate::harness::{Answer, Part, call, chat, named, text};
 
 fn script(name: &str, salt: &str) -> String {
     let lines: String = (0..16).map(|line| format!("{salt}_{line} = compute(\"é\", {line})\n")).collect();
@@ -91,6 +91,7 @@ async fn a_revision_is_the_next_version_and_a_follow_up_never_blanks_a_page() {
     assert_eq!(say(fenced("html", &format!("<style>\n{css}</style>\n"))).await, ["code 3 v1 HTML code"]);
     user.send(Method::PATCH, "/artifacts/1", json!({"title": "My shop"})).await.ok();
     assert_eq!(say(fenced("html", &page("Shop", "<p>All new</p>"))).await, ["html 1 v2 My shop"]);
+    assert_eq!(say(fenced("html", &page("Shop", "<p>Newer still</p>"))).await, ["html 1 v3 My shop"]);
     assert_eq!(say(fenced("html", &page("My shop", "<!-- as before -->"))).await, ["html 4 v1 My shop"]);
 
     assert_eq!(say(fenced("python", &script("a.py", "x"))).await, ["code 5 v1 a.py"]);
@@ -106,6 +107,47 @@ async fn a_revision_is_the_next_version_and_a_follow_up_never_blanks_a_page() {
             && !prompt.contains("other_3")
             && prompt.contains("unrelated_3")
     );
+}
+
+#[tokio::test]
+async fn only_a_whole_text_becomes_the_next_version() {
+    let (app, user, _) = chat().await;
+    let second = async |first: &str, second: &str| {
+        let thread = user.thread().await;
+        app.model.reply([text(first)]).reply([text(second)]);
+        user.turn(&thread, "Go").await;
+        named(&user.turn(&thread, "Change it").await, "artifact")[0].clone()
+    };
+    let long = script("a.py", "x") + &script("more", "y") + &script("more", "z");
+    let abridged = script("a.py", "x") + &script("more", "y") + "# ... rest of the code\n";
+    for partial in [fenced("python", &script("a.py", "x")), fenced("python", &abridged), format!("```python\n{long}")] {
+        assert_eq!(second(&fenced("python", &long), &partial).await["version"], 1, "{partial}");
+    }
+
+    let linked = |words| {
+        fenced("html", &page("Shop", &format!("<link href=\"a.css\"><p>{words}</p><script src=\"a.js\"></script>")))
+    };
+    let revised = second(
+        &(linked("Hats") + &fenced("css", "p { color: red }\n") + &fenced("js", "document.x = 1\n")),
+        &linked("Caps"),
+    )
+    .await;
+    let content = revised["payload"]["content"].as_str().unwrap();
+    assert!(
+        revised["version"] == 2 && ["Caps", "color: red", "document.x"].iter().all(|part| content.contains(part)),
+        "{revised}"
+    );
+}
+
+#[tokio::test]
+async fn a_fence_that_repeats_a_tool_call_makes_no_second_artifact() {
+    let (app, user, thread) = chat().await;
+    let code = script("a.py", "x");
+    app.model
+        .reply([call("create_artifact", json!({"artifact_type": "code", "title": "a.py", "content": code}))])
+        .reply([text(fenced("python", &code))]);
+    user.turn(&thread, "Go").await;
+    assert_eq!(user.artifacts(&thread).await.len(), 1);
 }
 
 #[tokio::test]

@@ -13,6 +13,7 @@ const SECRET: &str = "zanzibar";
 struct Belongings {
     thread: String,
     artifact: i64,
+    options: i64,
     message: i64,
     token: i64,
 }
@@ -23,9 +24,11 @@ async fn seed(owner: &Client) -> Belongings {
     let artifact = owner.artifact(&thread, "html", SECRET, json!({"content": SECRET, "language": SECRET})).await;
     let message = owner.turn(&thread, SECRET).await[0].data["user_message_id"].as_i64().unwrap();
     owner.send(Method::PUT, &format!("/messages/{message}/star"), json!({})).await.ok();
+    let option = json!({"label": SECRET, "content": SECRET});
     Belongings {
         thread: thread.trim_start_matches("/threads/").into(),
         artifact: artifact.trim_start_matches("/artifacts/").parse().unwrap(),
+        options: owner.tool(&thread, "propose_options", json!({"title": SECRET, "options": [option, option]})).await["artifact_id"].as_i64().unwrap(),
         message,
         token: owner.post("/tokens", json!({"name": SECRET})).await.ok()["id"].as_i64().unwrap(),
     }
@@ -151,7 +154,8 @@ fn doors() -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, message, token } = things;
+    let Belongings { thread, artifact, options, message, token } = things;
+    let artifact = if door.path.ends_with("pick_option") { options } else { artifact };
     let path = (door.path.replace("{thread}", thread).replace("{tool}", "list_artifacts"))
         .replace("{artifact}", &artifact.to_string())
         .replace("{message}", &message.to_string())
@@ -162,6 +166,8 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         "pick": {"id": artifact}, "filter": {"chatId": thread}, "thumbnails": true, "q": "",
         "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
         "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
+        "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
+        "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let request = client.request_at(door.method.clone(), &path).json(&body);
     if !path.ends_with("/events") {
@@ -206,6 +212,8 @@ async fn every_door_opens_for_the_owner_alone() {
         "/artifacts".into(),
         "/library".into(),
         format!("/c/{}?artifact={}", things.thread, things.artifact),
+        format!("/history/{}", things.thread),
+        format!("/compare/{0}/{0}", things.thread),
         "/settings".into(),
     ] {
         let open = |client: &Client| Answer::to(client.request_at(Method::GET, &page).header("accept", "text/html"));

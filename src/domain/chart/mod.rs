@@ -2,6 +2,7 @@
 
 mod normalise;
 mod number;
+mod records;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -45,16 +46,24 @@ pub struct Chart {
 impl Chart {
     /// Reads a stored payload or a model's arguments. The error says how to put them right.
     pub fn read(kind: ChartKind, source: &Value) -> Result<Self, String> {
-        let text = |key: &str| super::text::one_line(source[key].as_str().unwrap_or_default());
+        let text = |names: &[&str]| {
+            let is_named = |key: &str| names.contains(&&*key.replace('_', "").to_lowercase());
+            let given = source
+                .as_object()
+                .into_iter()
+                .flatten()
+                .find_map(|(key, value)| value.as_str().filter(|_| is_named(key)));
+            super::text::one_line(given.unwrap_or_default())
+        };
         let (labels, series) = normalise::table(source)?;
         if kind == ChartKind::Pie {
             check_slices(&labels, &series)?;
         }
         Ok(Self {
             kind,
-            title: text("title"),
-            x_axis_title: text("x_axis_title"),
-            y_axis_title: text("y_axis_title"),
+            title: text(&["title"]),
+            x_axis_title: text(&["xaxistitle", "xaxislabel", "xlabel", "xtitle"]),
+            y_axis_title: text(&["yaxistitle", "yaxislabel", "ylabel", "ytitle"]),
             labels,
             series,
         })

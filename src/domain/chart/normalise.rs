@@ -2,25 +2,25 @@
 
 use serde_json::{Map, Value};
 
-use super::Series;
 use super::number::{self, Cell};
+use super::{Series, records};
 use crate::domain::limits::{CHART_ROWS, CHART_SERIES};
 use crate::domain::text::shorten;
 
-const SHAPE: &str =
+pub(super) const SHAPE: &str =
     r#"Send `data` as rows such as [{"name": "Q1", "value": 30}]; more numeric keys in a row are more series."#;
-const LABEL_KEYS: [&str; 12] =
+pub(super) const LABEL_KEYS: [&str; 12] =
     ["name", "label", "category", "x", "date", "month", "quarter", "week", "day", "year", "time", "period"];
 const LABEL_LIST_KEYS: [&str; 3] = ["labels", "names", "categories"];
 /// Keys that say how to draw, which is not the model's to say.
 const STYLE_KEYS: [&str; 4] = ["color", "colour", "fill", "backgroundcolor"];
 
-type Object = Map<String, Value>;
+pub(super) type Object = Map<String, Value>;
 
 /// The data in columns, with its cells not read yet.
-struct Columns {
-    labels: Vec<Value>,
-    series: Vec<(String, Vec<Value>)>,
+pub(super) struct Columns {
+    pub labels: Vec<Value>,
+    pub series: Vec<(String, Vec<Value>)>,
 }
 
 pub fn table(source: &Value) -> Result<(Vec<String>, Vec<Series>), String> {
@@ -39,7 +39,7 @@ pub fn table(source: &Value) -> Result<(Vec<String>, Vec<Series>), String> {
             from_parallel(fields)?
         }
         (Value::Array(rows), _) if rows.first().is_some_and(Value::is_array) => from_tuples(rows)?,
-        (Value::Array(rows), _) => from_records(rows, &source["series"])?,
+        (Value::Array(rows), _) => records::columns(rows, &source["series"])?,
         (Value::Object(fields), _) if fields.values().any(Value::is_array) => from_parallel(fields)?,
         (Value::Object(fields), _) => Columns {
             labels: fields.keys().cloned().map(Value::String).collect(),
@@ -55,49 +55,20 @@ fn too_many_rows() -> String {
     format!("A chart takes at most {CHART_ROWS} rows. Aggregate the data first.")
 }
 
-fn too_many_series() -> String {
+pub(super) fn too_many_series() -> String {
     format!("A chart takes at most {CHART_SERIES} series. Keep the ones that matter, or make several charts.")
 }
 
-fn find_key<'a>(fields: &'a Object, wanted: &[&str]) -> Option<&'a String> {
+pub(super) fn find_key<'a>(fields: &'a Object, wanted: &[&str]) -> Option<&'a String> {
     wanted.iter().find_map(|wanted| fields.keys().find(|key| key.eq_ignore_ascii_case(wanted)))
 }
 
-fn is_number(value: &Value) -> bool {
+pub(super) fn is_number(value: &Value) -> bool {
     matches!(number::read(value), Cell::Number(_))
 }
 
-fn is_style(key: &str) -> bool {
+pub(super) fn is_style(key: &str) -> bool {
     STYLE_KEYS.contains(&&*key.to_lowercase())
-}
-
-/// `[{"name": "Q1", "value": 30}]`. `order` is the `series` list of a stored payload.
-fn from_records(rows: &[Value], order: &Value) -> Result<Columns, String> {
-    let mut keys: Vec<&str> = order.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-    keys.retain(|key| rows.iter().any(|row| row.get(key).is_some()));
-    let mut labels = Vec::new();
-    for (number, row) in (1..).zip(rows) {
-        let fields = row.as_object().ok_or_else(|| format!("Row {number} is not an object. {SHAPE}"))?;
-        let label_key = label_key(fields).ok_or_else(|| format!("Row {number} has no name. {SHAPE}"))?;
-        labels.push(fields[label_key].clone());
-        for (key, value) in fields {
-            let is_colour = is_style(key) && !is_number(value);
-            if key != label_key && !is_colour && !keys.contains(&&**key) {
-                keys.push(key);
-            }
-            if keys.len() > CHART_SERIES {
-                return Err(too_many_series());
-            }
-        }
-    }
-    let column = |key: &str| (key.to_owned(), rows.iter().map(|row| row[key].clone()).collect());
-    Ok(Columns { labels, series: keys.into_iter().map(column).collect() })
-}
-
-/// A usual name for a label, or else the first key that holds words.
-fn label_key(row: &Object) -> Option<&String> {
-    let holds_words = |(key, value): &(&String, &Value)| value.is_string() && !is_number(value) && !is_style(key);
-    find_key(row, &LABEL_KEYS).or_else(|| row.iter().find(holds_words).map(|(key, _)| key))
 }
 
 /// `[["Q1", 30]]`, with or without a row of headings.
@@ -106,7 +77,15 @@ fn from_tuples(rows: &[Value]) -> Result<Columns, String> {
     if let Some(index) = rows.iter().position(|row| row.as_array().map(Vec::len) != Some(width)) {
         return Err(format!("Row {} does not have {width} cells like the first. {SHAPE}", index + 1));
     }
-    let headed = (1..width).any(|column| matches!(number::read(&rows[0][column]), Cell::Other));
+    let year = |cell: &Value| label(cell)?.parse::<u16>().ok().filter(|year| (1900..2100).contains(year));
+    let first: Vec<_> = (1..width).map(|column| &rows[0][column]).collect();
+    let years_in_a_row =
+        width > 2 && first.windows(2).all(|pair| year(pair[0]).is_some_and(|one| year(pair[1]) == Some(one + 1)));
+    let is_heading = |(column, cell): (usize, &&Value)| {
+        let text_over_numbers = cell.is_string() && rows.get(1).is_some_and(|row| row[column].is_number());
+        matches!(number::read(cell), Cell::Other) || (year(cell).is_some() && text_over_numbers)
+    };
+    let headed = rows.len() > 1 && (years_in_a_row || (1..).zip(&first).all(is_heading));
     let body = &rows[usize::from(headed)..];
     let cells = |column: usize| body.iter().map(|row| row[column].clone()).collect();
     let name = |column: usize| match label(&rows[0][column]).filter(|_| headed) {
@@ -146,7 +125,7 @@ fn from_parallel(fields: &Object) -> Result<Columns, String> {
     Ok(Columns { labels: labels.clone(), series })
 }
 
-fn label(value: &Value) -> Option<String> {
+pub(super) fn label(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
@@ -168,7 +147,8 @@ impl Columns {
             .collect::<Result<Vec<_>, _>>()?;
 
         let mut series: Vec<Series> = Vec::new();
-        for (name, cells) in self.series {
+        for (name, mut cells) in self.series {
+            number::with_one_notation(&mut cells);
             if cells.len() != labels.len() {
                 return Err(format!(
                     "There are {} labels but {} values in {name:?}. Give one value for each label, and null for a gap.",

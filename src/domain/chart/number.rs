@@ -16,12 +16,27 @@ pub fn read(value: &Value) -> Cell {
         Value::Null => return Cell::Gap,
         Value::Number(number) => number.as_f64(),
         Value::String(text) => match &*text.trim().to_lowercase() {
-            "" | "-" | "–" | "—" | "n/a" | "na" | "null" => return Cell::Gap,
+            "" | "-" | "–" | "—" | "?" | "n/a" | "na" | "null" | "none" | "tbd" | "unknown" => return Cell::Gap,
             _ => parse(text),
         },
         _ => None,
     };
     number.filter(|number| number.abs() <= LARGEST).map_or(Cell::Other, Cell::Number)
+}
+
+/// Where one cell shows that points group the thousands, as `1.200.000` does, `1.200` is read so too.
+pub fn with_one_notation(cells: &mut [Value]) {
+    let groups_by_points = |text: &str| {
+        parse(text).is_some()
+            && (text.matches('.').count() > 1 || (text.contains('.') && text.rfind(',') > text.rfind('.')))
+    };
+    if cells.iter().filter_map(Value::as_str).any(groups_by_points) {
+        for cell in cells {
+            let plain =
+                cell.as_str().map(|text| text.replace('.', " ").replace(',', ".")).filter(|text| parse(text).is_some());
+            plain.into_iter().for_each(|text| *cell = text.into());
+        }
+    }
 }
 
 /// Whole numbers stay whole in JSON.
@@ -40,9 +55,20 @@ fn parse(text: &str) -> Option<f64> {
     };
     let bare = text.replace(|c| "$€£¥₹₩%".contains(c), "");
     let bare = bare.trim();
-    // A small `m` may be metres or minutes, so only the capital is a million.
-    let (digits, exponent) = [("k", "e3"), ("K", "e3"), ("M", "e6"), ("B", "e9"), ("bn", "e9")]
-        .into_iter()
+    let suffixes = [
+        ("thousand", "e3"),
+        ("million", "e6"),
+        ("billion", "e9"),
+        ("trillion", "e12"),
+        ("bn", "e9"),
+        ("k", "e3"),
+        ("K", "e3"),
+        ("M", "e6"),
+        ("B", "e9"),
+    ];
+    // Except on money, a small `m` may be metres or minutes.
+    let of_money = text.contains(['$', '€', '£']).then_some([("m", "e6"), ("b", "e9")]);
+    let (digits, exponent) = (suffixes.into_iter().chain(of_money.into_iter().flatten()))
         .find_map(|(suffix, exponent)| Some((bare.strip_suffix(suffix)?.trim_end(), exponent)))
         .unwrap_or((bare, ""));
     let number: f64 = (ungrouped(digits)? + exponent).parse().ok()?;

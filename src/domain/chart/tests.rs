@@ -46,6 +46,8 @@ fn numbers_are_read_as_people_write_them() {
         ("−3", -3.0),
         ("1.1M", 1.1e6),
         ("1e15", 1e15),
+        ("$1.2m", 1.2e6),
+        ("1.5 million", 1.5e6),
     ] {
         assert_eq!(read(text), Ok(Some(number)), "{text}");
     }
@@ -53,6 +55,30 @@ fn numbers_are_read_as_people_write_them() {
     for text in ["lots", "1,2,3", "10-20", "5m", "NaN", "inf", "1e300", "2024-01-05", "$"] {
         assert!(read(text).unwrap_err().contains("not a number"), "{text}");
     }
+}
+
+#[test]
+fn labels_series_and_other_columns_are_told_apart() {
+    for (data, expected) in [
+        (json!([["Region", "2023", "2024"], ["N", 1, 2]]), json!([{"name": "N", "2023": 1, "2024": 2}])),
+        (json!([["Q1", "TBD"], ["Q2", 2]]), json!([{"name": "Q1", "value": null}, {"name": "Q2", "value": 2}])),
+        (json!([["A", 2000], ["B", 3]]), json!([{"name": "A", "value": 2000}, {"name": "B", "value": 3}])),
+        (
+            json!([["A", "1.200"], ["B", "1.200.000"]]),
+            json!([{"name": "A", "value": 1200}, {"name": "B", "value": 1_200_000}]),
+        ),
+        (json!([{"id": 1, "name": "A", "year": 2024, "kg": 5, "unit": "kg"}]), json!([{"name": "A", "kg": 5}])),
+        (json!([{"algorithm": "Quick", "time": 3}]), json!([{"name": "Quick", "time": 3}])),
+        (json!([{"epoch": 1, "loss": 0.5}]), json!([{"name": "1", "loss": 0.5}])),
+        (
+            json!([{"year": 2023, "region": "N", "sales": 1}, {"year": 2023, "region": "S", "sales": 2}, {"year": 2024, "region": "N", "sales": 3}]),
+            json!([{"name": "2023", "N": 1, "S": 2}, {"name": "2024", "N": 3, "S": null}]),
+        ),
+    ] {
+        assert_eq!(rows(json!({"data": data})), Ok(expected));
+    }
+    let chart = Chart::read(ChartKind::Bar, &json!({"data": {"a": 1}, "x_label": "X", "yAxisTitle": "Y"})).unwrap();
+    assert_eq!([chart.x_axis_title, chart.y_axis_title], ["X", "Y"]);
 }
 
 #[test]

@@ -26,6 +26,13 @@ pub struct Fence {
     pub lead_in: String,
 }
 
+impl Default for Fence {
+    fn default() -> Self {
+        let [info, code, heading, lead_in] = Default::default();
+        Self { language: None, info, code, closed: true, lines: 0..=0, heading, lead_in }
+    }
+}
+
 impl Fence {
     /// With no context. `None` for an indented block.
     pub fn of(code: &NodeCodeBlock) -> Option<Self> {
@@ -37,9 +44,7 @@ impl Fence {
             info: code.info.clone(),
             code: code.literal.clone(),
             closed: code.closed,
-            lines: 0..=0,
-            heading: String::new(),
-            lead_in: String::new(),
+            ..Self::default()
         })
     }
 
@@ -61,6 +66,13 @@ impl Fence {
             Some("bash") => self.reads_like_a_log(),
             Some(_) => false,
         }
+    }
+
+    /// Whether it is offered in place of something else.
+    pub fn is_alternative(&self) -> bool {
+        let said = format!("{} {}", self.heading, self.lead_in).to_lowercase();
+        said.trim_start().starts_with("or ")
+            || ["alternativ", "instead", "if you prefer", "if you'd rather"].iter().any(|sign| said.contains(sign))
     }
 
     fn is_announced_as_output(&self) -> bool {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::fence::Fence;
 use super::title;
 use crate::domain::kind::Kind;
+use crate::domain::text::escape_html;
 
 /// No page takes more fences than this, which keeps detection linear.
 const MAX_PARTS: usize = 12;
@@ -117,11 +118,15 @@ fn parts_of(fences: &[Fence], page: usize, own: Range<usize>) -> Vec<usize> {
                 || (own.contains(&index)
                     && (fence.is_long() || (first_of_its_kind && (wants_one || !lower.contains("<style")))))
         } else {
-            let fills_a_gap = first_of_its_kind && (wants_one || !lower.contains("<script>"));
+            let goes_on = || {
+                fence.code.contains("document.")
+                    && !parts.iter().any(|part| title::declare_the_same(&fences[*part].code, &fence.code))
+            };
+            let fills_a_gap = (first_of_its_kind || goes_on()) && (wants_one || !lower.contains("<script>"));
             runs_alone_in_a_browser(&fence.code)
                 && (asked_for || (own.contains(&index) && fills_a_gap && (wants_one || uses_the_page(&fence.code))))
         };
-        if belongs && !repeats {
+        if belongs && !repeats && (first_of_its_kind && asked_for || !fence.is_alternative()) {
             parts.push(index);
             names.push(name);
         }
@@ -175,6 +180,18 @@ fn local_files(html: &str) -> Vec<LocalFile> {
     files
 }
 
+/// A revised page that still names files which were folded into the one before, with those in it.
+pub fn with_parts_of(html: &str, earlier: &str) -> Option<String> {
+    let folded = |file: LocalFile| {
+        let (_, element) = earlier.split_once(&format!(" data-file=\"{}\">\n", escape_html(&file.name)))?;
+        let (code, _) = element.split_once(if file.language == "css" { "</style>" } else { "</script>" })?;
+        Some(Fence { language: Some(file.language.into()), info: file.name, code: code.into(), ..Fence::default() })
+    };
+    let parts: Vec<_> =
+        earlier.contains(" data-file=").then(|| local_files(html))?.into_iter().filter_map(folded).collect();
+    (!parts.is_empty()).then(|| fold(html, &parts.iter().collect::<Vec<_>>()))
+}
+
 /// Each part takes the place of the element that asks for it, or goes where such a file usually would.
 pub fn fold(html: &str, parts: &[&Fence]) -> String {
     let mut page = html.to_owned();
@@ -186,18 +203,22 @@ pub fn fold(html: &str, parts: &[&Fence]) -> String {
         if let Some(file) = file {
             page.replace_range(file.element.clone(), "");
         }
+        let label = file.map(|file| format!(" data-file=\"{}\"", escape_html(&file.name))).unwrap_or_default();
         let lower = page.to_ascii_lowercase();
         let body_end = lower.rfind("</body>").or(lower.rfind("</html>")).unwrap_or(page.len());
         let (usual_place, element) = if part.is("css") {
             let fallback = if is_document(&page) { body_end } else { 0 };
             (
                 lower.find("</head>").unwrap_or(fallback),
-                format!("<style>\n{}</style>\n", part.code.replace("</style", "<\\/style")),
+                format!("<style{label}>\n{}</style>\n", part.code.replace("</style", "<\\/style")),
             )
         } else {
             let is_module = part.code.lines().any(|line| line.starts_with("import ") || line.starts_with("export "));
             let attribute = if is_module { " type=\"module\"" } else { "" };
-            (body_end, format!("<script{attribute}>\n{}</script>\n", part.code.replace("</script", "<\\/script")))
+            (
+                body_end,
+                format!("<script{attribute}{label}>\n{}</script>\n", part.code.replace("</script", "<\\/script")),
+            )
         };
         page.insert_str(file.filter(|file| !file.deferred).map_or(usual_place, |file| file.element.start), &element);
     }

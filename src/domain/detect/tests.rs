@@ -128,8 +128,8 @@ fn css_and_browser_scripts_fold_into_their_page() {
     let server = fence("js", &long("require('express') // N"));
     let found = check(&[&*fence("html", &html), &css, &js, &server].concat(), &["html: App", "code: JavaScript code"]);
     let folded = page(
-        "<title>App</title><style>\np { color: red }\n</style>\n",
-        "<p>x</p><script>\ndocument.title = '<\\/script>';\n</script>\n",
+        "<title>App</title><style data-file=\"style.css\">\np { color: red }\n</style>\n",
+        "<p>x</p><script data-file=\"app.js\">\ndocument.title = '<\\/script>';\n</script>\n",
     );
     assert_eq!(found[0].text.content, folded);
 
@@ -138,6 +138,56 @@ fn css_and_browser_scripts_fold_into_their_page() {
     let other = fence("html", &page("<title>Other</title>", "y"));
     let two = check(&[&*fence("html", &html), &css, &other].concat(), &["html: App", "html: Other"]);
     assert!(two[0].text.content.contains("color: red") && !two[1].text.content.contains("color: red"));
+}
+
+#[test]
+fn a_second_script_joins_the_page_and_an_alternative_does_not() {
+    let html = fence("html", &page("<title>App</title>", "x"));
+    let script = |name: &str| fence("js", &format!("const {name} = document.body;\n"));
+    let reply = format!(
+        "{html}{}{}{}{}Alternatively:\n{}",
+        script("a"),
+        script("b"),
+        script("a "),
+        fence("css", "p {}\n"),
+        fence("css", &long("qN {}"))
+    );
+    let content = &check(&reply, &["html: App", "code: CSS code"])[0].text.content;
+    assert_eq!(["const a", "const b", "p {}", "q1"].map(|part| content.matches(part).count()), [1, 1, 1, 0]);
+}
+
+#[test]
+fn a_file_that_is_only_mentioned_names_nothing() {
+    let title = |lead_in: &str| detect(&format!("{lead_in}\n{}", fence("py", &long("x = N"))), false).remove(0).title;
+    assert_eq!(title("Tests for `a.py`:").text, "Python code");
+    assert_eq!(title("Then import it from `a.py`:").text, "Python code");
+    assert_eq!([title("The code for `a.py`:").is_name, title("Add this to `a.py`:").is_name], [true, false]);
+}
+
+#[test]
+fn fences_that_are_glued_or_misindented_still_hold_their_code() {
+    let code = long("x = N");
+    for reply in [
+        format!("Like so:```python\n{code}```\n\nAfter"),
+        format!("```python\n{}```\n\nAfter", code.trim_end()),
+        format!("1. Like so:\n    ```python\n{code}    ```\n\nAfter"),
+    ] {
+        let found = check(&reply, &["code: Python code"]).remove(0).text;
+        assert_eq!((found.content, found.cut_off), (code.clone(), false));
+    }
+}
+
+#[test]
+fn prose_between_fences_is_not_swallowed() {
+    let notes = format!("# Notes on rain\n{}", long("- N"));
+    assert_eq!(
+        check(&format!("```md\n{notes}```\nThen run:\n```\nls\n```\n"), &["markdown: Notes on rain"])[0].text.content,
+        notes
+    );
+    let html = page("<title>Real</title>", "x");
+    let reply = format!("<!DOCTYPE html>\n<html> starts every page.\n\n{}", fence("html", &html));
+    assert_eq!(check(&reply, &["html: Real"])[0].text.content, html);
+    check(&format!("<svg width=1> is the root:\n\n{}", fence("", "<svg >\n</svg>\n")), &["svg: SVG"]);
 }
 
 #[test]

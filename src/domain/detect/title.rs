@@ -66,7 +66,7 @@ pub fn of(kind: Kind, fence: &Fence) -> Title {
             .map(|rest| rest.trim_start_matches(':').into()),
         _ => None,
     };
-    let file = || file_name(fence).map(|name| Title { is_name: true, ..Title::guessed(&name) });
+    let file = || file_name(fence).map(|name| Title { is_name: !is_addition(fence), ..Title::guessed(&name) });
     let component = || component(code).filter(|_| kind == Kind::React).and_then(Title::given);
     let guess = || {
         let first_heading = element_text(code, "h1").filter(|text| kind.is_framed() && !is_generic(text, ""));
@@ -122,7 +122,40 @@ pub fn file_name(fence: &Fence) -> Option<String> {
             && !line.starts_with("#in")
     };
     let comment = fence.code.lines().find(|line| !line.starts_with("#!")).filter(is_short_comment);
-    [&*fence.info, comment.unwrap_or_default(), &fence.heading, &fence.lead_in].into_iter().find_map(last_in)
+    let own = [&*fence.info, comment.unwrap_or_default()].into_iter().find_map(last_in);
+    own.or_else(|| {
+        [&fence.heading, &fence.lead_in]
+            .into_iter()
+            .find_map(|text| last_in(text).filter(|name| !only_mentions(text, name)))
+    })
+}
+
+/// The words of a text's last sentence.
+fn last_words(text: &str) -> Vec<String> {
+    let sentence = text.rsplit(". ").next().unwrap_or_default().to_lowercase();
+    sentence
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !["", "the", "your"].contains(word))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// As in "tests for `app.py`" or "import it from `app.py`": the fence is not that file.
+fn only_mentions(text: &str, name: &str) -> bool {
+    let before = last_words(text.rsplit_once(name).map_or("", |(before, _)| before));
+    let is_test = |word: &String| word.starts_with("test");
+    match before.last().map(String::as_str) {
+        Some("from" | "import" | "imports" | "using" | "uses") => true,
+        Some("for" | "of" | "test" | "tests" | "testing") => {
+            before.iter().any(is_test) && !name.to_lowercase().contains("test")
+        }
+        _ => false,
+    }
+}
+
+/// As in "add this to `app.py`": the fence is a part of that file.
+fn is_addition(fence: &Fence) -> bool {
+    last_words(&fence.lead_in).iter().any(|word| ["add", "append", "insert"].contains(&&**word))
 }
 
 /// Without its numbering: `Step 2: Parse the file:` is `Parse the file`.
@@ -201,6 +234,17 @@ fn declarations(code: &str) -> impl Iterator<Item = (&str, &str)> {
         let name = words.next()?.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).next()?;
         (!name.is_empty()).then_some((keyword, name))
     })
+}
+
+/// Whether two scripts could not run together.
+pub fn declare_the_same(one: &str, other: &str) -> bool {
+    let names = |code| {
+        declarations(code)
+            .filter(|(keyword, _)| ["const", "let", "function", "class"].contains(keyword))
+            .map(|(_, name)| name)
+    };
+    let taken: std::collections::HashSet<_> = names(one).collect();
+    names(other).any(|name| taken.contains(name))
 }
 
 /// The first type or function that it defines.

@@ -13,6 +13,8 @@ pub fn options() -> Options<'static> {
     extension.table = true;
     extension.tasklist = true;
     extension.strikethrough = true;
+    // Only to tell one tilde from two: see `html`.
+    extension.subscript = true;
     extension.autolink = true;
     extension.footnotes = true;
     extension.math_dollars = true;

@@ -1,18 +1,20 @@
-//! Mends two habits of models before a reply is parsed, for detection and the transcript alike:
-//! a three-backtick `markdown` fence around other fences, and a page or SVG with no fence at all.
+//! Mends models' habits before a reply is parsed, for detection and the transcript alike: a
+//! three-backtick `markdown` fence around other fences, a page or SVG with no fence at all, and
+//! fence markers that are not on a line of their own.
 
 use super::lines;
+use crate::domain::language;
 
 pub struct Repaired {
     pub text: String,
-    /// The lines of `text` that were added, counted from 1.
-    added: Vec<usize>,
+    /// For each pass, last first, the lines that it added, counted from 1.
+    added: Vec<Vec<usize>>,
 }
 
 impl Repaired {
     /// How many of the reply's own lines come before a line of `text`.
     pub fn original_lines_before(&self, line: usize) -> usize {
-        line - 1 - self.added.partition_point(|added| *added < line)
+        self.added.iter().fold(line, |line, added| line - added.partition_point(|added| *added < line)) - 1
     }
 }
 
@@ -32,20 +34,75 @@ impl<'a> Marker<'a> {
         (run.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(Self { run, info: info.trim() })
     }
 
+    /// Whether it may have fences as narrow as itself inside it.
+    fn wraps(self) -> bool {
+        self.run == "```" && ["markdown", "md"].contains(&&*self.info.to_lowercase())
+    }
+
     fn closes(self, opener: Self) -> bool {
         self.info.is_empty() && self.run.starts_with(opener.run)
     }
 }
 
-pub fn repair(reply: &str) -> Repaired {
+/// Puts each fence marker at the start of a line of its own, where the parser would miss it otherwise.
+fn free_markers(reply: &str) -> (String, Vec<usize>) {
     let source = Source::new(reply);
+    let (mut text, mut added) = (String::with_capacity(reply.len()), Vec::new());
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    // The open fence, and whether its code stands left of it, outside the list that it is in.
+    let mut open: Option<(Marker, bool)> = None;
+    let mut wrapped_until = 0;
+    for (at, line) in source.lines.iter().enumerate() {
+        let in_quote = line.trim_start().starts_with('>');
+        let glued = line.split_once("```").filter(|(_, after)| !after.contains('`') && !in_quote);
+        match (open, source.markers[at], glued) {
+            _ if at < wrapped_until => text.push_str(line),
+            (None, Some(marker), _) if marker.wraps() => {
+                wrapped_until = source.outer_closer(at).map_or(usize::MAX, |closer| closer + 1);
+                text.push_str(line);
+            }
+            (None, Some(marker), _) => {
+                let outdented =
+                    source.lines.get(at + 1).is_some_and(|next| !next.trim().is_empty() && indent(next) < indent(line));
+                text.push_str(if outdented { line.trim_start() } else { line });
+                open = Some((marker, outdented));
+            }
+            (Some((opener, outdented)), Some(marker), _) if marker.closes(opener) => {
+                text.push_str(if outdented { line.trim_start() } else { line });
+                open = None;
+            }
+            (None, None, Some((before, tag)))
+                if before.trim_end().ends_with([':', '.', '：']) && language::is_known(tag.trim()) =>
+            {
+                added.push(at + added.len() + 1);
+                text.extend([before, "\n", &line[before.len()..]]);
+                open = Some((Marker { run: "```", info: "" }, false));
+            }
+            (Some((opener, _)), None, Some((code, after)))
+                if opener.run == "```"
+                    && after.trim().is_empty()
+                    && source.next_marker(at).is_none_or(|(_, next)| !next.info.is_empty()) =>
+            {
+                added.push(at + added.len() + 2);
+                text.extend([code, "\n", &line[code.len()..]]);
+                open = None;
+            }
+            _ => text.push_str(line),
+        }
+    }
+    (text, added)
+}
+
+pub fn repair(reply: &str) -> Repaired {
+    let (reply, freed) = free_markers(reply);
+    let source = Source::new(&reply);
     let lines = &source.lines;
-    let mut out = Repaired { text: String::with_capacity(reply.len()), added: Vec::new() };
+    let mut out = Repaired { text: String::with_capacity(reply.len()), added: vec![Vec::new(), freed] };
     let mut at = 0;
     while at < lines.len() {
         let until = |last: Option<usize>| last.map_or(lines.len(), |last| last + 1);
         let end = if let Some(opener) = source.markers[at] {
-            let wraps = opener.run == "```" && ["markdown", "md"].contains(&&*opener.info.to_lowercase());
+            let wraps = opener.wraps();
             let closer = if wraps { source.outer_closer(at) } else { source.closer(at, opener) };
             let wide = if wraps { source.wider_than(at + 1..closer.unwrap_or(lines.len())) } else { String::new() };
             for (index, line) in (at..until(closer)).zip(&lines[at..]) {
@@ -76,7 +133,8 @@ impl Repaired {
             self.text.push('\n');
         }
         self.text.extend([line, "\n"]);
-        self.added.push(originals_before + self.added.len() + 1);
+        let added = &mut self.added[0];
+        added.push(originals_before + added.len() + 1);
     }
 }
 
@@ -84,6 +142,7 @@ impl Repaired {
 struct Source<'a> {
     lines: Vec<&'a str>,
     markers: Vec<Option<Marker<'a>>>,
+    marker_lines: Vec<usize>,
     bare_markers: Vec<usize>,
     html_ends: Vec<usize>,
     svg_ends: Vec<usize>,
@@ -95,6 +154,7 @@ impl<'a> Source<'a> {
         let markers: Vec<_> = lines.iter().map(|line| Marker::of(line)).collect();
         let indexes = |wanted: &dyn Fn(usize) -> bool| (0..lines.len()).filter(|index| wanted(*index)).collect();
         Self {
+            marker_lines: indexes(&|index| markers[index].is_some()),
             bare_markers: indexes(&|index| {
                 markers[index].is_some_and(|marker| marker.run == "```" && marker.info.is_empty())
             }),
@@ -103,6 +163,11 @@ impl<'a> Source<'a> {
             lines,
             markers,
         }
+    }
+
+    fn next_marker(&self, after: usize) -> Option<(usize, Marker<'a>)> {
+        let at = *self.marker_lines.get(self.marker_lines.partition_point(|at| *at <= after))?;
+        Some((at, self.markers[at]?))
     }
 
     fn closer(&self, at: usize, opener: Marker) -> Option<usize> {
@@ -130,7 +195,8 @@ impl<'a> Source<'a> {
         let later = &self.bare_markers[self.bare_markers.partition_point(|bare| *bare <= at)..];
         let [closer, _, ..] = *later else { return false };
         let blank = |index: usize| self.lines[index].trim().is_empty();
-        !blank(at + 1) && !blank(closer - 1) && self.markers[at + 1..closer].iter().all(Option::is_none)
+        let leads_in = self.lines[closer - 1].trim_end().ends_with(':');
+        !blank(at + 1) && !blank(closer - 1) && !leads_in && self.markers[at + 1..closer].iter().all(Option::is_none)
     }
 
     /// The language and last line (none when it is cut off) of a page or SVG that starts here.
@@ -144,6 +210,13 @@ impl<'a> Source<'a> {
             () => return None,
         };
         let last = ends.get(ends.partition_point(|end| *end < at)).copied();
+        // A page's script may hold a fence of its own, but an end inside the next fence is not this one's.
+        let crosses = |(marker_at, marker): (usize, Marker)| {
+            last.is_none_or(|last| last > marker_at && (language == "svg" || marker.info == "html"))
+        };
+        if self.next_marker(at).is_some_and(crosses) {
+            return None;
+        }
         // A sentence about the tag goes on in words; a document goes on in tags.
         let next_is_tag = self.lines[at + 1..]
             .iter()

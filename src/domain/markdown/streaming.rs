@@ -64,7 +64,7 @@ mod tests {
     #[test]
     fn any_cut_gives_the_html_of_the_whole_and_keeps_only_the_last_block_open() {
         let text = "# Tïtle\n\nOne\ntwo\n\n1. a\n\n2. b\n   ```sh\n   ls\n   ```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n\
-                    ```markdown\n# In\n```sh\nls\n```\n```\n\n<html>\n<p>x</p>\n\n</html>\n\nSetext\n---\n\n- [x] done\n\nEnd\n";
+                    ```markdown\n# In\n```sh\nls\n```\n```\n\n<html>\n<p>x</p>\n\n</html>\n\nSetext\n---\n\nGlued:```python\nx\ny\n```\n\n- [x] done\n\nEnd\n";
         let whole = html::render(&repair(text).text, Extras::default(), &mut |_, _| None);
         let chars: Vec<char> = text.chars().collect();
         for size in 1..40 {

@@ -15,14 +15,24 @@ pub struct Pending {
 }
 
 /// What undoes these changes, and nothing else.
-pub fn undoing(pending: &[Pending]) -> Vec<Splice> {
-    pending.iter().map(|change| Splice::new(change.from..change.to, &change.before)).collect()
+pub fn undoing(text: &str, pending: &[Pending]) -> Vec<Splice> {
+    let undo = |pieces: &[Pending]| {
+        // The old words go on the side where the typing between the pieces brings its own space.
+        let ends_in_space = text.get(..pieces[0].to).is_some_and(|before| before.ends_with(char::is_whitespace));
+        let holder = if ends_in_space { pieces.len() - 1 } else { 0 };
+        let before: String = pieces.iter().map(|piece| &*piece.before).collect();
+        let splice = |(nth, piece): (usize, &Pending)| {
+            Splice::new(piece.from..piece.to, if nth == holder { &before } else { "" })
+        };
+        pieces.iter().enumerate().map(splice).collect::<Vec<_>>()
+    };
+    pending.chunk_by(|a, b| a.id == b.id).flat_map(undo).collect()
 }
 
 /// After the agent has made `new` of `old`: all that differs from the text as the user last accepted it.
 /// Ids come from the revision, so a click on a mark that has since been redrawn hits nothing.
 pub fn after_agent(old: &str, pending: &[Pending], new: &str, revision: i32) -> Vec<Pending> {
-    let accepted = splice::apply(old, &undoing(pending)).unwrap_or_else(|| old.to_owned());
+    let accepted = splice::apply(old, &undoing(old, pending)).unwrap_or_else(|| old.to_owned());
     // A first draft changes nothing of the user's, and marking all of it would only hinder reading.
     if accepted.trim().is_empty() {
         return Vec::new();

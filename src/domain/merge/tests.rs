@@ -131,9 +131,8 @@ fn undoing_one_change_leaves_the_others_and_later_typing() {
     let typed = "So: Alpha is pink. Beta is a MY deep teal. Gamma is navy.";
     let pending = review::follow(&pending, &Mapping::of(&diff::splices(new, typed)));
     let second: Vec<_> = pending.iter().filter(|change| change.id == pending[1].id).cloned().collect();
-    let undone = splice::apply(typed, &review::undoing(&second)).unwrap();
-    assert!(undone.starts_with("So: Alpha is pink. Beta is green") && undone.ends_with(". Gamma is navy."), "{undone}");
-    assert!(undone.contains(" MY") && !undone.contains("teal"), "{undone}");
+    let undone = splice::apply(typed, &review::undoing(typed, &second)).unwrap();
+    assert_eq!(undone, "So: Alpha is pink. Beta is MY green. Gamma is navy.");
 }
 
 #[test]
@@ -147,10 +146,10 @@ fn undoing_everything_gives_the_text_before_the_agent() {
             pending = review::after_agent(&current, &pending, &next, revision);
             current = next;
         }
-        assert_eq!(splice::apply(&current, &review::undoing(&pending)), Some(accepted));
+        assert_eq!(splice::apply(&current, &review::undoing(&current, &pending)), Some(accepted));
         let typed = edited(&mut rng, &current);
         let followed = review::follow(&pending, &Mapping::of(&diff::splices(&current, &typed)));
-        assert!(splice::apply(&typed, &review::undoing(&followed)).is_some(), "{current:?} {typed:?}");
+        assert!(splice::apply(&typed, &review::undoing(&typed, &followed)).is_some(), "{current:?} {typed:?}");
     }
 }
 

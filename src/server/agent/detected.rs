@@ -1,7 +1,8 @@
 //! Stores what detection finds in a reply, as new artifacts or as next versions.
 
 use crate::domain::artifact::Artifact;
-use crate::domain::detect::{Found, detect, revision};
+use crate::domain::detect::revision::{self, Revision};
+use crate::domain::detect::{Found, detect};
 use crate::domain::error::{AppError, AppResult};
 use crate::server::off_thread;
 use crate::server::store::artifacts::{self, Origin};
@@ -25,15 +26,20 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
         })
         .unzip();
     let (revises, found, earlier) =
-        off_thread(move || (revision::match_revisions(&found, &earlier), found, earlier)).await?;
+        off_thread(move || (revision::match_revisions(&found, &earlier, turn.turn_index), found, earlier)).await?;
 
     let mut tx = db.begin(turn.user_id).await?;
     let thread = threads::lock(&mut tx, turn.thread_id).await?;
-    for ((ordinal, found), revises) in (0..).zip(&found).zip(revises) {
-        let title = revises.and_then(|index| kept_title(found, &earlier[index], current_titles[index].clone()));
+    for ((ordinal, mut found), revision) in (0..).zip(found).zip(revises) {
+        let revises = revision.as_ref().map(|revision| earlier[revision.index].id);
+        let mut title = None;
+        if let Some(Revision { index, content }) = revision {
+            title = kept_title(&found, &earlier[index], current_titles[index].clone());
+            found.text.content = content;
+        }
         let draft = found.draft(title.unwrap_or_else(|| found.title.text.clone()));
-        let origin = Origin::Detected { message: turn.message_id, ordinal, body_key: found.body_key.clone() };
-        match artifacts::write(&mut tx, thread, revises.map(|index| earlier[index].id), draft, origin).await {
+        let origin = Origin::Detected { message: turn.message_id, ordinal, body_key: found.body_key };
+        match artifacts::write(&mut tx, thread, revises, draft, origin).await {
             Err(AppError::Conflict(_)) => return Ok(()),
             written => written?,
         };

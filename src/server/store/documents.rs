@@ -77,7 +77,7 @@ pub async fn save(tx: &mut Tx, thread: Locked, write: Write) -> AppResult<(Docum
 pub async fn review(tx: &mut Tx, thread: Locked, id: Option<i64>, keep: bool) -> AppResult<()> {
     let mut document = get(tx, thread.id).await?;
     let decided: Vec<_> = document.pending.extract_if(.., |change| id.is_none_or(|id| change.id == id)).collect();
-    let splices = if keep { Vec::new() } else { review::undoing(&decided) };
+    let splices = if keep { Vec::new() } else { review::undoing(&document.content, &decided) };
     let document = revise(tx, thread, document, splices, Author::User, Some(Cause::Undo)).await?;
     store(tx, thread, &document, Author::User).await
 }

@@ -8,6 +8,9 @@ mod stream;
 mod thread_slot;
 mod updates;
 
+use std::sync::Arc;
+
+use futures::lock::Mutex;
 use leptos::prelude::*;
 
 use autosave::Autosave;
@@ -44,6 +47,8 @@ pub struct Workspace {
     pub selection: RwSignal<Option<Selection>>,
     pub brief: RwSignal<Brief>,
     pub standing: RwSignal<Brief>,
+    /// Held while a change to the brief is on its way: changes keep their order, and a message waits for them.
+    brief_line: StoredValue<Arc<Mutex<()>>>,
     pub family: StoredValue<Family>,
     pub viewer: Viewer,
     pub canvas: Canvas,
@@ -105,6 +110,7 @@ impl Workspace {
             selection: RwSignal::new(None),
             brief: RwSignal::new(opening.brief),
             standing: RwSignal::new(opening.standing),
+            brief_line: StoredValue::default(),
             family: StoredValue::new(opening.family),
             viewer,
             canvas: Canvas::new(viewer, layout),
@@ -128,6 +134,7 @@ impl Workspace {
     /// Saves the document first, so that the model reads what was just typed.
     pub async fn send(self, text: String, design: bool, selection: Option<Selection>) -> AppResult<()> {
         self.document.get_value().sync().await?;
+        drop(self.brief_line.get_value().lock().await);
         let thread = self.slot.get_value().ensure().await?;
         let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
         send_message(thread, TurnRequest { text, design: Some(design), open_artifact_id, selection }).await?;
@@ -135,9 +142,9 @@ impl Workspace {
         Ok(())
     }
 
-    pub fn change_brief(self, change: BriefChange) -> impl Future<Output = AppResult<()>> {
-        let slot = self.slot.get_value();
-        async move { change_brief(slot.ensure().await?, change).await.map(|brief| self.take_brief(brief)) }
+    pub async fn change_brief(self, change: BriefChange) -> AppResult<()> {
+        let _line = self.brief_line.get_value().lock_owned().await;
+        change_brief(self.slot.get_value().ensure().await?, change).await.map(|brief| self.take_brief(brief))
     }
 
     /// An answer and an event may bring two in either order.

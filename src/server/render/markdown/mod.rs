@@ -118,8 +118,22 @@ fn typeset(latex: &str, display: bool) -> Option<String> {
     })
 }
 
+/// Whether its plain tags nest no deeper than markdown may.
+fn nests_modestly(markdown: &str) -> bool {
+    let mut depths = [0_usize; PLAIN_TAGS.len()];
+    markdown.split('<').skip(1).all(|rest| {
+        let name = rest.split_once('>').map_or("", |(tag, _)| tag.trim_end_matches([' ', '/']));
+        let Some(tag) = PLAIN_TAGS.iter().position(|tag| *tag == name.trim_start_matches('/') && *tag != "br") else {
+            return true;
+        };
+        depths[tag] = if name.starts_with('/') { depths[tag].saturating_sub(1) } else { depths[tag] + 1 };
+        depths[tag] <= html::MAX_DEPTH
+    })
+}
+
 fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
-    let extras = Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: true, scope };
+    let extras =
+        Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: nests_modestly(markdown), scope };
     SANITISER.clean(&html::render(markdown, extras, stand_in)).to_string()
 }
 

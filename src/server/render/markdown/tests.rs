@@ -27,6 +27,14 @@ fn tables_tasks_footnotes_and_math_are_drawn() {
 }
 
 #[test]
+fn prices_variables_and_ranges_stay_as_written() {
+    for text in ["Set $HOME/bin:$PATH first", "US$5 or A$ 6", "From $$ - $$$", "$a/$b", "5~10 or 20~30"] {
+        check(text, &[text], &["<math", "<del"]);
+    }
+    check("The $n$th is ~not~ ~~gone~~", &["<mi>n</mi>", "<del>not</del> <del>gone</del>"], &[]);
+}
+
+#[test]
 fn markup_stays_text_but_for_a_few_plain_tags() {
     check("A Vec<String> <img src=x onerror=alert(1)>", &["Vec&lt;String&gt; &lt;img"], &["<img"]);
     check(
@@ -56,6 +64,7 @@ fn a_remote_image_waits_for_a_click() {
 fn deep_nesting_is_flattened_with_its_text() {
     let html = document(&format!("{}deep", "> ".repeat(20_000)), "");
     assert!(html.contains("deep") && html.matches("<blockquote>").count() < 50);
+    check(&"<details>\n".repeat(1000), &["&lt;details"], &["<details"]);
     check(&format!("${}x{}$", "{".repeat(1500), "}".repeat(1500)), &["math-source"], &[]);
     for opening in ["\\sqrt", "{", "\\left(", "\\frac1", "\\text"] {
         check(&format!("${} x$", opening.repeat(MAX_FORMULA_GROUPS)), &["x"], &[]);

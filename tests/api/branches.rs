@@ -1,0 +1,145 @@
+//! Branches, retakes and the history that they share.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::harness::{Client, TestApp, call, chat, eventually, text};
+
+/// Three turns, each with a revision of the document, an objective and a version of one chart.
+/// The second also has a diagram in its reply, and a hand edit after it.
+async fn three_turns(app: &TestApp, user: &Client, thread: &str) {
+    for turn in 1..=3 {
+        let chart = json!({"chart_type": "bar", "title": format!("Chart {turn}"), "data": {"a": turn}, "artifact_id": (turn > 1).then_some(1)});
+        let document = call("update_document", json!({"content": format!("Draft {turn}")}));
+        app.model.reply([
+            document,
+            call("chart_generator", chart),
+            call("update_brief", json!({"objective": format!("Aim {turn}")})),
+        ]);
+        app.model.reply([text(if turn == 2 { "```mermaid\npie\n```" } else { "Done." })]);
+        user.turn(thread, &format!("Question {turn}")).await;
+        if turn == 2 {
+            user.save(thread, "Draft 2, by hand", 2).await.ok();
+        }
+    }
+}
+
+fn path(id: &Value) -> String {
+    format!("/threads/{}", id.as_str().unwrap())
+}
+
+async fn branch(user: &Client, thread: &str, turn_index: i32) -> String {
+    path(&user.post(&format!("{thread}/branch"), json!({"turn_index": turn_index})).await.ok()["id"])
+}
+
+async fn as_of(user: &Client, thread: &str, turn_index: i32) -> Value {
+    user.get(&format!("{thread}/document?turn_index={turn_index}")).await.ok()["content"].clone()
+}
+
+#[tokio::test]
+async fn a_branch_has_its_turns_own_copies_and_nothing_later() {
+    let (app, user, thread) = chat().await;
+    three_turns(&app, &user, &thread).await;
+    user.post(&format!("{thread}/branch"), json!({"turn_index": 4})).await.refused(404, "turn");
+    let branch = branch(&user, &thread, 2).await;
+
+    let shown = user.get(&branch).await.ok();
+    assert_eq!([&user.document(&branch).await["content"], &shown["brief"]["objective"]], ["Draft 2, by hand", "Aim 2"]);
+    let mut copies: Vec<_> = user
+        .artifacts(&branch)
+        .await
+        .iter()
+        .map(|copy| format!("{} {} v{}", copy["id"], copy["title"], copy["version"]))
+        .collect();
+    copies.sort();
+    assert_eq!(copies, ["3 \"Chart 2\" v2", "4 \"Diagram\" v1"]);
+    let [.., reply] = &shown["messages"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(
+        [&reply["turn_index"], &reply["steps"][1]["artifact"]["id"], &reply["artifacts"][1]["artifact_id"]],
+        [2, 3, 4]
+    );
+
+    let gallery =
+        async |query: &str| user.get(&format!("/artifacts?{query}")).await.ok()["artifacts"].as_array().unwrap().len();
+    assert_eq!(gallery("").await, 2);
+    user.tool(&branch, "edit_artifact", json!({"artifact_id": 4, "edits": [{"find": "pie", "replace": "gantt"}]}))
+        .await;
+    assert_eq!([gallery("").await, gallery("q=gantt").await], [3, 1]);
+    assert_eq!(user.get("/artifacts/2").await.ok()["version"], 1);
+
+    let ids = json!({"thread": thread.trim_start_matches("/threads/"), "other": shown["id"]});
+    let compared = user.server_fn("compare_threads", ids).await.ok();
+    assert_eq!(
+        compared["artifacts"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|pair| [&pair[0]["id"], &pair[1]["id"]])
+            .collect::<Vec<_>>(),
+        [[1, 3], [2, 4]]
+    );
+}
+
+#[tokio::test]
+async fn history_before_a_fork_outlives_the_parent_and_goes_with_the_last_branch() {
+    let (app, user, thread) = chat().await;
+    three_turns(&app, &user, &thread).await;
+    let child = branch(&user, &thread, 2).await;
+    user.turn(&child, "Another way").await;
+    user.save(&child, "The child's", 3).await.ok();
+    let grandchild = branch(&user, &child, 1).await;
+    let db = &mut app.database().await;
+    let mut left = async |table: &str| -> i64 {
+        sqlx::query_scalar(sqlx::AssertSqlSafe(format!("SELECT count(*) FROM {table}")))
+            .fetch_one(&mut *db)
+            .await
+            .unwrap()
+    };
+
+    user.send(Method::DELETE, &thread, json!({})).await.ok();
+    for gone in ["", "/document", "/document?turn_index=1", "/history", "/events"] {
+        user.get(&format!("{thread}{gone}")).await.refused(404, "chat");
+    }
+    assert_eq!(
+        [as_of(&user, &child, 1).await, as_of(&user, &child, 2).await, as_of(&user, &child, 3).await],
+        ["Draft 1", "Draft 2, by hand", "The child's"]
+    );
+    assert_eq!(user.save(&child, "Draft 1\n\nStale", 1).await.ok()["content"], "The child's\n\nStale");
+    let history = user.get(&format!("{child}/history")).await.ok();
+    let authors: Vec<_> =
+        history["turns"][2]["entries"].as_array().unwrap().iter().map(|entry| &entry["author"]).collect();
+    assert_eq!(authors, ["agent", "agent", "agent", "user"]);
+    assert_eq!(left("document_revisions").await, 5);
+
+    user.send(Method::DELETE, &child, json!({})).await.ok();
+    assert_eq!([as_of(&user, &grandchild, 0).await, as_of(&user, &grandchild, 1).await], ["", "Draft 1"]);
+    assert_eq!(left("document_revisions").await, 1);
+    user.send(Method::DELETE, &grandchild, json!({})).await.ok();
+    assert_eq!([left("threads").await, left("document_revisions").await, left("snapshots").await], [0; 3]);
+}
+
+#[tokio::test]
+async fn a_retake_starts_from_the_turn_before_and_stays_in_its_chat() {
+    let (app, user, thread) = chat().await;
+    three_turns(&app, &user, &thread).await;
+    let id = thread.trim_start_matches("/threads/");
+    user.server_fn("retake_turn", json!({"thread": id, "turn_index": 2, "text": " "}))
+        .await
+        .refused(422, "Write a message");
+    let take = user.server_fn("retake_turn", json!({"thread": id, "turn_index": 2, "text": "Reworded"})).await.ok();
+    eventually(async || user.last_message(&path(&take)).await["status"] == "done").await;
+    let prompt = app.model.last_prompt();
+    assert!(prompt.contains("Draft 1") && prompt.ends_with("Reworded\n") && !prompt.contains("Question 2"), "{prompt}");
+    assert_eq!(user.get(&format!("{thread}/branches")).await.ok()["threads"].as_array().unwrap().len(), 2);
+
+    user.send(Method::PATCH, &path(&take), json!({"title": "Renamed"})).await.ok();
+    for query in ["", "?q=reworded"] {
+        let listed = user.get(&format!("/threads{query}")).await.ok()["threads"].clone();
+        assert_eq!(
+            [&listed[0]["id"], &listed[0]["latest_take"], &listed[0]["title"], &listed[1]],
+            [&json!(id), &take, &json!("Renamed"), &Value::Null]
+        );
+    }
+    user.send(Method::DELETE, &thread, json!({})).await.ok();
+    user.get(&path(&take)).await.refused(404, "chat");
+}

@@ -1,0 +1,55 @@
+//! The brief, which both sides edit.
+
+use serde_json::json;
+
+use crate::harness::{Gate, call, chat, eventually, named};
+
+#[tokio::test]
+async fn neither_side_overwrites_the_other_and_every_prompt_has_it() {
+    let (app, user, thread) = chat().await;
+    let change = async |changes| user.post(&format!("{thread}/brief"), json!({"changes": changes})).await;
+    change(json!([{"change": "set_objective", "text": "First"}, {"change": "add_todo", "text": "Draft"}])).await.ok();
+    user.server_fn(
+        "change_standing",
+        json!({"item": {"change": "add_preference", "text": "British spelling", "strength": "must"}}),
+    )
+    .await
+    .ok();
+
+    let gate = Gate::default();
+    let inferred = json!([{"text": "Short lines", "inferred": true}]);
+    app.model.reply([
+        gate.wait(),
+        call("update_brief", json!({"objective": "The model's", "complete_todos": [1], "add_preferences": inferred})),
+    ]);
+    let mut stream = user.start_turn(&thread, json!({"text": "Go"})).await;
+    eventually(async || !app.model.requests().is_empty()).await;
+    change(json!([{"change": "set_objective", "text": "Mine"}, {"change": "add_todo", "text": "Check"}])).await.ok();
+    gate.open();
+    let events = stream.through("complete").await;
+
+    let brief = user.get(&thread).await.ok()["brief"].clone();
+    assert_eq!([&brief["objective"], &named(&events, "brief")[1]["objective"]], ["Mine"; 2]);
+    assert_eq!(
+        brief["todos"],
+        json!([{"id": 1, "text": "Draft", "done": true}, {"id": 2, "text": "Check", "done": false}])
+    );
+    assert_eq!(
+        brief["preferences"],
+        json!([{"id": 3, "text": "Short lines", "strength": "prefer", "suggested": true}])
+    );
+
+    change(json!([{"change": "accept", "id": 3}, {"change": "set_done", "id": 9, "done": true}]))
+        .await
+        .refused(404, "no such item");
+    assert_eq!(user.get(&thread).await.ok()["brief"], brief);
+    change(json!([{"change": "accept", "id": 3}])).await.ok();
+    user.turn(&thread, "Next").await;
+    let prompt = app.model.last_prompt();
+    assert!(
+        ["Objective: Mine", "Prefer (id 3): Short lines", "Must, in all chats: British spelling"]
+            .iter()
+            .all(|line| prompt.contains(line)),
+        "{prompt}"
+    );
+}
