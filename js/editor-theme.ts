@@ -68,9 +68,9 @@ export const marksTheme = EditorView.theme({
     color: "var(--danger)",
     backgroundColor: "var(--danger-soft)",
   },
-  ".cm-by-user": { backgroundColor: tint("--chart-2", 13) },
+  ".cm-by-user": { backgroundColor: "var(--by-user)" },
   // The dots tell the authors apart without relying on colour.
-  ".cm-by-agent": { backgroundColor: tint("--accent", 11), borderBottom: "1px dotted var(--accent)" },
+  ".cm-by-agent": { backgroundColor: "var(--by-agent)", borderBottom: "1px dotted var(--accent)" },
   // Two tints on top of each other would leave links and marks too little contrast.
   ":is(.cm-by-user, .cm-by-agent) .cm-agent-added, .cm-agent-added :is(.cm-by-user, .cm-by-agent)": {
     backgroundColor: "transparent",
