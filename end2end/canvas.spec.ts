@@ -30,6 +30,7 @@ test("what the user chose holds for the rest of that turn only", async ({ ui, ap
   await ui.tab("Notes").click();
   chosen.release();
   await ui.turnEnded();
+  await ui.showInSide("Artifacts");
   await expect(button(ui.index, /Spring/)).toContainText("New");
   await expect(ui.panelTitle).toHaveText("Notes");
 

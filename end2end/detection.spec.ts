@@ -34,6 +34,7 @@ test("a markdown fence with a fence inside it is one artifact", async ({ ui, mod
   await ui.ask("Write a README");
 
   await liveAndReloaded(ui, async () => {
+    await ui.showInSide("Artifacts");
     await expect(ui.index.getByRole("listitem")).toHaveCount(1);
     await expect(ui.reply.getByRole("paragraph")).toHaveText(["Anything else?"]);
     await expect(ui.reply).not.toContainText("Licence");
@@ -56,6 +57,7 @@ test("separate HTML, CSS and JavaScript run as one page, which CSS alone never b
   await ui.ask("Make a counter");
 
   await liveAndReloaded(ui, async () => {
+    await ui.showInSide("Artifacts");
     await expect(ui.index.getByRole("listitem")).toHaveCount(1);
     await expect(ui.card("included in the page")).toContainText(["CSS", "JavaScript"]);
     await expect(counter).toHaveCSS("color", "rgb(0, 128, 0)");
@@ -78,6 +80,7 @@ test("a revised fence is the next version, and each card opens its own", async (
   await ui.ask("Add one");
 
   await liveAndReloaded(ui, async () => {
+    await ui.showInSide("Artifacts");
     await expect(ui.index.getByRole("listitem")).toHaveText([/rates\.py.*Version 2/]);
     await button(ui.replies.first(), /rates\.py/).click();
     await expect(ui.version).toHaveValue("1");

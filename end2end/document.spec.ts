@@ -1,6 +1,7 @@
 // The live document: saving, reading, and not losing what was typed.
-import { expect, gate, test } from "./support/fixtures";
-import { button } from "./support/screen";
+import { setTimeout as delay } from "node:timers/promises";
+import { expect, test, TRIP } from "./support/fixtures";
+import { button, chatOf } from "./support/screen";
 
 test("typing is saved by itself, and the Read view renders it", async ({ page, ui }) => {
   await ui.open("/");
@@ -33,39 +34,6 @@ test("the model reads what was typed just before the message", async ({ page, ui
   await expect.poll(() => model.requests[0]?.prompt).toContain("budget is 731");
 });
 
-test("a second writer's save appears, and one that crosses typing asks which to keep", async ({ page, ui, api, browserConsole }) => {
-  browserConsole.allowFailedRequest(/409 .*\/save_document/);
-  const chat = await api.createChat();
-  const banner = ui.document.getByRole("alert");
-  await ui.open(`/c/${chat}`);
-  await api.writeDocument(chat, "Their start");
-  await expect(ui.editor).toHaveText("Their start");
-
-  async function cross(mine: string, theirs: string): Promise<void> {
-    const overtaken = gate();
-    await page.route("**/save_document", (route) => overtaken.pass().then(() => route.continue()));
-    await ui.editor.fill(mine);
-    await overtaken.reached;
-    await api.writeDocument(chat, theirs);
-    overtaken.release();
-    await expect(banner).toContainText("changed elsewhere");
-    await expect(ui.saveState).toHaveText("Not saved");
-    await expect(ui.editor).toHaveText(mine);
-    expect(await api.documentText(chat)).toBe(theirs);
-  }
-
-  await cross("My first", "Their first");
-  await button(banner, "Keep mine").click();
-  await expect(ui.saveState).toHaveText("Saved");
-  expect(await api.documentText(chat)).toBe("My first");
-
-  await cross("My second", "Their second");
-  await button(banner, "Use theirs").click();
-  await expect(ui.editor).toHaveText("Their second");
-  await expect(ui.saveState).toHaveText("Saved");
-  await expect(banner).toBeHidden();
-});
-
 test("typing is kept while the server is down, also when the page is left", async ({ page, ui, api, app, browserConsole }) => {
   browserConsole.allowServerAway();
   const chat = await api.createChat();
@@ -90,4 +58,91 @@ test("typing is kept while the server is down, also when the page is left", asyn
   await ui.open(`/c/${chat}`);
   await expect(ui.editor).toHaveText("Typed before leaving");
   await expect.poll(() => api.documentText(chat)).toBe("Typed before leaving");
+});
+
+test("twenty quick edits with slow saves are stored byte for byte", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await page.route("**/save_document", async (route) => {
+    const response = await route.fetch();
+    await delay(500);
+    await route.fulfill({ response });
+  });
+  await ui.open(`/c/${chat}`);
+  await ui.editor.click();
+  let typed = "";
+  for (let edit = 1; edit <= 20; edit++) {
+    await page.keyboard.type(`é${edit} 😀 xx`, { delay: 15 });
+    await page.keyboard.press("Backspace");
+    await page.keyboard.press("Enter");
+    typed += `é${edit} 😀 x\n`;
+  }
+  await expect(ui.saveState).toHaveText("Saved");
+  await ui.reload();
+  await ui.expectText(typed);
+  expect(await api.documentText(chat)).toBe(typed);
+});
+
+test.describe("when saves fail", () => {
+  test.beforeEach(({ page, browserConsole }) => {
+    browserConsole.allowFailedRequest(/net::ERR_FAILED .*\/(save_document|create_thread)/);
+    page.on("dialog", (leaving) => leaving.accept());
+  });
+
+  test("typing outlasts a reload, and is merged with what was saved meanwhile", async ({ page, ui, api }) => {
+    const chat = await api.createChatWith(TRIP);
+    await page.route("**/save_document", (route) => route.abort());
+    await ui.open(`/c/${chat}`);
+    await ui.goToEndOfLine(1);
+    await page.keyboard.type(" Pack light.");
+    await expect(ui.saveState).toHaveText("Not saved");
+    await api.writeDocument(chat, TRIP.replace("eight", "nine"));
+
+    await ui.reload();
+    await expect(ui.editor).toContainText("Pack light.");
+    await expect(ui.saveState).toHaveText("Not saved");
+    await page.unrouteAll();
+    await expect(ui.saveState).toHaveText("Saved");
+    const both = TRIP.replace("Monday.", "Monday. Pack light.").replace("eight", "nine");
+    await ui.expectText(both);
+    expect(await api.documentText(chat)).toBe(both);
+  });
+
+  test("a save whose answer was lost is not applied twice", async ({ page, ui, api }) => {
+    const chat = await api.createChatWith("Bring");
+    const loseAnswers = () => page.route("**/save_document", (route) => route.fetch().then(() => route.abort()));
+    await ui.open(`/c/${chat}`);
+
+    for (const [first, second, whole, reload] of [
+      [" boots", " and socks", "Bring boots and socks", false],
+      [" and a hat", " or two", "Bring boots and socks and a hat or two", true],
+    ] as const) {
+      await loseAnswers();
+      await ui.goToEndOfLine(1);
+      await page.keyboard.insertText(first);
+      await expect(ui.saveState).toHaveText("Not saved");
+      await page.keyboard.type(second);
+      if (reload) await ui.reload();
+      await page.unrouteAll({ behavior: "wait" });
+      await api.expectDocument(chat, whole);
+      await expect(ui.saveState).toHaveText("Saved");
+      await ui.expectText(whole);
+    }
+    await expect(ui.document.getByRole("group", { name: "Conflict" })).toBeHidden();
+  });
+
+  test("typing in a new chat outlasts a reload, and is saved once", async ({ page, ui, api }) => {
+    await page.route("**/create_thread", (route) => route.abort());
+    await ui.open("/");
+    await ui.editor.pressSequentially("First thoughts");
+    await expect(ui.saveState).toHaveText("Not saved");
+    await ui.reload();
+    await ui.expectText("First thoughts");
+    await page.unrouteAll();
+    await api.expectDocument(await chatOf(page), "First thoughts");
+    await expect(ui.saveState).toHaveText("Saved");
+
+    await ui.open("/");
+    await ui.editor.pressSequentially("Second thoughts");
+    await api.expectDocument(await chatOf(page), "Second thoughts");
+  });
 });

@@ -75,6 +75,7 @@ test("an artifact is deleted after asking, and another leads to its chat", async
   await link(page, "Scripts").click();
   await expect(ui.title).toHaveText("Scripts");
   await expect(ui.panelTitle).toHaveText("Backup");
+  await ui.showInSide("Artifacts");
   await expect(ui.index.getByRole("listitem")).toHaveText([/Backup/]);
 });
 

@@ -84,6 +84,7 @@ test("code is numbered, and can be renamed, copied and downloaded", async ({ pag
   await ui.panel.getByRole("textbox", { name: "Artifact title" }).fill("Q3/Umsätze");
   await page.keyboard.press("Enter");
   await expect(ui.panelTitle).toHaveText("Q3/Umsätze");
+  await ui.showInSide("Artifacts");
   await expect(ui.index.getByRole("listitem")).toContainText("Q3/Umsätze");
 
   await button(ui.panel, "Copy").click();
@@ -98,6 +99,7 @@ test("Escape leaves full screen, then closes the panel and gives the focus back"
   await api.createArtifact(chat, "pie_chart", "Shares", { title: "Shares", data: SALES });
   const opener = button(ui.index, /Shares/);
   await ui.open(`/c/${chat}`);
+  await ui.showInSide("Artifacts");
   await opener.press("Enter");
   await expect(ui.panel).toBeFocused();
   const { width } = await box(ui.panel);
@@ -127,6 +129,7 @@ test("where there is no canvas, the panel slides in from the right", async ({ pa
 
   await ui.open(`/c/${chat}`);
   await button(page, "Canvas pane").click();
+  await ui.showInSide("Artifacts");
   await button(ui.index, /Notes/).click();
   await expectAtRight(1440, 648);
 
@@ -138,4 +141,23 @@ test("where there is no canvas, the panel slides in from the right", async ({ pa
   await page.keyboard.press("Escape");
   await expect(ui.panel).toBeHidden();
   await expect(button(page, "Notes")).toBeFocused();
+});
+
+test("an unsaved edit outlasts the browser's Back, and Edit resumes it", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  await ui.open(`/c/${chat}`);
+  await ui.tab("rate.py").click();
+  await button(ui.panel, "Edit").click();
+  await editor.fill("rate = 2");
+  await page.goBack();
+  await expect(ui.panel).toBeHidden();
+
+  await ui.tab("rate.py").click();
+  await button(ui.panel, "Edit").click();
+  await expect(ui.panel).toContainText("Resumed your unsaved edit of version 1");
+  await expect(editor).toHaveText("rate = 2");
+  await button(ui.panel, "Save version").click();
+  await expect(ui.panel.getByRole("code")).toHaveText("rate = 2");
 });

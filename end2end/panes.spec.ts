@@ -5,7 +5,7 @@ import { box, button, expectWidth } from "./support/screen";
 
 test("panes resize by pointer and by keys, and keep their widths", async ({ page, ui }) => {
   await ui.open("/");
-  const [chat, index] = [(await box(ui.chat)).width, (await box(ui.index)).width];
+  const [chat, side] = [(await box(ui.chat)).width, (await box(ui.side)).width];
   const handle = await box(page.getByRole("separator", { name: "Resize the chat" }));
   const [x, y] = [handle.x + handle.width / 2, handle.y + handle.height / 2];
   await page.mouse.move(x, y);
@@ -16,17 +16,17 @@ test("panes resize by pointer and by keys, and keep their widths", async ({ page
   await expectWidth(ui.chat, Math.round(chat) + 80);
 
   await page.getByRole("separator", { name: "Resize the artifact list" }).press("ArrowLeft");
-  await expectWidth(ui.index, Math.round(index) + 24);
+  await expectWidth(ui.side, Math.round(side) + 24);
 
   await ui.reload();
   await expectWidth(ui.chat, Math.round(chat) + 80);
-  await expectWidth(ui.index, Math.round(index) + 24);
+  await expectWidth(ui.side, Math.round(side) + 24);
 });
 
 test("panes collapse, but never both the chat and the canvas", async ({ page, ui }) => {
   await ui.open("/");
-  await button(page, "Artifacts pane").click();
-  await expect(ui.index).toBeHidden();
+  await button(page, "Brief pane").click();
+  await expect(ui.side).toBeHidden();
   await button(page, "Chat pane").click();
   await expect(ui.chat).toBeHidden();
   await expectWidth(ui.canvas, 1440);
@@ -34,8 +34,8 @@ test("panes collapse, but never both the chat and the canvas", async ({ page, ui
   await button(page, "Canvas pane").click();
   await expect(ui.canvas).toBeHidden();
   await expectWidth(ui.chat, 1440);
-  await button(page, "Artifacts pane").click();
-  await expect(ui.index).toBeVisible();
+  await button(page, "Brief pane").click();
+  await expect(ui.side).toBeVisible();
 });
 
 /** Judged by the text: it is light on a dark page. */
@@ -89,7 +89,10 @@ test.describe("on a phone", () => {
     await expect(ui.chat).toBeHidden();
     await expectToFit(page);
 
-    await tab("Artifacts").tap();
+    await tab("Brief").tap();
+    await expect(ui.brief.getByRole("textbox", { name: "Objective" })).toBeInViewport({ ratio: 1 });
+    await expectToFit(page);
+    await ui.showInSide("Artifacts");
     await expect(button(ui.index, /Sales/)).toBeInViewport({ ratio: 1 });
     await ui.index.getByRole("link", { name: "See all" }).tap();
     await expect(button(page, /^Delete Sales/)).toBeInViewport({ ratio: 1 });

@@ -35,6 +35,7 @@ test("the model writes the document and draws a chart, and both outlast a restar
   await expect(ui.questions).toHaveText(["Report on sales"]);
   await expect(ui.reply).toContainText(/Writing it now\..*Wrote the document.*The report is ready\./s);
   await expect(ui.editor).toContainText("South leads.");
+  await ui.showInSide("Artifacts");
   await button(ui.index, /Sales by region/).click();
   await expect(chart).toBeVisible();
 });
@@ -54,7 +55,7 @@ test.describe("without JavaScript", () => {
     await expect(ui.reply.getByRole("strong")).toHaveText("the chart");
     await expect(ui.document.getByText("South leads.")).toBeVisible();
 
-    await link(ui.index, "See all").click();
+    await link(ui.index, "See all chats' artifacts").click();
     await link(page, "Report on sales").click();
     await expect(ui.panel.getByRole("img", { name: "Chart: Sales by region" })).toBeVisible();
   });
@@ -92,6 +93,7 @@ test("hostile text stays text wherever it is shown", async ({ page, ui, model })
     await expect(page).toHaveTitle(`${hostile} · Tandem`);
     await expect(ui.panelTitle).toHaveText(hostile);
     await expect(ui.panel.getByRole("img").getByText(label, { exact: true }).filter({ visible: true })).toHaveCount(1);
+    await ui.showInSide("Artifacts");
     await expect(ui.index).toContainText(hostile);
     await expect(planted).toHaveCount(0);
   }

@@ -12,6 +12,12 @@ export class Api {
     return (await this.#json<{ id: string }>("POST", "/threads", { title })).id;
   }
 
+  async createChatWith(document: string, title?: string): Promise<string> {
+    const chat = await this.createChat(title);
+    await this.writeDocument(chat, document);
+    return chat;
+  }
+
   async lastActive(chat: string): Promise<Date> {
     return new Date((await this.#json<{ updated_at: string }>("GET", `/threads/${chat}`)).updated_at);
   }
@@ -24,6 +30,10 @@ export class Api {
 
   async documentText(chat: string): Promise<string> {
     return (await this.#document(chat)).content;
+  }
+
+  async expectDocument(chat: string, content: string): Promise<void> {
+    await expect.poll(() => this.documentText(chat)).toBe(content);
   }
 
   async writeDocument(chat: string, content: string): Promise<void> {

@@ -10,6 +10,13 @@ export function drawChart(title: string, data: object[] = SALES): Part {
   return toolCall("chart_generator", { chart_type: "bar", title, data });
 }
 
+export function editDocument(...edits: [find: string, replace: string][]): Part {
+  return toolCall("edit_document", { edits: edits.map(([find, replace]) => ({ find, replace })) });
+}
+
+/** Three paragraphs, on lines 1, 3 and 5. */
+export const TRIP = "We leave on Monday.\n\nThe hotel is small.\n\nDinner is at eight.";
+
 /** `count` lines, numbered from 1, each with its line feed. */
 export function lines(count: number, line: (number: number) => string): string {
   return Array.from({ length: count }, (_, index) => `${line(index + 1)}\n`).join("");

@@ -10,6 +10,12 @@ export function link(within: Page | Locator, name: string): Locator {
   return within.getByRole("link", { name, exact: true });
 }
 
+/** The id in the page's URL, once it is that of a chat. */
+export async function chatOf(page: Page): Promise<string> {
+  await expect(page).toHaveURL(/\/c\//);
+  return new URL(page.url()).pathname.slice("/c/".length);
+}
+
 export async function box(locator: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
   const found = await locator.boundingBox();
   if (!found) throw new Error(`${locator} is not on the screen.`);
@@ -39,7 +45,11 @@ export class Screen {
   readonly panelTitle: Locator;
   readonly version: Locator;
   readonly preview: FrameLocator;
+  readonly askBar: Locator;
   /** The right pane. */
+  readonly side: Locator;
+  readonly brief: Locator;
+  /** The right pane's list of artifacts, after `showInSide("Artifacts")`. */
   readonly index: Locator;
   readonly drawer: Locator;
   readonly title: Locator;
@@ -56,13 +66,16 @@ export class Screen {
     this.switcher = page.getByRole("navigation", { name: "Show in the canvas" });
     this.document = region("Document");
     this.editor = page.getByRole("textbox", { name: "Document text" });
-    this.saveState = this.document.getByRole("status");
+    this.saveState = this.document.locator("footer").getByRole("status");
     this.draft = region("Being written");
     this.panel = region("Artifact");
     this.panelTitle = this.panel.locator("header").getByRole("heading");
     this.version = this.panel.getByRole("combobox", { name: "Version", exact: true });
     this.preview = this.panel.locator("iframe").contentFrame();
-    this.index = page.getByRole("complementary", { name: "Artifacts" });
+    this.askBar = page.getByRole("form", { name: "Ask about the selection" });
+    this.side = page.getByRole("complementary", { name: "Brief, artifacts and history" });
+    this.brief = region("Brief");
+    this.index = region("Artifacts");
     this.drawer = page.getByRole("dialog", { name: "Chats" });
     this.title = page.getByRole("banner").getByRole("heading", { level: 1 });
   }
@@ -105,6 +118,27 @@ export class Screen {
   /** A card in the newest reply. */
   card(name: string | RegExp): Locator {
     return this.reply.getByRole("button", { name });
+  }
+
+  async showInSide(tab: "Brief" | "Artifacts" | "History"): Promise<void> {
+    await button(this.side.getByRole("group", { name: "Show in the side pane" }), tab).click();
+  }
+
+  /** The editor's text, less the removed words and the buttons that review marks put in it. */
+  async expectText(text: string): Promise<void> {
+    const read = (editor: Element) => {
+      const copy = editor.cloneNode(true) as Element;
+      for (const widget of copy.querySelectorAll("[contenteditable=false]")) widget.remove();
+      return [...copy.children].map((line) => line.textContent).join("\n");
+    };
+    await expect.poll(() => this.editor.evaluate(read)).toBe(text);
+  }
+
+  /** Puts the editor's cursor at the end of a line, counted from 1. */
+  async goToEndOfLine(line: number): Promise<void> {
+    await this.editor.press("ControlOrMeta+Home");
+    for (let at = 1; at < line; at++) await this.#page.keyboard.press("ArrowDown");
+    await this.#page.keyboard.press("End");
   }
 
   async openDrawer(): Promise<void> {

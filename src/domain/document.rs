@@ -86,8 +86,11 @@ pub fn with_endings_of(original: &str, text: &str) -> String {
 }
 
 /// Marks alone are no words. In scripts without spaces, each character counts.
+/// A link's address is not counted.
 pub fn word_count(content: &str) -> usize {
-    unicode_segmentation::UnicodeSegmentation::unicode_words(content).count()
+    let mut parts = content.split("](");
+    let prose = parts.next().into_iter().chain(parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest)));
+    prose.map(|part| unicode_segmentation::UnicodeSegmentation::unicode_words(part).count()).sum()
 }
 
 #[cfg(test)]

@@ -1,0 +1,88 @@
+// Trying another direction without losing the first.
+import type { Locator } from "@playwright/test";
+import { editDocument, expect, fence, python, test, toolCall, TRIP } from "./support/fixtures";
+import { button, chatOf, link } from "./support/screen";
+
+async function act(message: Locator, action: string): Promise<void> {
+  await message.hover();
+  await button(message, action).click();
+}
+
+test("a branch starts from its turn, compares with the original, and outlives it", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(TRIP, "Trip");
+  model.reply(editDocument(["Monday", "Friday"]), toolCall("update_brief", { add_todos: ["Early todo"] })).reply(fence("python rates.py", python("rate")));
+  model.reply(editDocument(["eight", "nine"]), toolCall("update_brief", { add_todos: ["Late todo"] })).reply(fence("python later.py", python("later")));
+  await api.turn(chat, "Move the day");
+  await api.turn(chat, "Move dinner");
+  await ui.open(`/c/${chat}`);
+  await act(ui.replies.first(), "Branch from here");
+  await expect(ui.questions).toHaveText(["Move the day"]);
+  const branch = await chatOf(page);
+  expect(branch).not.toBe(chat);
+  await ui.expectText(TRIP.replace("Monday", "Friday"));
+  await expect(ui.brief.getByRole("listitem")).toHaveText(["Early todo"]);
+  await expect(ui.switcher.getByRole("button")).toHaveText(["Document", "rates.py"]);
+  await ui.editor.press("ControlOrMeta+End");
+  await page.keyboard.type(" Sharp.");
+  await ui.card(/rates\.py/).click();
+  await expect(ui.panel).toContainText("rate_20 = 20");
+  await api.expectDocument(branch, `${TRIP.replace("Monday", "Friday")} Sharp.`);
+
+  await ui.showInSide("History");
+  const tree = page.getByRole("list", { name: "Branches" });
+  await expect(tree.getByRole("listitem")).toContainText(["The original", "Branched after turn 1"]);
+  await tree.getByRole("listitem").first().hover();
+  await link(tree, "Compare with Trip").click();
+  const differences = page.getByRole("group", { name: "Differences" });
+  await expect(differences.getByRole("paragraph").filter({ hasText: "Dinner" })).toHaveText(["Dinner is at eight. Sharp.", "Dinner is at nine."]);
+  const artifacts = page.getByRole("group", { name: "Artifacts" });
+  await expect(button(artifacts, /rates\.py.*the same in both/)).toHaveCount(2);
+  await expect(artifacts.getByText("Not in this branch")).toHaveCount(1);
+  await button(artifacts, /later\.py/).click();
+  await expect(ui.panel).toContainText("later_20 = 20");
+
+  await ui.open(`/c/${branch}`);
+  await ui.openDrawer();
+  await link(ui.drawer, "Trip").hover();
+  await button(ui.drawer, "Delete Trip").click();
+  await ui.answer("Delete this chat?", "Delete");
+  await expect(link(ui.drawer, "Trip")).toBeHidden();
+  await ui.open(`/history/${branch}?turn=0`);
+  await expect(page.getByRole("region", { name: "Workspace at this point" })).toContainText("We leave on Monday.");
+  await expect(tree).toContainText("Deleted chat");
+});
+
+test("regenerating and editing make takes of one chat, each with its own document", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(TRIP, "Trip");
+  const takes = ui.chat.getByRole("group", { name: "Takes" });
+  for (const day of ["Friday", "Sunday", "Tuesday"]) model.reply(editDocument(["Monday", day])).reply(`It is ${day}.`);
+  async function expectTake(position: string, question: string, day: string): Promise<void> {
+    await expect(ui.reply).toContainText(`It is ${day}.`);
+    await ui.turnEnded();
+    await expect(takes).toHaveText(position);
+    await expect(ui.questions).toContainText([question]);
+    await ui.expectText(TRIP.replace("Monday", day));
+  }
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Move the day");
+  await act(ui.reply, "Regenerate");
+  await expectTake("2/2", "Move the day", "Sunday");
+  expect(model.requests[2].prompt).not.toContain("Friday");
+
+  await act(ui.questions, "Edit message");
+  const edited = ui.chat.getByRole("textbox", { name: "Edited message" });
+  await expect(edited).toHaveValue("Move the day");
+  await edited.fill("Make it a weekday");
+  await edited.press("Enter");
+  await expectTake("3/3", "Make it a weekday", "Tuesday");
+  await expect(button(takes, "Next take")).toBeDisabled();
+
+  await button(takes, "Previous take").click();
+  await expectTake("2/3", "Move the day", "Sunday");
+  await button(takes, "Previous take").click();
+  await expectTake("1/3", "Move the day", "Friday");
+  await ui.showInSide("History");
+  await expect(page.getByRole("list", { name: "Branches" }).getByRole("listitem")).toContainText(["The original", "Turn 1 regenerated", "Turn 1 edited"]);
+  await ui.openDrawer();
+  await expect(ui.drawer.getByRole("listitem")).toHaveText(["Trip"]);
+});

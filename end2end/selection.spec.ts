@@ -1,0 +1,113 @@
+// What a message is about: the selected text, or the artifact that is open.
+import type { Locator } from "@playwright/test";
+import { expect, test, toolCall } from "./support/fixtures";
+import { button } from "./support/screen";
+
+const SAME = "The same words.";
+const twice = (second: string) => `😀👩‍👩‍👧 Cafe\u0301\n\n${SAME}\n\n${second}\n\nThe end.`;
+const replaceSelection = (content: string) => toolCall("replace_selection", { content });
+
+/** Drags the pointer across an element's text. */
+async function dragAcross(element: Locator): Promise<void> {
+  const { mouse } = element.page();
+  await expect(element).toBeVisible();
+  const { left, right, y } = await element.evaluate((node) => {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const { left, right, top, height } = range.getBoundingClientRect();
+    return { left, right, y: top + height / 2 };
+  });
+  await mouse.move(left + 1, y);
+  await mouse.down();
+  await mouse.move(right - 1, y, { steps: 3 });
+  await mouse.up();
+}
+
+test("only the second of two equal paragraphs changes, from the editor and from the Read view", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(twice(SAME));
+  model.reply(replaceSelection("Fewer.")).reply("Done.").reply(replaceSelection("Other words.")).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.goToEndOfLine(5);
+  await page.keyboard.press("Shift+Home");
+  await button(ui.askBar, "Shorter").click();
+  await ui.turnEnded();
+  await ui.expectText(twice("Fewer."));
+  expect(await api.documentText(chat)).toBe(twice("Fewer."));
+  expect(model.requests[0].prompt).toMatch(/<selection in="the document".*\nThe same words\.\n<\/selection>/);
+  await expect(ui.questions).toContainText([`${SAME}Make this shorter.`]);
+  await expect(ui.askBar).toBeHidden();
+
+  await button(ui.document, "Undo all").click();
+  await ui.expectText(twice(SAME));
+  await button(ui.document, "Read").click();
+  await dragAcross(ui.document.getByRole("paragraph").filter({ hasText: SAME }).nth(1));
+  await ui.askBar.getByRole("textbox", { name: "Change to ask for" }).fill("Say it differently");
+  await page.keyboard.press("Enter");
+  await expect(ui.document.getByRole("paragraph").filter({ hasText: "words" })).toHaveText([SAME, "Other words."]);
+  expect(await api.documentText(chat)).toBe(twice("Other words."));
+});
+
+test("only the second of two equal lines changes in a code artifact", async ({ ui, api, model }) => {
+  const script = (second: string) => `# 😀😀\r\ntotal += 1\r\n${second}\r\nprint(total)\r\n`;
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "sum.py", { content: script("total += 1"), language: "python" });
+  model.reply(replaceSelection("total *= 2")).reply("Done.");
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await dragAcross(ui.panel.getByRole("code").locator("> *").nth(2));
+  await expect(ui.askBar).toContainText("total += 1");
+  await ui.ask("Double it");
+  await expect(ui.version).toHaveValue("2");
+  await button(ui.panel, "Copy").click();
+  await ui.expectCopied(script("total *= 2"));
+});
+
+test("the model is told which artifact is open, and of no selection that was dismissed", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith("Some text");
+  const older = await api.createArtifact(chat, "markdown", "Agenda", { content: "First" });
+  await api.createArtifact(chat, "markdown", "Budget", { content: "Second" });
+  model.reply("Hello.").reply("Shortened.");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+a");
+  await button(page, "Leave out the selection").click();
+  await expect(ui.askBar).toBeHidden();
+  await ui.ask("Hello");
+  expect(model.requests[0].prompt).not.toMatch(/<(selection in|open_artifact id)=/);
+
+  await ui.tab("Agenda").click();
+  await expect(ui.panelTitle).toHaveText("Agenda");
+  await ui.ask("Shorten this");
+  expect(model.requests[1].prompt).toMatch(new RegExp(`<open_artifact id="${older}".*title="Agenda"`));
+});
+
+test("hostile text stays text in a selection, the brief, an option and the history", async ({ page, ui, api, model }) => {
+  const hostile = '"></q></script><img id=planted src=x onerror=alert(1)>';
+  const planted = page.locator("#planted");
+  const chat = await api.createChatWith(hostile);
+  const options = [{ label: hostile, content: hostile }, { label: "Plain", content: "Plain" }];
+  model
+    .reply(toolCall("update_brief", { objective: `</textarea>${hostile}`, add_todos: [hostile], add_preferences: [{ text: hostile }] }))
+    .reply(toolCall("propose_options", { title: "Choices", options }))
+    .reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+a");
+  await expect(ui.askBar).toContainText(hostile);
+  await expect(planted).toHaveCount(0);
+  await button(ui.askBar, "Clearer").click();
+  await ui.turnEnded();
+
+  async function expectOnlyText(): Promise<void> {
+    await expect(ui.questions).toContainText([hostile]);
+    await expect(ui.brief.getByRole("listitem")).toContainText([hostile, hostile]);
+    await expect(ui.brief.getByRole("textbox", { name: "Objective" })).toHaveValue(`</textarea>${hostile}`);
+    await expect(ui.panel.getByRole("region", { name: hostile }).getByRole("heading")).toHaveText(hostile);
+    await expect(planted).toHaveCount(0);
+  }
+  await expectOnlyText();
+  await ui.reload();
+  await expectOnlyText();
+
+  await ui.open(`/history/${chat}?turn=1&against=0`);
+  await expect(page.getByRole("insertion")).toHaveText(hostile);
+  await expect(page.getByRole("definition")).toContainText([hostile, hostile, hostile]);
+  await expect(planted).toHaveCount(0);
+});
