@@ -83,7 +83,7 @@ test("a token is shown once, and works until it is revoked", async ({ page, ui, 
   expect(await page.content()).not.toContain(token);
 
   await button(tokens, "Revoke Backups").click();
-  await ui.answer("Revoke this token?", "Revoke");
+  await ui.confirm("Revoke this token?", "Revoke");
   await expect(tokens).toContainText("You have no tokens.");
   expect((await listChats()).status()).toBe(401);
 });

@@ -45,7 +45,7 @@ test("a branch starts from its turn, compares with the original, and outlives it
   await ui.openDrawer();
   await link(ui.drawer, "Trip").hover();
   await button(ui.drawer, "Delete Trip").click();
-  await ui.answer("Delete this chat?", "Delete");
+  await ui.confirm("Delete this chat?", "Delete");
   await expect(link(ui.drawer, "Trip")).toBeHidden();
   await ui.open(`/history/${branch}?turn=0`);
   await expect(page.getByRole("region", { name: "Workspace at this point" })).toContainText("We leave on Monday.");

@@ -26,9 +26,9 @@ test("a chat is started, named by its first message, renamed and deleted", async
   await expect(page).toHaveTitle("Sourdough · Tandem");
 
   await act(ui, "Delete", "Plan a trip");
-  await ui.answer("Delete this chat?", "Cancel");
+  await ui.confirm("Delete this chat?", "Cancel");
   await act(ui, "Delete", "Sourdough");
-  await ui.answer("Delete this chat?", "Delete");
+  await ui.confirm("Delete this chat?", "Delete");
   await expect(page).toHaveURL("/");
   await ui.reload();
   await ui.openDrawer();
@@ -51,7 +51,7 @@ test("chats are found by their title and by their text", async ({ ui, api, model
 
   await link(ui.drawer, "Lisbon").click();
   await expect(ui.drawer).toBeHidden();
-  await expect(ui.reply).toHaveText("Try the funicular.");
+  await expect(ui.answer).toHaveText("Try the funicular.");
 });
 
 test("pinned chats come first, and the rest are grouped by date", async ({ page, ui, api }) => {

@@ -67,9 +67,9 @@ test("an artifact is deleted after asking, and another leads to its chat", async
   await fill(api);
   await ui.open("/artifacts?view=list");
   await button(page, "Delete Backup").click();
-  await ui.answer("Delete this artifact?", "Cancel");
+  await ui.confirm("Delete this artifact?", "Cancel");
   await button(page, "Delete Deploy").click();
-  await ui.answer("Delete this artifact?", "Delete");
+  await ui.confirm("Delete this artifact?", "Delete");
   await expect(titles(page)).toHaveText(["Chart of sales", "about us", "Backup"]);
 
   await link(page, "Scripts").click();

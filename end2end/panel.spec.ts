@@ -13,7 +13,7 @@ test("an edit is a new version, and an earlier one can be picked and restored", 
   await button(ui.panel, "Edit").click();
   await ui.panel.getByRole("textbox", { name: "Artifact text" }).fill("rate = 2");
   await button(ui.panel, "Close").click();
-  await ui.answer("Discard your edit?", "Cancel");
+  await ui.confirm("Discard your edit?", "Cancel");
   await button(ui.panel, "Save version").click();
   await expect(code).toHaveText("rate = 2");
   await expect(ui.version).toHaveValue("2");

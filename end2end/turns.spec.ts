@@ -28,16 +28,16 @@ test("a reply goes on through a reload, with nothing repeated or skipped", async
   model.reply(...numbers.slice(0, 80), at80, ...numbers.slice(80, 140), at140, ...numbers.slice(140));
   await ui.open("/");
   await ui.send("Count to 200");
-  await expect(ui.reply).toHaveText(upTo(80));
+  await expect(ui.answer).toHaveText(upTo(80));
 
   // Released first, so that these numbers arrive while the page is loading.
   at80.release();
   await ui.reload();
-  await expect(ui.reply).toHaveText(upTo(140));
+  await expect(ui.answer).toHaveText(upTo(140));
   await expect(button(ui.chat, "Stop")).toBeVisible();
   at140.release();
   await ui.turnEnded();
-  await expect(ui.replies).toHaveText([upTo(200)]);
+  await expect(ui.answers).toHaveText([upTo(200)]);
   expect(model.requests).toHaveLength(1);
 });
 
@@ -45,14 +45,14 @@ test("Stop ends the turn, keeps the partial reply and frees the chat", async ({ 
   model.reply("Once upon a time", hang()).reply("A new tale.");
   await ui.open("/");
   await ui.send("Tell a story");
-  await expect(ui.reply).toHaveText("Once upon a time");
+  await expect(ui.answer).toHaveText("Once upon a time");
   await button(ui.chat, "Stop").click();
   await expect(ui.reply).toContainText(/Once upon a time\s*Stopped/);
   await expect.poll(() => model.requests[0].aborted).toBe(true);
 
   await ui.reload();
   await ui.ask("Another");
-  await expect(ui.replies).toHaveText([/Once upon a time\s*Stopped/, "A new tale."]);
+  await expect(ui.answers).toHaveText([/Once upon a time\s*Stopped/, "A new tale."]);
 });
 
 test("a model that is down, refusing or cut off is named as the cause, and Retry works", async ({ ui, model }) => {
@@ -76,7 +76,7 @@ test("a model that is down, refusing or cut off is named as the cause, and Retry
   model.reply("Sales were up.");
   await ui.reload();
   await retry.click();
-  await expect(ui.reply).toHaveText("Sales were up.");
+  await expect(ui.answer).toHaveText("Sales were up.");
   await expect(retry).toHaveCount(0);
   expect(JSON.stringify(model.requests.at(-1)?.body.messages.at(-1))).toContain("Summarise the quarter");
 });
@@ -96,7 +96,7 @@ test("a message stays in the composer while the server is away", async ({ page, 
   await app.start();
   await expect(page.getByText("Reconnecting…")).toBeHidden();
   await button(ui.chat, "Send").click();
-  await expect(ui.reply).toHaveText("Got it.");
+  await expect(ui.answer).toHaveText("Got it.");
   await expect(ui.questions).toHaveText(["Do not lose this"]);
   await expect(ui.chat.getByRole("alert")).toHaveCount(0);
 });

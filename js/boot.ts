@@ -1,5 +1,6 @@
 // Runs before first paint: applies saved appearance, and gives the Rust UI `window.tandem`.
 import type { Editor, EditorOptions } from "./editor";
+import { readAttachment, readText } from "./files";
 
 declare global {
   interface Window {
@@ -7,6 +8,7 @@ declare global {
       mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor>;
       copy(text: string): Promise<void>;
       readText(file: File): Promise<string>;
+      readAttachment(file: File): Promise<string>;
       selectionIn(element: Element): string;
     };
   }
@@ -69,16 +71,6 @@ function copyByCommand(text: string): void {
   if (!copied) throw new Error("The browser did not allow copying.");
 }
 
-// Unlike `file.text()`, a `FileReader` honours a byte order mark.
-function readText(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result as string);
-    reader.onerror = () => reject(reader.error ?? new Error("The file could not be read."));
-    reader.readAsText(file);
-  });
-}
-
 /** JSON `{start, text}`, in terms of `element.textContent`, or "" unless the selection is wholly there. */
 function selectionIn(element: Element): string {
   const selection = getSelection();
@@ -93,4 +85,4 @@ function selectionIn(element: Element): string {
 }
 
 applyAppearance(document.documentElement);
-window.tandem = { mountEditor, copy, readText, selectionIn };
+window.tandem = { mountEditor, copy, readText, readAttachment, selectionIn };

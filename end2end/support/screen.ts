@@ -34,6 +34,9 @@ export class Screen {
   readonly replies: Locator;
   /** The newest reply, running or not. */
   readonly reply: Locator;
+  /** The replies, and the newest one, without the line that names the model. */
+  readonly answers: Locator;
+  readonly answer: Locator;
   readonly canvas: Locator;
   readonly switcher: Locator;
   readonly document: Locator;
@@ -62,6 +65,8 @@ export class Screen {
     this.questions = this.chat.getByRole("article", { name: "Your message" });
     this.replies = this.chat.getByRole("article", { name: "Reply" });
     this.reply = this.replies.last();
+    this.answers = this.replies.locator(".said");
+    this.answer = this.answers.last();
     this.canvas = region("Canvas");
     this.switcher = page.getByRole("navigation", { name: "Show in the canvas" });
     this.document = region("Document");
@@ -147,7 +152,7 @@ export class Screen {
   }
 
   /** Answers the confirmation that asks `question`. */
-  async answer(question: string, choice: string): Promise<void> {
+  async confirm(question: string, choice: string): Promise<void> {
     const dialog = this.#page.getByRole("dialog", { name: question });
     await button(dialog, choice).click();
     await expect(dialog).toBeHidden();

@@ -8,10 +8,11 @@ use crate::domain::account::{Credentials, NewToken, SignUp, Token};
 use crate::domain::brief::Brief;
 use crate::domain::error::AppError;
 use crate::domain::ids::TokenId;
+use crate::domain::model::ListedModel;
 #[cfg(feature = "ssr")]
 use {
     super::request::{app, caller, headers, set_cookie, signed_in_tx},
-    crate::server::{accounts, http::auth, store::briefs, store::users},
+    crate::server::{accounts, agent::catalogue, http::auth, store::briefs, store::users},
 };
 
 #[server(prefix = "/api/fn", endpoint = "who_can_sign_up", input = Json)]
@@ -39,7 +40,8 @@ pub async fn sign_out() -> Result<(), AppError> {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Account {
     pub email: String,
-    pub model: Option<String>,
+    pub is_admin: bool,
+    pub models: Vec<ListedModel>,
     pub tokens: Vec<Token>,
     pub standing: Brief,
 }
@@ -47,12 +49,14 @@ pub struct Account {
 #[server(prefix = "/api/fn", endpoint = "load_account", input = Json)]
 pub async fn load_account() -> Result<Account, AppError> {
     let caller = caller().await?;
+    let models = catalogue::list(&caller).await?;
     let mut tx = caller.begin().await?;
     Ok(Account {
         email: users::email(&mut tx).await?,
         tokens: users::tokens(&mut tx).await?,
         standing: briefs::standing(&mut tx).await?,
-        model: caller.app.agent.model_name(),
+        is_admin: users::is_admin(&mut tx).await?,
+        models,
     })
 }
 

@@ -56,8 +56,13 @@ pub async fn branch_thread(thread: ThreadId, turn_index: i32) -> Result<ThreadId
 }
 
 #[server(prefix = "/api/fn", endpoint = "retake_turn", input = Json)]
-pub async fn retake_turn(thread: ThreadId, turn_index: i32, text: Option<String>) -> Result<ThreadId, AppError> {
-    agent::retake(&caller().await?, thread, turn_index, text).await
+pub async fn retake_turn(
+    thread: ThreadId,
+    turn_index: i32,
+    text: Option<String>,
+    model: Option<String>,
+) -> Result<ThreadId, AppError> {
+    agent::retake(&caller().await?, thread, turn_index, text, model).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "compare_threads", input = Json)]

@@ -12,7 +12,7 @@ use crate::domain::thread::Page;
 use {
     super::request::signed_in_tx,
     crate::server::render,
-    crate::server::store::{messages, threads},
+    crate::server::store::{messages, threads, turns},
 };
 
 #[server(prefix = "/api/fn", endpoint = "earlier_messages", input = Json)]
@@ -22,6 +22,11 @@ pub async fn earlier_messages(thread: ThreadId, before: MessageId) -> Result<Vec
     let stored = messages::list(&mut tx, thread, messages::Window { before: Some(before), reaching: None }).await?;
     drop(tx);
     render::message_views(stored).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "load_workspace_block", input = Json)]
+pub async fn load_workspace_block(thread: ThreadId, turn_index: i32) -> Result<String, AppError> {
+    turns::seen(&mut signed_in_tx().await?, thread, turn_index).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "star_message", input = Json)]

@@ -6,6 +6,7 @@ pub mod brief;
 pub mod document;
 pub mod history;
 pub mod messages;
+pub mod models;
 #[cfg(feature = "ssr")]
 mod request;
 pub mod threads;

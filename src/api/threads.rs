@@ -22,7 +22,8 @@ use {
 /// All that the workspace shows when it opens. With no thread, it is a new chat.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Opening {
-    pub model: Option<String>,
+    /// The labels of the models on offer.
+    pub models: Vec<String>,
     pub thread: Option<Thread>,
     pub messages: Vec<MessageView>,
     pub document: Document,
@@ -42,10 +43,10 @@ pub async fn open_workspace(
     message: Option<MessageId>,
 ) -> Result<Opening, AppError> {
     let caller = caller().await?;
-    let model = caller.app.agent.model_name();
+    let models = agent::catalogue::labels(&caller.app).await?;
     let mut tx = caller.snapshot().await?;
     let standing = briefs::standing(&mut tx).await?;
-    let Some(id) = thread else { return Ok(Opening { model, standing, ..Opening::default() }) };
+    let Some(id) = thread else { return Ok(Opening { models, standing, ..Opening::default() }) };
     let thread = threads::get(&mut tx, id).await?;
     let stored = messages::list(&mut tx, id, messages::Window { before: None, reaching: message }).await?;
     let document = documents::get(&mut tx, id).await?;
@@ -58,7 +59,7 @@ pub async fn open_workspace(
         None => tx.commit_with(None).await?,
     };
     Ok(Opening {
-        model,
+        models,
         thread: Some(thread),
         messages: render::message_views(stored).await?,
         document,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::artifact::{ArtifactRef, ArtifactView, Author};
+use super::attachment::Attachment;
 use super::brief::Brief;
 use super::error::AppError;
 use super::ids::MessageId;
@@ -23,6 +24,8 @@ pub enum Event {
         design: bool,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         selection: Option<Selection>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<Attachment>,
         /// The thread's title, which its first message sets.
         title: String,
         user_message_id: MessageId,
@@ -33,6 +36,15 @@ pub enum Event {
     },
     Reasoning {
         delta: String,
+    },
+    /// More of what a running step is writing. It is not stored.
+    Draft {
+        step_id: String,
+        delta: String,
+    },
+    /// Why the turn is taking longer, such as a retry.
+    Notice {
+        message: String,
     },
     Step(Step),
     Artifact {
@@ -62,14 +74,27 @@ pub enum Event {
 }
 
 impl Event {
-    pub const NAMES: [&str; 9] =
-        ["start", "text", "reasoning", "step", "artifact", "document", "review", "brief", "complete"];
+    pub const NAMES: [&str; 11] = [
+        "start",
+        "text",
+        "reasoning",
+        "draft",
+        "notice",
+        "step",
+        "artifact",
+        "document",
+        "review",
+        "brief",
+        "complete",
+    ];
 
     pub fn name(&self) -> &'static str {
         match self {
             Self::Start { .. } => "start",
             Self::Text { .. } => "text",
             Self::Reasoning { .. } => "reasoning",
+            Self::Draft { .. } => "draft",
+            Self::Notice { .. } => "notice",
             Self::Step(_) => "step",
             Self::Artifact { .. } => "artifact",
             Self::Document { .. } => "document",
@@ -121,6 +146,8 @@ pub struct Cursor {
     /// 0 between turns.
     pub turn_index: i32,
     pub position: Position,
+    /// How many bytes of the turn's drafts were read.
+    pub drafted: usize,
 }
 
 impl Cursor {
@@ -132,7 +159,7 @@ impl Cursor {
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Position { text, reasoning } = self.position;
-        write!(f, "{}.{}.{text}.{reasoning}", self.seq, self.turn_index)
+        write!(f, "{}.{}.{text}.{reasoning}.{}", self.seq, self.turn_index, self.drafted)
     }
 }
 
@@ -148,6 +175,7 @@ impl FromStr for Cursor {
                 seq,
                 turn_index: next().parse().ok()?,
                 position: Position { text: next().parse().ok()?, reasoning: next().parse().ok()? },
+                drafted: next().parse().ok()?,
             })
         };
         parse().ok_or_else(|| AppError::invalid("That is not an event id from this stream."))

@@ -15,7 +15,10 @@ pub const MESSAGE: Limit = Limit { what: "A message", bytes: 2 * MB };
 pub const REPLY: Limit = Limit { what: "A reply", bytes: 4 * MB };
 pub const DOCUMENT: Limit = Limit { what: "The document", bytes: 4 * MB };
 pub const PAYLOAD: Limit = Limit { what: "An artifact", bytes: 4 * MB };
+/// The most that every hosted provider takes for an image.
+pub const ATTACHMENT: Limit = Limit { what: "An attachment", bytes: 5 * MB };
 
+pub const ATTACHMENTS_PER_MESSAGE: usize = 10;
 pub const TITLE_CHARS: usize = 255;
 pub const TYPE_CHARS: usize = 64;
 pub const MODEL_CALLS_PER_TURN: usize = 12;

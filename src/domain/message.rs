@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::artifact::{ArtifactRef, Pick};
+use super::attachment::Attachment;
 use super::ids::{MessageId, ThreadId};
 use super::selection::Selection;
 
@@ -49,6 +50,28 @@ pub struct Message {
     /// What its tools made and what was found in its text.
     #[cfg_attr(feature = "ssr", sqlx(json))]
     pub artifacts: Vec<ArtifactRef>,
+    #[cfg_attr(feature = "ssr", sqlx(json))]
+    #[serde(default)]
+    pub attachments: Vec<Attachment>,
+    /// For a reply.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<Report>,
+}
+
+/// How a reply came about.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Report {
+    pub model: String,
+    /// Over all of the turn's calls, where the server says.
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    pub reasoning_ms: u64,
+    /// The turns up to this one did not fit the model's window.
+    pub dropped_through: i32,
+    /// It stops where the model reached its length limit.
+    pub cut_off: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,6 +93,9 @@ pub struct Step {
     pub at: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artifact: Option<Pick>,
+    /// What a failed call had written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub draft: Option<String>,
 }
 
 /// Puts a step in a reply's list, in place of its earlier state.

@@ -2,8 +2,11 @@
 
 pub mod account;
 pub mod artifact;
+pub mod attachment;
 pub mod branch;
 pub mod brief;
+#[cfg(feature = "ssr")]
+pub mod calls;
 pub mod chart;
 pub mod detect;
 pub mod document;
@@ -19,6 +22,7 @@ pub mod limits;
 pub mod markdown;
 pub mod merge;
 pub mod message;
+pub mod model;
 pub mod options;
 pub mod outline;
 pub mod search;

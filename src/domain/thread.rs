@@ -3,7 +3,9 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::attachment::Upload;
 use super::ids::{ArtifactId, ThreadId};
+use super::message::Message;
 use super::selection::Selection;
 use super::text;
 
@@ -35,9 +37,24 @@ pub struct TurnRequest {
     pub design: Option<bool>,
     pub open_artifact_id: Option<ArtifactId>,
     pub selection: Option<Selection>,
+    /// A model's label or name. Without it, the one that the chat used last, or else the first.
+    pub model: Option<String>,
+    #[serde(default)]
+    pub attachments: Vec<Upload>,
 }
 
 impl TurnRequest {
+    /// A user's message, to be sent once more.
+    pub fn again(asked: &Message) -> Self {
+        Self {
+            text: asked.text.clone(),
+            design: Some(asked.design),
+            selection: asked.selection.clone(),
+            attachments: asked.attachments.iter().map(|file| Upload::Again { id: file.id }).collect(),
+            ..Self::default()
+        }
+    }
+
     pub fn is_design(&self) -> bool {
         self.design == Some(true)
     }

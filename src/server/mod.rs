@@ -10,6 +10,7 @@ mod hub;
 pub mod render;
 mod settings;
 pub mod store;
+mod vault;
 
 use std::sync::Arc;
 
@@ -54,7 +55,7 @@ impl Caller {
 
 /// Runs the app until SIGINT or SIGTERM.
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
-    let agent = agent::Agent::new(&settings.model)?;
+    let agent = agent::Agent::new(&settings)?;
     let listener = TcpListener::bind(settings.addr)
         .await
         .with_context(|| format!("cannot listen on {} (set TANDEM_ADDR to another address)", settings.addr))?;

@@ -3,9 +3,11 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use url::Url;
+
+use crate::domain::model::{DEFAULT_CONTEXT_TOKENS, ModelSpec, Provider, ToolMode};
 
 /// How to run the app, as read from the command line and the environment.
 #[derive(Args)]
@@ -14,7 +16,7 @@ pub struct Settings {
     #[arg(long, env = "TANDEM_ADDR", default_value = "127.0.0.1:3000")]
     pub(crate) addr: SocketAddr,
 
-    /// The folder of the private Postgres cluster [default: the platform's data folder]
+    /// The folder for the private Postgres cluster and keys [default: the platform's data folder]
     #[arg(long, env = "TANDEM_DATA")]
     data: Option<PathBuf>,
 
@@ -49,7 +51,7 @@ pub struct ModelSettings {
     #[arg(long, env = "TANDEM_PROVIDER", value_enum)]
     pub provider: Option<Provider>,
 
-    /// The model server's URL, ending in /v1
+    /// The model server's URL: ending in /v1 for openai, and otherwise its bare origin
     #[arg(long, env = "TANDEM_BASE_URL", value_parser = http_url)]
     pub base_url: Option<Url>,
 
@@ -61,8 +63,20 @@ pub struct ModelSettings {
     #[arg(long, env = "TANDEM_API_KEY", hide_env_values = true)]
     pub api_key: Option<String>,
 
+    /// How the model calls tools
+    #[arg(long, env = "TANDEM_TOOLS", value_enum, default_value = "native")]
+    pub tools: ToolMode,
+
+    /// Whether the model takes images
+    #[arg(long, env = "TANDEM_IMAGES", action = clap::ArgAction::Set, default_value_t = true)]
+    pub images: bool,
+
+    /// Ask the model to reason before it answers
+    #[arg(long, env = "TANDEM_REASONING", action = clap::ArgAction::Set, default_value_t = false)]
+    pub reasoning: bool,
+
     /// The model's window, in tokens
-    #[arg(long, env = "TANDEM_CONTEXT_TOKENS", default_value_t = 32768)]
+    #[arg(long, env = "TANDEM_CONTEXT_TOKENS", default_value_t = DEFAULT_CONTEXT_TOKENS)]
     pub context_tokens: usize,
 
     /// How many seconds the model may stay silent
@@ -70,13 +84,29 @@ pub struct ModelSettings {
     pub model_timeout: u64,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Provider {
-    /// Chat Completions: OpenAI, llama.cpp, vLLM, LM Studio, OpenRouter and others
-    Openai,
+impl ModelSettings {
+    /// `None` when no model is set. Half a configuration is an error.
+    pub fn spec(&self) -> anyhow::Result<Option<ModelSpec>> {
+        let (provider, model) = match (self.provider, &self.model) {
+            (Some(provider), Some(model)) => (provider, model.clone()),
+            (None, None) if self.base_url.is_none() => return Ok(None),
+            (None, _) => bail!("set TANDEM_PROVIDER too, to say which protocol the model server speaks"),
+            (_, None) => bail!("set TANDEM_MODEL too, to the model's name on its server"),
+        };
+        Ok(Some(ModelSpec {
+            label: model.clone(),
+            provider,
+            base_url: self.base_url.as_ref().map_or(provider.default_url(), Url::as_str).into(),
+            model,
+            tools: self.tools,
+            context_tokens: self.context_tokens,
+            images: self.images,
+            reasoning: self.reasoning,
+        }))
+    }
 }
 
-fn http_url(text: &str) -> Result<Url, &'static str> {
+pub(super) fn http_url(text: &str) -> Result<Url, &'static str> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or("expected a URL that starts with http:// or https://")
 }

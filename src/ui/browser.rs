@@ -48,6 +48,10 @@ extern "C" {
     #[wasm_bindgen(catch, js_namespace = tandem, js_name = readText)]
     pub async fn read_text(file: &web_sys::File) -> Result<JsValue, JsValue>;
 
+    /// Gives a `data:` URL.
+    #[wasm_bindgen(catch, js_namespace = tandem, js_name = readAttachment)]
+    pub async fn read_attachment(file: &web_sys::File) -> Result<JsValue, JsValue>;
+
     #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
     pub fn selection_in(element: &Element) -> String;
 }

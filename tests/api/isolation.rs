@@ -5,6 +5,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
+use crate::attachments::file;
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 
 const SECRET: &str = "zanzibar";
@@ -16,13 +17,16 @@ struct Belongings {
     options: i64,
     message: i64,
     token: i64,
+    attachment: i64,
 }
 
 async fn seed(owner: &Client) -> Belongings {
     let thread = owner.thread().await;
     owner.save(&thread, SECRET, 0).await.ok();
     let artifact = owner.artifact(&thread, "html", SECRET, json!({"content": SECRET, "language": SECRET})).await;
-    let message = owner.turn(&thread, SECRET).await[0].data["user_message_id"].as_i64().unwrap();
+    let turn = json!({"text": SECRET, "attachments": [file(SECRET, SECRET.as_bytes())]});
+    let start = owner.start_turn(&thread, turn).await.through("complete").await.remove(0).data;
+    let message = start["user_message_id"].as_i64().unwrap();
     owner.send(Method::PUT, &format!("/messages/{message}/star"), json!({})).await.ok();
     let option = json!({"label": SECRET, "content": SECRET});
     Belongings {
@@ -30,6 +34,7 @@ async fn seed(owner: &Client) -> Belongings {
         artifact: artifact.trim_start_matches("/artifacts/").parse().unwrap(),
         options: owner.tool(&thread, "propose_options", json!({"title": SECRET, "options": [option, option]})).await["artifact_id"].as_i64().unwrap(),
         message,
+        attachment: start["attachments"][0]["id"].as_i64().unwrap(),
         token: owner.post("/tokens", json!({"name": SECRET})).await.ok()["id"].as_i64().unwrap(),
     }
 }
@@ -63,6 +68,7 @@ async fn every_table_is_its_owners_alone() {
     let app = TestApp::start().await;
     let (owner, _) = (app.user().await, app.user().await);
     let thread = format!("/threads/{}", seed(&owner).await.thread);
+    owner.post("/models", json!({"base_url": app.model.url, "model": "other"})).await.ok();
     app.model.reply([text("running"), Gate::default().wait()]);
     owner.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || owner.last_message(&thread).await["text"] == "running").await;
@@ -117,6 +123,13 @@ struct Door {
     takes_id: bool,
 }
 
+impl Door {
+    /// `models.rs` tries these as the admin.
+    fn is_the_admins(&self) -> bool {
+        self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models")
+    }
+}
+
 const OPEN_TO_ALL: [&str; 8] =
     ["/healthz", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out"];
 
@@ -154,11 +167,14 @@ fn doors() -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, options, message, token } = things;
+    let Belongings { thread, artifact, options, message, token, attachment } = things;
     let artifact = if door.path.ends_with("pick_option") { options } else { artifact };
     let path = (door.path.replace("{thread}", thread).replace("{tool}", "list_artifacts"))
         .replace("{artifact}", &artifact.to_string())
         .replace("{message}", &message.to_string())
+        .replace("{attachment}", &attachment.to_string())
+        .replace("{turn}", "1")
+        .replace("{model}", "1")
         .replace("{token}", &token.to_string());
     assert!(!path.contains('{'), "{path} has a new kind of id");
     let body = json!({
@@ -167,7 +183,7 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
         "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
         "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
-        "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
+        "form": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let request = client.request_at(door.method.clone(), &path).json(&body);
     if !path.ends_with("/events") {
@@ -205,7 +221,17 @@ async fn every_door_opens_for_the_owner_alone() {
         let name = format!("{} {}", door.method, door.path);
         assert_eq!(knock(&app.nobody(), door, &things).await.status, 401, "{name}");
         let answer = knock(&other, door, &things).await;
-        assert_eq!(answer.status, if door.takes_id { 404 } else { 200 }, "{name}: {answer:?}");
+        assert_eq!(
+            answer.status,
+            if door.is_the_admins() {
+                403
+            } else if door.takes_id {
+                404
+            } else {
+                200
+            },
+            "{name}: {answer:?}"
+        );
         assert!(!answer.text.contains(SECRET), "{name}");
     }
     for page in [
@@ -227,7 +253,7 @@ async fn every_door_opens_for_the_owner_alone() {
     }
     assert_eq!(rows_of(db, &owner_id).await, before);
 
-    for door in &doors {
+    for door in doors.iter().filter(|door| !door.is_the_admins()) {
         let answer = knock(&owner, door, &seed(&owner).await).await;
         assert!((200..300).contains(&answer.status), "{} {}: {answer:?}", door.method, door.path);
     }

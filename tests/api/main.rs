@@ -5,14 +5,19 @@
 
 mod accounts;
 mod artifacts;
+mod attachments;
 mod branches;
 mod brief;
 mod database;
 mod detection;
 mod documents;
+mod drafts;
 mod harness;
 mod isolation;
 mod lists;
 mod model_failures;
+mod models;
+mod providers;
+mod text_mode;
 mod tools;
 mod turns;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Gate, Part, call, chat, chat_with, named, text, text_of};
+use crate::harness::{Client, Gate, Part, call, chat, chat_with, named, refuse, text, text_of};
 
 async fn failure(user: &Client, thread: &str) -> String {
     let events = user.turn(thread, "My question").await;
@@ -15,13 +15,12 @@ async fn failure(user: &Client, thread: &str) -> String {
 #[tokio::test]
 async fn each_failure_names_its_cause_and_a_retry_asks_once() {
     let (app, user, thread) = chat_with(&[("TANDEM_API_KEY", "sk-secret"), ("TANDEM_MODEL_TIMEOUT", "3")]).await;
-    let refuse = |status, message: &str| vec![Part::Refuse(status, json!({"error": {"message": message}}))];
     for (reply, cause) in [
-        (refuse(401, "Bad key sk-secret"), "refused the API key. Check TANDEM_API_KEY. It said: Bad key [key]"),
-        (refuse(404, "No model"), "no such model"),
-        (refuse(429, "Slow down"), "limiting requests"),
-        (refuse(400, "request exceeds the available context size"), "does not fit the model's window"),
-        (refuse(503, "Loading model"), "failed (HTTP 503). It said: Loading model"),
+        (vec![refuse(401, "Bad key sk-secret")], "refused the API key. Check TANDEM_API_KEY. It said: Bad key [key]"),
+        (vec![refuse(404, "No model")], "no such model"),
+        (vec![refuse(429, "insufficient_quota")], "quota or credit is used up"),
+        (vec![refuse(400, "tiny does not support tools")], "Set TANDEM_TOOLS to text"),
+        (vec![Part::Limit("3600")], "limiting requests. It asks for a wait of 60 minutes"),
         (vec![Gate::default().wait()], "sent nothing for 3 seconds"),
         (vec![Part::Finish("content_filter")], "content filter"),
         (vec![], "empty reply"),
@@ -53,6 +52,7 @@ async fn a_reply_that_breaks_off_keeps_its_text() {
         assert!(error.contains(cause), "{error}");
         assert_eq!(user.last_message(&thread).await["text"], "Partial");
     }
+    assert_eq!(app.model.requests().len(), 2, "nothing is tried again after output");
 }
 
 #[tokio::test]
@@ -78,36 +78,86 @@ async fn cut_off_arguments_are_never_run_or_replayed() {
 #[tokio::test]
 async fn a_turn_ends_after_twelve_calls() {
     let (app, user, thread) = chat().await;
-    (0..13).for_each(|_| _ = app.model.reply([call("no_such_tool", json!({}))]));
+    (0..13).for_each(|_| _ = app.model.reply([call("list_artifacts", json!({}))]));
     assert!(failure(&user, &thread).await.contains("12 calls"));
     assert_eq!(app.model.requests().len(), 12);
-    assert!(app.model.tool_results()[0]["summary"].as_str().unwrap().contains("chart_generator"));
 }
 
 #[tokio::test]
-async fn recorded_streams_of_compatible_servers_give_their_text_calls_and_errors() {
-    let Some(corpus) = std::env::var_os("TANDEM_CORPUS") else {
-        return eprintln!("skipped: TANDEM_CORPUS is not set");
-    };
-    let folder = std::path::Path::new(&corpus).join("streams");
-    let index: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join("index.json")).unwrap()).unwrap();
-    let (app, user, _) = chat().await;
-    let recordings: Vec<_> = index.iter().filter(|recording| recording["protocol"] == "openai-chat").collect();
-    assert!(!recordings.is_empty());
-    for recording in recordings {
-        let file = recording["file"].as_str().unwrap();
-        let calls: Vec<_> = recording["tool_calls"].as_array().unwrap().iter().map(|call| &call["name"]).collect();
-        app.model.reply([Part::Raw(std::fs::read(folder.join(file)).unwrap())]);
-        calls.first().inspect(|_| _ = app.model.reply([]));
-        let thread = user.thread().await;
-        user.turn(&thread, "Go").await;
-        let reply = user.last_message(&thread).await;
-        assert_eq!([&reply["text"], &reply["reasoning"]], [&recording["text"], &recording["reasoning"]], "{file}");
-        assert_eq!(
-            reply["steps"].as_array().unwrap().iter().map(|step| &step["tool"]).collect::<Vec<_>>(),
-            calls,
-            "{file}"
-        );
-        assert_eq!(reply["status"] == "failed", !recording["error"].is_null(), "{file}: {}", reply["error"]);
+async fn a_model_that_repeats_a_failing_call_is_stopped() {
+    let (app, user, thread) = chat().await;
+    (0..3).for_each(|_| _ = app.model.reply([call("no_such_tool", json!({}))]));
+    assert!(failure(&user, &thread).await.contains("failed 3 times: There is no tool"));
+    assert!(app.model.tool_results()[0]["summary"].as_str().unwrap().contains("chart_generator"));
+    assert_eq!(text_of(&user.turn(&thread, "Again").await), "Done.");
+}
+
+#[tokio::test]
+async fn a_busy_server_is_tried_again_visibly_and_then_given_up_on() {
+    let (app, user, thread) = chat().await;
+    app.model.reply([refuse(503, "Loading model")]).reply([Part::Limit("Wed, 21 Oct 2015 07:28:00 GMT")]);
+    let events = user.turn(&thread, "Go").await;
+    let notices: Vec<_> = named(&events, "notice").iter().map(|notice| notice["message"].as_str().unwrap()).collect();
+    assert_eq!(
+        notices,
+        [
+            "Retry 1 of 3 in 1 s. The model server failed (HTTP 503). It said: Loading model",
+            "Retry 2 of 3 in 0 s. The model server is limiting requests."
+        ]
+    );
+    assert_eq!(text_of(&events), "Done.");
+
+    (0..4).for_each(|_| _ = app.model.reply([Part::Limit("0")]));
+    assert!(failure(&user, &thread).await.contains("limiting requests"));
+    assert_eq!(app.model.requests().len(), 3 + 4);
+}
+
+#[tokio::test]
+async fn stop_ends_the_wait_for_a_retry() {
+    let (app, user, thread) = chat().await;
+    app.model.reply([Part::Limit("59")]);
+    let mut events = user.start_turn(&thread, json!({"text": "Go"})).await;
+    events.through("notice").await;
+    user.post(&format!("{thread}/stop"), json!({})).await.ok();
+    assert_eq!(user.last_message(&thread).await["status"], "stopped");
+    assert_eq!(app.model.requests().len(), 1);
+}
+
+#[tokio::test]
+async fn an_overlong_prompt_is_trimmed_and_tried_once_more() {
+    let (app, user, thread) = chat().await;
+    for nth in 1..=6 {
+        user.turn(&thread, &format!("Turn {nth}. {}", "word ".repeat(1_000))).await;
     }
+    assert_eq!(user.last_message(&thread).await["report"]["dropped_through"], 0);
+    let too_long =
+        || Part::Refuse(400, json!({"error": {"message": "exceeds the available context size", "n_ctx": 8192}}));
+    app.model.reply([too_long()]);
+    assert_eq!(text_of(&user.turn(&thread, "Go").await), "Done.");
+    let prompt = app.model.last_prompt();
+    assert!(prompt.contains("Turn 5.") && !prompt.contains("Turn 4."));
+    assert_eq!(user.last_message(&thread).await["report"]["dropped_through"], 4);
+
+    app.model.reply([too_long()]).reply([too_long()]);
+    assert!(failure(&user, &thread).await.contains("does not fit the model's window"));
+}
+
+#[tokio::test]
+async fn a_message_too_long_for_any_window_does_not_block_the_next() {
+    let (app, user, thread) = chat().await;
+    user.turn(&thread, "Remember this").await;
+    (0..2).for_each(|_| _ = app.model.reply([refuse(400, "prompt is too long")]));
+    user.turn(&thread, &"huge ".repeat(50_000)).await;
+    user.turn(&thread, "Next").await;
+    let prompt = app.model.last_prompt();
+    assert!(prompt.contains("Remember this") && !prompt.contains("huge"));
+}
+
+#[tokio::test]
+async fn a_reply_cut_by_length_says_so() {
+    let (app, user, thread) = chat().await;
+    app.model.reply([text("Half a sen"), Part::Finish("length")]);
+    user.turn(&thread, "Go").await;
+    let reply = user.last_message(&thread).await;
+    assert_eq!([&reply["status"], &reply["report"]["cut_off"]], [&json!("done"), &json!(true)]);
 }

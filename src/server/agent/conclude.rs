@@ -5,34 +5,36 @@ use std::time::Duration;
 use super::detected;
 use super::live::Live;
 use crate::domain::error::AppResult;
-use crate::domain::message::{Status, Step, StepStatus};
+use crate::domain::message::{Report, Status, Step, StepStatus};
 use crate::domain::text;
 use crate::server::store::Db;
-use crate::server::store::turns::{self, Turn, Usage};
+use crate::server::store::turns::{self, Seen, Turn};
 
 /// How long a reply that is only in memory waits for the database to come back.
 const ATTEMPTS: usize = 30;
+pub const NEVER_RAN: &str = "The turn ended before this step could run.";
 
 #[derive(Clone)]
 pub struct Ending {
     pub status: Status,
     pub error: Option<String>,
-    pub usage: Usage,
+    /// From the process that ran the turn.
+    pub account: Option<(Report, Seen)>,
 }
 
 impl Ending {
     pub fn done(note: Option<&str>) -> Self {
-        Self { status: Status::Done, error: note.map(str::to_owned), usage: Usage::default() }
+        Self { status: Status::Done, error: note.map(str::to_owned), account: None }
     }
 
     pub fn failed(cause: impl ToString) -> Self {
-        Self { status: Status::Failed, error: Some(text::without_nul(&cause.to_string())), usage: Usage::default() }
+        Self { status: Status::Failed, error: Some(text::without_nul(&cause.to_string())), account: None }
     }
 
     pub fn halted(status: Status) -> Self {
         let error =
             (status == Status::Interrupted).then(|| "The server stopped while this reply was being written.".into());
-        Self { status, error, usage: Usage::default() }
+        Self { status, error, account: None }
     }
 }
 
@@ -55,7 +57,7 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
     let mut tx = db.begin(turn.user_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
     for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
-        let summary = "The turn ended before this step could run.".into();
+        let summary = NEVER_RAN.into();
         turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
     }
     let reply = turns::store_reply(&mut tx, turn).await?;
@@ -68,6 +70,6 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
 
     let mut tx = db.begin(turn.user_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
-    turns::complete(&mut tx, thread, turn, ending.status, ending.error, ending.usage).await?;
+    turns::complete(&mut tx, thread, turn, ending.status, ending.error, ending.account).await?;
     tx.commit().await
 }

@@ -68,7 +68,7 @@ mod tests {
         let mut tx = db.begin(user).await.unwrap();
         let thread = threads::create(&mut tx, None).await.unwrap().id;
         let request = TurnRequest { text: "Draw".into(), ..TurnRequest::default() };
-        let (turn, _) = turns::start(&mut tx, thread, &request, "none").await.unwrap();
+        let (turn, _) = turns::start(&mut tx, thread, &request, &[], "none").await.unwrap();
         tx.commit().await.unwrap();
 
         let reply = "```mermaid\ngraph TD; A-->B\n```\n\n```mermaid\npie\n```\n";

@@ -36,7 +36,9 @@ pub fn follow(
                 }
                 continue;
             }
-            for item in deltas(&mut cursor, ahead.unwrap_or_default()) {
+            let mut items = drafts(&caller, thread, &mut cursor);
+            items.extend(deltas(&mut cursor, ahead.unwrap_or_default()));
+            for item in items {
                 yield item;
             }
             tokio::select! {
@@ -46,6 +48,10 @@ pub fn follow(
             }
         }
     }
+}
+
+fn drafts(caller: &Caller, thread: ThreadId, cursor: &mut Cursor) -> Vec<(Cursor, Event)> {
+    caller.app.agent.live_turn(thread, cursor.turn_index).map(|live| live.drafts_after(cursor)).unwrap_or_default()
 }
 
 fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {
@@ -76,6 +82,7 @@ async fn read_stored(
     let more = batch.len() == events::BATCH;
     let mut items = Vec::new();
     for events::Stored { seq, event, after } in batch {
+        items.extend(drafts(caller, thread, cursor));
         if after.text > cursor.position.text || after.reasoning > cursor.position.reasoning {
             let part = match caller.app.agent.live_turn(thread, cursor.turn_index) {
                 Some(live) => live.reply().between(cursor.position, after),

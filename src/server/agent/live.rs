@@ -6,7 +6,7 @@ use tokio::sync::OwnedMutexGuard;
 use tokio_util::sync::CancellationToken;
 
 use crate::domain::error::AppResult;
-use crate::domain::event::{Position, Reply};
+use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::message::Status;
 use crate::domain::{limits, text};
 use crate::server::hub::Hub;
@@ -17,11 +17,20 @@ pub struct Live {
     pub turn: Turn,
     hub: Hub,
     reply: Mutex<Reply>,
+    drafts: Mutex<Vec<DraftRun>>,
     /// How much is in the database. Whoever is writing more holds the lock.
     stored: Arc<tokio::sync::Mutex<Position>>,
     halted_as: OnceLock<Status>,
     halting: CancellationToken,
     ended: CancellationToken,
+}
+
+/// A stretch of one step's draft. Parallel calls may take turns.
+struct DraftRun {
+    step_id: String,
+    /// Of the event that announced the step.
+    seq: i64,
+    text: String,
 }
 
 /// The right to store the next chunk.
@@ -39,6 +48,7 @@ impl Live {
             turn,
             hub,
             reply: Mutex::default(),
+            drafts: Mutex::default(),
             stored: Arc::default(),
             halted_as: OnceLock::new(),
             halting: CancellationToken::new(),
@@ -60,6 +70,42 @@ impl Live {
             self.hub.grew(self.turn.thread_id);
         }
         Ok(())
+    }
+
+    fn drafts(&self) -> MutexGuard<'_, Vec<DraftRun>> {
+        self.drafts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn push_draft(&self, step_id: &str, seq: i64, delta: &str) {
+        if delta.is_empty() {
+            return;
+        }
+        let (mut drafts, text) = (self.drafts(), text::without_nul(delta));
+        match drafts.last_mut() {
+            Some(run) if run.step_id == step_id => run.text += &text,
+            _ => drafts.push(DraftRun { step_id: step_id.into(), seq, text }),
+        }
+        drop(drafts);
+        self.hub.grew(self.turn.thread_id);
+    }
+
+    pub fn draft_of(&self, step_id: &str) -> Option<String> {
+        let draft: String = self.drafts().iter().filter(|run| run.step_id == step_id).map(|run| &*run.text).collect();
+        (!draft.is_empty()).then_some(draft)
+    }
+
+    /// The drafts past the cursor, of the steps that its reader has heard of.
+    pub fn drafts_after(&self, cursor: &mut Cursor) -> Vec<(Cursor, Event)> {
+        let (mut items, mut start, seq) = (Vec::new(), 0, cursor.seq);
+        for run in self.drafts().iter().take_while(|run| run.seq <= seq) {
+            let unread = run.text.get(cursor.drafted.saturating_sub(start)..).unwrap_or_default();
+            start += run.text.len();
+            if !unread.is_empty() {
+                cursor.drafted = start;
+                items.push((*cursor, Event::Draft { step_id: run.step_id.clone(), delta: unread.into() }));
+            }
+        }
+        items
     }
 
     /// What is not stored yet, unless the turn is storing it itself just now.

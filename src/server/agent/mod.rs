@@ -1,5 +1,6 @@
 //! The agent. A turn belongs to the server: it runs in a task of its own, whoever is listening.
 
+pub mod catalogue;
 mod conclude;
 mod context;
 mod detected;
@@ -13,13 +14,13 @@ pub mod upkeep;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use catalogue::{Catalogue, Entry};
 use live::Live;
-use model::Model;
 use tools::Selected;
 
-use super::settings::ModelSettings;
-use super::store::{Tx, artifacts, branches, messages, threads, turns};
-use super::{Caller, internal};
+use super::store::{Tx, artifacts, attachments, branches, messages, threads, turns};
+use super::{Caller, Settings, internal, off_thread};
+use crate::domain::attachment::{File, Upload};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Cursor;
 use crate::domain::ids::ThreadId;
@@ -28,18 +29,14 @@ use crate::domain::message::Status;
 use crate::domain::thread::TurnRequest;
 
 pub struct Agent {
-    model: Option<Arc<Model>>,
+    catalogue: Catalogue,
     /// The turns that this process is running.
     live: Mutex<HashMap<ThreadId, Arc<Live>>>,
 }
 
 impl Agent {
-    pub fn new(settings: &ModelSettings) -> anyhow::Result<Self> {
-        Ok(Self { model: Model::from_settings(settings)?.map(Arc::new), live: Mutex::default() })
-    }
-
-    pub fn model_name(&self) -> Option<String> {
-        self.model.as_ref().map(|model| model.name.clone())
+    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+        Ok(Self { catalogue: Catalogue::new(settings)?, live: Mutex::default() })
     }
 
     fn live(&self) -> MutexGuard<'_, HashMap<ThreadId, Arc<Live>>> {
@@ -62,40 +59,73 @@ impl Agent {
 
 /// Stores the user's message and starts the reply. The turn's events follow the cursor.
 pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
+    let models = catalogue::entries(&caller.app).await?;
     // In a task, so that a caller who hangs up cannot leave a turn stored and not running.
-    tokio::spawn(start(caller.clone(), caller.begin().await?, thread, request)).await.map_err(internal)?
+    tokio::spawn(start(caller.clone(), models, caller.begin().await?, thread, request)).await.map_err(internal)?
 }
 
 /// Asks a turn again, with other words or the same, in a branch from the turn before. Gives the branch.
-pub async fn retake(caller: &Caller, thread: ThreadId, turn_index: i32, text: Option<String>) -> AppResult<ThreadId> {
+pub async fn retake(
+    caller: &Caller,
+    thread: ThreadId,
+    turn_index: i32,
+    text: Option<String>,
+    model: Option<String>,
+) -> AppResult<ThreadId> {
+    let models = catalogue::entries(&caller.app).await?;
     let mut tx = caller.begin().await?;
-    let asked = messages::question(&mut tx, thread, turn_index).await?;
+    let asked = TurnRequest::again(&messages::question(&mut tx, thread, turn_index).await?);
+    let mut request = TurnRequest { text: text.unwrap_or(asked.text), model, ..asked };
     let branch = branches::create(&mut tx, thread, turn_index - 1, true).await?;
-    let mut selection = asked.selection;
-    if let Some(id) = selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
+    if let Some(id) = request.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
         *id = artifacts::copy_in(&mut tx, branch, *id).await?.ok_or_else(|| AppError::not_found("artifact"))?;
     }
-    let request =
-        TurnRequest { text: text.unwrap_or(asked.text), design: Some(asked.design), open_artifact_id: None, selection };
-    tokio::spawn(start(caller.clone(), tx, branch, request)).await.map_err(internal)?.map(|_| branch)
+    tokio::spawn(start(caller.clone(), models, tx, branch, request)).await.map_err(internal)?.map(|_| branch)
 }
 
-async fn start(caller: Caller, mut tx: Tx, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
+async fn read_uploads(tx: &mut Tx, uploads: Vec<Upload>) -> AppResult<Vec<File>> {
+    if uploads.len() > limits::ATTACHMENTS_PER_MESSAGE {
+        return Err(AppError::TooLarge(format!(
+            "A message can have at most {} attachments.",
+            limits::ATTACHMENTS_PER_MESSAGE
+        )));
+    }
+    let mut files = Vec::new();
+    for upload in uploads {
+        files.push(match upload {
+            Upload::New { name, data } => off_thread(move || File::read(&name, &data)).await??,
+            Upload::Again { id } => attachments::get(tx, id).await?,
+        });
+    }
+    Ok(files)
+}
+
+async fn start(
+    caller: Caller,
+    models: Vec<Entry>,
+    mut tx: Tx,
+    thread: ThreadId,
+    mut request: TurnRequest,
+) -> AppResult<Cursor> {
     threads::lock(&mut tx, thread).await?;
     limits::MESSAGE.check(request.text.len())?;
-    if request.text.trim().is_empty() {
+    let files = read_uploads(&mut tx, std::mem::take(&mut request.attachments)).await?;
+    if request.text.trim().is_empty() && files.is_empty() {
         return Err(AppError::invalid("Write a message first."));
     }
-    let model = caller.app.agent.model.clone().ok_or_else(|| {
-        AppError::Unavailable(
-            "No model is connected. Start Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set.".into(),
-        )
-    })?;
+    let last = turns::last_model(&mut tx, thread).await?;
+    let model = caller.app.agent.catalogue.choose(&models, request.model.as_deref(), last.as_deref())?;
+    if let Some(image) = files.iter().find(|file| !model.spec.images && file.text().is_none()) {
+        return Err(AppError::Invalid(format!(
+            "{} does not take images. Pick another model, or remove “{}”.",
+            model.spec.label, image.name
+        )));
+    }
     let selected = match request.selection.clone() {
         Some(selection) => Some(Selected::pin(&mut tx, thread, selection).await?),
         None => None,
     };
-    let (turn, cursor) = turns::start(&mut tx, thread, &request, &model.name).await?;
+    let (turn, cursor) = turns::start(&mut tx, thread, &request, &files, &model.spec.label).await?;
     tx.commit().await?;
 
     let live = Arc::new(Live::new(turn, caller.app.db.hub()));

@@ -12,11 +12,9 @@ WITH message_ids AS MATERIALIZED (
         WHERE a.thread_id = $1 AND v.turn_index <= $2 GROUP BY a.id ORDER BY a.id
     ) ordered
 ), copied_turns AS (
-    INSERT INTO turns (thread_id, turn_index, user_id, status, error, design, selection, model, input_tokens,
-                       output_tokens, lease_until, started_at, finished_at)
+    INSERT INTO turns (thread_id, turn_index, user_id, status, error, design, selection, report, seen, lease_until, started_at, finished_at)
     SELECT $3, turn_index, user_id, status, error, design,
-           coalesce(jsonb_set(selection, '{artifact_id}', to_jsonb(ids.new)), selection), model, input_tokens,
-           output_tokens, lease_until, started_at, finished_at
+           coalesce(jsonb_set(selection, '{artifact_id}', to_jsonb(ids.new)), selection), report, seen, lease_until, started_at, finished_at
     FROM turns LEFT JOIN artifact_ids ids ON ids.old = (selection ->> 'artifact_id')::bigint
     WHERE thread_id = $1 AND turn_index <= $2
 ), copied_messages AS (
@@ -27,6 +25,9 @@ WITH message_ids AS MATERIALIZED (
         FROM jsonb_array_elements(steps) WITH ORDINALITY AS listed (step, nth)
         LEFT JOIN artifact_ids ids ON ids.old = (step #>> '{artifact,id}')::bigint)
     FROM messages JOIN message_ids ON message_ids.old = id
+), copied_attachments AS (
+    INSERT INTO attachments (message_id, user_id, name, media_type, bytes)
+    SELECT new, user_id, name, media_type, bytes FROM attachments JOIN message_ids ON old = message_id ORDER BY id
 ), copied_message_words AS (
     INSERT INTO message_words (message_id, user_id, words)
     SELECT new, user_id, words FROM message_words JOIN message_ids ON old = message_id

@@ -21,6 +21,9 @@ const SELECT: &str = "
            CASE m.role WHEN 'user' THEN 'done' ELSE t.status END AS status,
            CASE m.role WHEN 'assistant' THEN t.error END AS error,
            CASE m.role WHEN 'user' THEN t.selection END AS selection,
+           CASE m.role WHEN 'assistant' THEN t.report END AS report,
+           (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'media_type', media_type) ORDER BY id), '[]')
+            FROM attachments WHERE message_id = m.id) AS attachments,
            (SELECT coalesce(jsonb_agg(artifact_ref(a, v) ORDER BY v.created_at, v.ordinal), '[]')
             FROM artifact_versions v JOIN artifacts a ON a.id = v.artifact_id
             WHERE (v.artifact_id, v.version) IN (

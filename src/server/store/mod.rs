@@ -3,11 +3,13 @@
 
 pub mod artifact_list;
 pub mod artifacts;
+pub mod attachments;
 pub mod branches;
 pub mod briefs;
 pub mod documents;
 pub mod events;
 pub mod messages;
+pub mod models;
 mod paging;
 pub mod revisions;
 pub mod threads;
@@ -131,6 +133,7 @@ impl From<sqlx::Error> for AppError {
         };
         match (database.constraint(), database.code().as_deref()) {
             (Some("users_email_taken"), _) => Self::Conflict("There is already an account with that email.".into()),
+            (Some("models_label_taken"), _) => Self::Conflict("There is already a model with that label.".into()),
             (Some("turns_one_running"), _) => Self::Conflict("A reply is still being written in this chat.".into()),
             (Some("artifact_versions_detected_once"), _) => {
                 Self::Conflict("That reply's artifacts are already stored.".into())

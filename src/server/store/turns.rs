@@ -1,13 +1,15 @@
 //! Turns: starting one, storing its reply as it grows, and ending it.
 
+use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Db, Tx, events, messages, revisions};
-use crate::domain::error::AppResult;
+use super::{Db, Tx, attachments, events, messages, revisions};
+use crate::domain::attachment::File;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
-use crate::domain::message::{Role, Status, Step};
+use crate::domain::message::{Report, Role, Status, Step};
 use crate::domain::thread::{self, ThreadChange, TurnRequest};
 
 /// A turn whose lease has run out has lost its process.
@@ -23,20 +25,28 @@ pub struct Turn {
     pub design: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    pub input_tokens: Option<i64>,
-    pub output_tokens: Option<i64>,
+/// A prompt's workspace block. A revision stands in for the whole document, which it would repeat.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Seen {
+    pub before: String,
+    pub revision: Option<i32>,
+    pub after: String,
 }
 
 /// Stores the user's message and an empty reply. The cursor is just before the `start` event.
-pub async fn start(tx: &mut Tx, thread: ThreadId, request: &TurnRequest, model: &str) -> AppResult<(Turn, Cursor)> {
+pub async fn start(
+    tx: &mut Tx,
+    thread: ThreadId,
+    request: &TurnRequest,
+    files: &[File],
+    model: &str,
+) -> AppResult<(Turn, Cursor)> {
     let before = threads::lock(tx, thread).await?;
     let turn_index = before.turn_index + 1;
     let design = request.is_design();
     let title: Option<String> = sqlx::query_scalar(
         "WITH turn AS (
-             INSERT INTO turns (thread_id, turn_index, user_id, status, design, model, lease_until, selection)
+             INSERT INTO turns (thread_id, turn_index, user_id, status, design, report, lease_until, selection)
              VALUES ($1, $2, $3, 'running', $4, $5, now() + make_interval(secs => $6), $7)
          )
          UPDATE threads SET last_turn = $2 WHERE id = $1 RETURNING title",
@@ -45,7 +55,7 @@ pub async fn start(tx: &mut Tx, thread: ThreadId, request: &TurnRequest, model: 
     .bind(turn_index)
     .bind(tx.user)
     .bind(design)
-    .bind(model)
+    .bind(Json(Report { model: model.into(), ..Report::default() }))
     .bind(f64::from(LEASE_SECONDS))
     .bind(request.selection.as_ref().map(Json))
     .fetch_one(tx.db())
@@ -56,17 +66,51 @@ pub async fn start(tx: &mut Tx, thread: ThreadId, request: &TurnRequest, model: 
     let title = match title {
         Some(title) => title,
         None => {
-            threads::change(tx, thread, ThreadChange { title: Some(thread::title_from(&request.text)), pinned: None })
-                .await?
-                .title
+            threads::change(
+                tx,
+                thread,
+                ThreadChange {
+                    title: Some(thread::title_from(
+                        &[&*request.text, files.first().map_or("", |file| &file.name)].join("\n"),
+                    )),
+                    pinned: None,
+                },
+            )
+            .await?
+            .title
         }
     };
     let user_message_id = messages::add(tx, locked, Role::User, &request.text).await?;
     let message_id = messages::add(tx, locked, Role::Assistant, "").await?;
-    let TurnRequest { text, selection, .. } = request.clone();
-    let start = Event::Start { turn_index, text, design, selection, title, user_message_id, message_id };
+    let mut attachments = Vec::new();
+    for file in files {
+        attachments.push(attachments::add(tx, user_message_id, file).await?);
+    }
+    let (text, selection) = (request.text.clone(), request.selection.clone());
+    let start = Event::Start { turn_index, text, design, selection, attachments, title, user_message_id, message_id };
     let seq = events::append(tx, locked, &start).await?;
     Ok((Turn { user_id: tx.user, thread_id: thread, turn_index, message_id, design }, Cursor::after(seq - 1)))
+}
+
+/// The label of the model that the thread used last.
+pub async fn last_model(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<String>> {
+    let query = sqlx::query_scalar(
+        "SELECT report ->> 'model' FROM turns WHERE thread_id = $1 ORDER BY turn_index DESC LIMIT 1",
+    );
+    Ok(query.bind(thread).fetch_optional(tx.db()).await?)
+}
+
+/// The workspace block that the model was last sent in a turn.
+pub async fn seen(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<String> {
+    let query =
+        sqlx::query_scalar("SELECT seen FROM turns WHERE thread_id = $1 AND turn_index = $2 AND seen IS NOT NULL");
+    let seen: Option<Json<Seen>> = query.bind(thread).bind(turn_index).fetch_optional(tx.db()).await?;
+    let Json(Seen { before, revision, after }) = seen.ok_or_else(|| AppError::not_found("prompt"))?;
+    let document = match revision {
+        Some(revision) => revisions::text(tx, thread, revision).await?,
+        None => String::new(),
+    };
+    Ok([before, document, after].concat())
 }
 
 const RUNNING: &str = "
@@ -144,8 +188,8 @@ pub async fn steps(tx: &mut Tx, turn: Turn) -> AppResult<Vec<Step>> {
     Ok(steps)
 }
 
-/// Stores a step's new state, and its event.
-pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) -> AppResult<()> {
+/// Stores a step's new state, and its event, whose `seq` it gives.
+pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) -> AppResult<i64> {
     let mut steps = steps(tx, turn).await?;
     crate::domain::message::upsert_step(&mut steps, step.clone());
     sqlx::query("UPDATE messages SET steps = $2 WHERE id = $1")
@@ -153,8 +197,7 @@ pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) ->
         .bind(Json(steps))
         .execute(tx.db())
         .await?;
-    events::append(tx, thread, &Event::Step(step)).await?;
-    Ok(())
+    events::append(tx, thread, &Event::Step(step)).await
 }
 
 /// Joins the chunks into the reply's message, and gives its text.
@@ -173,22 +216,22 @@ pub async fn complete(
     turn: Turn,
     status: Status,
     error: Option<String>,
-    usage: Usage,
+    account: Option<(Report, Seen)>,
 ) -> AppResult<()> {
     let Turn { turn_index, message_id, .. } = turn;
     events::append(tx, thread, &Event::Complete { turn_index, message_id, status, error: error.clone(), view: None })
         .await?;
     sqlx::query(
         "WITH chunks AS (DELETE FROM reply_chunks WHERE thread_id = $1)
-         UPDATE turns SET status = $3, error = $4, input_tokens = $5, output_tokens = $6, finished_at = now()
+         UPDATE turns SET status = $3, error = $4, report = coalesce($5, report), seen = $6, finished_at = now()
          WHERE thread_id = $1 AND turn_index = $2",
     )
     .bind(thread.id)
     .bind(turn_index)
     .bind(status)
     .bind(error)
-    .bind(usage.input_tokens)
-    .bind(usage.output_tokens)
+    .bind(account.as_ref().map(|(report, _)| Json(report)))
+    .bind(account.as_ref().map(|(_, seen)| Json(seen)))
     .execute(tx.db())
     .await?;
     Ok(())

@@ -87,3 +87,7 @@ pub async fn tokens(tx: &mut Tx) -> AppResult<Vec<Token>> {
 pub async fn revoke_token(tx: &mut Tx, token: TokenId) -> AppResult<()> {
     found(sqlx::query("DELETE FROM api_tokens WHERE id = $1").bind(token).execute(tx.db()).await?, "token")
 }
+
+pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {
+    Ok(sqlx::query_scalar("SELECT is_admin FROM users WHERE id = $1").bind(tx.user).fetch_one(tx.db()).await?)
+}

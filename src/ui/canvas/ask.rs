@@ -9,6 +9,7 @@ use leptos::prelude::*;
 
 use crate::domain::artifact::Pick;
 use crate::domain::selection::Selection;
+use crate::domain::thread::TurnRequest;
 use crate::ui::browser;
 use crate::ui::widgets::IconButton;
 use crate::ui::workspace::{Pane, Workspace};
@@ -50,7 +51,9 @@ pub fn AskBar() -> impl IntoView {
         }
         sending.set(true);
         tasks.attempt(async move {
-            let sent = workspace.send(text, false, selection.get_untracked()).await;
+            let sent = workspace
+                .send(TurnRequest { text, selection: selection.get_untracked(), ..TurnRequest::default() })
+                .await;
             sending.set(false);
             sent.map(|()| _ = answered_in_chat.then(|| layout.go_to(Pane::Chat)))
         });

@@ -1,4 +1,4 @@
-//! The centre pane: the document, one artifact, or a long fence that is still being written.
+//! The centre pane: the document, one artifact, or a draft that is still being written.
 
 mod ask;
 mod document;
@@ -12,7 +12,7 @@ use document::DocumentView;
 pub use state::Canvas;
 
 use super::panel::ArtifactPanel;
-use super::widgets::{Icon, IconButton};
+use super::widgets::{CopyButton, Icon, IconButton};
 use super::workspace::{Pane, Workspace};
 use crate::domain::artifact::{ArtifactSummary, Pick};
 use crate::domain::{kind, language};
@@ -121,6 +121,7 @@ fn Tab(
 fn DraftView(canvas: Canvas) -> impl IntoView {
     let language =
         move || canvas.draft.read().as_ref()?.language.as_deref().map(|name| language::label(name).to_owned());
+    let code = move || canvas.draft.read().as_ref().map(|draft| draft.code.clone()).unwrap_or_default();
     view! {
         <section class="panel draft" aria-label="Being written">
             <header class="panel-head">
@@ -129,10 +130,11 @@ fn DraftView(canvas: Canvas) -> impl IntoView {
                     <h2>"Writing…"</h2>
                     <span class="panel-kind">{language}</span>
                 </div>
+                <CopyButton label="Copy draft" text=move |()| untrack(code) />
                 <IconButton icon=icons::LuX label="Close" on_press=move |()| canvas.show_document() />
             </header>
             <div class="draft-scroll">
-                <pre class="draft-code">{move || canvas.draft.read().as_ref().map(|draft| draft.code.clone())}</pre>
+                <pre class="draft-code">{code}</pre>
             </div>
         </section>
     }

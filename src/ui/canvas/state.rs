@@ -15,7 +15,7 @@ use crate::ui::workspace::{Layout, Pane};
 pub struct Canvas {
     viewer: Viewer,
     layout: Layout,
-    /// The running reply's last long fence.
+    /// The running reply's last long fence, or what its tool call is writing.
     pub draft: RwSignal<Option<LongFence>>,
     pub on_draft: RwSignal<bool>,
     pub unseen: RwSignal<HashSet<ArtifactId>>,
@@ -80,7 +80,7 @@ impl Canvas {
         self.free_to_switch.set_value(true);
     }
 
-    pub fn turn_ended(self) {
+    pub fn draft_ended(self) {
         self.draft.set(None);
         self.on_draft.set(false);
     }

@@ -40,7 +40,7 @@ impl Fork {
     }
 
     fn retake(self, text: Option<String>) {
-        self.go(retake_turn(self.thread, self.turn_index, text));
+        self.go(retake_turn(self.thread, self.turn_index, text, self.workspace.model.get_untracked()));
     }
 }
 

@@ -5,6 +5,8 @@ use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::attachments::{AttachButton, StagedFiles, Tray};
+use crate::domain::thread::TurnRequest;
 use crate::ui::browser;
 use crate::ui::widgets::{Banner, Icon, IconButton};
 use crate::ui::workspace::Workspace;
@@ -17,7 +19,7 @@ pub fn sends(event: &KeyboardEvent) -> bool {
 }
 
 #[component]
-pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
+pub fn Composer(tray: Tray, #[prop(into)] on_sent: Callback<()>) -> impl IntoView {
     let workspace = Workspace::of_page();
     if !workspace.has_model {
         return view! { <NoModel /> }.into_any();
@@ -34,15 +36,20 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
     });
 
     let send = move || {
-        let Some(field) = field.get_untracked() else { return };
+        let (Some(field), Some((files, attachments))) = (field.get_untracked(), tray.uploads()) else { return };
         let text = field.value();
-        if text.trim().is_empty() || sending.get_untracked() || untrack(|| workspace.is_running()) {
+        if (text.trim().is_empty() && files.is_empty()) || sending.get_untracked() || untrack(|| workspace.is_running())
+        {
             return;
         }
         sending.set(true);
         workspace.tasks.spawn(async move {
-            let sent = workspace.send(text.clone(), design.get_untracked(), workspace.selection.get_untracked()).await;
+            let (design, selection) = (Some(design.get_untracked()), workspace.selection.get_untracked());
+            let sent = workspace
+                .send(TurnRequest { text: text.clone(), design, selection, attachments, ..TurnRequest::default() })
+                .await;
             if sent.is_ok() {
+                tray.remove(&files);
                 field.set_value(field.value().strip_prefix(&text).unwrap_or(&field.value()));
                 on_sent.run(());
             }
@@ -54,6 +61,15 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
         if sends(&event) {
             event.prevent_default();
             send();
+        }
+    };
+    // Office programs put a picture of the copied text beside it.
+    let paste = move |event: web_sys::ClipboardEvent| {
+        let is_text = |data: &web_sys::DataTransfer| {
+            data.types().includes(&"text/html".into(), 0) && data.types().includes(&"text/plain".into(), 0)
+        };
+        if tray.add(event.clipboard_data().filter(|data| !is_text(data)).and_then(|data| data.files())) {
+            event.prevent_default();
         }
     };
     let about = move || {
@@ -71,6 +87,7 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
         {move || error.get().map(|message| view! { <Banner message /> })}
         <div class="composer">
             {about}
+            <StagedFiles tray />
             <textarea
                 aria-label="Message"
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }
@@ -78,8 +95,10 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
                 dir="auto"
                 node_ref=field
                 on:keydown=key
+                on:paste=paste
             ></textarea>
             <div class="composer-row">
+                <AttachButton tray />
                 <button
                     type="button"
                     class="switch"
@@ -91,6 +110,7 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
                     <Icon icon=icons::LuPalette />
                     "Design mode"
                 </button>
+                <ModelPicker />
                 <button
                     type="button"
                     class="send"
@@ -108,6 +128,30 @@ pub fn Composer(#[prop(into)] on_sent: Callback<()>) -> impl IntoView {
     .into_any()
 }
 
+/// A new chat starts with the model that was picked last in this browser.
+#[component]
+fn ModelPicker() -> impl IntoView {
+    let Workspace { models, model, messages, .. } = Workspace::of_page();
+    Effect::new(move |_| {
+        let remembered = browser::recall("model").filter(|label| models.read_value().contains(label));
+        remembered.filter(|_| messages.read_untracked().is_empty()).map(|label| model.set(Some(label)))
+    });
+    let pick = move |event| {
+        let label = event_target_value(&event);
+        browser::remember("model", Some(&label));
+        model.set(Some(label));
+    };
+    let option = move |label: String| {
+        let value = Some(label.clone());
+        view! { <option value=label.clone() selected=move || *model.read() == value>{label.clone()}</option> }
+    };
+    view! {
+        <select class="select model-picker" aria-label="Model" title=move || model.get() on:change=pick>
+            {models.get_value().into_iter().map(option).collect_view()}
+        </select>
+    }
+}
+
 #[component]
 fn NoModel() -> impl IntoView {
     view! {
@@ -116,10 +160,8 @@ fn NoModel() -> impl IntoView {
                 <Icon icon=icons::LuPlug />
                 "Connect a model to chat"
             </h2>
-            <p>"Start Tandem with the address of any OpenAI-compatible server. The document works without one."</p>
-            <pre>
-                "TANDEM_PROVIDER=openai\nTANDEM_BASE_URL=http://localhost:8080/v1\nTANDEM_MODEL=the-model-name\nTANDEM_API_KEY=if-it-needs-one"
-            </pre>
+            <p>"The admin adds one in Settings, or starts Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set. The document works without one."</p>
+            <a class="button primary" href="/settings">"Open Settings"</a>
         </div>
     }
 }

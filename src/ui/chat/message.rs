@@ -3,18 +3,24 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use super::attachments::SentFiles;
 use super::branching::{EditMessage, Fork, ReplyForks, Takes};
+use super::report::{ModelSaw, ReportLine};
 use super::step::{Reasoning, StepRow};
 use crate::api::messages::star_message;
 use crate::domain::message::{Message, MessageView, Role, Status};
+use crate::domain::thread::TurnRequest;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, CopyButton, Icon, IconButton, Prose};
 use crate::ui::workspace::Workspace;
+
+const CONTINUE: &str = "Continue from exactly where you stopped.";
 
 #[component]
 pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     let Message { id, role, status, starred, turn_index, thread_id, .. } = view.message;
     let (text, error) = (view.message.text.clone(), view.message.error.clone());
+    let (report, saw_open) = (view.message.report.clone(), RwSignal::new(false));
     let has_text = !text.is_empty();
     let (tasks, starred) = (Tasks::new(), RwSignal::new(starred));
     let star = move |()| {
@@ -26,10 +32,24 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     let ending = match (status, error) {
         (Status::Failed | Status::Interrupted, error) => view! {
             <Banner message=error.unwrap_or_default()>
-                <Retry turn_index />
+                <Resend turn_index label="Retry" icon=icons::LuRotateCcw request=TurnRequest::again />
             </Banner>
         }
         .into_any(),
+        (_, Some(note)) if report.as_ref().is_some_and(|report| report.cut_off) => {
+            let request = |asked: &Message| TurnRequest {
+                text: CONTINUE.into(),
+                design: Some(asked.design),
+                ..TurnRequest::default()
+            };
+            view! {
+                <div class="cut-off">
+                    <p class="message-note">{note}</p>
+                    <Resend turn_index label="Continue" icon=icons::LuStepForward request />
+                </div>
+            }
+            .into_any()
+        }
         (Status::Stopped, _) => view! { <p class="message-note">"Stopped"</p> }.into_any(),
         (_, note) => note.map(|note| view! { <p class="message-note">{note}</p> }).into_any(),
     };
@@ -51,15 +71,21 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     });
     view! {
         <article id=format!("message-{id}") class=class class:targeted=targeted class:editing=editing aria-label=label>
-            <MessageBody view />
-            <Show when=move || editing.get()>
-                <EditMessage fork text=text.get_value() editing />
-            </Show>
-            {ending}
+            <div class="said">
+                <MessageBody view />
+                <Show when=move || editing.get()>
+                    <EditMessage fork text=text.get_value() editing />
+                </Show>
+                {ending}
+            </div>
             <div class="message-foot">
                 <Takes fork role />
                 <div class="message-actions" class:starred=starred>{of_text} {forks}</div>
+                {report.map(|report| view! { <ReportLine report open=saw_open /> })}
             </div>
+            <Show when=move || saw_open.get()>
+                <ModelSaw thread=thread_id turn_index />
+            </Show>
         </article>
     }
 }
@@ -73,9 +99,8 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
         let scrolls = message.text.len() > 500 || message.text.lines().count() > 10;
         return view! {
             {message.selection.map(|selection| view! { <q class="about" dir="auto">{selection.excerpt()}</q> })}
-            <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>
-                {message.text}
-            </p>
+            <SentFiles files=message.attachments />
+            {(!message.text.trim().is_empty()).then(|| view! { <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>{message.text}</p> })}
         }
         .into_any();
     }
@@ -86,30 +111,32 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
     };
     let parts = html.into_iter().map(part).collect_view();
     view! {
-        <Reasoning text=message.reasoning />
+        <Reasoning text=message.reasoning milliseconds=message.report.map(|report| report.reasoning_ms) />
         {parts}
     }
     .into_any()
 }
 
-/// Sends the turn's message again, while that turn is the latest.
+/// Sends what `request` makes of the turn's message, while that turn is the latest.
 #[component]
-fn Retry(turn_index: i32) -> impl IntoView {
+fn Resend(
+    turn_index: i32,
+    label: &'static str,
+    icon: icondata_core::Icon,
+    request: fn(&Message) -> TurnRequest,
+) -> impl IntoView {
     let workspace = Workspace::of_page();
-    let question = move || {
+    let next = move || {
         let messages = workspace.messages.read();
         let last = messages.iter().map(|view| &view.message).rfind(|message| message.role == Role::User)?;
-        (last.turn_index == turn_index).then(|| (last.text.clone(), last.design, last.selection.clone()))
+        (last.turn_index == turn_index).then(|| request(last))
     };
-    let retry = move |_| {
-        _ = untrack(question)
-            .map(|(text, design, selection)| workspace.tasks.attempt(workspace.send(text, design, selection)))
-    };
+    let send = move |_| _ = untrack(next).map(|request| workspace.tasks.attempt(workspace.send(request)));
     view! {
-        <Show when=move || question().is_some()>
-            <button type="button" class="button" on:click=retry>
-                <Icon icon=icons::LuRotateCcw />
-                "Retry"
+        <Show when=move || next().is_some()>
+            <button type="button" class="button" on:click=send>
+                <Icon icon />
+                {label}
             </button>
         </Show>
     }

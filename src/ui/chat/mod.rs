@@ -1,15 +1,19 @@
 //! The left pane: the transcript and the composer.
 
+mod attachments;
 mod branching;
 mod composer;
 mod message;
+mod report;
 mod running;
 mod scroll;
 mod step;
 
 use icondata_lu as icons;
+use leptos::ev::DragEvent;
 use leptos::prelude::*;
 
+use attachments::Tray;
 use composer::Composer;
 pub use message::MessageBody;
 use message::MessageItem;
@@ -19,6 +23,7 @@ use scroll::Follower;
 use super::widgets::{Empty, IconButton, UrlQuery, remounting};
 use super::workspace::Workspace;
 use crate::api::messages::earlier_messages;
+use crate::domain::message::Role;
 
 #[component]
 pub fn ChatPane() -> impl IntoView {
@@ -43,12 +48,37 @@ pub fn ChatPane() -> impl IntoView {
     };
     // Ids only: cloning every message for each new one would grow with the chat.
     let ids = move || messages.read().iter().map(|view| view.message.id).collect::<Vec<_>>();
+    // The first turn that the model saw in the latest reply, where that is not the first of all.
+    let window_starts = Memo::new(move |_| {
+        let dropped =
+            messages.read().iter().rev().find_map(|view| Some(view.message.report.as_ref()?.dropped_through))?;
+        (dropped > 0).then_some(dropped + 1)
+    });
     let item = move |id| {
-        let view = messages.read_untracked().iter().rfind(|view| view.message.id == id).cloned();
-        view.map(|view| view! { <MessageItem view targeted=target == Some(id) /> })
+        let view = messages.read_untracked().iter().rfind(|view| view.message.id == id).cloned()?;
+        let opens = (view.message.role == Role::User).then_some(view.message.turn_index);
+        Some(view! {
+            <Show when=move || opens.is_some() && window_starts.get() == opens>
+                <p class="window-mark" role="note">"Messages above no longer fit the model's window"</p>
+            </Show>
+            <MessageItem view targeted=target == Some(id) />
+        })
+    };
+    let (tray, dropping) = (Tray::new(), RwSignal::new(false));
+    let drag_over = move |event: DragEvent| {
+        if workspace.has_model && event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+            dropping.set(true);
+        }
+    };
+    let dropped = move |event: DragEvent| {
+        dropping.set(false);
+        if tray.add(event.data_transfer().and_then(|data| data.files())) {
+            event.prevent_default();
+        }
     };
     view! {
-        <section class="pane chat-pane" aria-label="Chat">
+        <section class="pane chat-pane" class:dropping=dropping aria-label="Chat" on:dragover=drag_over on:dragleave=move |_| dropping.set(false) on:drop=dropped>
             <div class="transcript" node_ref=follower.scroller on:scroll=move |_| follower.scrolled()>
                 <div class="messages" node_ref=follower.content>
                     <Show when=move || oldest.read().is_some()>
@@ -76,7 +106,7 @@ pub fn ChatPane() -> impl IntoView {
                         on_press=move |()| follower.follow()
                     />
                 </Show>
-                <Composer on_sent=move |()| follower.follow() />
+                <Composer tray on_sent=move |()| follower.follow() />
             </div>
         </section>
     }

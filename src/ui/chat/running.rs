@@ -25,18 +25,21 @@ pub fn RunningMessage() -> impl IntoView {
         }
     };
     view! {
-        <article
-            class="message from-model running"
-            aria-label="Reply"
-            aria-busy="true"
-            on:pointerdown=move |event| open_draft(&event)
-            on:click=move |event| open_draft(&event)
-        >
-            <Reasoning text=reply.reasoning />
-            <For each=move || 0..=reply.steps.read().len() key=|index| *index children=part />
-            <div class="working" role="status" aria-label="Writing a reply"></div>
-        </article>
-    }
+            <article
+                class="message from-model running"
+                aria-label="Reply"
+                aria-busy="true"
+                on:pointerdown=move |event| open_draft(&event)
+                on:click=move |event| open_draft(&event)
+            >
+                <div class="said">
+    <Reasoning text=reply.reasoning milliseconds=None />
+                <For each=move || 0..=reply.steps.read().len() key=|index| *index children=part />
+    </div>
+                {move || reply.notice.get().map(|notice| view! { <p class="message-note" role="status">{notice}</p> })}
+                <div class="working" role="status" aria-label="Writing a reply"></div>
+            </article>
+        }
 }
 
 /// The text before step `index`. Its complete blocks are added once; only the last is redrawn.

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use crate::domain::message::{Step, StepStatus};
 use crate::ui::panel::Viewer;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{CopyButton, Icon};
 
 #[component]
 pub fn StepRow(step: Step) -> impl IntoView {
@@ -22,17 +22,23 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
+    let draft = step.draft.map(|draft| view! { <CopyButton label="Copy draft" text=move |()| draft.clone() /> });
     view! {
         <div class="step" role="group" aria-label=format!("Step {}: {status}", step.tool) data-status=status>
             <Icon icon />
             <span class="step-summary">{step.summary}</span>
             {open}
+            {draft}
         </div>
     }
 }
 
 #[component]
-pub fn Reasoning(#[prop(into)] text: Signal<String>) -> impl IntoView {
+pub fn Reasoning(#[prop(into)] text: Signal<String>, milliseconds: Option<u64>) -> impl IntoView {
+    let duration = milliseconds.map(|ms| match ms.div_ceil(1000).max(1) {
+        seconds @ ..60 => format!(" · {seconds} s"),
+        seconds => format!(" · {} min {} s", seconds / 60, seconds % 60),
+    });
     let any = Memo::new(move |_| !text.read().trim().is_empty());
     let open = RwSignal::new(false);
     view! {
@@ -41,7 +47,7 @@ pub fn Reasoning(#[prop(into)] text: Signal<String>) -> impl IntoView {
                 class="reasoning"
                 on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
             >
-                <summary>"Reasoning"</summary>
+                <summary>"Reasoning" {duration.clone()}</summary>
                 <p dir="auto">{move || open.get().then(|| text.read().trim().to_owned())}</p>
             </details>
         </Show>

@@ -8,6 +8,7 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_navigate;
 
 use crate::api::account::{sign_in, sign_up, who_can_sign_up};
+use crate::api::models::list_models;
 use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, SignUp};
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
@@ -55,6 +56,8 @@ fn Form(who: SignUp) -> impl IntoView {
         tasks.spawn(async move {
             let outcome =
                 if creating.get_untracked() { sign_up(credentials).await } else { sign_in(credentials).await };
+            let needs_model = outcome.is_ok() && is_first && list_models().await.is_ok_and(|models| models.is_empty());
+            let next = if needs_model { "/settings".into() } else { next };
             busy.set(false);
             match outcome {
                 Ok(()) => navigate(&next, NavigateOptions { replace: true, ..Default::default() }),

@@ -38,6 +38,9 @@ pub struct Workspace {
     slot: StoredValue<ThreadSlot>,
     pub title: RwSignal<String>,
     pub has_model: bool,
+    /// The labels of those on offer, and of the one that the next message goes to.
+    pub models: StoredValue<Vec<String>>,
+    pub model: RwSignal<Option<String>>,
     /// All but the running reply.
     pub messages: RwSignal<Vec<MessageView>>,
     pub reply: RunningReply,
@@ -64,6 +67,8 @@ pub struct RunningReply {
     pub text: RwSignal<String>,
     pub reasoning: RwSignal<String>,
     pub steps: RwSignal<Vec<Step>>,
+    /// Why nothing is coming just now.
+    pub notice: RwSignal<Option<String>>,
 }
 
 impl RunningReply {
@@ -81,6 +86,9 @@ impl Workspace {
         let id = opening.thread.as_ref().map(|thread| thread.id);
         let slot = ThreadSlot::new(id);
         let thread = RwSignal::from(slot.id.clone());
+        let last_used =
+            opening.messages.last().and_then(|last| last.message.report.as_ref()).map(|report| &report.model);
+        let model = last_used.filter(|last| opening.models.contains(last)).or(opening.models.first()).cloned();
         let reply = RunningReply::default();
         if let Some(MessageView { message, .. }) =
             opening.messages.pop_if(|last| last.message.status == Status::Running)
@@ -101,7 +109,9 @@ impl Workspace {
         let workspace = Self {
             thread,
             title: RwSignal::new(opening.thread.map_or(UNTITLED.into(), |thread| thread.title)),
-            has_model: opening.model.is_some(),
+            has_model: model.is_some(),
+            models: StoredValue::new(opening.models),
+            model: RwSignal::new(model),
             messages: RwSignal::new(opening.messages),
             reply,
             artifacts: RwSignal::new(opening.artifacts),
@@ -132,12 +142,12 @@ impl Workspace {
     }
 
     /// Saves the document first, so that the model reads what was just typed.
-    pub async fn send(self, text: String, design: bool, selection: Option<Selection>) -> AppResult<()> {
+    pub async fn send(self, request: TurnRequest) -> AppResult<()> {
         self.document.get_value().sync().await?;
         drop(self.brief_line.get_value().lock().await);
         let thread = self.slot.get_value().ensure().await?;
         let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
-        send_message(thread, TurnRequest { text, design: Some(design), open_artifact_id, selection }).await?;
+        send_message(thread, TurnRequest { open_artifact_id, model: self.model.get_untracked(), ..request }).await?;
         self.selection.set(None);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What each event does to the open workspace.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use chrono::Utc;
@@ -8,35 +9,64 @@ use leptos::prelude::*;
 use super::{Workspace, stream};
 use crate::domain::artifact::{Artifact, ArtifactSummary, Author};
 use crate::domain::event::{Event, Reply};
-use crate::domain::message::{Message, MessageView, Role, Status, upsert_step};
+use crate::domain::markdown::streaming::LongFence;
+use crate::domain::message::{Message, MessageView, Role, Status, StepStatus, upsert_step};
 
 /// Tokens are drawn in batches: more often would cost the main thread and show nothing more.
 const PAINT_EVERY: Duration = Duration::from_millis(50);
 
+/// What has come since the last paint.
+#[derive(Default)]
+struct Unpainted {
+    reply: Reply,
+    /// The step whose draft grew last.
+    drafting: Option<String>,
+}
+
 pub fn follow(workspace: Workspace, cursor: String) {
-    let unpainted = StoredValue::new(Reply::default());
+    let unpainted = StoredValue::new(None::<Unpainted>);
+    let drafts = StoredValue::new(HashMap::<String, String>::new());
     let paint = move || {
-        let Some(Reply { text, reasoning }) = unpainted.try_update_value(std::mem::take) else { return };
-        for (signal, delta) in [(workspace.reply.text, text), (workspace.reply.reasoning, reasoning)] {
+        let Some(Unpainted { reply, drafting }) = unpainted.try_update_value(Option::take).flatten() else { return };
+        for (signal, delta) in [(workspace.reply.text, reply.text), (workspace.reply.reasoning, reply.reasoning)] {
             if !delta.is_empty() {
                 signal.write().push_str(&delta);
             }
         }
-    };
-    let gather = move |text: &str, reasoning: &str| {
-        let mut unpainted = unpainted.write_value();
-        if unpainted.is_empty() {
-            set_timeout(paint, PAINT_EVERY);
+        let steps = workspace.reply.steps.read_untracked();
+        if let Some(step) =
+            steps.iter().find(|step| Some(&step.step_id) == drafting.as_ref() && step.status == StepStatus::Running)
+        {
+            let code = drafts.read_value().get(&step.step_id).cloned().unwrap_or_default();
+            workspace
+                .canvas
+                .draft_grew(LongFence { language: step.tool.contains("document").then(|| "markdown".into()), code });
         }
-        unpainted.text.push_str(text);
-        unpainted.reasoning.push_str(reasoning);
     };
-    stream::listen(workspace.thread.into(), cursor, workspace.connected, move |event| match event {
-        Event::Text { delta } => gather(&delta, ""),
-        Event::Reasoning { delta } => gather("", &delta),
-        event => {
-            paint();
-            apply(workspace, event);
+    let gather = move |add: &dyn Fn(&mut Unpainted)| {
+        add(unpainted.write_value().get_or_insert_with(|| {
+            set_timeout(paint, PAINT_EVERY);
+            Unpainted::default()
+        }));
+    };
+    stream::listen(workspace.thread.into(), cursor, workspace.connected, move |event| {
+        workspace.reply.notice.maybe_update(|notice| notice.take().is_some());
+        match event {
+            Event::Text { delta } => gather(&|unpainted| unpainted.reply.text.push_str(&delta)),
+            Event::Reasoning { delta } => gather(&|unpainted| unpainted.reply.reasoning.push_str(&delta)),
+            Event::Draft { step_id, delta } => {
+                gather(&|unpainted| unpainted.drafting = Some(step_id.clone()));
+                drafts.write_value().entry(step_id).or_default().push_str(&delta);
+            }
+            event => {
+                paint();
+                if let Event::Step(step) = &event
+                    && drafts.write_value().remove(&step.step_id).is_some()
+                {
+                    workspace.canvas.draft_ended();
+                }
+                apply(workspace, event);
+            }
         }
     });
 }
@@ -44,7 +74,7 @@ pub fn follow(workspace: Workspace, cursor: String) {
 fn apply(workspace: Workspace, event: Event) {
     let Workspace { reply, canvas, messages, .. } = workspace;
     match event {
-        Event::Start { turn_index, text, design, selection, title, user_message_id, message_id } => {
+        Event::Start { turn_index, text, design, selection, attachments, title, user_message_id, message_id } => {
             let Some(thread_id) = workspace.thread.get_untracked() else { return };
             let message = Message {
                 id: user_message_id,
@@ -60,12 +90,15 @@ fn apply(workspace: Workspace, event: Event) {
                 starred: false,
                 steps: Vec::new(),
                 artifacts: Vec::new(),
+                attachments,
+                report: None,
             };
             messages.write().push(MessageView { message, html: Vec::new() });
             workspace.title.set(title);
             reply.begin(message_id, String::new(), String::new(), Vec::new());
             canvas.turn_started();
         }
+        Event::Notice { message } => reply.notice.set(Some(message)),
         Event::Step(step) => upsert_step(&mut reply.steps.write(), step),
         Event::Artifact { view: Some(view), .. } => {
             list_artifact(workspace, &view.artifact);
@@ -82,9 +115,9 @@ fn apply(workspace: Workspace, event: Event) {
         Event::Complete { view, .. } => {
             messages.write().extend(view.map(|view| *view));
             reply.id.set(None);
-            canvas.turn_ended();
+            canvas.draft_ended();
         }
-        Event::Artifact { view: None, .. } | Event::Text { .. } | Event::Reasoning { .. } => {}
+        Event::Artifact { view: None, .. } | Event::Text { .. } | Event::Reasoning { .. } | Event::Draft { .. } => {}
     }
 }
 

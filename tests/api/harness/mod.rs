@@ -15,7 +15,7 @@ use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
 
 pub use client::{Answer, Client, Event, named, text_of};
-pub use model::{Gate, Model, Part, call, text};
+pub use model::{Gate, Model, Part, call, refuse, text};
 
 pub const PASSWORD: &str = "correct horse battery";
 

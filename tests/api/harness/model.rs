@@ -1,12 +1,13 @@
-//! An OpenAI-compatible server that says what a test has queued.
+//! A model server that says what a test has queued. It speaks Chat Completions, unless given raw bytes.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
@@ -17,6 +18,8 @@ pub enum Part {
     Delta(Value),
     /// A tool's name, and its arguments as they are sent.
     Call(String, String),
+    /// More of the last call's arguments.
+    Arguments(String),
     Wait(Gate),
     /// Ends the reply with this `finish_reason` in place of `stop`.
     Finish(&'static str),
@@ -24,12 +27,18 @@ pub enum Part {
     Raw(Vec<u8>),
     /// As the first part: the whole answer.
     Refuse(u16, Value),
+    /// As the first part: a 429 with this `Retry-After`.
+    Limit(&'static str),
     /// As the first part: sends the rest a byte at a time.
     Trickle,
 }
 
 pub fn text(text: impl Into<String>) -> Part {
     Part::Delta(json!({"content": text.into()}))
+}
+
+pub fn refuse(status: u16, message: &str) -> Part {
+    Part::Refuse(status, json!({"error": {"message": message}}))
 }
 
 pub fn call(name: &str, arguments: Value) -> Part {
@@ -60,8 +69,14 @@ impl Model {
     pub async fn start() -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let model = Self { url: format!("http://{}/v1", listener.local_addr().unwrap()), ..Self::default() };
-        let router =
-            Router::new().route("/v1/chat/completions", axum::routing::post(answer)).layer(DefaultBodyLimit::disable());
+        let listed = json!({"data": [{"id": "scripted", "meta": {"n_ctx": 8192}}, {"id": "other"}]});
+        let router = Router::new()
+            .route("/v1/models", get(async move || Json(listed)))
+            .route("/v1/chat/completions", post(answer))
+            .route("/v1/messages", post(answer))
+            .route("/v1beta/models/{call}", post(answer))
+            .route("/api/chat", post(answer))
+            .layer(DefaultBodyLimit::disable());
         tokio::spawn(axum::serve(listener, router.with_state(model.clone())).into_future());
         model
     }
@@ -72,7 +87,7 @@ impl Model {
         self
     }
 
-    /// Each request's body, with its `authorization` header added.
+    /// Each request's body, with its URI and the headers that carry a key added.
     pub fn requests(&self) -> Vec<Value> {
         self.requests.lock().unwrap().clone()
     }
@@ -112,14 +127,20 @@ fn chunk(delta: &Value, finish_reason: Option<&str>) -> Vec<u8> {
     .into()
 }
 
-async fn answer(State(model): State<Model>, headers: HeaderMap, Json(mut request): Json<Value>) -> Response {
-    request["authorization"] = json!(headers.get("authorization").map(|value| value.to_str().unwrap()));
+async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(mut request): Json<Value>) -> Response {
+    request["uri"] = uri.to_string().into();
+    for name in ["authorization", "x-api-key", "anthropic-version"] {
+        if let Some(value) = headers.get(name) {
+            request[name] = value.to_str().unwrap().into();
+        }
+    }
     model.requests.lock().unwrap().push(request);
     let parts = model.replies.lock().unwrap().pop_front().unwrap_or_else(|| vec![text("Done.")]);
     let piece = match parts.first() {
         Some(Part::Refuse(status, body)) => {
             return (StatusCode::from_u16(*status).unwrap(), Json(body)).into_response();
         }
+        Some(Part::Limit(after)) => return (StatusCode::TOO_MANY_REQUESTS, [("retry-after", *after)]).into_response(),
         Some(Part::Trickle) => 1,
         _ => usize::MAX,
     };
@@ -134,13 +155,16 @@ async fn answer(State(model): State<Model>, headers: HeaderMap, Json(mut request
                     calls += 1;
                     (chunk(&json!({"tool_calls": [call]}), None), false)
                 }
+                Part::Arguments(more) => {
+                    (chunk(&json!({"tool_calls": [{"index": calls - 1, "function": {"arguments": more}}]}), None), false)
+                }
                 Part::Wait(gate) => {
                     gate.0.cancelled().await;
                     continue;
                 }
                 Part::Finish(reason) => (ending(reason), true),
                 Part::Raw(bytes) => (bytes, true),
-                Part::Refuse(..) | Part::Trickle => continue,
+                Part::Refuse(..) | Part::Limit(_) | Part::Trickle => continue,
             };
             for piece in bytes.chunks(piece) {
                 yield Ok::<_, std::convert::Infallible>(piece.to_vec());
@@ -150,5 +174,6 @@ async fn answer(State(model): State<Model>, headers: HeaderMap, Json(mut request
             }
         }
     };
-    ([("content-type", "text/event-stream")], Body::from_stream(body)).into_response()
+    let media_type = if uri.path() == "/api/chat" { "application/x-ndjson" } else { "text/event-stream" };
+    ([("content-type", media_type)], Body::from_stream(body)).into_response()
 }

@@ -1,135 +1,141 @@
 //! What the model is told at the start of a turn. Payloads stay out: it gets pointers, and asks.
 
 mod hand_edits;
+mod replay;
 mod workspace;
 
-use std::fmt::Write;
+use replay::{Files, Question};
 
 use super::model::Conversation;
-use super::tools::{self, Sight};
-use crate::domain::detect::cards;
+use super::tools::{self, Envelope, Sight};
 use crate::domain::error::AppResult;
-use crate::domain::message::{Message, Role, StepStatus};
-use crate::domain::text::shorten;
+use crate::domain::message::{Message, Role, Status};
+use crate::domain::model::{ModelSpec, ToolMode};
 use crate::domain::thread::TurnRequest;
+use crate::server::Caller;
 use crate::server::store::messages::{self, Window};
-use crate::server::store::turns::Turn;
-use crate::server::store::{artifact_list, briefs, documents};
-use crate::server::{Caller, off_thread};
+use crate::server::store::turns::{Seen, Turn};
+use crate::server::store::{Tx, artifact_list, attachments, briefs, documents};
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");
+/// The instructions, then example messages from the user and the model in turn.
+const TEXT_MODE_PROMPT: &str = include_str!("text_mode_prompt.md");
+const EXAMPLE_BREAK: &str = "\n=====\n";
 
 /// No tokenizer fits every model. This errs on the safe side for English, and is near for CJK.
-const BYTES_PER_TOKEN: usize = 3;
+pub const BYTES_PER_TOKEN: usize = 3;
 
-pub async fn build(
-    caller: &Caller,
-    turn: Turn,
-    request: &TurnRequest,
-    context_tokens: usize,
-) -> AppResult<(Conversation, Sight)> {
-    let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
-    let mut history = messages::list(&mut tx, thread, Window::default()).await?;
-    history.retain(|message| message.turn_index < turn.turn_index);
-    let last_answer = history
-        .iter()
-        .rfind(|message| message.role == Role::Assistant && !(message.text.is_empty() && message.steps.is_empty()));
-    let state = workspace::State {
-        document: documents::get(&mut tx, thread).await?.content,
-        brief: briefs::get(&mut tx, thread).await?,
-        standing: briefs::standing(&mut tx).await?,
-        artifacts: artifact_list::of_thread(&mut tx, thread).await?,
-        hand_edits: match last_answer {
-            Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
-            None => String::new(),
-        },
-    };
-    drop(tx);
+/// All that a prompt can be made from, as it was when the turn began.
+pub struct Context {
+    spec: ModelSpec,
+    request: TurnRequest,
+    turn_index: i32,
+    /// Up to and including this turn's question.
+    history: Vec<Message>,
+    files: Files,
+    state: workspace::State,
+}
 
-    let request = request.clone();
-    off_thread(move || {
-        // A quarter of the window is kept for the answer.
-        let fixed = SYSTEM_PROMPT.len() + tools::definitions_bytes() + request.text.len();
-        let budget = (context_tokens.saturating_mul(BYTES_PER_TOKEN) / 4 * 3).saturating_sub(fixed);
-        let whole = state.document.len() <= budget * 2 / 3;
-        let block = workspace::block(&state, whole, &request);
-        let conversation = replay(&history, &block, &request.text, budget.saturating_sub(block.len()));
-        let (document, brief) = (Some(state.document), Some(state.brief));
-        (
-            conversation,
-            Sight {
-                document,
-                only_outline: !whole,
-                design: turn.design,
-                brief,
-                selected: None,
-                read_limit: Some((budget / 2).max(2_000)),
+pub struct Fitted {
+    pub bytes: usize,
+    pub dropped_through: i32,
+    pub whole_document: bool,
+    pub read_limit: usize,
+    pub seen: Seen,
+}
+
+impl Context {
+    pub async fn load(caller: &Caller, turn: Turn, request: TurnRequest, spec: ModelSpec) -> AppResult<Self> {
+        let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
+        let mut history = messages::list(&mut tx, thread, Window::default()).await?;
+        history.retain(|message| message.id != turn.message_id);
+        let last_answer = history
+            .iter()
+            .rfind(|message| message.role == Role::Assistant && !(message.text.is_empty() && message.steps.is_empty()));
+        let state = workspace::State {
+            document: documents::get(&mut tx, thread).await?,
+            brief: briefs::get(&mut tx, thread).await?,
+            standing: briefs::standing(&mut tx).await?,
+            artifacts: artifact_list::of_thread(&mut tx, thread).await?,
+            hand_edits: match last_answer {
+                Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
+                None => String::new(),
             },
-        )
-    })
-    .await
-}
-
-/// The newest turns that fit, then the new message. Roles strictly alternate, as some chat
-/// templates demand, so what got no answer in words is carried into the next user message.
-fn replay(history: &[Message], workspace: &str, text: &str, mut budget: usize) -> Conversation {
-    let mut turns = Vec::new();
-    let mut next_question = text;
-    for (age, turn) in history.chunk_by(|a, b| a.turn_index == b.turn_index).rev().enumerate() {
-        let [question @ Message { role: Role::User, .. }, reply] = turn else { continue };
-        let steps = steps_block(reply);
-        let room = budget.saturating_sub(question.text.len() + steps.len());
-        let mut answer = if age == 0 && reply.text.len() <= room {
-            reply.text.clone()
-        } else {
-            cards::with_pointers(&reply.text, &reply.artifacts)
         };
-        // A follow-up is about the latest turn, so the start of that is better than none of it.
-        if age == 0 && answer.len() > room {
-            answer.truncate(answer.floor_char_boundary(room * 2 / 3));
-            answer.push('…');
-        }
-        let retried = answer.trim().is_empty() && steps.is_empty() && question.text == next_question;
-        next_question = &question.text;
-        if retried {
-            continue;
-        }
-        let Some(left) = budget.checked_sub(question.text.len() + answer.len() + steps.len()) else { break };
-        budget = left;
-        turns.push((&question.text, answer, steps));
+        let files = load_files(&mut tx, &history, &spec).await?;
+        Ok(Self { spec, request, turn_index: turn.turn_index, history, files, state })
     }
 
-    let mut conversation = Conversation::new(SYSTEM_PROMPT);
-    let mut carried = String::new();
-    for (question, answer, steps) in turns.into_iter().rev() {
-        carried.push_str(question);
-        if answer.trim().is_empty() {
-            carried.push_str("\n\n");
-        } else {
-            conversation.add_user(std::mem::take(&mut carried));
-            conversation.add_assistant(answer);
+    pub fn sight(&self) -> Sight {
+        Sight {
+            document: Some(self.state.document.content.clone()),
+            design: self.request.is_design(),
+            brief: Some(self.state.brief.clone()),
+            ..Sight::default()
         }
-        carried.push_str(&steps);
     }
-    conversation.add_user(format!("{workspace}\n\n{carried}{text}"));
-    conversation
+
+    /// Gives the conversation the opening that fits `window` tokens, beside the rounds that it has.
+    pub fn fit(&self, conversation: &mut Conversation, window: usize) -> Fitted {
+        let (prompt, tool_bytes) = match self.spec.tools {
+            ToolMode::Native => (SYSTEM_PROMPT, tools::definitions_bytes()),
+            ToolMode::Text => (TEXT_MODE_PROMPT, 0),
+        };
+        let mut parts = prompt.split(EXAMPLE_BREAK);
+        conversation.open(parts.next().unwrap_or_default());
+        while let (Some(question), Some(answer)) = (parts.next(), parts.next()) {
+            conversation.add_user(question.into(), &[]);
+            conversation.add_assistant(answer.trim_end().into());
+        }
+
+        let (asked, earlier) =
+            self.history.split_last().map_or((None, &[][..]), |(asked, earlier)| (Some(asked), earlier));
+        let question = asked.map(|asked| Question::of(asked, &self.files)).unwrap_or_default();
+        let fixed = prompt.len() + tool_bytes + question.bytes();
+        // A quarter of the window is kept for the answer.
+        let budget = (window.saturating_mul(BYTES_PER_TOKEN) / 4 * 3).saturating_sub(fixed + conversation.round_bytes);
+        let whole_document = self.state.document.content.len() <= budget * 2 / 3;
+        let seen = workspace::block(&self.state, whole_document, &self.request);
+        let document = if seen.revision.is_some() { &*self.state.document.content } else { "" };
+        let block = [&*seen.before, document, &seen.after].concat();
+
+        let kept = replay::newest(earlier, &self.files, &question, budget.saturating_sub(block.len()));
+        let fitted = Fitted {
+            bytes: fixed + block.len() + kept.bytes,
+            dropped_through: kept.first_turn.unwrap_or(self.turn_index) - 1,
+            whole_document,
+            read_limit: (budget / 2).max(2_000),
+            seen,
+        };
+        kept.add_to(conversation, &block, question);
+        fitted
+    }
 }
 
-/// One line a step, without arguments.
-fn steps_block(reply: &Message) -> String {
-    let mut lines = String::new();
-    for step in &reply.steps {
-        let outcome = if step.status == StepStatus::Done { "" } else { " failed" };
-        let id = step.artifact.map(|pick| format!(" (artifact {})", pick.id)).unwrap_or_default();
-        let _ = writeln!(lines, "{}{outcome}: {}{id}", step.tool, shorten(&step.summary, 200));
+/// The new message's files, and earlier ones while they could fit. Those of a turn that failed stay
+/// out, because they may be why it did.
+async fn load_files(tx: &mut Tx, history: &[Message], spec: &ModelSpec) -> AppResult<Files> {
+    let (mut files, mut bytes) = (Files::new(), 0);
+    for (age, turn) in history.chunk_by(|a, b| a.turn_index == b.turn_index).rev().enumerate() {
+        let failed = turn.iter().any(|message| message.status == Status::Failed);
+        for listed in turn.iter().flat_map(|message| &message.attachments) {
+            let room = bytes / BYTES_PER_TOKEN < spec.context_tokens && files.len() < replay::MOST_FILES;
+            if age == 0 || (room && !failed && (spec.images || !listed.is_image())) {
+                let file = attachments::get(tx, listed.id).await?;
+                bytes += file.text().map_or(0, str::len);
+                files.insert(listed.id, file);
+            }
+        }
     }
-    for found in cards::detected(&reply.artifacts) {
-        let title = found.title.as_deref().unwrap_or_default();
-        let _ = writeln!(
-            lines,
-            "Saved from your reply: {title:?} (artifact {}, version {})",
-            found.artifact_id, found.version
-        );
-    }
-    if lines.is_empty() { lines } else { format!("<steps>\n{lines}</steps>\n\n") }
+    Ok(files)
+}
+
+/// What the model is told of its fenced calls.
+pub fn text_results(results: &[Envelope]) -> String {
+    let next = match results.iter().all(|envelope| envelope.success) {
+        true => "If that was all, say so in one sentence.",
+        false => "Write the call again, put right.",
+    };
+    let results: Vec<_> = results.iter().map(Envelope::for_model).collect();
+    format!("<result>\n{}\n</result>\n{next}", results.join("\n"))
 }

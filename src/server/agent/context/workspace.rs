@@ -2,15 +2,17 @@
 
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::brief::{Brief, Preference, Strength};
+use crate::domain::document::Document;
 use crate::domain::outline;
 use crate::domain::text::escape_html;
 use crate::domain::thread::TurnRequest;
+use crate::server::store::turns::Seen;
 
 const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
     inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";
 
 pub struct State {
-    pub document: String,
+    pub document: Document,
     pub brief: Brief,
     pub standing: Brief,
     pub artifacts: Vec<ArtifactSummary>,
@@ -18,18 +20,22 @@ pub struct State {
 }
 
 /// `whole` is whether the document fits.
-pub fn block(state: &State, whole: bool, request: &TurnRequest) -> String {
-    let mut lines = vec!["<workspace>".to_owned(), brief(&state.brief, &state.standing)];
-    lines.push(match &*state.document {
-        "" => "<document empty=\"true\"/>".into(),
-        content if whole => format!("<document>\n{content}\n</document>"),
-        content => format!(
-            "<document_outline bytes=\"{}\" note=\"Too long to show. Use read_document and edit_document.\">\n{}</document_outline>",
-            content.len(),
-            outline::for_model(content)
-        ),
-    });
-    lines.push(state.hand_edits.clone());
+pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
+    let (opening, revision, closing) = match &*state.document.content {
+        "" => ("<document empty=\"true\"/>".into(), None, ""),
+        _ if whole => ("<document>\n".into(), Some(state.document.revision), "\n</document>"),
+        content => {
+            let note = "Too long to show. Use read_document and edit_document.";
+            let outline = outline::for_model(content);
+            (
+                format!("<document_outline bytes=\"{}\" note=\"{note}\">\n{outline}", content.len()),
+                None,
+                "</document_outline>",
+            )
+        }
+    };
+    let before = format!("<workspace>\n{}{opening}", brief(&state.brief, &state.standing));
+    let mut lines = vec![state.hand_edits.clone()];
     lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
     lines.extend(open.map(|open| pointer("open_artifact", open)));
@@ -41,7 +47,7 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> String {
     lines.extend(request.is_design().then(|| DESIGN_MODE.into()));
     lines.push("</workspace>".into());
     lines.retain(|line| !line.is_empty());
-    lines.join("\n")
+    Seen { before, revision, after: format!("{closing}\n{}", lines.join("\n")) }
 }
 
 fn brief(brief: &Brief, standing: &Brief) -> String {
@@ -59,7 +65,7 @@ fn brief(brief: &Brief, standing: &Brief) -> String {
             .iter()
             .map(|todo| format!("{} (id {}): {}", if todo.done { "Done" } else { "To do" }, todo.id, todo.text)),
     );
-    if lines.is_empty() { String::new() } else { format!("<brief>\n{}\n</brief>", lines.join("\n")) }
+    if lines.is_empty() { String::new() } else { format!("<brief>\n{}\n</brief>\n", lines.join("\n")) }
 }
 
 fn pointer(tag: &str, artifact: &ArtifactSummary) -> String {

@@ -1,138 +1,125 @@
 //! The model client. The client library's types stay inside this module.
 
+mod conversation;
 mod failure;
+mod probe;
+mod protocol;
 
 use std::time::Duration;
 
-use anyhow::bail;
 use futures::StreamExt;
-use rig_core::completion::{CompletionRequest, CompletionResponse, FinishReason, ToolDefinition};
-use rig_core::message::{Message, StopReason, ToolName, ToolResultContent};
-use rig_core::providers::openai::OpenAIConfig;
-use rig_core::providers::openai::wire::{Auth, Chat, OPENAI};
-use rig_core::streaming::{CompletionStream, Item, StreamEvent};
+use rig_core::completion::{CompletionResponse, FinishReason};
+use rig_core::message::StopReason;
+use rig_core::streaming::{CompletionStream, Item, Part, StreamEvent};
+use rig_reqwest::reqwest;
 use serde_json::Value;
-use url::Url;
 
-use super::tools::Tool;
-use crate::domain::error::{AppError, AppResult};
-use crate::domain::text::without_nul;
-use crate::server::internal;
-use crate::server::settings::{ModelSettings, Provider};
-use crate::server::store::turns::Usage;
+pub use conversation::Conversation;
+pub use failure::{Cause, Failure};
 
-pub struct Model {
-    pub name: String,
-    pub context_tokens: usize,
-    client: rig_core::Model<Chat>,
-    base_url: Url,
-    api_key: String,
+use crate::domain::model::ModelSpec;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What all models share.
+#[derive(Clone)]
+pub struct Transport {
+    http: reqwest::Client,
     patience: Duration,
 }
 
-impl Model {
-    /// `None` when no model is set. Half a configuration is an error.
-    pub fn from_settings(settings: &ModelSettings) -> anyhow::Result<Option<Self>> {
-        let name = match (settings.provider, &settings.model) {
-            (Some(Provider::Openai), Some(name)) => name.clone(),
-            (None, None) if settings.base_url.is_none() => return Ok(None),
-            (None, _) => bail!("set TANDEM_PROVIDER=openai too, to say which protocol the model server speaks"),
-            (_, None) => bail!("set TANDEM_MODEL too, to the model's name on its server"),
-        };
-        let base_url = settings.base_url.clone().map_or_else(|| OPENAI.base_url.parse(), Ok)?;
-        let api_key = settings.api_key.clone().unwrap_or_default();
-
-        // Compatible servers may need no key, and may end a stream without saying why.
-        let mut dialect = OPENAI;
-        dialect.quirks.auth = Auth::OptionalBearer;
-        dialect.quirks.done_without_finish_reason = true;
-        let config =
-            OpenAIConfig::with_key(&dialect, api_key.clone()).with_base_url(base_url.as_str().trim_end_matches('/'));
-        Ok(Some(Self {
-            client: config.client().chat(&name),
-            name,
-            context_tokens: settings.context_tokens,
-            base_url,
-            api_key,
-            patience: Duration::from_secs(settings.model_timeout),
-        }))
-    }
-
-    pub fn call(&self, conversation: &Conversation, tools: &[Tool]) -> AppResult<Call<'_>> {
-        let define = |tool: &Tool| {
-            Ok(ToolDefinition::new(ToolName::new(tool.name).map_err(internal)?, tool.description, (tool.schema)()))
-        };
-        let mut request = CompletionRequest::new("")
-            .tools(tools.iter().map(define).collect::<AppResult<_>>()?)
-            .accept_unknown_finish_reasons(true);
-        request.chat_history.clone_from(&conversation.0);
-        let stream = self.client.stream(request).map_err(|error| self.failure(&error))?;
-        Ok(Call { model: self, stream })
+impl Transport {
+    /// It follows no redirect, which could take a key to another host.
+    pub fn new(patience_seconds: u64) -> anyhow::Result<Self> {
+        let http =
+            reqwest::Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(reqwest::redirect::Policy::none());
+        Ok(Self { http: http.build()?, patience: Duration::from_secs(patience_seconds) })
     }
 }
 
-/// What the model is sent.
-pub struct Conversation(Vec<Message>);
+#[derive(Clone)]
+pub struct Model {
+    pub spec: ModelSpec,
+    api_key: String,
+    /// Whether it is set on the Settings page, and not by variables.
+    in_settings: bool,
+    transport: Transport,
+}
 
-impl Conversation {
-    pub fn new(system: &str) -> Self {
-        Self(vec![Message::system(system)])
+pub struct ToolSpec {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub schema: Value,
+}
+
+/// What a call may answer with, beside text.
+pub enum Shape {
+    Free,
+    Tools(Vec<ToolSpec>),
+    /// Nothing but JSON of this schema, where the server can see to that.
+    Json(Value),
+}
+
+impl Model {
+    pub fn new(spec: ModelSpec, api_key: String, in_settings: bool, transport: Transport) -> Self {
+        Self { spec, api_key, in_settings, transport }
     }
 
-    pub fn add_user(&mut self, text: String) {
-        self.0.push(Message::user(text));
-    }
-
-    pub fn add_assistant(&mut self, text: String) {
-        self.0.push(Message::assistant(text));
-    }
-
-    /// An answer exactly as it came, and one result for each of its tool calls.
-    pub fn add_round(&mut self, answer: &Answer, results: Vec<String>) {
-        let results =
-            answer.0.tool_calls().zip(results).map(|(call, result)| call.result(vec![ToolResultContent::text(result)]));
-        self.0.extend(answer.0.message());
-        self.0.push(Message::tool_results(results.collect()));
+    pub fn call(&self, conversation: &Conversation, shape: Shape) -> Result<Call<'_>, Failure> {
+        let stream = self.stream(conversation, shape).map_err(|error| self.failure(&error))?;
+        Ok(Call { model: self, stream, calls: Vec::new() })
     }
 }
 
 pub enum Piece {
     Text(String),
     Reasoning(String),
-    /// A call to this tool has begun; its arguments are still to come.
+    /// A call to this tool has begun.
     ToolCall(String),
+    /// More of the nth call's arguments.
+    Arguments(usize, String),
 }
 
 /// One streaming request. Dropping it hangs up.
 pub struct Call<'a> {
     model: &'a Model,
     stream: CompletionStream,
+    calls: Vec<Part>,
 }
 
 impl Call<'_> {
-    pub async fn next(&mut self) -> AppResult<Option<Piece>> {
+    pub async fn next(&mut self) -> Result<Option<Piece>, Failure> {
         loop {
-            let item = tokio::time::timeout(self.model.patience, self.stream.next())
-                .await
-                .map_err(|_| self.model.silence())?;
-            return Ok(Some(match item.transpose().map_err(|error| self.model.failure(&error))? {
+            let item = tokio::time::timeout(self.model.transport.patience, self.stream.next()).await;
+            let item = item.map_err(|_| self.model.silence())?;
+            let event = match item.transpose().map_err(|error| self.model.failure(&error))? {
                 None => return Ok(None),
-                Some(Item::Event(StreamEvent::Text { text, .. })) => Piece::Text(text),
-                Some(Item::Event(StreamEvent::Reasoning { text, .. })) => Piece::Reasoning(text),
-                Some(Item::Event(StreamEvent::Start { name: Some(name), .. })) => Piece::ToolCall(name.as_str().into()),
+                Some(Item::Event(event)) => event,
                 Some(_) => continue,
+            };
+            return Ok(Some(match event {
+                StreamEvent::Text { text, .. } => Piece::Text(text),
+                StreamEvent::Reasoning { text, .. } => Piece::Reasoning(text),
+                StreamEvent::Start { part, name: Some(name), .. } => {
+                    self.calls.push(part);
+                    Piece::ToolCall(name.as_str().into())
+                }
+                StreamEvent::Arguments { part, json } => match self.calls.iter().position(|call| *call == part) {
+                    Some(nth) => Piece::Arguments(nth, json),
+                    None => continue,
+                },
+                _ => continue,
             }));
         }
     }
 
-    pub async fn finish(self) -> AppResult<Answer> {
+    pub async fn finish(self) -> Result<Answer, Failure> {
         let response = self.stream.finish().await.map_err(|error| self.model.failure(&error))?;
+        let failed = |sentence, said: &str| Err(self.model.quoting(Cause::Other, sentence, said));
         match (response.finish_reason(), response.stop()) {
-            (Some(FinishReason::ContentFilter), _) => {
-                Err(AppError::Unavailable("The model's content filter refused this reply.".into()))
-            }
+            (Some(FinishReason::ContentFilter), _) => failed("The model's content filter refused this reply.", ""),
             (_, StopReason::Error(reason) | StopReason::Aborted(reason)) => {
-                Err(self.model.quoting("The model server reported an error.", &reason))
+                failed("The model server reported an error.", &reason)
             }
             _ => Ok(Answer(response)),
         }
@@ -151,11 +138,7 @@ impl Answer {
     pub fn tool_requests(&self) -> Vec<ToolRequest> {
         let request = |call: &rig_core::message::ToolCall| ToolRequest {
             name: call.function.name.as_str().into(),
-            arguments: call
-                .function
-                .invalid_arguments
-                .is_none()
-                .then(|| storable(Value::Object(call.function.arguments.clone()))),
+            arguments: call.function.invalid_arguments.is_none().then(|| call.function.arguments.clone().into()),
         };
         self.0.tool_calls().map(request).collect()
     }
@@ -164,17 +147,11 @@ impl Answer {
         self.0.finish_reason() == Some(FinishReason::Length)
     }
 
-    pub fn usage(&self) -> Usage {
-        let count = |tokens: Option<u64>| tokens?.try_into().ok();
-        Usage { input_tokens: count(self.0.usage.input_tokens), output_tokens: count(self.0.usage.output_tokens) }
+    /// In and out.
+    pub fn tokens(&self) -> [Option<u64>; 2] {
+        [self.0.usage.input_tokens, self.0.usage.output_tokens]
     }
 }
 
-fn storable(value: Value) -> Value {
-    match value {
-        Value::String(text) => without_nul(&text).into(),
-        Value::Array(items) => items.into_iter().map(storable).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, field)| (without_nul(&key), storable(field))).collect(),
-        other => other,
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -20,6 +20,7 @@ use serde_json::{Value, json};
 
 pub use sight::{Selected, Sight};
 
+use super::model::ToolSpec;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
@@ -50,6 +51,30 @@ pub struct Tool {
     pub doing: &'static str,
     pub schema: fn() -> Value,
     run: for<'a> fn(Scope<'a>, Value) -> BoxFuture<'a, AppResult<Output>>,
+}
+
+impl Tool {
+    pub(super) fn spec(&self) -> ToolSpec {
+        ToolSpec { name: self.name, description: self.description, schema: (self.schema)() }
+    }
+
+    fn required(&self) -> Vec<String> {
+        Vec::deserialize(&(self.schema)()["required"]).unwrap_or_default()
+    }
+
+    pub fn sole_argument(&self) -> Option<String> {
+        <[String; 1]>::try_from(self.required()).ok().map(|[name]| name)
+    }
+
+    /// Whether it takes a whole text, which can be shown as a draft while it is written.
+    pub fn writes_content(&self) -> bool {
+        self.required().iter().any(|name| name == "content")
+    }
+
+    /// Whether there are arguments, with every required one among them.
+    pub fn fits(&self, arguments: Option<&Value>) -> bool {
+        arguments.is_some_and(|arguments| self.required().iter().all(|name| arguments.get(name).is_some()))
+    }
 }
 
 /// What a tool can reach: one thread, as its owner.

@@ -1,4 +1,4 @@
-//! An artifact as a file.
+//! An artifact or an attachment as a file.
 
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -7,11 +7,11 @@ use serde::Deserialize;
 use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ArtifactId;
+use crate::domain::ids::{ArtifactId, AttachmentId};
 use crate::domain::kind::Kind;
 use crate::domain::{file_name, language};
 use crate::server::http::extract::{Path, Query};
-use crate::server::store::artifacts;
+use crate::server::store::{artifacts, attachments};
 use crate::server::{Caller, off_thread, render};
 
 #[derive(Deserialize)]
@@ -35,6 +35,12 @@ pub async fn artifact(
         _ => "text/plain; charset=utf-8",
     };
     Ok(([(header::CONTENT_TYPE, media_type.to_owned()), (header::CONTENT_DISPOSITION, attachment(&name))], content))
+}
+
+pub async fn attached(caller: Caller, Path(id): Path<AttachmentId>) -> AppResult<impl IntoResponse> {
+    let file = attachments::get(&mut caller.begin().await?, id).await?;
+    let name = attachment(&file.name.replace(|c: char| c.is_control() || "\"\\/".contains(c), "_"));
+    Ok(([(header::CONTENT_TYPE, file.media_type), (header::CONTENT_DISPOSITION, name)], file.bytes))
 }
 
 /// Its name and content. With no format, a chart is an SVG and anything else its source.

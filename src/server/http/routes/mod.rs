@@ -4,6 +4,7 @@ mod accounts;
 mod artifacts;
 mod documents;
 mod download;
+mod models;
 mod stream;
 mod threads;
 
@@ -23,9 +24,14 @@ pub fn router() -> Router<Arc<App>> {
         .route("/logout", post(accounts::sign_out))
         .route("/tokens", post(accounts::create_token).get(accounts::tokens))
         .route("/tokens/{token}", delete(accounts::revoke_token))
+        .route("/models", get(models::list).post(models::save))
+        .route("/models/offered", post(models::offered))
+        .route("/models/test", post(models::test))
+        .route("/models/{model}", delete(models::remove))
         .route("/threads", post(threads::create).get(threads::list))
         .route("/threads/{thread}", get(threads::show).patch(threads::change).delete(threads::delete))
         .route("/threads/{thread}/turns", post(stream::start_turn))
+        .route("/threads/{thread}/turns/{turn}/workspace", get(threads::workspace_block))
         .route("/threads/{thread}/events", get(stream::events))
         .route("/threads/{thread}/stop", post(threads::stop))
         .route("/threads/{thread}/document", get(documents::show).put(documents::save))
@@ -41,6 +47,7 @@ pub fn router() -> Router<Arc<App>> {
         .route("/artifacts/{artifact}", get(artifacts::show).patch(artifacts::rename).delete(artifacts::delete))
         .route("/artifacts/{artifact}/versions", get(artifacts::versions).post(artifacts::add_version))
         .route("/artifacts/{artifact}/download", get(download::artifact))
+        .route("/attachments/{attachment}", get(download::attached))
         .route("/messages/{message}/star", put(threads::star).delete(threads::unstar))
         .route("/library", get(threads::library))
         .method_not_allowed_fallback(async || AppError::WrongMethod("This route does not take that method.".into()))

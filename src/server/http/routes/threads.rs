@@ -12,7 +12,7 @@ use crate::domain::thread::{Thread, ThreadChange};
 use crate::server::agent::tools::{self, Envelope, Sight};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::messages::{self, Window};
-use crate::server::store::{branches, briefs, threads, timeline};
+use crate::server::store::{branches, briefs, threads, timeline, turns};
 use crate::server::{Caller, agent, edit};
 
 #[derive(Deserialize)]
@@ -66,6 +66,10 @@ pub async fn delete(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<S
 
 pub async fn stop(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<StatusCode> {
     agent::stop_turn(&caller, thread).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub async fn workspace_block(caller: Caller, Path((thread, turn)): Path<(ThreadId, i32)>) -> AppResult<Json<Value>> {
+    Ok(Json(json!({"workspace": turns::seen(&mut caller.snapshot().await?, thread, turn).await?})))
 }
 
 #[derive(Deserialize)]

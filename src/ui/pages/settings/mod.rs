@@ -1,10 +1,15 @@
-//! `/settings`: the account, the model and API tokens.
+//! `/settings`: the account, the models and API tokens.
+
+mod model_form;
+mod models;
 
 use icondata_lu as icons;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
+
+use models::Models;
 
 use super::PlainPage;
 use crate::api::account::{Account, create_token, load_account, revoke_token, sign_out};
@@ -32,6 +37,7 @@ fn Sections(account: Account) -> impl IntoView {
         tasks.attempt(async move { sign_out().await.map(|()| navigate("/login", Default::default())) });
     };
     view! {
+        <Models models=account.models is_admin=account.is_admin />
         <section class="setting" aria-label="Account">
             <h2>"Account"</h2>
             <div class="setting-row">
@@ -41,13 +47,6 @@ fn Sections(account: Account) -> impl IntoView {
                     "Sign out"
                 </button>
             </div>
-        </section>
-        <section class="setting" aria-label="Model">
-            <h2>"Model"</h2>
-            <p>{account.model.unwrap_or("No model is connected.".into())}</p>
-            <p class="hint">
-                "It is set when Tandem starts, by TANDEM_PROVIDER, TANDEM_BASE_URL, TANDEM_MODEL and TANDEM_API_KEY."
-            </p>
         </section>
         <section class="setting" aria-label="Preferences">
             <h2>"Preferences for all chats"</h2>
@@ -115,7 +114,7 @@ fn Tokens(tokens: Vec<Token>) -> impl IntoView {
                 </button>
             </form>
             {move || secret.get().map(reveal)}
-            <ul class="token-list">
+            <ul class="setting-list">
                 <For each=move || tokens.get() key=|token| token.id children=row />
             </ul>
             <Show when=move || tokens.read().is_empty()>

@@ -1,0 +1,49 @@
+// Images and text files that go with a message.
+import { expect, httpError, test } from "./support/fixtures";
+import { button, link } from "./support/screen";
+
+/** Runs in the page. */
+async function bringImage(target: Element, { how, width }: { how: string; width: number }): Promise<void> {
+  const canvas = new OffscreenCanvas(width, 100);
+  canvas.getContext("2d")?.fillRect(10, 10, 50, 50);
+  const data = new DataTransfer();
+  data.items.add(new File([await canvas.convertToBlob()], `${how}.png`, { type: "image/png" }));
+  const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+  target.dispatchEvent(how === "paste" ? new ClipboardEvent("paste", options) : new DragEvent("drop", options));
+}
+
+test("pasted, dropped and picked files reach the model, stay with the message and survive Retry", async ({ ui, model }) => {
+  const staged = ui.chat.getByRole("list", { name: "Attached files" });
+  await ui.open("/");
+  await ui.composer.evaluate(bringImage, { how: "paste", width: 100 });
+  await ui.chat.evaluate(bringImage, { how: "drop", width: 4000 });
+  const text = (name: string) => ({ name, mimeType: "text/plain", buffer: Buffer.from(`Text of ${name}`) });
+  await ui.chat.getByLabel("Files to attach").setInputFiles([text("notes.md"), text("wrong.md")]);
+  await button(staged, "Remove wrong.md").click();
+  await expect(staged.locator("img")).toHaveCount(2);
+
+  model.reply(httpError(401, "No key")).reply("A square.");
+  await ui.ask("What is this?");
+  await expect(staged).toBeHidden();
+  await ui.reload();
+  await button(ui.chat, "Retry").click();
+  await expect(ui.answer).toHaveText("A square.");
+  for (const request of model.requests) {
+    expect(JSON.stringify(request.body).match(/data:image\/\w+/g)).toEqual(["data:image/png", "data:image/jpeg"]);
+    expect(request.prompt.match(/Text of \w+/g)).toEqual(["Text of notes"]);
+  }
+  const sent = ui.questions.last();
+  await expect(link(sent, "notes.md")).toBeVisible();
+  await expect(sent.getByRole("img", { name: "drop.png" })).toHaveJSProperty("naturalWidth", 2000);
+});
+
+test("a file that cannot be sent is named, and the message stays", async ({ ui, browserConsole }) => {
+  browserConsole.allowFailedRequest(/422 .*\/send_message/);
+  await ui.open("/");
+  await ui.chat.getByLabel("Files to attach").setInputFiles({ name: "a.zip", mimeType: "application/zip", buffer: Buffer.from([80, 75, 0, 255]) });
+  await ui.composer.fill("Read this");
+  await button(ui.chat, "Send").click();
+  await expect(ui.chat.getByRole("alert")).toContainText("“a.zip” is not a PNG");
+  await expect(ui.composer).toHaveValue("Read this");
+  await expect(button(ui.chat, "Remove a.zip")).toBeVisible();
+});

@@ -1,0 +1,52 @@
+//! Turns a fenced call's body into arguments. Slips of form are mended; missing text never is.
+
+use serde_json::{Value, json};
+
+use super::{FencedCall, Quoting};
+
+/// `sole` is the tool's one required argument, if it has only one: the body may be that alone.
+/// `cut` is whether the reply ended at the length limit.
+pub fn read_arguments(call: &FencedCall, sole: Option<&str>, cut: bool) -> Option<Value> {
+    let body = call.body.trim();
+    let arguments = match (body.chars().next(), sole) {
+        (Some('{'), _) => lenient_json(body, call.closed)?,
+        _ if cut && !call.closed => return None,
+        (None, _) => json!({}),
+        (_, Some("content")) => json!({"content": format!("{body}\n")}),
+        (_, Some(name)) => json!({name: lenient_json(body, call.closed)?}),
+        (_, None) => return None,
+    };
+    let wrapped = ["arguments", "parameters", call.tool].into_iter().find_map(|key| arguments[key].as_object());
+    Some(wrapped.map_or_else(|| arguments.clone(), |inner| inner.clone().into()))
+}
+
+/// JSON5, with raw line breaks and stray backslashes in strings. A model that closed its fence has
+/// finished, so the brackets that it forgot are added.
+fn lenient_json(body: &str, closed: bool) -> Option<Value> {
+    let (mut quoting, mut mended, mut open) = (Quoting::default(), String::new(), Vec::new());
+    for c in body.chars() {
+        if quoting.escaped && !"\"'\\/bfnrtu".contains(c) {
+            mended.push('\\');
+        }
+        match c {
+            '\n' if quoting.inside => mended.push_str("\\n"),
+            '\r' if quoting.inside => mended.push_str("\\r"),
+            c => mended.push(c),
+        }
+        match c {
+            _ if quoting.inside => {}
+            '{' => open.push('}'),
+            '[' => open.push(']'),
+            '}' | ']' => _ = open.pop(),
+            _ => {}
+        }
+        if open.len() > crate::domain::limits::PAYLOAD_DEPTH {
+            return None;
+        }
+        quoting.step(c);
+    }
+    if closed && !quoting.inside {
+        mended.extend(open.iter().rev());
+    }
+    json5::from_str(&mended).ok()
+}

@@ -1,0 +1,127 @@
+//! Finding out what a server has, and whether a model on it works.
+
+use std::time::Duration;
+
+use rig_core::error::ProviderError;
+use serde_json::{Value, json};
+
+use super::{Cause, Conversation, Failure, Model, Piece, Shape, ToolSpec};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::model::{OfferedModel, Provider, ToolMode, Verdict};
+
+const LIST_TIMEOUT: Duration = Duration::from_secs(15);
+/// A model that has said this much in place of a call is not about to make one.
+const ENOUGH_TEXT: usize = 300;
+
+impl Model {
+    pub async fn offered(&self) -> AppResult<Vec<OfferedModel>> {
+        match self.list().await {
+            Ok(models) => Ok(models),
+            Err(failure) => Err(self.diagnose(failure).await),
+        }
+    }
+
+    pub async fn test(&self) -> AppResult<Verdict> {
+        let tool = ToolSpec {
+            name: "save_note",
+            description: "Save a note.",
+            schema: json!({"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}),
+        };
+        let (tools, message) = match self.calls_tool(Shape::Tools(vec![tool])).await {
+            Ok(true) => (ToolMode::Native, "Connected, and tool calls work."),
+            Ok(false) => {
+                (ToolMode::Text, "Connected. The model did not call the tool that it was given, so it needs text mode.")
+            }
+            Err(failure) => {
+                let over_tools = failure.cause == Cause::Refused || failure.message.to_lowercase().contains("tool");
+                if !over_tools || self.calls_tool(Shape::Free).await.is_err() {
+                    return Err(self.diagnose(failure).await);
+                }
+                (ToolMode::Text, "Connected. The server refuses tool calls for this model, so it needs text mode.")
+            }
+        };
+        Ok(Verdict { tools, message: message.into() })
+    }
+
+    async fn calls_tool(&self, shape: Shape) -> Result<bool, Failure> {
+        let mut conversation = Conversation::default();
+        conversation.open("Use the tools that you are given.");
+        conversation.add_user("Call save_note with the text \"hello\". Do not answer in words.".into(), &[]);
+        let (mut call, mut said) = (self.call(&conversation, shape)?, String::new());
+        while let Some(piece) = call.next().await? {
+            if let Piece::Text(text) = piece {
+                said += &text;
+            }
+            if crate::domain::think::answer(&said).len() > ENOUGH_TEXT {
+                return Ok(false);
+            }
+        }
+        Ok(call.finish().await?.tool_requests().iter().any(|call| call.name == "save_note" && call.arguments.is_some()))
+    }
+
+    /// A 404 can mean a wrong URL or a wrong name. The server's list tells them apart.
+    async fn diagnose(&self, failure: Failure) -> AppError {
+        if !matches!(failure.cause, Cause::NotFound | Cause::Refused | Cause::Other) {
+            return failure.into();
+        }
+        let mut other = self.clone();
+        other.spec.base_url = match self.base_url().strip_suffix("/v1") {
+            Some(bare) => bare.into(),
+            None => format!("{}/v1", self.base_url()),
+        };
+        match self.list().await {
+            Ok(models) if !models.is_empty() && models.iter().all(|offered| offered.model != self.spec.model) => {
+                let names: Vec<_> = models.iter().take(8).map(|offered| &*offered.model).collect();
+                AppError::Invalid(format!(
+                    "The server has no model {:?}. Its list has {}.",
+                    self.spec.model,
+                    names.join(", ")
+                ))
+            }
+            Err(_) if other.list().await.err().is_none_or(|failure| failure.cause == Cause::BadKey) => {
+                let fault = if other.base_url().ends_with("/v1") { "is missing /v1" } else { "should not end in /v1" };
+                AppError::Invalid(format!("The base URL {fault}. Use {}", other.base_url()))
+            }
+            _ => failure.into(),
+        }
+    }
+
+    async fn list(&self) -> Result<Vec<OfferedModel>, Failure> {
+        let list = async {
+            let listed = match self.spec.provider {
+                Provider::Openai => return self.list_compatible().await,
+                Provider::Anthropic => self.anthropic().list_models().await,
+                Provider::Gemini => self.gemini().list_models().await,
+                Provider::Ollama => self.ollama().list_models().await,
+            };
+            let listed = listed.map_err(|error| self.failure(&error))?.data.into_iter();
+            let tokens = |length: Option<u32>| length.map(|length| length as usize);
+            Ok(listed
+                .map(|info| OfferedModel { context_tokens: tokens(info.context_length), model: info.id })
+                .collect())
+        };
+        let mut models = tokio::time::timeout(LIST_TIMEOUT, list).await.map_err(|_| self.unreachable())??;
+        models.sort_by(|a, b| a.model.cmp(&b.model));
+        Ok(models)
+    }
+
+    /// The library does not read the window as llama.cpp and vLLM give it.
+    async fn list_compatible(&self) -> Result<Vec<OfferedModel>, Failure> {
+        let mut request = self.transport.http.get(format!("{}/models", self.base_url()));
+        if !self.api_key.is_empty() {
+            request = request.bearer_auth(&self.api_key);
+        }
+        let response = request.send().await.map_err(|_| self.unreachable())?;
+        let (status, body) = (response.status(), response.text().await.map_err(|_| self.unreachable())?);
+        let json: Value = serde_json::from_str(&body).unwrap_or_default();
+        let listed =
+            json["data"].as_array().ok_or_else(|| self.failure(&ProviderError::from_http_response(status, body)))?;
+        let offered = |model: &Value| {
+            let windows =
+                [&model["context_length"], &model["context_window"], &model["max_model_len"], &model["meta"]["n_ctx"]];
+            let context_tokens = windows.into_iter().find_map(|window| window.as_u64()?.try_into().ok());
+            Some(OfferedModel { model: model["id"].as_str()?.into(), context_tokens })
+        };
+        Ok(listed.iter().filter_map(offered).collect())
+    }
+}

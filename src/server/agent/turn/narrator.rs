@@ -1,0 +1,150 @@
+//! Tells a running turn's readers what is happening: text, reasoning, steps, drafts and notices.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crate::domain::calls::DraftReader;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::{Event, Reply};
+use crate::domain::message::{Step, StepStatus};
+use crate::domain::{limits, text};
+use crate::server::Caller;
+use crate::server::agent::conclude::NEVER_RAN;
+use crate::server::agent::live::Live;
+use crate::server::agent::tools::{self, Envelope};
+use crate::server::store::threads::Locked;
+use crate::server::store::{Tx, events, turns};
+
+#[derive(Clone, Copy)]
+pub struct StepKey(usize);
+
+struct Told {
+    step: Step,
+    /// Of the event that announced it.
+    seq: i64,
+    reader: Option<DraftReader>,
+    argument_bytes: usize,
+}
+
+pub struct Narrator {
+    caller: Caller,
+    pub live: Arc<Live>,
+    steps: Vec<Told>,
+    /// Until the present call has text, and reasoning.
+    fresh: [bool; 2],
+    /// When the model last sent anything, or was called.
+    last_heard: Instant,
+    reasoned: Duration,
+}
+
+impl Narrator {
+    pub fn new(caller: Caller, live: Arc<Live>) -> Self {
+        Self { caller, live, steps: Vec::new(), fresh: [true; 2], last_heard: Instant::now(), reasoned: Duration::ZERO }
+    }
+
+    pub fn begin_call(&mut self) {
+        (self.fresh, self.last_heard) = ([true; 2], Instant::now());
+    }
+
+    /// Grows with all that the model puts out.
+    pub fn shown(&self) -> usize {
+        let reply = self.live.reply();
+        reply.text.len() + reply.reasoning.len() + self.steps.len()
+    }
+
+    pub fn said_nothing(&self) -> bool {
+        self.steps.is_empty() && self.live.reply().text.trim().is_empty()
+    }
+
+    /// Each call's text starts a paragraph of its own.
+    pub fn say(&mut self, mut text: String) -> AppResult<()> {
+        if text.is_empty() {
+            return Ok(());
+        }
+        self.last_heard = Instant::now();
+        if std::mem::take(&mut self.fresh[0]) && !self.live.reply().text.is_empty() {
+            text.insert_str(0, "\n\n");
+        }
+        self.live.push(&Reply { text, ..Reply::default() })
+    }
+
+    /// The wait for a piece of reasoning counts as reasoning: some models send only summaries.
+    pub fn reason(&mut self, mut reasoning: String) -> AppResult<()> {
+        if reasoning.is_empty() {
+            return Ok(());
+        }
+        self.reasoned += std::mem::replace(&mut self.last_heard, Instant::now()).elapsed();
+        if std::mem::take(&mut self.fresh[1]) && !self.live.reply().reasoning.is_empty() {
+            reasoning.insert_str(0, "\n\n");
+        }
+        self.live.push(&Reply { reasoning, ..Reply::default() })
+    }
+
+    pub async fn start_step(&mut self, name: &str) -> AppResult<StepKey> {
+        let tool = tools::find(name);
+        let step = Step {
+            step_id: format!("{}-{}", self.live.turn.turn_index, self.steps.len() + 1),
+            tool: text::shorten(&text::without_nul(name), 64),
+            status: StepStatus::Running,
+            summary: tool.map_or("Working…", |tool| tool.doing).into(),
+            at: self.live.reply().text.len(),
+            artifact: None,
+            draft: None,
+        };
+        let seq = self.record(step.clone()).await?;
+        let reader = tool.filter(|tool| tool.writes_content()).map(|_| DraftReader::default());
+        self.steps.push(Told { step, seq, reader, argument_bytes: 0 });
+        Ok(StepKey(self.steps.len() - 1))
+    }
+
+    pub fn arguments(&mut self, key: StepKey, piece: &str) -> AppResult<()> {
+        self.last_heard = Instant::now();
+        let told = &mut self.steps[key.0];
+        told.argument_bytes += piece.len();
+        limits::REPLY.check(told.argument_bytes)?;
+        if let Some(reader) = &mut told.reader {
+            self.live.push_draft(&told.step.step_id, told.seq, &reader.push(piece));
+        }
+        Ok(())
+    }
+
+    pub async fn end_step(&mut self, key: StepKey, envelope: &Envelope) -> AppResult<()> {
+        let step = &mut self.steps[key.0].step;
+        step.status = if envelope.success { StepStatus::Done } else { StepStatus::Failed };
+        (step.summary, step.artifact) = (text::without_nul(&envelope.summary), envelope.stored());
+        step.draft = self.live.draft_of(&step.step_id).filter(|_| !envelope.success);
+        let step = step.clone();
+        self.record(step).await.map(drop)
+    }
+
+    pub async fn notice(&self, message: String) -> AppResult<()> {
+        let (mut tx, thread) = self.lock().await?;
+        events::append(&mut tx, thread, &Event::Notice { message: text::without_nul(&message) }).await?;
+        tx.commit().await
+    }
+
+    /// Fails the steps that never ran, keeping their drafts. Gives the milliseconds spent reasoning.
+    pub async fn finish(mut self) -> u64 {
+        for nth in 0..self.steps.len() {
+            if self.steps[nth].step.status == StepStatus::Running {
+                // If this fails, the turn's conclusion ends the step without its draft.
+                let _ = self.end_step(StepKey(nth), &Envelope::failure(NEVER_RAN)).await;
+            }
+        }
+        self.reasoned.as_millis() as u64
+    }
+
+    async fn record(&self, step: Step) -> AppResult<i64> {
+        let (mut tx, thread) = self.lock().await?;
+        let seq = turns::record_step(&mut tx, thread, self.live.turn, step).await?;
+        tx.commit_with(seq).await
+    }
+
+    /// For an event that comes after all of the reply so far.
+    async fn lock(&self) -> AppResult<(Tx, Locked)> {
+        self.live.flush(&self.caller.app.db).await?;
+        let mut tx = self.caller.begin().await?;
+        let thread = turns::lock(&mut tx, self.live.turn).await?;
+        Ok((tx, thread.ok_or_else(|| AppError::Conflict("The turn has already ended.".into()))?))
+    }
+}
