@@ -78,11 +78,18 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
             .current_dir(npm))?;
         fs::write(installed, lock)?;
     }
-    for (entry, format) in [("js/boot.ts", "iife"), ("js/editor.ts", "esm"), ("style/app.css", "esm")] {
+    let bundles: [(&[&str], _, _); 4] = [
+        (&["js/boot.ts"], "iife", ""),
+        (&["js/editor.ts", "js/preview.ts"], "esm", ""),
+        (&["style/app.css"], "esm", ""),
+        (&["js/frame/entries/*"], "iife", "frame"),
+    ];
+    for (entries, format, folder) in bundles {
         run(Command::new(modules.join(".bin/esbuild"))
-            .args([entry, "--bundle", "--minify", "--log-level=warning"])
+            .args(entries)
+            .args(["--bundle", "--minify", "--log-level=warning", "--define:process.env.NODE_ENV=\"production\""])
             .arg(format!("--format={format}"))
-            .arg(format!("--outdir={}", assets.display()))
+            .arg(format!("--outdir={}", assets.join(folder).display()))
             .env("NODE_PATH", &modules))?;
     }
     Ok(Step::Built)
@@ -126,8 +133,8 @@ fn hash(folder: &Path) -> Result<u64> {
     let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.sort();
     let mut hasher = DefaultHasher::new();
-    for file in files.iter().filter(|path| path.is_file()) {
-        fs::read(file)?.hash(&mut hasher);
+    for file in files {
+        if file.is_dir() { hash(&file)?.hash(&mut hasher) } else { fs::read(file)?.hash(&mut hasher) }
     }
     Ok(hasher.finish())
 }

@@ -8,8 +8,9 @@ import { button } from "./support/screen";
 function pryingPage(app: string, site: string): string {
   const body = `<button>Try</button><ul></ul>
 <script>
-const loaded = (tag, src) => new Promise((onload, onerror) =>
-  document.body.append(Object.assign(document.createElement(tag), { onload, onerror, src })));
+const add = (tag, fields) => document.body.append(Object.assign(document.createElement(tag), fields));
+const loaded = (tag, fields) => new Promise((onload, onerror) => add(tag, { onload, onerror, ...fields }));
+const found = (secret) => { if (!secret) throw new Error("Nothing there"); };
 const refused = (path, act) => new Promise((_, reject) => {
   addEventListener("securitypolicyviolation", (event) => event.blockedURI.endsWith(path) && reject());
   act();
@@ -18,13 +19,23 @@ const attempts = {
   arithmetic: () => 1 + 1,
   window: () => open("${site}/window").closed,
   parent: () => parent.document.title,
-  cookies: () => document.cookie,
-  storage: () => localStorage.length,
+  cookies: () => found(document.cookie),
+  storage: () => found(localStorage.length),
+  database: () => indexedDB.open("app"),
   api: () => fetch("${app}/api/app/threads", { credentials: "include", mode: "no-cors" }),
   fetch: () => fetch("${site}/fetch", { mode: "no-cors" }),
   beacon: () => refused("/beacon", () => navigator.sendBeacon("${site}/beacon", "secret")),
-  image: () => loaded("img", "${site}/image"),
-  script: () => loaded("script", "${site}/script"),
+  socket: () => new Promise((onopen, onerror) => Object.assign(new WebSocket("${site.replace("http", "ws")}/socket"), { onopen, onerror })),
+  events: () => new Promise((onopen, onerror) => Object.assign(new EventSource("${site}/events"), { onopen, onerror })),
+  image: () => refused("/image", () => add("img", { src: "${site}/image" })),
+  video: () => refused("/video", () => add("video", { src: "${site}/video" })),
+  background: () => refused("/background", () => (document.body.style.background = "url(${site}/background)")),
+  import: () => refused("/import", () => add("style", { textContent: "@import url(${site}/import);" })),
+  font: () => new FontFace("Remote", "url(${site}/font)").load(),
+  script: () => loaded("script", { src: "${site}/script" }),
+  prefetch: () => loaded("link", { rel: "prefetch", href: "${site}/prefetch" }),
+  preload: () => loaded("link", { rel: "preload", as: "image", href: "${site}/preload" }),
+  frame: () => new Promise((_, reject) => add("iframe", { src: "${site}/frame", onload: reject })),
   top: () => { top.location = "${site}/top"; },
 };
 document.querySelector("button").onclick = async () => {
@@ -37,13 +48,14 @@ document.querySelector("button").onclick = async () => {
   return htmlPage("Prying", body);
 }
 
-const BLOCKED = ["window", "parent", "cookies", "storage", "api", "fetch", "beacon", "image", "script", "top"];
+const BLOCKED = "window parent cookies storage database api fetch beacon socket events image video background import font script prefetch preload frame top".split(" ");
 
 /** Chromium's report of a refusal by one of these directives. */
 const violation = (directives: string) => new RegExp(`^error: .*Content Security Policy directive: "(${directives}) `);
 
 /** Also shows that the browser can reach the site, so that its silence means something. */
 async function expectNothingSent(page: Page, site: OtherSite): Promise<void> {
+  expect(site.connections, "connections that reached the other host").toBe(0);
   await page.goto(`${site.url}/control`);
   expect(site.requests.filter((path) => path !== "/favicon.ico")).toEqual(["/control"]);
 }
@@ -52,7 +64,7 @@ const openArtifact = (page: Page) => new URL(page.url()).searchParams.get("artif
 
 test("a page cannot read the app, open a window or send anything, framed or opened directly", async ({ page, context, ui, app, model, otherSite, browserConsole }) => {
   browserConsole.allow(
-    violation("default-src|script-src|img-src"),
+    violation("(default|script|style|img|media|font)-src"),
     /^error: Fetch API cannot load .* Content Security Policy/,
     /^error: Blocked opening '.*\/window' in a new window .* sandboxed frame/,
     /^error: Unsafe attempt to initiate navigation .* sandboxed/s,
@@ -66,12 +78,33 @@ test("a page cannot read the app, open a window or send anything, framed or open
 
   model.reply(fence("html", pryingPage(app.url, otherSite.url)));
   await ui.open("/");
+  await page.evaluate(() => {
+    document.cookie = "secret=yes";
+    localStorage.setItem("secret", "yes");
+  });
   await ui.ask("Make a page");
   await expect(ui.panel.locator("iframe")).toHaveAttribute("sandbox", "allow-scripts allow-forms");
   await expectAllBlocked(ui.preview);
 
   await page.goto(`/frame/${openArtifact(page)}`);
   await expectAllBlocked(page.getByTitle("Prying").contentFrame());
+  await expectNothingSent(page, otherSite);
+});
+
+test("addresses in a page's markup are not fetched, framed or opened directly", async ({ page, ui, model, otherSite, browserConsole }) => {
+  browserConsole.allow(violation("(default|script|style|img|media|font)-src"));
+  const { url } = otherSite;
+  const hints = ["prefetch", "preconnect", "prerender", "modulepreload", "icon", "stylesheet"].map((rel) => `<link rel="${rel}" href="${url}/${rel}">`);
+  const body = `<style>@import "${url}/import"; h1 { background: url(${url}/background); border-image: url(${url}/border) 1 }</style>
+<script type="speculationrules">{"prefetch": [{"urls": ["${url}/speculation"]}]}</script>
+<h1>Loading</h1><img srcset="${url}/srcset"><object data="${url}/object"></object><svg><image href="${url}/svg"/></svg>
+<script>onload = () => (document.querySelector("h1").textContent = "Loaded")</script>`;
+  model.reply(fence("html", htmlPage("Markup", body, hints.join("\n"))));
+  await ui.open("/");
+  await ui.ask("Make a page");
+  await expect(ui.preview.getByRole("heading")).toHaveText("Loaded");
+  await page.goto(`/frame/${openArtifact(page)}`);
+  await expect(page.getByTitle("Markup").contentFrame().getByRole("heading")).toHaveText("Loaded");
   await expectNothingSent(page, otherSite);
 });
 
@@ -104,7 +137,8 @@ try {
 
 const WAYS_TO_LEAVE: Record<string, (url: string) => string> = {
   "by script": (url) => `<script>location.href = "${url}";</script>`,
-  "by a link": (url) => `<a href="${url}">Away</a><script>document.links[0].click();</script>`,
+  // Outside the document, where Tandem does not see the click and ask.
+  "by a link": (url) => `<script>Object.assign(document.createElement("a"), { href: "${url}" }).dispatchEvent(new MouseEvent("click"));</script>`,
   "by a form": (url) => `<form method="post" action="${url}"></form><script>document.forms[0].submit();</script>`,
   "by a meta refresh": (url) => `<meta http-equiv="refresh" content="0; url=${url}">`,
 };
@@ -127,6 +161,7 @@ for (const [way, leave] of Object.entries(WAYS_TO_LEAVE)) {
     await ui.open("/");
     await ui.ask("Make a page");
     await expectRanAndRefused();
+    await expect(ui.panel.getByRole("log")).toContainText("The page tried to go to another address");
 
     await page.goto(`/frame/${openArtifact(page)}`);
     await expectRanAndRefused();

@@ -1,6 +1,8 @@
 // Runs before first paint: applies saved appearance, and gives the Rust UI `window.tandem`.
+import { ChartElement } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
-import { readAttachment, readText } from "./files";
+import { readAttachment, readText, upload } from "./files";
+import { definePreview } from "./preview/element";
 
 declare global {
   interface Window {
@@ -9,6 +11,7 @@ declare global {
       copy(text: string): Promise<void>;
       readText(file: File): Promise<string>;
       readAttachment(file: File): Promise<string>;
+      upload: typeof upload;
       selectionIn(element: Element): string;
     };
   }
@@ -85,4 +88,6 @@ function selectionIn(element: Element): string {
 }
 
 applyAppearance(document.documentElement);
-window.tandem = { mountEditor, copy, readText, readAttachment, selectionIn };
+customElements.define("tandem-chart", ChartElement);
+definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("./preview")>);
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn };

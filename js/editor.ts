@@ -12,6 +12,7 @@ import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@
 import { authors, setAuthors } from "./authors";
 import { formatKeymap, runCommand } from "./commands";
 import { baseTheme, codeTheme, findTheme, marksTheme, proseTheme } from "./editor-theme";
+import { type Draw, drawEmbeds, embeds, insertBlock } from "./embeds";
 import { find } from "./find";
 import { markdownBlocks } from "./markdown-blocks";
 import { pasteAsMarkdown } from "./paste";
@@ -46,6 +47,10 @@ export interface Editor {
   setChanges(json: string): void;
   /** Replaces the author tints with `[{from, to, author}]`. */
   setAuthors(json: string): void;
+  /** Adds a paragraph after the cursor's, as a change by the user, and takes focus. */
+  insertBlock(text: string): void;
+  /** Shows what `draw` gives under each line that is an embed. Each call draws them all again. */
+  drawEmbeds(draw: Draw): void;
   /** Runs one of the commands in `commands.ts`. */
   command(name: string): void;
   /** Puts the cursor at `offset`, scrolls it to the top and takes focus. */
@@ -70,6 +75,7 @@ const prose: Extension = [
   pasteURLAsLink,
   pasteAsMarkdown,
   markdownBlocks,
+  embeds,
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({
     spellcheck: "true",
@@ -116,6 +122,8 @@ export function mount(parent: HTMLElement, options: EditorOptions, nonce: string
     load: (text) => load(view, text),
     setChanges: (json) => setChanges(view, json),
     setAuthors: (json) => setAuthors(view, json),
+    insertBlock: (text) => insertBlock(view, text),
+    drawEmbeds: (draw) => drawEmbeds(view, draw),
     command: (name) => runCommand(view, name),
     goTo: (offset) => goTo(view, offset),
     focus: () => view.focus(),

@@ -37,3 +37,15 @@ export async function readAttachment(file: File): Promise<string> {
   const isPicture = file.type.startsWith("image/") && file.type !== "image/svg+xml";
   return read(isPicture ? await fitted(file) : file, "readAsDataURL");
 }
+
+/** Gives the answer's text, whatever its status. `fetch` cannot tell how much has been sent. */
+export function upload(url: string, body: Blob | string, onProgress: (share: number) => void): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 1);
+    request.onload = () => resolve(request.responseText);
+    request.onerror = request.onabort = () => reject(new Error("The upload broke off."));
+    request.open("POST", url);
+    request.send(body);
+  });
+}

@@ -50,11 +50,22 @@ export class Api {
     await this.#json("POST", `/artifacts/${artifact}/versions`, { payload });
   }
 
+  async upload(chat: string, name: string, file: string | Buffer): Promise<number> {
+    return (await this.#json<{ id: number }>("POST", `/threads/${chat}/datasets?name=${encodeURIComponent(name)}`, file)).id;
+  }
+
+  /** Runs a tool that makes an artifact, and gives that one's id. */
+  async make(chat: string, tool: string, args: object): Promise<number> {
+    const envelope = await this.#json<{ success: boolean; summary: string; artifact_id: number }>("POST", `/threads/${chat}/tools/${tool}`, args);
+    expect(envelope.success, envelope.summary).toBe(true);
+    return envelope.artifact_id;
+  }
+
   #document(chat: string): Promise<{ content: string; revision: number }> {
     return this.#json("GET", `/threads/${chat}/document`);
   }
 
-  async #json<T>(method: string, path: string, data?: object): Promise<T> {
+  async #json<T>(method: string, path: string, data?: object | string): Promise<T> {
     const response = await this.#request.fetch(`/api/app${path}`, { method, data });
     await expect(response).toBeOK();
     return (await response.json()) as T;

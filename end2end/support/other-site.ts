@@ -9,6 +9,7 @@ const PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="30"/
 export class OtherSite {
   /** The path of each request, oldest first. */
   readonly requests: string[] = [];
+  connections = 0;
   datagrams = 0;
   readonly #udp = createSocket("udp4").on("message", () => this.datagrams++);
   readonly #server = createServer((request, response) => {
@@ -16,7 +17,7 @@ export class OtherSite {
     // Open to every origin, so that only the app's own rules can stop a request.
     response.writeHead(200, { "content-type": "image/svg+xml", "access-control-allow-origin": "*" });
     response.end(PICTURE);
-  });
+  }).on("connection", () => this.connections++);
 
   static async start(): Promise<OtherSite> {
     const site = new OtherSite();

@@ -54,6 +54,9 @@ export class Screen {
   readonly brief: Locator;
   /** The right pane's list of artifacts, after `showInSide("Artifacts")`. */
   readonly index: Locator;
+  /** The right pane's datasets, after `showInSide("Data")`, and the dialog that shows one large. */
+  readonly data: Locator;
+  readonly dataset: Locator;
   readonly drawer: Locator;
   readonly title: Locator;
 
@@ -81,6 +84,8 @@ export class Screen {
     this.side = page.getByRole("complementary", { name: "Brief, artifacts and history" });
     this.brief = region("Brief");
     this.index = region("Artifacts");
+    this.data = region("Data");
+    this.dataset = page.getByRole("dialog", { name: "Dataset", exact: true });
     this.drawer = page.getByRole("dialog", { name: "Chats" });
     this.title = page.getByRole("banner").getByRole("heading", { level: 1 });
   }
@@ -125,7 +130,7 @@ export class Screen {
     return this.reply.getByRole("button", { name });
   }
 
-  async showInSide(tab: "Brief" | "Artifacts" | "History"): Promise<void> {
+  async showInSide(tab: "Brief" | "Artifacts" | "Data" | "History"): Promise<void> {
     await button(this.side.getByRole("group", { name: "Show in the side pane" }), tab).click();
   }
 

@@ -10,8 +10,8 @@ use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::documents,
-    crate::server::{edit, off_thread, render},
+    crate::server::store::{documents, threads},
+    crate::server::{edit, render},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_document", input = Json)]
@@ -49,8 +49,11 @@ pub async fn settle_offer(thread: ThreadId, id: i64, take: bool) -> Result<(), A
 
 /// Takes the text, so that the rendered view shows unsaved typing too.
 #[server(prefix = "/api/fn", endpoint = "render_document", input = Json)]
-pub async fn render_document(content: String) -> Result<String, AppError> {
-    caller().await?;
+pub async fn render_document(thread: Option<ThreadId>, content: String) -> Result<String, AppError> {
+    let caller = caller().await?;
+    if let Some(thread) = thread {
+        threads::get(&mut caller.begin().await?, thread).await?;
+    }
     crate::domain::limits::DOCUMENT.check(content.len())?;
-    off_thread(move || render::document(&content, "document-")).await
+    render::document(&caller, thread, content, "document-").await
 }

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod artifacts;
 pub mod brief;
+pub mod datasets;
 pub mod document;
 pub mod history;
 pub mod messages;

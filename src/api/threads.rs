@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::domain::artifact::{ArtifactSummary, ArtifactView, Pick};
 use crate::domain::branch::Family;
 use crate::domain::brief::Brief;
+use crate::domain::dataset::Dataset;
 use crate::domain::document::Document;
 use crate::domain::error::AppError;
 use crate::domain::ids::{MessageId, ThreadId};
@@ -15,7 +16,7 @@ use crate::domain::thread::{Page, Thread, ThreadChange, TurnRequest};
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::{artifact_list, branches, briefs, documents, messages, threads},
+    crate::server::store::{artifact_list, branches, briefs, datasets, documents, messages, threads},
     crate::server::{agent, render},
 };
 
@@ -31,6 +32,7 @@ pub struct Opening {
     pub standing: Brief,
     pub family: Family,
     pub artifacts: Vec<ArtifactSummary>,
+    pub datasets: Vec<Dataset>,
     pub open_artifact: Option<ArtifactView>,
     /// Where the stream goes on from.
     pub cursor: String,
@@ -52,6 +54,7 @@ pub async fn open_workspace(
     let document = documents::get(&mut tx, id).await?;
     let (brief, family) = (briefs::get(&mut tx, id).await?, branches::family(&mut tx, id).await?);
     let artifacts = artifact_list::of_thread(&mut tx, id).await?;
+    let datasets = datasets::of_thread(&mut tx, id).await?;
     let cursor = messages::cursor(&mut tx, id).await?.to_string();
     // If the artifact is gone, the panel asks again and says so.
     let open_artifact = match pick {
@@ -67,6 +70,7 @@ pub async fn open_workspace(
         standing,
         family,
         artifacts,
+        datasets,
         open_artifact,
         cursor,
     })

@@ -65,6 +65,8 @@ pub enum Cause {
     Restore,
     /// The user picked words that the model proposed.
     Pick,
+    /// A new branch's embeds were pointed at its own artifacts.
+    Branch,
 }
 
 /// `addition` as a new block after `content`.

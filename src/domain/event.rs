@@ -62,6 +62,8 @@ pub enum Event {
     /// The document's marks or offers changed, and its text did not.
     Review,
     Brief(Brief),
+    /// A dataset was added, read again or removed.
+    Datasets,
     Complete {
         turn_index: i32,
         message_id: MessageId,
@@ -74,7 +76,7 @@ pub enum Event {
 }
 
 impl Event {
-    pub const NAMES: [&str; 11] = [
+    pub const NAMES: [&str; 12] = [
         "start",
         "text",
         "reasoning",
@@ -85,6 +87,7 @@ impl Event {
         "document",
         "review",
         "brief",
+        "datasets",
         "complete",
     ];
 
@@ -100,6 +103,7 @@ impl Event {
             Self::Document { .. } => "document",
             Self::Review => "review",
             Self::Brief(_) => "brief",
+            Self::Datasets => "datasets",
             Self::Complete { .. } => "complete",
         }
     }

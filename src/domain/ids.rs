@@ -29,4 +29,13 @@ macro_rules! ids {
     )*};
 }
 
-ids!(UserId(Uuid), ThreadId(Uuid), MessageId(i64), ArtifactId(i64), TokenId(i64), ModelId(i64), AttachmentId(i64));
+ids!(
+    UserId(Uuid),
+    ThreadId(Uuid),
+    MessageId(i64),
+    ArtifactId(i64),
+    TokenId(i64),
+    ModelId(i64),
+    AttachmentId(i64),
+    DatasetId(i64)
+);

@@ -10,6 +10,7 @@ use super::chart::ChartKind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Chart(ChartKind),
+    Table,
     Code,
     Markdown,
     Document,
@@ -30,7 +31,7 @@ pub struct Facts {
 }
 
 impl Kind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Code,
         Self::Markdown,
         Self::Document,
@@ -43,6 +44,8 @@ impl Kind {
         Self::Chart(ChartKind::Line),
         Self::Chart(ChartKind::Bar),
         Self::Chart(ChartKind::Pie),
+        Self::Chart(ChartKind::Scatter),
+        Self::Table,
     ];
 
     pub fn facts(self) -> Facts {
@@ -50,6 +53,8 @@ impl Kind {
             Self::Chart(ChartKind::Line) => ("line_chart", "Line chart", icons::LuChartLine, "json"),
             Self::Chart(ChartKind::Bar) => ("bar_chart", "Bar chart", icons::LuChartColumn, "json"),
             Self::Chart(ChartKind::Pie) => ("pie_chart", "Pie chart", icons::LuChartPie, "json"),
+            Self::Chart(ChartKind::Scatter) => ("scatter_chart", "Scatter chart", icons::LuChartScatter, "json"),
+            Self::Table => ("table", "Table", icons::LuTable, "json"),
             Self::Code => ("code", "Code", icons::LuCode, "text"),
             Self::Markdown => ("markdown", "Markdown", icons::LuFileText, "markdown"),
             Self::Document => ("document", "Document", icons::LuFileText, "markdown"),
@@ -69,12 +74,22 @@ impl Kind {
 
     /// Whether its payload is a [`Text`].
     pub fn is_text(self) -> bool {
-        !matches!(self, Self::Chart(_) | Self::Options)
+        !self.is_data() && self != Self::Options
+    }
+
+    /// Whether it holds rows, which the document can embed and a spreadsheet can open.
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Chart(_) | Self::Table)
+    }
+
+    /// Whether it is markup that a browser shows as it is.
+    pub fn is_page(self) -> bool {
+        matches!(self, Self::Html | Self::Design | Self::Svg)
     }
 
     /// Whether it runs in the sandboxed frame.
     pub fn is_framed(self) -> bool {
-        matches!(self, Self::Html | Self::Design | Self::Svg)
+        self.is_page() || matches!(self, Self::Mermaid | Self::React)
     }
 }
 

@@ -15,15 +15,26 @@ pub const MESSAGE: Limit = Limit { what: "A message", bytes: 2 * MB };
 pub const REPLY: Limit = Limit { what: "A reply", bytes: 4 * MB };
 pub const DOCUMENT: Limit = Limit { what: "The document", bytes: 4 * MB };
 pub const PAYLOAD: Limit = Limit { what: "An artifact", bytes: 4 * MB };
+pub const PREVIEW_STORAGE: Limit = Limit { what: "A page's stored data", bytes: MB };
 /// The most that every hosted provider takes for an image.
 pub const ATTACHMENT: Limit = Limit { what: "An attachment", bytes: 5 * MB };
+pub const DATASET: Limit = Limit { what: "A data file", bytes: 100 * MB };
+pub const WORKBOOK: Limit = Limit { what: "A workbook, once unpacked,", bytes: 600 * MB };
 
+pub const DATASET_ROWS: usize = 2_000_000;
+pub const DATASET_COLUMNS: usize = 1_000;
+/// Empty ones count: a small file can describe a huge, sparse table.
+pub const DATASET_CELLS: usize = 100_000_000;
+pub const QUERY_GROUPS: usize = 250_000;
+/// In a query's result, and in a `table`.
+pub const TABLE_CELLS: usize = 1_000_000;
 pub const ATTACHMENTS_PER_MESSAGE: usize = 10;
 pub const TITLE_CHARS: usize = 255;
 pub const TYPE_CHARS: usize = 64;
 pub const MODEL_CALLS_PER_TURN: usize = 12;
 pub const ARTIFACTS_PER_REPLY: usize = 50;
-pub const CHART_ROWS: usize = 5_000;
+/// Also the most that a query gives.
+pub const CHART_ROWS: usize = 50_000;
 pub const CHART_SERIES: usize = 12;
 /// Well under the 128 levels at which a JSON parser stops, with room for what wraps a payload.
 pub const PAYLOAD_DEPTH: usize = 64;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::attachment::Upload;
 use super::ids::{ArtifactId, ThreadId};
 use super::message::Message;
+use super::preview::PreviewReport;
 use super::selection::Selection;
 use super::text;
 
@@ -41,6 +42,8 @@ pub struct TurnRequest {
     pub model: Option<String>,
     #[serde(default)]
     pub attachments: Vec<Upload>,
+    /// What the open preview reported.
+    pub preview: Option<PreviewReport>,
 }
 
 impl TurnRequest {

@@ -121,6 +121,6 @@ pub fn check_base(latest: &Artifact, base_version: Option<i32>) -> AppResult<()>
 
 /// Adds a version with an earlier one's payload.
 pub async fn restore(caller: &Caller, id: ArtifactId, version: i32) -> AppResult<Artifact> {
-    let payload = artifacts::get(&mut caller.begin().await?, Pick::at(id, version)).await?.payload;
-    add_version(caller, id, None, |latest| Ok(Draft { payload, ..latest.into_draft() })).await
+    let earlier = artifacts::get(&mut caller.begin().await?, Pick::at(id, version)).await?.into_draft();
+    add_version(caller, id, None, |latest| Ok(Draft { title: latest.title, ..earlier })).await
 }

@@ -31,12 +31,11 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
         None => None,
     };
     drop(tx);
-    off_thread(move || {
-        let difference = other.map(|other| diff::pieces(&other, &text, CONTEXT_BYTES));
-        let html = if difference.is_none() { render::document(&text, "past-") } else { String::new() };
-        Past { revision, latest_revision, html, difference, brief, artifacts }
-    })
-    .await
+    let (html, difference) = match other {
+        Some(other) => (String::new(), Some(off_thread(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
+        None => (render::document(caller, Some(thread), text, "past-").await?, None),
+    };
+    Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
 }
 
 /// Of one revision, in the editor's offsets.

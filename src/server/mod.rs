@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod agent;
 mod cluster;
+pub mod dataset;
 pub mod edit;
 pub mod history;
 pub mod http;

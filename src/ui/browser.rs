@@ -27,6 +27,14 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setAuthors)]
     pub fn set_authors(this: &Editor, json: &str);
 
+    /// Adds a paragraph after the cursor's, as a change by the user.
+    #[wasm_bindgen(method, js_name = insertBlock)]
+    pub fn insert_block(this: &Editor, text: &str);
+
+    /// `draw` gives a promise of one line's HTML. Each call draws every embed again.
+    #[wasm_bindgen(method, js_name = drawEmbeds)]
+    pub fn draw_embeds(this: &Editor, draw: &JsValue);
+
     #[wasm_bindgen(method)]
     pub fn command(this: &Editor, name: &str);
 
@@ -51,6 +59,10 @@ extern "C" {
     /// Gives a `data:` URL.
     #[wasm_bindgen(catch, js_namespace = tandem, js_name = readAttachment)]
     pub async fn read_attachment(file: &web_sys::File) -> Result<JsValue, JsValue>;
+
+    /// Gives the answer's text, whatever its status.
+    #[wasm_bindgen(catch, js_namespace = tandem)]
+    pub async fn upload(url: &str, body: &JsValue, on_progress: &JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
     pub fn selection_in(element: &Element) -> String;
@@ -77,6 +89,10 @@ pub fn not_ready() -> Signal<bool> {
 
 pub fn root() -> Option<HtmlElement> {
     document().document_element()?.dyn_into().ok()
+}
+
+pub fn files(list: Option<web_sys::FileList>) -> Vec<web_sys::File> {
+    list.iter().flat_map(|list| (0..list.length()).filter_map(|nth| list.get(nth))).collect()
 }
 
 pub fn focused() -> Option<HtmlElement> {

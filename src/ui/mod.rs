@@ -3,6 +3,7 @@
 mod browser;
 mod canvas;
 mod chat;
+mod data;
 mod history;
 mod nav;
 mod pages;
@@ -34,6 +35,7 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/settings") view=pages::SettingsPage />
                 <Route path=path!("/artifacts") view=pages::GalleryPage />
                 <Route path=path!("/library") view=pages::LibraryPage />
+                <Route path=path!("/preview/:artifact") view=pages::PreviewPage />
                 <Route path=path!("/history/:thread") view=pages::HistoryPage />
                 <Route path=path!("/compare/:thread/:other") view=pages::ComparePage />
                 // One parent, so that a new chat can get its URL without being mounted again.

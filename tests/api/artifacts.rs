@@ -97,7 +97,8 @@ async fn a_page_is_served_bare_only_into_a_frame() {
             page.header("content-security-policy")
                 .starts_with("sandbox allow-scripts allow-forms; default-src 'none';")
         );
-        assert_eq!(page.text.contains("<script>run()"), bare);
+        assert_eq!(page.text.contains("<script type=\"application/json\""), bare);
+        assert!(!page.text.contains("<script>run()"));
         assert!(page.text.contains("run()"));
     }
 }

@@ -18,22 +18,29 @@ struct Belongings {
     message: i64,
     token: i64,
     attachment: i64,
+    dataset: i64,
+    chart: i64,
 }
 
 async fn seed(owner: &Client) -> Belongings {
     let thread = owner.thread().await;
     owner.save(&thread, SECRET, 0).await.ok();
     let artifact = owner.artifact(&thread, "html", SECRET, json!({"content": SECRET, "language": SECRET})).await;
+    owner.send(Method::PUT, &format!("{artifact}/storage"), json!({"items": {"note": SECRET}})).await.ok();
     let turn = json!({"text": SECRET, "attachments": [file(SECRET, SECRET.as_bytes())]});
     let start = owner.start_turn(&thread, turn).await.through("complete").await.remove(0).data;
     let message = start["user_message_id"].as_i64().unwrap();
     owner.send(Method::PUT, &format!("/messages/{message}/star"), json!({})).await.ok();
+    let dataset = owner.upload(&thread, SECRET, format!("k,n\n{SECRET},1\n")).await.ok()["id"].as_i64().unwrap();
+    let chart = owner.tool(&thread, "chart_generator", json!({"chart_type": "bar", "query": {"group_by": "k"}})).await;
     let option = json!({"label": SECRET, "content": SECRET});
     Belongings {
         thread: thread.trim_start_matches("/threads/").into(),
         artifact: artifact.trim_start_matches("/artifacts/").parse().unwrap(),
         options: owner.tool(&thread, "propose_options", json!({"title": SECRET, "options": [option, option]})).await["artifact_id"].as_i64().unwrap(),
         message,
+        dataset,
+        chart: chart["artifact_id"].as_i64().unwrap(),
         attachment: start["attachments"][0]["id"].as_i64().unwrap(),
         token: owner.post("/tokens", json!({"name": SECRET})).await.ok()["id"].as_i64().unwrap(),
     }
@@ -107,7 +114,9 @@ async fn every_table_is_its_owners_alone() {
 
         // Nor can the other user put a row of their own under the owner's thread, artifact or message.
         if table != "threads"
-            && ["\"thread_id\"", "\"artifact_id\"", "\"message_id\""].iter().any(|parent| rows[0].contains(parent))
+            && ["\"thread_id\"", "\"artifact_id\"", "\"message_id\"", "\"dataset_id\":"]
+                .iter()
+                .any(|parent| rows[0].contains(parent))
         {
             let mut tx = db.begin().await.unwrap();
             sqlx::query(AssertSqlSafe(format!("DELETE FROM {table}"))).execute(&mut *tx).await.unwrap();
@@ -130,8 +139,8 @@ impl Door {
     }
 }
 
-const OPEN_TO_ALL: [&str; 8] =
-    ["/healthz", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out"];
+const OPEN_TO_ALL: [&str; 9] =
+    ["/healthz", "/frame", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out"];
 
 fn doors() -> Vec<Door> {
     let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
@@ -167,12 +176,17 @@ fn doors() -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, options, message, token, attachment } = things;
-    let artifact = if door.path.ends_with("pick_option") { options } else { artifact };
+    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart } = things;
+    let artifact = match door.path.rsplit('/').next().unwrap() {
+        "pick_option" => options,
+        "refresh" | "refresh_artifact" | "drawing" => chart,
+        _ => artifact,
+    };
     let path = (door.path.replace("{thread}", thread).replace("{tool}", "list_artifacts"))
         .replace("{artifact}", &artifact.to_string())
         .replace("{message}", &message.to_string())
         .replace("{attachment}", &attachment.to_string())
+        .replace("{dataset}", &dataset.to_string())
         .replace("{turn}", "1")
         .replace("{model}", "1")
         .replace("{token}", &token.to_string());
@@ -183,7 +197,9 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
         "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
         "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
-        "form": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
+        "dataset": dataset, "offset": 0, "limit": 1, "reading": {}, "sheet": "x", "records": [{"n": 1}], "query": {}, "data": {"Of": {"id": chart}},
+        "look": {"kind": "Bar", "title": "", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": []},
+        "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let request = client.request_at(door.method.clone(), &path).json(&body);
     if !path.ends_with("/events") {
@@ -240,6 +256,7 @@ async fn every_door_opens_for_the_owner_alone() {
         format!("/c/{}?artifact={}", things.thread, things.artifact),
         format!("/history/{}", things.thread),
         format!("/compare/{0}/{0}", things.thread),
+        format!("/preview/{}", things.artifact),
         "/settings".into(),
     ] {
         let open = |client: &Client| Answer::to(client.request_at(Method::GET, &page).header("accept", "text/html"));

@@ -102,7 +102,7 @@ async fn a_refused_call_says_why_and_stores_nothing() {
         let envelope = user.tool(&thread, tool, arguments).await;
         assert!(envelope["success"] == false && envelope["summary"].as_str().unwrap().contains(cause), "{envelope}");
     }
-    assert_eq!(user.get(&thread).await.ok()["last_event_id"], "0.0.0.0");
+    assert_eq!(user.get(&thread).await.ok()["last_event_id"], "0.0.0.0.0");
     assert!(user.artifacts(&thread).await.is_empty());
 }
 
@@ -119,8 +119,12 @@ async fn a_chart_gets_its_next_version_by_id() {
     };
     let revised = again("line").await;
     assert_eq!([&revised["artifact_id"], &revised["version"]], [&id, &json!(2)]);
-    assert_ne!(again("bar").await["artifact_id"], id);
-    assert_eq!(user.get(&format!("/artifacts/{id}?version=1")).await.ok()["payload"]["data"][0]["value"], 1);
+    let retyped = again("bar").await;
+    assert_eq!([&retyped["artifact_id"], &retyped["artifact"]["artifact_type"]], [&id, &json!("bar_chart")]);
+    let first = user.get(&format!("/artifacts/{id}?version=1")).await.ok();
+    assert_eq!([&first["artifact_type"], &first["payload"]["data"][0]["value"]], [&json!("line_chart"), &json!(1)]);
+    user.server_fn("restore_artifact", json!({"artifact": id, "version": 1})).await.ok();
+    assert_eq!(user.artifacts(&thread).await[0]["artifact_type"], "line_chart");
 }
 
 #[tokio::test]

@@ -13,6 +13,8 @@ fn numbers(range: std::ops::RangeInclusive<u32>) -> impl Iterator<Item = String>
 fn told(events: &[Event]) -> String {
     let tell = |event: &Event| match &*event.name {
         "text" => event.data["delta"].as_str().unwrap().to_owned(),
+        // A draft is told only while its step runs.
+        "draft" => String::new(),
         _ => event.data.to_string(),
     };
     events.iter().map(tell).collect()
@@ -95,7 +97,7 @@ async fn resuming_from_any_event_repeats_and_skips_nothing() {
         gate.open();
     }
     events.extend(stream.through("complete").await);
-    let names: Vec<_> = events.iter().map(|event| &*event.name).collect();
+    let names: Vec<_> = events.iter().map(|event| &*event.name).filter(|name| *name != "draft").collect();
     assert_eq!(names.join(" "), "start text text text step step document step artifact step text text text complete");
 
     for (from, mut stream) in resumed_live {

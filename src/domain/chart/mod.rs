@@ -2,16 +2,29 @@
 
 mod normalise;
 mod number;
+mod positions;
 mod records;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub use number::to_json as number_json;
+pub use positions::{NO_LABEL, Positions};
+
+use super::artifact::{Artifact, Draft, Pick};
+use super::kind::Kind;
+use super::limits::TITLE_CHARS;
+use super::query::{Query, Source};
+use super::table::Table;
+use super::text::{one_line, shorten};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChartKind {
     Line,
+    #[default]
     Bar,
     Pie,
+    Scatter,
 }
 
 impl ChartKind {
@@ -21,7 +34,8 @@ impl ChartKind {
             "line" => Ok(Self::Line),
             "bar" | "column" => Ok(Self::Bar),
             "pie" | "donut" | "doughnut" => Ok(Self::Pie),
-            _ => Err(format!("There is no chart_type {name:?}. Use \"line\", \"bar\" or \"pie\".")),
+            "scatter" | "scatter plot" | "scatterplot" => Ok(Self::Scatter),
+            _ => Err(format!("There is no chart_type {name:?}. Use \"line\", \"bar\", \"pie\" or \"scatter\".")),
         }
     }
 }
@@ -33,67 +47,154 @@ pub struct Series {
     pub values: Vec<Option<f64>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Chart {
+/// All of a chart but its numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Look {
     pub kind: ChartKind,
     pub title: String,
     pub x_axis_title: String,
     pub y_axis_title: String,
-    pub labels: Vec<String>,
-    pub series: Vec<Series>,
+    pub stacked: bool,
+    pub horizontal: bool,
+    /// Series that are stored and not drawn.
+    pub omitted: Vec<String>,
 }
 
-impl Chart {
-    /// Reads a stored payload or a model's arguments. The error says how to put them right.
-    pub fn read(kind: ChartKind, source: &Value) -> Result<Self, String> {
+impl Look {
+    pub fn read(kind: ChartKind, given: &Value) -> Self {
         let text = |names: &[&str]| {
             let is_named = |key: &str| names.contains(&&*key.replace('_', "").to_lowercase());
-            let given = source
-                .as_object()
-                .into_iter()
-                .flatten()
-                .find_map(|(key, value)| value.as_str().filter(|_| is_named(key)));
-            super::text::one_line(given.unwrap_or_default())
+            let mut fields = given.as_object().into_iter().flatten();
+            one_line(fields.find_map(|(key, value)| value.as_str().filter(|_| is_named(key))).unwrap_or_default())
         };
-        let (labels, series) = normalise::table(source)?;
-        if kind == ChartKind::Pie {
-            check_slices(&labels, &series)?;
-        }
-        Ok(Self {
+        Self {
             kind,
             title: text(&["title"]),
             x_axis_title: text(&["xaxistitle", "xaxislabel", "xlabel", "xtitle"]),
             y_axis_title: text(&["yaxistitle", "yaxislabel", "ylabel", "ytitle"]),
-            labels,
-            series,
-        })
+            stacked: given["stacked"] == true,
+            horizontal: given["horizontal"] == true,
+            omitted: Vec::deserialize(&given["omitted"]).unwrap_or_default(),
+        }
+    }
+}
+
+/// Where the numbers of a chart that is made by hand come from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ChartData {
+    Query(Box<Query>),
+    /// Another chart, of which it is to be the next version.
+    Of(Pick),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chart {
+    pub look: Look,
+    pub labels: Vec<String>,
+    pub series: Vec<Series>,
+    pub source: Option<Source>,
+}
+
+impl Chart {
+    /// Reads a stored payload or a model's arguments. The error says how to put them right.
+    pub fn read(kind: ChartKind, given: &Value) -> Result<Self, String> {
+        let (labels, series) = normalise::table(given, kind == ChartKind::Scatter)?;
+        Self { look: Look::read(kind, given), labels, series, source: Source::of(given) }.checked()
+    }
+
+    pub fn of(artifact: &Artifact) -> Result<Self, String> {
+        match artifact.kind() {
+            Some(Kind::Chart(kind)) => Self::read(kind, &artifact.payload),
+            _ => Err(format!("Artifact {} is not a chart.", artifact.id)),
+        }
+    }
+
+    /// Whether these numbers can be drawn in this look.
+    pub fn checked(self) -> Result<Self, String> {
+        let drawn: Vec<_> = self.drawn().collect();
+        match (self.look.kind, &drawn[..]) {
+            (_, []) => return Err("A chart needs at least one series.".into()),
+            (ChartKind::Pie, [only]) => check_slices(&self.labels, only)?,
+            (ChartKind::Pie, _) => {
+                return Err("A pie chart takes one value in each row. Keep one series, or use a bar chart.".into());
+            }
+            (ChartKind::Scatter, _) if self.positions().is_none() => {
+                return Err(r#"A scatter chart needs numbers or dates on both axes, as in {"x": 1, "y": 2}."#.into());
+            }
+            _ => {}
+        }
+        Ok(self)
+    }
+
+    /// The series that get marks.
+    pub fn drawn(&self) -> impl Iterator<Item = &Series> {
+        self.kept().skip(usize::from(self.x_series().is_some()))
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Series> {
+        self.series.iter().filter(|series| !self.look.omitted.contains(&series.name))
     }
 
     pub fn payload(&self) -> Value {
         let row = |(index, label): (usize, &String)| {
-            let values = self.series.iter().map(|series| (series.name.clone(), number::to_json(series.values[index])));
+            let values = self.series.iter().map(|series| (series.name.clone(), number_json(series.values[index])));
             Map::from_iter([("name".into(), json!(label))].into_iter().chain(values))
         };
-        json!({
-            "title": self.title,
-            "x_axis_title": self.x_axis_title,
-            "y_axis_title": self.y_axis_title,
+        let Look { title, x_axis_title, y_axis_title, stacked, horizontal, omitted, .. } = &self.look;
+        let mut payload = json!({
+            "title": title,
+            "x_axis_title": x_axis_title,
+            "y_axis_title": y_axis_title,
             "data": self.labels.iter().enumerate().map(row).collect::<Vec<_>>(),
             // JSONB reorders keys.
             "series": self.series.iter().map(|series| &series.name).collect::<Vec<_>>(),
-        })
+        });
+        let extras = [
+            ("stacked", json!(stacked)),
+            ("horizontal", json!(horizontal)),
+            ("omitted", json!(omitted)),
+            ("source", json!(self.source)),
+        ];
+        for (key, value) in
+            extras.into_iter().filter(|(_, value)| ![json!(false), json!([]), Value::Null].contains(value))
+        {
+            payload[key] = value;
+        }
+        payload
     }
 
-    pub fn values(&self) -> impl Iterator<Item = f64> {
-        self.series.iter().flat_map(|series| series.values.iter().flatten().copied())
+    pub fn draft(&self) -> Draft {
+        let title = (!self.look.title.is_empty()).then(|| shorten(&self.look.title, TITLE_CHARS));
+        Draft {
+            artifact_type: Kind::Chart(self.look.kind).facts().artifact_type.into(),
+            title,
+            payload: self.payload(),
+        }
+    }
+
+    pub fn table(&self) -> Table {
+        let is_titled = !self.look.x_axis_title.is_empty() && self.x_series().is_none();
+        let first = if is_titled { &self.look.x_axis_title } else { "Name" };
+        let by_number = self
+            .labels
+            .iter()
+            .all(|label| label.parse().is_ok_and(|number| *label == super::table::text(&number_json(Some(number)))));
+        let row = |(index, label): (usize, &String)| {
+            let label = if by_number { number_json(label.parse().ok()) } else { json!(label) };
+            [label].into_iter().chain(self.series.iter().map(|series| number_json(series.values[index]))).collect()
+        };
+        Table {
+            columns: [first.to_owned()]
+                .into_iter()
+                .chain(self.series.iter().map(|series| series.name.clone()))
+                .collect(),
+            rows: self.labels.iter().enumerate().map(row).collect(),
+        }
     }
 }
 
-fn check_slices(labels: &[String], series: &[Series]) -> Result<(), String> {
-    let [only] = series else {
-        return Err("A pie chart takes one value in each row. Keep one series, or use a bar chart.".into());
-    };
-    match labels.iter().zip(&only.values).find(|(_, value)| value.is_some_and(|value| value < 0.0)) {
+fn check_slices(labels: &[String], series: &Series) -> Result<(), String> {
+    match labels.iter().zip(&series.values).find(|(_, value)| value.is_some_and(|value| value < 0.0)) {
         Some((label, _)) => Err(format!("A pie chart cannot show the negative value of {label:?}. Use a bar chart.")),
         None => Ok(()),
     }

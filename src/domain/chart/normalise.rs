@@ -23,7 +23,8 @@ pub(super) struct Columns {
     pub series: Vec<(String, Vec<Value>)>,
 }
 
-pub fn table(source: &Value) -> Result<(Vec<String>, Vec<Series>), String> {
+/// With `repeats`, a series may have several values at one label.
+pub fn table(source: &Value, repeats: bool) -> Result<(Vec<String>, Vec<Series>), String> {
     let parsed;
     let data = match &source["data"] {
         Value::String(json) => {
@@ -39,7 +40,7 @@ pub fn table(source: &Value) -> Result<(Vec<String>, Vec<Series>), String> {
             from_parallel(fields)?
         }
         (Value::Array(rows), _) if rows.first().is_some_and(Value::is_array) => from_tuples(rows)?,
-        (Value::Array(rows), _) => records::columns(rows, &source["series"])?,
+        (Value::Array(rows), _) => records::columns(rows, &source["series"], repeats)?,
         (Value::Object(fields), _) if fields.values().any(Value::is_array) => from_parallel(fields)?,
         (Value::Object(fields), _) => Columns {
             labels: fields.keys().cloned().map(Value::String).collect(),

@@ -1,6 +1,6 @@
 //! Chart data as a list of objects: which key labels a row, which are series, and which are neither.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ const NAME_KEYS: usize = 4;
 const ROW_NUMBER_KEYS: [&str; 2] = ["id", "index"];
 
 /// `order` is the `series` list of a stored payload.
-pub fn columns(rows: &[Value], order: &Value) -> Result<Columns, String> {
+pub fn columns(rows: &[Value], order: &Value, repeats: bool) -> Result<Columns, String> {
     let mut keys: Vec<&str> = order.as_array().into_iter().flatten().filter_map(Value::as_str).collect();
     keys.retain(|key| rows.iter().any(|row| row.get(key).is_some()));
     let listed = keys.clone();
@@ -41,7 +41,18 @@ pub fn columns(rows: &[Value], order: &Value) -> Result<Columns, String> {
     };
     let (described_by, measures): (Vec<&str>, Vec<&str>) = keys.iter().copied().partition(describes);
     let group = described_by.into_iter().find(|key| !is_row_number(key) && distinct(&cells(key)).len() > 1);
-    match (&measures[..], group.filter(|_| distinct(&labels).len() < labels.len())) {
+    match (&measures[..], group.filter(|_| repeats || distinct(&labels).len() < labels.len())) {
+        ([measure], Some(group)) if repeats && distinct(&cells(group)).len() <= CHART_SERIES => {
+            let own = |name: &Value| {
+                rows.iter().map(|row| if row[group] == *name { row[*measure].clone() } else { Value::Null }).collect()
+            };
+            let series =
+                distinct(&cells(group)).into_iter().map(|name| (label(name).unwrap_or_default(), own(name))).collect();
+            Ok(Columns { labels, series })
+        }
+        ([measure], Some(_)) if repeats => {
+            Ok(Columns { labels, series: vec![((*measure).to_owned(), cells(measure))] })
+        }
         ([measure], Some(group)) if LABEL_KEYS[NAME_KEYS..].contains(&&*group.to_lowercase()) => {
             pivot(&cells(group), &labels, cells(measure))
         }
@@ -78,9 +89,10 @@ fn pivot(labels: &[Value], groups: &[Value], values: Vec<Value>) -> Result<Colum
     }
     let mut series: Vec<_> =
         names.iter().map(|name| (label(name).unwrap_or_default(), vec![Value::Null; along.len()])).collect();
-    let place = |among: &[&Value], cell| among.iter().position(|known| *known == cell).unwrap_or_default();
+    let [row_of, series_of] =
+        [&along, &names].map(|among| among.iter().copied().zip(0..).collect::<HashMap<_, usize>>());
     for ((at, group), value) in labels.iter().zip(groups).zip(values) {
-        if !std::mem::replace(&mut series[place(&names, group)].1[place(&along, at)], value).is_null() {
+        if !std::mem::replace(&mut series[series_of[group]].1[row_of[at]], value).is_null() {
             return Err(format!("There are two rows for {at} and {group}. Add them up first."));
         }
     }

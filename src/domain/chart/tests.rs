@@ -78,7 +78,7 @@ fn labels_series_and_other_columns_are_told_apart() {
         assert_eq!(rows(json!({"data": data})), Ok(expected));
     }
     let chart = Chart::read(ChartKind::Bar, &json!({"data": {"a": 1}, "x_label": "X", "yAxisTitle": "Y"})).unwrap();
-    assert_eq!([chart.x_axis_title, chart.y_axis_title], ["X", "Y"]);
+    assert_eq!([chart.look.x_axis_title, chart.look.y_axis_title], ["X", "Y"]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn the_rest_is_refused_with_a_remedy() {
         (json!([{"name": "a"}]), "no numbers"),
         (json!([["a", 1], ["b"]]), "Row 2 does not have 2 cells"),
         (json!({"labels": ["a", "b"], "values": [1]}), "2 labels but 1 values"),
-        (json!(vec![json!(["a", 1]); 5001]), "at most 5000 rows"),
+        (json!(vec![json!(["a", 1]); 50_001]), "at most 50000 rows"),
         (json!([vec![1; 14]]), "at most 12 series"),
     ] {
         let refusal = rows(json!({"data": data})).unwrap_err();
@@ -114,4 +114,27 @@ fn the_rest_is_refused_with_a_remedy() {
     assert!(pie(json!([["a", 1, 2]])).contains("one value"));
     assert_eq!(ChartKind::parse("Line Chart"), Ok(ChartKind::Line));
     assert!(ChartKind::parse("radar").unwrap_err().contains("\"pie\""));
+}
+
+#[test]
+fn scatter_points_are_placed_by_their_numbers() {
+    let read = |data| Chart::read(ChartKind::Scatter, &json!({"data": data}));
+    for (data, drawn) in [
+        (json!([{"x": 1, "y": 5}, {"x": 1, "y": 6}, {"x": 2.5, "y": 7}]), vec!["y"]),
+        (json!([[1, 5], [1, 6], [2.5, 7]]), vec!["value"]),
+        (
+            json!([{"name": "a", "kg": 1, "cm": 5}, {"name": "b", "kg": 1, "cm": 6}, {"name": "c", "kg": 2.5, "cm": 7}]),
+            vec!["cm"],
+        ),
+        (
+            json!([{"x": 1, "y": 5, "kind": "cat"}, {"x": 1, "y": 6, "kind": "cat"}, {"x": 2.5, "y": 7, "kind": "dog"}]),
+            vec!["cat", "dog"],
+        ),
+    ] {
+        let chart = read(data).unwrap();
+        assert_eq!(chart.positions().unwrap().along, [Some(1.0), Some(1.0), Some(2.5)]);
+        assert_eq!(chart.drawn().map(|series| &*series.name).collect::<Vec<_>>(), drawn);
+        assert_eq!(Chart::read(ChartKind::Scatter, &chart.payload()), Ok(chart));
+    }
+    assert!(read(json!([["a", 1]])).unwrap_err().contains("both axes"));
 }

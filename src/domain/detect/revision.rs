@@ -41,7 +41,7 @@ pub fn match_revisions(found: &[Found], earlier: &[Artifact], turn_index: i32) -
         let own_triples = triples(&new.text.content);
         for (index, old) in earlier.iter().enumerate().filter(|(_, old)| can_revise(new, old)) {
             let old_content = old.content().unwrap_or_default();
-            let carried = new.kind.is_framed().then(|| page::with_parts_of(&new.text.content, old_content)).flatten();
+            let carried = new.kind.is_page().then(|| page::with_parts_of(&new.text.content, old_content)).flatten();
             let content = carried.as_ref().unwrap_or(&new.text.content);
             let is_new_too = old.turn_index == turn_index && content.trim() != old_content.trim();
             if is_new_too || !is_whole(content, old_content) {

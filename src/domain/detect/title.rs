@@ -69,7 +69,7 @@ pub fn of(kind: Kind, fence: &Fence) -> Title {
     let file = || file_name(fence).map(|name| Title { is_name: !is_addition(fence), ..Title::guessed(&name) });
     let component = || component(code).filter(|_| kind == Kind::React).and_then(Title::given);
     let guess = || {
-        let first_heading = element_text(code, "h1").filter(|text| kind.is_framed() && !is_generic(text, ""));
+        let first_heading = element_text(code, "h1").filter(|text| kind.is_page() && !is_generic(text, ""));
         first_heading
             .or_else(|| heading(fence))
             .or_else(|| introduction(fence))

@@ -8,6 +8,7 @@ use comrak::options::Plugins;
 use comrak::{Arena, Node, parse_document};
 
 use super::{options, plain_text};
+use crate::domain::embed;
 use crate::domain::text::escape_html;
 
 /// Tags that markdown has no spelling for. With no attributes, they pass where [`Extras::plain_tags`] is on.
@@ -192,6 +193,9 @@ fn link_start(link: &NodeLink) -> String {
 /// Fetching an image sends its URL, which can carry the chat out. So it waits for a click.
 fn image(link: &NodeLink, alt: &str) -> String {
     let (url, alt) = (href(&link.url), escape_html(alt));
+    if let Some(pick) = link.url.strip_prefix(embed::SCHEME).and_then(embed::target) {
+        return format!("<span data-embed=\"{}\">{alt}</span>", embed::written(pick));
+    }
     match &*scheme(&link.url) {
         "data" if link.url.starts_with("data:image/") => format!("<img src=\"{url}\" alt=\"{alt}\">"),
         "http" | "https" => {

@@ -39,7 +39,8 @@ impl Catalogue {
     pub fn choose(&self, entries: &[Entry], wanted: Option<&str>, last: Option<&str>) -> AppResult<Model> {
         let first = entries.first().ok_or_else(|| {
             AppError::Unavailable(
-                "No model is connected. The admin can add one in Settings, or set TANDEM_PROVIDER.".into(),
+                "No model is connected. The admin can add one in Settings, or set TANDEM_PROVIDER and TANDEM_MODEL."
+                    .into(),
             )
         })?;
         let find = |name: &str| {

@@ -29,14 +29,18 @@ pub fn has_browser_half() -> bool {
 }
 
 pub fn router() -> Router<Arc<App>> {
-    Router::new().route("/assets/{hash}/{file}", get(asset))
+    Router::new().route("/assets/{hash}/{*file}", get(asset))
 }
 
 /// Any hash is answered, for Trunk and for tabs opened before an upgrade. Only ours may be cached.
 async fn asset(Path((hash, file)): Path<(String, String)>) -> AppResult<impl IntoResponse> {
     let asset = Assets::get(&file).ok_or_else(|| AppError::not_found("file"))?;
     let caching = if hash == HASH { "public, max-age=31536000, immutable" } else { "no-cache" };
-    let headers =
-        [(header::CONTENT_TYPE, asset.metadata.mimetype().to_owned()), (header::CACHE_CONTROL, caching.to_owned())];
+    let headers = [
+        (header::CONTENT_TYPE, asset.metadata.mimetype().to_owned()),
+        (header::CACHE_CONTROL, caching.to_owned()),
+        // A frame has no origin, and nothing here is private.
+        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*".to_owned()),
+    ];
     Ok((headers, asset.data))
 }

@@ -1,47 +1,88 @@
-//! Serves a model-written page in a sandbox: no origin, no network, no way to navigate out.
+//! Serves the frame in which model-written pages run: no origin, no network, no way to navigate out.
 
-use axum::http::HeaderMap;
-use axum::response::{Html, IntoResponse};
+use std::sync::Arc;
 
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::{Html, IntoResponse, Response};
+use serde_json::json;
+
+use super::assets;
 use super::extract::{Path, Query};
 use super::routes::AtVersion;
-use crate::domain::artifact::Pick;
+use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::Kind;
 use crate::domain::text::escape_html;
-use crate::server::Caller;
 use crate::server::store::artifacts;
-
-const POLICY: &str = "sandbox allow-scripts allow-forms; default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; \
-    style-src 'unsafe-inline'; img-src data: blob:; media-src data: blob:; font-src data:; form-action 'none'; frame-ancestors 'self'";
+use crate::server::{App, Caller};
 
 /// No content policy covers WebRTC. This header does, in the browsers that know it.
-const NO_CONNECTIONS: (&str, &str) = ("connection-allowlist", "(response-origin); webrtc=block");
+const NO_CONNECTIONS: &str = "(response-origin); webrtc=block";
 
 /// The base keeps `#links` inside a `srcdoc` frame. Chromium crashes there on blocked WebRTC.
 const SRCDOC_PRELUDE: &str = "<base href=\"about:srcdoc\"><script>delete window.RTCPeerConnection;delete window.webkitRTCPeerConnection</script>";
+
+/// Holds nobody's data: its parent posts it what to run.
+pub async fn blank(State(app): State<Arc<App>>, headers: HeaderMap) -> AppResult<Response> {
+    let libraries = Libraries::of(&app, &headers)?;
+    Ok(libraries.seal(format!("<!doctype html>{}", libraries.runtime())))
+}
 
 pub async fn show(
     caller: Caller,
     Path(id): Path<ArtifactId>,
     Query(at): Query<AtVersion>,
     headers: HeaderMap,
-) -> AppResult<impl IntoResponse> {
+) -> AppResult<Response> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: at.version }).await?;
-    let page = match (artifact.kind().filter(|kind| kind.is_framed()), artifact.content()) {
-        (Some(Kind::Svg), Some(svg)) => {
-            format!(
-                "<!doctype html><style>body{{margin:0;display:grid;place-items:center;min-height:100vh}}body>svg{{max-width:100vw;max-height:100vh}}</style>{svg}"
-            )
-        }
-        (Some(_), Some(html)) if html.to_ascii_lowercase().contains("<!doctype") => html.to_owned(),
-        (Some(_), Some(fragment)) => format!("<!doctype html>{fragment}"),
-        _ => return Err(AppError::not_found("page")),
-    };
+    running(&caller.app, &artifact, &headers)
+}
+
+pub fn running(app: &App, artifact: &Artifact, headers: &HeaderMap) -> AppResult<Response> {
+    let source = artifact.content().filter(|_| artifact.kind().is_some_and(Kind::is_framed));
+    let job = json!({"kind": artifact.artifact_type, "source": source.ok_or_else(|| AppError::not_found("page"))?});
+    let libraries = Libraries::of(app, headers)?;
+    let page = format!(
+        "<script type=\"application/json\" id=\"tandem-job\">{}</script>{}",
+        job.to_string().replace('<', "\\u003c"),
+        libraries.runtime()
+    );
     let is_framed = headers.get("sec-fetch-dest").is_some_and(|destination| destination == "iframe");
-    let headers = [("content-security-policy", POLICY), ("x-dns-prefetch-control", "off"), NO_CONNECTIONS];
-    Ok((headers, Html(if is_framed { page } else { in_own_frame(&page, &artifact.name()) })))
+    Ok(libraries.seal(if is_framed { format!("<!doctype html>{page}") } else { in_own_frame(&page, &artifact.name()) }))
+}
+
+/// The one place that a frame may load from. A policy can only name a path together with its host.
+struct Libraries(String);
+
+impl Libraries {
+    fn of(app: &App, headers: &HeaderMap) -> AppResult<Self> {
+        let is_plain = |host: &&str| host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:-_[]".contains(&byte));
+        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(is_plain);
+        let origin = app.settings.public_origin().or(host.map(|host| format!("http://{host}")));
+        let origin = origin.ok_or_else(|| AppError::invalid("The request has no usable Host header."))?;
+        Ok(Self(format!("{origin}/{}/frame/", assets::FOLDER)))
+    }
+
+    fn runtime(&self) -> String {
+        format!("<script crossorigin src=\"{}runtime.js\"></script>", self.0)
+    }
+
+    fn seal(&self, page: String) -> Response {
+        let policy = format!(
+            "sandbox allow-scripts allow-forms; default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob: data: {0}; \
+             style-src 'unsafe-inline' {0}; img-src data: blob:; media-src data: blob:; font-src data:; form-action 'none'; \
+             frame-ancestors 'self'",
+            self.0
+        );
+        let headers = [
+            ("content-security-policy", &*policy),
+            ("x-dns-prefetch-control", "off"),
+            ("connection-allowlist", NO_CONNECTIONS),
+        ];
+        (headers, Html(page)).into_response()
+    }
 }
 
 /// Only a parent's policy can stop a page from navigating itself away with data in the URL. So a

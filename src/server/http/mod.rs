@@ -28,6 +28,7 @@ pub fn router(app: Arc<App>) -> Router {
         .layer(CompressionLayer::new().gzip(!cfg!(debug_assertions)));
     compressed
         .route("/healthz", get(health))
+        .route("/frame", get(frame::blank))
         .route("/frame/{artifact}", get(frame::show))
         .nest("/api/app", routes::router())
         .layer(DefaultBodyLimit::max(limits::REQUEST.bytes))

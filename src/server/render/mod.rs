@@ -3,7 +3,9 @@
 pub mod chart;
 mod code;
 pub mod diff;
+mod embeds;
 mod markdown;
+pub mod table;
 
 use serde::Deserialize;
 
@@ -15,15 +17,19 @@ use crate::domain::error::AppResult;
 use crate::domain::kind::{Kind, Text};
 use crate::domain::message::{Message, MessageView, Role, Status};
 use crate::domain::options::{Candidate, Options};
+use crate::domain::table::Table;
 use crate::domain::text::{escape_html, shorten};
 
-pub use markdown::document;
+pub use embeds::document;
 
 const PREVIEW_LINES: usize = 24;
+const EMBEDDED_ROWS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Size {
     Full,
+    /// In the document.
+    Embedded,
     Thumbnail,
 }
 
@@ -34,7 +40,17 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
     let unfit = |why: String| format!("This payload does not fit the type “{}”: {why}", artifact.artifact_type);
     if let Kind::Chart(kind) = kind {
         let chart = Chart::read(kind, &artifact.payload).map_err(unfit)?;
-        return Ok(if size == Size::Full { chart::responsive(&chart) } else { chart::thumbnail(&chart) });
+        let stored = Some(Pick::at(artifact.id, artifact.version));
+        return Ok(if size == Size::Thumbnail { chart::thumbnail(&chart) } else { chart::responsive(&chart, stored) });
+    }
+    if kind == Kind::Table {
+        let rows = Table::read(&artifact.payload).map_err(unfit)?;
+        return Ok(match size {
+            // The browser draws the rows that are in view.
+            Size::Full => String::new(),
+            Size::Embedded => table::html(&rows, EMBEDDED_ROWS),
+            Size::Thumbnail => table::html(&rows, PREVIEW_LINES),
+        });
     }
     if kind == Kind::Options {
         let Options { options, picked, .. } =

@@ -14,7 +14,7 @@ use crate::server::off_thread;
 
 /// A rename names the latest version and those to come; earlier ones keep the title they had.
 const SELECT: &str = "
-    SELECT a.id, a.thread_id, a.turn_index, a.artifact_type, a.created_at, a.version AS latest_version,
+    SELECT a.id, a.thread_id, a.turn_index, v.artifact_type, a.created_at, a.version AS latest_version,
            v.version, v.payload, v.language, CASE v.version WHEN a.version THEN a.title ELSE v.title END AS title
     FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id";
 
@@ -39,6 +39,8 @@ pub async fn write(
 ) -> AppResult<Artifact> {
     let draft = draft.checked()?;
     let language = draft.language();
+    // Only a chart can change its type.
+    let is_chart = matches!(kind::Kind::of(&draft.artifact_type), Some(kind::Kind::Chart(_)));
     let id = match revises {
         Some(id) => id,
         None => create(tx, thread, &draft.artifact_type).await?,
@@ -51,12 +53,13 @@ pub async fn write(
     };
     let version = sqlx::query_scalar(
         "WITH artifact AS (
-             UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = clock_timestamp()
-             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version
+             UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = clock_timestamp(),
+                                  artifact_type = coalesce($11, artifact_type)
+             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version, artifact_type
          )
          INSERT INTO artifact_versions
-             (artifact_id, version, user_id, title, language, payload, author, turn_index, message_id, ordinal, body_key)
-         SELECT $1, version, user_id, $3, $4, $5, $6, $7, $8, $9, $10 FROM artifact RETURNING version",
+             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key)
+         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10 FROM artifact RETURNING version",
     )
     .bind(id)
     .bind(thread.id)
@@ -68,6 +71,7 @@ pub async fn write(
     .bind(message_id)
     .bind(ordinal)
     .bind(&body_key)
+    .bind(is_chart.then_some(&draft.artifact_type))
     .fetch_optional(tx.db())
     .await?
     .ok_or_else(|| AppError::not_found("artifact"))?;
@@ -152,9 +156,20 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
 /// A branch's copy of one of its parent's artifacts.
 pub async fn copy_in(tx: &mut Tx, branch: ThreadId, id: ArtifactId) -> AppResult<Option<ArtifactId>> {
     let query = sqlx::query_scalar(
-        "SELECT id FROM artifacts WHERE thread_id = $1 AND origin_id = (SELECT coalesce(origin_id, id) FROM artifacts WHERE id = $2)",
+        "SELECT id FROM artifacts WHERE thread_id = $1 AND origin_id = coalesce((SELECT origin_id FROM artifacts WHERE id = $2), $2)",
     );
     Ok(query.bind(branch).bind(id).fetch_optional(tx.db()).await?)
+}
+
+/// An artifact of this thread, or this thread's copy of one that it inherited.
+pub async fn within(tx: &mut Tx, thread: ThreadId, pick: Pick) -> AppResult<Option<Artifact>> {
+    if let Some(own) = find(tx, pick).await?.filter(|artifact| artifact.thread_id == thread) {
+        return Ok(Some(own));
+    }
+    match copy_in(tx, thread, pick.id).await? {
+        Some(id) => find(tx, Pick { id, ..pick }).await,
+        None => Ok(None),
+    }
 }
 
 /// Oldest first.

@@ -2,9 +2,12 @@
 
 use sqlx::types::Json;
 
-use super::{Tx, artifacts, revisions, threads, turns};
-use crate::domain::artifact::Pick;
+use super::documents::{self, Write};
+use super::{Tx, artifacts, datasets, revisions, threads, turns};
+use crate::domain::artifact::{Author, Pick};
 use crate::domain::branch::{Family, Relative};
+use crate::domain::document::{Base, Cause};
+use crate::domain::embed;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::thread::UNTITLED;
@@ -34,19 +37,27 @@ pub async fn create(tx: &mut Tx, parent: ThreadId, turn_index: i32, is_retake: b
     .bind(is_retake)
     .bind(Json(&snapshot.brief))
     .bind(snapshot.revision)
-    .bind(content)
+    .bind(&content)
     .fetch_one(tx.db())
     .await?;
 
-    let behind: Vec<ArtifactId> = sqlx::query_scalar(include_str!("copy_thread.sql"))
+    let copies: Vec<(ArtifactId, ArtifactId, bool)> = sqlx::query_as(include_str!("copy_thread.sql"))
         .bind(parent)
         .bind(turn_index)
         .bind(branch)
         .fetch_all(tx.db())
         .await?;
-    for id in behind {
-        let copy = artifacts::get(tx, Pick::latest(id)).await?;
-        artifacts::index(tx, &copy).await?;
+    for &(_, id, is_latest) in &copies {
+        if !is_latest {
+            let copy = artifacts::get(tx, Pick::latest(id)).await?;
+            artifacts::index(tx, &copy).await?;
+        }
+    }
+    let followed = embed::following(&content, &copies.into_iter().map(|(old, new, _)| (old, new)).collect());
+    if followed != content {
+        let write = Write { content: followed, base: Base::Latest, author: Author::Agent, cause: Some(Cause::Branch) };
+        let locked = threads::lock(tx, branch).await?;
+        documents::save(tx, locked, write).await?;
     }
     Ok(branch)
 }
@@ -85,6 +96,7 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
     sqlx::query("SELECT FROM threads WHERE id = ANY($1) ORDER BY id FOR UPDATE").bind(&ids).execute(tx.db()).await?;
     for doomed in in_chat(tx, thread).await? {
         tx.changed.push(doomed);
+        datasets::release(tx, doomed, None).await?;
         for statement in [
             "DELETE FROM artifacts WHERE thread_id = $1",
             "DELETE FROM turns WHERE thread_id = $1",

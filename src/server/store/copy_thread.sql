@@ -1,6 +1,6 @@
 -- Copies the turns, messages and artifacts of thread $1, up to turn $2, into thread $3. Fresh ids
--- keep the order of the old ones, and what points at them follows. Gives the copies that stop at an
--- earlier version than their original, whose search words are still to be made.
+-- keep the order of the old ones, and what points at them follows. Gives each artifact with its copy.
+-- A copy that stops at an earlier version than its original has no search words yet.
 WITH message_ids AS MATERIALIZED (
     SELECT id AS old, nextval(pg_get_serial_sequence('messages', 'id')) AS new
     FROM (SELECT id FROM messages WHERE thread_id = $1 AND turn_index <= $2 ORDER BY id) ordered
@@ -34,22 +34,27 @@ WITH message_ids AS MATERIALIZED (
 ), copied_artifacts AS (
     INSERT INTO artifacts (id, thread_id, user_id, turn_index, artifact_type, title, language, version, origin_id,
                            written_title, created_at, updated_at)
-    SELECT ids.new, $3, a.user_id, a.turn_index, a.artifact_type, CASE WHEN is_latest THEN a.title ELSE v.title END,
+    SELECT ids.new, $3, a.user_id, a.turn_index, v.artifact_type, CASE WHEN is_latest THEN a.title ELSE v.title END,
            v.language, v.version, coalesce(a.origin_id, a.id), a.written_title, a.created_at, v.created_at
     FROM artifact_ids ids JOIN artifacts a ON a.id = ids.old
     JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = ids.version
 ), copied_versions AS (
-    INSERT INTO artifact_versions (artifact_id, version, user_id, identity, payload, title, language, author,
+    INSERT INTO artifact_versions (artifact_id, version, user_id, identity, artifact_type, payload, title, language, author,
                                    turn_index, message_id, ordinal, body_key, created_at)
-    SELECT ids.new, v.version, user_id, identity,
+    SELECT ids.new, v.version, user_id, identity, artifact_type,
            CASE WHEN target.new IS NULL THEN payload ELSE jsonb_set(payload, '{replaces,artifact_id}', to_jsonb(target.new)) END,
            title, language, author, turn_index, message_ids.new, ordinal, body_key, created_at
     FROM artifact_ids ids JOIN artifact_versions v ON v.artifact_id = ids.old AND v.version <= ids.version
     LEFT JOIN message_ids ON message_ids.old = v.message_id
     -- A set of options may be about a passage of another artifact.
     LEFT JOIN artifact_ids target ON target.old::text = payload #>> '{replaces,artifact_id}'
+), copied_storage AS (
+    INSERT INTO preview_storage SELECT new, user_id, items FROM preview_storage JOIN artifact_ids ON old = artifact_id
+), shared_datasets AS (
+    INSERT INTO thread_datasets
+    SELECT $3, dataset_id, user_id, turn_index FROM thread_datasets WHERE thread_id = $1 AND turn_index <= $2
 ), copied_artifact_words AS (
     INSERT INTO artifact_words (artifact_id, user_id, words)
     SELECT new, user_id, words FROM artifact_words JOIN artifact_ids ON old = artifact_id WHERE is_latest
 )
-SELECT new FROM artifact_ids WHERE NOT is_latest
+SELECT old, new, is_latest FROM artifact_ids

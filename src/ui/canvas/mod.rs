@@ -69,7 +69,7 @@ fn Switcher() -> impl IntoView {
                 news=canvas.document_unseen
                 on_press=move |()| canvas.show_document()
             />
-            <For each=tabs key=|artifact| (artifact.id, artifact.title.clone()) let:artifact>
+            <For each=tabs key=|artifact| (artifact.id, artifact.title.clone(), artifact.artifact_type.clone()) let:artifact>
                 <Tab
                     icon=kind::icon(&artifact.artifact_type)
                     name=artifact.name()

@@ -6,11 +6,13 @@ use leptos::prelude::*;
 use web_sys::FileList;
 
 use crate::domain::attachment::{Attachment, Upload};
+use crate::domain::dataset::is_spreadsheet;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Icon, IconButton};
+use crate::ui::workspace::Workspace;
 
 #[derive(Clone)]
 struct Staged {
@@ -25,19 +27,28 @@ pub struct Tray {
     files: RwSignal<Vec<Staged>>,
     last_key: StoredValue<usize>,
     tasks: Tasks,
+    workspace: Workspace,
 }
 
 impl Tray {
     pub fn new() -> Self {
-        Self { files: RwSignal::default(), last_key: StoredValue::new(0), tasks: Tasks::new() }
+        Self {
+            files: RwSignal::default(),
+            last_key: StoredValue::new(0),
+            tasks: Tasks::new(),
+            workspace: Workspace::of_page(),
+        }
     }
 
-    /// Says whether there were any.
+    /// Says whether there were any. A spreadsheet becomes a dataset.
     pub fn add(self, files: Option<FileList>) -> bool {
-        let files: Vec<_> =
-            files.iter().flat_map(|files| (0..files.length()).filter_map(|nth| files.get(nth))).collect();
+        let files = browser::files(files);
         let any = !files.is_empty();
         for file in files {
+            if is_spreadsheet(&file.name()) {
+                self.workspace.data.uploads.start(self.workspace, file.name(), file.into(), true);
+                continue;
+            }
             self.last_key.update_value(|key| *key += 1);
             let key = self.last_key.get_value();
             self.files.write().push(Staged { key, name: file.name(), url: None });
@@ -87,7 +98,7 @@ pub fn AttachButton(tray: Tray) -> impl IntoView {
         }
     };
     view! {
-        <IconButton icon=icons::LuPaperclip label="Attach images or text files" on_press=move |()| _ = picker.get_untracked().map(|picker| picker.click()) />
+        <IconButton icon=icons::LuPaperclip label="Attach files" on_press=move |()| _ = picker.get_untracked().map(|picker| picker.click()) />
         <input type="file" aria-label="Files to attach" multiple hidden node_ref=picker on:change=picked />
     }
 }

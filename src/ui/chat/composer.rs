@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::attachments::{AttachButton, StagedFiles, Tray};
 use crate::domain::thread::TurnRequest;
 use crate::ui::browser;
+use crate::ui::data::UploadList;
 use crate::ui::widgets::{Banner, Icon, IconButton};
 use crate::ui::workspace::Workspace;
 
@@ -87,6 +88,7 @@ pub fn Composer(tray: Tray, #[prop(into)] on_sent: Callback<()>) -> impl IntoVie
         {move || error.get().map(|message| view! { <Banner message /> })}
         <div class="composer">
             {about}
+            <UploadList in_chat=true />
             <StagedFiles tray />
             <textarea
                 aria-label="Message"

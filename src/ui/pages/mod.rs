@@ -5,6 +5,7 @@ mod gallery;
 mod history;
 mod library;
 mod login;
+mod preview;
 mod settings;
 mod workspace;
 
@@ -18,6 +19,7 @@ pub use gallery::GalleryPage;
 pub use history::HistoryPage;
 pub use library::LibraryPage;
 pub use login::LoginPage;
+pub use preview::PreviewPage;
 pub use settings::SettingsPage;
 pub use workspace::WorkspacePage;
 

@@ -9,6 +9,7 @@ use crate::domain::document::{with_endings_of, with_line_feeds};
 use crate::domain::error::AppError;
 use crate::domain::kind::Kind;
 use crate::ui::browser;
+use crate::ui::renderers::Preview;
 use crate::ui::widgets::{Banner, Editor};
 
 #[component]
@@ -72,6 +73,9 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
             </button>
         </div>
         {trouble}
-        <Editor label="Artifact text" prose autofocus=true text on_change=move |typed| text.set(typed) />
+        <div class="live-edit">
+            <Editor label="Artifact text" prose autofocus=true text on_change=move |typed| text.set(typed) />
+            {artifact.kind().is_some_and(Kind::is_framed).then(|| view! { <Preview artifact mode="draft" source=text /> })}
+        </div>
     }
 }

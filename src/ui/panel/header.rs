@@ -7,6 +7,7 @@ use super::{Choice, Viewer};
 use crate::api::artifacts::restore_artifact;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
 use crate::domain::document::{self, with_line_feeds};
+use crate::domain::embed;
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::{self, Kind};
 use crate::ui::widgets::{CopyButton, Icon, IconButton, RenameField};
@@ -19,7 +20,8 @@ pub fn Header(
     full_screen: RwSignal<bool>,
     comparing: RwSignal<bool>,
 ) -> impl IntoView {
-    let ArtifactView { artifact, versions, .. } = view;
+    let ArtifactView { artifact, versions, html } = view;
+    let is_chart = matches!(artifact.kind(), Some(Kind::Chart(_))) && html.is_ok();
     let Artifact { id, version, latest_version, .. } = artifact;
     let is_latest = version == latest_version;
     let pick_version = move |picked| viewer.open(Pick { id, version: (picked != latest_version).then_some(picked) });
@@ -31,20 +33,27 @@ pub fn Header(
         let press = move |()| viewer.after_edit(move || toggle(comparing)(()));
         view! { <IconButton icon=icons::LuGitCompare label="Compare versions" pressed=comparing on_press=press /> }
     });
-    let edit_button = (is_latest && artifact.content().is_some()).then(|| {
+    let edit_button = (is_latest && (is_chart || artifact.content().is_some())).then(|| {
         view! { <IconButton icon=icons::LuPencil label="Edit" pressed=viewer.editing on_press=edit /> }
     });
-    let is_prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
-    let to_document = use_context::<Workspace>().zip(artifact.content().filter(|_| is_prose).map(with_line_feeds)).map(
-        |(workspace, content)| {
-            let add = move |()| {
-                let autosave = workspace.document.get_value();
-                autosave.edited(document::append(&autosave.text.get_untracked(), &content));
-                workspace.canvas.show_document();
-            };
-            view! { <IconButton icon=icons::LuFileInput label="Add to the document" on_press=add /> }
-        },
-    );
+    let addition = match artifact.kind() {
+        Some(Kind::Markdown | Kind::Document) => {
+            artifact.content().map(|content| ("Add to the document", with_line_feeds(content)))
+        }
+        Some(kind) if kind.is_data() => {
+            let pick = Pick { id, version: (!is_latest).then_some(version) };
+            Some(("Insert in the document", embed::markdown(&artifact.name(), pick) + "\n"))
+        }
+        _ => None,
+    };
+    let to_document = use_context::<Workspace>().zip(addition).map(|(workspace, (label, content))| {
+        let add = move |()| {
+            let autosave = workspace.document.get_value();
+            autosave.edited(document::append(&autosave.text.get_untracked(), &content));
+            workspace.canvas.show_document();
+        };
+        view! { <IconButton icon=icons::LuFileInput label on_press=add /> }
+    });
     let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
     let cut_off = artifact.payload["cut_off"] == true;
@@ -61,15 +70,7 @@ pub fn Header(
                 {edit_button}
                 {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
-                <a
-                    class="icon-button"
-                    href=format!("/api/app/artifacts/{id}/download?version={version}")
-                    download=""
-                    aria-label="Download"
-                    title="Download"
-                >
-                    <Icon icon=icons::LuDownload />
-                </a>
+                <Download url=format!("/api/app/artifacts/{id}/download?version={version}") is_chart />
                 <IconButton
                     class="full-screen-toggle"
                     icon=Signal::derive(move || if full_screen.get() { icons::LuMinimize2 } else { icons::LuMaximize2 })
@@ -83,6 +84,23 @@ pub fn Header(
         {(!is_latest).then(|| view! { <EarlierVersion viewer id version latest_version /> })}
         {cut_off.then(|| view! { <p class="panel-note">"The reply ended before this was complete."</p> })}
     }
+}
+
+#[component]
+fn Download(url: String, is_chart: bool) -> impl IntoView {
+    if !is_chart {
+        return view! { <a class="icon-button" href=url download="" aria-label="Download" title="Download"><Icon icon=icons::LuDownload /></a> }.into_any();
+    }
+    let link = |format: &'static str| view! { <a href=format!("{url}&format={}", format.to_lowercase()) download="">{format}</a> };
+    let links = ["SVG", "PNG", "CSV"].map(link);
+    let menu = NodeRef::<leptos::html::Div>::new();
+    view! {
+        <button type="button" class="icon-button download-button" aria-label="Download" title="Download" popovertarget="download-menu">
+            <Icon icon=icons::LuDownload />
+        </button>
+        <div id="download-menu" class="menu download-menu" role="group" aria-label="Download as" popover="auto" node_ref=menu on:click=move |_| _ = menu.get_untracked().map(|menu| menu.hide_popover())>{links}</div>
+    }
+    .into_any()
 }
 
 #[component]

@@ -15,6 +15,7 @@ use header::Header;
 pub use viewer::{Choice, Viewer, pick_in};
 
 use super::browser;
+use super::data::EditChart;
 use super::renderers;
 use super::widgets::{Banner, Spinner, remounting};
 
@@ -56,6 +57,9 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
                 </Banner>
             }
             .into_any(),
+            Some(Ok(view)) if editing && view.artifact.content().is_none() => {
+                view! { <EditChart viewer artifact=view.artifact /> }.into_any()
+            }
             Some(Ok(view)) if editing => view! { <Edit viewer artifact=view.artifact /> }.into_any(),
             Some(Ok(view)) if comparing => view! { <Compare view /> }.into_any(),
             Some(Ok(view)) => renderers::draw(view),

@@ -1,43 +1,54 @@
-//! A chart, and the numbers behind it.
+//! A chart with the numbers behind it, or a table, and where those numbers came from.
 
+use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::faces::Faces;
+use crate::api::datasets::refresh_artifact;
 use crate::domain::artifact::Artifact;
-use crate::domain::chart::{Chart, ChartKind};
+use crate::domain::chart::Chart;
+use crate::domain::query::Source;
+use crate::domain::table::Table;
+use crate::ui::panel::Viewer;
+use crate::ui::widgets::{Grid, Icon};
 
-pub fn view(kind: ChartKind, artifact: Artifact, svg: String) -> AnyView {
+pub fn view(artifact: Artifact, svg: String) -> AnyView {
+    let source = source(&artifact);
     view! {
-        <Faces names=["Chart", "Data"] second=move || Chart::read(kind, &artifact.payload).ok().map(table)>
+        <Faces names=["Chart", "Data"] second=move || Chart::of(&artifact).ok().map(|chart| view! { <Grid table=chart.table() /> })>
             <div class="scroll chart-stage" inner_html=svg></div>
         </Faces>
+        {source}
     }
     .into_any()
 }
 
-fn table(chart: Chart) -> impl IntoView {
-    let heading = |name: &str| view! { <th scope="col">{name.to_owned()}</th> };
-    let row = |(index, label): (usize, &String)| {
-        let cells = chart.series.iter().map(|series| view! { <td>{series.values[index]}</td> }).collect_view();
-        view! {
-            <tr>
-                <th scope="row">{label.clone()}</th>
-                {cells}
-            </tr>
-        }
-    };
-    let first = if chart.x_axis_title.is_empty() { "Name" } else { &chart.x_axis_title };
-    let headings =
-        [first].into_iter().chain(chart.series.iter().map(|series| &*series.name)).map(heading).collect_view();
-    let rows = chart.labels.iter().enumerate().map(row).collect_view();
+pub fn table(artifact: &Artifact) -> AnyView {
     view! {
-        <div class="scroll">
-            <table class="data-table">
-                <thead>
-                    <tr>{headings}</tr>
-                </thead>
-                <tbody>{rows}</tbody>
-            </table>
-        </div>
+        <Grid table=Table::read(&artifact.payload).unwrap_or_default() />
+        {source(artifact)}
     }
+    .into_any()
+}
+
+fn source(artifact: &Artifact) -> Option<AnyView> {
+    let (id, caption) = (artifact.id, Source::of(&artifact.payload)?.caption());
+    let is_current = RwSignal::new(false);
+    let refresh = use_context::<Viewer>().filter(|_| artifact.version == artifact.latest_version).map(|viewer| {
+        let refresh = move |_| {
+            viewer.tasks.attempt(async move {
+                let has_changed = refresh_artifact(id).await?;
+                is_current.try_set(!has_changed);
+                if has_changed { viewer.show_latest(id).await } else { Ok(()) }
+            });
+        };
+        view! {
+            <span role="status">{move || is_current.get().then_some("Up to date")}</span>
+            <button type="button" class="button small" title="Compute it again from the newest upload of this file" on:click=refresh>
+                <Icon icon=icons::LuRefreshCw />
+                "Refresh"
+            </button>
+        }
+    });
+    Some(view! { <footer class="data-source"><Icon icon=icons::LuDatabase /><p dir="auto">{caption}</p>{refresh}</footer> }.into_any())
 }

@@ -4,22 +4,14 @@ use leptos::prelude::*;
 
 use crate::ui::widgets::Tabs;
 
-/// The first face stays mounted, so that a running page keeps its state. `controls` go with it.
+/// The first face stays mounted, so that a running page keeps its state.
 #[component]
-pub fn Faces(
-    names: [&'static str; 2],
-    #[prop(into)] second: ViewFn,
-    #[prop(optional)] controls: Option<AnyView>,
-    children: Children,
-) -> impl IntoView {
+pub fn Faces(names: [&'static str; 2], #[prop(into)] second: ViewFn, children: Children) -> impl IntoView {
     let chosen = RwSignal::new(0);
     let on_second = move || chosen.get() == 1;
     view! {
         <div class="toolbar">
             <Tabs label="View" options=names.to_vec() chosen on_choose=move |index| chosen.set(index) />
-            <div class="face-controls" hidden=on_second>
-                {controls}
-            </div>
         </div>
         <div class="face" hidden=on_second>
             {children()}

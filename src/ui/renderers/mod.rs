@@ -9,5 +9,6 @@ mod registry;
 mod text;
 mod thumbnail;
 
+pub use frame::Preview;
 pub use registry::draw;
 pub use thumbnail::Thumbnail;

@@ -12,11 +12,11 @@ pub fn draw(ArtifactView { artifact, html, .. }: ArtifactView) -> AnyView {
         Err(why) => return fallback::view(why, &artifact),
     };
     match Kind::of(&artifact.artifact_type) {
-        Some(Kind::Chart(kind)) => chart::view(kind, artifact, html),
-        Some(Kind::Code | Kind::Mermaid | Kind::React) => text::code(html),
+        Some(Kind::Chart(_)) => chart::view(artifact, html),
+        Some(Kind::Table) => chart::table(&artifact),
+        Some(Kind::Code) => text::code(html),
         Some(Kind::Markdown | Kind::Document) => text::markdown(html),
-        Some(Kind::Html | Kind::Svg) => frame::page(&artifact, html),
-        Some(Kind::Design) => frame::design(&artifact, html),
+        Some(Kind::Html | Kind::Design | Kind::Svg | Kind::Mermaid | Kind::React) => frame::view(artifact, html),
         Some(Kind::Options) => options::view(&artifact, html),
         // The server knows a kind that this page does not.
         None => fallback::view("Reload the page to see this artifact.".into(), &artifact),

@@ -1,4 +1,4 @@
-//! The right pane: the brief, this chat's artifacts, and its history.
+//! The right pane: the brief, and this chat's artifacts, data and history.
 
 mod artifact_index;
 mod brief;
@@ -11,16 +11,26 @@ use artifact_index::ArtifactIndex;
 use brief::BriefView;
 pub use brief::StandingPreferences;
 
+use super::data::{DataTab, DatasetDialog};
 use super::history::{BranchTree, Timeline};
 use super::widgets::{Empty, Loaded, Tabs};
 use super::workspace::Workspace;
 use crate::api::history::{History, load_history};
 use crate::domain::ids::ThreadId;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum SideTab {
+    Brief,
+    Artifacts,
+    Data,
+    History,
+}
+
 #[component]
 pub fn SidePane() -> impl IntoView {
-    let thread = Workspace::of_page().thread;
-    let chosen = RwSignal::new(0);
+    let Workspace { thread, side_tab: chosen, .. } = Workspace::of_page();
+    let choose =
+        move |index: usize| chosen.set([SideTab::Brief, SideTab::Artifacts, SideTab::Data, SideTab::History][index]);
     let history = move || {
         match thread.get() {
         Some(thread) => view! { <RecentHistory thread /> }.into_any(),
@@ -30,17 +40,21 @@ pub fn SidePane() -> impl IntoView {
     view! {
         <aside class="pane side-pane" aria-label="Brief, artifacts and history">
             <header class="pane-head">
-                <Tabs label="Show in the side pane" options=vec!["Brief", "Artifacts", "History"] chosen on_choose=move |index| chosen.set(index) />
+                <Tabs label="Show in the side pane" options=vec!["Brief", "Artifacts", "Data", "History"] chosen=Signal::derive(move || chosen.get() as usize) on_choose=choose />
             </header>
-            <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != 0>
+            <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != SideTab::Brief>
                 <BriefView />
             </section>
-            <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != 1>
+            <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
                 <ArtifactIndex />
             </section>
-            <Show when=move || chosen.get() == 2>
+            <Show when=move || chosen.get() == SideTab::Data>
+                <DataTab />
+            </Show>
+            <Show when=move || chosen.get() == SideTab::History>
                 <section class="side-body" aria-label="History">{history}</section>
             </Show>
+            <DatasetDialog />
         </aside>
     }
 }

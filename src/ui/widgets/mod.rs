@@ -3,6 +3,8 @@
 mod buttons;
 mod confirm;
 mod editor;
+mod fields;
+mod grid;
 mod list;
 mod loaded;
 mod prose;
@@ -14,6 +16,8 @@ mod toast;
 pub use buttons::{CopyButton, Icon, IconButton, Tabs};
 pub use confirm::{ConfirmDialog, Confirmations, Question};
 pub use editor::{Editor, EditorHandle};
+pub use fields::{Check, TextField, choice, select};
+pub use grid::Grid;
 pub use list::{Empty, ShowMore};
 pub use loaded::{Banner, Loaded, Spinner, remounting};
 pub use prose::Prose;

@@ -2,6 +2,7 @@
 
 pub mod autosave;
 mod layout;
+mod previews;
 mod splitter;
 mod stash;
 mod stream;
@@ -15,10 +16,13 @@ use leptos::prelude::*;
 
 use autosave::Autosave;
 pub use layout::{Layout, Pane, Panes};
+use previews::Previews;
 use thread_slot::ThreadSlot;
 
 use super::canvas::Canvas;
+use super::data::Data;
 use super::panel::Viewer;
+use super::side::SideTab;
 use super::tasks::Tasks;
 use crate::api::brief::change_brief;
 use crate::api::threads::{Opening, send_message, stop_turn};
@@ -45,6 +49,8 @@ pub struct Workspace {
     pub messages: RwSignal<Vec<MessageView>>,
     pub reply: RunningReply,
     pub artifacts: RwSignal<Vec<ArtifactSummary>>,
+    pub data: Data,
+    pub side_tab: RwSignal<SideTab>,
     pub document: StoredValue<Autosave>,
     /// The text in the canvas that the next message is about.
     pub selection: RwSignal<Option<Selection>>,
@@ -53,6 +59,7 @@ pub struct Workspace {
     /// Held while a change to the brief is on its way: changes keep their order, and a message waits for them.
     brief_line: StoredValue<Arc<Mutex<()>>>,
     pub family: StoredValue<Family>,
+    previews: Previews,
     pub viewer: Viewer,
     pub canvas: Canvas,
     pub layout: Layout,
@@ -115,6 +122,8 @@ impl Workspace {
             messages: RwSignal::new(opening.messages),
             reply,
             artifacts: RwSignal::new(opening.artifacts),
+            data: Data::new(opening.datasets),
+            side_tab: RwSignal::new(SideTab::Brief),
             document: StoredValue::new(Autosave::new(slot.clone(), opening.document)),
             slot: StoredValue::new(slot),
             selection: RwSignal::new(None),
@@ -122,6 +131,7 @@ impl Workspace {
             standing: RwSignal::new(opening.standing),
             brief_line: StoredValue::default(),
             family: StoredValue::new(opening.family),
+            previews: Previews::default(),
             viewer,
             canvas: Canvas::new(viewer, layout),
             layout,
@@ -130,6 +140,7 @@ impl Workspace {
         };
         provide_context(workspace);
         updates::follow(workspace, opening.cursor);
+        previews::listen(workspace);
         workspace
     }
 
@@ -137,24 +148,35 @@ impl Workspace {
         expect_context()
     }
 
+    pub async fn ensure_thread(self) -> AppResult<ThreadId> {
+        self.slot.get_value().ensure().await
+    }
+
     pub fn is_running(self) -> bool {
         self.reply.id.read().is_some()
     }
 
-    /// Saves the document first, so that the model reads what was just typed.
     pub async fn send(self, request: TurnRequest) -> AppResult<()> {
-        self.document.get_value().sync().await?;
-        drop(self.brief_line.get_value().lock().await);
-        let thread = self.slot.get_value().ensure().await?;
-        let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
-        send_message(thread, TurnRequest { open_artifact_id, model: self.model.get_untracked(), ..request }).await?;
+        self.start_turn(request).await?;
+        self.previews.user_spoke();
         self.selection.set(None);
         Ok(())
     }
 
+    /// Saves the document first, so that the model reads what was just typed.
+    async fn start_turn(self, request: TurnRequest) -> AppResult<()> {
+        self.document.get_value().sync().await?;
+        drop(self.brief_line.get_value().lock().await);
+        self.data.uploads.settled().await;
+        let thread = self.ensure_thread().await?;
+        let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
+        let (model, preview) = (self.model.get_untracked(), self.previews.report.get_value());
+        send_message(thread, TurnRequest { open_artifact_id, model, preview, ..request }).await
+    }
+
     pub async fn change_brief(self, change: BriefChange) -> AppResult<()> {
         let _line = self.brief_line.get_value().lock_owned().await;
-        change_brief(self.slot.get_value().ensure().await?, change).await.map(|brief| self.take_brief(brief))
+        change_brief(self.ensure_thread().await?, change).await.map(|brief| self.take_brief(brief))
     }
 
     /// An answer and an event may bring two in either order.

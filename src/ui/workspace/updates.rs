@@ -112,6 +112,11 @@ fn apply(workspace: Workspace, event: Event) {
         }
         Event::Review => workspace.document.read_value().heard_of(None),
         Event::Brief(brief) => workspace.take_brief(brief),
+        Event::Datasets => workspace
+            .thread
+            .get_untracked()
+            .into_iter()
+            .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
         Event::Complete { view, .. } => {
             messages.write().extend(view.map(|view| *view));
             reply.id.set(None);

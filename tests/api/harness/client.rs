@@ -123,6 +123,10 @@ impl Client {
         format!("/artifacts/{}", self.post(&format!("{thread}/artifacts"), draft).await.ok()["id"])
     }
 
+    pub async fn upload(&self, thread: &str, name: &str, file: impl Into<reqwest::Body>) -> Answer {
+        Answer::to(self.request(Method::POST, &format!("{thread}/datasets?name={name}")).body(file)).await
+    }
+
     pub async fn artifacts(&self, thread: &str) -> Vec<Value> {
         let list = self.get(&format!("/artifacts?chatId={}", thread.trim_start_matches("/threads/"))).await.ok();
         list["artifacts"].as_array().unwrap().clone()

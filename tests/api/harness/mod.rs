@@ -103,6 +103,13 @@ impl TestApp {
         client
     }
 
+    /// In bytes, of the server alone. Only Linux tells.
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub fn peak_memory(&self) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.as_ref().unwrap().id())).unwrap();
+        status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<usize>().unwrap() * 1024
+    }
+
     pub fn cluster(&self) -> PathBuf {
         self.data.path().join("postgres")
     }

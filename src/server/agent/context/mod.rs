@@ -1,5 +1,6 @@
 //! What the model is told at the start of a turn. Payloads stay out: it gets pointers, and asks.
 
+mod datasets;
 mod hand_edits;
 mod replay;
 mod workspace;
@@ -57,6 +58,7 @@ impl Context {
             brief: briefs::get(&mut tx, thread).await?,
             standing: briefs::standing(&mut tx).await?,
             artifacts: artifact_list::of_thread(&mut tx, thread).await?,
+            datasets: datasets::block(&mut tx, thread).await?,
             hand_edits: match last_answer {
                 Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
                 None => String::new(),

@@ -4,6 +4,7 @@ use crate::domain::artifact::ArtifactSummary;
 use crate::domain::brief::{Brief, Preference, Strength};
 use crate::domain::document::Document;
 use crate::domain::outline;
+use crate::domain::preview::PreviewReport;
 use crate::domain::text::escape_html;
 use crate::domain::thread::TurnRequest;
 use crate::server::store::turns::Seen;
@@ -16,6 +17,7 @@ pub struct State {
     pub brief: Brief,
     pub standing: Brief,
     pub artifacts: Vec<ArtifactSummary>,
+    pub datasets: String,
     pub hand_edits: String,
 }
 
@@ -35,7 +37,7 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
         }
     };
     let before = format!("<workspace>\n{}{opening}", brief(&state.brief, &state.standing));
-    let mut lines = vec![state.hand_edits.clone()];
+    let mut lines = vec![state.datasets.clone(), state.hand_edits.clone()];
     lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
     lines.extend(open.map(|open| pointer("open_artifact", open)));
@@ -44,6 +46,12 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
         let note = "The message is about this text. To change it, call replace_selection.";
         format!("<selection in=\"{place}\" note=\"{note}\">\n{}\n</selection>", selection.text.trim())
     }));
+    let is_current = |report: &&PreviewReport| {
+        let is_about =
+            |artifact: &ArtifactSummary| (artifact.id, artifact.version) == (report.artifact_id, report.version);
+        !report.problems.is_empty() && state.artifacts.iter().any(is_about)
+    };
+    lines.extend(request.preview.as_ref().filter(is_current).map(PreviewReport::for_model));
     lines.extend(request.is_design().then(|| DESIGN_MODE.into()));
     lines.push("</workspace>".into());
     lines.retain(|line| !line.is_empty());

@@ -116,6 +116,10 @@ impl Call<'_> {
     pub async fn finish(self) -> Result<Answer, Failure> {
         let response = self.stream.finish().await.map_err(|error| self.model.failure(&error))?;
         let failed = |sentence, said: &str| Err(self.model.quoting(Cause::Other, sentence, said));
+        // The library passes over an error in a chunk that also has a choice, as OpenRouter's has.
+        if let Some(said) = response.raw["error"]["message"].as_str() {
+            return failed("The model server reported an error.", said);
+        }
         match (response.finish_reason(), response.stop()) {
             (Some(FinishReason::ContentFilter), _) => failed("The model's content filter refused this reply.", ""),
             (_, StopReason::Error(reason) | StopReason::Aborted(reason)) => {

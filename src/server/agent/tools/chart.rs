@@ -3,17 +3,18 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{IdArgument, Output, Scope, Tool, parse};
-use crate::domain::artifact::Draft;
-use crate::domain::chart::{Chart, ChartKind};
+use super::{IdArgument, Output, Scope, Tool, dataset, parse};
+use crate::domain::chart::{Chart, ChartKind, Look};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::Kind;
-use crate::domain::limits::TITLE_CHARS;
-use crate::domain::text::{counted, shorten};
+use crate::domain::query::Query;
+use crate::domain::text::counted;
+use crate::server::dataset::figures;
+use crate::server::store::datasets;
 
 pub const GENERATE: Tool = Tool {
     name: "chart_generator",
-    description: "Draw a line, bar or pie chart beside the chat.",
+    description: "Draw a chart beside the chat. For an uploaded dataset give `query`, and never retype its numbers; otherwise give `data`.",
     doing: "Drawing a chart…",
     schema,
     run: |scope, arguments| Box::pin(generate(scope, arguments)),
@@ -24,11 +25,11 @@ fn schema() -> Value {
     json!({
         "type": "object",
         "properties": {
-            "chart_type": {"type": "string", "enum": ["line", "bar", "pie"]},
+            "chart_type": {"type": "string", "enum": ["line", "bar", "pie", "scatter"]},
             "title": {"type": "string"},
             "data": {
                 "type": "array",
-                "description": "Rows such as {\"name\": \"Q1\", \"value\": 30}. For several series, give each row a number under each series' name in place of value.",
+                "description": "Rows such as {\"name\": \"Q1\", \"value\": 30}. For several series, give each row a number under each series' name in place of value. In a scatter chart, name is the x number.",
                 "items": {
                     "type": "object",
                     "properties": {"name": {"type": "string"}},
@@ -36,11 +37,14 @@ fn schema() -> Value {
                     "additionalProperties": {"type": "number"},
                 },
             },
+            "query": dataset::schema(),
+            "stacked": {"type": "boolean"},
+            "horizontal": {"type": "boolean"},
             "x_axis_title": {"type": "string"},
             "y_axis_title": {"type": "string"},
             "artifact_id": {"type": "integer", "description": "Only to make the next version of an existing chart."},
         },
-        "required": ["chart_type", "title", "data"],
+        "required": ["chart_type", "title"],
     })
 }
 
@@ -53,9 +57,13 @@ struct Arguments {
 
 async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { chart_type, artifact_id } = parse(&arguments)?;
-    let chart =
-        ChartKind::parse(&chart_type).and_then(|kind| Chart::read(kind, &arguments)).map_err(AppError::Invalid)?;
-    let kind = Kind::Chart(chart.kind);
+    let kind = ChartKind::parse(&chart_type).map_err(AppError::Invalid)?;
+    let chart = match query(&mut scope, &arguments).await? {
+        Some(query) => figures::chart(scope.tx, scope.thread.id, query, Look::read(kind, &arguments)).await?.checked(),
+        // Typed numbers cannot claim a source.
+        None => Chart::read(kind, &arguments).map(|chart| Chart { source: None, ..chart }),
+    };
+    let chart = chart.map_err(AppError::Invalid)?;
 
     let earlier = match artifact_id.filter(|id| id.0 != 0) {
         Some(id) => Some(scope.artifact(id.pick(None)).await?),
@@ -67,17 +75,32 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
             other.id
         )));
     }
-    // An artifact keeps its type, so a chart of another type is a new one.
-    let revises = earlier.filter(|earlier| earlier.kind() == Some(kind)).map(|earlier| earlier.id);
-
-    let title = (!chart.title.is_empty()).then(|| shorten(&chart.title, TITLE_CHARS));
+    let (revises, draft) = (earlier.map(|earlier| earlier.id), chart.draft());
     let summary = format!(
-        "{} {}{} with {}.",
+        "{} {}{} with {}{}.",
         if revises.is_some() { "Updated the" } else { "Created a" },
-        kind.facts().label.to_lowercase(),
-        title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
+        Kind::Chart(kind).facts().label.to_lowercase(),
+        draft.title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
         counted(chart.labels.len(), "data point"),
+        chart.source.map(|source| format!(" {}", source.caption())).unwrap_or_default(),
     );
-    let draft = Draft { artifact_type: kind.facts().artifact_type.into(), title, payload: chart.payload() };
     Ok(Output { artifact: Some(draft), revises, ..Output::new(summary) })
+}
+
+/// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.
+async fn query(scope: &mut Scope<'_>, arguments: &Value) -> AppResult<Option<Query>> {
+    let given = match &arguments["query"] {
+        Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
+        given => given.clone(),
+    };
+    let has_data = ![Value::Null, json!([])].contains(&arguments["data"]);
+    let is_blank = given.as_object().is_none_or(serde_json::Map::is_empty) || (has_data && given["dataset_id"] == 0);
+    if is_blank || (has_data && datasets::of_thread(scope.tx, scope.thread.id).await?.is_empty()) {
+        return Ok(None);
+    }
+    let mut query: Query = parse(&given)?;
+    if query.dataset_id.is_null() {
+        query.dataset_id = arguments["dataset_id"].clone();
+    }
+    Ok(Some(query))
 }

@@ -2,6 +2,7 @@
 
 mod brief;
 mod chart;
+mod dataset;
 mod document;
 mod options;
 mod read_back;
@@ -36,6 +37,7 @@ pub static TOOLS: &[Tool] = &[
     document::READ,
     selection::REPLACE,
     chart::GENERATE,
+    dataset::QUERY,
     text_artifact::CREATE,
     text_artifact::EDIT,
     read_back::LIST,

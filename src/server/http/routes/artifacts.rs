@@ -7,11 +7,13 @@ use serde_json::{Value, json};
 
 use super::AtVersion;
 use crate::domain::artifact::{Artifact, ArtifactFilter, Draft, Pick};
-use crate::domain::error::AppResult;
+use crate::domain::chart::Chart;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::server::http::extract::{Body, Path, Query};
+use crate::server::store::preview_storage::{self, Storage};
 use crate::server::store::{artifact_list, artifacts};
-use crate::server::{Caller, edit};
+use crate::server::{Caller, dataset, edit, off_thread, render};
 
 const PAGE: usize = 200;
 
@@ -82,4 +84,39 @@ pub async fn add_version(
         Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload })
     };
     edit::add_version(&caller, id, next.base_version, change).await.map(Json)
+}
+
+pub async fn storage(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Storage>> {
+    preview_storage::get(&mut caller.begin().await?, id).await.map(Json)
+}
+
+pub async fn store(caller: Caller, Path(id): Path<ArtifactId>, Body(storage): Body<Storage>) -> AppResult<StatusCode> {
+    let mut tx = caller.begin().await?;
+    preview_storage::put(&mut tx, id, storage).await?;
+    tx.commit_with(StatusCode::NO_CONTENT).await
+}
+
+pub async fn refresh(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Artifact>> {
+    dataset::figures::refresh(&caller, id).await?;
+    artifacts::get(&mut caller.begin().await?, Pick::latest(id)).await.map(Json)
+}
+
+#[derive(Deserialize)]
+pub struct Toggled {
+    version: Option<i32>,
+    /// Indexes of series, with commas between them.
+    #[serde(default)]
+    hidden: String,
+}
+
+/// For a legend that was clicked.
+pub async fn drawing(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Query(Toggled { version, hidden }): Query<Toggled>,
+) -> AppResult<Json<Value>> {
+    let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version }).await?;
+    let hidden: Vec<_> = hidden.split(',').filter_map(|index| index.parse().ok()).collect();
+    let html = off_thread(move || Chart::of(&artifact).map(|chart| render::chart::layouts(&chart, &hidden))).await?;
+    Ok(Json(json!({"html": html.map_err(AppError::Invalid)?})))
 }

@@ -9,6 +9,7 @@ use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, AttachmentId};
 use crate::domain::kind::Kind;
+use crate::domain::table::Table;
 use crate::domain::{file_name, language};
 use crate::server::http::extract::{Path, Query};
 use crate::server::store::{artifacts, attachments};
@@ -29,6 +30,8 @@ pub async fn artifact(
     let (name, content) = off_thread(move || file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
     let media_type = match name.rsplit('.').next() {
         Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("csv") => "text/csv; charset=utf-8",
         Some("json") => "application/json",
         Some("html") => "text/html; charset=utf-8",
         Some("md") => "text/markdown; charset=utf-8",
@@ -43,21 +46,27 @@ pub async fn attached(caller: Caller, Path(id): Path<AttachmentId>) -> AppResult
     Ok(([(header::CONTENT_TYPE, file.media_type), (header::CONTENT_DISPOSITION, name)], file.bytes))
 }
 
-/// Its name and content. With no format, a chart is an SVG and anything else its source.
-fn file(artifact: &Artifact, format: &str) -> AppResult<(String, String)> {
-    let chart = match artifact.kind() {
-        Some(Kind::Chart(kind)) => Chart::read(kind, &artifact.payload).ok(),
-        _ => None,
+/// Its name and content. With no format, a chart is an SVG, a table a CSV, and anything else its source.
+fn file(artifact: &Artifact, format: &str) -> AppResult<(String, Vec<u8>)> {
+    let chart = Chart::of(artifact).ok();
+    let table = match artifact.kind() {
+        Some(Kind::Table) => Table::read(&artifact.payload).ok(),
+        _ => chart.as_ref().map(Chart::table),
     };
     let is_source = format.is_empty() || language::extensions(artifact.source_language()).contains(&format);
-    match (format, chart) {
-        ("" | "svg", Some(chart)) => Ok((file_name::of(artifact, Some("svg")), render::chart::standalone(&chart))),
-        _ if is_source => Ok((file_name::of(artifact, None), artifact.source())),
-        ("json", _) => Ok((file_name::of(artifact, Some("json")), format!("{:#}\n", artifact.payload))),
-        _ => Err(AppError::Invalid(format!(
-            "This artifact has no {format:?} format. Leave `format` out, or ask for json."
-        ))),
-    }
+    let (extension, content) = match (format, chart, table) {
+        ("" | "svg", Some(chart), _) => (Some("svg"), render::chart::standalone(&chart).into()),
+        ("png", Some(chart), _) => (Some("png"), render::chart::png(&chart)?),
+        ("" | "csv", _, Some(table)) => (Some("csv"), render::table::csv(&table)?),
+        _ if is_source => (None, artifact.source().into()),
+        ("json", ..) => (Some("json"), format!("{:#}\n", artifact.payload).into()),
+        _ => {
+            return Err(AppError::Invalid(format!(
+                "This artifact has no {format:?} format. Leave `format` out, or ask for json."
+            )));
+        }
+    };
+    Ok((file_name::of(artifact, extension), content))
 }
 
 /// The name in UTF-8, and in ASCII for clients that read no more.

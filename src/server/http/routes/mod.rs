@@ -2,6 +2,7 @@
 
 mod accounts;
 mod artifacts;
+mod datasets;
 mod documents;
 mod download;
 mod models;
@@ -43,10 +44,17 @@ pub fn router() -> Router<Arc<App>> {
         .route("/threads/{thread}/branches", get(threads::branches))
         .route("/threads/{thread}/tools/{tool}", post(threads::run_tool))
         .route("/threads/{thread}/artifacts", post(artifacts::create))
+        .route("/threads/{thread}/datasets", post(datasets::upload).get(datasets::list))
+        .route("/threads/{thread}/datasets/{dataset}", delete(datasets::remove))
+        .route("/datasets/{dataset}", get(datasets::show).put(datasets::read_again))
+        .route("/datasets/{dataset}/rows", get(datasets::rows))
         .route("/artifacts", get(artifacts::list))
         .route("/artifacts/{artifact}", get(artifacts::show).patch(artifacts::rename).delete(artifacts::delete))
         .route("/artifacts/{artifact}/versions", get(artifacts::versions).post(artifacts::add_version))
         .route("/artifacts/{artifact}/download", get(download::artifact))
+        .route("/artifacts/{artifact}/storage", get(artifacts::storage).put(artifacts::store))
+        .route("/artifacts/{artifact}/refresh", post(artifacts::refresh))
+        .route("/artifacts/{artifact}/drawing", get(artifacts::drawing))
         .route("/attachments/{attachment}", get(download::attached))
         .route("/messages/{message}/star", put(threads::star).delete(threads::unstar))
         .route("/library", get(threads::library))

@@ -1,15 +1,22 @@
 //! Charts as SVG. Text cannot be measured here, so it is estimated generously and laid out by hand.
 
 mod axes;
+mod hover;
 mod labels;
+mod marks;
 mod pie;
+mod png;
 mod scale;
 mod sheet;
+mod thin;
+mod ticks;
 
 use labels::{fit, width, wrap};
+pub use png::png;
 use sheet::{Anchor, Font, Ink, Sheet};
 
-use crate::domain::chart::{Chart, ChartKind};
+use crate::domain::artifact::Pick;
+use crate::domain::chart::{Chart, ChartKind, Look, Positions, Series};
 use crate::domain::text::escape_html;
 
 /// Text does not survive scaling, so the page gets a layout for each width and shows one.
@@ -18,54 +25,131 @@ const MARGIN: f64 = 16.0;
 const LINE: f64 = 16.0;
 const SWATCH: f64 = 10.0;
 
-/// For the page, in the colours of its theme.
-pub fn responsive(chart: &Chart) -> String {
-    let layout =
-        |(name, width): (&str, f64)| format!("<div class=\"chart-{name}\">{}</div>", draw(chart, width).themed());
-    let title = escape_html(&chart.title);
-    format!("<div class=\"chart\" role=\"img\" aria-label=\"Chart: {title}\">{}</div>", LAYOUTS.map(layout).concat())
+/// What is drawn of a chart.
+struct Figure<'a> {
+    look: &'a Look,
+    labels: &'a [String],
+    /// One that is switched off has no values, and keeps its colour.
+    series: Vec<Series>,
+    positions: Option<Positions>,
+    /// Whether a label names its point, and does not place it.
+    named_points: bool,
+}
+
+impl<'a> Figure<'a> {
+    fn of(chart: &'a Chart, hidden: &[usize]) -> Self {
+        let shown = |(index, series): (usize, &Series)| match hidden.contains(&index) {
+            true => Series { name: series.name.clone(), values: vec![None; series.values.len()] },
+            false => series.clone(),
+        };
+        let positions =
+            matches!(chart.look.kind, ChartKind::Line | ChartKind::Scatter).then(|| chart.positions()).flatten();
+        let series = chart.drawn().enumerate().map(shown).collect();
+        Self { look: &chart.look, labels: &chart.labels, series, positions, named_points: chart.x_series().is_some() }
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> {
+        self.series.iter().flat_map(|series| series.values.iter().flatten().copied())
+    }
+
+    /// Each with its place in the legend.
+    fn shown(&self) -> impl Iterator<Item = (usize, &Series)> {
+        self.series.iter().enumerate().filter(|(_, series)| series.values.iter().any(Option::is_some))
+    }
+
+    fn is_stacked(&self) -> bool {
+        self.look.stacked && self.look.kind == ChartKind::Bar
+    }
+
+    /// Where a bar starts: on those before it that have its sign.
+    fn base(&self, nth: usize, row: usize) -> f64 {
+        let own = self.series[nth].values[row].unwrap_or(0.0);
+        let under = self.series[..nth].iter().filter_map(|series| series.values[row]);
+        if self.is_stacked() { under.filter(|value| (*value < 0.0) == (own < 0.0)).sum() } else { 0.0 }
+    }
+
+    /// Where a mark ends on the value axis.
+    fn reach(&self, nth: usize, row: usize) -> Option<f64> {
+        Some(self.series[nth].values[row]? + self.base(nth, row))
+    }
+
+    fn reaches(&self) -> impl Iterator<Item = f64> {
+        (0..self.series.len()).flat_map(move |nth| (0..self.labels.len()).filter_map(move |row| self.reach(nth, row)))
+    }
+}
+
+/// For the page, in the colours of its theme. `js/chart.ts` brings it to life; the legend of one
+/// that is `stored` can switch series off.
+pub fn responsive(chart: &Chart, stored: Option<Pick>) -> String {
+    let place =
+        stored.map(|Pick { id, version }| format!(" artifact-id=\"{id}\" version=\"{}\"", version.unwrap_or(1)));
+    let (title, layouts) = (escape_html(&chart.look.title), layouts(chart, &[]));
+    format!(
+        "<tandem-chart{}><div class=\"chart\" role=\"img\" aria-label=\"Chart: {title}\">{layouts}</div></tandem-chart>",
+        place.unwrap_or_default()
+    )
+}
+
+pub fn layouts(chart: &Chart, hidden: &[usize]) -> String {
+    let figure = Figure::of(chart, hidden);
+    let layout = |(name, width): (&str, f64)| {
+        let sheet = draw(&figure, width);
+        // JSON is full of double quotes, so single ones keep it short.
+        let marks = serde_json::json!(sheet.marks)
+            .to_string()
+            .replace('\'', "\\u0027")
+            .replace('&', "\\u0026")
+            .replace('<', "\\u003c");
+        format!("<div class=\"chart-{name}\" data-marks='{marks}'>{}</div>", sheet.themed())
+    };
+    LAYOUTS.map(layout).concat()
 }
 
 pub fn thumbnail(chart: &Chart) -> String {
-    draw(chart, LAYOUTS[1].1).themed()
+    draw(&Figure::of(chart, &[]), LAYOUTS[1].1).themed()
 }
 
 /// A file of its own, dark on white.
 pub fn standalone(chart: &Chart) -> String {
-    draw(chart, LAYOUTS[0].1).on_white()
+    draw(&Figure::of(chart, &[]), LAYOUTS[0].1).on_white()
 }
 
-fn draw(chart: &Chart, width: f64) -> Sheet {
+fn draw(figure: &Figure, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width);
     let mut top = MARGIN;
-    for line in wrap(&chart.title, width - 2.0 * MARGIN, Font::TITLE, 3) {
+    for line in wrap(&figure.look.title, width - 2.0 * MARGIN, Font::TITLE, 3) {
         sheet.text(&line, (MARGIN, top + 11.0), Font::TITLE, Anchor::Start);
         top += 24.0;
     }
-    let bottom = match chart.kind {
-        ChartKind::Pie => pie::draw(&mut sheet, chart, top + 12.0),
-        ChartKind::Line | ChartKind::Bar => {
-            let top = legend(&mut sheet, chart, top + 4.0);
-            axes::draw(&mut sheet, chart, top)
+    let bottom = match figure.look.kind {
+        ChartKind::Pie => pie::draw(&mut sheet, figure, top + 12.0),
+        ChartKind::Line | ChartKind::Bar | ChartKind::Scatter => {
+            let top = legend(&mut sheet, figure, top + 4.0);
+            axes::draw(&mut sheet, figure, top)
         }
     };
     sheet.height = bottom + MARGIN;
     sheet
 }
 
-/// Flows the series' names into rows, and gives where they end. A lone `value` needs no naming.
-fn legend(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
-    if matches!(&*chart.series, [only] if only.name == "value" || !chart.y_axis_title.is_empty()) {
+/// Flows the series' names into rows, and gives where they end. A lone series may need no naming.
+fn legend(sheet: &mut Sheet, figure: &Figure, top: f64) -> f64 {
+    let Look { title, y_axis_title, .. } = figure.look;
+    let is_in_title = |name: &str| title.to_lowercase().starts_with(&name.to_lowercase());
+    if matches!(&*figure.series, [only] if matches!(&*only.name, "value" | "y") || !y_axis_title.is_empty() || is_in_title(&only.name))
+    {
         return top;
     }
     let (mut x, mut y) = (MARGIN, top + 10.0);
-    for (index, series) in chart.series.iter().enumerate() {
+    for (index, series) in figure.series.iter().enumerate() {
         let name = fit(&series.name, (sheet.width - 2.0 * MARGIN - 20.0).min(260.0), Font::LEGEND);
         let needs = SWATCH + 6.0 + width(&name, Font::LEGEND);
         if x > MARGIN && x + needs > sheet.width - MARGIN {
-            (x, y) = (MARGIN, y + 20.0);
+            (x, y) = (MARGIN, y + 24.0);
         }
-        key(sheet, (x, y), Ink::Series(index), &name);
+        let is_shown = figure.shown().any(|(shown, _)| shown == index);
+        key(sheet, (x, y), if is_shown { Ink::Series(index) } else { Ink::Grid }, &name);
+        sheet.marks.legend.push([x - 5.0, y - 12.0, x + needs + 5.0, y + 12.0].map(f64::round));
         x += needs + 14.0;
     }
     y + 14.0

@@ -2,18 +2,18 @@
 
 use std::f64::consts::TAU;
 
+use super::hover::{Nearest, Stop};
 use super::labels::{fit, width};
-use super::scale::short;
+use super::scale::{full, short};
 use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
-use super::{MARGIN, SWATCH, key};
-use crate::domain::chart::Chart;
+use super::{Figure, MARGIN, SWATCH, key};
 
 /// More colours than this cannot be told apart. The smallest slices are then joined in a grey one.
 const MAX_ENTRIES: usize = 12;
 const ROW: f64 = 23.0;
 
 /// Gives where the drawing ends.
-pub fn draw(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
+pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
     let values = chart.series.iter().flat_map(|series| &series.values);
     let mut slices: Vec<_> =
         chart.labels.iter().zip(values).filter_map(|(label, value)| Some((label, (*value)?))).collect();
@@ -43,6 +43,19 @@ pub fn draw(sheet: &mut Sheet, chart: &Chart, top: f64) -> f64 {
     };
 
     if total > 0.0 {
+        (sheet.marks.by, sheet.marks.area) =
+            (Nearest::Angle, [centre.0 - radius, centre.1 - radius, centre.0 + radius, centre.1 + radius]);
+        let mut end = 0.0;
+        for (index, (label, value)) in entries.iter().enumerate() {
+            end += value / total;
+            let angle = (end - value / total / 2.0) * TAU;
+            let middle = (centre.0 + radius * 0.7 * angle.sin(), centre.1 - radius * 0.7 * angle.cos());
+            sheet.marks.stops.push(Stop::new(
+                label,
+                end,
+                [(index, middle, format!("{} ({:.1}%)", full(*value), value / total * 100.0))],
+            ));
+        }
         wedges(
             sheet,
             centre,

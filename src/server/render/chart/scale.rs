@@ -27,7 +27,7 @@ impl Scale {
         Self { ticks: (first..=last.max(first + 1)).map(|index| index as f64 * step).collect(), step }
     }
 
-    fn ends(&self) -> (f64, f64) {
+    pub fn ends(&self) -> (f64, f64) {
         (self.ticks[0], self.ticks[self.ticks.len() - 1])
     }
 
@@ -67,6 +67,11 @@ pub fn short(value: f64) -> String {
     let digits = if suffix.is_empty() { 3.0 } else { 2.0 };
     let decimals = if size == 0.0 { 0.0 } else { digits - (size / unit).log10().floor() };
     trimmed(&grouped(value / unit, decimals.max(0.0) as usize)).to_owned() + suffix
+}
+
+/// One value with all its digits, or four decimals.
+pub fn full(value: f64) -> String {
+    if value.abs() < 1.0 || is_extreme(value.abs()) { short(value) } else { trimmed(&grouped(value, 4)).into() }
 }
 
 fn scientific(value: f64, decimals: usize) -> String {

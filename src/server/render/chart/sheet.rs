@@ -3,6 +3,8 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
+use super::hover::Marks;
+
 /// Plotters has whole-number coordinates, so it draws this many times larger than the sheet.
 const GRAIN: f64 = 4.0;
 /// Its SVG backend divides font sizes by this.
@@ -12,10 +14,11 @@ const FONTS: &str = "system-ui, -apple-system, Segoe UI, Roboto, Helvetica, Aria
 /// Keeps a grid line from running through text.
 const HALO: &str = " stroke=\"#FFFFFF\" stroke-width=\"14\" paint-order=\"stroke\"";
 
-/// Light-theme colours. The page's stylesheet has each one's variable, for both themes.
+/// Light-theme colours: six of Okabe and Ito's, which colour-blind readers can tell apart, then six of
+/// Paul Tol's. The page's stylesheet has each one's variable, for both themes.
 const SERIES: [u32; 12] = [
-    0x4F5BD5, 0xE8862B, 0x1A9E8F, 0xD6497B, 0x4BA8E8, 0x8B5CC7, 0xB8A11C, 0x4C9A3F, 0xC4472F, 0x2B5F82, 0x9A6B4A,
-    0xE48FC4,
+    0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0x332288, 0xDDCC77, 0x882255, 0x999933, 0x225555,
+    0xBBCCEE,
 ];
 
 pub type Point = (f64, f64);
@@ -92,11 +95,12 @@ pub struct Sheet {
     pub width: f64,
     pub height: f64,
     pub shapes: Vec<Shape>,
+    pub marks: Marks,
 }
 
 impl Sheet {
     pub fn new(width: f64) -> Self {
-        Self { width, height: 0.0, shapes: Vec::new() }
+        Self { width, height: 0.0, shapes: Vec::new(), marks: Marks::default() }
     }
 
     pub fn rect(&mut self, a: Point, b: Point, ink: Ink) {

@@ -5,7 +5,6 @@ use serde_json::json;
 use super::scale::{Scale, short};
 use super::sheet::Shape;
 use super::*;
-use crate::domain::chart::Series;
 
 #[test]
 fn ticks_are_round_and_written_in_one_unit() {
@@ -47,12 +46,13 @@ fn text_stays_on_the_sheet_and_apart() {
     let stems = [
         "Q",
         "2026-03-",
+        "1",
         "Customer acquisition and retention in region ",
         "東京都の四半期ごとの売上高",
         "WWWWWWWWWWWWWWWWWWWWWWWW",
     ];
-    for case in 0..240 {
-        let kind = [ChartKind::Line, ChartKind::Bar, ChartKind::Pie][case % 3];
+    for case in 0..320 {
+        let kind = [ChartKind::Line, ChartKind::Bar, ChartKind::Pie, ChartKind::Scatter][case % 4];
         let rows = [1, 2, 5, 12, 30, 500][rng.usize(..6)];
         let size = [0.0, 1e-6, 1.0, 5e4, 1e15][rng.usize(..5)];
         let (count, floor) = if kind == ChartKind::Pie {
@@ -66,15 +66,21 @@ fn text_stays_on_the_sheet_and_apart() {
             values: (0..rows).map(|_| Some((rng.f64() + floor) * size)).collect(),
         };
         let chart = Chart {
-            kind,
-            title: stem.repeat(3),
-            x_axis_title: stem.into(),
-            y_axis_title: stem.repeat(2),
+            look: Look {
+                kind,
+                title: stem.repeat(3),
+                x_axis_title: stem.into(),
+                y_axis_title: stem.repeat(2),
+                stacked: case % 3 == 0,
+                horizontal: case % 5 == 0,
+                omitted: Vec::new(),
+            },
+            source: None,
             labels: (0..rows).map(|row| format!("{stem}{row}")).collect(),
             series: (0..count).map(&mut series).collect(),
         };
         for (layout, sheet_width) in LAYOUTS {
-            let sheet = draw(&chart, sheet_width);
+            let sheet = draw(&Figure::of(&chart, &[]), sheet_width);
             let boxes = text_boxes(&sheet);
             for (index, (text, left, right, y)) in boxes.iter().enumerate() {
                 let inside = *left >= 0.0 && *right <= sheet.width && (6.0..=sheet.height - 6.0).contains(y);
@@ -90,12 +96,64 @@ fn text_stays_on_the_sheet_and_apart() {
 
 #[test]
 fn labels_stay_text() {
-    let hostile = "<script>x</script>\u{1} fill=\"#4F5BD5\"";
+    let hostile = "<script>x</script>\u{1}' fill=\"#0072B2\"";
     let chart =
         Chart::read(ChartKind::Bar, &json!({"title": hostile, "data": [{"name": hostile, "value": 1}]})).unwrap();
-    for svg in [responsive(&chart), standalone(&chart)] {
+    for svg in [responsive(&chart, None), standalone(&chart)] {
         assert!(svg.contains("&lt;script&gt;") && !svg.contains("<script"), "{svg}");
     }
     assert!(!standalone(&chart).contains('\u{1}'));
-    assert!(responsive(&chart).contains("fill=\"var(--chart-1, #4F5BD5)\""));
+    assert!(responsive(&chart, None).contains("fill=\"var(--chart-1, #0072B2)\""));
+}
+
+fn drawn(kind: ChartKind, given: serde_json::Value, hidden: &[usize]) -> Sheet {
+    draw(&Figure::of(&Chart::read(kind, &given).unwrap(), hidden), 760.0)
+}
+
+fn lines(sheet: &Sheet) -> Vec<&Vec<(f64, f64)>> {
+    sheet
+        .shapes
+        .iter()
+        .filter_map(|shape| if let Shape::Line(points, _, Ink::Series(_)) = shape { Some(points) } else { None })
+        .collect()
+}
+
+#[test]
+fn dates_and_numbers_stand_at_their_true_distance_and_in_order() {
+    for (labels, ticks) in [
+        (["2026-01-11", "2026-01-01", "2026-01-02"], "5 Jan"),
+        (["2020", "2010", "2011"], "2016"),
+        (["10", "0", "1"], "6"),
+    ] {
+        let sheet = drawn(ChartKind::Line, json!({"labels": labels, "values": [100, 200, 300]}), &[]);
+        let [a, b, c] = lines(&sheet)[0][..] else { panic!("three points") };
+        assert!(((c.0 - a.0) / (b.0 - a.0) - 10.0).abs() < 0.02, "{labels:?}");
+        let texts: Vec<_> = text_boxes(&sheet).into_iter().map(|(text, ..)| text).collect();
+        assert!(texts.contains(&ticks), "{texts:?}");
+    }
+}
+
+#[test]
+fn a_long_series_keeps_its_peak_and_its_gap() {
+    let value = |row: usize| (!(10_000..11_000).contains(&row)).then_some(if row == 31_337 { 900 } else { row % 7 });
+    let sheet = drawn(
+        ChartKind::Line,
+        json!({"data": (0..50_000).map(|row| json!([row, value(row)])).collect::<Vec<_>>()}),
+        &[],
+    );
+    let [before, after] = lines(&sheet)[..] else { panic!("one gap") };
+    assert!(before.len() + after.len() < 2_000);
+    let [_, top, _, bottom] = sheet.marks.area;
+    assert_eq!(after.iter().filter(|(_, y)| *y < top.midpoint(bottom)).count(), 1);
+    assert!(json!(sheet.marks).to_string().contains("\"31337\""));
+}
+
+#[test]
+fn a_stack_shows_its_total_of_the_series_that_are_on() {
+    let given = json!({"stacked": true, "data": [{"name": "Q1", "a": 31, "b": -7, "c": 12}]});
+    for (hidden, totals) in [(&[][..], ["−7", "43"]), (&[0], ["−7", "12"])] {
+        let sheet = drawn(ChartKind::Bar, given.clone(), hidden);
+        let texts: Vec<_> = text_boxes(&sheet).into_iter().map(|(text, ..)| text).collect();
+        assert_eq!(texts[texts.len() - 2..], totals);
+    }
 }

@@ -11,12 +11,17 @@ use crate::domain::detect::{Fence, cards};
 use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::markdown::repair::repair;
 use crate::domain::message::{Message, segments};
+use crate::domain::text::escape_html;
 
 /// The typesetter recurses, and a stack overflow would end the process. So a formula's size is
 /// bounded, and it gets a stack that holds the deepest one of that size.
 const MAX_FORMULA_BYTES: usize = 4_000;
 const MAX_FORMULA_GROUPS: usize = 400;
 const FORMULA_STACK_BYTES: usize = 32 << 20;
+
+const SLOT: &str = "<div data-slot=\"\"></div>";
+/// Each is a frame that loads a large library.
+const MAX_DIAGRAMS: usize = 20;
 
 const MATH_TAGS: [&str; 25] = [
     "math",
@@ -83,7 +88,8 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         .add_tag_attributes("pre", ["tabindex"])
         .set_tag_attribute_value("table", "tabindex", "0")
         .set_tag_attribute_value("input", "aria-label", "Done")
-        .add_tag_attributes("div", ["data-card"])
+        .add_tag_attributes("div", ["data-slot"])
+        .add_tag_attributes("span", ["data-embed"])
         .add_tag_attributes("input", ["type", "checked", "disabled"])
         .add_tag_attributes("button", ["type", "data-copy", "data-image", "data-alt"])
         .add_url_schemes(["data"])
@@ -131,34 +137,42 @@ fn nests_modestly(markdown: &str) -> bool {
     })
 }
 
+/// What `stand_in` gives is our own markup, and goes in after the sanitiser.
 fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
     let extras =
         Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: nests_modestly(markdown), scope };
-    SANITISER.clean(&html::render(markdown, extras, stand_in)).to_string()
+    let mut fillings = Vec::new();
+    let mut slot = |code: &NodeCodeBlock, line: usize| {
+        fillings.push(stand_in(code, line)?);
+        Some(SLOT.to_owned())
+    };
+    let clean = SANITISER.clean(&html::render(markdown, extras, &mut slot)).to_string();
+    let mut fillings = fillings.iter();
+    clean.split(SLOT).flat_map(|part| [part, fillings.next().map_or("", String::as_str)]).collect()
 }
 
 /// `scope` keeps its footnote ids apart from others on the page.
 pub fn document(markdown: &str, scope: &str) -> String {
-    render(markdown, scope, &mut |_, _| None)
+    let mut diagrams = 0..MAX_DIAGRAMS;
+    render(markdown, scope, &mut |code, _| {
+        (code.info.trim() == "mermaid" && diagrams.next().is_some()).then(|| {
+            let source = escape_html(&code.literal);
+            format!("<tandem-preview kind=\"mermaid\" mode=\"inline\" name=\"Diagram\" source=\"{source}\"></tandem-preview>")
+        })
+    })
 }
 
 /// The HTML of each segment, with a card for each artifact that was found in the reply.
 pub fn reply(message: &Message) -> Vec<String> {
-    let slot = |index: usize| format!("<div data-card=\"{index}\"></div>");
     let mut unplaced = cards::detected(&message.artifacts);
     let mut rendered = Vec::new();
     for (nth, segment) in segments(&message.text, &message.steps).into_iter().enumerate() {
         let placed = cards::place(segment, &mut unplaced);
-        // Cards are our own markup, and go in after the sanitiser.
-        let mut filling = Vec::new();
         let mut stand_in = |code: &NodeCodeBlock, line: usize| {
             let place = placed.iter().find(|place| *place.lines.start() == line)?;
-            filling.push(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded));
-            Some(slot(filling.len() - 1))
+            Some(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded))
         };
-        let html = render(&repair(segment).text, &format!("m{}-{nth}-", message.id), &mut stand_in);
-        rendered
-            .push(filling.iter().enumerate().fold(html, |html, (index, card)| html.replacen(&slot(index), card, 1)));
+        rendered.push(render(&repair(segment).text, &format!("m{}-{nth}-", message.id), &mut stand_in));
     }
     // An article has no fence to stand in for.
     if let Some(last) = rendered.last_mut() {

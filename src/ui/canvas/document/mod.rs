@@ -1,5 +1,6 @@
 //! The live document: its editor, its rendered view, and whether it is saved.
 
+mod embeds;
 mod marks;
 mod notices;
 mod toolbar;
@@ -28,6 +29,7 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     let (text, state, stored) =
         (RwSignal::from(autosave.text), RwSignal::from(autosave.state), RwSignal::from(autosave.stored));
     let (editor, reading, tinted) = (EditorHandle::default(), RwSignal::new(false), RwSignal::new(false));
+    embeds::draw_in(editor, workspace);
     marks::show_changes(editor, stored, text);
     marks::show_authors(editor, stored, text, thread, tinted);
 
@@ -91,9 +93,11 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
 
 #[component]
 fn Rendered(text: RwSignal<String>) -> impl IntoView {
-    let html = RwSignal::new(None);
+    let (html, workspace) = (RwSignal::new(None), Workspace::of_page());
+    let versions = embeds::versions(workspace);
     Effect::new(move || {
-        let request = render_document(text.get());
+        versions.track();
+        let request = render_document(workspace.thread.get(), text.get());
         Tasks::new().spawn(async move { html.set(Some(request.await)) });
     });
     let content = move || match html.get() {

@@ -4,6 +4,7 @@ use icondata_lu as icons;
 use leptos::html;
 use leptos::prelude::*;
 
+use super::embeds::InsertMenu;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::merge::splice::editor_offsets;
 use crate::domain::{limits, outline};
@@ -42,7 +43,7 @@ pub fn Toolbar(
                 chosen=Signal::derive(move || usize::from(reading.get()))
                 on_choose=move |index| reading.set(index == 1)
             />
-            <div class="tool-group formats" role="group" aria-label="Format" hidden=reading>{FORMATS.map(command)}</div>
+            <div class="tool-group formats" role="group" aria-label="Format" hidden=reading>{FORMATS.map(command)} <InsertMenu editor /></div>
             <div class="tool-group document-tools" hidden=reading>
                 {command(("find", "Find and replace", icons::LuSearch))}
                 <Outline editor text />

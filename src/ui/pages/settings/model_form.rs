@@ -11,7 +11,7 @@ use crate::domain::model::{ListedModel, ModelForm, ModelSpec, OfferedModel, PRES
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Banner, Icon};
+use crate::ui::widgets::{Banner, Check, Icon};
 
 /// A window that a server offers is not taken whole: each message could cost all of it.
 const LARGEST_SUGGESTED_WINDOW: usize = 200_000;
@@ -192,15 +192,5 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
                 <button type="submit" class="button primary" disabled=waiting>"Save model"</button>
             </div>
         </form>
-    }
-}
-
-#[component]
-fn Check(label: &'static str, checked: Signal<bool>, #[prop(into)] on_change: Callback<bool>) -> impl IntoView {
-    view! {
-        <label>
-            <input type="checkbox" prop:checked=checked on:change=move |event| on_change.run(event_target_checked(&event)) />
-            {label}
-        </label>
     }
 }

@@ -1,0 +1,76 @@
+//! Importing and querying a large CSV through the real server, and what that does to another user's stream.
+
+#![allow(clippy::unwrap_used)]
+
+// The benchmark uses only part of the tests' harness.
+#[allow(dead_code, unused_imports)]
+#[path = "../tests/api/harness/mod.rs"]
+mod harness;
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use harness::{Client, Gate, TestApp, chat, text};
+use serde_json::json;
+
+const TOKEN_EVERY: Duration = Duration::from_millis(20);
+
+fn sales(rows: usize) -> Vec<u8> {
+    let (mut rng, mut file) =
+        (fastrand::Rng::with_seed(1), "Order,Day,Region,Product,Customer,Units,Revenue,Paid\n".to_owned());
+    for order in 1..=rows {
+        let day = format!("{}-{:02}-{:02}", rng.u32(2020..2027), rng.u32(1..13), rng.u32(1..29));
+        let region = ["North", "South", "East", "West"][rng.usize(..4)];
+        let (product, customer, units, revenue) =
+            (rng.u32(..200), rng.u32(..50_000), rng.u32(1..50), rng.f64() * 5_000.0);
+        writeln!(
+            file,
+            "{order},{day},{region},Product {product},Customer number {customer},{units},{revenue:.2},{}",
+            rng.bool()
+        )
+        .unwrap();
+    }
+    file.into()
+}
+
+/// How long `work` takes, and the longest that a token of another user's reply waits meanwhile.
+async fn beside_a_stream<T>(app: &TestApp, other: &Client, work: impl Future<Output = T>) -> (T, Duration, Duration) {
+    let gates: Vec<_> = (0..3_000).map(|_| Gate::default()).collect();
+    app.model.reply(gates.iter().flat_map(|gate| [gate.wait(), text("word ")]));
+    let mut stream = other.start_turn(&other.thread().await, json!({"text": "Go"})).await;
+    let (start, mut longest) = (Instant::now(), Duration::ZERO);
+    let listen = async {
+        for gate in &gates {
+            let sent = Instant::now();
+            gate.open();
+            stream.through("text").await;
+            longest = longest.max(sent.elapsed());
+            tokio::time::sleep(TOKEN_EVERY).await;
+        }
+    };
+    let made = tokio::select! { made = work => made, () = listen => panic!("the work outlasted the stream") };
+    (made, start.elapsed(), longest)
+}
+
+#[tokio::main]
+async fn main() {
+    for rows in [100_000, 1_000_000] {
+        let (app, user, thread) = chat().await;
+        let (other, file) = (app.user().await, sales(rows));
+        let megabytes = file.len() as f64 / 1e6;
+        let (dataset, time, delay) = beside_a_stream(&app, &other, user.upload(&thread, "sales.csv", file)).await;
+        assert_eq!(dataset.ok()["row_count"], rows);
+        println!(
+            "{rows} rows, {megabytes:.0} MB: import {time:.2?}, peak memory {} MB, longest token delay {delay:.0?}",
+            app.peak_memory() >> 20
+        );
+
+        let query = json!({
+            "filters": [{"column": "Day", "op": ">=", "value": "2023"}, {"column": "Region", "op": "!=", "value": "West"}],
+            "group_by": ["Product"], "aggregates": [{"fn": "sum", "column": "Revenue"}],
+        });
+        let (result, time, delay) = beside_a_stream(&app, &other, user.tool(&thread, "query_dataset", query)).await;
+        assert_eq!(result["data"]["row_count"], 200);
+        println!("{rows} rows: filtered group-by {time:.2?}, longest token delay {delay:.0?}");
+    }
+}

@@ -1,0 +1,41 @@
+// A React artifact as a page: its component is found and mounted, with Tailwind.
+import type { ComponentType } from "react";
+import type { Libraries } from "./libraries";
+import type { Page } from "./page";
+import type { Job } from "./protocol";
+import { report } from "./report";
+import { asModule, prepareScript, runScript } from "./scripts";
+import { named } from "./source";
+
+const MOUNTS_ITSELF = /\b(createRoot|ReactDOM\.render)\s*\(/;
+
+/** `$$typeof` marks the results of `memo` and `forwardRef`, and also elements and contexts. */
+function isComponent(value: unknown): value is ComponentType {
+  return typeof value === "function" || /memo|forward_ref/.test(String((value as { $$typeof?: symbol } | null)?.$$typeof?.description));
+}
+
+/** Mounts the first candidate that is a component. */
+export function mount(...candidates: unknown[]): void {
+  const { React, ReactDOM } = window as unknown as { React: typeof import("react"); ReactDOM: typeof import("react-dom/client") };
+  const component = candidates.find(isComponent);
+  if (!component) return report("error", "There is no component to show. Export one as the default.");
+  ReactDOM.createRoot(document.getElementById("root") ?? document.body).render(React.createElement(component));
+}
+
+export async function componentPage({ source }: Job, libraries: Libraries): Promise<Page> {
+  const script = await prepareScript(source, [0, source.length], "jsx", libraries);
+  if (!script) return { html: "" };
+  // A component is usually written after the ones that it is made of.
+  const names = [...script.components].reverse().sort((a, b) => Number(b === "App") - Number(a === "App"));
+  const mounting = MOUNTS_ITSELF.test(source) ? "" : `\n;tandemFrame.mount(exports.default, module.exports, ${names.join()})`;
+  const tags = ["react", "tailwindcss"].map((name) => libraries.tagsForImport(name, null)).join("");
+  return {
+    html: `<meta name="viewport" content="width=device-width">${script.tags}${tags}<body><div id="root"></div>`,
+    parsed() {
+      // Snippets often use hooks without importing them.
+      const react = Object.entries(libraries.require("react") as object);
+      Object.assign(window, Object.fromEntries(react.filter(([name]) => /^(use[A-Z]|Fragment|memo|forwardRef|createContext)/.test(name))));
+      runScript(named(asModule(script.code + mounting), 1), "module");
+    },
+  };
+}

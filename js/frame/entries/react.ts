@@ -1,0 +1,7 @@
+// React, under the names that its CDN builds use.
+import PropTypes from "prop-types";
+import React from "react";
+import ReactDOM from "react-dom";
+import ReactIs from "react-is";
+
+Object.assign(window, { React, ReactDOM, ReactIs, PropTypes });

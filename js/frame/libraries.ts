@@ -1,0 +1,91 @@
+// Gives a page our copy of each library that it asks for, and names the ones that we lack.
+import { byImport, COMPILER, type Wanted } from "./catalog";
+import { send } from "./channel";
+import type { Compile } from "./compile";
+import { Interruption } from "./interruption";
+import type { Job } from "./protocol";
+import { report } from "./report";
+
+// `currentScript` is only set while this file first runs.
+const folder = (document.currentScript as HTMLScriptElement).src;
+
+export class Libraries {
+  /** The page's import map. */
+  aliases: Record<string, unknown> = {};
+  readonly #embedded: Job["files"];
+  readonly #taken = new Set<string>();
+  readonly #loading = new Map<string, Promise<unknown>>();
+
+  constructor(embedded: Job["files"]) {
+    this.#embedded = embedded;
+  }
+
+  /** The tags that load what is wanted, less any that the page has been given. */
+  tags(wanted: Wanted, line: number | null, as: "script" | "stylesheet" = "script"): string {
+    const { library } = this.#announce(wanted, line);
+    const files = as === "stylesheet" && library?.stylesheet ? [library.stylesheet] : (library?.scripts ?? []);
+    const tag = (file: string) =>
+      // `crossorigin` lets an exception from a library keep its message.
+      file.endsWith(".css") ? `<link rel="stylesheet" href="${this.#take(file)}">` : `<script crossorigin src="${this.#take(file)}"></script>`;
+    return files.filter((file) => !this.#taken.has(file)).map(tag).join("");
+  }
+
+  tagsForImport(specifier: string, line: number | null): string {
+    const wanted = this.#imported(specifier);
+    if (!specifier.endsWith(".css")) return this.tags(wanted, line);
+    if (wanted.library) return this.tags(wanted, line, "stylesheet");
+    send({ type: "notice", text: `Not available here: ${specifier}` });
+    return "";
+  }
+
+  require = (specifier: string): unknown => {
+    if (specifier.endsWith(".css")) return {};
+    const { library, name } = this.#imported(specifier);
+    if (!library) throw new Interruption(`${name} is not available in a preview.`);
+    return Reflect.get(window, library.global);
+  };
+
+  import = async (specifier: string): Promise<object> => {
+    for (const file of this.#announce(this.#imported(specifier), null).library?.scripts ?? []) await this.#load(file);
+    const exported = this.require(specifier) as object;
+    return { ...exported, default: exported };
+  };
+
+  async compiler(): Promise<Compile> {
+    await this.#load(COMPILER);
+    return Reflect.get(window, "tandemCompile") as Compile;
+  }
+
+  #imported(specifier: string): Wanted {
+    const alias = this.aliases[specifier];
+    return byImport(typeof alias === "string" ? alias : specifier);
+  }
+
+  #announce(wanted: Wanted, line: number | null): Wanted {
+    if (wanted.mismatch) send({ type: "notice", text: wanted.mismatch });
+    if (!wanted.library && !wanted.builtIn) {
+      send({ type: "notice", text: `Not available here: ${wanted.name}` });
+      report("error", `${wanted.name} is not available: a preview is one file, with no network.`, line);
+    }
+    return wanted;
+  }
+
+  #take(file: string): string {
+    this.#taken.add(file);
+    send({ type: "uses", file });
+    if (!this.#embedded) return new URL(file, folder).href;
+    const type = file.endsWith(".css") ? "text/css" : "text/javascript";
+    return URL.createObjectURL(new Blob([this.#embedded[file] ?? ""], { type: `${type};charset=utf-8` }));
+  }
+
+  async #load(file: string): Promise<void> {
+    if (!this.#taken.has(file)) {
+      const loading = new Promise((onload, reject) => {
+        const onerror = () => reject(new Error(`Tandem's ${file} could not be loaded.`));
+        document.head.append(Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file), onload, onerror }));
+      });
+      this.#loading.set(file, loading);
+    }
+    await this.#loading.get(file);
+  }
+}

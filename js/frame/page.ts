@@ -1,0 +1,132 @@
+// Rewrites a page for the frame: our libraries for its CDN's, compiled scripts, and stamped elements.
+import { type DefaultTreeAdapterTypes, parse, type Token } from "parse5";
+import { byAddress, isWebFont, LIBRARIES } from "./catalog";
+import type { Dialect } from "./compile";
+import { withoutRemoteBackgrounds } from "./images";
+import type { Libraries } from "./libraries";
+import type { Job } from "./protocol";
+import { report } from "./report";
+import { asModule, prepareScript, runScript } from "./scripts";
+import { applyEdits, type Edit, insert, named, stamp } from "./source";
+
+type Tag = DefaultTreeAdapterTypes.Element & { sourceCodeLocation: Token.ElementLocation & { startTag: Token.Location } };
+
+const UNSTAMPED = new Set(["html", "head", "meta", "title", "base", "link", "script", "style", "br"]);
+const HINTS = /preconnect|prefetch|preload|prerender/i;
+const DIALECTS: [RegExp, Dialect][] = [
+  [/^((text|application)\/(java|ecma)script)?$/, "classic"],
+  [/^module$/, "module"],
+  [/^text\/(babel|[jt]sx|typescript)$/, "jsx"],
+];
+
+const attribute = (tag: Pick<Tag, "attrs">, name: string) => tag.attrs.find((found) => found.name === name)?.value;
+
+/** The elements that are written in the source, once each: the parser repeats some to mend nesting. */
+function tagsIn(parent: DefaultTreeAdapterTypes.ParentNode, found = new Map<number, Tag>()): Map<number, Tag> {
+  for (const node of parent.childNodes) {
+    if (!("tagName" in node)) continue;
+    const start = node.sourceCodeLocation?.startTag?.startOffset;
+    if (start !== undefined && !found.has(start)) found.set(start, node as Tag);
+    // Mermaid reads its element's HTML as the diagram.
+    if (!attribute(node, "class")?.split(/\s+/).includes("mermaid")) tagsIn("content" in node ? node.content : node, found);
+  }
+  return found;
+}
+
+class Rewrite {
+  /** Scripts in JSX, which run once the page is parsed, as they do under Babel. */
+  readonly late: (() => void)[] = [];
+  readonly #source: string;
+  readonly #libraries: Libraries;
+  /** A downloaded page has the network, so what we lack stays in it. */
+  readonly #sealed: boolean;
+
+  constructor({ source, files }: Job, libraries: Libraries) {
+    this.#source = source;
+    this.#libraries = libraries;
+    this.#sealed = !files;
+  }
+
+  async editsFor(tag: Tag): Promise<Edit[]> {
+    const { startOffset: start, endOffset: end, startTag, attrs } = tag.sourceCodeLocation;
+    if (tag.tagName === "script" || tag.tagName === "link") {
+      const text = tag.tagName === "link" ? this.#link(tag) : await this.#script(tag);
+      return text === null ? [] : [{ start, end: Math.max(end, this.#content(tag)[1]), text }];
+    }
+    if (!this.#sealed) return [];
+    if (tag.tagName === "style") return [this.#styles(...this.#content(tag))];
+    if (UNSTAMPED.has(tag.tagName)) return [];
+    const stamped = insert(start + 1 + tag.tagName.length, stamp(start, Math.max(end, startTag.endOffset)));
+    return attrs?.style ? [stamped, this.#styles(attrs.style.startOffset, attrs.style.endOffset)] : [stamped];
+  }
+
+  #content({ sourceCodeLocation: { startTag, endTag }, childNodes }: Tag): [number, number] {
+    return [startTag.endOffset, endTag?.startOffset ?? childNodes.at(-1)?.sourceCodeLocation?.endOffset ?? startTag.endOffset];
+  }
+
+  #styles(start: number, end: number): Edit {
+    return { start, end, text: withoutRemoteBackgrounds(this.#source.slice(start, end)) };
+  }
+
+  /** What stands in for the tag, or `null` to leave it. */
+  #link(tag: Tag): string | null {
+    const [relation = "", address = ""] = [attribute(tag, "rel"), attribute(tag, "href")];
+    if (this.#sealed && HINTS.test(relation)) return "";
+    if (!/stylesheet/i.test(relation)) return null;
+    if (!isWebFont(address)) return this.#external(tag, address, "stylesheet");
+    report("log", `A system font stands in for ${address}`, tag.sourceCodeLocation.startLine);
+    return this.#sealed ? "" : null;
+  }
+
+  #external(tag: Tag, address: string, as: "script" | "stylesheet"): string | null {
+    if (/^data:/i.test(address)) return null;
+    const wanted = byAddress(address);
+    const tags = this.#libraries.tags(wanted, tag.sourceCodeLocation.startLine, as);
+    return this.#sealed || wanted.library || wanted.builtIn ? tags : null;
+  }
+
+  async #script(tag: Tag): Promise<string | null> {
+    const [address, type = ""] = [attribute(tag, "src"), attribute(tag, "type")?.trim().toLowerCase()];
+    const range = this.#content(tag);
+    if (address) return this.#external(tag, address, "script");
+    if (type === "importmap") return this.#importMap(tag, this.#source.slice(...range));
+    const dialect = DIALECTS.find(([pattern]) => pattern.test(type))?.[1];
+    // A script within SVG is escaped as XML, so its source is not its code.
+    if (!dialect || !tag.namespaceURI.endsWith("xhtml")) return null;
+
+    const script = await prepareScript(this.#source, range, dialect, this.#libraries);
+    if (!script) return "";
+    const code = named(script.isModule ? asModule(script.code) : script.code, script.firstLine);
+    if (dialect !== "jsx") return `${script.tags}${this.#source.slice(tag.sourceCodeLocation.startOffset, range[0])}${code}</script>`;
+    this.late.push(() => runScript(code, script.isModule ? "module" : ""));
+    return (script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
+  }
+
+  #importMap(tag: Tag, json: string): string {
+    try {
+      Object.assign(this.#libraries.aliases, (JSON.parse(json) as { imports?: object }).imports);
+    } catch {
+      report("error", "The import map is not valid JSON.", tag.sourceCodeLocation.startLine);
+    }
+    return "";
+  }
+}
+
+/** What to write into the frame, and what to do once that is parsed. */
+export interface Page {
+  html: string;
+  parsed?: () => void | Promise<void>;
+}
+
+/** A snippet for someone's own site has Tailwind's classes, and takes its styles for granted. */
+function assumesTailwind({ kind, source }: Job): boolean {
+  return kind !== "svg" && !/<(style|link)\b|tailwindcss/i.test(source) && /class="[^"]{0,200}\b(bg|text)-[a-z]+-[1-9]00\b/.test(source);
+}
+
+export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
+  const rewrite = new Rewrite(job, libraries);
+  const edits: Edit[] = [];
+  for (const tag of tagsIn(parse(job.source, { sourceCodeLocationInfo: true })).values()) edits.push(...(await rewrite.editsFor(tag)));
+  const assumed = assumesTailwind(job) ? libraries.tagsForImport("tailwindcss", null) : "";
+  return { html: assumed + applyEdits(job.source, edits), parsed: () => rewrite.late.forEach((run) => run()) };
+}

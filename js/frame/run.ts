@@ -1,0 +1,74 @@
+// Runs a job: prepares its page, puts the stand-ins and watchers in place, and writes it into this document.
+import { watchBlank } from "./blank";
+import { listen, send } from "./channel";
+import { componentPage, mount } from "./component";
+import { provideDialogs } from "./dialogs";
+import { replaceImages } from "./images";
+import { Libraries } from "./libraries";
+import { catchLinks } from "./links";
+import { loopGuard } from "./loops";
+import { htmlPage } from "./page";
+import { offerPicking } from "./pick";
+import { picturePage } from "./picture";
+import type { Job } from "./protocol";
+import { watchConsole, watchExceptions, watchRequests } from "./report";
+import { provideStorage } from "./storage";
+
+const PAGES = { html: htmlPage, design: htmlPage, react: componentPage, svg: picturePage, mermaid: picturePage };
+const ROLL_CALL = "tandem-roll-call";
+
+/** A page that focuses a field as it loads would take the keyboard from someone who is typing. */
+function leaveFocusAlone(): void {
+  const focus = Reflect.get(HTMLElement.prototype, "focus");
+  HTMLElement.prototype.focus = function (options) {
+    if (document.hasFocus()) focus.call(this, options);
+  };
+}
+
+function addListeners(job: Job): void {
+  listen();
+  offerPicking(job);
+  watchExceptions(job.source);
+  watchRequests(job.source);
+  provideDialogs(job.answers ?? []);
+  catchLinks();
+  replaceImages();
+  addEventListener("load", () => send({ type: "shown" }));
+  addEventListener(ROLL_CALL, (event) => event.preventDefault());
+}
+
+function supervise(job: Job): void {
+  watchConsole();
+  provideStorage(job.storage);
+  leaveFocusAlone();
+  addListeners(job);
+  // A late `document.write` replaces the page, and drops every listener with it.
+  const unheard = () => dispatchEvent(new Event(ROLL_CALL, { cancelable: true }));
+  new MutationObserver(() => unheard() && addListeners({ ...job, answers: [] })).observe(document, { childList: true });
+  // A second lock, for browsers that do not know the header which blocks WebRTC.
+  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
+}
+
+const next = (type: string) => new Promise((resume) => addEventListener(type, resume, { once: true }));
+
+export async function run(job: Job): Promise<void> {
+  const sealed = !job.files;
+  const libraries = new Libraries(job.files);
+  // `document.open` does nothing while the shell is being parsed.
+  if (document.readyState !== "complete") await next("load").then(() => new Promise((resume) => setTimeout(resume)));
+  const page = await PAGES[job.kind](job, libraries);
+  const title = document.title;
+
+  document.open();
+  if (sealed) supervise(job);
+  Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, mount, turn: sealed ? loopGuard() : undefined } });
+  const drawn = next("DOMContentLoaded").then(page.parsed);
+  // The base keeps `#links` inside a `srcdoc` frame.
+  const base = location.href === "about:srcdoc" ? '<base href="about:srcdoc">' : "";
+  document.write(`<!doctype html>${base}${page.html}`);
+  document.close();
+
+  await drawn;
+  if (sealed) watchBlank();
+  else document.title ||= title;
+}

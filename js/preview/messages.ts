@@ -1,0 +1,48 @@
+// Checks the shape and size of what a frame says. The page in it can send anything.
+import { FILES } from "../frame/catalog";
+import { AREAS, DIALOGS, type FromFrame, type Items, LEVELS, sizeOf, STORAGE_BYTES, TEXT_LENGTH } from "../frame/protocol";
+
+const FILE_BYTES = 50_000_000;
+const ANSWERS = 50;
+
+type Check = (value: unknown) => boolean;
+
+const text: Check = (value) => typeof value === "string" && value.length <= TEXT_LENGTH;
+const count: Check = (value) => Number.isInteger(value) && (value as number) >= 0 && (value as number) < 2 ** 31;
+const oneOf = (values: readonly unknown[]): Check => (value) => values.includes(value);
+const orNull = (check: Check): Check => (value) => value === null || check(value);
+
+const items: Check = (value) =>
+  typeof value === "object" &&
+  value !== null &&
+  Object.getPrototypeOf(value) === Object.prototype &&
+  Object.values(value).every((item) => typeof item === "string" && item.length <= STORAGE_BYTES) &&
+  sizeOf(value as Items) <= STORAGE_BYTES;
+
+const address: Check = (value) => text(value) && URL.canParse(value as string) && /^(https?|mailto):$/.test(new URL(value as string).protocol);
+
+const SHAPES: Record<FromFrame["type"], Record<string, Check>> = {
+  ready: {},
+  loaded: {},
+  pong: {},
+  shown: {},
+  "pick-cancelled": {},
+  log: { level: oneOf(LEVELS), text, line: orNull(count) },
+  notice: { text },
+  blank: { blank: oneOf([true, false]) },
+  uses: { file: oneOf([...FILES]) },
+  storage: { area: oneOf(AREAS), items },
+  dialog: { dialog: oneOf(DIALOGS), text, value: text },
+  restart: { answers: (value) => Array.isArray(value) && value.length <= ANSWERS && value.every(orNull(text)) },
+  link: { url: address },
+  picked: { start: count, end: count },
+  height: { height: count },
+  exported: { blob: (value) => value instanceof Blob && value.size <= FILE_BYTES },
+};
+
+export function checked(data: unknown): FromFrame | null {
+  const fields = Object(data) as Record<string, unknown>;
+  if (typeof fields.type !== "string" || !Object.hasOwn(SHAPES, fields.type)) return null;
+  const shape = SHAPES[fields.type as FromFrame["type"]];
+  return Object.entries(shape).every(([name, check]) => check(fields[name])) ? (data as FromFrame) : null;
+}

@@ -1,0 +1,183 @@
+// A full preview: notices above the frame, and the console and controls under it.
+import { CirclePause, ExternalLink, FileDown, RotateCw, Square } from "lucide";
+import { type Answer, type Format, type FromFrame, sizeOf } from "../frame/protocol";
+import type { Preview } from "../preview";
+import { Assistant } from "./assistant";
+import { Console } from "./console";
+import { deviceTabs, exportButtons, zoomButtons } from "./controls";
+import { button, described, element, icon, iconButton } from "./dom";
+import { save, singleFile } from "./download";
+import { Notices } from "./notices";
+import { Questions } from "./questions";
+import { Run, wasStuck } from "./run";
+import { Store } from "./storage";
+import { isPicture, type Subject, subjectOf } from "./subject";
+import { onThemeChange } from "./theme";
+
+const TYPING_PAUSE_MS = 350;
+const BLANK = "Nothing is drawn.";
+const HALTS = {
+  stopped: "The preview is stopped.",
+  stuck: "The page stopped answering, so it was closed.",
+  wasStuck: "This page got stuck last time, so it has not been started.",
+  left: "The page tried to go to another address, which a preview cannot do.",
+};
+
+export class Panel implements Preview {
+  readonly #host: HTMLElement;
+  readonly #life = new AbortController();
+  readonly #stage = element("div", "preview-stage");
+  readonly #halt = described(element("div", "empty"), "status");
+  readonly #notices = new Notices();
+  readonly #questions = new Questions();
+  readonly #stored = element("span", "preview-stored");
+  readonly #tab = Object.assign(element("a", "icon-button", icon(ExternalLink)), { target: "_blank", rel: "noopener" });
+  readonly #stop = iconButton(Square, "Stop the preview", () => this.#end("stopped"));
+  readonly #downloads: HTMLButtonElement[];
+  readonly #console: Console;
+  readonly #assistant?: Assistant;
+  #subject: Subject;
+  #run?: Run;
+  #typing?: number;
+  /** What the user has asked the frame for. Unasked, it can neither save a file nor restart itself. */
+  #expected: Format | "restart" | null = null;
+
+  constructor(host: HTMLElement) {
+    this.#host = host;
+    const subject = (this.#subject = subjectOf(host));
+    const picture = isPicture(subject);
+    if (subject.mode === "panel") this.#assistant = new Assistant(host, (on) => this.#run?.tell({ type: "picking", on }));
+    const reset = button("button small", () => this.#reset(), "Reset storage");
+    const present = (...parts: (Element | false | undefined)[]) => parts.filter((part) => part instanceof Element);
+    this.#console = new Console(...present(this.#assistant?.autoFix, ...(picture || subject.mode === "draft" ? [] : [this.#stored, reset])));
+    this.#downloads = picture ? exportButtons((format) => this.#export(format)) : [iconButton(FileDown, "Download as one HTML file", () => void this.#download())];
+    this.#tab.ariaLabel = this.#tab.title = "Open in its own tab";
+
+    const reload = iconButton(RotateCw, "Reload the preview", () => this.#start());
+    const actions = present(subject.kind === "design" && deviceTabs(this.#stage), this.#assistant?.pick, reload, this.#stop, ...this.#downloads, subject.mode === "panel" && this.#tab);
+    const bar = element("div", "preview-bar", ...present(this.#console.toggle, this.#assistant?.fix), element("div", "preview-actions", ...actions));
+    const zoom = picture && zoomButtons((zoom) => this.#run?.tell({ type: "zoom", zoom }));
+    this.#stage.append(...present(this.#halt, zoom, this.#questions.element));
+    host.append(this.#notices.element, this.#stage, this.#console.element, bar);
+
+    if (picture) onThemeChange(() => this.#stop.disabled || this.#start(), this.#life.signal);
+    this.#startUnlessStuck();
+  }
+
+  update(): void {
+    const [before, now] = [this.#subject, subjectOf(this.#host)];
+    this.#subject = now;
+    this.#run?.retitle(now.name);
+    if (now.source === before.source && now.version === before.version) return;
+    if (now.mode !== "draft") return this.#startUnlessStuck();
+    clearTimeout(this.#typing);
+    this.#typing = setTimeout(() => this.#start(), TYPING_PAUSE_MS);
+  }
+
+  dispose(): void {
+    this.#life.abort();
+    clearTimeout(this.#typing);
+    this.#run?.stop();
+    this.#assistant?.dispose();
+  }
+
+  #startUnlessStuck(): void {
+    this.#run?.stop();
+    this.#tab.href = `/preview/${this.#subject.id}?version=${this.#subject.version}`;
+    if (!wasStuck(this.#subject)) return this.#start();
+    this.#clear();
+    this.#end("wasStuck");
+  }
+
+  #start(answers: Answer[] = []): void {
+    this.#run?.stop();
+    this.#clear();
+    this.#halt.hidden = true;
+    this.#stop.disabled = false;
+    this.#run = new Run(this.#stage, this.#subject, answers, {
+      hear: (message) => this.#hear(message),
+      notice: (text) => this.#notices.add(text),
+      lost: (how) => {
+        this.#end(how);
+        this.#problem(HALTS[how]);
+      },
+    });
+  }
+
+  #clear(): void {
+    this.#expected = null;
+    for (const part of [this.#notices, this.#questions, this.#console]) part.clear();
+    for (const download of this.#downloads) download.disabled = true;
+    this.#assistant?.begin(this.#subject);
+  }
+
+  #end(why: keyof typeof HALTS): void {
+    this.#run?.stop();
+    this.#questions.clear();
+    this.#assistant?.setPicking(false);
+    this.#halt.replaceChildren(icon(CirclePause), element("p", "", HALTS[why]), button("button", () => this.#start(), "Run again"));
+    this.#halt.hidden = false;
+    this.#stop.disabled = true;
+    if (isPicture(this.#subject)) for (const download of this.#downloads) download.disabled = true;
+  }
+
+  #hear(message: FromFrame): void {
+    switch (message.type) {
+      case "log":
+        if (this.#console.add(message.level, message.text, message.line)) this.#assistant?.report(this.#console.problems);
+        return;
+      case "loaded":
+        for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
+        return this.#console.closeIfUnasked();
+      case "ready":
+      case "storage":
+        this.#stored.textContent = `${Math.ceil(sizeOf(this.#run?.store?.areas.local ?? {}) / 1000)} KB of 1 MB stored`;
+        return;
+      case "notice":
+        return this.#notices.add(message.text);
+      case "blank":
+        return message.blank ? this.#notices.add(BLANK) : this.#notices.remove(BLANK);
+      case "link":
+        return this.#questions.link(message.url);
+      case "dialog":
+        return this.#questions.dialog(message.dialog, message.text, message.value, (answer) => {
+          this.#expected = "restart";
+          this.#run?.tell({ type: "answer", answer });
+        });
+      case "restart":
+        if (this.#expected === "restart") this.#start(message.answers);
+        return;
+      case "picked":
+        return this.#assistant?.picked(message.start, message.end);
+      case "pick-cancelled":
+        return this.#assistant?.setPicking(false);
+      case "exported":
+        if (this.#expected === "svg" || this.#expected === "png") save(message.blob, this.#subject.name, this.#expected);
+        this.#expected = null;
+        return;
+    }
+  }
+
+  #problem(text: string): void {
+    this.#hear({ type: "log", level: "error", text, line: null });
+  }
+
+  #reset(): void {
+    this.#run?.stop();
+    if (this.#subject.id !== null) Store.of(this.#subject.id).reset();
+    this.#start();
+  }
+
+  #export(format: Format): void {
+    this.#expected = format;
+    this.#run?.tell({ type: "export", format });
+  }
+
+  async #download(): Promise<void> {
+    try {
+      save(await singleFile(this.#subject, this.#run?.used ?? new Set()), this.#subject.name, "html");
+    } catch {
+      this.#notices.add("The libraries for the download could not be fetched.");
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// One run of an artifact: gives the frame its job and storage, and remembers a run that got stuck.
+import type { Answer, FromFrame, ToFrame } from "../frame/protocol";
+import { isRemembered, remember } from "./remembered";
+import { Sandbox } from "./sandbox";
+import { Store } from "./storage";
+import { isPicture, type Subject } from "./subject";
+import { isDark } from "./theme";
+
+export interface Watcher {
+  hear(message: FromFrame): void;
+  lost(how: "stuck" | "left"): void;
+  notice(text: string): void;
+}
+
+// Set before a run, and cleared once it answers: a page that freezes the tab leaves it behind.
+const mark = ({ id, version, mode }: Subject) => `preview-stuck.${id}.${version}.${mode}`;
+
+export const wasStuck = (subject: Subject): boolean => isRemembered(mark(subject));
+
+export class Run {
+  /** The library files that it has loaded. */
+  readonly used = new Set<string>();
+  readonly store?: Store;
+  readonly #subject: Subject;
+  readonly #life = new AbortController();
+  #sandbox?: Sandbox;
+
+  constructor(stage: Element, subject: Subject, answers: Answer[], watcher: Watcher) {
+    this.#subject = subject;
+    if (subject.id !== null && !isPicture(subject)) this.store = Store.of(subject.id);
+    if (this.store) this.store.onFailure = (text) => watcher.notice(text);
+    addEventListener("pagehide", () => this.#unmarkIfWell(), { signal: this.#life.signal });
+    void Promise.resolve(this.store?.load()).then(() => this.#life.signal.aborted || this.#open(stage, answers, watcher));
+  }
+
+  tell(message: ToFrame): void {
+    this.#sandbox?.tell(message);
+  }
+
+  retitle(title: string): void {
+    if (this.#sandbox) this.#sandbox.frame.title = title;
+  }
+
+  stop(): void {
+    this.#unmarkIfWell();
+    this.#life.abort();
+    this.#sandbox?.remove();
+    this.#sandbox = undefined;
+  }
+
+  #open(stage: Element, answers: Answer[], watcher: Watcher): void {
+    const { kind, source, name, mode } = this.#subject;
+    remember(mark(this.#subject), true);
+    this.#sandbox = new Sandbox(stage, name, {
+      job: () => ({ kind, source, answers, dark: isDark(), storage: this.store?.areas }),
+      health: (well) => remember(mark(this.#subject), !well),
+      lost: (how) => watcher.lost(how),
+      hear: (message) => {
+        if (message.type === "uses") this.used.add(message.file);
+        // Half-typed code must not write over real data.
+        if (message.type === "storage" && mode !== "draft") this.store?.set(message.area, message.items);
+        watcher.hear(message);
+      },
+    });
+  }
+
+  #unmarkIfWell(): void {
+    if (this.#sandbox?.isAnswering) remember(mark(this.#subject), false);
+  }
+}

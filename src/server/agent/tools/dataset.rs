@@ -1,0 +1,79 @@
+//! `query_dataset`.
+
+use serde_json::{Value, json};
+
+use super::{Output, Scope, Tool, parse};
+use crate::domain::error::AppResult;
+use crate::domain::query::{Function, PERIODS, Query};
+use crate::domain::text::{counted_large, shorten};
+use crate::server::dataset::{figures, query};
+
+/// What a model gets of a result. A script gets it all.
+const MODEL_ROWS: usize = 50;
+const MODEL_CELL_CHARS: usize = 200;
+
+pub const QUERY: Tool = Tool {
+    name: "query_dataset",
+    description: "Compute from an uploaded dataset: filter, group, aggregate, sort. Each row of the result has the groups, then the aggregates.",
+    doing: "Querying the data…",
+    schema: || {
+        let mut schema = schema();
+        schema["properties"]["save_as_table"] =
+            json!({"type": "string", "description": "A title, to show the whole result to the user as a table."});
+        schema
+    },
+    run: |scope, arguments| Box::pin(run(scope, arguments)),
+};
+
+/// Narrower than what [`Query`] accepts: this is the shape that we ask for.
+pub fn schema() -> Value {
+    let text = json!({"type": "string"});
+    let names = |description: &str| json!({"type": "array", "items": text, "description": description});
+    let list = |properties: Value, required: &[&str]| json!({"type": "array", "items": {"type": "object", "properties": properties, "required": required}});
+    let ops = ["=", "!=", "<", "<=", ">", ">=", "contains", "empty", "not_empty"];
+    let value = json!({"type": "string", "description": "A date may be a year or a month."});
+    json!({
+        "type": "object",
+        "properties": {
+            "dataset_id": {"type": "integer"},
+            "filters": list(json!({"column": text, "op": {"type": "string", "enum": ops}, "value": value, "values": names("In place of value: any of these.")}), &["column", "op"]),
+            "group_by": names(&format!("Columns. Wrap a date column in a period, as in month(Date): {}.", PERIODS.join(", "))),
+            "aggregates": list(json!({"fn": {"type": "string", "enum": Function::ALL}, "column": text, "as": text}), &["fn"]),
+            "columns": names("For rows as they are, with no groups."),
+            "split_by": {"type": "string", "description": "One series for each value of this column."},
+            "unpivot": names("Wide to long: these columns, or a run such as 1990..2020, become rows of `name` and `value`."),
+            "sort": list(json!({"column": text, "descending": {"type": "boolean"}}), &["column"]),
+            "limit": {"type": "integer"},
+        },
+        "required": ["dataset_id"],
+    })
+}
+
+async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
+    let save = arguments.as_object_mut().and_then(|fields| fields.remove("save_as_table")).unwrap_or_default();
+    let outcome = query::run(scope.tx, scope.thread.id, parse::<Query>(&arguments)?).await?;
+    let title = save.as_str().filter(|title| !title.is_empty()).map(str::to_owned);
+    let artifact = (title.is_some() || save == true).then(|| figures::table(&outcome, title)).transpose()?;
+
+    let mut rows = outcome.table.rows;
+    if let Some(mut room) = scope.sight.read_limit {
+        rows.truncate(MODEL_ROWS);
+        for cell in rows.iter_mut().flatten() {
+            if let Value::String(text) = cell {
+                *text = shorten(text, MODEL_CELL_CHARS);
+            }
+        }
+        rows.retain(|row| {
+            room = room.saturating_sub(json!(row).to_string().len());
+            room > 0
+        });
+    }
+    let note = match (outcome.total, rows.len()) {
+        (0, _) => " Text is compared exactly, unless the op is `contains`.".into(),
+        (total, given) if total > given => format!(" Only the first {given} are given."),
+        _ => String::new(),
+    };
+    let summary = format!("{} {}.{note}", counted_large(outcome.total, "row"), outcome.source.caption());
+    let data = json!({"columns": outcome.table.columns, "rows": rows, "row_count": outcome.total});
+    Ok(Output { artifact, data: Some(data), ..Output::new(summary) })
+}

@@ -1,0 +1,228 @@
+//! A query, checked against its dataset and then fed the chunks.
+
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::filter::Test;
+use super::frame::{self, Cell, Frame, Row};
+use super::group::{Field, Groups, Measure};
+use super::shape::{self, Orders};
+use crate::domain::dataset::Dataset;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::limits::{CHART_ROWS, TABLE_CELLS};
+use crate::domain::query::{Aggregate, Function, Order, Query, Source};
+use crate::domain::table::Table;
+use crate::server::store::datasets::Cells;
+
+const MOST_PARTS: usize = 100;
+
+pub struct Run {
+    frame: Frame,
+    tests: Vec<Test>,
+    work: Work,
+    source: Source,
+}
+
+enum Work {
+    Group(Groups),
+    List(List),
+}
+
+/// Rows as they are. Only the first `most` in order are held.
+struct List {
+    /// Those that are shown, then any that are only sorted by.
+    columns: Vec<usize>,
+    shown: usize,
+    orders: Orders,
+    most: usize,
+    matched: usize,
+    rows: Vec<Vec<Value>>,
+}
+
+impl List {
+    fn new(frame: &Frame, query: &Query) -> AppResult<Self> {
+        let mut columns = query.columns.iter().map(|name| frame.find(name)).collect::<AppResult<Vec<_>>>()?;
+        if let Some(split) = &query.split_by {
+            let split = frame.find(split)?;
+            columns.retain(|column| *column != split);
+            if columns.len() < 2 {
+                return Err(AppError::invalid(
+                    "`split_by` needs `group_by`, or two `columns`: the labels and the values.",
+                ));
+            }
+            columns.insert(columns.len() - 1, split);
+        } else if columns.is_empty() {
+            columns.extend(0..frame.columns.len());
+        }
+        let (shown, mut orders) = (columns.len(), Orders::new());
+        for Order { column, descending } in &query.sort {
+            orders.push((columns.len(), *descending));
+            columns.push(frame.find(column)?);
+        }
+        let most = query.limit.unwrap_or(usize::MAX).min(CHART_ROWS).min(TABLE_CELLS / columns.len());
+        Ok(Self { columns, shown, orders, most, matched: 0, rows: Vec::new() })
+    }
+
+    fn add(&mut self, frame: &Frame, row: &Row) {
+        self.matched += 1;
+        if self.rows.len() < self.most || !self.orders.is_empty() {
+            let cell = |column: &usize| match row.cell(*column) {
+                Cell::Empty => Value::Null,
+                Cell::Number(number) => frame.columns[*column].json(number),
+                Cell::Text(text) => json!(text),
+            };
+            self.rows.push(self.columns.iter().map(cell).collect());
+        }
+        if self.rows.len() > self.most * 2 + 100 {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
+        shape::sort(&mut self.rows, &self.orders);
+        self.rows.truncate(self.most);
+    }
+}
+
+impl Run {
+    pub fn plan(dataset: &Dataset, mut query: Query) -> AppResult<Self> {
+        // Some models fill every field, and write "" or 0 for "none".
+        query.split_by.take_if(|name| name.is_empty());
+        query.limit.take_if(|limit| *limit == 0);
+        query.dataset_id = json!(dataset.id);
+        if query.filters.len() + query.group_by.len() + query.aggregates.len() + query.sort.len() > MOST_PARTS {
+            return Err(AppError::Invalid(format!(
+                "A query takes at most {MOST_PARTS} filters, groups, aggregates and sorts."
+            )));
+        }
+        let frame = Frame::new(&dataset.shape.columns, &query.unpivot)?;
+        let tests = query.filters.iter().map(|filter| Test::new(&frame, filter)).collect::<AppResult<Vec<_>>>()?;
+        let work = if query.group_by.is_empty() && query.aggregates.is_empty() {
+            Work::List(List::new(&frame, &query)?)
+        } else {
+            let count = [Aggregate { function: Function::Count, column: None, label: None }];
+            let aggregates = if query.aggregates.is_empty() { &count[..] } else { &query.aggregates };
+            let unsplit = query.group_by.iter().filter(|name| Some(*name) != query.split_by.as_ref());
+            let keys = unsplit.chain(&query.split_by).map(|name| Field::new(&frame, name));
+            let measures = aggregates.iter().map(|aggregate| Measure::new(&frame, aggregate));
+            Work::Group(Groups::new(keys.collect::<AppResult<_>>()?, measures.collect::<AppResult<_>>()?))
+        };
+        let description = describe(&frame, &tests, &work, &query);
+        Ok(Self {
+            frame,
+            tests,
+            work,
+            source: Source { dataset_id: dataset.id, dataset: dataset.title(), description, query },
+        })
+    }
+
+    /// The stored columns that it reads.
+    pub fn wanted(&self) -> Vec<usize> {
+        let used = match &self.work {
+            Work::List(list) => list.columns.clone(),
+            Work::Group(groups) => {
+                let measured = groups.measures.iter().filter_map(|measure| measure.field.as_ref());
+                groups.keys.iter().chain(measured).map(|field| field.index).collect()
+            }
+        };
+        self.frame.behind(self.tests.iter().map(|test| test.column).chain(used))
+    }
+
+    pub fn feed(&mut self, chunk: &[Cells]) -> AppResult<()> {
+        for row in self.frame.rows(chunk)?.filter(|row| self.tests.iter().all(|test| test.passes(row))) {
+            match &mut self.work {
+                Work::Group(groups) => groups.add(&row)?,
+                Work::List(list) => list.add(&self.frame, &row),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> AppResult<Outcome> {
+        let Self { frame, work, source, .. } = self;
+        let (is_split, limit) = (source.query.split_by.is_some(), source.query.limit.unwrap_or(usize::MAX));
+        let (mut table, keys, left_out) = match work {
+            Work::Group(groups) => {
+                let keys = groups.keys.len() - usize::from(is_split);
+                (grouped(groups, keys, &source.query)?, keys, 0)
+            }
+            Work::List(mut list) => {
+                list.trim();
+                list.rows.iter_mut().for_each(|row| row.truncate(list.shown));
+                let columns =
+                    list.columns[..list.shown].iter().map(|column| frame.columns[*column].name.clone()).collect();
+                let (left_out, table) = (list.matched.min(limit) - list.rows.len(), Table { columns, rows: list.rows });
+                if is_split {
+                    (shape::split(table, list.shown - 2)?, list.shown - 2, left_out)
+                } else {
+                    (table, 1, left_out)
+                }
+            }
+        };
+        let total = table.rows.len().min(limit) + left_out;
+        table.rows.truncate(limit.min(CHART_ROWS));
+        Ok(Outcome { table, total, keys, source })
+    }
+}
+
+fn grouped(groups: Groups, keys: usize, query: &Query) -> AppResult<Table> {
+    // What else a sort may call each key and each measure.
+    let of_key = |field: &Field| {
+        vec![field.name.clone(), field.name.split(" (").next().unwrap_or_default().into(), field.column_name().into()]
+    };
+    let of_measure = |Measure { function, field, name, .. }: &Measure| {
+        let (function, column) = (function.name(), field.as_ref().map_or("", |field| &field.name));
+        vec![
+            name.clone(),
+            format!("{function}{column}"),
+            format!("{column}{function}"),
+            column.into(),
+            function,
+            "value".into(),
+        ]
+    };
+    let key_names: Vec<_> = groups.keys[..keys].iter().map(of_key).collect();
+    let measure_names: Vec<_> = groups.measures.iter().map(of_measure).collect();
+    let names = groups.keys.iter().map(|field| &field.name).chain(groups.measures.iter().map(|measure| &measure.name));
+    let mut table = Table { columns: names.cloned().collect(), rows: groups.rows() };
+    let mut first_measure = keys;
+    if query.split_by.is_some() {
+        table = shape::split(table, keys)?;
+        shape::add_totals(&mut table.rows, keys, measure_names.len());
+        first_measure = table.columns.len();
+    }
+    let order = |Order { column, descending }: &Order| {
+        let place = |among: &[Vec<String>]| {
+            among.iter().position(|names| names.iter().any(|name| frame::bare(name) == frame::bare(column)))
+        };
+        let exact = frame::find(&table.columns.iter().map(|name| &**name).collect::<Vec<_>>(), column);
+        let found = exact
+            .or_else(|error| place(&measure_names).map(|nth| first_measure + nth).or(place(&key_names)).ok_or(error));
+        Ok((found?, *descending))
+    };
+    let orders = query.sort.iter().map(order).collect::<AppResult<_>>()?;
+    shape::sort(&mut table.rows, &orders);
+    table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
+    Ok(table)
+}
+
+/// `sum of Revenue by Region, where Year = 2026`.
+fn describe(frame: &Frame, tests: &[Test], work: &Work, query: &Query) -> String {
+    let and = |parts: Vec<&str>| parts.join(" and ");
+    let what = match work {
+        Work::List(_) if query.columns.is_empty() => "all columns".into(),
+        Work::List(list) => {
+            list.columns[..list.shown].iter().map(|column| &*frame.columns[*column].name).collect::<Vec<_>>().join(", ")
+        }
+        Work::Group(Groups { keys, measures, .. }) => {
+            let by = if keys.is_empty() { "" } else { " by " };
+            and(measures.iter().map(|measure| &*measure.description).collect())
+                + by
+                + &and(keys.iter().map(|field| &*field.name).collect())
+        }
+    };
+    let filters =
+        (!tests.is_empty()).then(|| format!(", where {}", and(tests.iter().map(|test| &*test.description).collect())));
+    let limit = query.limit.map(|limit| format!(", first {limit}"));
+    what + &filters.unwrap_or_default() + &limit.unwrap_or_default()
+}

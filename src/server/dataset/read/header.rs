@@ -1,0 +1,146 @@
+//! Where a table starts under its titles, and what its columns are called.
+
+use std::collections::HashSet;
+
+use super::number;
+use super::row::Row;
+use crate::domain::date;
+use crate::domain::text::{one_line, shorten};
+
+/// How many rows may stand above the header.
+const SEARCHED: usize = 40;
+const NAME_CHARS: usize = 120;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Blank,
+    Words,
+    Year,
+    Number,
+    Date,
+}
+
+impl Class {
+    fn of(text: &str) -> Self {
+        match text {
+            _ if number::is_missing(text) => Self::Blank,
+            _ if text.parse::<u16>().is_ok_and(|year| (1800..2200).contains(&year)) => Self::Year,
+            _ if [b'.', b','].iter().any(|mark| number::parse(text, *mark).is_some()) => Self::Number,
+            _ if [true, false].iter().any(|order| date::parse(text, *order).is_some()) => Self::Date,
+            _ => Self::Words,
+        }
+    }
+
+    fn is_value(self) -> bool {
+        !matches!(self, Self::Blank | Self::Words)
+    }
+}
+
+/// The file's first rows, with each cell's class.
+pub struct Head<'a> {
+    rows: &'a [Row],
+    classes: Vec<Vec<Class>>,
+}
+
+/// Indexes into the first rows: those that name the columns. The data starts at their end.
+pub type Header = std::ops::Range<usize>;
+
+impl<'a> Head<'a> {
+    pub fn new(rows: &'a [Row]) -> Self {
+        Self { rows, classes: rows.iter().map(|row| row.texts().map(Class::of).collect()).collect() }
+    }
+
+    fn usual(&self, measure: impl Fn(&Row) -> usize) -> usize {
+        let mut sizes: Vec<_> = self.rows.iter().map(measure).collect();
+        sizes.sort_unstable();
+        // Near the top, as titles and notes are narrow and may outnumber a small table's rows.
+        sizes[(sizes.len() * 4 / 5).min(sizes.len().saturating_sub(2)).max(usize::from(sizes.len() == 2))]
+    }
+
+    /// Each cell of a row with the class of most of those under it, where that is a value.
+    fn over_values(&self, index: usize) -> impl Iterator<Item = (Class, Class)> {
+        self.classes[index].iter().enumerate().filter_map(move |(column, own)| {
+            let below: Vec<_> = self.classes[index + 1..].iter().take(30).filter_map(|row| row.get(column)).collect();
+            let count = |class: &Class| below.iter().filter(|cell| **cell == class).count();
+            let most = [Class::Words, Class::Year, Class::Date, Class::Number].into_iter().max_by_key(count)?;
+            (most.is_value() && count(&most) > 0).then_some((*own, most))
+        })
+    }
+
+    fn is_wordy(&self, index: usize) -> bool {
+        !self.classes[index].contains(&Class::Number)
+    }
+
+    fn heads_values(&self, index: usize) -> bool {
+        self.is_wordy(index) && self.over_values(index).any(|(own, below)| own != Class::Blank && own != below)
+    }
+
+    fn is_data(&self, index: usize) -> bool {
+        self.over_values(index).any(|(own, below)| own == below)
+            && self.over_values(index).all(|(own, _)| own != Class::Words)
+    }
+
+    pub fn find(&self) -> Header {
+        let (filled, extent) = (self.usual(|row| row.filled().count()), self.usual(Row::extent));
+        let is_wide = |index: &usize| {
+            let row = &self.rows[*index];
+            let is_comment = row.cell(0).text.starts_with("# ") && row.extent() < extent;
+            // The name over an index column is often blank.
+            !is_comment && (row.filled().count() * 2 > filled || (row.extent() == extent && filled == 2))
+        };
+        let wide: Vec<_> = (0..self.rows.len().min(SEARCHED)).filter(is_wide).collect();
+        let first = wide.first().copied().unwrap_or(0);
+        // A line such as `Exported,2026-01-31` is wide enough too, so a later header can outrank it.
+        let outranks = |later: &usize| {
+            let (row, above) = (&self.rows[*later], &self.rows[first..*later]);
+            let after_gap = row.number > self.rows[*later - 1].number + 1;
+            let is_wider = row.extent() >= extent && above.iter().all(|title| title.extent() < row.extent());
+            let is_longer = above.iter().all(|title| title.cells.len() < row.cells.len());
+            let under_facts =
+                above.len() <= 10 && (!self.heads_values(first) || above.len() == 1 || !self.is_wordy(first));
+            (self.heads_values(*later)
+                && (is_wider || (after_gap && under_facts && !self.is_data(*later) && extent <= 2)))
+                || (is_wider && !self.classes[*later].iter().any(|class| class.is_value()) && (after_gap || is_longer))
+        };
+        let start = wide.iter().skip(1).copied().find(outranks).unwrap_or(first);
+        if self.is_data(start) {
+            return start..start;
+        }
+        // A second line, of units or of the parts of a group.
+        let next = start + 1;
+        let goes_on = next + 2 < self.rows.len()
+            && !self.classes[next].iter().any(|class| class.is_value())
+            && self.over_values(next).filter(|(own, _)| *own == Class::Words).count() * 2
+                > self.over_values(next).count().max(2);
+        start..next + usize::from(goes_on)
+    }
+}
+
+/// A name for each column, in order. Each comes with whether it had to be made up.
+pub fn names(header: &[Row], columns: &[usize]) -> Vec<(String, bool)> {
+    let own = |index: usize| {
+        // A merged cell over a group holds its text in the first column only.
+        let group = || match header {
+            [upper, lower] if !lower.cell(index).text.is_empty() => {
+                upper.texts().take(index).rfind(|text| !text.is_empty())
+            }
+            _ => None,
+        };
+        let mut parts: Vec<_> = header.iter().map(|row| row.cell(index).text).collect();
+        if let Some(top @ &mut "") = parts.first_mut() {
+            *top = group().unwrap_or_default();
+        }
+        shorten(&one_line(&parts.join(" ").replace('\0', " ")), NAME_CHARS)
+    };
+    let given: Vec<_> = columns.iter().map(|index| own(*index)).collect();
+    let (mut taken, mut seen): (HashSet<_>, _) = (given.iter().cloned().collect(), HashSet::new());
+    let name = |(nth, given): (usize, &String)| {
+        if !given.is_empty() && seen.insert(given.clone()) {
+            return (given.clone(), false);
+        }
+        let stem = if given.is_empty() { format!("Column {}", nth + 1) } else { given.clone() };
+        let mut candidates = [stem.clone()].into_iter().chain((2..).map(|count| format!("{stem} {count}")));
+        (candidates.find(|name| taken.insert(name.clone())).unwrap_or_default(), true)
+    };
+    given.iter().enumerate().map(name).collect()
+}

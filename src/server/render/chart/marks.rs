@@ -1,0 +1,145 @@
+//! The bars, lines and dots between the axes.
+
+use std::collections::HashSet;
+
+use super::axes::Plot;
+use super::hover::{Nearest, Stop};
+use super::labels::width;
+use super::scale::{full, short};
+use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
+use super::thin::peaks;
+use crate::domain::chart::ChartKind;
+
+const MAX_DOTTED_POINTS: usize = 40;
+/// A series is thinned to two points for each of so many runs: more than one a pixel.
+const RUNS: usize = 800;
+const MOST_BARS: usize = 3_000;
+const MOST_DOTS: usize = 6_000;
+const MOST_HOVERED: usize = 3_000;
+
+impl Plot<'_> {
+    pub fn marks(&self, sheet: &mut Sheet) {
+        let mut rows: Vec<_> = (0..self.chart.labels.len()).filter(|row| self.centre(*row).is_some()).collect();
+        rows.sort_by(|a, b| self.centre(*a).unwrap_or(0.0).total_cmp(&self.centre(*b).unwrap_or(0.0)));
+        sheet.marks.series = self.chart.series.iter().map(|series| series.name.clone()).collect();
+        match self.chart.look.kind {
+            ChartKind::Scatter => return self.dots(sheet, &rows),
+            ChartKind::Bar => self.bars(sheet, &self.thinned(&rows, MOST_BARS)),
+            ChartKind::Line | ChartKind::Pie => self.lines(sheet, &rows),
+        }
+        sheet.marks.by = if self.sideways { Nearest::Y } else { Nearest::X };
+        let stops = self.thinned(&rows, MOST_HOVERED).into_iter().map(|row| self.stop(row, 0..self.chart.series.len()));
+        sheet.marks.stops = stops.collect();
+    }
+
+    /// Rows that hold about `most` marks, with every series' peaks among them.
+    fn thinned(&self, rows: &[usize], most: usize) -> Vec<usize> {
+        let count = self.chart.series.len();
+        if rows.len() * count <= most {
+            return rows.to_vec();
+        }
+        let of_series = |nth| peaks(rows, most / (2 * count * count), |row| self.chart.reach(nth, row));
+        let kept: HashSet<_> = (0..count).flat_map(of_series).collect();
+        rows.iter().copied().filter(|row| kept.contains(row)).collect()
+    }
+
+    fn end(&self, nth: usize, row: usize) -> Option<Point> {
+        Some(self.point(self.centre(row)?, self.chart.reach(nth, row)?))
+    }
+
+    fn stop(&self, row: usize, series: impl Iterator<Item = usize>) -> Stop {
+        let point = |nth: usize| Some((nth, self.end(nth, row)?, full(self.chart.series[nth].values[row]?)));
+        let place = self
+            .chart
+            .positions
+            .as_ref()
+            .filter(|_| self.chart.named_points)
+            .and_then(|positions| positions.along[row]);
+        let label = self.chart.labels[row].clone() + &place.map(|x| format!(" ({})", full(x))).unwrap_or_default();
+        Stop::new(&label, self.centre(row).unwrap_or(0.0), series.filter_map(point))
+    }
+
+    fn bars(&self, sheet: &mut Sheet, rows: &[usize]) {
+        let (chart, stacked) = (self.chart, self.chart.is_stacked());
+        let count = if stacked { 1.0 } else { chart.shown().count() as f64 };
+        let band = self.band() * chart.labels.len() as f64 / rows.len() as f64;
+        // Gaps between hair-thin bars would only shimmer.
+        let filled = if band < 4.0 { 1.0 } else { 0.74 };
+        let slot = ((band - self.lead) * filled / count).min(72.0);
+        let inset = if count > 1.0 && slot > 6.0 { 1.0 } else { 0.0 };
+        let label_room = if count > 1.0 { slot } else { self.band() - 2.0 };
+        let labelled = self.sideways || chart.reaches().all(|value| width(&short(value), Font::VALUE) <= label_room);
+        for (place, (nth, series)) in chart.shown().enumerate() {
+            for &row in rows {
+                let (Some(reach), Some(centre)) = (chart.reach(nth, row), self.centre(row)) else { continue };
+                let start = centre + (if stacked { 0.0 } else { place as f64 } - count / 2.0) * slot;
+                let (from, to) = (
+                    self.point(start + inset, chart.base(nth, row)),
+                    self.point(start + slot.max(0.25) - inset, reach),
+                );
+                sheet.rect(from, to, Ink::Series(nth));
+                // A stack shows its total.
+                let is_negative = series.values[row].is_some_and(|value| value < 0.0);
+                let mut later = chart.series[nth + 1..].iter().filter_map(|series| series.values[row]);
+                if labelled && !(stacked && later.any(|value| (value < 0.0) == is_negative)) {
+                    self.value_label(sheet, start + slot / 2.0, reach);
+                }
+            }
+        }
+    }
+
+    fn value_label(&self, sheet: &mut Sheet, along: f64, value: f64) {
+        let (x, y) = self.point(along, value);
+        let (at, anchor) = match (self.sideways, value < 0.0) {
+            (true, false) => ((x + 4.0, y), Anchor::Start),
+            (true, true) => ((x - 4.0, y), Anchor::End),
+            (false, false) => ((x, y - 9.0), Anchor::Middle),
+            (false, true) => ((x, y + 10.0), Anchor::Middle),
+        };
+        sheet.text(&short(value), at, Font::VALUE, anchor);
+    }
+
+    fn lines(&self, sheet: &mut Sheet, rows: &[usize]) {
+        let dotted = rows.len() <= MAX_DOTTED_POINTS && self.band() > 12.0;
+        for (nth, series) in self.chart.shown() {
+            let points: Vec<_> =
+                peaks(rows, RUNS, |row| series.values[row]).into_iter().map(|row| self.end(nth, row)).collect();
+            for run in points.split(Option::is_none) {
+                let run: Vec<_> = run.iter().flatten().copied().collect();
+                // A point between two gaps has no line to show it.
+                if dotted || run.len() == 1 {
+                    let radius = if self.band() > 4.0 { 3.5 } else { 1.5 };
+                    sheet.shapes.extend(run.iter().map(|at| Shape::Dot(*at, radius, Ink::Series(nth))));
+                }
+                if run.len() > 1 {
+                    sheet.line(run, if self.band() > 4.0 { 2.25 } else { 1.25 }, Ink::Series(nth));
+                }
+            }
+        }
+        if let (&[row], &[only]) = (rows, &self.chart.values().take(2).collect::<Vec<_>>()[..]) {
+            let (x, y) = self.point(self.centre(row).unwrap_or(0.0), only);
+            sheet.text(&short(only), (x, y - 13.0), Font::VALUE, Anchor::Middle);
+        }
+    }
+
+    /// Of dots that crowd, one is drawn for each small square, so that none that stands apart is lost.
+    fn dots(&self, sheet: &mut Sheet, rows: &[usize]) {
+        let of_row =
+            |&row: &usize| (0..self.chart.series.len()).filter_map(move |nth| Some((row, nth, self.end(nth, row)?)));
+        let mut dots: Vec<_> = rows.iter().flat_map(of_row).collect();
+        let mut side = 1.0;
+        let mut spread = |dots: &mut Vec<(usize, usize, Point)>, most: usize| {
+            while dots.len() > most {
+                let mut taken = HashSet::new();
+                dots.retain(|(_, nth, (x, y))| taken.insert((*nth, (x / side) as i32, (y / side) as i32)));
+                side *= 1.25;
+            }
+        };
+        spread(&mut dots, MOST_DOTS);
+        let radius = (40.0 / (dots.len() as f64).sqrt()).clamp(2.0, 4.5);
+        sheet.shapes.extend(dots.iter().map(|(_, nth, at)| Shape::Dot(*at, radius, Ink::Series(*nth))));
+        spread(&mut dots, MOST_HOVERED);
+        sheet.marks.by = Nearest::Point;
+        sheet.marks.stops = dots.iter().map(|(row, nth, _)| self.stop(*row, [*nth].into_iter())).collect();
+    }
+}

@@ -1,0 +1,174 @@
+//! Uploaded tables: their files, and their cells in chunks by column.
+
+use std::ops::Range;
+
+use serde_json::Value;
+use sqlx::types::Json;
+
+use super::threads::{self, Locked};
+use super::{Tx, events};
+use crate::domain::dataset::{Column, Dataset, Shape};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::Event;
+use crate::domain::ids::{DatasetId, ThreadId};
+
+const PART_BYTES: usize = 4 << 20;
+
+/// A run of one column's cells. Its type says which list has them.
+#[derive(Clone, Default, sqlx::FromRow)]
+pub struct Cells {
+    pub numbers: Vec<Option<f64>>,
+    pub texts: Vec<Option<String>>,
+}
+
+impl Cells {
+    pub fn count(&self) -> usize {
+        self.numbers.len().max(self.texts.len())
+    }
+
+    pub fn rows(chunk: &[Self], columns: &[Column]) -> Vec<Vec<Value>> {
+        let cell = |cells: &Self, column: &Column, index: usize| match cells.numbers.get(index) {
+            Some(number) => number.map_or(Value::Null, |number| column.json(number)),
+            None => cells.texts[index].clone().into(),
+        };
+        let row = |index| chunk.iter().zip(columns).map(|(cells, column)| cell(cells, column, index)).collect();
+        (0..chunk.first().map_or(0, Self::count)).map(row).collect()
+    }
+}
+
+/// Part of the stored format: a row's chunk is found by it.
+pub fn chunk_rows(columns: usize) -> usize {
+    (200_000 / columns.max(1)).clamp(200, 10_000)
+}
+
+/// It has no cells and is in no thread yet.
+pub async fn create(tx: &mut Tx, name: &str, upload: Option<DatasetId>, file: &[u8]) -> AppResult<DatasetId> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO datasets (user_id, name, upload_id, shape) VALUES ($1, $2, $3, '{}') RETURNING id",
+    );
+    let id = query.bind(tx.user).bind(name).bind(upload).fetch_one(tx.db()).await?;
+    for (part, bytes) in (0_i32..).zip(file.chunks(PART_BYTES)) {
+        let query = sqlx::query("INSERT INTO dataset_parts VALUES ($1, $2, $3, $4)");
+        query.bind(id).bind(part).bind(tx.user).bind(bytes).execute(tx.db()).await?;
+    }
+    Ok(id)
+}
+
+pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
+    let query = sqlx::query_scalar("SELECT bytes FROM dataset_parts WHERE dataset_id = $1 ORDER BY part");
+    let parts: Vec<Vec<u8>> = query.bind(id).fetch_all(tx.db()).await?;
+    Ok(parts.concat())
+}
+
+/// Readers keep the old cells until this commits.
+pub async fn clear(tx: &mut Tx, id: DatasetId) -> AppResult<()> {
+    for statement in
+        ["SELECT FROM datasets WHERE id = $1 FOR NO KEY UPDATE", "DELETE FROM dataset_chunks WHERE dataset_id = $1"]
+    {
+        sqlx::query(statement).bind(id).execute(tx.db()).await?;
+    }
+    Ok(())
+}
+
+pub async fn add_chunk(tx: &mut Tx, id: DatasetId, chunk: i32, columns: Vec<Cells>) -> AppResult<()> {
+    for (col, Cells { numbers, texts }) in (0_i32..).zip(columns) {
+        let query = sqlx::query("INSERT INTO dataset_chunks VALUES ($1, $2, $3, $4, $5, $6)");
+        query.bind(id).bind(chunk).bind(col).bind(tx.user).bind(numbers).bind(texts).execute(tx.db()).await?;
+    }
+    Ok(())
+}
+
+pub async fn set_shape(tx: &mut Tx, id: DatasetId, shape: &Shape) -> AppResult<()> {
+    sqlx::query("UPDATE datasets SET shape = $2 WHERE id = $1").bind(id).bind(Json(shape)).execute(tx.db()).await?;
+    Ok(())
+}
+
+pub async fn attach(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<()> {
+    let query = sqlx::query("INSERT INTO thread_datasets VALUES ($1, $2, $3, $4)");
+    query.bind(thread.id).bind(id).bind(tx.user).bind(thread.turn_index).execute(tx.db()).await?;
+    Ok(())
+}
+
+/// Tells every thread that has it.
+pub async fn announce(tx: &mut Tx, id: DatasetId) -> AppResult<()> {
+    let query = sqlx::query_scalar("SELECT thread_id FROM thread_datasets WHERE dataset_id = $1 ORDER BY 1");
+    let holders: Vec<ThreadId> = query.bind(id).fetch_all(tx.db()).await?;
+    for thread in holders {
+        let thread = threads::lock(tx, thread).await?;
+        events::append(tx, thread, &Event::Datasets).await?;
+    }
+    Ok(())
+}
+
+/// Takes one dataset, or all, out of a thread, and deletes those that no other thread has.
+pub async fn release(tx: &mut Tx, thread: ThreadId, only: Option<DatasetId>) -> AppResult<()> {
+    sqlx::query(
+        "WITH released AS (
+             DELETE FROM thread_datasets WHERE thread_id = $1 AND dataset_id = coalesce($2, dataset_id) RETURNING dataset_id
+         )
+         DELETE FROM datasets USING released WHERE id = released.dataset_id
+           AND NOT EXISTS (SELECT FROM thread_datasets other WHERE other.dataset_id = id AND thread_id <> $1)",
+    )
+    .bind(thread)
+    .bind(only)
+    .execute(tx.db())
+    .await?;
+    Ok(())
+}
+
+pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
+    let query =
+        sqlx::query_as("SELECT id, name, coalesce(upload_id, id) AS upload_id, shape FROM datasets WHERE id = $1");
+    query.bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
+}
+
+/// Newest first.
+pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>> {
+    threads::get(tx, thread).await?;
+    let query = sqlx::query_as(
+        "SELECT id, name, coalesce(upload_id, id) AS upload_id, shape
+         FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY id DESC",
+    );
+    Ok(query.bind(thread).fetch_all(tx.db()).await?)
+}
+
+/// It comes back with an entry for every column, of which only the wanted ones are filled.
+pub async fn chunk(tx: &mut Tx, dataset: &Dataset, nth: usize, wanted: &[usize]) -> AppResult<Vec<Cells>> {
+    let query = sqlx::query_as(
+        "SELECT col, numbers, texts FROM dataset_chunks WHERE dataset_id = $1 AND chunk = $2 AND col = ANY($3)",
+    );
+    let wanted: Vec<_> = wanted.iter().map(|col| *col as i32).collect();
+    let stored: Vec<(i32, _, _)> = query.bind(dataset.id).bind(nth as i32).bind(wanted).fetch_all(tx.db()).await?;
+    let mut chunk = vec![Cells::default(); dataset.shape.columns.len()];
+    for (col, numbers, texts) in stored {
+        chunk[col as usize] = Cells { numbers, texts };
+    }
+    Ok(chunk)
+}
+
+pub async fn rows(tx: &mut Tx, dataset: &Dataset, range: Range<usize>) -> AppResult<Vec<Vec<Value>>> {
+    let (columns, mut rows) = (&dataset.shape.columns, Vec::new());
+    let (size, end) = (chunk_rows(columns.len()), range.end.min(dataset.shape.row_count));
+    for nth in range.start / size..end.div_ceil(size) {
+        let query = sqlx::query_as(
+            "SELECT numbers[$3:$4] AS numbers, texts[$3:$4] AS texts FROM dataset_chunks WHERE dataset_id = $1 AND chunk = $2 ORDER BY col",
+        );
+        let (first, last) = (range.start.saturating_sub(nth * size) + 1, size.min(end - nth * size));
+        let chunk: Vec<Cells> =
+            query.bind(dataset.id).bind(nth as i32).bind(first as i32).bind(last as i32).fetch_all(tx.db()).await?;
+        rows.extend(Cells::rows(&chunk, columns));
+    }
+    Ok(rows)
+}
+
+/// Keeps it from being read again until the transaction ends, so that its chunks fit its shape.
+pub async fn hold(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
+    let query = sqlx::query("SELECT FROM datasets WHERE id = $1 FOR SHARE SKIP LOCKED").bind(id);
+    let is_free = query.execute(tx.db()).await?.rows_affected() > 0;
+    let dataset = get(tx, id).await?;
+    if is_free {
+        Ok(dataset)
+    } else {
+        Err(AppError::Conflict(format!("{} is being read again. Try again shortly.", dataset.name)))
+    }
+}

@@ -1,0 +1,35 @@
+//! What a page keeps in its `localStorage`, across reloads and versions.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Tx, artifacts};
+use crate::domain::error::AppResult;
+use crate::domain::ids::ArtifactId;
+use crate::domain::limits;
+use crate::server::internal;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Storage {
+    items: BTreeMap<String, String>,
+}
+
+pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
+    artifacts::thread_of(tx, id).await?;
+    let query = sqlx::query_scalar("SELECT items FROM preview_storage WHERE artifact_id = $1").bind(id);
+    let items: String = query.fetch_optional(tx.db()).await?.unwrap_or_else(|| "{}".into());
+    Ok(Storage { items: serde_json::from_str(&items).map_err(internal)? })
+}
+
+pub async fn put(tx: &mut Tx, id: ArtifactId, Storage { items }: Storage) -> AppResult<()> {
+    artifacts::thread_of(tx, id).await?;
+    limits::PREVIEW_STORAGE.check(items.iter().map(|(key, value)| key.len() + value.len()).sum())?;
+    sqlx::query("INSERT INTO preview_storage VALUES ($1, $2, $3) ON CONFLICT (artifact_id) DO UPDATE SET items = $3")
+        .bind(id)
+        .bind(tx.user)
+        .bind(serde_json::to_string(&items).map_err(internal)?)
+        .execute(tx.db())
+        .await?;
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Charts and tables in the document: drawing them in the editor, and inserting one.
+
+use icondata_lu as icons;
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+use crate::api::document::render_document;
+use crate::domain::artifact::{ArtifactSummary, Pick};
+use crate::domain::embed;
+use crate::domain::ids::ArtifactId;
+use crate::domain::kind::{self, Kind};
+use crate::ui::widgets::{EditorHandle, Icon};
+use crate::ui::workspace::Workspace;
+
+fn is_data(artifact: &ArtifactSummary) -> bool {
+    Kind::of(&artifact.artifact_type).is_some_and(Kind::is_data)
+}
+
+/// It changes whenever an embed may have.
+pub fn versions(workspace: Workspace) -> Memo<Vec<(ArtifactId, i32)>> {
+    Memo::new(move |_| {
+        workspace
+            .artifacts
+            .read()
+            .iter()
+            .filter(|listed| is_data(listed))
+            .map(|listed| (listed.id, listed.version))
+            .collect()
+    })
+}
+
+pub fn draw_in(editor: EditorHandle, workspace: Workspace) {
+    let versions = versions(workspace);
+    Effect::new(move |_| {
+        versions.track();
+        let thread = workspace.thread.get();
+        let draw = Closure::<dyn Fn(String) -> js_sys::Promise>::new(move |line| {
+            wasm_bindgen_futures::future_to_promise(async move {
+                render_document(thread, line).await.map(JsValue::from).map_err(|error| error.to_string().into())
+            })
+        });
+        editor.get().map(|editor| editor.draw_embeds(&draw.into_js_value()))
+    });
+}
+
+#[component]
+pub fn InsertMenu(editor: EditorHandle) -> impl IntoView {
+    let (artifacts, menu) = (Workspace::of_page().artifacts, NodeRef::<html::Div>::new());
+    let entry = move |artifact: ArtifactSummary| {
+        let markdown = embed::markdown(&artifact.name(), Pick::latest(artifact.id));
+        let insert = move |_| {
+            menu.get_untracked().map(|menu| menu.hide_popover());
+            editor.get_untracked().inspect(|editor| editor.insert_block(&markdown));
+        };
+        view! { <button type="button" on:click=insert><Icon icon=kind::icon(&artifact.artifact_type) />{artifact.name()}</button> }
+    };
+    let entries = move || {
+        let entries: Vec<_> = artifacts.get().into_iter().filter(is_data).map(entry).collect();
+        (
+            entries
+                .is_empty()
+                .then(|| view! { <p class="hint">"This chat's charts and tables will be listed here."</p> }),
+            entries,
+        )
+    };
+    view! {
+        <button type="button" class="icon-button insert-button" aria-label="Insert a chart or table" title="Insert a chart or table" popovertarget="insert-menu">
+            <Icon icon=icons::LuChartColumn />
+        </button>
+        <div id="insert-menu" class="menu insert-menu" role="group" aria-label="Insert" popover="auto" node_ref=menu>{entries}</div>
+    }
+}

@@ -1,0 +1,109 @@
+//! A chart's controls, beside a drawing that follows them.
+
+use std::time::Duration;
+
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+
+use crate::api::datasets::{ChartPreview, preview_chart, save_chart};
+use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::chart::{ChartData, ChartKind, Look};
+use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::kind::Kind;
+use crate::ui::panel::Viewer;
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Banner, Check, Spinner, TextField, choice};
+
+/// Each drawing runs the query, so typing is waited out.
+const PAUSE: Duration = Duration::from_millis(150);
+
+/// `children` are the controls that choose the numbers, and `actions` stand beside the one that saves.
+#[component]
+pub fn ChartForm(
+    thread: ThreadId,
+    data: Signal<ChartData>,
+    look: RwSignal<Look>,
+    action: &'static str,
+    #[prop(into)] on_saved: Callback<ArtifactId>,
+    #[prop(into)] actions: ViewFn,
+    #[prop(optional)] children: Option<Children>,
+) -> impl IntoView {
+    let (preview, saving, tasks) = (RwSignal::new(None::<ChartPreview>), RwSignal::new(false), Tasks::new());
+    Effect::new(move || {
+        let (request, tasks) = (preview_chart(thread, data.get(), look.get()), Tasks::new());
+        let draw = async move {
+            preview.set(Some(
+                request.await.unwrap_or_else(|error| ChartPreview { series: Vec::new(), html: Err(error.to_string()) }),
+            ));
+        };
+        set_timeout(move || tasks.spawn(draw), PAUSE);
+    });
+    let save = move |event: SubmitEvent| {
+        event.prevent_default();
+        saving.set(true);
+        tasks.attempt(async move {
+            let saved = save_chart(thread, data.get_untracked(), look.get_untracked()).await;
+            saving.set(false);
+            saved.map(|id| on_saved.run(id))
+        });
+    };
+    let kinds =
+        [(ChartKind::Bar, "Bar"), (ChartKind::Line, "Line"), (ChartKind::Pie, "Pie"), (ChartKind::Scatter, "Scatter")];
+    let kind = Memo::new(move |_| look.read().kind);
+    let series = Memo::new(move |_| preview.read().as_ref().map(|preview| preview.series.clone()).unwrap_or_default());
+    let series_check = move |name: String| {
+        let (label, own) = (name.clone(), name.clone());
+        let toggle = move |on: bool| {
+            let mut look = look.write();
+            look.omitted.retain(|omitted| *omitted != name);
+            look.omitted.extend((!on).then(|| name.clone()));
+        };
+        view! { <Check label checked=Signal::derive(move || !look.read().omitted.contains(&own)) on_change=toggle /> }
+    };
+    let drawing = move || match preview.get().map(|preview| preview.html) {
+        None => view! { <Spinner /> }.into_any(),
+        Some(Ok(html)) => view! { <div class="scroll chart-stage" inner_html=html></div> }.into_any(),
+        Some(Err(message)) => view! { <Banner message /> }.into_any(),
+    };
+    view! {
+        <form class="chart-form" aria-label="Chart" on:submit=save>
+            <div class="chart-controls">
+                {choice("Type", kinds.map(|(kind, name)| (kind, name.into())).into(), move || kind.get(), move |kind| look.write().kind = kind)}
+                {children.map(|children| children())}
+                <TextField label="Title" value=Signal::derive(move || look.read().title.clone()) on_input=move |text: String| look.write().title = text />
+                <Show when=move || kind.get() != ChartKind::Pie>
+                    <TextField label="X axis title" value=Signal::derive(move || look.read().x_axis_title.clone()) on_input=move |text: String| look.write().x_axis_title = text />
+                    <TextField label="Y axis title" value=Signal::derive(move || look.read().y_axis_title.clone()) on_input=move |text: String| look.write().y_axis_title = text />
+                </Show>
+                <div class="checks" hidden=move || kind.get() != ChartKind::Bar>
+                    <Check label="Stacked" checked=Signal::derive(move || look.read().stacked) on_change=move |on: bool| look.write().stacked = on />
+                    <Check label="Horizontal" checked=Signal::derive(move || look.read().horizontal) on_change=move |on: bool| look.write().horizontal = on />
+                </div>
+                <fieldset class="checks" hidden={move || series.read().len() < 2 && look.read().omitted.is_empty()}>
+                    <legend>"Series"</legend>
+                    <For each=move || series.get() key=String::clone children=series_check />
+                </fieldset>
+            </div>
+            <div class="chart-preview">{drawing}</div>
+            <div class="actions">
+                {actions.run()}
+                <button type="submit" class="button primary" disabled=saving>{action}</button>
+            </div>
+        </form>
+    }
+}
+
+#[component]
+pub fn EditChart(viewer: Viewer, artifact: Artifact) -> impl IntoView {
+    let kind = if let Some(Kind::Chart(kind)) = artifact.kind() { kind } else { ChartKind::default() };
+    view! {
+        <ChartForm
+            thread=artifact.thread_id
+            data=Signal::stored(ChartData::Of(Pick::at(artifact.id, artifact.version)))
+            look=RwSignal::new(Look::read(kind, &artifact.payload))
+            action="Save version"
+            on_saved=move |id| viewer.tasks.attempt(viewer.show_latest(id))
+            actions=move || view! { <button type="button" class="button" on:click=move |_| viewer.editing.set(false)>"Cancel"</button> }
+        />
+    }
+}

@@ -1,0 +1,61 @@
+//! One dataset, large: its rows and how they were read, or the chart builder.
+
+use icondata_lu as icons;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::Face;
+use super::builder::Builder;
+use super::preview::PagedRows;
+use super::reading::{Doubts, ReadingControls};
+use crate::domain::dataset::Dataset;
+use crate::ui::widgets::{Icon, IconButton, Tabs, remounting};
+use crate::ui::workspace::Workspace;
+
+#[component]
+pub fn DatasetDialog() -> impl IntoView {
+    let (data, dialog) = (Workspace::of_page().data, NodeRef::<html::Dialog>::new());
+    let dataset = Memo::new(move |_| data.get(data.open.get()?.0));
+    let face = Memo::new(move |_| data.open.get().map_or(Face::Rows, |(_, face)| face));
+    Effect::new(move |_| match (dialog.get(), dataset.read().is_some()) {
+        (Some(dialog), true) => _ = dialog.show_modal(),
+        (Some(dialog), false) => dialog.close(),
+        (None, _) => {}
+    });
+    let turn = move |index: usize| {
+        data.open.update(|open| open.iter_mut().for_each(|open| open.1 = [Face::Rows, Face::Chart][index]))
+    };
+    let body = remounting(move || {
+        let (dataset, face) = (dataset.get()?, face.get());
+        Some(untrack(|| if face == Face::Rows { rows(dataset) } else { view! { <Builder dataset /> }.into_any() }))
+    });
+    view! {
+        <dialog class="dataset-dialog" aria-label="Dataset" node_ref=dialog on:close=move |_: web_sys::Event| data.open.set(None)>
+            <Show when=move || dataset.read().is_some()>
+                <header class="panel-head">
+                    <Icon icon=icons::LuFileSpreadsheet />
+                    <div class="panel-name">
+                        <h2 dir="auto">{move || dataset.read().as_ref().map(Dataset::title)}</h2>
+                        <span class="panel-kind">{move || dataset.read().as_ref().map(Dataset::size)}</span>
+                    </div>
+                    <Tabs label="View" options=vec!["Rows", "Chart"] chosen=Signal::derive(move || face.get() as usize) on_choose=turn />
+                    <IconButton icon=icons::LuX label="Close" on_press=move |()| data.open.set(None) />
+                </header>
+            </Show>
+            {body}
+        </dialog>
+    }
+}
+
+fn rows(dataset: Dataset) -> AnyView {
+    let notes = dataset.shape.warnings.iter().map(|note| view! { <li dir="auto">{note.clone()}</li> }).collect_view();
+    view! {
+        <ReadingControls dataset=dataset.clone() />
+        <div class="data-remarks" tabindex="0" role="group" aria-label="Notes" hidden=dataset.shape.warnings.is_empty()>
+            <Doubts dataset=dataset.clone() />
+            <ul>{notes}</ul>
+        </div>
+        <PagedRows dataset=dataset.clone() />
+    }
+    .into_any()
+}

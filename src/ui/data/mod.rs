@@ -1,0 +1,71 @@
+//! Datasets: the Data tab, uploads, and making charts by hand.
+
+mod builder;
+mod chart_form;
+mod dialog;
+mod preview;
+mod reading;
+mod tab;
+mod upload;
+
+use leptos::prelude::*;
+
+pub use chart_form::EditChart;
+pub use dialog::DatasetDialog;
+pub use tab::DataTab;
+pub use upload::{UploadList, Uploads};
+
+use crate::api::datasets::list_datasets;
+use crate::domain::dataset::Dataset;
+use crate::domain::error::AppResult;
+use crate::domain::ids::{DatasetId, ThreadId};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Face {
+    Rows,
+    Chart,
+}
+
+#[derive(Clone, Copy)]
+pub struct Data {
+    /// Newest first.
+    datasets: RwSignal<Vec<Dataset>>,
+    /// What the dialog shows.
+    open: RwSignal<Option<(DatasetId, Face)>>,
+    pub uploads: Uploads,
+    /// Counts reloads, since their answers may come out of order.
+    asked: StoredValue<usize>,
+}
+
+impl Data {
+    pub fn new(datasets: Vec<Dataset>) -> Self {
+        Self {
+            datasets: RwSignal::new(datasets),
+            open: RwSignal::new(None),
+            uploads: Uploads::default(),
+            asked: StoredValue::new(0),
+        }
+    }
+
+    pub async fn reload(self, thread: ThreadId) -> AppResult<()> {
+        let nth = self.asked.get_value() + 1;
+        self.asked.set_value(nth);
+        let datasets = list_datasets(thread).await?;
+        if self.asked.get_value() == nth {
+            self.datasets.set(datasets);
+        }
+        Ok(())
+    }
+
+    /// Shows an answer without waiting for its event.
+    fn take(self, dataset: Dataset) {
+        self.datasets.update(|datasets| match datasets.iter_mut().find(|listed| listed.id == dataset.id) {
+            Some(listed) => *listed = dataset,
+            None => datasets.insert(0, dataset),
+        });
+    }
+
+    fn get(self, id: DatasetId) -> Option<Dataset> {
+        self.datasets.read().iter().find(|dataset| dataset.id == id).cloned()
+    }
+}

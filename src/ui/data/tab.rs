@@ -1,0 +1,113 @@
+//! The Data tab: this chat's datasets, and the ways to add one.
+
+use icondata_lu as icons;
+use leptos::ev::DragEvent;
+use leptos::html;
+use leptos::prelude::*;
+use web_sys::FileList;
+
+use super::preview::Rows;
+use super::reading::Doubts;
+use super::{Face, UploadList};
+use crate::api::datasets::remove_dataset;
+use crate::domain::dataset::Dataset;
+use crate::domain::ids::DatasetId;
+use crate::domain::text::counted;
+use crate::ui::browser;
+use crate::ui::widgets::{Confirmations, Empty, Icon, IconButton, Question, remounting};
+use crate::ui::workspace::Workspace;
+
+#[component]
+pub fn DataTab() -> impl IntoView {
+    let workspace = Workspace::of_page();
+    let (data, picker, dropping) = (workspace.data, NodeRef::<html::Input>::new(), RwSignal::new(false));
+    let add = move |files: Option<FileList>| {
+        let files = browser::files(files);
+        files.iter().for_each(|file| data.uploads.start(workspace, file.name(), file.into(), false));
+        !files.is_empty()
+    };
+    let picked = move |_| _ = picker.get_untracked().map(|picker| (add(picker.files()), picker.set_value("")));
+    // Cells that are copied from a spreadsheet come with a picture of them.
+    let paste = move |event: web_sys::ClipboardEvent| {
+        event.prevent_default();
+        let clipboard = event.clipboard_data()?;
+        match clipboard.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '{'])) {
+            Some(text) => data.uploads.start(workspace, "Pasted data".into(), text.into(), false),
+            None => _ = add(clipboard.files()),
+        }
+        Some(())
+    };
+    let drag = move |event: DragEvent| {
+        event.prevent_default();
+        dropping.set(event.type_() == "dragover");
+        add(event.data_transfer().filter(|_| event.type_() == "drop").and_then(|dragged| dragged.files()));
+    };
+    let clear = |event: web_sys::Event| event_target::<web_sys::HtmlInputElement>(&event).set_value("");
+    let ids = move || data.datasets.read().iter().map(|dataset| dataset.id).collect::<Vec<_>>();
+    view! {
+        <section class="side-body data-tab" class:dropping=dropping aria-label="Data" on:dragover=drag on:dragleave=drag on:drop=drag on:paste=move |event| _ = paste(event)>
+            <div class="data-add">
+                <button type="button" class="button small" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+                    <Icon icon=icons::LuUpload />
+                    "Add a file"
+                </button>
+                <input aria-label="Paste cells" placeholder="or paste cells here" on:input=clear />
+                <input type="file" accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson" aria-label="Data files" multiple hidden node_ref=picker on:change=picked />
+            </div>
+            <UploadList in_chat=false />
+            <For each=ids key=|id| *id children=card />
+            <Show when=move || data.datasets.read().is_empty()>
+                <Empty icon=icons::LuFileSpreadsheet title="No data yet" hint="Drop a CSV, Excel or JSON file here. The model sees its columns, and Tandem computes every number." />
+            </Show>
+        </section>
+    }
+}
+
+fn card(id: DatasetId) -> impl IntoView {
+    let data = Workspace::of_page().data;
+    let dataset = Memo::new(move |_| data.get(id));
+    remounting(move || dataset.get().map(|dataset| view! { <Card dataset /> }))
+}
+
+#[component]
+fn Card(dataset: Dataset) -> impl IntoView {
+    let Workspace { data, thread, tasks, .. } = Workspace::of_page();
+    let (id, title, size, confirmations) = (dataset.id, dataset.title(), dataset.size(), Confirmations::of_page());
+    let question = Question {
+        title: "Remove this dataset?",
+        detail: format!("Charts and tables that were made from {title} keep their numbers."),
+        action: "Remove",
+    };
+    let remove = move |()| {
+        let question = question.clone();
+        tasks.attempt(async move {
+            match thread.get_untracked() {
+                Some(thread) if confirmations.ask(question).await => remove_dataset(thread, id).await,
+                _ => Ok(()),
+            }
+        });
+    };
+    let open = move |face| move |_| data.open.set(Some((id, face)));
+    let notes = (!dataset.shape.warnings.is_empty()).then(|| {
+        let text = format!("{} on how it was read", counted(dataset.shape.warnings.len(), "note"));
+        view! { <button type="button" class="link data-notes" on:click=open(Face::Rows)><Icon icon=icons::LuInfo />{text}</button> }
+    });
+    view! {
+        <article class="dataset" aria-label=title.clone()>
+            <header>
+                <div class="card-text">
+                    <h3 class="card-title" dir="auto">{title.clone()}</h3>
+                    <span class="card-facts">{size}</span>
+                </div>
+                <IconButton icon=icons::LuTrash2 label="Remove" on_press=remove />
+            </header>
+            <Doubts dataset=dataset.clone() />
+            <Rows dataset offset=0_usize limit=3 editable=false />
+            {notes}
+            <div class="actions">
+                <button type="button" class="button small" on:click=open(Face::Rows)>"Open"</button>
+                <button type="button" class="button small" on:click=open(Face::Chart)><Icon icon=icons::LuChartColumn />"Make a chart"</button>
+            </div>
+        </article>
+    }
+}

@@ -1,0 +1,32 @@
+//! `/preview/{artifact}`: a page in a tab of its own, in the same sandbox.
+
+use leptos::prelude::*;
+use leptos_meta::Title;
+use leptos_router::hooks::use_params_map;
+
+use crate::api::artifacts::load_artifact;
+use crate::domain::artifact::{ArtifactView, Pick};
+use crate::domain::error::AppError;
+use crate::domain::kind::Kind;
+use crate::ui::renderers::Preview;
+use crate::ui::widgets::{Loaded, UrlQuery};
+
+#[component]
+pub fn PreviewPage() -> impl IntoView {
+    let (params, url) = (use_params_map(), UrlQuery::new());
+    let pick =
+        move || Some(Pick { id: params.read().get_str("artifact")?.parse().ok()?, version: url.parse("version") });
+    let page = Resource::new(pick, async |pick| {
+        let view = load_artifact(pick.ok_or_else(|| AppError::not_found("page"))?).await?;
+        view.artifact.kind().is_some_and(Kind::is_framed).then_some(view).ok_or_else(|| AppError::not_found("page"))
+    });
+    let show = |ArtifactView { artifact, .. }| {
+        view! {
+            <Title text=artifact.name() />
+            <main class="app">
+                <Preview artifact mode="alone" />
+            </main>
+        }
+    };
+    view! { <Loaded resource=page children=show /> }
+}

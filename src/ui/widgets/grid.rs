@@ -1,0 +1,82 @@
+//! A table that sorts and filters. Only the rows in view are in the page.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+
+use super::Icon;
+use crate::domain::table::{Table, text};
+use crate::domain::text::counted_large;
+
+/// In pixels, as in `style/grid.css`.
+const ROW_HEIGHT: usize = 32;
+/// More than a tall screen shows, with some to spare on either side.
+const WINDOW: usize = 90;
+const STEP: usize = 10;
+
+#[component]
+pub fn Grid(table: Table) -> impl IntoView {
+    let (total, numeric) =
+        (table.rows.len(), (0..table.columns.len()).map(|nth| table.is_numeric(nth)).collect::<Vec<_>>());
+    let (table, numeric) = (StoredValue::new(table), StoredValue::new(numeric));
+    let (filter, sort, scrolled) =
+        (RwSignal::new(String::new()), RwSignal::new(None::<(usize, bool)>), RwSignal::new(0));
+    let order = Memo::new(move |_| table.read_value().arranged(&filter.read(), sort.get()));
+    let count = move || order.read().len();
+    let first = Memo::new(move |_| {
+        ((scrolled.get() / ROW_HEIGHT / STEP).saturating_sub(1) * STEP).min(count().saturating_sub(WINDOW))
+    });
+
+    let heading = move |(nth, name): (usize, String)| {
+        let descends = move || sort.get().filter(|(column, _)| *column == nth).map(|(_, descends)| descends);
+        let next = move |_| sort.set((untrack(descends) != Some(true)).then(|| (nth, untrack(descends).is_some())));
+        // Widths must not follow the rows that happen to be in view.
+        let cells = table.with_value(|table| {
+            table.rows.iter().step_by(total / 500 + 1).map(|row| text(&row[nth]).chars().count()).max()
+        });
+        let width = cells.unwrap_or(0).max(name.chars().count() + 2).clamp(4, 40) + 4;
+        view! {
+            <th scope="col" class:number=numeric.read_value()[nth] style:width=format!("{width}ch") aria-sort=move || descends().map(|down| if down { "descending" } else { "ascending" })>
+                <button type="button" on:click=next>
+                    <span dir="auto">{name}</span>
+                    <Icon icon=Signal::derive(move || if descends() == Some(true) { icons::LuArrowDown } else { icons::LuArrowUp }) />
+                </button>
+            </th>
+        }
+    };
+    let row = move |(place, index): (usize, usize)| {
+        let cell = |(cell, is_number): (&serde_json::Value, bool)| {
+            let text = text(cell);
+            view! { <td class:number=is_number title=(text.len() > 30).then(|| text.clone())>{text.clone()}</td> }
+        };
+        let cells =
+            table.with_value(|table| table.rows[index].iter().zip(numeric.get_value()).map(cell).collect_view());
+        view! { <tr aria-rowindex=place + 2>{cells}</tr> }
+    };
+    let window = move || order.read().iter().copied().enumerate().skip(first.get()).take(WINDOW).collect::<Vec<_>>();
+    let spacer = |rows: Signal<usize>| view! { <tr class="spacer" aria-hidden="true" style:height=move || format!("{}px", rows.get() * ROW_HEIGHT)></tr> };
+    let status = move || {
+        let all = counted_large(total, "row");
+        if count() == total { all } else { format!("{} of {all}", count()) }
+    };
+    view! {
+        <div class="grid-bar">
+            <label class="search">
+                <Icon icon=icons::LuSearch />
+                <input type="search" aria-label="Filter rows" placeholder="Filter rows" on:input=move |event| filter.set(event_target_value(&event)) />
+            </label>
+            <span role="status">{status}</span>
+        </div>
+        <div class="scroll" tabindex="0" role="group" aria-label="Rows" on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize)>
+            <table class="data-table grid" aria-rowcount=move || count() + 1>
+                <thead>
+                    <tr aria-rowindex="1">{table.with_value(|table| table.columns.clone()).into_iter().enumerate().map(heading).collect_view()}</tr>
+                </thead>
+                <tbody>
+                    {spacer(first.into())}
+                    <For each=window key=|row| *row children=row />
+                    {spacer(Signal::derive(move || count().saturating_sub(first.get() + WINDOW)))}
+                </tbody>
+            </table>
+        </div>
+    }
+}
