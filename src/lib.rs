@@ -13,7 +13,7 @@ mod server;
 mod ui;
 
 #[cfg(feature = "ssr")]
-pub use server::{Settings, serve};
+pub use server::{Maintenance, Settings, serve};
 
 /// The pure functions that the benchmarks time. They are no part of the contract.
 #[cfg(feature = "ssr")]

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tandem::Settings;
+use tandem::{Maintenance, Settings};
 use tracing_subscriber::EnvFilter;
 
 /// A workspace where a person and a language model build things together.
@@ -20,7 +20,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Start the app and print its URL (the default)
-    Serve(Settings),
+    Serve(Box<Settings>),
+    #[command(flatten)]
+    Maintain(Maintenance),
 }
 
 #[tokio::main]
@@ -31,11 +33,12 @@ async fn main() -> ExitCode {
         .with_writer(std::io::stderr)
         .with_ansi(std::io::stderr().is_terminal())
         .init();
-    let settings = match cli.command {
-        Some(Command::Serve(settings)) => settings,
-        None => cli.settings,
+    let outcome = match cli.command {
+        Some(Command::Maintain(command)) => command.run().await.map(|said| println!("{said}")),
+        Some(Command::Serve(settings)) => tandem::serve(*settings).await,
+        None => tandem::serve(cli.settings).await,
     };
-    match tandem::serve(settings).await {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("tandem: {error:#}");

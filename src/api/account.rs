@@ -4,15 +4,18 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::account::{Credentials, NewToken, SignUp, Token};
+use crate::domain::account::{Credentials, NewToken, Password, People, SignUp, Token};
 use crate::domain::brief::Brief;
 use crate::domain::error::AppError;
 use crate::domain::ids::TokenId;
+use crate::domain::import::ImportReport;
 use crate::domain::model::ListedModel;
+use crate::domain::share::Share;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{app, caller, headers, set_cookie, signed_in_tx},
-    crate::server::{accounts, agent::catalogue, http::auth, store::briefs, store::users},
+    super::request::{app, caller, headers, origin, set_cookie, signed_in_tx},
+    crate::server::store::{briefs, members, shares, users},
+    crate::server::{accounts, agent::catalogue, http::auth, import},
 };
 
 #[server(prefix = "/api/fn", endpoint = "who_can_sign_up", input = Json)]
@@ -40,7 +43,11 @@ pub async fn sign_out() -> Result<(), AppError> {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Account {
     pub email: String,
-    pub is_admin: bool,
+    /// For the admin.
+    pub people: Option<People>,
+    pub origin: String,
+    pub shares: Vec<Share>,
+    pub import: ImportReport,
     pub models: Vec<ListedModel>,
     pub tokens: Vec<Token>,
     pub standing: Brief,
@@ -50,12 +57,17 @@ pub struct Account {
 pub async fn load_account() -> Result<Account, AppError> {
     let caller = caller().await?;
     let models = catalogue::list(&caller).await?;
-    let mut tx = caller.begin().await?;
+    let is_admin = users::is_admin(&mut caller.begin().await?).await?;
+    let people = if is_admin { Some(members::list(&caller.app.db, caller.user).await?) } else { None };
+    let (mut tx, origin) = (caller.begin().await?, origin()?);
     Ok(Account {
         email: users::email(&mut tx).await?,
         tokens: users::tokens(&mut tx).await?,
         standing: briefs::standing(&mut tx).await?,
-        is_admin: users::is_admin(&mut tx).await?,
+        shares: shares::list(&mut tx, &origin, None).await?,
+        import: import::report(&caller),
+        people,
+        origin,
         models,
     })
 }
@@ -69,7 +81,22 @@ pub async fn create_token(name: String) -> Result<NewToken, AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "revoke_token", input = Json)]
 pub async fn revoke_token(token: TokenId) -> Result<(), AppError> {
-    let mut tx = signed_in_tx().await?;
-    users::revoke_token(&mut tx, token).await?;
-    tx.commit().await
+    accounts::revoke_token(&caller().await?, token).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "change_password", input = Json)]
+pub async fn change_password(password: Password, new_password: Password) -> Result<(), AppError> {
+    let caller = caller().await?;
+    set_cookie(auth::session_cookie(&caller.app, &accounts::change_password(&caller, password, new_password).await?)?)
+}
+
+#[server(prefix = "/api/fn", endpoint = "delete_account", input = Json)]
+pub async fn delete_account(password: Password) -> Result<(), AppError> {
+    accounts::delete(&caller().await?, password).await?;
+    sign_out().await
+}
+
+#[server(prefix = "/api/fn", endpoint = "import_progress", input = Json)]
+pub async fn import_progress() -> Result<ImportReport, AppError> {
+    Ok(import::report(&caller().await?))
 }

@@ -8,8 +8,10 @@ pub mod document;
 pub mod history;
 pub mod messages;
 pub mod models;
+pub mod people;
 #[cfg(feature = "ssr")]
 mod request;
+pub mod shares;
 pub mod threads;
 
 use leptos::server_fn::Bytes;

@@ -8,6 +8,7 @@ use leptos::prelude::use_context;
 
 use crate::domain::error::AppResult;
 use crate::server::http::auth;
+use crate::server::http::extract::Origin;
 use crate::server::store::Tx;
 use crate::server::{App, Caller, internal};
 
@@ -34,4 +35,8 @@ pub async fn signed_in_tx() -> AppResult<Tx> {
 pub fn set_cookie(cookie: HeaderValue) -> AppResult<()> {
     context::<leptos_axum::ResponseOptions>()?.append_header(header::SET_COOKIE, cookie);
     Ok(())
+}
+
+pub fn origin() -> AppResult<String> {
+    Ok(Origin::of(&*app()?, &headers()?)?.0)
 }

@@ -4,32 +4,56 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::error::{AppError, AppResult};
-use super::ids::TokenId;
+use super::ids::{InviteId, TokenId, UserId};
 
 pub const MIN_PASSWORD_CHARS: usize = 8;
+pub const INVITE_DAYS: i32 = 7;
 const MAX_PASSWORD_CHARS: usize = 1024;
 const MAX_EMAIL_BYTES: usize = 254;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Credentials {
-    pub email: String,
-    pub password: String,
-    /// From the link printed at start, where the first account needs it.
-    #[serde(default)]
-    pub setup_token: Option<String>,
-}
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct Password(pub String);
 
 /// Server functions need it, and no log may get the password.
-impl std::fmt::Debug for Credentials {
+impl std::fmt::Debug for Password {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Credentials").finish_non_exhaustive()
+        f.debug_tuple("Password").finish_non_exhaustive()
     }
 }
 
+impl Password {
+    /// For one that is being set.
+    pub fn check(&self) -> AppResult<()> {
+        if (MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&self.0.chars().count()) {
+            return Ok(());
+        }
+        Err(AppError::Invalid(format!("A password needs {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters.")))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Credentials {
+    pub email: String,
+    pub password: Password,
+    /// From the link printed at start, where the first account needs it.
+    #[serde(default)]
+    pub setup_token: Option<String>,
+    /// From the link that the admin sent.
+    #[serde(default)]
+    pub invite: Option<String>,
+}
+
+/// An email address as it is stored and compared.
+pub fn address(email: &str) -> String {
+    email.trim().to_lowercase()
+}
+
 impl Credentials {
-    /// The address as it is stored and compared.
     pub fn address(&self) -> String {
-        self.email.trim().to_lowercase()
+        address(&self.email)
     }
 
     pub fn check_for_sign_up(&self) -> AppResult<()> {
@@ -38,12 +62,7 @@ impl Credentials {
         if !shaped || address.len() > MAX_EMAIL_BYTES || address.contains(char::is_whitespace) {
             return Err(AppError::invalid("Enter an email address, such as name@example.com."));
         }
-        if !(MIN_PASSWORD_CHARS..=MAX_PASSWORD_CHARS).contains(&self.password.chars().count()) {
-            return Err(AppError::Invalid(format!(
-                "A password needs {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters."
-            )));
-        }
-        Ok(())
+        self.password.check()
     }
 }
 
@@ -59,7 +78,7 @@ pub enum SignUp {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Token {
     pub id: TokenId,
     pub name: String,
@@ -68,8 +87,55 @@ pub struct Token {
 
 /// A token with its secret, which is shown this once.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct NewToken {
     #[serde(flatten)]
     pub details: Token,
     pub token: String,
+}
+
+/// All that the admin sees of an account.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
+pub struct Member {
+    pub id: UserId,
+    pub email: String,
+    pub is_admin: bool,
+    pub disabled: bool,
+    pub created_at: DateTime<Utc>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum MemberChange {
+    Disable,
+    Enable,
+    /// In place of the present one, with the models.
+    MakeAdmin,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
+pub struct Invite {
+    pub id: InviteId,
+    pub created_at: DateTime<Utc>,
+    pub expires_at: DateTime<Utc>,
+}
+
+/// An invitation with its link, which is shown this once.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct NewInvite {
+    #[serde(flatten)]
+    pub details: Invite,
+    pub url: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct People {
+    pub users: Vec<Member>,
+    /// Those that can still be used.
+    pub invites: Vec<Invite>,
 }

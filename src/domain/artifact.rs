@@ -10,7 +10,7 @@ use super::kind::{self, Kind, Text};
 use super::{language, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
 #[serde(rename_all = "lowercase")]
 pub enum Author {
     User,
@@ -19,7 +19,7 @@ pub enum Author {
 
 /// One version of an artifact, with its payload.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Artifact {
     pub id: ArtifactId,
     pub thread_id: ThreadId,
@@ -90,6 +90,7 @@ pub fn name(title: Option<&str>, artifact_type: &str) -> String {
 
 /// An artifact or a version that is not stored yet.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Draft {
     pub artifact_type: String,
     pub title: Option<String>,
@@ -127,6 +128,7 @@ fn depth(value: &Value) -> usize {
 
 /// A version without its payload. The last three fields are set on one that was found in a reply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ArtifactRef {
     pub artifact_id: ArtifactId,
     pub version: i32,
@@ -144,6 +146,7 @@ pub struct ArtifactRef {
 
 /// Which artifact to show. With no version, the latest, whichever that becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Pick {
     pub id: ArtifactId,
     pub version: Option<i32>,
@@ -165,7 +168,7 @@ impl Pick {
 
 /// A row in a list of artifacts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct ArtifactSummary {
     pub id: ArtifactId,
     pub thread_id: ThreadId,
@@ -186,6 +189,7 @@ impl ArtifactSummary {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Sort {
     #[default]
@@ -194,6 +198,7 @@ pub enum Sort {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ArtifactFilter {
     #[serde(rename = "chatId", alias = "thread_id")]
     pub thread: Option<ThreadId>,
@@ -207,7 +212,7 @@ pub struct ArtifactFilter {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Version {
     pub version: i32,
     pub author: Author,

@@ -7,6 +7,7 @@ use super::ids::AttachmentId;
 const TEXT: &str = "text/plain; charset=utf-8";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Attachment {
     pub id: AttachmentId,
     pub name: String,
@@ -21,6 +22,7 @@ impl Attachment {
 
 /// As a request carries it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "an attachment needs `name` and base64 `data`, or the `id` of an earlier one")]
 pub enum Upload {
     New { name: String, data: String },
@@ -47,11 +49,15 @@ mod file {
     }
 
     impl File {
-        /// Its kind comes from its bytes, whatever its name says.
         pub fn read(name: &str, data: &str) -> AppResult<Self> {
+            let bytes = BASE64_STANDARD.decode(data);
+            Self::of(name, bytes.map_err(|_| AppError::Invalid(format!("“{name}” is not valid base64.")))?)
+        }
+
+        /// Its kind comes from its bytes, whatever its name says.
+        pub fn of(name: &str, bytes: Vec<u8>) -> AppResult<Self> {
             let name = limits::title(name)?;
             let refuse = |why: &str| AppError::Invalid(format!("“{name}” {why}"));
-            let bytes = BASE64_STANDARD.decode(data).map_err(|_| refuse("is not valid base64."))?;
             limits::ATTACHMENT.check(bytes.len())?;
             let image = match bytes[..] {
                 [] => return Err(refuse("is empty.")),

@@ -7,7 +7,7 @@ use super::ids::{ArtifactId, ThreadId};
 use super::merge::diff::Piece;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Relative {
     pub id: ThreadId,
     pub parent_id: Option<ThreadId>,
@@ -24,6 +24,7 @@ pub struct Relative {
 
 /// All the threads that share a root, oldest first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Family(pub Vec<Relative>);
 
 impl Family {

@@ -19,6 +19,7 @@ pub enum Strength {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Preference {
     pub id: u32,
     pub text: String,
@@ -28,6 +29,7 @@ pub struct Preference {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Todo {
     pub id: u32,
     pub text: String,
@@ -36,6 +38,7 @@ pub struct Todo {
 
 /// A user's standing preferences are a brief too, with nothing else in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Brief {
     pub objective: String,
@@ -48,6 +51,7 @@ pub struct Brief {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(tag = "change", rename_all = "snake_case")]
 pub enum BriefChange {
     SetObjective {

@@ -10,6 +10,7 @@ use super::text::counted_large;
 use super::{chart, date};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum ColumnType {
     Number,
@@ -31,6 +32,7 @@ impl ColumnType {
 
 /// A type, with the way that the file writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Format {
     Number,
@@ -68,6 +70,7 @@ impl Format {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Column {
     pub name: String,
     #[serde(rename = "type")]
@@ -104,6 +107,7 @@ pub const NO_SEPARATOR: char = '\n';
 
 /// How to read a file. What is left out is worked out from it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Reading {
     pub sheet: Option<String>,
     /// As a spreadsheet counts. 0 means that there is none.
@@ -117,6 +121,7 @@ pub struct Reading {
 
 /// What reading a file found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Shape {
     pub row_count: usize,
     pub columns: Vec<Column>,
@@ -129,7 +134,7 @@ pub struct Shape {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Dataset {
     pub id: DatasetId,
     pub name: String,

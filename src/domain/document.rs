@@ -7,7 +7,7 @@ use super::merge::review::Pending;
 use super::merge::splice::{Mapping, Splice};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Document {
     pub content: String,
     pub revision: i32,
@@ -31,6 +31,7 @@ pub enum Base {
 
 /// The losing side of a conflict, kept until the user takes or dismisses it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Offer {
     pub id: i64,
     #[serde(flatten)]
@@ -58,7 +59,7 @@ impl Offer {
 
 /// Why a revision was made, where that is more than writing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::Type), sqlx(type_name = "text", rename_all = "lowercase"))]
 #[serde(rename_all = "lowercase")]
 pub enum Cause {
     Undo,

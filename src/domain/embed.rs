@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::artifact::Pick;
 use super::ids::ArtifactId;
-use super::text::one_line;
+use super::markdown::literal;
+use super::merge::splice::{self, Splice};
 
 pub const SCHEME: &str = "artifact:";
 
@@ -19,21 +20,30 @@ pub fn written(Pick { id, version }: Pick) -> String {
 }
 
 pub fn markdown(title: &str, pick: Pick) -> String {
-    let escaped = |c: char| r"\[]<`*_&$".contains(c).then_some('\\').into_iter().chain([c]);
-    format!("![{}]({SCHEME}{})", one_line(title).chars().flat_map(escaped).collect::<String>(), written(pick))
+    format!("![{}]({SCHEME}{})", literal(title), written(pick))
 }
 
-/// The document with each embed pointing at its artifact's copy.
+/// What each link with the scheme points at, and where its id starts.
+pub fn links(document: &str) -> impl Iterator<Item = (usize, Pick)> {
+    document.match_indices(SCHEME).filter_map(|(at, _)| {
+        let is_link = ["](", "](<", "]: "].iter().any(|opening| document[..at].ends_with(opening));
+        let rest = &document[at + SCHEME.len()..];
+        let length = rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'@').count();
+        Some((at + SCHEME.len(), target(&rest[..length]).filter(|_| is_link)?))
+    })
+}
+
+/// What points each embed at its artifact's copy.
+pub fn moves(document: &str, copies: &HashMap<ArtifactId, ArtifactId>) -> Vec<Splice> {
+    let moved = |(at, pick): (usize, Pick)| {
+        let digits = document[at..].bytes().take_while(u8::is_ascii_digit).count();
+        Some(Splice::new(at..at + digits, copies.get(&pick.id)?.to_string()))
+    };
+    links(document).filter_map(moved).collect()
+}
+
 pub fn following(document: &str, copies: &HashMap<ArtifactId, ArtifactId>) -> String {
-    let mut parts = document.split(SCHEME);
-    let mut followed = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (id, rest) = part.split_at(part.bytes().take_while(u8::is_ascii_digit).count());
-        let is_link = ["](", "](<", "]: "].iter().any(|opening| followed.ends_with(opening));
-        let copy = id.parse().ok().filter(|_| is_link).and_then(|id| copies.get(&id));
-        followed.extend([SCHEME, &copy.map_or_else(|| id.to_owned(), ArtifactId::to_string), rest]);
-    }
-    followed
+    splice::apply(document, &moves(document, copies)).unwrap_or_else(|| document.into())
 }
 
 #[cfg(test)]

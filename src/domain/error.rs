@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 pub type AppResult<T> = Result<T, AppError>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(tag = "code", content = "message", rename_all = "snake_case")]
 pub enum AppError {
     #[error("{0}")]
@@ -31,6 +32,7 @@ pub enum AppError {
 
 /// How an error travels: `{"error": {"code", "message"}}`.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ErrorBody {
     pub error: AppError,
 }

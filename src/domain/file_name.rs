@@ -2,6 +2,7 @@
 
 use super::artifact::Artifact;
 use super::language;
+use super::thread::Thread;
 
 const MAX_STEM_BYTES: usize = 120;
 
@@ -18,6 +19,11 @@ pub fn of(artifact: &Artifact, extension: Option<&str>) -> String {
     }
 }
 
+/// Titles repeat, so the start of its id goes with it. `ending` follows that.
+pub fn of_thread(thread: &Thread, ending: &str) -> String {
+    format!("{}-{:.8}{ending}", stem(&thread.title), thread.id.to_string())
+}
+
 fn stem(title: &str) -> String {
     let unsafe_char = |c: char| {
         // Direction overrides can disguise an extension.
@@ -25,7 +31,7 @@ fn stem(title: &str) -> String {
     };
     let safe = title.replace(unsafe_char, "-");
     match safe[..safe.floor_char_boundary(MAX_STEM_BYTES)].trim_matches(['.', ' ', '-']) {
-        "" => "artifact".into(),
+        "" => "untitled".into(),
         stem => stem.into(),
     }
 }

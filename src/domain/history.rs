@@ -12,6 +12,7 @@ use super::merge::diff::Piece;
 const BURST: TimeDelta = TimeDelta::minutes(3);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(tag = "of", rename_all = "lowercase")]
 pub enum Changed {
     /// From revision `from` to `revision`.
@@ -24,7 +25,7 @@ pub enum Changed {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Entry {
     pub turn_index: i32,
     pub author: Author,
@@ -35,6 +36,7 @@ pub struct Entry {
 
 /// Turn 0, which has no question, is what happened before the first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct TurnHistory {
     pub turn_index: i32,
     pub question: Option<String>,

@@ -9,7 +9,7 @@ use uuid::Uuid;
 macro_rules! ids {
     ($($name:ident($inner:ty)),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[cfg_attr(feature = "ssr", derive(sqlx::Type), sqlx(transparent))]
+        #[cfg_attr(feature = "ssr", derive(sqlx::Type, schemars::JsonSchema), sqlx(transparent))]
         #[serde(transparent)]
         pub struct $name(pub $inner);
 
@@ -37,5 +37,7 @@ ids!(
     TokenId(i64),
     ModelId(i64),
     AttachmentId(i64),
-    DatasetId(i64)
+    DatasetId(i64),
+    ShareId(i64),
+    InviteId(i64)
 );

@@ -20,6 +20,9 @@ pub const PREVIEW_STORAGE: Limit = Limit { what: "A page's stored data", bytes: 
 pub const ATTACHMENT: Limit = Limit { what: "An attachment", bytes: 5 * MB };
 pub const DATASET: Limit = Limit { what: "A data file", bytes: 100 * MB };
 pub const WORKBOOK: Limit = Limit { what: "A workbook, once unpacked,", bytes: 600 * MB };
+pub const IMPORT: Limit = Limit { what: "A file to import", bytes: 2000 * MB };
+pub const ARCHIVE_TEXT: Limit = Limit { what: "An archive's thread.json, once unpacked,", bytes: 256 * MB };
+pub const IMPORTED_CHAT: Limit = Limit { what: "One chat of an export", bytes: 32 * MB };
 
 pub const DATASET_ROWS: usize = 2_000_000;
 pub const DATASET_COLUMNS: usize = 1_000;

@@ -1,6 +1,8 @@
 //! Types and pure rules. Nothing here does IO, and all of it builds for wasm.
 
 pub mod account;
+#[cfg(feature = "ssr")]
+pub mod archive;
 pub mod artifact;
 pub mod attachment;
 pub mod branch;
@@ -19,6 +21,7 @@ pub mod event;
 pub mod file_name;
 pub mod history;
 pub mod ids;
+pub mod import;
 pub mod kind;
 pub mod language;
 pub mod limits;
@@ -33,6 +36,7 @@ pub mod query;
 pub mod search;
 pub mod selection;
 pub mod sentinel;
+pub mod share;
 pub mod table;
 pub mod text;
 pub mod think;

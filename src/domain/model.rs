@@ -7,7 +7,7 @@ use super::ids::ModelId;
 pub const DEFAULT_CONTEXT_TOKENS: usize = 32_768;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     /// Chat Completions: OpenAI, OpenRouter, llama.cpp, vLLM, LM Studio and others
@@ -29,7 +29,7 @@ impl Provider {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum ToolMode {
     /// The server's own tool calls
@@ -40,6 +40,7 @@ pub enum ToolMode {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct ModelSpec {
     /// What users pick it by. When blank, the model's name.
@@ -71,6 +72,7 @@ impl Default for ModelSpec {
 
 /// What the admin sends to save or try a model.
 #[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ModelForm {
     /// The saved model that this changes.
     pub id: Option<ModelId>,
@@ -88,6 +90,7 @@ impl std::fmt::Debug for ModelForm {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ListedModel {
     pub label: String,
     /// None for the one that is set when Tandem starts.
@@ -99,6 +102,7 @@ pub struct ListedModel {
 
 /// One of the models that a server says it has.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct OfferedModel {
     pub model: String,
     pub context_tokens: Option<usize>,
@@ -106,6 +110,7 @@ pub struct OfferedModel {
 
 /// What a connection test that got an answer found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Verdict {
     pub tools: ToolMode,
     pub message: String,

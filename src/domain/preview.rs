@@ -9,12 +9,14 @@ const MOST_PROBLEMS: usize = 10;
 const MESSAGE_CHARS: usize = 500;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Problem {
     pub line: Option<u32>,
     pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct PreviewReport {
     pub artifact_id: ArtifactId,
     pub version: i32,
@@ -33,4 +35,11 @@ impl PreviewReport {
             self.problems.iter().take(MOST_PROBLEMS).map(line).collect::<String>()
         )
     }
+}
+
+/// What a page keeps in its `localStorage`.
+#[cfg(feature = "ssr")]
+#[derive(Default, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Storage {
+    pub items: std::collections::BTreeMap<String, String>,
 }

@@ -11,6 +11,7 @@ use super::merge::splice::{Mapping, editor_offsets};
 use super::text::{one_line, shorten};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Selection {
     pub text: String,
     /// Where it starts, as the editor counts. It tells equal passages apart.

@@ -13,7 +13,7 @@ use super::text;
 pub const UNTITLED: &str = "New chat";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Thread {
     pub id: ThreadId,
     pub title: String,
@@ -27,12 +27,14 @@ pub struct Thread {
 
 /// What to change; the rest stays.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ThreadChange {
     pub title: Option<String>,
     pub pinned: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct TurnRequest {
     pub text: String,
     pub design: Option<bool>,

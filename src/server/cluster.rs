@@ -38,9 +38,28 @@ impl Sockets {
         }
     }
 
-    fn connect_options(&self) -> PgConnectOptions {
-        PgConnectOptions::new_without_pgpass().socket(self.path()).port(5432).username("tandem").database("postgres")
-    }
+}
+
+pub fn connect_options(sockets: &Path) -> PgConnectOptions {
+    PgConnectOptions::new_without_pgpass().socket(sockets).port(5432).username("tandem").database("postgres")
+}
+
+/// The socket's folder, if another Tandem is running the cluster in this data folder.
+pub fn in_use(data: &Path) -> Option<PathBuf> {
+    File::open(data.join("lock")).ok()?.try_lock_shared().err()?;
+    Some(fs::read_to_string(data.join("postgres/postmaster.pid")).ok()?.lines().nth(4)?.into())
+}
+
+/// Debian keeps each major version off `PATH`: take the one asked for, or else the newest.
+pub fn folder_with(program: &str, major: Option<&str>) -> Option<PathBuf> {
+    let mut debian: Vec<_> = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().collect();
+    debian.sort_by_key(|entry| {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        std::cmp::Reverse((Some(&*name) == major, name.parse::<u32>().ok()))
+    });
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut folders = debian.iter().map(|entry| entry.path().join("bin")).chain(std::env::split_paths(&path));
+    folders.find(|bin| bin.join(program).is_file())
 }
 
 /// The installed binaries, and the account that runs them when we are root.
@@ -60,8 +79,9 @@ impl Cluster {
         let version = fs::read_to_string(folder.join("PG_VERSION")).ok();
         let postgres = Postgres::find(version.as_deref().map(str::trim))?;
         postgres.let_through(&data)?;
-        if version.is_none() {
-            postgres.init(&folder).await?;
+        match &version {
+            None => postgres.init(&folder).await?,
+            Some(version) => postgres.check_major(version.trim(), &data).await?,
         }
         stop_orphan(&folder).await?;
 
@@ -76,8 +96,8 @@ impl Cluster {
         Ok(Self { postgres, sockets, _lock: lock })
     }
 
-    pub fn connect_options(&self) -> PgConnectOptions {
-        self.sockets.connect_options()
+    pub fn sockets(&self) -> &Path {
+        self.sockets.path()
     }
 
     pub async fn stop(mut self) {
@@ -90,20 +110,9 @@ impl Cluster {
 }
 
 impl Postgres {
-    /// Debian keeps each major version off `PATH`: take the cluster's own, or else the newest.
     fn find(version: Option<&str>) -> Result<Self> {
-        let mut debian: Vec<_> = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().collect();
-        debian.sort_by_key(|entry| {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            std::cmp::Reverse((Some(&*name) == version, name.parse::<u32>().ok()))
-        });
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let bin = (debian.iter().map(|entry| entry.path().join("bin")))
-            .chain(std::env::split_paths(&path))
-            .find(|bin| bin.join("initdb").is_file() && bin.join("postgres").is_file())
-            .context(
-                "Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL",
-            )?;
+        let bin = folder_with("initdb", version)
+            .context("Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL")?;
         let account = if geteuid().is_root() {
             Some(User::from_name("nobody")?.context("Postgres will not run as root, and there is no user `nobody`")?)
         } else {
@@ -120,6 +129,20 @@ impl Postgres {
             command.uid(account.uid.as_raw()).gid(account.gid.as_raw());
         }
         command
+    }
+
+    async fn check_major(&self, wanted: &str, data: &Path) -> Result<()> {
+        let said = self.command("postgres").arg("--version").output().await.context("cannot run postgres")?.stdout;
+        let said = String::from_utf8_lossy(&said);
+        let installed = said.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty()).unwrap_or("?");
+        ensure!(
+            installed == wanted,
+            "the data in {} is from Postgres {wanted}, and Postgres {installed} cannot open another major version's. \
+             Install Postgres {wanted} (on Debian: apt install postgresql-{wanted}). To move on from it, run \
+             `tandem backup FILE` with it, then `tandem restore FILE` with a new TANDEM_DATA",
+            data.display()
+        );
+        Ok(())
     }
 
     /// Makes a folder private to the account that runs Postgres.
@@ -175,7 +198,7 @@ impl Postgres {
                 .spawn()
                 .context("cannot run postgres")?;
             while child.try_wait()?.is_none() {
-                if let Ok(connection) = PgConnection::connect_with(&sockets.connect_options()).await {
+                if let Ok(connection) = PgConnection::connect_with(&connect_options(sockets.path())).await {
                     connection.close().await?;
                     return Ok(child);
                 }

@@ -2,14 +2,20 @@
 
 pub mod accounts;
 pub mod agent;
+mod backup;
 mod cluster;
+mod database;
 pub mod dataset;
 pub mod edit;
+pub mod export;
 pub mod history;
 pub mod http;
 mod hub;
+pub mod import;
+mod maintenance;
 pub mod render;
 mod settings;
+pub mod shares;
 pub mod store;
 mod vault;
 
@@ -18,11 +24,13 @@ use std::sync::Arc;
 use anyhow::Context;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::UserId;
-use cluster::Cluster;
+use database::Database;
+pub use maintenance::Maintenance;
 pub use settings::Settings;
 use store::{Db, Tx};
 
@@ -35,6 +43,16 @@ pub struct App {
     setup_token: Option<String>,
     /// Ends the streams that would otherwise stay open.
     closing: CancellationToken,
+    /// Users whose open streams must show again that they are signed in.
+    rechecks: broadcast::Sender<UserId>,
+    imports: import::Imports,
+}
+
+impl App {
+    fn recheck(&self, user: UserId) {
+        // It fails only when no stream is open.
+        let _ = self.rechecks.send(user);
+    }
 }
 
 /// A signed-in user, at whichever door.
@@ -61,31 +79,24 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         .await
         .with_context(|| format!("cannot listen on {} (set TANDEM_ADDR to another address)", settings.addr))?;
     let stop = stop_signal()?;
-    let (cluster, database) = match &settings.database_url {
-        Some(url) => (None, url.parse().context("DATABASE_URL is not a Postgres URL")?),
-        None => {
-            let cluster = Cluster::start(&settings.data_folder()?).await?;
-            let options = cluster.connect_options();
-            (Some(cluster), options)
-        }
-    };
+    let database = Database::start(&settings.storage).await?;
 
     let served = async {
         let app = Arc::new(App {
-            db: Db::open(database).await?,
+            db: Db::open(database.options()?).await?,
             agent,
             setup_token: (!settings.is_local()).then(accounts::new_secret).transpose()?,
             closing: CancellationToken::new(),
+            rechecks: broadcast::Sender::new(64),
+            imports: import::Imports::default(),
             settings,
         });
         // Nobody else can be running a turn on the private cluster.
-        agent::upkeep::sweep(&app.db, cluster.is_some()).await?;
+        agent::upkeep::sweep(&app.db, database.is_private()).await?;
         run(app, listener, stop).await
     }
     .await;
-    if let Some(cluster) = cluster {
-        cluster.stop().await;
-    }
+    database.stop().await;
     served
 }
 

@@ -16,13 +16,8 @@ pub struct Settings {
     #[arg(long, env = "TANDEM_ADDR", default_value = "127.0.0.1:3000")]
     pub(crate) addr: SocketAddr,
 
-    /// The folder for the private Postgres cluster and keys [default: the platform's data folder]
-    #[arg(long, env = "TANDEM_DATA")]
-    data: Option<PathBuf>,
-
-    /// Use this Postgres instead of the private cluster
-    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
-    pub(crate) database_url: Option<String>,
+    #[command(flatten)]
+    pub(crate) storage: Storage,
 
     /// The address that users open, when it is behind a proxy
     #[arg(long, env = "TANDEM_PUBLIC_URL", value_parser = http_url)]
@@ -34,6 +29,17 @@ pub struct Settings {
 
     #[command(flatten)]
     pub(crate) model: ModelSettings,
+}
+
+#[derive(Args)]
+pub struct Storage {
+    /// The folder for the private Postgres cluster and keys [default: the platform's data folder]
+    #[arg(long, env = "TANDEM_DATA")]
+    data: Option<PathBuf>,
+
+    /// Use this Postgres instead of the private cluster
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    pub(crate) database_url: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -120,7 +126,9 @@ impl Settings {
     pub(crate) fn public_origin(&self) -> Option<String> {
         self.public_url.as_ref().map(|url| url.origin().ascii_serialization())
     }
+}
 
+impl Storage {
     pub(crate) fn data_folder(&self) -> anyhow::Result<PathBuf> {
         let folder = match &self.data {
             Some(folder) => folder.clone(),

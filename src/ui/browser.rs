@@ -1,8 +1,11 @@
 //! The browser's own services, and those of `js/boot.ts`. Call these from effects and handlers only.
 
 use leptos::prelude::*;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlElement};
+
+use crate::domain::error::{AppError, AppResult, ErrorBody};
 
 #[wasm_bindgen]
 extern "C" {
@@ -62,7 +65,7 @@ extern "C" {
 
     /// Gives the answer's text, whatever its status.
     #[wasm_bindgen(catch, js_namespace = tandem)]
-    pub async fn upload(url: &str, body: &JsValue, on_progress: &JsValue) -> Result<JsValue, JsValue>;
+    async fn upload(url: &str, body: &JsValue, on_progress: &JsValue) -> Result<JsValue, JsValue>;
 
     #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
     pub fn selection_in(element: &Element) -> String;
@@ -85,6 +88,23 @@ pub fn provide_readiness() {
 pub fn not_ready() -> Signal<bool> {
     let ready = use_context::<Ready>();
     Signal::derive(move || !ready.is_some_and(|ready| ready.0.get()))
+}
+
+/// Posts a file or text, and reads the API's answer. `sent` goes from 0 to 1.
+pub async fn post<T: DeserializeOwned>(url: &str, body: &JsValue, sent: ArcRwSignal<f64>) -> AppResult<T> {
+    let progress = Closure::<dyn Fn(f64)>::new(move |share| sent.set(share)).into_js_value();
+    let answer = upload(url, body, &progress).await.ok().and_then(|answer| answer.as_string()).unwrap_or_default();
+    serde_json::from_str(&answer).map_err(|_| match serde_json::from_str::<ErrorBody>(&answer) {
+        Ok(body) => body.error,
+        Err(_) => AppError::Unavailable("The upload broke off. Check the connection, and any proxy's limit on size.".into()),
+    })
+}
+
+pub fn download(url: &str) {
+    if let Ok(link) = document().create_element("a") {
+        _ = (link.set_attribute("href", url), link.set_attribute("download", ""));
+        link.unchecked_into::<HtmlElement>().click();
+    }
 }
 
 pub fn root() -> Option<HtmlElement> {

@@ -9,6 +9,7 @@ mod nav;
 mod pages;
 mod panel;
 mod renderers;
+mod share;
 mod side;
 mod tasks;
 mod widgets;
@@ -19,6 +20,7 @@ use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{ParentRoute, Route, Router, Routes};
 use leptos_router::path;
 
+use share::{ShareDialog, Sharing};
 use widgets::{ConfirmDialog, Confirmations, Notices, Toast};
 
 #[component]
@@ -26,6 +28,7 @@ pub fn App() -> impl IntoView {
     provide_meta_context();
     provide_context(Notices::default());
     provide_context(Confirmations::default());
+    provide_context(Sharing::default());
     browser::provide_readiness();
     view! {
         <Title formatter=tab_title />
@@ -45,6 +48,7 @@ pub fn App() -> impl IntoView {
                 </ParentRoute>
             </Routes>
         </Router>
+        <ShareDialog />
         <ConfirmDialog />
         <Toast />
     }

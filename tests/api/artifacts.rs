@@ -71,7 +71,7 @@ async fn downloads_have_safe_distinct_names_and_the_right_extension() {
         ("code", "../../src/fib.py", text("py"), "fib.py"),
         ("code", "run.exe", text("rust"), "run.exe-5.rs"),
         ("design", "a\"; b\r\nX: y", text("html"), "a-%3B%20b%20X-%20y-6.html"),
-        ("pie_chart", "...", json!({"data": {"a": 1}}), "artifact-7.svg"),
+        ("pie_chart", "...", json!({"data": {"a": 1}}), "untitled-7.svg"),
     ] {
         let file = download(artifact_type, title, payload).await;
         let disposition = file.header("content-disposition");

@@ -28,6 +28,8 @@ pub struct Extras<'a> {
     pub plain_tags: bool,
     /// Keeps this text's footnote ids apart from those of others on the page.
     pub scope: &'a str,
+    /// For a page outside the app, where no button would work.
+    pub inert: bool,
 }
 
 /// Given a code block and its first line, the HTML to show in its place, if any.
@@ -84,9 +86,7 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
         }
         // One tilde strikes as two do, except after a word or number, as in `5~10 or 20~30`.
         NodeValue::Subscript => {
-            let in_word =
-                edge_char(node.previous_sibling(), |text| text.chars().next_back()).is_some_and(char::is_alphanumeric);
-            out.write_str(if in_word {
+            out.write_str(if follows_a_word(node) {
                 "~"
             } else if entering {
                 "<del>"
@@ -96,7 +96,7 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
             Ok(ChildRendering::HTML)
         }
         NodeValue::Math(math) => whole(&mut |_| formula(&math.literal, math.display_math, extras)),
-        NodeValue::Image(link) => whole(&mut |_| image(link, &plain_text(node))),
+        NodeValue::Image(link) => whole(&mut |_| image(link, &plain_text(node), extras)),
         NodeValue::Link(link) => {
             out.write_str(&if entering { link_start(link) } else { "</a>".into() })?;
             Ok(ChildRendering::HTML)
@@ -108,9 +108,9 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
 fn code_block(code: &NodeCodeBlock, extras: Extras) -> String {
     let tag = code.info.split([' ', ':', ',']).next().unwrap_or_default();
     let body = extras.highlight.map_or_else(|| escape_html(&code.literal), |highlight| highlight(&code.literal, tag));
+    let copy = if extras.inert { "" } else { "<button type=\"button\" data-copy=\"\">Copy</button>" };
     format!(
-        "<div class=\"code-block\"><div class=\"code-head\"><span>{}</span>\
-         <button type=\"button\" data-copy=\"\">Copy</button></div><pre tabindex=\"0\"><code>{body}</code></pre></div>\n",
+        "<div class=\"code-block\"><div class=\"code-head\"><span>{}</span>{copy}</div><pre tabindex=\"0\"><code>{body}</code></pre></div>\n",
         escape_html(tag)
     )
 }
@@ -144,8 +144,12 @@ fn edge_char(node: Option<Node<'_>>, pick: fn(&str) -> Option<char>) -> Option<c
     pick(node?.data().value.text()?)
 }
 
+pub fn follows_a_word(node: Node<'_>) -> bool {
+    edge_char(node.previous_sibling(), |text| text.chars().next_back()).is_some_and(char::is_alphanumeric)
+}
+
 /// And not prices (`US$5 or A$ 6`, `$$ - $$$`) or shell variables (`$HOME/bin:$PATH`).
-fn is_formula(node: Node<'_>, math: &NodeMath) -> bool {
+pub fn is_formula(node: Node<'_>, math: &NodeMath) -> bool {
     let before = edge_char(node.previous_sibling(), |text| text.chars().next_back());
     let after = edge_char(node.next_sibling(), |text| text.chars().next());
     if math.display_math {
@@ -165,7 +169,7 @@ fn formula(latex: &str, display: bool, extras: Extras) -> String {
 }
 
 /// Lower-cased; empty for a relative URL.
-fn scheme(url: &str) -> String {
+pub fn scheme(url: &str) -> String {
     let end = url.find([':', '/', '?', '#']).filter(|at| url[*at..].starts_with(':'));
     url[..end.unwrap_or(0)].to_lowercase()
 }
@@ -191,13 +195,16 @@ fn link_start(link: &NodeLink) -> String {
 }
 
 /// Fetching an image sends its URL, which can carry the chat out. So it waits for a click.
-fn image(link: &NodeLink, alt: &str) -> String {
+fn image(link: &NodeLink, alt: &str, extras: Extras) -> String {
     let (url, alt) = (href(&link.url), escape_html(alt));
     if let Some(pick) = link.url.strip_prefix(embed::SCHEME).and_then(embed::target) {
         return format!("<span data-embed=\"{}\">{alt}</span>", embed::written(pick));
     }
     match &*scheme(&link.url) {
         "data" if link.url.starts_with("data:image/") => format!("<img src=\"{url}\" alt=\"{alt}\">"),
+        "http" | "https" if extras.inert => {
+            format!("{}{}</a>", link_start(link), if alt.is_empty() { &url } else { &alt })
+        }
         "http" | "https" => {
             let host = link.url.split(['/', '\\', '?', '#']).nth(2).unwrap_or_default();
             format!(

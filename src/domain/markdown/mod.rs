@@ -52,3 +52,9 @@ pub fn plain_text(node: Node<'_>) -> String {
     }
     text
 }
+
+/// Text as one line of markdown that shows it as it is.
+pub fn literal(text: &str) -> String {
+    let escaped = |c: char| r"\[]<`*_&$|~".contains(c).then_some('\\').into_iter().chain([c]);
+    super::text::one_line(text).chars().flat_map(escaped).collect()
+}

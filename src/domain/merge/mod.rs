@@ -13,6 +13,7 @@ use splice::Splice;
 
 /// `from..to` of the merged text holds `kept`, where the other side had `other`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Conflict {
     pub from: usize,
     pub to: usize,

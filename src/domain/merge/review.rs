@@ -7,6 +7,7 @@ use super::splice::{self, Mapping, Splice};
 
 /// The agent put `from..to` where `before` was. Typing inside a change cuts it into pieces with one id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Pending {
     pub id: i64,
     pub from: usize,

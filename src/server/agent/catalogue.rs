@@ -30,7 +30,7 @@ impl Catalogue {
         Ok(Self {
             at_start: settings.model.spec()?,
             key_at_start: settings.model.api_key.clone().unwrap_or_default(),
-            vault: Vault { folder: settings.data_folder()? },
+            vault: Vault { folder: settings.storage.data_folder()? },
             transport: Transport::new(settings.model.model_timeout)?,
         })
     }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::detected;
 use super::live::Live;
+use crate::domain::archive::Seen;
 use crate::domain::error::AppResult;
 use crate::domain::message::{Report, Status, Step, StepStatus};
 use crate::domain::text;
 use crate::server::store::Db;
-use crate::server::store::turns::{self, Seen, Turn};
+use crate::server::store::turns::{self, Turn};
 
 /// How long a reply that is only in memory waits for the database to come back.
 const ATTEMPTS: usize = 30;

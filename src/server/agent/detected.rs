@@ -56,15 +56,15 @@ fn kept_title(found: &Found, as_written: &Artifact, current: Option<String>) -> 
 mod tests {
     use super::*;
     use crate::domain::thread::TurnRequest;
-    use crate::server::cluster::Cluster;
+    use crate::server::cluster::{self, Cluster};
     use crate::server::store::{artifact_list, events, turns, users};
 
     #[tokio::test(flavor = "multi_thread")]
     async fn detecting_again_or_at_once_stores_nothing_new() {
         let data = tempfile::tempdir().unwrap();
         let cluster = Cluster::start(data.path()).await.unwrap();
-        let db = Db::open(cluster.connect_options()).await.unwrap();
-        let user = users::create(&db, "race@example.com", "", |_| Ok(())).await.unwrap();
+        let db = Db::open(cluster::connect_options(cluster.sockets())).await.unwrap();
+        let user = users::create(&db, "race@example.com", "", None, |_| Ok(())).await.unwrap();
         let mut tx = db.begin(user).await.unwrap();
         let thread = threads::create(&mut tx, None).await.unwrap().id;
         let request = TurnRequest { text: "Draw".into(), ..TurnRequest::default() };

@@ -23,7 +23,7 @@ use super::{Caller, Settings, internal, off_thread};
 use crate::domain::attachment::{File, Upload};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Cursor;
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ThreadId, UserId};
 use crate::domain::limits;
 use crate::domain::message::Status;
 use crate::domain::thread::TurnRequest;
@@ -54,6 +54,12 @@ impl Agent {
     /// Ends every running turn and waits until each is stored.
     pub async fn interrupt_all(&self) {
         futures::future::join_all(self.all_live().iter().map(|live| live.halt(Status::Interrupted))).await;
+    }
+
+    pub async fn stop_all_of(&self, user: UserId) {
+        for live in self.all_live().iter().filter(|live| live.turn.user_id == user) {
+            live.halt(Status::Stopped).await;
+        }
     }
 }
 

@@ -5,7 +5,7 @@ pub mod query;
 mod read;
 
 use serde_json::Value;
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
 
 use super::store::{Tx, datasets, events, threads};
 use super::{Caller, internal, off_thread};
@@ -18,6 +18,11 @@ use crate::domain::limits;
 /// Each holds a whole file in memory, and a core.
 static IMPORTS: Semaphore = Semaphore::const_new(2);
 
+/// Taken before a connection is.
+pub async fn turn_to_read() -> AppResult<SemaphorePermit<'static>> {
+    IMPORTS.acquire().await.map_err(internal)
+}
+
 /// `file` is awaited only once the chat is known to be the caller's.
 pub async fn upload(
     caller: &Caller,
@@ -29,13 +34,13 @@ pub async fn upload(
     let name = limits::title(name)?;
     threads::get(&mut caller.begin().await?, thread).await?;
     let file = file.await?;
-    let _turn = IMPORTS.acquire().await.map_err(internal)?;
+    let _turn = turn_to_read().await?;
     add(caller.begin().await?, thread, (&name, None), file, reading).await
 }
 
 /// Another sheet of a workbook, as a dataset of its own.
 pub async fn add_sheet(caller: &Caller, thread: ThreadId, of: DatasetId, sheet: String) -> AppResult<Dataset> {
-    let _turn = IMPORTS.acquire().await.map_err(internal)?;
+    let _turn = turn_to_read().await?;
     let mut tx = caller.begin().await?;
     let (first, file) = (datasets::get(&mut tx, of).await?, datasets::file(&mut tx, of).await?);
     add(tx, thread, (&first.name, Some(first.upload_id)), file, Reading { sheet: Some(sheet), ..Reading::default() })
@@ -49,8 +54,8 @@ async fn add(
     file: Vec<u8>,
     reading: Reading,
 ) -> AppResult<Dataset> {
-    let id = datasets::create(&mut tx, name, upload, &file).await?;
-    let dataset = fill(&mut tx, id, file, reading).await?;
+    let dataset = store(&mut tx, (name, upload), file, reading).await?;
+    let id = dataset.id;
     // Only now, so that the chat goes on during a long import.
     let thread = threads::lock(&mut tx, thread).await?;
     datasets::attach(&mut tx, thread, id).await?;
@@ -58,9 +63,15 @@ async fn add(
     tx.commit_with(dataset).await
 }
 
+/// It is in no thread yet.
+pub async fn store(tx: &mut Tx, (name, upload): (&str, Option<DatasetId>), file: Vec<u8>, reading: Reading) -> AppResult<Dataset> {
+    let id = datasets::create(tx, name, upload, &file).await?;
+    fill(tx, id, file, reading).await
+}
+
 /// If the file cannot be read that way, the dataset stays as it was.
 pub async fn read_again(caller: &Caller, id: DatasetId, reading: Reading) -> AppResult<Dataset> {
-    let _turn = IMPORTS.acquire().await.map_err(internal)?;
+    let _turn = turn_to_read().await?;
     let mut tx = caller.begin().await?;
     let sheet = reading.sheet.clone().or(datasets::get(&mut tx, id).await?.shape.chosen.sheet);
     datasets::clear(&mut tx, id).await?;

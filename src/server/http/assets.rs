@@ -28,6 +28,10 @@ pub fn has_browser_half() -> bool {
     Assets::get("boot.js").is_some() && (!cfg!(feature = "bundle") || Assets::get("tandem_bg.wasm").is_some())
 }
 
+pub fn stylesheet() -> String {
+    Assets::get("app.css").map(|file| String::from_utf8_lossy(&file.data).into_owned()).unwrap_or_default()
+}
+
 pub fn router() -> Router<Arc<App>> {
     Router::new().route("/assets/{hash}/{*file}", get(asset))
 }

@@ -1,6 +1,7 @@
 //! Who a request is from: a bearer token, or else the session cookie.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
@@ -11,7 +12,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::server::accounts::{self, SESSION_DAYS};
 use crate::server::{App, Caller, internal};
 
-const COOKIE: &str = "tandem_session";
+const RECHECK_EVERY: Duration = Duration::from_secs(60);
+pub(super) const COOKIE: &str = "tandem_session";
 
 pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
@@ -29,6 +31,20 @@ pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
         (None, None) => return Err(AppError::signed_out()),
     };
     Ok(Caller { app: app.clone(), user })
+}
+
+/// Ends once these headers sign nobody in: at once for what this process does, and otherwise within a minute.
+pub fn lapsed(who: Caller, headers: HeaderMap) -> impl Future<Output = ()> {
+    let mut rechecks = who.app.rechecks.subscribe();
+    async move {
+        loop {
+            let named = async { while rechecks.recv().await.is_ok_and(|user| user != who.user) {} };
+            let _ = tokio::time::timeout(RECHECK_EVERY, named).await;
+            if let Err(AppError::SignedOut(_)) = caller(&who.app, &headers).await {
+                return;
+            }
+        }
+    }
 }
 
 impl FromRequestParts<Arc<App>> for Caller {

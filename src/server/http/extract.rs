@@ -1,16 +1,19 @@
 //! Reading requests and writing errors, so that every refusal has the API's one shape.
 
+use std::sync::Arc;
+
 use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, PathRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use futures::{Stream, StreamExt};
 use serde::de::DeserializeOwned;
 
-use crate::domain::error::{AppError, ErrorBody};
-use crate::domain::limits;
-use crate::server::internal;
+use crate::domain::error::{AppError, AppResult, ErrorBody};
+use crate::domain::limits::{self, Limit};
+use crate::server::{App, internal};
 
 impl IntoResponse for AppError {
     fn into_response(self) -> Response {
@@ -64,5 +67,50 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
         let bytes = Bytes::from_request(request, state).await?;
         let json = axum::Json::from_bytes(if bytes.is_empty() { b"{}" } else { &bytes });
         json.map(|axum::Json(body)| Self(body)).map_err(|rejection| AppError::Invalid(rejection.body_text()))
+    }
+}
+
+/// A file that is the request's whole body, and has a limit of its own.
+pub struct RawBody(Request);
+
+impl<S: Send + Sync> FromRequest<S> for RawBody {
+    type Rejection = AppError;
+
+    async fn from_request(request: Request, _: &S) -> AppResult<Self> {
+        Ok(Self(request))
+    }
+}
+
+impl RawBody {
+    /// One that declares more than the limit is refused unread.
+    pub fn parts(self, limit: Limit) -> AppResult<impl Stream<Item = AppResult<Bytes>>> {
+        let declared = self.0.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+        limit.check(declared.unwrap_or(0))?;
+        let mut received = 0;
+        Ok(self.0.into_body().into_data_stream().map(move |part| {
+            let part = part.map_err(|_| AppError::invalid("The upload broke off."))?;
+            received += part.len();
+            limit.check(received).map(|()| part)
+        }))
+    }
+}
+
+/// Where the user reaches the app, for links and policies.
+pub struct Origin(pub String);
+
+impl Origin {
+    pub fn of(app: &App, headers: &HeaderMap) -> AppResult<Self> {
+        let is_plain = |host: &&str| host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:-_[]".contains(&byte));
+        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(is_plain);
+        let origin = app.settings.public_origin().or(host.map(|host| format!("http://{host}")));
+        origin.map(Self).ok_or_else(|| AppError::invalid("The request has no usable Host header."))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Origin {
+    type Rejection = AppError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> AppResult<Self> {
+        Self::of(app, &parts.headers)
     }
 }

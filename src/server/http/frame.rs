@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::http::HeaderMap;
 use axum::response::{Html, IntoResponse, Response};
 use serde_json::json;
 
 use super::assets;
-use super::extract::{Path, Query};
+use super::extract::{Origin, Path, Query};
 use super::routes::AtVersion;
 use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::error::{AppError, AppResult};
@@ -40,7 +40,7 @@ pub async fn show(
     running(&caller.app, &artifact, &headers)
 }
 
-pub fn running(app: &App, artifact: &Artifact, headers: &HeaderMap) -> AppResult<Response> {
+fn running(app: &App, artifact: &Artifact, headers: &HeaderMap) -> AppResult<Response> {
     let source = artifact.content().filter(|_| artifact.kind().is_some_and(Kind::is_framed));
     let job = json!({"kind": artifact.artifact_type, "source": source.ok_or_else(|| AppError::not_found("page"))?});
     let libraries = Libraries::of(app, headers)?;
@@ -58,10 +58,7 @@ struct Libraries(String);
 
 impl Libraries {
     fn of(app: &App, headers: &HeaderMap) -> AppResult<Self> {
-        let is_plain = |host: &&str| host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".:-_[]".contains(&byte));
-        let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).filter(is_plain);
-        let origin = app.settings.public_origin().or(host.map(|host| format!("http://{host}")));
-        let origin = origin.ok_or_else(|| AppError::invalid("The request has no usable Host header."))?;
+        let Origin(origin) = Origin::of(app, headers)?;
         Ok(Self(format!("{origin}/{}/frame/", assets::FOLDER)))
     }
 

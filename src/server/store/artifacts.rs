@@ -1,5 +1,6 @@
 //! Artifacts and their versions. Payloads are stored and returned, never interpreted.
 
+use chrono::{DateTime, Utc};
 use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
@@ -194,4 +195,12 @@ pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artif
 
 pub async fn delete(tx: &mut Tx, id: ArtifactId) -> AppResult<()> {
     found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
+}
+
+/// The version that was its latest at that time.
+pub async fn as_of(tx: &mut Tx, id: ArtifactId, time: DateTime<Utc>) -> AppResult<Option<Artifact>> {
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "{SELECT} WHERE a.id = $1 AND v.created_at <= $2 ORDER BY v.version DESC LIMIT 1"
+    )));
+    Ok(query.bind(id).bind(time).fetch_optional(tx.db()).await?)
 }

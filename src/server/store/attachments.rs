@@ -5,7 +5,7 @@ use crate::domain::attachment::{Attachment, File};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{AttachmentId, MessageId};
 
-pub(super) async fn add(tx: &mut Tx, message: MessageId, file: &File) -> AppResult<Attachment> {
+pub async fn add(tx: &mut Tx, message: MessageId, file: &File) -> AppResult<Attachment> {
     let id = sqlx::query_scalar(
         "INSERT INTO attachments (message_id, user_id, name, media_type, bytes) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )

@@ -98,12 +98,13 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
         tx.changed.push(doomed);
         datasets::release(tx, doomed, None).await?;
         for statement in [
+            "DELETE FROM shares WHERE thread_id = $1",
             "DELETE FROM artifacts WHERE thread_id = $1",
             "DELETE FROM turns WHERE thread_id = $1",
             "DELETE FROM reply_chunks WHERE thread_id = $1",
             "DELETE FROM events WHERE thread_id = $1",
             "DELETE FROM documents WHERE thread_id = $1",
-            "UPDATE threads SET deleted = true, title = NULL, title_words = '', brief = '{}' WHERE id = $1",
+            "UPDATE threads SET deleted = true, title = NULL, title_words = '', brief = '{}', imported_from = NULL WHERE id = $1",
         ] {
             sqlx::query(statement).bind(doomed).execute(tx.db()).await?;
         }

@@ -104,6 +104,17 @@ pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Ve
     .fetch_all(tx.db())
     .await?;
     messages.reverse();
+    with_running_reply(tx, thread, messages).await
+}
+
+/// Oldest first.
+pub async fn all(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Message>> {
+    let query = sqlx::query_as(select("WHERE m.thread_id = $1 ORDER BY m.turn_index, m.role DESC")).bind(thread);
+    let messages = query.fetch_all(tx.db()).await?;
+    with_running_reply(tx, thread, messages).await
+}
+
+async fn with_running_reply(tx: &mut Tx, thread: ThreadId, mut messages: Vec<Message>) -> AppResult<Vec<Message>> {
     for running in messages.iter_mut().filter(|message| message.status == Status::Running) {
         let reply = turns::reply(tx, thread, running.turn_index).await?;
         (running.text, running.reasoning) = (reply.text, reply.reasoning);

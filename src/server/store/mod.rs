@@ -1,6 +1,7 @@
 //! All SQL. Functions here take a [`Tx`], which can only be opened for a user, under a role that
 //! row-level security binds. The few that have no user take the [`Db`] and say why.
 
+pub mod archive;
 pub mod artifact_list;
 pub mod artifacts;
 pub mod attachments;
@@ -9,11 +10,13 @@ pub mod briefs;
 pub mod datasets;
 pub mod documents;
 pub mod events;
+pub mod members;
 pub mod messages;
 pub mod models;
 mod paging;
 pub mod preview_storage;
 pub mod revisions;
+pub mod shares;
 pub mod threads;
 pub mod timeline;
 pub mod turns;
@@ -28,6 +31,8 @@ use sqlx::{Connection, PgConnection, PgPool, Postgres, Transaction};
 use super::hub::{Hub, Listener};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
+
+pub static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 #[derive(Clone)]
 pub struct Db {
@@ -56,7 +61,7 @@ impl Db {
             .context("cannot connect to Postgres as the owner of the database")?;
         let version = connection.server_version_num().unwrap_or(u32::MAX);
         ensure!(version >= 150_000, "Tandem needs Postgres 15 or later");
-        sqlx::migrate!().run(&mut connection).await.context("cannot migrate the database")?;
+        MIGRATIONS.run(&mut connection).await.context("cannot migrate the database")?;
         let bound: bool =
             sqlx::query_scalar("SELECT row_security_active('threads')").fetch_one(&mut connection).await?;
         ensure!(bound, "row-level security is not in force on this database");
@@ -136,6 +141,7 @@ impl From<sqlx::Error> for AppError {
         match (database.constraint(), database.code().as_deref()) {
             (Some("users_email_taken"), _) => Self::Conflict("There is already an account with that email.".into()),
             (Some("models_label_taken"), _) => Self::Conflict("There is already a model with that label.".into()),
+            (Some("threads_imported_once"), _) => Self::Conflict("That chat has been imported already.".into()),
             (Some("turns_one_running"), _) => Self::Conflict("A reply is still being written in this chat.".into()),
             (Some("artifact_versions_detected_once"), _) => {
                 Self::Conflict("That reply's artifacts are already stored.".into())

@@ -1,19 +1,11 @@
 //! What a page keeps in its `localStorage`, across reloads and versions.
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
 use super::{Tx, artifacts};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
 use crate::domain::limits;
+use crate::domain::preview::Storage;
 use crate::server::internal;
-
-#[derive(Default, Serialize, Deserialize)]
-pub struct Storage {
-    items: BTreeMap<String, String>,
-}
 
 pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
     artifacts::thread_of(tx, id).await?;

@@ -1,10 +1,10 @@
 //! Turns: starting one, storing its reply as it grows, and ending it.
 
-use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
 use super::{Db, Tx, attachments, events, messages, revisions};
+use crate::domain::archive::Seen;
 use crate::domain::attachment::File;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
@@ -23,14 +23,6 @@ pub struct Turn {
     /// The reply.
     pub message_id: MessageId,
     pub design: bool,
-}
-
-/// A prompt's workspace block. A revision stands in for the whole document, which it would repeat.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Seen {
-    pub before: String,
-    pub revision: Option<i32>,
-    pub after: String,
 }
 
 /// Stores the user's message and an empty reply. The cursor is just before the `start` event.

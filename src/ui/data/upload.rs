@@ -9,7 +9,7 @@ use leptos_router::location::Url;
 use wasm_bindgen::prelude::*;
 
 use crate::domain::dataset::Dataset;
-use crate::domain::error::{AppError, AppResult, ErrorBody};
+use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::ui::browser;
 use crate::ui::side::SideTab;
@@ -86,15 +86,7 @@ impl Uploads {
 async fn send(workspace: Workspace, name: &str, body: &JsValue, sent: ArcRwSignal<f64>) -> AppResult<Dataset> {
     limits::DATASET.check(body.dyn_ref::<web_sys::File>().map_or(0, |file| file.size() as usize))?;
     let url = format!("/api/app/threads/{}/datasets?name={}", workspace.ensure_thread().await?, Url::escape(name));
-    let progress = Closure::<dyn Fn(f64)>::new(move |share| sent.set(share)).into_js_value();
-    let answer =
-        browser::upload(&url, body, &progress).await.ok().and_then(|answer| answer.as_string()).unwrap_or_default();
-    serde_json::from_str(&answer).map_err(|_| match serde_json::from_str::<ErrorBody>(&answer) {
-        Ok(body) => body.error,
-        Err(_) => {
-            AppError::Unavailable("The upload broke off. Check the connection, and any proxy's limit on size.".into())
-        }
-    })
+    browser::post(&url, body, sent).await
 }
 
 #[component]

@@ -9,7 +9,7 @@ use leptos_router::hooks::use_navigate;
 
 use crate::api::account::{sign_in, sign_up, who_can_sign_up};
 use crate::api::models::list_models;
-use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, SignUp};
+use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, Password, SignUp};
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, Loaded, UrlQuery};
@@ -36,10 +36,11 @@ fn destination(next: Option<String>) -> String {
 #[component]
 fn Form(who: SignUp) -> impl IntoView {
     let (url, tasks, navigate) = (UrlQuery::new(), Tasks::new(), use_navigate());
-    let (setup_token, next) = untrack(|| (url.get("setup"), destination(url.get("next"))));
+    let (setup_token, invite, next) = untrack(|| (url.get("setup"), url.get("invite"), destination(url.get("next"))));
     let lacks_link = who == SignUp::First { needs_link: true } && setup_token.is_none();
     let is_first = matches!(who, SignUp::First { .. });
-    let creating = RwSignal::new(is_first);
+    let is_invited = invite.is_some();
+    let creating = RwSignal::new(is_first || is_invited);
     let (email, password) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
     let (busy, not_ready) = (RwSignal::new(false), browser::not_ready());
     let error = RwSignal::new(
@@ -50,7 +51,7 @@ fn Form(who: SignUp) -> impl IntoView {
         event.prevent_default();
         let value = |input: NodeRef<html::Input>| input.get_untracked().map(|input| input.value()).unwrap_or_default();
         let credentials =
-            Credentials { email: value(email), password: value(password), setup_token: setup_token.clone() };
+            Credentials { email: value(email), password: Password(value(password)), setup_token: setup_token.clone(), invite: invite.clone() };
         let (navigate, next) = (navigate.clone(), next.clone());
         busy.set(true);
         tasks.spawn(async move {
@@ -101,7 +102,7 @@ fn Form(who: SignUp) -> impl IntoView {
             <button type="submit" class="button primary" disabled=move || busy.get() || not_ready.get()>
                 {either("Create account", "Sign in")}
             </button>
-            {(who == SignUp::Open)
+            {(who == SignUp::Open || is_invited)
                 .then(|| {
                     view! {
                         <button type="button" class="link" on:click=switch>

@@ -10,7 +10,9 @@ use crate::domain::document::{self, with_line_feeds};
 use crate::domain::embed;
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::{self, Kind};
-use crate::ui::widgets::{CopyButton, Icon, IconButton, RenameField};
+use crate::domain::share::Shared;
+use crate::ui::share::Sharing;
+use crate::ui::widgets::{CopyButton, Icon, IconButton, Menu, RenameField};
 use crate::ui::workspace::Workspace;
 
 #[component]
@@ -56,6 +58,7 @@ pub fn Header(
     });
     let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
+    let sharing = Sharing::of_page();
     let cut_off = artifact.payload["cut_off"] == true;
     view! {
         <header class="panel-head">
@@ -71,6 +74,7 @@ pub fn Header(
                 {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
                 <Download url=format!("/api/app/artifacts/{id}/download?version={version}") is_chart />
+                <IconButton icon=icons::LuShare2 label="Share" on_press=move |()| sharing.open(Shared::Artifact(id), version) />
                 <IconButton
                     class="full-screen-toggle"
                     icon=Signal::derive(move || if full_screen.get() { icons::LuMinimize2 } else { icons::LuMaximize2 })
@@ -93,13 +97,7 @@ fn Download(url: String, is_chart: bool) -> impl IntoView {
     }
     let link = |format: &'static str| view! { <a href=format!("{url}&format={}", format.to_lowercase()) download="">{format}</a> };
     let links = ["SVG", "PNG", "CSV"].map(link);
-    let menu = NodeRef::<leptos::html::Div>::new();
-    view! {
-        <button type="button" class="icon-button download-button" aria-label="Download" title="Download" popovertarget="download-menu">
-            <Icon icon=icons::LuDownload />
-        </button>
-        <div id="download-menu" class="menu download-menu" role="group" aria-label="Download as" popover="auto" node_ref=menu on:click=move |_| _ = menu.get_untracked().map(|menu| menu.hide_popover())>{links}</div>
-    }
+    view! { <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">{links}</Menu> }
     .into_any()
 }
 

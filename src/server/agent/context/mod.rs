@@ -9,13 +9,14 @@ use replay::{Files, Question};
 
 use super::model::Conversation;
 use super::tools::{self, Envelope, Sight};
+use crate::domain::archive::Seen;
 use crate::domain::error::AppResult;
 use crate::domain::message::{Message, Role, Status};
 use crate::domain::model::{ModelSpec, ToolMode};
 use crate::domain::thread::TurnRequest;
 use crate::server::Caller;
 use crate::server::store::messages::{self, Window};
-use crate::server::store::turns::{Seen, Turn};
+use crate::server::store::turns::Turn;
 use crate::server::store::{Tx, artifact_list, attachments, briefs, documents};
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");

@@ -1,5 +1,6 @@
 //! The workspace block: the present state, which leads the newest user message.
 
+use crate::domain::archive::Seen;
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::brief::{Brief, Preference, Strength};
 use crate::domain::document::Document;
@@ -7,7 +8,6 @@ use crate::domain::outline;
 use crate::domain::preview::PreviewReport;
 use crate::domain::text::escape_html;
 use crate::domain::thread::TurnRequest;
-use crate::server::store::turns::Seen;
 
 const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
     inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";

@@ -114,7 +114,7 @@ impl Output {
     }
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Envelope {
     pub success: bool,
     pub summary: String,
@@ -137,13 +137,16 @@ impl Envelope {
         self.artifact_id.map(|id| Pick { id, version: self.version })
     }
 
-    /// Without the payload.
     pub fn for_model(&self) -> String {
+        self.without_payload().to_string()
+    }
+
+    pub fn without_payload(&self) -> Value {
         let mut envelope = json!(self);
         if let Some(Value::Object(artifact)) = envelope.get_mut("artifact") {
             artifact.remove("payload");
         }
-        envelope.to_string()
+        envelope
     }
 }
 

@@ -15,13 +15,13 @@ use super::context::{self, BYTES_PER_TOKEN, Context};
 use super::live::Live;
 use super::model::{Cause, Conversation, Model, Shape, ToolRequest};
 use super::tools::{self, Envelope, Selected, Sight, Tool};
+use crate::domain::archive::Seen;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::MODEL_CALLS_PER_TURN;
 use crate::domain::message::{Report, Status};
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
 use crate::domain::thread::TurnRequest;
-use crate::server::store::turns::Seen;
 use crate::server::{Caller, off_thread};
 
 const RETRIES: u32 = 3;

@@ -1,45 +1,66 @@
-//! Signing up, in and out, and API tokens.
+//! One's own account: signing up, in and out, the password and API tokens.
 
 use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::IntoResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::http::HeaderMap;
+use axum::response::NoContent;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use crate::domain::account::{Credentials, NewToken};
+use crate::domain::account::{Credentials, NewToken, Password, Token};
 use crate::domain::error::AppResult;
 use crate::domain::ids::TokenId;
+use crate::server::http::answers::WithCookie;
 use crate::server::http::auth;
 use crate::server::http::extract::{Body, Path};
 use crate::server::store::users;
 use crate::server::{App, Caller, accounts};
 
-fn signed_in(app: &App, email: &str, session: &str) -> AppResult<impl IntoResponse + use<>> {
-    Ok(([(header::SET_COOKIE, auth::session_cookie(app, session)?)], Json(json!({"email": email}))))
+#[derive(Serialize, JsonSchema)]
+pub struct SignedIn {
+    email: String,
 }
 
-pub async fn sign_up(
-    State(app): State<Arc<App>>,
-    Body(credentials): Body<Credentials>,
-) -> AppResult<impl IntoResponse> {
-    signed_in(&app, &credentials.address(), &accounts::sign_up(&app, credentials).await?)
+fn signed_in(app: &App, email: String, session: &str) -> AppResult<WithCookie<Json<SignedIn>>> {
+    Ok(WithCookie(auth::session_cookie(app, session)?, Json(SignedIn { email })))
 }
 
-pub async fn sign_in(
-    State(app): State<Arc<App>>,
-    Body(credentials): Body<Credentials>,
-) -> AppResult<impl IntoResponse> {
-    signed_in(&app, &credentials.address(), &accounts::sign_in(&app, credentials).await?)
+pub async fn sign_up(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<WithCookie<Json<SignedIn>>> {
+    signed_in(&app, credentials.address(), &accounts::sign_up(&app, credentials).await?)
 }
 
-pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> AppResult<impl IntoResponse> {
-    Ok((StatusCode::NO_CONTENT, [(header::SET_COOKIE, auth::sign_out(&app, &headers).await?)]))
+pub async fn sign_in(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<WithCookie<Json<SignedIn>>> {
+    signed_in(&app, credentials.address(), &accounts::sign_in(&app, credentials).await?)
 }
 
-#[derive(Deserialize)]
+pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> AppResult<WithCookie<NoContent>> {
+    Ok(WithCookie(auth::sign_out(&app, &headers).await?, NoContent))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct PasswordChange {
+    password: Password,
+    new_password: Password,
+}
+
+pub async fn change_password(caller: Caller, Body(change): Body<PasswordChange>) -> AppResult<WithCookie<NoContent>> {
+    let session = accounts::change_password(&caller, change.password, change.new_password).await?;
+    Ok(WithCookie(auth::session_cookie(&caller.app, &session)?, NoContent))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Confirmation {
+    password: Password,
+}
+
+pub async fn delete(caller: Caller, headers: HeaderMap, Body(Confirmation { password }): Body<Confirmation>) -> AppResult<WithCookie<NoContent>> {
+    accounts::delete(&caller, password).await?;
+    sign_out(State(caller.app), headers).await
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Named {
     name: String,
 }
@@ -50,12 +71,15 @@ pub async fn create_token(caller: Caller, Body(Named { name }): Body<Named>) -> 
     tx.commit_with(Json(token)).await
 }
 
-pub async fn tokens(caller: Caller) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"tokens": users::tokens(&mut caller.begin().await?).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Tokens {
+    tokens: Vec<Token>,
 }
 
-pub async fn revoke_token(caller: Caller, Path(token): Path<TokenId>) -> AppResult<StatusCode> {
-    let mut tx = caller.begin().await?;
-    users::revoke_token(&mut tx, token).await?;
-    tx.commit_with(StatusCode::NO_CONTENT).await
+pub async fn tokens(caller: Caller) -> AppResult<Json<Tokens>> {
+    Ok(Json(Tokens { tokens: users::tokens(&mut caller.begin().await?).await? }))
+}
+
+pub async fn revoke_token(caller: Caller, Path(token): Path<TokenId>) -> AppResult<NoContent> {
+    accounts::revoke_token(&caller, token).await.map(|()| NoContent)
 }

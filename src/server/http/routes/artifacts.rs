@@ -1,18 +1,19 @@
 //! Artifacts and their versions.
 
 use axum::Json;
-use axum::http::StatusCode;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::response::NoContent;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::AtVersion;
-use crate::domain::artifact::{Artifact, ArtifactFilter, Draft, Pick};
+use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, Pick, Version};
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::server::http::extract::{Body, Path, Query};
-use crate::server::store::preview_storage::{self, Storage};
-use crate::server::store::{artifact_list, artifacts};
+use crate::domain::preview::Storage;
+use crate::server::store::{artifact_list, artifacts, preview_storage};
 use crate::server::{Caller, dataset, edit, off_thread, render};
 
 const PAGE: usize = 200;
@@ -25,9 +26,15 @@ pub async fn create(
     edit::create_artifact(&caller, thread, draft).await.map(Json)
 }
 
-pub async fn list(caller: Caller, Query(filter): Query<ArtifactFilter>) -> AppResult<Json<Value>> {
+#[derive(Serialize, JsonSchema)]
+pub struct Artifacts {
+    artifacts: Vec<ArtifactSummary>,
+    next: Option<String>,
+}
+
+pub async fn list(caller: Caller, Query(filter): Query<ArtifactFilter>) -> AppResult<Json<Artifacts>> {
     let page = artifact_list::list(&mut caller.begin().await?, &filter, PAGE).await?;
-    Ok(Json(json!({"artifacts": page.items, "next": page.next})))
+    Ok(Json(Artifacts { artifacts: page.items, next: page.next }))
 }
 
 pub async fn show(
@@ -38,7 +45,7 @@ pub async fn show(
     artifacts::get(&mut caller.begin().await?, Pick { id, version }).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Titled {
     title: String,
 }
@@ -53,17 +60,22 @@ pub async fn rename(
     tx.commit_with(Json(artifact)).await
 }
 
-pub async fn delete(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<StatusCode> {
+pub async fn delete(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<NoContent> {
     let mut tx = caller.begin().await?;
     artifacts::delete(&mut tx, id).await?;
-    tx.commit_with(StatusCode::NO_CONTENT).await
+    tx.commit_with(NoContent).await
 }
 
-pub async fn versions(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"versions": artifacts::versions(&mut caller.begin().await?, id).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Versions {
+    versions: Vec<Version>,
 }
 
-#[derive(Deserialize)]
+pub async fn versions(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Versions>> {
+    Ok(Json(Versions { versions: artifacts::versions(&mut caller.begin().await?, id).await? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct NextVersion {
     payload: Value,
     title: Option<String>,
@@ -90,10 +102,10 @@ pub async fn storage(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Js
     preview_storage::get(&mut caller.begin().await?, id).await.map(Json)
 }
 
-pub async fn store(caller: Caller, Path(id): Path<ArtifactId>, Body(storage): Body<Storage>) -> AppResult<StatusCode> {
+pub async fn store(caller: Caller, Path(id): Path<ArtifactId>, Body(storage): Body<Storage>) -> AppResult<NoContent> {
     let mut tx = caller.begin().await?;
     preview_storage::put(&mut tx, id, storage).await?;
-    tx.commit_with(StatusCode::NO_CONTENT).await
+    tx.commit_with(NoContent).await
 }
 
 pub async fn refresh(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Artifact>> {
@@ -101,7 +113,7 @@ pub async fn refresh(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Js
     artifacts::get(&mut caller.begin().await?, Pick::latest(id)).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Toggled {
     version: Option<i32>,
     /// Indexes of series, with commas between them.
@@ -109,14 +121,19 @@ pub struct Toggled {
     hidden: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Drawing {
+    html: String,
+}
+
 /// For a legend that was clicked.
 pub async fn drawing(
     caller: Caller,
     Path(id): Path<ArtifactId>,
     Query(Toggled { version, hidden }): Query<Toggled>,
-) -> AppResult<Json<Value>> {
+) -> AppResult<Json<Drawing>> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version }).await?;
     let hidden: Vec<_> = hidden.split(',').filter_map(|index| index.parse().ok()).collect();
     let html = off_thread(move || Chart::of(&artifact).map(|chart| render::chart::layouts(&chart, &hidden))).await?;
-    Ok(Json(json!({"html": html.map_err(AppError::Invalid)?})))
+    Ok(Json(Drawing { html: html.map_err(AppError::Invalid)? }))
 }

@@ -1,23 +1,23 @@
 //! Datasets.
 
 use axum::Json;
-use axum::body::Body as Stream;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::NoContent;
 use futures::TryStreamExt;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::domain::dataset::{Dataset, Reading};
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::ids::{DatasetId, ThreadId};
 use crate::domain::limits;
-use crate::server::http::extract::{Body, Path, Query};
+use crate::server::http::extract::{Body, Path, Query, RawBody};
 use crate::server::store::datasets;
 use crate::server::{Caller, dataset};
 
 const PAGE: usize = 100;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Upload {
     name: Option<String>,
     sheet: Option<String>,
@@ -30,25 +30,23 @@ pub async fn upload(
     caller: Caller,
     Path(thread): Path<ThreadId>,
     Query(Upload { name, sheet, header_row, separator, encoding }): Query<Upload>,
-    headers: HeaderMap,
-    body: Stream,
+    body: RawBody,
 ) -> AppResult<Json<Dataset>> {
-    let declared = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-    limits::DATASET.check(declared.unwrap_or(0))?;
-    let file = async {
-        let (mut file, mut parts) = (Vec::with_capacity(declared.unwrap_or(0)), body.into_data_stream());
-        while let Some(part) = parts.try_next().await.map_err(|_| AppError::invalid("The upload broke off."))? {
-            limits::DATASET.check(file.len() + part.len())?;
-            file.extend_from_slice(&part);
-        }
+    let file = body.parts(limits::DATASET)?.try_fold(Vec::new(), async |mut file, part| {
+        file.extend_from_slice(&part);
         Ok(file)
-    };
+    });
     let reading = Reading { sheet, header_row, separator, encoding, ..Reading::default() };
     dataset::upload(&caller, thread, name.as_deref().unwrap_or("Untitled data"), reading, file).await.map(Json)
 }
 
-pub async fn list(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"datasets": datasets::of_thread(&mut caller.begin().await?, thread).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Datasets {
+    datasets: Vec<Dataset>,
+}
+
+pub async fn list(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Datasets>> {
+    Ok(Json(Datasets { datasets: datasets::of_thread(&mut caller.begin().await?, thread).await? }))
 }
 
 pub async fn show(caller: Caller, Path(id): Path<DatasetId>) -> AppResult<Json<Dataset>> {
@@ -63,21 +61,27 @@ pub async fn read_again(
     dataset::read_again(&caller, id, reading).await.map(Json)
 }
 
-pub async fn remove(caller: Caller, Path((thread, id)): Path<(ThreadId, DatasetId)>) -> AppResult<StatusCode> {
-    dataset::remove(&caller, thread, id).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn remove(caller: Caller, Path((thread, id)): Path<(ThreadId, DatasetId)>) -> AppResult<NoContent> {
+    dataset::remove(&caller, thread, id).await.map(|()| NoContent)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Window {
     offset: Option<usize>,
     limit: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Rows {
+    rows: Vec<Vec<Value>>,
+    row_count: usize,
 }
 
 pub async fn rows(
     caller: Caller,
     Path(id): Path<DatasetId>,
     Query(Window { offset, limit }): Query<Window>,
-) -> AppResult<Json<Value>> {
+) -> AppResult<Json<Rows>> {
     let (dataset, rows) = dataset::rows(&caller, id, offset.unwrap_or(0), limit.unwrap_or(PAGE)).await?;
-    Ok(Json(json!({"rows": rows, "row_count": dataset.shape.row_count})))
+    Ok(Json(Rows { rows, row_count: dataset.shape.row_count }))
 }

@@ -1,17 +1,18 @@
 //! The live document.
 
 use axum::Json;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use crate::domain::document::{Base, Document};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
+use crate::domain::merge::Conflict;
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{documents, revisions};
 use crate::server::{Caller, edit};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct AsOf {
     turn_index: Option<i32>,
     revision: Option<i32>,
@@ -32,19 +33,26 @@ pub async fn show(
     Ok(Json(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() }))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Save {
     content: String,
     base_revision: i32,
 }
 
-pub async fn save(caller: Caller, Path(thread): Path<ThreadId>, Body(save): Body<Save>) -> AppResult<Json<Value>> {
-    let (saved, conflicts) =
-        edit::save_document(&caller, thread, save.content, Base::Revision(save.base_revision)).await?;
-    Ok(Json(json!({"content": saved.content, "revision": saved.revision, "conflicts": conflicts})))
+#[derive(Serialize, JsonSchema)]
+pub struct Saved {
+    content: String,
+    revision: i32,
+    conflicts: Vec<Conflict>,
 }
 
-#[derive(Deserialize)]
+pub async fn save(caller: Caller, Path(thread): Path<ThreadId>, Body(save): Body<Save>) -> AppResult<Json<Saved>> {
+    let (saved, conflicts) =
+        edit::save_document(&caller, thread, save.content, Base::Revision(save.base_revision)).await?;
+    Ok(Json(Saved { content: saved.content, revision: saved.revision, conflicts }))
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Decision {
     id: Option<i64>,
     keep: bool,
@@ -59,7 +67,7 @@ pub async fn review(
     documents::get(&mut caller.begin().await?, thread).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Restore {
     revision: i32,
 }

@@ -1,13 +1,15 @@
-//! An artifact or an attachment as a file.
+//! Artifacts, attachments and threads as files.
 
-use axum::http::header;
-use axum::response::IntoResponse;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, AttachmentId};
+use crate::domain::ids::{ArtifactId, AttachmentId, ThreadId};
+use crate::domain::attachment::File;
+use crate::server::export::{self, Content, ExportFormat};
+use crate::server::http::answers::Download;
 use crate::domain::kind::Kind;
 use crate::domain::table::Table;
 use crate::domain::{file_name, language};
@@ -15,7 +17,7 @@ use crate::server::http::extract::{Path, Query};
 use crate::server::store::{artifacts, attachments};
 use crate::server::{Caller, off_thread, render};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Wanted {
     format: Option<String>,
     version: Option<i32>,
@@ -25,25 +27,29 @@ pub async fn artifact(
     caller: Caller,
     Path(id): Path<ArtifactId>,
     Query(wanted): Query<Wanted>,
-) -> AppResult<impl IntoResponse> {
+) -> AppResult<Download> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
     let (name, content) = off_thread(move || file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
-    let media_type = match name.rsplit('.').next() {
-        Some("svg") => "image/svg+xml",
-        Some("png") => "image/png",
-        Some("csv") => "text/csv; charset=utf-8",
-        Some("json") => "application/json",
-        Some("html") => "text/html; charset=utf-8",
-        Some("md") => "text/markdown; charset=utf-8",
-        _ => "text/plain; charset=utf-8",
-    };
-    Ok(([(header::CONTENT_TYPE, media_type.to_owned()), (header::CONTENT_DISPOSITION, attachment(&name))], content))
+    Ok(Download::named(name, Content::Bytes(content)))
 }
 
-pub async fn attached(caller: Caller, Path(id): Path<AttachmentId>) -> AppResult<impl IntoResponse> {
-    let file = attachments::get(&mut caller.begin().await?, id).await?;
-    let name = attachment(&file.name.replace(|c: char| c.is_control() || "\"\\/".contains(c), "_"));
-    Ok(([(header::CONTENT_TYPE, file.media_type), (header::CONTENT_DISPOSITION, name)], file.bytes))
+pub async fn attached(caller: Caller, Path(id): Path<AttachmentId>) -> AppResult<Download> {
+    let File { name, media_type, bytes } = attachments::get(&mut caller.begin().await?, id).await?;
+    Ok(Download { name, media_type, content: Content::Bytes(bytes) })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Export {
+    #[serde(default)]
+    format: ExportFormat,
+}
+
+pub async fn thread(caller: Caller, Path(thread): Path<ThreadId>, Query(Export { format }): Query<Export>) -> AppResult<Download> {
+    export::file(&caller, thread, format).await.map(|(name, content)| Download::named(name, content))
+}
+
+pub async fn everything(caller: Caller) -> AppResult<Download> {
+    export::archive::of_user(&caller).await.map(|(name, file)| Download::named(name, Content::File(file)))
 }
 
 /// Its name and content. With no format, a chart is an SVG, a table a CSV, and anything else its source.
@@ -67,11 +73,4 @@ fn file(artifact: &Artifact, format: &str) -> AppResult<(String, Vec<u8>)> {
         }
     };
     Ok((file_name::of(artifact, extension), content))
-}
-
-/// The name in UTF-8, and in ASCII for clients that read no more.
-fn attachment(name: &str) -> String {
-    let ascii = name.replace(|c: char| !c.is_ascii() || c == '%', "_");
-    let encoded: String = url::form_urlencoded::byte_serialize(name.as_bytes()).collect();
-    format!("attachment; filename=\"{ascii}\"; filename*=UTF-8''{}", encoded.replace('+', "%20"))
 }

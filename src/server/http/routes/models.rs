@@ -1,30 +1,41 @@
 //! The models on offer. Only the admin changes or tests them.
 
 use axum::Json;
-use axum::http::StatusCode;
-use serde_json::{Value, json};
+use axum::response::NoContent;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::domain::error::AppResult;
 use crate::domain::ids::ModelId;
-use crate::domain::model::{ListedModel, ModelForm, Verdict};
+use crate::domain::model::{ListedModel, ModelForm, OfferedModel, Verdict};
 use crate::server::Caller;
 use crate::server::agent::catalogue;
 use crate::server::http::extract::{Body, Path};
 
-pub async fn list(caller: Caller) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"models": catalogue::list(&caller).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Models {
+    models: Vec<ListedModel>,
+}
+
+pub async fn list(caller: Caller) -> AppResult<Json<Models>> {
+    Ok(Json(Models { models: catalogue::list(&caller).await? }))
 }
 
 pub async fn save(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<ListedModel>> {
     catalogue::save(&caller, form).await.map(Json)
 }
 
-pub async fn remove(caller: Caller, Path(id): Path<ModelId>) -> AppResult<StatusCode> {
-    catalogue::remove(&caller, id).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn remove(caller: Caller, Path(id): Path<ModelId>) -> AppResult<NoContent> {
+    catalogue::remove(&caller, id).await.map(|()| NoContent)
 }
 
-pub async fn offered(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"models": catalogue::offered(&caller, form).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Offered {
+    models: Vec<OfferedModel>,
+}
+
+pub async fn offered(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<Offered>> {
+    Ok(Json(Offered { models: catalogue::offered(&caller, form).await? }))
 }
 
 pub async fn test(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<Verdict>> {

@@ -4,8 +4,9 @@ use std::convert::Infallible;
 
 use axum::http::{HeaderMap, header};
 use axum::response::sse::{self, KeepAlive, Sse};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use futures::{Stream, StreamExt};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::domain::artifact::ArtifactRef;
@@ -16,6 +17,8 @@ use crate::domain::message::Status;
 use crate::domain::sentinel::PlainText;
 use crate::domain::thread::TurnRequest;
 use crate::server::agent::follow::follow;
+use crate::server::http::answers::Streamed;
+use crate::server::http::auth;
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::events;
 use crate::server::{Caller, agent};
@@ -28,7 +31,7 @@ pub async fn start_turn(
     Path(thread): Path<ThreadId>,
     headers: HeaderMap,
     Body(request): Body<TurnRequest>,
-) -> AppResult<Response> {
+) -> AppResult<Streamed> {
     let cursor = agent::start_turn(&caller, thread, request).await?;
     let turn = async_stream::stream! {
         for await (cursor, event) in follow(caller, thread, cursor, false) {
@@ -47,7 +50,7 @@ pub async fn start_turn(
     })
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Following {
     /// For a browser's first connection, which cannot set `Last-Event-ID`.
     after: Option<String>,
@@ -60,22 +63,23 @@ pub async fn events(
     Path(thread): Path<ThreadId>,
     Query(following): Query<Following>,
     headers: HeaderMap,
-) -> AppResult<Response> {
+) -> AppResult<Streamed> {
     let present = events::present(&mut caller.snapshot().await?, thread).await?;
     let last_event_id = headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
     let cursor = last_event_id.or(following.after.as_deref()).map_or(Ok(Cursor::after(present)), str::parse)?;
-    Ok(as_events(follow(caller, thread, cursor, following.views)))
+    let signed_out = auth::lapsed(caller.clone(), headers);
+    Ok(as_events(follow(caller, thread, cursor, following.views).take_until(signed_out)))
 }
 
-fn as_events(events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Response {
+fn as_events(events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Streamed {
     let events = events
         .map(|(cursor, event)| sse::Event::default().id(cursor.to_string()).event(event.name()).json_data(&event));
     // Some proxies hold the headers back until the body starts.
     let opening = futures::stream::iter([Ok(sse::Event::default().comment("open"))]);
-    (UNBUFFERED, Sse::new(opening.chain(events)).keep_alive(KeepAlive::default())).into_response()
+    Streamed((UNBUFFERED, Sse::new(opening.chain(events)).keep_alive(KeepAlive::default())).into_response())
 }
 
-fn as_text(thread: ThreadId, events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Response {
+fn as_text(thread: ThreadId, events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Streamed {
     let text = async_stream::stream! {
         let mut plain = PlainText::default();
         let mut artifacts: Vec<ArtifactRef> = Vec::new();
@@ -95,5 +99,5 @@ fn as_text(thread: ThreadId, events: impl Stream<Item = (Cursor, Event)> + Send 
         yield plain.finish(thread, &artifacts);
     };
     let body = axum::body::Body::from_stream(text.map(Ok::<_, Infallible>));
-    (UNBUFFERED, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")], body).into_response()
+    Streamed((UNBUFFERED, [(header::CONTENT_TYPE, "text/plain; charset=utf-8")], body).into_response())
 }

@@ -1,10 +1,14 @@
 //! Threads, with their briefs, branches, tools and messages.
 
 use axum::Json;
-use axum::http::StatusCode;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::response::NoContent;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
+use crate::domain::branch::Family;
+use crate::domain::history::TurnHistory;
+use crate::domain::message::Message;
 use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
@@ -15,7 +19,7 @@ use crate::server::store::messages::{self, Window};
 use crate::server::store::{branches, briefs, threads, timeline, turns};
 use crate::server::{Caller, agent, edit};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub struct Search {
     q: Option<String>,
     cursor: Option<String>,
@@ -27,27 +31,43 @@ pub async fn create(caller: Caller, Body(ThreadChange { title, .. }): Body<Threa
     tx.commit_with(Json(thread)).await
 }
 
-pub async fn list(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Value>> {
-    let page = threads::list(&mut caller.begin().await?, search.q.as_deref(), search.cursor.as_deref()).await?;
-    Ok(Json(json!({"threads": page.items, "next": page.next})))
+#[derive(Serialize, JsonSchema)]
+pub struct Threads {
+    threads: Vec<Thread>,
+    next: Option<String>,
 }
 
-#[derive(Deserialize)]
+pub async fn list(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Threads>> {
+    let page = threads::list(&mut caller.begin().await?, search.q.as_deref(), search.cursor.as_deref()).await?;
+    Ok(Json(Threads { threads: page.items, next: page.next }))
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Before {
     before: Option<MessageId>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Opened {
+    #[serde(flatten)]
+    thread: Thread,
+    brief: Brief,
+    messages: Vec<Message>,
+    last_event_id: String,
 }
 
 pub async fn show(
     caller: Caller,
     Path(thread): Path<ThreadId>,
     Query(Before { before }): Query<Before>,
-) -> AppResult<Json<Value>> {
+) -> AppResult<Json<Opened>> {
     let mut tx = caller.snapshot().await?;
-    let mut body = json!(threads::get(&mut tx, thread).await?);
-    body["brief"] = json!(briefs::get(&mut tx, thread).await?);
-    body["messages"] = json!(messages::list(&mut tx, thread, Window { before, reaching: None }).await?);
-    body["last_event_id"] = messages::cursor(&mut tx, thread).await?.to_string().into();
-    Ok(Json(body))
+    Ok(Json(Opened {
+        thread: threads::get(&mut tx, thread).await?,
+        brief: briefs::get(&mut tx, thread).await?,
+        messages: messages::list(&mut tx, thread, Window { before, reaching: None }).await?,
+        last_event_id: messages::cursor(&mut tx, thread).await?.to_string(),
+    }))
 }
 
 pub async fn change(
@@ -60,19 +80,24 @@ pub async fn change(
     tx.commit_with(Json(thread)).await
 }
 
-pub async fn delete(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<StatusCode> {
-    agent::delete_thread(&caller, thread).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn delete(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<NoContent> {
+    agent::delete_thread(&caller, thread).await.map(|()| NoContent)
 }
 
-pub async fn stop(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<StatusCode> {
-    agent::stop_turn(&caller, thread).await.map(|()| StatusCode::NO_CONTENT)
+pub async fn stop(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<NoContent> {
+    agent::stop_turn(&caller, thread).await.map(|()| NoContent)
 }
 
-pub async fn workspace_block(caller: Caller, Path((thread, turn)): Path<(ThreadId, i32)>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"workspace": turns::seen(&mut caller.snapshot().await?, thread, turn).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct WorkspaceBlock {
+    workspace: String,
 }
 
-#[derive(Deserialize)]
+pub async fn workspace_block(caller: Caller, Path((thread, turn)): Path<(ThreadId, i32)>) -> AppResult<Json<WorkspaceBlock>> {
+    Ok(Json(WorkspaceBlock { workspace: turns::seen(&mut caller.snapshot().await?, thread, turn).await? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Changes {
     changes: Vec<BriefChange>,
 }
@@ -85,11 +110,16 @@ pub async fn change_brief(
     edit::change_brief(&caller, thread, changes).await.map(Json)
 }
 
-pub async fn history(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"turns": timeline::of(&mut caller.snapshot().await?, thread).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Turns {
+    turns: Vec<TurnHistory>,
 }
 
-#[derive(Deserialize)]
+pub async fn history(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Turns>> {
+    Ok(Json(Turns { turns: timeline::of(&mut caller.snapshot().await?, thread).await? }))
+}
+
+#[derive(Deserialize, JsonSchema)]
 pub struct Fork {
     turn_index: i32,
 }
@@ -105,8 +135,13 @@ pub async fn branch(
     tx.commit_with(Json(branch)).await
 }
 
-pub async fn branches(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Value>> {
-    Ok(Json(json!({"threads": branches::family(&mut caller.begin().await?, thread).await?})))
+#[derive(Serialize, JsonSchema)]
+pub struct Branches {
+    threads: Family,
+}
+
+pub async fn branches(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Branches>> {
+    Ok(Json(Branches { threads: branches::family(&mut caller.begin().await?, thread).await? }))
 }
 
 pub async fn run_tool(
@@ -118,21 +153,27 @@ pub async fn run_tool(
     tools::run(&caller, thread, tool, arguments, &mut Sight::default()).await.map(Json)
 }
 
-async fn set_star(caller: Caller, message: MessageId, starred: bool) -> AppResult<StatusCode> {
+async fn set_star(caller: Caller, message: MessageId, starred: bool) -> AppResult<NoContent> {
     let mut tx = caller.begin().await?;
     messages::star(&mut tx, message, starred).await?;
-    tx.commit_with(StatusCode::NO_CONTENT).await
+    tx.commit_with(NoContent).await
 }
 
-pub async fn star(caller: Caller, Path(message): Path<MessageId>) -> AppResult<StatusCode> {
+pub async fn star(caller: Caller, Path(message): Path<MessageId>) -> AppResult<NoContent> {
     set_star(caller, message, true).await
 }
 
-pub async fn unstar(caller: Caller, Path(message): Path<MessageId>) -> AppResult<StatusCode> {
+pub async fn unstar(caller: Caller, Path(message): Path<MessageId>) -> AppResult<NoContent> {
     set_star(caller, message, false).await
 }
 
-pub async fn library(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Value>> {
+#[derive(Serialize, JsonSchema)]
+pub struct Messages {
+    messages: Vec<Message>,
+    next: Option<String>,
+}
+
+pub async fn library(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Messages>> {
     let page = messages::starred(&mut caller.begin().await?, search.q.as_deref(), search.cursor.as_deref()).await?;
-    Ok(Json(json!({"messages": page.items, "next": page.next})))
+    Ok(Json(Messages { messages: page.items, next: page.next }))
 }

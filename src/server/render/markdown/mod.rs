@@ -6,7 +6,7 @@ use ammonia::Builder;
 use comrak::nodes::NodeCodeBlock;
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-use super::code;
+use super::{Audience, code};
 use crate::domain::detect::{Fence, cards};
 use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::markdown::repair::repair;
@@ -138,9 +138,10 @@ fn nests_modestly(markdown: &str) -> bool {
 }
 
 /// What `stand_in` gives is our own markup, and goes in after the sanitiser.
-fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
+fn render(markdown: &str, audience: Audience, stand_in: StandIn) -> String {
+    let (scope, inert) = if let Audience::Owner(scope) = audience { (scope, false) } else { ("", true) };
     let extras =
-        Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: nests_modestly(markdown), scope };
+        Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: nests_modestly(markdown), scope, inert };
     let mut fillings = Vec::new();
     let mut slot = |code: &NodeCodeBlock, line: usize| {
         fillings.push(stand_in(code, line)?);
@@ -151,10 +152,9 @@ fn render(markdown: &str, scope: &str, stand_in: StandIn) -> String {
     clean.split(SLOT).flat_map(|part| [part, fillings.next().map_or("", String::as_str)]).collect()
 }
 
-/// `scope` keeps its footnote ids apart from others on the page.
-pub fn document(markdown: &str, scope: &str) -> String {
-    let mut diagrams = 0..MAX_DIAGRAMS;
-    render(markdown, scope, &mut |code, _| {
+pub fn document(markdown: &str, audience: Audience) -> String {
+    let mut diagrams = 0..if matches!(audience, Audience::File) { 0 } else { MAX_DIAGRAMS };
+    render(markdown, audience, &mut |code, _| {
         (code.info.trim() == "mermaid" && diagrams.next().is_some()).then(|| {
             let source = escape_html(&code.literal);
             format!("<tandem-preview kind=\"mermaid\" mode=\"inline\" name=\"Diagram\" source=\"{source}\"></tandem-preview>")
@@ -172,7 +172,7 @@ pub fn reply(message: &Message) -> Vec<String> {
             let place = placed.iter().find(|place| *place.lines.start() == line)?;
             Some(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded))
         };
-        rendered.push(render(&repair(segment).text, &format!("m{}-{nth}-", message.id), &mut stand_in));
+        rendered.push(render(&repair(segment).text, Audience::Owner(&format!("m{}-{nth}-", message.id)), &mut stand_in));
     }
     // An article has no fence to stand in for.
     if let Some(last) = rendered.last_mut() {

@@ -8,7 +8,7 @@ use crate::domain::detect::detect;
 
 #[track_caller]
 fn check(markdown: &str, has: &[&str], lacks: &[&str]) {
-    let html = document(markdown, "x-");
+    let html = document(markdown, Audience::Owner("x-"));
     assert!(has.iter().all(|part| html.contains(part)) && !lacks.iter().any(|part| html.contains(part)), "{html}");
 }
 
@@ -62,7 +62,7 @@ fn a_remote_image_waits_for_a_click() {
 
 #[test]
 fn deep_nesting_is_flattened_with_its_text() {
-    let html = document(&format!("{}deep", "> ".repeat(20_000)), "");
+    let html = document(&format!("{}deep", "> ".repeat(20_000)), Audience::Owner(""));
     assert!(html.contains("deep") && html.matches("<blockquote>").count() < 50);
     check(&"<details>\n".repeat(1000), &["&lt;details"], &["<details"]);
     check(&format!("${}x{}$", "{".repeat(1500), "}".repeat(1500)), &["math-source"], &[]);
@@ -123,7 +123,7 @@ fn the_specifications_examples_differ_only_on_purpose() {
         let examples = std::fs::read(std::path::Path::new(&corpus).join("markdown").join(file)).unwrap();
         for example in serde_json::from_slice::<Vec<Value>>(&examples).unwrap() {
             let [markdown, expected] = ["markdown", "html"].map(|field| example[field].as_str().unwrap());
-            let html = document(markdown, "");
+            let html = document(markdown, Audience::Owner(""));
             let arena = comrak::Arena::new();
             let on_purpose = comrak::parse_document(&arena, markdown, &crate::domain::markdown::options())
                 .descendants()

@@ -1,7 +1,6 @@
 //! Charts and tables in the document: drawing them in the editor, and inserting one.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -10,7 +9,7 @@ use crate::domain::artifact::{ArtifactSummary, Pick};
 use crate::domain::embed;
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::{self, Kind};
-use crate::ui::widgets::{EditorHandle, Icon};
+use crate::ui::widgets::{EditorHandle, Icon, Menu};
 use crate::ui::workspace::Workspace;
 
 fn is_data(artifact: &ArtifactSummary) -> bool {
@@ -46,13 +45,10 @@ pub fn draw_in(editor: EditorHandle, workspace: Workspace) {
 
 #[component]
 pub fn InsertMenu(editor: EditorHandle) -> impl IntoView {
-    let (artifacts, menu) = (Workspace::of_page().artifacts, NodeRef::<html::Div>::new());
+    let artifacts = Workspace::of_page().artifacts;
     let entry = move |artifact: ArtifactSummary| {
         let markdown = embed::markdown(&artifact.name(), Pick::latest(artifact.id));
-        let insert = move |_| {
-            menu.get_untracked().map(|menu| menu.hide_popover());
-            editor.get_untracked().inspect(|editor| editor.insert_block(&markdown));
-        };
+        let insert = move |_| _ = editor.get_untracked().map(|editor| editor.insert_block(&markdown));
         view! { <button type="button" on:click=insert><Icon icon=kind::icon(&artifact.artifact_type) />{artifact.name()}</button> }
     };
     let entries = move || {
@@ -64,10 +60,5 @@ pub fn InsertMenu(editor: EditorHandle) -> impl IntoView {
             entries,
         )
     };
-    view! {
-        <button type="button" class="icon-button insert-button" aria-label="Insert a chart or table" title="Insert a chart or table" popovertarget="insert-menu">
-            <Icon icon=icons::LuChartColumn />
-        </button>
-        <div id="insert-menu" class="menu insert-menu" role="group" aria-label="Insert" popover="auto" node_ref=menu>{entries}</div>
-    }
+    view! { <Menu name="insert-menu" icon=icons::LuChartColumn label="Insert a chart or table" list_label="Insert">{entries}</Menu> }
 }

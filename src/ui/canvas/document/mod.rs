@@ -1,6 +1,7 @@
 //! The live document: its editor, its rendered view, and whether it is saved.
 
 mod embeds;
+mod export;
 mod marks;
 mod notices;
 mod toolbar;

@@ -5,6 +5,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::embeds::InsertMenu;
+use super::export::ExportButtons;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::merge::splice::editor_offsets;
 use crate::domain::{limits, outline};
@@ -51,6 +52,7 @@ pub fn Toolbar(
                 <OpenFile editor />
             </div>
             <CopyButton label="Copy document" text=move |()| text.get_untracked() />
+            <ExportButtons />
         </div>
     }
 }

@@ -1,0 +1,174 @@
+//! The archive format: a whole thread, as `thread.json` holds it. `docs/archive.md` describes it.
+//! Whatever a released version wrote must keep reading.
+
+mod check;
+mod renumber;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use renumber::Replayed;
+
+use super::artifact::{Author, Draft};
+use super::brief::Brief;
+use super::dataset::Reading;
+use super::document::{Cause, Offer};
+use super::error::{AppError, AppResult};
+use super::ids::{ArtifactId, DatasetId, ThreadId};
+use super::merge::review::Pending;
+use super::merge::splice::Splice;
+use super::message::{Report, Status, Step};
+use super::preview::Storage;
+use super::selection::Selection;
+
+pub const MAIN_FILE: &str = "thread.json";
+pub const ENDING: &str = ".tandem";
+pub const FORMAT: &str = "tandem-archive";
+pub const VERSION: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Archive {
+    pub format: String,
+    pub version: u32,
+    /// The thread that it was made from.
+    pub id: Option<ThreadId>,
+    pub title: Option<String>,
+    pub pinned: bool,
+    pub created_at: DateTime<Utc>,
+    pub updated_at: DateTime<Utc>,
+    pub brief: Brief,
+    pub pending: Vec<Pending>,
+    pub offers: Vec<Offer>,
+    /// From revision 1, which starts from no text.
+    pub revisions: Vec<Revision>,
+    /// From turn 1.
+    pub turns: Vec<Turn>,
+    pub artifacts: Vec<Kept>,
+    pub datasets: Vec<Upload>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Revision {
+    pub author: Author,
+    pub turn_index: i32,
+    pub cause: Option<Cause>,
+    pub splices: Vec<Splice>,
+    pub created_at: DateTime<Utc>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Turn {
+    /// The document's revision and the brief as the turn started.
+    pub revision_before: i32,
+    pub brief_before: Brief,
+    pub question: Said,
+    pub reply: Said,
+    pub status: Status,
+    pub error: Option<String>,
+    pub design: bool,
+    pub selection: Option<Selection>,
+    pub report: Report,
+    pub seen: Option<Seen>,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: Option<DateTime<Utc>>,
+}
+
+/// A prompt's workspace block. A revision stands in for the whole document, which it would repeat.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Seen {
+    pub before: String,
+    pub revision: Option<i32>,
+    pub after: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Said {
+    pub text: String,
+    pub reasoning: String,
+    pub steps: Vec<Step>,
+    pub starred: bool,
+    pub attachments: Vec<Attached>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Attached {
+    pub id: i64,
+    pub name: String,
+}
+
+impl Attached {
+    pub fn path(&self) -> String {
+        format!("attachments/{}", self.id)
+    }
+}
+
+/// An artifact.
+#[derive(Serialize, Deserialize)]
+pub struct Kept {
+    pub id: ArtifactId,
+    /// The ids by which the document knew it before a fork.
+    pub earlier_ids: Vec<ArtifactId>,
+    pub title: Option<String>,
+    pub written_title: Option<String>,
+    pub storage: Option<Storage>,
+    /// From version 1.
+    pub versions: Vec<KeptVersion>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct KeptVersion {
+    pub artifact_type: String,
+    pub title: Option<String>,
+    pub payload: Value,
+    pub author: Author,
+    pub turn_index: i32,
+    /// Both are set on one that was found in its turn's reply.
+    pub ordinal: Option<i32>,
+    pub body_key: Option<String>,
+    pub created_at: DateTime<Utc>,
+}
+
+impl KeptVersion {
+    pub fn draft(&self) -> Draft {
+        Draft { artifact_type: self.artifact_type.clone(), title: self.title.clone(), payload: self.payload.clone() }
+    }
+}
+
+/// A dataset. It is read again from its file.
+#[derive(Serialize, Deserialize)]
+pub struct Upload {
+    pub id: DatasetId,
+    /// Shared by the sheets of one workbook.
+    pub upload_id: DatasetId,
+    pub name: String,
+    pub turn_index: i32,
+    pub reading: Reading,
+}
+
+impl Upload {
+    pub fn path(&self) -> String {
+        format!("datasets/{}", self.upload_id)
+    }
+}
+
+pub fn damaged(why: impl std::fmt::Display) -> AppError {
+    AppError::Invalid(format!("This archive is damaged: {why}. Nothing was imported from it."))
+}
+
+impl Archive {
+    pub fn read(json: &[u8]) -> AppResult<Self> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        match serde_json::from_slice(json).map_err(damaged)? {
+            Label { format, .. } if format != FORMAT => Err(AppError::invalid("This is not an archive of Tandem's.")),
+            Label { version, .. } if version > VERSION => Err(AppError::Invalid(format!(
+                "This archive is from a newer Tandem: its format is version {version}, and this server reads up to {VERSION}. Upgrade the server."
+            ))),
+            _ => serde_json::from_slice(json).map_err(damaged),
+        }
+    }
+}

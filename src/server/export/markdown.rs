@@ -1,0 +1,68 @@
+//! The document as one Markdown file: its own text, with each embed written out.
+
+use base64::prelude::*;
+use comrak::nodes::{LineColumn, NodeValue};
+use comrak::{Arena, parse_document};
+
+use super::figure::{Drawing, Figure};
+use crate::domain::error::AppResult;
+use crate::domain::markdown::{self, literal};
+use crate::domain::merge::splice::{self, Splice};
+use crate::domain::table::{Table, text};
+use crate::server::internal;
+use crate::server::render::{self, Embeds, MOST_EMBEDS};
+
+/// Some viewers show no inline picture, so a chart of up to this many rows has its numbers too.
+const CHART_ROWS: usize = 30;
+
+pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
+    let arena = Arena::new();
+    let root = parse_document(&arena, document, &markdown::options());
+    let mut starts = vec![0];
+    markdown::lines(document).for_each(|line| starts.push(starts[starts.len() - 1] + line.len()));
+    let line_start = |index: usize| starts.get(index).copied().unwrap_or(document.len());
+    let offset = |at: LineColumn| document.floor_char_boundary(line_start(at.line.saturating_sub(1)) + at.column);
+
+    let (mut splices, mut pictures, mut numbers) = (Vec::new(), String::new(), 1..=MOST_EMBEDS);
+    for block in root.children() {
+        // A table cannot stand inside a line, so it follows the block that embeds it.
+        let mut after = String::new();
+        for node in block.descendants().filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_)))) {
+            let Some((Figure { title, note, drawing }, number)) = Figure::at(node, embeds).and_then(|figure| Some((figure, numbers.next()?))) else { continue };
+            let (title, mut rows) = (literal(&title), None);
+            let inline = match drawing {
+                Drawing::Chart(chart) => {
+                    pictures += &format!("\n[tandem-chart-{number}]: data:image/png;base64,{}\n", BASE64_STANDARD.encode(render::chart::png(&chart)?));
+                    rows = Some(chart.table()).filter(|table| table.rows.len() <= CHART_ROWS);
+                    format!("![{title}][tandem-chart-{number}]")
+                }
+                Drawing::Table(table) => {
+                    rows = Some(table);
+                    format!("**{title}**")
+                }
+                Drawing::None => format!("**{title}**"),
+            };
+            let place = node.data().sourcepos;
+            splices.push(Splice::new(offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end), inline));
+            after.extend(rows.map(|rows| format!("\n{}", table(&rows))));
+            after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
+        }
+        if !after.is_empty() {
+            let end = line_start(block.data().sourcepos.end.line);
+            let before = if document[..end].ends_with('\n') { "" } else { "\n" };
+            let gap = if document[end..].starts_with(['\n', '\r']) || end == document.len() { "" } else { "\n" };
+            splices.push(Splice::new(end..end, [before, &after, gap].concat()));
+        }
+    }
+    // The parser moves footnotes to the end.
+    splices.sort_by_key(|splice| splice.at);
+    let text = splice::apply(document, &splices).ok_or_else(|| internal("a document's embeds overlap"))?;
+    Ok(if pictures.is_empty() { text } else { format!("{}\n{pictures}", text.trim_end()) })
+}
+
+fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let rule = (0..table.columns.len()).map(|nth| if table.is_numeric(nth) { "---:" } else { "---" }.into()).collect();
+    let rows = table.rows.iter().map(|row| row.iter().map(|cell| literal(&text(cell))).collect());
+    [table.columns.iter().map(|name| literal(name)).collect(), rule].into_iter().chain(rows).map(line).collect()
+}

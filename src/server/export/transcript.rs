@@ -1,0 +1,53 @@
+//! A chat's messages as Markdown, without the reasoning.
+
+use super::Content;
+use crate::domain::error::AppResult;
+use crate::domain::file_name;
+use crate::domain::ids::ThreadId;
+use crate::domain::markdown::literal;
+use crate::domain::markdown::repair::repair;
+use crate::domain::message::{Message, Role, Status, segments};
+use crate::server::store::{messages, threads};
+use crate::server::{Caller, off_thread};
+
+pub async fn file(caller: &Caller, thread: ThreadId) -> AppResult<(String, Content)> {
+    let mut tx = caller.snapshot().await?;
+    let (about, messages) = (threads::get(&mut tx, thread).await?, messages::all(&mut tx, thread).await?);
+    drop(tx);
+    let heading = format!("# {}", literal(&about.title));
+    let text = off_thread(move || [heading].into_iter().chain(messages.iter().flat_map(blocks)).collect::<Vec<_>>().join("\n\n") + "\n");
+    Ok((file_name::of_thread(&about, "-transcript.md"), Content::Bytes(text.await?.into())))
+}
+
+fn blocks(message: &Message) -> Vec<String> {
+    let aside = |text: &str| format!("> {}", literal(text));
+    let speaker = match (message.role, &message.report) {
+        (Role::User, _) => "You",
+        (_, Some(report)) if !report.model.is_empty() => &report.model,
+        _ => "Model",
+    };
+    let mut blocks = vec![format!("## {}", literal(speaker))];
+    blocks.extend(message.selection.iter().map(|selection| aside(&format!("About: {}", selection.excerpt()))));
+    blocks.extend(message.attachments.iter().map(|file| aside(&format!("Attached: {}", file.name))));
+    for (nth, segment) in segments(&message.text, &message.steps).into_iter().enumerate() {
+        blocks.push(closed(repair(segment).text.trim_matches(['\n', '\r'])));
+        blocks.extend(message.steps.get(nth).map(|step| aside(&step.summary)));
+    }
+    if message.status != Status::Done {
+        blocks.push(aside(message.error.as_deref().unwrap_or("This reply is not complete.")));
+    }
+    blocks.retain(|block| !block.trim().is_empty());
+    blocks
+}
+
+/// A fence that was cut off would swallow the messages after it.
+fn closed(text: &str) -> String {
+    let arena = comrak::Arena::new();
+    let last = comrak::parse_document(&arena, text, &crate::domain::markdown::options()).last_child();
+    match last.map(|block| block.data().value.clone()) {
+        Some(comrak::nodes::NodeValue::CodeBlock(code)) if code.fenced && !code.closed => {
+            format!("{text}\n{}", char::from(code.fence_char).to_string().repeat(code.fence_length))
+        }
+        _ => text.into(),
+    }
+}

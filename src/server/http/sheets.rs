@@ -1,0 +1,52 @@
+//! The pages that show one piece of work with none of the app: a share link's, and the one to print.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
+
+use super::assets::FOLDER;
+use super::extract::Path;
+use crate::domain::error::AppResult;
+use crate::domain::ids::ThreadId;
+use crate::domain::text::escape_html;
+use crate::server::render::{self, Audience};
+use crate::server::shares::{self, Showing};
+use crate::server::{App, Caller, export, off_thread};
+
+/// `frame-src 'self'` is what stops a preview from navigating itself to another site.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
+    img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'";
+const PRINT: &str = "<button type=\"button\" class=\"button\" data-print>Print or save as PDF</button>";
+
+pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> Response {
+    match shares::open(&app, &secret).await {
+        Ok(showing) => page(&showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
+        Err(error) => {
+            let html = format!("<div class=\"empty failure\" role=\"alert\"><p>{}</p></div>", escape_html(&error.to_string()));
+            let status = StatusCode::from_u16(error.status()).unwrap_or(StatusCode::NOT_FOUND);
+            (status, page(&Showing { title: "Nothing to show".into(), html, fills: true }, "")).into_response()
+        }
+    }
+}
+
+pub async fn print(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<impl IntoResponse> {
+    let (about, text, embeds) = export::document(&caller, thread).await?;
+    let html = off_thread(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
+    Ok(page(&Showing { title: about.title, html, fills: false }, PRINT))
+}
+
+fn page(Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoResponse + use<> {
+    let (title, class) = (escape_html(title), if *fills { "sheet fills" } else { "sheet" });
+    let page = format!(
+        "<!doctype html><html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
+         <meta name=\"robots\" content=\"noindex, nofollow\"><title>{title}</title><link rel=\"icon\" href=\"/{FOLDER}/favicon.svg\">\
+         <link rel=\"stylesheet\" href=\"/{FOLDER}/app.css\"><script src=\"/{FOLDER}/boot.js\"></script></head>\
+         <body class=\"{class}\" data-ready><header class=\"top-bar\"><span class=\"brand\">Tandem</span>\
+         <h1 class=\"page-title\" dir=\"auto\">{title}</h1>{extra}</header><main>{html}</main></body></html>"
+    );
+    // A frame or a link would otherwise be told the secret in the address.
+    let headers = [("content-security-policy", POLICY), ("x-robots-tag", "noindex, nofollow"), ("referrer-policy", "no-referrer")];
+    (headers, Html(page))
+}

@@ -1,0 +1,42 @@
+//! One archive, in one transaction.
+
+use std::collections::HashMap;
+
+use super::{Packed, count, tell};
+use crate::domain::archive::{Archive, MAIN_FILE};
+use crate::domain::attachment::File;
+use crate::domain::error::AppResult;
+use crate::domain::limits;
+use crate::server::store::archive::{self, Written};
+use crate::server::store::attachments;
+use crate::server::{Caller, dataset, off_thread};
+
+/// With `once`, a thread that the user has already, or has imported this way, is passed over.
+pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> {
+    let json = zip.read(MAIN_FILE.into(), limits::ARCHIVE_TEXT).await?;
+    let whole = off_thread(move || Archive::read(&json)).await??;
+    let origin = whole.id.filter(|_| once).map(|id| format!("tandem:{id}"));
+    let _turn = if whole.datasets.is_empty() { None } else { Some(dataset::turn_to_read().await?) };
+    let mut tx = caller.begin().await?;
+    if let Some(origin) = &origin
+        && archive::turns_imported(&mut tx, origin, whole.id).await?.is_some()
+    {
+        tell(caller, |report| report.already_here += 1);
+        return Ok(());
+    }
+
+    let (mut datasets, mut uploads) = (HashMap::new(), HashMap::new());
+    for data in &whole.datasets {
+        let (name, file) = (limits::title(&data.name)?, zip.read(data.path(), limits::DATASET).await?);
+        let stored = dataset::store(&mut tx, (&name, uploads.get(&data.upload_id).copied()), file, data.reading.clone()).await?;
+        uploads.insert(data.upload_id, stored.upload_id);
+        datasets.insert(data.id, stored.id);
+    }
+    let artifacts = whole.artifacts.len();
+    let Written { thread, attachments } = archive::write(&mut tx, whole, datasets, origin).await?;
+    for (message, attached) in attachments {
+        let file = File::of(&attached.name, zip.read(attached.path(), limits::ATTACHMENT).await?)?;
+        attachments::add(&mut tx, message, &file).await?;
+    }
+    tx.commit().await.map(|()| count(caller, thread, artifacts))
+}

@@ -1,0 +1,107 @@
+//! ChatGPT's `conversations.json`: each chat is a tree in `mapping`, and `current_node` is the leaf in view.
+
+use regex::{Captures, NoExpand, Regex, RegexBuilder};
+use serde_json::Value;
+
+use super::Packed;
+use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
+use crate::domain::limits;
+
+pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
+    let id = given.get("conversation_id").filter(|id| id.is_string()).unwrap_or(&given["id"]);
+    let mut chat = Chat::new("ChatGPT", id, &given["title"], &given["create_time"]);
+    let nodes = || given["mapping"].as_object().into_iter().flatten();
+    let newest = || nodes().max_by_key(|(_, node)| time(&node["message"]["create_time"])).map_or("", |(id, _)| id.as_str());
+    let last = given["current_node"].as_str().filter(|id| given["mapping"].get(id).is_some()).unwrap_or_else(newest);
+    let shown = path(last, |id| given["mapping"].get(id).map(|node| (&node["message"], text(&node["parent"]))));
+
+    let parents: std::collections::HashSet<_> = nodes().map(|(_, node)| text(&node["parent"])).collect();
+    chat.leave_out(OTHER_BRANCHES, nodes().filter(|(id, _)| !parents.contains(id.as_str()) && *id != last).count());
+    for message in shown {
+        let (content, metadata) = (&message["content"], &message["metadata"]);
+        let pictures = || items(&content["parts"]).iter().filter_map(|part| part["asset_pointer"].as_str());
+        match (text(&message["author"]["role"]), message["recipient"].as_str().unwrap_or("all")) {
+            ("assistant", "canmore.create_textdoc") => create_canvas(&mut chat, &words(content)),
+            ("assistant", "canmore.update_textdoc") => update_canvas(&mut chat, &words(content)),
+            _ if metadata["is_visually_hidden_from_conversation"] == true => {}
+            ("user", _) if content["content_type"] != "user_editable_context" => {
+                chat.ask(&words(content), time(&message["create_time"]));
+                pictures().for_each(|pointer| attach(&mut chat, pointer, metadata, zip));
+                chat.leave_out(FILES, items(&metadata["attachments"]).len().saturating_sub(pictures().count()));
+            }
+            ("assistant", "all") => {
+                items(&content["thoughts"]).iter().for_each(|thought| chat.think(text(&thought["content"])));
+                if content["content_type"] != "model_editable_context" {
+                    chat.answer(&with_citations(&words(content), metadata));
+                    chat.by_model(text(&metadata["model_slug"]));
+                }
+                chat.leave_out(FILES, pictures().count());
+            }
+            ("assistant", _) => chat.leave_out(TOOL_CALLS, 1),
+            _ => chat.leave_out(FILES, pictures().count()),
+        }
+    }
+    chat
+}
+
+/// A part is text, a picture, or the transcript of something said.
+fn words(content: &Value) -> String {
+    let parts = items(&content["parts"]).iter().filter_map(|part| part.as_str().or(part["text"].as_str()));
+    parts.chain(content["text"].as_str()).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// A citation is a run from U+E200 to U+E201. Its reference has the Markdown that stands for it.
+fn with_citations(words: &str, metadata: &Value) -> String {
+    let mut parts = words.split('\u{e200}');
+    let mut cited = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (inside, rest) = part.split_once('\u{e201}').unwrap_or(("", part));
+        let marker = format!("\u{e200}{inside}\u{e201}");
+        let reference = items(&metadata["content_references"]).iter().find(|reference| reference["matched_text"] == marker);
+        cited.extend([reference.map_or("", |reference| text(&reference["alt"])), rest]);
+    }
+    cited.replace(|c| ('\u{e200}'..='\u{e206}').contains(&c), "")
+}
+
+/// The zip has an upload under a name that starts with its id.
+fn attach(chat: &mut Chat, pointer: &str, metadata: &Value, zip: Option<&Packed>) {
+    let id = pointer.rsplit('/').next().unwrap_or_default();
+    let bytes = zip.filter(|_| !id.is_empty()).and_then(|zip| {
+        let mut bytes = Vec::new();
+        zip.copy(&zip.named(|name| name.starts_with(id)).next()?, limits::ATTACHMENT, &mut bytes).ok().map(|()| bytes)
+    });
+    let listed = items(&metadata["attachments"]).iter().find(|file| file["id"] == id);
+    chat.attach(listed.map_or("Image", |file| text(&file["name"])), bytes);
+}
+
+fn create_canvas(chat: &mut Chat, arguments: &str) {
+    let canvas: Value = serde_json::from_str(arguments).unwrap_or_default();
+    match canvas["content"].as_str() {
+        Some(content) => chat.create(text(&canvas["name"]), "", text(&canvas["type"]).trim_start_matches("code/"), content),
+        None => chat.leave_out(TOOL_CALLS, 1),
+    }
+}
+
+fn update_canvas(chat: &mut Chat, arguments: &str) {
+    let call: Value = serde_json::from_str(arguments).unwrap_or_default();
+    chat.revise(&chat.last_key(), |content| call["updates"].as_array()?.iter().try_fold(content.to_owned(), updated));
+}
+
+/// The pattern and its replacement are Python's. `.*` rewrites everything, and its replacement is plain text.
+fn updated(content: String, update: &Value) -> Option<String> {
+    let (pattern, replacement) = (update["pattern"].as_str()?, update["replacement"].as_str()?);
+    let regex = RegexBuilder::new(pattern).dot_matches_new_line(true).build().ok().filter(|regex| regex.is_match(&content))?;
+    if pattern == ".*" {
+        return Some(regex.replace(&content, NoExpand(replacement)).into());
+    }
+    let group = Regex::new(r"\\(\d)|\\g<(\d+)>").ok()?;
+    let mut room = limits::PAYLOAD.bytes;
+    let expand = |found: &Captures| {
+        let captured = |named: &Captures| found.get(named.get(1).or(named.get(2))?.as_str().parse().ok()?).map(|text| text.as_str().to_owned());
+        let expanded = if room == 0 { "".into() } else { group.replace_all(replacement, |named: &Captures| captured(named).unwrap_or_else(|| named[0].into())) };
+        room = room.saturating_sub(expanded.len());
+        expanded.into_owned()
+    };
+    let next = regex.replacen(&content, usize::from(update["multiple"] != true), expand).into_owned();
+    (room > 0).then_some(next)
+}

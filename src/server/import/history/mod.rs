@@ -1,0 +1,141 @@
+//! Another product's chats. They are read and stored one at a time, so the file's size costs no memory.
+
+mod chat;
+mod chatgpt;
+mod claude;
+mod list;
+mod open_webui;
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use tempfile::NamedTempFile;
+use tokio::sync::mpsc;
+
+use chat::{Chat, Converted};
+
+use super::packed::{Packed, broken};
+use super::{count, tell};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::limits;
+use crate::domain::text::counted;
+use crate::server::store::{archive, attachments};
+use crate::server::{Caller, internal, off_thread};
+
+const UNKNOWN: &str = "This is not an archive of Tandem's, or an export from ChatGPT, Claude or Open WebUI.";
+
+/// ChatGPT splits a long history into `conversations-000.json` and so on.
+pub fn is_export(name: &str) -> bool {
+    name.ends_with(".json") && ["conversations", "chat-export"].iter().any(|start| name.starts_with(start))
+}
+
+/// `within` is the zip that the file is, and its entries that have chats.
+pub async fn import(caller: &Caller, file: Arc<NamedTempFile>, within: Option<(Packed, Vec<String>)>) -> AppResult<()> {
+    let (sender, mut chats) = mpsc::channel(1);
+    let reading = caller.clone();
+    let reader = off_thread(move || read(&reading, &file, within, &|chat| sender.blocking_send(chat).map_err(internal)));
+    let writer = async {
+        while let Some(chat) = chats.recv().await {
+            let title = chat.title.clone();
+            match store(caller, chat).await {
+                Err(error) if !error.is_passing() => tell(caller, |report| report.skip(&title, error)),
+                outcome => outcome?,
+            }
+        }
+        Ok(())
+    };
+    tokio::try_join!(reader, writer)?.0
+}
+
+fn read(caller: &Caller, file: &NamedTempFile, within: Option<(Packed, Vec<String>)>, send: &dyn Fn(Chat) -> AppResult<()>) -> AppResult<()> {
+    let (mut seen, mut known) = (0, 0);
+    let mut read_list = |input: &mut dyn std::io::Read, size: u64, (nth, of): (usize, usize), zip: Option<&Packed>| {
+        list::each(input, &mut |json, position| {
+            seen += 1;
+            tell(caller, |report| report.progress = (nth as f64 + (position as f64 / size as f64).min(1.0)) / of as f64);
+            match parse(json, zip) {
+                Ok(chat) => {
+                    known += 1;
+                    send(chat)
+                }
+                // The first few tell a file of another kind.
+                Err(_) if known == 0 && seen >= 20 => Err(AppError::invalid(UNKNOWN)),
+                Err(error) => {
+                    tell(caller, |report| report.skip(&format!("Entry {seen}"), error));
+                    Ok(())
+                }
+            }
+        })
+    };
+    let mut file = file.reopen().map_err(internal)?;
+    match within {
+        None => {
+            let size = file.metadata().map_err(internal)?.len();
+            read_list(&mut file, size, (0, 1), None)?;
+        }
+        Some((pictures, names)) => {
+            let mut zip = zip::ZipArchive::new(file).map_err(broken)?;
+            for (nth, name) in names.iter().enumerate() {
+                let mut entry = zip.by_name(name).map_err(broken)?;
+                let size = entry.size();
+                limits::IMPORT.check(size as usize)?;
+                read_list(&mut entry, size, (nth, names.len()), Some(&pictures))?;
+            }
+        }
+    }
+    if known == 0 && seen > 0 { Err(AppError::invalid(UNKNOWN)) } else { Ok(()) }
+}
+
+/// Exports have halves of emoji, which are not text, and NULs, which Postgres cannot hold.
+static ESCAPES: LazyLock<Result<Regex, regex::Error>> =
+    LazyLock::new(|| Regex::new(r"\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|(\\u[dD][89a-fA-F]..|\\u0000)"));
+
+fn parse(json: &str, zip: Option<&Packed>) -> AppResult<Chat> {
+    limits::IMPORTED_CHAT.check(json.len())?;
+    let mend = |escape: &Captures| if escape.get(1).is_some() { "\u{fffd}".into() } else { escape[0].to_owned() };
+    let given: Value = serde_json::from_str(&ESCAPES.as_ref().map_err(internal)?.replace_all(json, mend))
+        .map_err(|error| AppError::Invalid(format!("It is not valid JSON: {error}.")))?;
+    let mut chat = if given["mapping"].is_object() {
+        chatgpt::read(&given, zip)
+    } else if given["chat_messages"].is_array() {
+        claude::read(&given)
+    } else {
+        open_webui::read(&given).ok_or_else(|| AppError::invalid("It is not a chat from ChatGPT, Claude or Open WebUI."))?
+    };
+    let id = if chat.id.is_empty() { json } else { &chat.id };
+    chat.id = format!("{}:{}", chat.product, hex::encode(Sha256::digest(id)));
+    Ok(chat)
+}
+
+async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
+    let (title, origin, turns) = (chat.title.clone(), chat.id.clone(), chat.turns());
+    if turns == 0 {
+        return Err(AppError::invalid("It has no messages."));
+    }
+    if let Some(here) = archive::turns_imported(&mut caller.begin().await?, &origin, None).await? {
+        tell(caller, |report| report.already_here += 1);
+        return match turns.saturating_sub(here as usize) {
+            0 => Ok(()),
+            more => Err(AppError::Conflict(format!(
+                "It was imported before, and has {} more now. To get them, delete it here and import again.",
+                counted(more, "turn")
+            ))),
+        };
+    }
+    let Converted { archive, files, left_out } = off_thread(move || chat.convert()).await?;
+    let artifacts = archive.artifacts.len();
+    let mut tx = caller.begin().await?;
+    let written = archive::write(&mut tx, archive, HashMap::new(), Some(origin)).await?;
+    for (message, attached) in written.attachments {
+        attachments::add(&mut tx, message, &files[attached.id as usize]).await?;
+    }
+    tx.commit().await?;
+    count(caller, written.thread, artifacts);
+    if let Some(left_out) = left_out {
+        tell(caller, |report| report.skip(&title, left_out));
+    }
+    Ok(())
+}

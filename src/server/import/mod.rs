@@ -1,0 +1,117 @@
+//! Importing a file: one archive, a zip of archives, or the history of another product.
+
+mod archive;
+mod history;
+mod packed;
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::body::Bytes;
+use futures::{Stream, TryStreamExt};
+use tempfile::NamedTempFile;
+use tokio::io::AsyncWriteExt;
+use tokio::sync::Semaphore;
+
+use packed::Packed;
+
+use super::{Caller, internal, off_thread};
+use crate::domain::archive::{ENDING, MAIN_FILE};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::{ThreadId, UserId};
+use crate::domain::import::ImportReport;
+use crate::domain::text::counted;
+
+/// Each takes a core.
+static AT_ONCE: Semaphore = Semaphore::const_new(2);
+
+/// Each user's running or last import, until the server restarts.
+#[derive(Default)]
+pub struct Imports(Mutex<HashMap<UserId, ImportReport>>);
+
+impl Imports {
+    fn all(&self) -> MutexGuard<'_, HashMap<UserId, ImportReport>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn report(caller: &Caller) -> ImportReport {
+    tell(caller, |report| report.clone())
+}
+
+fn tell<T>(caller: &Caller, change: impl FnOnce(&mut ImportReport) -> T) -> T {
+    change(caller.app.imports.all().entry(caller.user).or_default())
+}
+
+fn count(caller: &Caller, thread: ThreadId, artifacts: usize) {
+    tell(caller, |report| {
+        report.id.get_or_insert(thread);
+        report.imported += 1;
+        report.artifacts += artifacts;
+    });
+}
+
+/// Once the file has come, the import goes on even if the caller hangs up.
+pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -> AppResult<ImportReport> {
+    let file = NamedTempFile::new().map_err(internal)?;
+    let (mut writer, mut parts) = (tokio::fs::File::from_std(file.reopen().map_err(internal)?), std::pin::pin!(parts));
+    while let Some(part) = parts.try_next().await? {
+        writer.write_all(&part).await.map_err(internal)?;
+    }
+    writer.flush().await.map_err(internal)?;
+    tell(caller, |report| {
+        if report.running {
+            return Err(AppError::Conflict("An import of yours is still running. Wait for it to end.".into()));
+        }
+        *report = ImportReport { running: true, ..ImportReport::default() };
+        Ok(())
+    })?;
+
+    let caller = caller.clone();
+    let finishing = async move {
+        let outcome = tokio::spawn(import(caller.clone(), Arc::new(file))).await.map_err(internal).flatten();
+        tell(&caller, |report| {
+            let outcome = outcome.map_err(|error| match (error, report.imported) {
+                (AppError::Invalid(why), kept @ 1..) => {
+                    AppError::Invalid(format!("{why} Before that, {} came in. A whole file will add the rest.", counted(kept, "chat")))
+                }
+                (error, _) => error,
+            });
+            (report.running, report.progress, report.error) = (false, 1.0, outcome.as_ref().err().map(AppError::to_string));
+            outcome.map(|()| report.clone())
+        })
+    };
+    tokio::spawn(finishing).await.map_err(internal)?
+}
+
+async fn import(caller: Caller, file: Arc<NamedTempFile>) -> AppResult<()> {
+    let _turn = AT_ONCE.acquire().await.map_err(internal)?;
+    let mut start = Vec::new();
+    file.reopen().and_then(|file| file.take(2).read_to_end(&mut start)).map_err(internal)?;
+    if start != b"PK" {
+        return history::import(&caller, file, None).await;
+    }
+    let zip = Packed::open(file.reopen().map_err(internal)?).await?;
+    if zip.names.iter().any(|name| name == MAIN_FILE) {
+        return archive::import(&caller, &zip, false).await;
+    }
+    let archives: Vec<_> = zip.named(|name| name.ends_with(ENDING)).collect();
+    let histories: Vec<_> = zip.named(history::is_export).collect();
+    if !histories.is_empty() {
+        return history::import(&caller, file, Some((zip, histories))).await;
+    }
+    if archives.is_empty() && zip.named(|name| name == "account.json").next().is_none() {
+        return Err(AppError::invalid(
+            "This zip has no conversations.json, and no archive of Tandem's. If it holds another zip, import that one.",
+        ));
+    }
+    for (nth, name) in archives.iter().enumerate() {
+        match async { archive::import(&caller, &zip.inner(name).await?, true).await }.await {
+            Err(error) if !error.is_passing() => tell(&caller, |report| report.skip(name, error)),
+            outcome => outcome?,
+        }
+        tell(&caller, |report| report.progress = (nth + 1) as f64 / archives.len() as f64);
+    }
+    Ok(())
+}

@@ -1,0 +1,7 @@
+//! Reading a whole thread, and writing one.
+
+mod read;
+mod write;
+
+pub use read::{read, threads};
+pub use write::{Written, turns_imported, write};

@@ -1,0 +1,71 @@
+//! A thread as an archive, with the history that it shares with its parents.
+
+use serde::de::DeserializeOwned;
+use sqlx::types::Json;
+
+use crate::domain::archive::{Archive, FORMAT, Turn, VERSION};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::ThreadId;
+use crate::domain::message::{Status, StepStatus};
+use crate::server::store::{Tx, preview_storage, turns};
+
+async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(tx: &mut Tx, thread: ThreadId, select: &'static str) -> AppResult<Vec<T>> {
+    let rows: Vec<Json<T>> = sqlx::query_scalar(select).bind(thread).fetch_all(tx.db()).await?;
+    Ok(rows.into_iter().map(|Json(row)| row).collect())
+}
+
+/// The transaction must be a snapshot.
+pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
+    let head = "SELECT to_jsonb(head) FROM (
+        SELECT '' AS format, 0 AS version, id, title, pinned, created_at, updated_at, brief, pending, offers,
+               '[]'::jsonb AS revisions, '[]'::jsonb AS turns, '[]'::jsonb AS artifacts, '[]'::jsonb AS datasets
+        FROM threads JOIN documents ON thread_id = id WHERE id = $1) head";
+    let mut archive: Archive = rows(tx, thread, head).await?.pop().ok_or_else(|| AppError::not_found("chat"))?;
+    (archive.format, archive.version) = (FORMAT.into(), VERSION);
+
+    let revisions = "SELECT to_jsonb(r) - 'whole' FROM lineage($1) JOIN document_revisions r USING (thread_id)
+        WHERE revision <= last_revision ORDER BY revision";
+    archive.revisions = rows(tx, thread, revisions).await?;
+
+    let all_turns = "WITH said AS (
+            SELECT turn_index, role, to_jsonb(m) || jsonb_build_object('attachments', (
+                SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name) ORDER BY id), '[]')
+                FROM attachments WHERE message_id = m.id)) AS message
+            FROM messages m WHERE thread_id = $1
+        ), earlier AS (
+            SELECT turn_index + 1 AS turn_index, revision, brief FROM lineage($1) JOIN snapshots USING (thread_id) WHERE turn_index < last_turn
+        )
+        SELECT to_jsonb(t) || jsonb_build_object('revision_before', revision, 'brief_before', brief, 'question', q.message, 'reply', r.message)
+        FROM turns t JOIN earlier USING (turn_index) JOIN said q USING (turn_index) JOIN said r USING (turn_index)
+        WHERE t.thread_id = $1 AND q.role = 'user' AND r.role = 'assistant' ORDER BY turn_index";
+    archive.turns = rows::<Turn>(tx, thread, all_turns).await?;
+    let last = archive.turns.len() as i32;
+    if let Some(running) = archive.turns.last_mut().filter(|turn| turn.status == Status::Running) {
+        let so_far = turns::reply(tx, thread, last).await?;
+        (running.reply.text, running.reply.reasoning, running.status) = (so_far.text, so_far.reasoning, Status::Interrupted);
+        running.reply.steps.retain(|step| step.status != StepStatus::Running);
+    }
+
+    let artifacts = "SELECT jsonb_build_object(
+            'id', id, 'title', title, 'written_title', written_title,
+            'earlier_ids', array_remove(origin_id || ARRAY(
+                SELECT twin.id FROM lineage($1) JOIN artifacts twin USING (thread_id) WHERE twin.origin_id = a.origin_id AND twin.id <> a.id), NULL),
+            'versions', (SELECT jsonb_agg(to_jsonb(v) ORDER BY version) FROM artifact_versions v WHERE artifact_id = a.id))
+        FROM artifacts a WHERE thread_id = $1 ORDER BY id";
+    archive.artifacts = rows(tx, thread, artifacts).await?;
+    for artifact in &mut archive.artifacts {
+        artifact.storage = Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
+    }
+
+    let datasets = "SELECT jsonb_build_object(
+            'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index, 'reading', shape -> 'chosen')
+        FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY id";
+    archive.datasets = rows(tx, thread, datasets).await?;
+    Ok(archive)
+}
+
+/// All of the user's, retakes too, oldest first.
+pub async fn threads(tx: &mut Tx) -> AppResult<Vec<ThreadId>> {
+    let query = sqlx::query_scalar("SELECT id FROM threads WHERE user_id = $1 AND NOT deleted ORDER BY created_at");
+    Ok(query.bind(tx.user).fetch_all(tx.db()).await?)
+}

@@ -1,0 +1,86 @@
+//! API tokens, and the MCP configuration that takes one.
+
+use icondata_lu as icons;
+use leptos::ev::SubmitEvent;
+use leptos::html;
+use leptos::prelude::*;
+use serde_json::json;
+
+use super::ShownOnce;
+use crate::api::account::{create_token, revoke_token};
+use crate::domain::account::Token;
+use crate::ui::browser;
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Ago, Confirmations, CopyButton, IconButton, Question};
+
+#[component]
+pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
+    let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
+    let (tokens, secret) = (RwSignal::new(tokens), RwSignal::new(None::<String>));
+    let name = NodeRef::<html::Input>::new();
+    let create = move |event: SubmitEvent| {
+        event.prevent_default();
+        let Some(name) = name.get_untracked() else { return };
+        tasks.attempt(async move {
+            let new = create_token(name.value()).await?;
+            name.set_value("");
+            tokens.write().insert(0, new.details);
+            secret.set(Some(new.token));
+            Ok(())
+        });
+    };
+    let row = move |Token { id, name, created_at }| {
+        let detail = format!("Scripts that use “{name}” will stop working.");
+        let revoke = move |()| {
+            let question = Question { title: "Revoke this token?", detail: detail.clone(), action: "Revoke" };
+            tasks.attempt(async move {
+                if confirmations.ask(question).await {
+                    revoke_token(id).await?;
+                    tokens.write().retain(|token| token.id != id);
+                    secret.set(None);
+                }
+                Ok(())
+            });
+        };
+        view! {
+            <li class="setting-row">
+                <p>{name.clone()}</p>
+                <Ago time=created_at />
+                <IconButton icon=icons::LuTrash2 label=format!("Revoke {name}") on_press=revoke />
+            </li>
+        }
+    };
+    let configuration = move || {
+        let token = secret.get().unwrap_or_else(|| "YOUR_TOKEN".into());
+        let server = json!({"type": "http", "url": format!("{origin}/mcp"), "headers": {"Authorization": format!("Bearer {token}")}});
+        format!("{:#}", json!({"mcpServers": {"tandem": server}}))
+    };
+    let configuration = Signal::derive(configuration);
+    view! {
+        <section class="setting" aria-label="API tokens">
+            <h2>"API tokens"</h2>
+            <p class="hint">"A script that sends one as a bearer token acts as you."</p>
+            <form class="setting-row" on:submit=create>
+                <input aria-label="Token name" placeholder="What it is for" required node_ref=name />
+                <button type="submit" class="button primary" disabled=browser::not_ready()>
+                    "Create token"
+                </button>
+            </form>
+            {move || secret.get().map(|secret| view! { <ShownOnce secret label="Copy token" /> })}
+            <ul class="setting-list">
+                <For each=move || tokens.get() key=|token| token.id children=row />
+            </ul>
+            <Show when=move || tokens.read().is_empty()>
+                <p class="hint">"You have no tokens."</p>
+            </Show>
+        </section>
+        <section class="setting" aria-label="MCP">
+            <h2>"Other agents (MCP)"</h2>
+            <p class="hint">"Paste this into an MCP client, and it can work in your chats as the model does. Create a token above to fill it in."</p>
+            <div class="snippet">
+                <pre tabindex="0"><code>{configuration}</code></pre>
+                <CopyButton label="Copy configuration" text=move |()| configuration.get_untracked() />
+            </div>
+        </section>
+    }
+}

@@ -1,0 +1,113 @@
+//! The dialog that makes a share link, and the list of links.
+
+use chrono::{Days, Utc};
+use icondata_lu as icons;
+use leptos::html;
+use leptos::prelude::*;
+
+use super::tasks::Tasks;
+use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, choice, remounting};
+use crate::api::shares::{create_share, list_shares, revoke_share};
+use crate::domain::share::{Share, ShareTerms, Shared};
+
+/// What is being shared, with the version or revision that is in view.
+#[derive(Clone, Copy, Default)]
+pub struct Sharing(RwSignal<Option<(Shared, i32)>>);
+
+impl Sharing {
+    pub fn of_page() -> Self {
+        use_context().unwrap_or_default()
+    }
+
+    pub fn open(self, shared: Shared, version: i32) {
+        self.0.set(Some((shared, version)));
+    }
+}
+
+#[component]
+pub fn ShareDialog() -> impl IntoView {
+    let (Sharing(open), dialog) = (Sharing::of_page(), NodeRef::<html::Dialog>::new());
+    Effect::new(move |_| dialog.get().map(|dialog| if open.read().is_some() { _ = dialog.show_modal() } else { dialog.close() }));
+    let form = remounting(move || open.get().map(|(shared, version)| view! { <Form shared version /> }));
+    view! {
+        <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog on:close=move |_: web_sys::Event| open.set(None)>
+            {form}
+        </dialog>
+    }
+}
+
+#[component]
+fn Form(shared: Shared, version: i32) -> impl IntoView {
+    let (tasks, Sharing(open), shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
+    let (pinned, days) = (RwSignal::new(true), RwSignal::new(None));
+    tasks.attempt(async move {
+        let all = list_shares().await?;
+        shares.set(all.into_iter().filter(|share| share.of() == shared).collect());
+        Ok(())
+    });
+    let create = move |_| {
+        let expires_at = days.get_untracked().map(|days| Utc::now() + Days::new(days));
+        let terms = ShareTerms { version: pinned.get_untracked().then_some(version), expires_at };
+        tasks.attempt(async move { create_share(shared, terms).await.map(|share| shares.write().insert(0, share)) });
+    };
+    let (title, what, as_it_is) = match shared {
+        Shared::Artifact(_) => ("Share this artifact", "it", format!("Version {version}")),
+        Shared::Document(_) => ("Share the document", "it and the charts and tables in it", "It as it is now".into()),
+    };
+    let shows = vec![(true, as_it_is), (false, "Always the latest".into())];
+    let ends = [(None, "Never"), (Some(1), "In a day"), (Some(7), "In 7 days"), (Some(30), "In 30 days")];
+    view! {
+        <header>
+            <h2>{title}</h2>
+            <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(None) />
+        </header>
+        <p>{format!("Anyone with the link can see {what}, without signing in. They see nothing else of the chat.")}</p>
+        <div class="share-terms">
+            {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
+            {choice("Expires", ends.map(|(days, label)| (days, label.into())).into(), move || days.get(), move |chosen| days.set(chosen))}
+            <button type="button" class="button primary" on:click=create>
+                <Icon icon=icons::LuLink />
+                "Create link"
+            </button>
+        </div>
+        <ShareList shares titled=false />
+    }
+}
+
+#[component]
+pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
+    let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
+    let row = move |share: Share| {
+        let (id, terms, url) = (share.id, share.terms(Utc::now()), share.url.clone());
+        let revoke = move |()| {
+            let question = Question { title: "Revoke this link?", detail: "It will stop working for everyone who has it.".into(), action: "Revoke" };
+            tasks.attempt(async move {
+                if confirmations.ask(question).await {
+                    revoke_share(id).await?;
+                    shares.write().retain(|share| share.id != id);
+                }
+                Ok(())
+            });
+        };
+        let name = match (titled, share.artifact_id) {
+            (false, _) => share.url.clone(),
+            (true, Some(_)) => share.title,
+            (true, None) => format!("The document of “{}”", share.title),
+        };
+        view! {
+            <li class="setting-row share-row">
+                <div>
+                    <a href=share.url target="_blank" rel="external noopener" dir="auto">{name}</a>
+                    <p class="hint">{terms}</p>
+                </div>
+                <CopyButton label="Copy link" text=move |()| url.clone() />
+                <IconButton icon=icons::LuTrash2 label="Revoke link" on_press=revoke />
+            </li>
+        }
+    };
+    view! {
+        <ul class="setting-list" aria-label="Links" aria-live="polite">
+            <For each=move || shares.get() key=|share| share.id children=row />
+        </ul>
+    }
+}
