@@ -25,6 +25,7 @@ const EXAMPLE_BREAK: &str = "\n=====\n";
 
 /// No tokenizer fits every model. This errs on the safe side for English, and is near for CJK.
 pub const BYTES_PER_TOKEN: usize = 3;
+const ROOMY_WINDOW: usize = 16_000;
 
 /// All that a prompt can be made from, as it was when the turn began.
 pub struct Context {
@@ -77,10 +78,15 @@ impl Context {
         }
     }
 
+    /// Without a dataset, only a model that has room to spare is told how to query one.
+    pub fn offers_queries(&self, window: usize) -> bool {
+        !self.state.datasets.is_empty() || (self.spec.tools == ToolMode::Native && window >= ROOMY_WINDOW)
+    }
+
     /// Gives the conversation the opening that fits `window` tokens, beside the rounds that it has.
     pub fn fit(&self, conversation: &mut Conversation, window: usize) -> Fitted {
         let (prompt, tool_bytes) = match self.spec.tools {
-            ToolMode::Native => (SYSTEM_PROMPT, tools::definitions_bytes()),
+            ToolMode::Native => (SYSTEM_PROMPT, tools::definitions_bytes(self.offers_queries(window))),
             ToolMode::Text => (TEXT_MODE_PROMPT, 0),
         };
         let mut parts = prompt.split(EXAMPLE_BREAK);

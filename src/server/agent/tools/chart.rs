@@ -22,6 +22,13 @@ pub const GENERATE: Tool = Tool {
 
 /// Narrower than what [`Chart::read`] accepts: this is the shape that we ask for.
 fn schema() -> Value {
+    let mut schema = schema_without_query();
+    schema["properties"]["query"] = dataset::schema();
+    schema["required"] = json!(["chart_type", "title"]);
+    schema
+}
+
+pub fn schema_without_query() -> Value {
     json!({
         "type": "object",
         "properties": {
@@ -37,14 +44,13 @@ fn schema() -> Value {
                     "additionalProperties": {"type": "number"},
                 },
             },
-            "query": dataset::schema(),
             "stacked": {"type": "boolean"},
             "horizontal": {"type": "boolean"},
             "x_axis_title": {"type": "string"},
             "y_axis_title": {"type": "string"},
             "artifact_id": {"type": "integer", "description": "Only to make the next version of an existing chart."},
         },
-        "required": ["chart_type", "title"],
+        "required": ["chart_type", "title", "data"],
     })
 }
 

@@ -56,8 +56,10 @@ pub struct Tool {
 }
 
 impl Tool {
-    pub(super) fn spec(&self) -> ToolSpec {
-        ToolSpec { name: self.name, description: self.description, schema: (self.schema)() }
+    pub(super) fn spec(&self, queries: bool) -> ToolSpec {
+        let lean = self.name == chart::GENERATE.name && !queries;
+        let schema = if lean { chart::schema_without_query() } else { (self.schema)() };
+        ToolSpec { name: self.name, description: self.description, schema }
     }
 
     fn required(&self) -> Vec<String> {
@@ -156,11 +158,18 @@ pub fn unknown(name: &str) -> AppError {
     AppError::NotFound(format!("There is no tool {name:?}. The tools are {}.", names.join(", ")))
 }
 
-/// About how much of a prompt the tool list takes.
-pub fn definitions_bytes() -> usize {
-    static BYTES: LazyLock<usize> =
-        LazyLock::new(|| TOOLS.iter().map(|tool| tool.description.len() + (tool.schema)().to_string().len()).sum());
-    *BYTES
+/// What a model is offered. The schema of a query is long.
+pub fn specs(queries: bool) -> Vec<ToolSpec> {
+    TOOLS.iter().filter(|tool| queries || tool.name != dataset::QUERY.name).map(|tool| tool.spec(queries)).collect()
+}
+
+/// About how much of a prompt that takes.
+pub fn definitions_bytes(queries: bool) -> usize {
+    static BYTES: LazyLock<[usize; 2]> = LazyLock::new(|| {
+        [false, true]
+            .map(|queries| specs(queries).iter().map(|spec| spec.description.len() + spec.schema.to_string().len()).sum())
+    });
+    BYTES[usize::from(queries)]
 }
 
 /// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.

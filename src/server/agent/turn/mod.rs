@@ -132,9 +132,10 @@ impl Runner {
             if self.opening_bytes == 0 || self.prompt_tokens() > self.window / 8 * 7 {
                 self.fit().await?;
             }
+            let queries = self.context.offers_queries(self.window);
             let shape = match (self.model.spec.tools, to_redo) {
-                (ToolMode::Native, _) => Shape::Tools(tools::TOOLS.iter().map(Tool::spec).collect()),
-                (ToolMode::Text, Some(tool)) => Shape::Json((tool.schema)()),
+                (ToolMode::Native, _) => Shape::Tools(tools::specs(queries)),
+                (ToolMode::Text, Some(tool)) => Shape::Json(tool.spec(queries).schema),
                 (ToolMode::Text, None) => Shape::Free,
             };
             let shown = self.narrator.shown();

@@ -106,7 +106,7 @@ fn stand_upright<'a>(sheet: &mut Sheet, mut plot: Plot<'a>, wrapped: Option<Vec<
 fn on_true_axis<'a>(sheet: &mut Sheet, mut plot: Plot<'a>, positions: &Positions) -> (Plot<'a>, f64) {
     let ticks = Ticks::covering(positions, ((plot.right - plot.left) / 70.0).clamp(3.0, 10.0));
     let half = ticks.marked.iter().map(|(_, lines)| widest(lines, Font::LABEL)).fold(0.0, f64::max) / 2.0;
-    (plot.left, plot.right) = (plot.left.max(half), plot.right.min(sheet.width - half));
+    (plot.left, plot.right) = (plot.left.max(half + 2.0), plot.right.min(sheet.width - half - 2.0));
     plot.grid(sheet);
     let (bottom, mut free_from, mut lines_used) = (plot.bottom, f64::MIN, 1);
     for (at, lines) in &ticks.marked {
