@@ -11,7 +11,7 @@ use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 const SECRET: &str = "zanzibar";
 
 /// Ids of one user's things, each holding [`SECRET`].
-struct Belongings {
+pub struct Belongings {
     thread: String,
     artifact: i64,
     options: i64,
@@ -20,9 +20,10 @@ struct Belongings {
     attachment: i64,
     dataset: i64,
     chart: i64,
+    share: i64,
 }
 
-async fn seed(owner: &Client) -> Belongings {
+pub async fn seed(owner: &Client) -> Belongings {
     let thread = owner.thread().await;
     owner.save(&thread, SECRET, 0).await.ok();
     let artifact = owner.artifact(&thread, "html", SECRET, json!({"content": SECRET, "language": SECRET})).await;
@@ -41,13 +42,14 @@ async fn seed(owner: &Client) -> Belongings {
         message,
         dataset,
         chart: chart["artifact_id"].as_i64().unwrap(),
+        share: owner.post(&format!("{artifact}/shares"), json!({})).await.ok()["id"].as_i64().unwrap(),
         attachment: start["attachments"][0]["id"].as_i64().unwrap(),
         token: owner.post("/tokens", json!({"name": SECRET})).await.ok()["id"].as_i64().unwrap(),
     }
 }
 
 /// Each table with the column that names its owner.
-async fn tables(db: &mut PgConnection) -> Vec<(String, &'static str)> {
+pub async fn tables(db: &mut PgConnection) -> Vec<(String, &'static str)> {
     let names: Vec<String> = sqlx::query_scalar(
         "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_sqlx_migrations'",
     )
@@ -76,6 +78,7 @@ async fn every_table_is_its_owners_alone() {
     let (owner, _) = (app.user().await, app.user().await);
     let thread = format!("/threads/{}", seed(&owner).await.thread);
     owner.post("/models", json!({"base_url": app.model.url, "model": "other"})).await.ok();
+    owner.post("/invites", json!({})).await.ok();
     app.model.reply([text("running"), Gate::default().wait()]);
     owner.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || owner.last_message(&thread).await["text"] == "running").await;
@@ -133,36 +136,38 @@ struct Door {
 }
 
 impl Door {
-    /// `models.rs` tries these as the admin.
+    /// `models.rs` and `people.rs` try these as the admin.
     fn is_the_admins(&self) -> bool {
-        self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models")
+        let changes_a_model = self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models");
+        changes_a_model || self.path.contains("user") || self.path.contains("invite")
+    }
+
+    /// It is knocked at with a wrong one. `people.rs` gives the right one.
+    fn takes_the_password(&self) -> bool {
+        ["/account", "password", "delete_account"].iter().any(|ending| self.path.ends_with(ending))
     }
 }
 
-const OPEN_TO_ALL: [&str; 9] =
-    ["/healthz", "/frame", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out"];
+const OPEN_TO_ALL: [&str; 11] = [
+    "/healthz", "/frame", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out", "/s/{secret}", "/openapi.json",
+];
 
-fn doors() -> Vec<Door> {
+async fn doors(app: &TestApp) -> Vec<Door> {
     let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
+    let door = |method: &str, path: &str| Door { method: method.to_uppercase().parse().unwrap(), path: path.into(), takes_id: path.contains('{') };
     let mut doors = Vec::new();
-    for (file, prefix) in [("src/server/http/routes/mod.rs", "/api/app"), ("src/server/http/mod.rs", "")] {
-        for route in source(file.as_ref()).split(".route(").skip(1) {
-            let path = route.split('"').nth(1).unwrap();
-            let methods = ["get", "post", "put", "patch", "delete"]
-                .into_iter()
-                .filter(|method| route.contains(&format!("{method}(")));
-            let door = |method: &str| Door {
-                method: method.to_uppercase().parse().unwrap(),
-                path: format!("{prefix}{path}"),
-                takes_id: path.contains('{'),
-            };
-            doors.extend(methods.filter(|_| !path.starts_with("/api/fn")).map(door));
-        }
+    let api = Answer::to(app.nobody().request_at(Method::GET, "/api/openapi.json")).await.ok();
+    for (path, item) in api["paths"].as_object().unwrap() {
+        doors.extend(item.as_object().unwrap().keys().filter(|key| *key != "parameters").map(|method| door(method, path)));
+    }
+    for route in source("src/server/http/mod.rs".as_ref()).split(".route(").skip(1) {
+        let path = route.split('"').nth(1).unwrap();
+        doors.extend((!path.starts_with("/api/fn")).then(|| door(if route.contains("get(") { "get" } else { "post" }, path)));
     }
     for file in std::fs::read_dir("src/api").unwrap() {
         for function in source(&file.unwrap().path()).split("endpoint = \"").skip(1) {
             let signature = function.split("->").next().unwrap();
-            let takes_id = ["Id,", "Id)", "Id>", "Pick", "Filter"].iter().any(|sign| signature.contains(sign));
+            let takes_id = ["Id,", "Id)", "Id>", "Pick", "Filter", "Shared,"].iter().any(|sign| signature.contains(sign));
             doors.push(Door {
                 method: Method::POST,
                 path: format!("/api/fn/{}", function.split('"').next().unwrap()),
@@ -176,7 +181,7 @@ fn doors() -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart } = things;
+    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart, share } = things;
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" => chart,
@@ -189,6 +194,9 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         .replace("{dataset}", &dataset.to_string())
         .replace("{turn}", "1")
         .replace("{model}", "1")
+        .replace("{invite}", "1")
+        .replace("{user}", thread)
+        .replace("{share}", &share.to_string())
         .replace("{token}", &token.to_string());
     assert!(!path.contains('{'), "{path} has a new kind of id");
     let body = json!({
@@ -199,9 +207,17 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
         "dataset": dataset, "offset": 0, "limit": 1, "reading": {}, "sheet": "x", "records": [{"n": 1}], "query": {}, "data": {"Of": {"id": chart}},
         "look": {"kind": "Bar", "title": "", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": []},
+        "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
+        "password": "a wrong one", "new_password": "another one",
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
-    let request = client.request_at(door.method.clone(), &path).json(&body);
+    let call = json!({"name": "list_threads", "arguments": {}});
+    let body = match &*path {
+        "/api/app/import" => json!([]),
+        "/mcp" => json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
+        _ => body,
+    };
+    let request = client.request_at(door.method.clone(), &path).header("accept", "application/json, text/event-stream").json(&body);
     if !path.ends_with("/events") {
         return Answer::to(request).await;
     }
@@ -225,9 +241,10 @@ async fn every_door_opens_for_the_owner_alone() {
     let (owner, other) = (app.user().await, app.user().await);
     let db = &mut app.database().await;
     let owner_id = user_ids(db).await.remove(0);
-    let doors = doors();
+    let doors = doors(&app).await;
     assert!(
         doors.iter().any(|door| door.path.starts_with("/frame"))
+            && doors.iter().any(|door| door.path == "/api/app/shares/{share}")
             && doors.iter().any(|door| door.path == "/api/fn/load_artifact")
     );
 
@@ -239,7 +256,7 @@ async fn every_door_opens_for_the_owner_alone() {
         let answer = knock(&other, door, &things).await;
         assert_eq!(
             answer.status,
-            if door.is_the_admins() {
+            if door.is_the_admins() || door.takes_the_password() {
                 403
             } else if door.takes_id {
                 404
@@ -270,7 +287,7 @@ async fn every_door_opens_for_the_owner_alone() {
     }
     assert_eq!(rows_of(db, &owner_id).await, before);
 
-    for door in doors.iter().filter(|door| !door.is_the_admins()) {
+    for door in doors.iter().filter(|door| !door.is_the_admins() && !door.takes_the_password()) {
         let answer = knock(&owner, door, &seed(&owner).await).await;
         assert!((200..300).contains(&answer.status), "{} {}: {answer:?}", door.method, door.path);
     }

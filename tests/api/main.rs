@@ -4,8 +4,15 @@
 #![recursion_limit = "256"]
 
 mod accounts;
+mod archives;
 mod artifacts;
 mod attachments;
+mod backup;
+mod contract;
+mod exports;
+mod histories;
+mod people;
+mod shares;
 mod branches;
 mod brief;
 mod database;

@@ -127,6 +127,17 @@ impl Client {
         Answer::to(self.request(Method::POST, &format!("{thread}/datasets?name={name}")).body(file)).await
     }
 
+    /// The file's name and bytes.
+    pub async fn download(&self, path: &str) -> (String, Vec<u8>) {
+        let response = self.request(Method::GET, path).send().await.unwrap().error_for_status().unwrap();
+        let name = response.headers()["content-disposition"].to_str().unwrap().split("UTF-8''").nth(1).unwrap().to_owned();
+        (url::form_urlencoded::parse(name.as_bytes()).next().unwrap().0.into(), response.bytes().await.unwrap().into())
+    }
+
+    pub async fn import(&self, file: impl Into<reqwest::Body>) -> Answer {
+        Answer::to(self.request(Method::POST, "/import").body(file)).await
+    }
+
     pub async fn artifacts(&self, thread: &str) -> Vec<Value> {
         let list = self.get(&format!("/artifacts?chatId={}", thread.trim_start_matches("/threads/"))).await.ok();
         list["artifacts"].as_array().unwrap().clone()

@@ -2,6 +2,7 @@
 
 mod client;
 mod model;
+mod zips;
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use tempfile::TempDir;
 
 pub use client::{Answer, Client, Event, named, text_of};
 pub use model::{Gate, Model, Part, call, refuse, text};
+pub use zips::{unzip, zipped};
 
 pub const PASSWORD: &str = "correct horse battery";
 
@@ -111,7 +113,7 @@ impl TestApp {
     }
 
     pub fn cluster(&self) -> PathBuf {
-        self.data.path().join("postgres")
+        Path::new(&self.settings.iter().find(|(name, _)| name == "TANDEM_DATA").unwrap().1).join("postgres")
     }
 
     /// As the private cluster's superuser, whom no policy binds.

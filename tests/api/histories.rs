@@ -1,0 +1,165 @@
+//! Importing ChatGPT's, Claude's and Open WebUI's exports.
+
+use serde_json::{Map, Value, json};
+
+use crate::harness::{Client, TestApp, zipped};
+
+fn listing(first: u8) -> String {
+    let lines: String = (0..20).map(|line| format!("value_{line} = {}\n", if line == 0 { first } else { 0 })).collect();
+    format!("```python\n{lines}```")
+}
+
+fn said(role: &str, words: &str) -> Value {
+    json!({"author": {"role": role}, "create_time": 1_700_000_000.5, "content": {"content_type": "text", "parts": [words]}, "recipient": "all"})
+}
+
+fn to_tool(recipient: &str, arguments: Value) -> Value {
+    json!({"author": {"role": "assistant"}, "recipient": recipient, "content": {"content_type": "code", "text": arguments.to_string()}})
+}
+
+/// One line of messages, with an abandoned reply beside the second.
+fn chatgpt(id: &str, messages: &[Value]) -> Value {
+    let node = |(nth, message): (usize, &Value)| (format!("n{}", nth + 1), json!({"message": message, "parent": format!("n{nth}")}));
+    let mut mapping: Map<_, _> = messages.iter().enumerate().map(node).collect();
+    mapping.insert("n0".into(), json!({"message": null, "parent": null}));
+    mapping.insert("old".into(), json!({"message": said("assistant", "Abandoned"), "parent": "n1"}));
+    json!({"conversation_id": id, "title": id, "create_time": 1_700_000_000, "mapping": mapping, "current_node": format!("n{}", messages.len())})
+}
+
+fn short(id: &str) -> Value {
+    chatgpt(id, &[said("user", "Hi"), said("assistant", "Grüße")])
+}
+
+/// The thread's path, and its messages.
+async fn first_chat(user: &Client, report: &Value) -> (String, Vec<Value>) {
+    let thread = format!("/threads/{}", report["id"].as_str().unwrap());
+    let messages = user.get(&thread).await.ok()["messages"].as_array().unwrap().clone();
+    (thread, messages)
+}
+
+/// Each artifact's title, type and latest text, by title.
+async fn made(user: &Client, thread: &str) -> Value {
+    let mut made = Vec::new();
+    for listed in user.artifacts(thread).await {
+        let artifact = user.get(&format!("/artifacts/{}", listed["id"])).await.ok();
+        let start: String = artifact["payload"]["content"].as_str().unwrap().chars().take(11).collect();
+        made.push(json!([artifact["artifact_type"], artifact["version"], start]));
+    }
+    made.sort_by_key(Value::to_string);
+    made.into()
+}
+
+#[tokio::test]
+async fn a_chatgpt_zip_gives_the_branch_in_view_with_its_canvas_pictures_and_artifacts() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let mut asked = said("user", "");
+    asked["content"]["parts"] = json!([{"content_type": "image_asset_pointer", "asset_pointer": "file-service://file-AB"}, "Look"]);
+    let mut cited = said("assistant", &format!("True.\u{e200}cite\u{e202}turn0\u{e201}\n\n{}", listing(1)));
+    cited["metadata"] = json!({"model_slug": "gpt-5", "content_references": [{"matched_text": "\u{e200}cite\u{e202}turn0\u{e201}", "alt": " ([a](https://example.com))"}]});
+    let messages = [
+        asked,
+        json!({"author": {"role": "assistant"}, "content": {"content_type": "thoughts", "thoughts": [{"content": "Hmm"}]}}),
+        to_tool("web.run", json!({})),
+        said("tool", "Results"),
+        cited,
+        said("user", "Again"),
+        to_tool("canmore.create_textdoc", json!({"name": "Letter", "type": "document", "content": "Dear\nall"})),
+        to_tool("canmore.update_textdoc", json!({"updates": [{"pattern": ".*", "replacement": "Hi $1 all"}]})),
+        to_tool("canmore.update_textdoc", json!({"updates": [{"pattern": "(Hi)", "replacement": "\\1!"}]})),
+        said("assistant", &listing(2)),
+    ];
+    let list = json!([chatgpt("Rich", &messages), {"title": "Empty", "mapping": {}}, 7]).to_string();
+    let zip = zipped([
+        ("conversations-000.json", list.as_bytes()),
+        ("conversations-001.json", json!([short("Second")]).to_string().as_bytes()),
+        ("__MACOSX/._conversations-000.json", b"\0"),
+        ("file-AB-sketch.png", b"\x89PNG"),
+    ]);
+    let report = user.import(zip.clone()).await.ok();
+    let (thread, messages) = first_chat(&user, &report).await;
+    assert_eq!([&report["imported"], &report["artifacts"], &report["skipped_count"]], [2, 2, 4]);
+    for left_out in ["Imported without 1 earlier take, 1 tool call.", "no messages", "not a chat"] {
+        assert!(report["skipped"].to_string().contains(left_out), "{report}");
+    }
+    assert_eq!([&messages[0]["text"], &messages[0]["attachments"][0]["media_type"]], ["Look", "image/png"]);
+    assert!(messages[1]["text"].as_str().unwrap().starts_with("True. ([a](https://example.com))\n\n```python"));
+    assert_eq!([&messages[1]["reasoning"], &messages[1]["report"]["model"]], ["Hmm", "gpt-5"]);
+    assert_eq!(made(&user, &thread).await, json!([["code", 2, "value_0 = 2"], ["markdown", 3, "Hi! $1 all"]]));
+    assert_eq!(messages[3]["artifacts"].as_array().unwrap().len(), 4);
+    assert!(user.get(&thread).await.ok()["updated_at"].as_str().unwrap().starts_with("2023-11-14"));
+    assert_eq!(user.get("/artifacts?q=value_7").await.ok()["artifacts"].as_array().unwrap().len(), 1);
+
+    let again = user.import(zip).await.ok();
+    assert_eq!([&again["imported"], &again["already_here"]], [0, 2]);
+    assert_eq!(user.get("/import").await.ok(), again);
+    let grown = chatgpt("Second", &[said("user", "Hi"), said("assistant", "Hello"), said("user", "More")]);
+    assert!(user.import(json!([grown]).to_string()).await.text.contains("has 1 turn more now"));
+    assert_eq!(user.get("/threads").await.ok()["threads"].as_array().unwrap().len(), 2);
+    assert_eq!(user.turn(&thread, "Go on").await.pop().unwrap().data["status"], "done");
+}
+
+#[tokio::test]
+async fn claudes_artifacts_come_with_their_versions() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let tool = |name: &str, input: Value| json!({"type": "tool_use", "name": name, "input": input});
+    let export = json!([{"uuid": "a", "name": "", "created_at": "2025-02-03T04:05:06.789012Z", "chat_messages": [
+        {"sender": "human", "text": "Make a page", "attachments": [{"file_name": "brief.pdf", "extracted_content": "Blue"}], "files": [{"file_name": "logo.png"}]},
+        {"sender": "assistant", "text": "This block is not supported", "content": [
+            {"type": "thinking", "thinking": "Hmm"},
+            {"type": "text", "text": "Here."},
+            tool("artifacts", json!({"command": "create", "id": "p", "title": "Page", "type": "text/html", "content": "<p>Red</p>"})),
+            tool("artifacts", json!({"command": "update", "id": "p", "old_str": "Red", "new_str": "Blue"})),
+            tool("artifacts", json!({"command": "update", "id": "p", "old_str": "Green", "new_str": "Grey"})),
+            tool("create_file", json!({"path": "/outputs/App.jsx", "file_text": "<App />"})),
+        ]},
+        {"sender": "human", "text": "A script"},
+        {"sender": "assistant", "content": [], "text":
+            "<antThinking>Yes</antThinking>\n<antArtifact identifier=\"s\" type=\"application/vnd.ant.code\" language=\"python\" title=\"S\">\nprint(1)</antArtifact>Run it."},
+    ]}]);
+    let report = user.import(export.to_string()).await.ok();
+    let (thread, messages) = first_chat(&user, &report).await;
+    assert_eq!(report["skipped"], json!([{"chat": "Make a page", "why": "Imported without 1 artifact edit, 1 file."}]));
+    assert_eq!([&messages[1]["text"], &messages[1]["reasoning"], &messages[3]["text"]], ["Here.", "Hmm", "Run it."]);
+    assert_eq!(messages[0]["attachments"][0]["name"], "brief.pdf");
+    assert_eq!(made(&user, &thread).await, json!([["code", 1, "print(1)"], ["html", 2, "<p>Blue</p>"], ["react", 1, "<App />"]]));
+}
+
+#[tokio::test]
+async fn open_webuis_reasoning_is_kept_apart() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let reply = "<details type=\"reasoning\" done=\"true\">\n<summary>Thought</summary>\n&gt; 1 &lt; 2\n</details>\nYes.";
+    let history = json!({"currentId": "b", "messages": {
+        "a": {"parentId": null, "childrenIds": ["b"], "role": "user", "content": "Is it?", "timestamp": 1_700_000_000},
+        "b": {"parentId": "a", "childrenIds": [], "role": "assistant", "content": reply, "model": "qwen3"},
+    }});
+    let export = json!([{"id": "x", "title": "Asked", "pinned": true, "chat": {"history": history}}, {"title": "Older", "history": history}]);
+    let report = user.import(export.to_string()).await.ok();
+    let (thread, messages) = first_chat(&user, &report).await;
+    assert_eq!([&messages[1]["text"], &messages[1]["reasoning"], &messages[1]["report"]["model"]], ["Yes.", "1 < 2", "qwen3"]);
+    assert_eq!(user.get(&thread).await.ok()["pinned"], true);
+    assert_eq!(user.import(export.to_string()).await.ok()["already_here"], 2);
+}
+
+#[tokio::test]
+async fn a_file_as_people_save_it_reads_the_same_and_a_cut_one_says_so() {
+    let app = TestApp::start().await;
+    let list = json!([short("One"), short("Two")]).to_string();
+    let utf16: Vec<u8> = format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (file, text) in [
+        (format!("\u{feff}\r\n{list}").into_bytes(), "Grüße"),
+        (utf16, "Grüße"),
+        (format!("{}\n{}\n", short("One"), short("Two")).into(), "Grüße"),
+        (list.replace("Grüße", r"\ud83d\ude00 \ud83d \u0000 \\u0000").into(), "😀 \u{fffd} \u{fffd} \\u0000"),
+    ] {
+        let user = app.user().await;
+        let report = user.import(file).await.ok();
+        assert_eq!((&report["imported"], &first_chat(&user, &report).await.1[1]["text"]), (&json!(2), &json!(text)));
+    }
+    let user = app.user().await;
+    user.import(list[..list.len() - 20].to_owned()).await.refused(422, "cut short. Download it again. Before that, 1 chat came in");
+    assert_eq!(user.import(list).await.ok()["imported"], 1);
+    user.import(r#"[{"name": "not a chat"}]"#).await.refused(422, "ChatGPT, Claude or Open WebUI");
+}
