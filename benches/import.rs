@@ -29,7 +29,10 @@ fn chat(rng: &mut fastrand::Rng, id: usize) -> Value {
             text += &format!("\n\n```python\n{lines}```\n");
         }
         let message = json!({"author": {"role": role}, "content": {"content_type": "text", "parts": [text]}});
-        mapping.insert(nth.to_string(), json!({"message": message, "parent": nth.checked_sub(1).map(|parent| parent.to_string())}));
+        mapping.insert(
+            nth.to_string(),
+            json!({"message": message, "parent": nth.checked_sub(1).map(|parent| parent.to_string())}),
+        );
     }
     json!({"id": id.to_string(), "title": prose(rng, 4), "mapping": mapping, "current_node": (count - 1).to_string()})
 }
@@ -45,7 +48,13 @@ async fn main() {
 
     let app = TestApp::start().await;
     let (user, start) = (app.user().await, Instant::now());
-    let report = Answer::to(user.request(Method::POST, "/import").timeout(Duration::from_secs(1_800)).body(file)).await.ok();
+    let report =
+        Answer::to(user.request(Method::POST, "/import").timeout(Duration::from_secs(1_800)).body(file)).await.ok();
     assert_eq!(report["imported"], chats);
-    println!("{chats} chats, {} artifacts: {:.0?}, peak memory {} MB", report["artifacts"], start.elapsed(), app.peak_memory() >> 20);
+    println!(
+        "{chats} chats, {} artifacts: {:.0?}, peak memory {} MB",
+        report["artifacts"],
+        start.elapsed(),
+        app.peak_memory() >> 20
+    );
 }

@@ -61,7 +61,9 @@ pub async fn who_can_sign_up(app: &App) -> AppResult<SignUp> {
 pub async fn sign_up(app: &App, credentials: Credentials) -> AppResult<String> {
     let has_link = credentials.setup_token.as_deref().map(digest) == app.setup_token.as_deref().map(digest);
     let admit = |accounts_exist| match sign_up_given(app, accounts_exist) {
-        SignUp::Closed => Err(AppError::Forbidden("Sign-up is closed on this server. Ask the admin for an invitation.".into())),
+        SignUp::Closed => {
+            Err(AppError::Forbidden("Sign-up is closed on this server. Ask the admin for an invitation.".into()))
+        }
         SignUp::First { needs_link: true } if !has_link => {
             Err(AppError::Forbidden("The first account needs the link that Tandem printed when it started.".into()))
         }

@@ -14,7 +14,8 @@ use super::store::MIGRATIONS;
 
 /// Without it, row-level security makes a dump come out empty.
 const SYSTEM_PATH: &str = "-c tandem.system=on";
-const WIPE: &str = "DROP SCHEMA public CASCADE; CREATE SCHEMA public AUTHORIZATION pg_database_owner; SET ROLE pg_database_owner";
+const WIPE: &str =
+    "DROP SCHEMA public CASCADE; CREATE SCHEMA public AUTHORIZATION pg_database_owner; SET ROLE pg_database_owner";
 
 /// Postgres's own programs, of the server's major version where that is installed.
 struct Programs {
@@ -33,10 +34,17 @@ impl Programs {
         let mut url = database.url()?;
         let mut pairs: Vec<(String, String)> = url.query_pairs().into_owned().collect();
         let mut take = |name: &str| pairs.extract_if(.., |pair| pair.0 == name).last().map(|pair| pair.1);
-        let in_url = url.password().and_then(|coded| url::form_urlencoded::parse(coded.replace('+', "%2B").replace('&', "%26").as_bytes()).next().map(|pair| pair.0.into_owned()));
+        let in_url = url.password().and_then(|coded| {
+            url::form_urlencoded::parse(coded.replace('+', "%2B").replace('&', "%26").as_bytes())
+                .next()
+                .map(|pair| pair.0.into_owned())
+        });
         let password = take("password").or(in_url);
         let options = format!("{} {SYSTEM_PATH}", take("options").unwrap_or_default());
-        let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).append_pair("options", &options).finish();
+        let query = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(pairs)
+            .append_pair("options", &options)
+            .finish();
         url.set_query(Some(&query.replace('+', "%20")));
         let _ = url.set_password(None);
         Ok((Self { major, url, password }, connection))
@@ -69,7 +77,8 @@ pub async fn back_up(database: &Database, file: &Path) -> Result<()> {
     let file = std::path::absolute(file)?;
     let folder = file.parent().context("FILE must name a file")?;
     let unfinished = NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
-    let flags = ["--enable-row-security", "--format=custom", "--no-password", "--dbname", programs.url.as_str(), "--file"];
+    let flags =
+        ["--enable-row-security", "--format=custom", "--no-password", "--dbname", programs.url.as_str(), "--file"];
     programs.run("pg_dump", |dump| dump.args(flags).arg(unfinished.path())).await?;
     unfinished.persist(&file).with_context(|| format!("cannot write {}", file.display()))?;
     Ok(())
@@ -97,7 +106,14 @@ pub async fn restore(database: &Database, file: &Path, overwrite: bool) -> Resul
         "DO $$ BEGIN IF (SELECT max(version) FROM public._sqlx_migrations) > {known} THEN
          RAISE 'this backup is from a newer Tandem. Upgrade first'; END IF; END $$"
     );
-    let flags = ["--no-psqlrc", "--single-transaction", "--no-password", "--set=ON_ERROR_STOP=1", "--dbname", programs.url.as_str()];
+    let flags = [
+        "--no-psqlrc",
+        "--single-transaction",
+        "--no-password",
+        "--set=ON_ERROR_STOP=1",
+        "--dbname",
+        programs.url.as_str(),
+    ];
     let steps = ["--command=SET client_min_messages = error", "--command", WIPE, "--file"];
     programs
         .run("psql", |psql| psql.args(flags).args(steps).arg(script.path()).args(["--command", &not_newer]))

@@ -37,7 +37,6 @@ impl Sockets {
             Self::Temporary(folder) => folder.path(),
         }
     }
-
 }
 
 pub fn connect_options(sockets: &Path) -> PgConnectOptions {
@@ -111,8 +110,9 @@ impl Cluster {
 
 impl Postgres {
     fn find(version: Option<&str>) -> Result<Self> {
-        let bin = folder_with("initdb", version)
-            .context("Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL")?;
+        let bin = folder_with("initdb", version).context(
+            "Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL",
+        )?;
         let account = if geteuid().is_root() {
             Some(User::from_name("nobody")?.context("Postgres will not run as root, and there is no user `nobody`")?)
         } else {

@@ -13,7 +13,7 @@ const NOT_A_URL: &str = "DATABASE_URL is not a Postgres URL";
 
 pub enum Database {
     At(String),
-    Started(Cluster),
+    Started(Box<Cluster>),
     /// The private cluster of a running app, by its socket's folder.
     Joined(PathBuf),
 }
@@ -22,7 +22,7 @@ impl Database {
     pub async fn start(storage: &Storage) -> Result<Self> {
         Ok(match &storage.database_url {
             Some(url) => Self::At(url.clone()),
-            None => Self::Started(Cluster::start(&storage.data_folder()?).await?),
+            None => Self::Started(Cluster::start(&storage.data_folder()?).await?.into()),
         })
     }
 
@@ -30,7 +30,11 @@ impl Database {
     pub async fn reach(storage: &Storage) -> Result<Self> {
         if storage.database_url.is_none() {
             let data = storage.data_folder()?;
-            ensure!(data.join("postgres").exists(), "there is no data in {}. Set TANDEM_DATA or DATABASE_URL", data.display());
+            ensure!(
+                data.join("postgres").exists(),
+                "there is no data in {}. Set TANDEM_DATA or DATABASE_URL",
+                data.display()
+            );
             if let Some(sockets) = cluster::in_use(&data) {
                 return Ok(Self::Joined(sockets));
             }

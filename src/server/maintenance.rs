@@ -62,12 +62,19 @@ impl Maintenance {
         Ok(match self {
             Self::Backup { file, storage } => {
                 backup::back_up(database, &file).await?;
-                format!("Wrote {}.\n{ABOUT_THE_KEY} Keep a copy of that file from {}.", file.display(), storage.data_folder()?.display())
+                format!(
+                    "Wrote {}.\n{ABOUT_THE_KEY} Keep a copy of that file from {}.",
+                    file.display(),
+                    storage.data_folder()?.display()
+                )
             }
             Self::Restore { file, overwrite, storage } => {
                 let accounts = counted(backup::restore(database, &file, overwrite).await?.try_into()?, "account");
                 let folder = storage.data_folder()?;
-                format!("Restored {accounts}.\n{ABOUT_THE_KEY} Put that file in {}, or enter them again.", folder.display())
+                format!(
+                    "Restored {accounts}.\n{ABOUT_THE_KEY} Put that file in {}, or enter them again.",
+                    folder.display()
+                )
             }
             Self::User(UserCommand::ResetPassword { email, .. }) => {
                 let password = accounts::reset_password(&Db::open(database.options()?).await?, &email).await?;

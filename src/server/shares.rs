@@ -13,7 +13,9 @@ use crate::domain::share::{Share, ShareTerms, Shared};
 pub async fn create(caller: &Caller, shared: Shared, terms: ShareTerms, origin: &str) -> AppResult<Share> {
     let mut tx = caller.begin().await?;
     let (thread, artifact) = match shared {
-        Shared::Artifact(id) => (artifacts::get(&mut tx, Pick { id, version: terms.version }).await?.thread_id, Some(id)),
+        Shared::Artifact(id) => {
+            (artifacts::get(&mut tx, Pick { id, version: terms.version }).await?.thread_id, Some(id))
+        }
         Shared::Document(thread) => {
             let latest = documents::get(&mut tx, thread).await?.revision;
             if terms.version.is_some_and(|revision| !(0..=latest).contains(&revision)) {

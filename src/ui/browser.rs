@@ -96,7 +96,9 @@ pub async fn post<T: DeserializeOwned>(url: &str, body: &JsValue, sent: ArcRwSig
     let answer = upload(url, body, &progress).await.ok().and_then(|answer| answer.as_string()).unwrap_or_default();
     serde_json::from_str(&answer).map_err(|_| match serde_json::from_str::<ErrorBody>(&answer) {
         Ok(body) => body.error,
-        Err(_) => AppError::Unavailable("The upload broke off. Check the connection, and any proxy's limit on size.".into()),
+        Err(_) => {
+            AppError::Unavailable("The upload broke off. Check the connection, and any proxy's limit on size.".into())
+        }
     })
 }
 

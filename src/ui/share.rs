@@ -27,7 +27,9 @@ impl Sharing {
 #[component]
 pub fn ShareDialog() -> impl IntoView {
     let (Sharing(open), dialog) = (Sharing::of_page(), NodeRef::<html::Dialog>::new());
-    Effect::new(move |_| dialog.get().map(|dialog| if open.read().is_some() { _ = dialog.show_modal() } else { dialog.close() }));
+    Effect::new(move |_| {
+        dialog.get().map(|dialog| if open.read().is_some() { _ = dialog.show_modal() } else { dialog.close() })
+    });
     let form = remounting(move || open.get().map(|(shared, version)| view! { <Form shared version /> }));
     view! {
         <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog on:close=move |_: web_sys::Event| open.set(None)>
@@ -80,7 +82,11 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
     let row = move |share: Share| {
         let (id, terms, url) = (share.id, share.terms(Utc::now()), share.url.clone());
         let revoke = move |()| {
-            let question = Question { title: "Revoke this link?", detail: "It will stop working for everyone who has it.".into(), action: "Revoke" };
+            let question = Question {
+                title: "Revoke this link?",
+                detail: "It will stop working for everyone who has it.".into(),
+                action: "Revoke",
+            };
             tasks.attempt(async move {
                 if confirmations.ask(question).await {
                     revoke_share(id).await?;

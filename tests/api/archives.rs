@@ -31,19 +31,35 @@ async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut String) 
     };
     match (rng.usize(..13), artifact) {
         (0, _) => {
-            let lines: String = (0..20).map(|line| format!("value_{line} = {}\n", if line == 0 { rng.u8(..) } else { 0 })).collect();
+            let lines: String =
+                (0..20).map(|line| format!("value_{line} = {}\n", if line == 0 { rng.u8(..) } else { 0 })).collect();
             app.model.reply([text(format!("<think>{said}</think>Here:\n\n```python\n{lines}```\n"))]);
-            user.start_turn(thread, json!({"text": said, "attachments": [file("notes.txt", said.as_bytes())]})).await.through("complete").await;
+            user.start_turn(thread, json!({"text": said, "attachments": [file("notes.txt", said.as_bytes())]}))
+                .await
+                .through("complete")
+                .await;
         }
         (1, _) => {
-            app.model.reply([text("Drawing."), call("chart_generator", chart), call("append_to_document", json!({"content": said}))]);
+            app.model.reply([
+                text("Drawing."),
+                call("chart_generator", chart),
+                call("append_to_document", json!({"content": said})),
+            ]);
             user.turn(thread, &said).await;
-            user.send(Method::PUT, &format!("/messages/{}/star", user.last_message(thread).await["id"]), json!({})).await.ok();
+            user.send(Method::PUT, &format!("/messages/{}/star", user.last_message(thread).await["id"]), json!({}))
+                .await
+                .ok();
         }
         (2, _) => {
-            let id = user.upload(thread, "data.csv", format!("k;n\nx;1.200\ny;{}\n", rng.u8(..))).await.ok()["id"].clone();
+            let id =
+                user.upload(thread, "data.csv", format!("k;n\nx;1.200\ny;{}\n", rng.u8(..))).await.ok()["id"].clone();
             user.send(Method::PUT, &format!("/datasets/{id}"), json!({"formats": {"n": "number_comma"}})).await.ok();
-            user.tool(thread, "chart_generator", json!({"chart_type": "pie", "query": {"dataset_id": id, "group_by": "k"}})).await;
+            user.tool(
+                thread,
+                "chart_generator",
+                json!({"chart_type": "pie", "query": {"dataset_id": id, "group_by": "k"}}),
+            )
+            .await;
         }
         (3, _) => _ = user.tool(thread, "update_brief", json!({"objective": said, "add_todos": [said]})).await,
         (4, _) => {
@@ -51,12 +67,23 @@ async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut String) 
             let turn_index = turns - 1 - rng.usize(..turns.min(2));
             *thread = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": turn_index})).await.ok());
         }
-        (5, _) => _ = user.artifact(thread, "odd kind", &said, [json!(null), json!([said])][rng.usize(..2)].clone()).await,
+        (5, _) => {
+            _ = user.artifact(thread, "odd kind", &said, [json!(null), json!([said])][rng.usize(..2)].clone()).await
+        }
         (6 | 7, Some(id)) => write(format!("![x](artifact:{id}{})", ["", "@1"][rng.usize(..2)])).await,
-        (8, Some(id)) => _ = user.tool(thread, "append_to_document", json!({"content": format!("![y](artifact:{id})")})).await,
-        (9, Some(id)) => _ = user.post(&format!("/artifacts/{id}/versions"), json!({"payload": {"content": said}})).await.ok(),
+        (8, Some(id)) => {
+            _ = user.tool(thread, "append_to_document", json!({"content": format!("![y](artifact:{id})")})).await
+        }
+        (9, Some(id)) => {
+            _ = user.post(&format!("/artifacts/{id}/versions"), json!({"payload": {"content": said}})).await.ok()
+        }
         (10, Some(id)) => _ = user.send(Method::PATCH, &format!("/artifacts/{id}"), json!({"title": said})).await.ok(),
-        (11, Some(id)) => _ = user.send(Method::PUT, &format!("/artifacts/{id}/storage"), json!({"items": {"k": format!("\0{said}")}})).await.ok(),
+        (11, Some(id)) => {
+            _ = user
+                .send(Method::PUT, &format!("/artifacts/{id}/storage"), json!({"items": {"k": format!("\0{said}")}}))
+                .await
+                .ok()
+        }
         _ => write(said).await,
     }
 }
@@ -68,7 +95,9 @@ async fn portrait(user: &Client, thread: &str) -> Value {
     let mut listed = user.artifacts(thread).await;
     listed.sort_by_key(|artifact| artifact["id"].as_i64());
     let mut datasets = get(format!("{thread}/datasets")).await["datasets"].as_array().unwrap().clone();
-    let places = |things: &[Value]| -> HashMap<_, _> { things.iter().enumerate().map(|(nth, thing)| (thing["id"].to_string(), nth)).collect() };
+    let places = |things: &[Value]| -> HashMap<_, _> {
+        things.iter().enumerate().map(|(nth, thing)| (thing["id"].to_string(), nth)).collect()
+    };
     let (artifact_places, dataset_places) = (places(&listed), places(&datasets));
 
     let mut parts = vec![opened.clone(), get(format!("{thread}/history")).await, json!(listed)];
@@ -83,7 +112,9 @@ async fn portrait(user: &Client, thread: &str) -> Value {
         dataset["rows"] = get(format!("/datasets/{}/rows", dataset["id"])).await;
     }
     parts.extend(datasets);
-    for attachment in opened["messages"].as_array().unwrap().iter().flat_map(|message| message["attachments"].as_array().unwrap()) {
+    for attachment in
+        opened["messages"].as_array().unwrap().iter().flat_map(|message| message["attachments"].as_array().unwrap())
+    {
         parts.push(json!(user.download(&format!("/attachments/{}", attachment["id"])).await));
     }
     // Rendered, so that an embed from before a fork counts by what it draws.
@@ -103,7 +134,9 @@ async fn portrait(user: &Client, thread: &str) -> Value {
         (r#"("dataset_id":)(\d+)"#, &dataset_places),
         (r#"(\{"id":|"message_id":|"upload_id":|has no artifact )(\d+)"#, &HashMap::new()),
     ] {
-        let place = |found: &Captures| format!("{}{}", &found[1], places.get(&found[2]).map_or("-1".into(), |nth| format!("{nth}.5")));
+        let place = |found: &Captures| {
+            format!("{}{}", &found[1], places.get(&found[2]).map_or("-1".into(), |nth| format!("{nth}.5")))
+        };
         text = Regex::new(pattern).unwrap().replace_all(&text, place).replace("-1.5", "-1");
     }
     let mut portrait: Value = serde_json::from_str(&text.replace(opened["id"].as_str().unwrap(), "thread")).unwrap();
@@ -122,7 +155,8 @@ async fn a_random_thread_is_the_same_on_another_server() {
         for _ in 0..22 {
             step(&mut rng, &app, &user, &mut thread).await;
         }
-        let (before, archive) = (portrait(&user, &thread).await, user.download(&format!("{thread}/export?format=archive")).await.1);
+        let (before, archive) =
+            (portrait(&user, &thread).await, user.download(&format!("{thread}/export?format=archive")).await.1);
         let copy = path(&other.import(archive).await.ok());
         let after = portrait(&other, &copy).await;
         assert_eq!(before.as_array().unwrap().len(), after.as_array().unwrap().len(), "seed {seed}");
@@ -168,7 +202,10 @@ async fn a_bad_archive_is_refused_and_leaves_nothing() {
         zipped(files)
     };
     let mut oversized = unzip(&whole);
-    oversized.iter_mut().filter(|(name, _)| name.starts_with("attachments")).for_each(|(_, bytes)| *bytes = vec![b'a'; 6 << 20]);
+    oversized
+        .iter_mut()
+        .filter(|(name, _)| name.starts_with("attachments"))
+        .for_each(|(_, bytes)| *bytes = vec![b'a'; 6 << 20]);
 
     let other = app.user().await;
     for (file, status, cause) in [

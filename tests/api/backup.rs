@@ -45,7 +45,10 @@ async fn two_users_data_comes_back_whole_in_a_fresh_folder() {
     std::fs::write(&cut, &bytes[..bytes.len() - 200]).unwrap();
     assert!(run(&app, &["restore"], &file, Some(there)).unwrap_err().contains("--overwrite"));
     assert!(run(&app, &["restore", "--overwrite"], &cut, Some(there)).unwrap_err().contains("not a whole backup"));
-    sqlx::query("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1").execute(&mut app.database().await).await.unwrap();
+    sqlx::query("UPDATE _sqlx_migrations SET version = 999 WHERE version = 1")
+        .execute(&mut app.database().await)
+        .await
+        .unwrap();
     run(&app, &["backup"], &cut, None).unwrap();
     assert!(run(&app, &["restore", "--overwrite"], &cut, Some(there)).unwrap_err().contains("newer Tandem"));
 
@@ -54,17 +57,27 @@ async fn two_users_data_comes_back_whole_in_a_fresh_folder() {
     first.url.clone_from(&restored.url);
     seed(&first).await;
     assert_eq!(first.get("/threads").await.ok()["threads"].as_array().unwrap().len(), 2);
-    first.post(&format!("{}/turns", first.thread().await), json!({"text": "Hi", "model": "m"})).await.refused(503, "key");
+    first
+        .post(&format!("{}/turns", first.thread().await), json!({"text": "Hi", "model": "m"}))
+        .await
+        .refused(503, "key");
 }
 
 #[tokio::test]
 async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
     let host = TestApp::start().await;
     let mut superuser = host.database().await;
-    for statement in ["CREATE ROLE ordinary LOGIN", "CREATE DATABASE old OWNER ordinary", "CREATE DATABASE new OWNER ordinary"] {
+    for statement in
+        ["CREATE ROLE ordinary LOGIN", "CREATE DATABASE old OWNER ordinary", "CREATE DATABASE new OWNER ordinary"]
+    {
         sqlx::query(statement).execute(&mut superuser).await.unwrap();
     }
-    let url = |name| format!("postgres://ordinary:p%40ss@localhost/{name}?host={}&options=-c%20work_mem%3D8MB", host.cluster().display());
+    let url = |name| {
+        format!(
+            "postgres://ordinary:p%40ss@localhost/{name}?host={}&options=-c%20work_mem%3D8MB",
+            host.cluster().display()
+        )
+    };
     let (app, mut user, thread) = chat_with(&[("DATABASE_URL", &url("old"))]).await;
     user.save(&thread, "Kept", 0).await.ok();
     let file = app.data.path().join("all.dump");

@@ -17,19 +17,27 @@ async fn the_openapi_document_is_its_snapshot() {
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(path, &served.text).unwrap();
     }
-    assert!(served.text == std::fs::read_to_string(path).unwrap(), "the API has changed: see that nothing was taken away");
+    assert!(
+        served.text == std::fs::read_to_string(path).unwrap(),
+        "the API has changed: see that nothing was taken away"
+    );
 }
 
 #[tokio::test]
 async fn the_manuals_examples_run() {
     let app = TestApp::start().await;
-    let token = app.user().await.post("/tokens", json!({"name": "manual"})).await.ok()["token"].as_str().unwrap().to_owned();
+    let token =
+        app.user().await.post("/tokens", json!({"name": "manual"})).await.ok()["token"].as_str().unwrap().to_owned();
     app.model.reply([call("update_document", json!({"content": "An old silent pond"}))]).reply([text("Written.")]);
     let manual = include_str!("../../docs/api.md");
     let script: String = manual.split("```sh\n").skip(1).map(|block| block.split("```").next().unwrap()).collect();
     let folder = tempfile::tempdir().unwrap();
     let mut shell = tokio::process::Command::new("bash");
-    shell.args(["-euo", "pipefail", "-c", &script]).current_dir(&folder).envs([("TANDEM", &*app.url), ("TOKEN", &token), ("no_proxy", "*")]);
+    shell.args(["-euo", "pipefail", "-c", &script]).current_dir(&folder).envs([
+        ("TANDEM", &*app.url),
+        ("TOKEN", &token),
+        ("no_proxy", "*"),
+    ]);
     let output = shell.output().await.unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{printed}{}", String::from_utf8_lossy(&output.stderr));

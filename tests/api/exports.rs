@@ -6,8 +6,15 @@ use crate::harness::{Client, Part, TestApp, call, chat, text, unzip};
 
 async fn report() -> (TestApp, Client, String) {
     let (app, user, thread) = chat().await;
-    let chart = user.tool(&thread, "chart_generator", json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}})).await;
-    let table = user.artifact(&thread, "table", "Stock", json!({"columns": ["Item", "Left"], "rows": [["a|b <i>", 7]]})).await;
+    let chart = user
+        .tool(
+            &thread,
+            "chart_generator",
+            json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}}),
+        )
+        .await;
+    let table =
+        user.artifact(&thread, "table", "Stock", json!({"columns": ["Item", "Left"], "rows": [["a|b <i>", 7]]})).await;
     let document = format!(
         "# Umsätze & plan\n\nSee [the site](https://example.com/?a=1&b=2)[^n] and <script>x</script>\u{1}.\n\n3. three\n   - inner\n4. four\n\n\
          ![Sales by région](artifact:{})\n\n> é ![Stock](artifact:{}) quoted\n\n`![code](artifact:1)` ![Gone](artifact:999)\n\n| A | B |\n|---|--:|\n| x | 1 |\n\n[^n]: A note.\n",
@@ -33,12 +40,15 @@ fn holds(text: &str, expected: &[&str]) {
 async fn markdown_keeps_the_text_and_writes_embeds_out() {
     let (_app, user, thread) = report().await;
     let markdown = exported(&user, &thread, "md").await;
-    holds(&markdown, &[
-        "4. four\n\n![Sales by région][tandem-chart-1]\n\n| ",
-        "| North | 3 |\n",
-        "> é **Stock** quoted\n\n| Item | Left |\n| --- | ---: |\n| a\\|b \\<i> | 7 |\n\n`![code](artifact:1)` **Gone**\n",
-        "\n[tandem-chart-1]: data:image/png;base64,iVBOR",
-    ]);
+    holds(
+        &markdown,
+        &[
+            "4. four\n\n![Sales by région][tandem-chart-1]\n\n| ",
+            "| North | 3 |\n",
+            "> é **Stock** quoted\n\n| Item | Left |\n| --- | ---: |\n| a\\|b \\<i> | 7 |\n\n`![code](artifact:1)` **Gone**\n",
+            "\n[tandem-chart-1]: data:image/png;base64,iVBOR",
+        ],
+    );
     let plain = user.thread().await;
     user.save(&plain, "Just  *text*\r\n", 0).await.ok();
     assert_eq!(exported(&user, &plain, "md").await, "Just  *text*\r\n");
@@ -61,12 +71,26 @@ async fn word_has_its_own_headings_lists_tables_links_and_pictures() {
     let parts = unzip(&user.download(&format!("{thread}/export?format=docx")).await.1);
     let part = |name: &str| String::from_utf8(parts[&format!("word/{name}")].clone()).unwrap();
     let body = part("document.xml");
-    holds(&body, &["w:val=\"Heading1\"", "Umsätze &amp; plan", "<w:ilvl w:val=\"1\"", "<w:hyperlink", "<w:drawing>", "a|b &lt;i&gt;", "&lt;script&gt;"]);
+    holds(
+        &body,
+        &[
+            "w:val=\"Heading1\"",
+            "Umsätze &amp; plan",
+            "<w:ilvl w:val=\"1\"",
+            "<w:hyperlink",
+            "<w:drawing>",
+            "a|b &lt;i&gt;",
+            "&lt;script&gt;",
+        ],
+    );
     assert!(body.matches("<w:tbl>").count() == 2 && !body.contains('\u{1}'));
     holds(&part("_rels/document.xml.rels"), &["https://example.com/?a=1&amp;b=2\""]);
     holds(&part("numbering.xml"), &["<w:start w:val=\"3\""]);
     holds(&part("footnotes.xml"), &["A note."]);
-    assert_eq!(parts.iter().filter(|(name, bytes)| name.starts_with("word/media/") && bytes.starts_with(b"\x89PNG")).count(), 1);
+    assert_eq!(
+        parts.iter().filter(|(name, bytes)| name.starts_with("word/media/") && bytes.starts_with(b"\x89PNG")).count(),
+        1
+    );
 }
 
 #[tokio::test]
@@ -77,7 +101,10 @@ async fn a_transcript_has_the_messages_and_steps_and_no_reasoning() {
     user.turn(&thread, "Write").await;
     user.turn(&thread, "Thanks").await;
     let transcript = exported(&user, &thread, "transcript").await;
-    holds(&transcript, &["# Write\n\n## You\n\nWrite\n\n## scripted\n\nOn it.\n\n> ", "```py\nprint(1\n```\n\n## You\n\nThanks\n"]);
+    holds(
+        &transcript,
+        &["# Write\n\n## You\n\nWrite\n\n## scripted\n\nOn it.\n\n> ", "```py\nprint(1\n```\n\n## You\n\nThanks\n"],
+    );
     assert!(!transcript.contains("Private"));
 }
 
@@ -87,7 +114,13 @@ async fn names_are_safe_distinct_and_end_as_their_format_does() {
     let mut names = Vec::new();
     for _ in 0..2 {
         let id = user.post("/threads", json!({"title": "Q3/Umsätze"})).await.ok()["id"].as_str().unwrap().to_owned();
-        for (format, ending) in [("md", ".md"), ("html", ".html"), ("docx", ".docx"), ("archive", ".tandem"), ("transcript", "-transcript.md")] {
+        for (format, ending) in [
+            ("md", ".md"),
+            ("html", ".html"),
+            ("docx", ".docx"),
+            ("archive", ".tandem"),
+            ("transcript", "-transcript.md"),
+        ] {
             names.push(user.download(&format!("/threads/{id}/export?format={format}")).await.0);
             assert_eq!(names.last().unwrap(), &format!("Q3-Umsätze-{id:.8}{ending}"));
         }

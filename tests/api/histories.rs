@@ -19,7 +19,9 @@ fn to_tool(recipient: &str, arguments: Value) -> Value {
 
 /// One line of messages, with an abandoned reply beside the second.
 fn chatgpt(id: &str, messages: &[Value]) -> Value {
-    let node = |(nth, message): (usize, &Value)| (format!("n{}", nth + 1), json!({"message": message, "parent": format!("n{nth}")}));
+    let node = |(nth, message): (usize, &Value)| {
+        (format!("n{}", nth + 1), json!({"message": message, "parent": format!("n{nth}")}))
+    };
     let mut mapping: Map<_, _> = messages.iter().enumerate().map(node).collect();
     mapping.insert("n0".into(), json!({"message": null, "parent": null}));
     mapping.insert("old".into(), json!({"message": said("assistant", "Abandoned"), "parent": "n1"}));
@@ -54,7 +56,8 @@ async fn a_chatgpt_zip_gives_the_branch_in_view_with_its_canvas_pictures_and_art
     let app = TestApp::start().await;
     let user = app.user().await;
     let mut asked = said("user", "");
-    asked["content"]["parts"] = json!([{"content_type": "image_asset_pointer", "asset_pointer": "file-service://file-AB"}, "Look"]);
+    asked["content"]["parts"] =
+        json!([{"content_type": "image_asset_pointer", "asset_pointer": "file-service://file-AB"}, "Look"]);
     let mut cited = said("assistant", &format!("True.\u{e200}cite\u{e202}turn0\u{e201}\n\n{}", listing(1)));
     cited["metadata"] = json!({"model_slug": "gpt-5", "content_references": [{"matched_text": "\u{e200}cite\u{e202}turn0\u{e201}", "alt": " ([a](https://example.com))"}]});
     let messages = [
@@ -123,14 +126,18 @@ async fn claudes_artifacts_come_with_their_versions() {
     assert_eq!(report["skipped"], json!([{"chat": "Make a page", "why": "Imported without 1 artifact edit, 1 file."}]));
     assert_eq!([&messages[1]["text"], &messages[1]["reasoning"], &messages[3]["text"]], ["Here.", "Hmm", "Run it."]);
     assert_eq!(messages[0]["attachments"][0]["name"], "brief.pdf");
-    assert_eq!(made(&user, &thread).await, json!([["code", 1, "print(1)"], ["html", 2, "<p>Blue</p>"], ["react", 1, "<App />"]]));
+    assert_eq!(
+        made(&user, &thread).await,
+        json!([["code", 1, "print(1)"], ["html", 2, "<p>Blue</p>"], ["react", 1, "<App />"]])
+    );
 }
 
 #[tokio::test]
 async fn open_webuis_reasoning_is_kept_apart() {
     let app = TestApp::start().await;
     let user = app.user().await;
-    let reply = "<details type=\"reasoning\" done=\"true\">\n<summary>Thought</summary>\n&gt; 1 &lt; 2\n</details>\nYes.";
+    let reply =
+        "<details type=\"reasoning\" done=\"true\">\n<summary>Thought</summary>\n&gt; 1 &lt; 2\n</details>\nYes.";
     let history = json!({"currentId": "b", "messages": {
         "a": {"parentId": null, "childrenIds": ["b"], "role": "user", "content": "Is it?", "timestamp": 1_700_000_000},
         "b": {"parentId": "a", "childrenIds": [], "role": "assistant", "content": reply, "model": "qwen3"},
@@ -138,7 +145,10 @@ async fn open_webuis_reasoning_is_kept_apart() {
     let export = json!([{"id": "x", "title": "Asked", "pinned": true, "chat": {"history": history}}, {"title": "Older", "history": history}]);
     let report = user.import(export.to_string()).await.ok();
     let (thread, messages) = first_chat(&user, &report).await;
-    assert_eq!([&messages[1]["text"], &messages[1]["reasoning"], &messages[1]["report"]["model"]], ["Yes.", "1 < 2", "qwen3"]);
+    assert_eq!(
+        [&messages[1]["text"], &messages[1]["reasoning"], &messages[1]["report"]["model"]],
+        ["Yes.", "1 < 2", "qwen3"]
+    );
     assert_eq!(user.get(&thread).await.ok()["pinned"], true);
     assert_eq!(user.import(export.to_string()).await.ok()["already_here"], 2);
 }
@@ -159,7 +169,9 @@ async fn a_file_as_people_save_it_reads_the_same_and_a_cut_one_says_so() {
         assert_eq!((&report["imported"], &first_chat(&user, &report).await.1[1]["text"]), (&json!(2), &json!(text)));
     }
     let user = app.user().await;
-    user.import(list[..list.len() - 20].to_owned()).await.refused(422, "cut short. Download it again. Before that, 1 chat came in");
+    user.import(list[..list.len() - 20].to_owned())
+        .await
+        .refused(422, "cut short. Download it again. Before that, 1 chat came in");
     assert_eq!(user.import(list).await.ok()["imported"], 1);
     user.import(r#"[{"name": "not a chat"}]"#).await.refused(422, "ChatGPT, Claude or Open WebUI");
 }

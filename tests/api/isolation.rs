@@ -138,7 +138,8 @@ struct Door {
 impl Door {
     /// `models.rs` and `people.rs` try these as the admin.
     fn is_the_admins(&self) -> bool {
-        let changes_a_model = self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models");
+        let changes_a_model =
+            self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models");
         changes_a_model || self.path.contains("user") || self.path.contains("invite")
     }
 
@@ -149,25 +150,44 @@ impl Door {
 }
 
 const OPEN_TO_ALL: [&str; 11] = [
-    "/healthz", "/frame", "/signup", "/login", "/logout", "/who_can_sign_up", "/sign_up", "/sign_in", "/sign_out", "/s/{secret}", "/openapi.json",
+    "/healthz",
+    "/frame",
+    "/signup",
+    "/login",
+    "/logout",
+    "/who_can_sign_up",
+    "/sign_up",
+    "/sign_in",
+    "/sign_out",
+    "/s/{secret}",
+    "/openapi.json",
 ];
 
 async fn doors(app: &TestApp) -> Vec<Door> {
     let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
-    let door = |method: &str, path: &str| Door { method: method.to_uppercase().parse().unwrap(), path: path.into(), takes_id: path.contains('{') };
+    let door = |method: &str, path: &str| Door {
+        method: method.to_uppercase().parse().unwrap(),
+        path: path.into(),
+        takes_id: path.contains('{'),
+    };
     let mut doors = Vec::new();
     let api = Answer::to(app.nobody().request_at(Method::GET, "/api/openapi.json")).await.ok();
     for (path, item) in api["paths"].as_object().unwrap() {
-        doors.extend(item.as_object().unwrap().keys().filter(|key| *key != "parameters").map(|method| door(method, path)));
+        doors.extend(
+            item.as_object().unwrap().keys().filter(|key| *key != "parameters").map(|method| door(method, path)),
+        );
     }
     for route in source("src/server/http/mod.rs".as_ref()).split(".route(").skip(1) {
         let path = route.split('"').nth(1).unwrap();
-        doors.extend((!path.starts_with("/api/fn")).then(|| door(if route.contains("get(") { "get" } else { "post" }, path)));
+        doors.extend(
+            (!path.starts_with("/api/fn")).then(|| door(if route.contains("get(") { "get" } else { "post" }, path)),
+        );
     }
     for file in std::fs::read_dir("src/api").unwrap() {
         for function in source(&file.unwrap().path()).split("endpoint = \"").skip(1) {
             let signature = function.split("->").next().unwrap();
-            let takes_id = ["Id,", "Id)", "Id>", "Pick", "Filter", "Shared,"].iter().any(|sign| signature.contains(sign));
+            let takes_id =
+                ["Id,", "Id)", "Id>", "Pick", "Filter", "Shared,"].iter().any(|sign| signature.contains(sign));
             doors.push(Door {
                 method: Method::POST,
                 path: format!("/api/fn/{}", function.split('"').next().unwrap()),
@@ -217,7 +237,10 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         "/mcp" => json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
         _ => body,
     };
-    let request = client.request_at(door.method.clone(), &path).header("accept", "application/json, text/event-stream").json(&body);
+    let request = client
+        .request_at(door.method.clone(), &path)
+        .header("accept", "application/json, text/event-stream")
+        .json(&body);
     if !path.ends_with("/events") {
         return Answer::to(request).await;
     }

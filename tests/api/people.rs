@@ -31,7 +31,8 @@ async fn a_new_password_ends_other_sign_ins_and_their_streams() {
     let me = member(&user, 0).await;
     let elsewhere = signed_in(&app, &log_in(&app, &me, PASSWORD).await);
     let mut stream = elsewhere.follow(&thread, "").await;
-    let change = async |new: &str| user.post("/account/password", json!({"password": PASSWORD, "new_password": new})).await;
+    let change =
+        async |new: &str| user.post("/account/password", json!({"password": PASSWORD, "new_password": new})).await;
     change("short").await.refused(422, "8 to");
     signed_in(&app, &change("a better one").await).get(&thread).await.ok();
     assert!(stream.next().await.is_none());
@@ -46,7 +47,9 @@ async fn an_invitation_lets_one_person_in() {
     let admin = app.user().await;
     let join = async |name: &str, invite: &Value| {
         let secret = invite["url"].as_str().unwrap().split("/login?invite=").nth(1).unwrap();
-        app.nobody().post("/signup", json!({"email": format!("{name}@example.com"), "password": PASSWORD, "invite": secret})).await
+        app.nobody()
+            .post("/signup", json!({"email": format!("{name}@example.com"), "password": PASSWORD, "invite": secret}))
+            .await
     };
     let mut invites = Vec::new();
     for _ in 0..3 {
@@ -67,7 +70,10 @@ async fn a_disabled_account_is_shut_out_and_keeps_its_work() {
     let (admin, user) = (app.user().await, app.user().await);
     let (thread, them) = (user.thread().await, member(&admin, 1).await);
     let token = user.post("/tokens", json!({"name": "script"})).await.ok()["token"].as_str().unwrap().to_owned();
-    let link = user.post(&format!("{thread}/document/shares"), json!({})).await.ok()["url"].as_str().unwrap().replace(&app.url, "");
+    let link = user.post(&format!("{thread}/document/shares"), json!({})).await.ok()["url"]
+        .as_str()
+        .unwrap()
+        .replace(&app.url, "");
     let statuses = async || {
         let by_token = Answer::to(app.nobody().request(Method::GET, &thread).bearer_auth(&token)).await;
         [by_token.status, Answer::to(app.nobody().request_at(Method::GET, &link)).await.status]

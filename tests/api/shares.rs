@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::harness::{Answer, Client, TestApp, chat};
 
 async fn open(app: &TestApp, share: &Value) -> Answer {
-    Answer::to(app.nobody().request_at(Method::GET, share["url"].as_str().unwrap().strip_prefix(&app.url).unwrap())).await
+    Answer::to(app.nobody().request_at(Method::GET, share["url"].as_str().unwrap().strip_prefix(&app.url).unwrap()))
+        .await
 }
 
 async fn share(user: &Client, path: &str, terms: Value) -> Value {
@@ -25,11 +26,19 @@ async fn a_link_shows_its_version_and_nothing_else() {
 
     for (link, shown, hidden) in [(&pinned, "first", "second"), (&following, "second", "first")] {
         let answer = open(&app, link).await;
-        assert!(answer.text.contains(&format!("&lt;h1&gt;{shown}")) && answer.text.contains("&lt;b&gt;Page"), "{answer:?}");
-        for private in [hidden, "confidential", "artifact-id", "example.com", "wasm", thread.trim_start_matches("/threads/")] {
+        assert!(
+            answer.text.contains(&format!("&lt;h1&gt;{shown}")) && answer.text.contains("&lt;b&gt;Page"),
+            "{answer:?}"
+        );
+        for private in
+            [hidden, "confidential", "artifact-id", "example.com", "wasm", thread.trim_start_matches("/threads/")]
+        {
             assert!(!answer.text.contains(private), "{private}");
         }
-        assert_eq!([answer.header("x-robots-tag"), answer.header("referrer-policy")], ["noindex, nofollow", "no-referrer"]);
+        assert_eq!(
+            [answer.header("x-robots-tag"), answer.header("referrer-policy")],
+            ["noindex, nofollow", "no-referrer"]
+        );
     }
     assert_eq!(user.get("/shares").await.ok()["shares"], json!([following, pinned]));
     user.post(&format!("{page}/shares"), json!({"version": 3})).await.refused(404, "version");
@@ -40,12 +49,18 @@ async fn a_pinned_document_keeps_its_charts_as_they_were() {
     let (app, user, thread) = chat().await;
     let chart = |label: &str, id: &Value| json!({"chart_type": "bar", "data": {label: 1}, "artifact_id": id});
     let id = user.tool(&thread, "chart_generator", chart("Apples", &json!(0))).await["artifact_id"].clone();
-    let elsewhere = user.tool(&user.thread().await, "chart_generator", chart("confidential", &json!(0))).await["artifact_id"].clone();
-    let code = user.artifact(&thread, "code", "confidential", json!({"content": "confidential"})).await.replace("/artifacts/", "");
+    let elsewhere =
+        user.tool(&user.thread().await, "chart_generator", chart("confidential", &json!(0))).await["artifact_id"]
+            .clone();
+    let code = user
+        .artifact(&thread, "code", "confidential", json!({"content": "confidential"}))
+        .await
+        .replace("/artifacts/", "");
     let embeds = format!("![a](artifact:{id})\n\n![b](artifact:{elsewhere}) ![](artifact:{code})");
     user.save(&thread, &format!("# Draft\n\n{embeds}"), 0).await.ok();
     let document = format!("{thread}/document");
-    let (pinned, following) = (share(&user, &document, json!({"revision": 1})).await, share(&user, &document, json!({})).await);
+    let (pinned, following) =
+        (share(&user, &document, json!({"revision": 1})).await, share(&user, &document, json!({})).await);
     user.save(&thread, &format!("# Final\n\n{embeds}"), 1).await.ok();
     user.tool(&thread, "chart_generator", chart("Pears", &id)).await;
 
@@ -59,7 +74,8 @@ async fn a_pinned_document_keeps_its_charts_as_they_were() {
 #[tokio::test]
 async fn a_link_ends_when_revoked_expired_or_its_work_is_deleted() {
     let (app, user, thread) = chat().await;
-    let (document, note) = (format!("{thread}/document"), user.artifact(&thread, "markdown", "Note", json!({"content": "Hi"})).await);
+    let (document, note) =
+        (format!("{thread}/document"), user.artifact(&thread, "markdown", "Note", json!({"content": "Hi"})).await);
     let revoked = share(&user, &note, json!({})).await;
     let expired = share(&user, &note, json!({"expires_at": "2999-01-01T00:00:00Z"})).await;
     let (of_note, of_document) = (share(&user, &note, json!({})).await, share(&user, &document, json!({})).await);
@@ -72,12 +88,17 @@ async fn a_link_ends_when_revoked_expired_or_its_work_is_deleted() {
     };
     assert_eq!(statuses().await, [200; 4]);
     user.send(Method::DELETE, &format!("/shares/{}", revoked["id"]), json!({})).await.ok();
-    sqlx::query("UPDATE shares SET expires_at = now() WHERE expires_at IS NOT NULL").execute(&mut app.database().await).await.unwrap();
+    sqlx::query("UPDATE shares SET expires_at = now() WHERE expires_at IS NOT NULL")
+        .execute(&mut app.database().await)
+        .await
+        .unwrap();
     assert_eq!(statuses().await, [404, 404, 200, 200]);
     // A branch keeps the deleted thread's row alive.
     user.post(&format!("{thread}/branch"), json!({"turn_index": 0})).await.ok();
     user.send(Method::DELETE, &thread, json!({})).await.ok();
     assert_eq!(statuses().await, [404; 4]);
     assert_eq!(user.get("/shares").await.ok()["shares"], json!([]));
-    user.post(&format!("{}/document/shares", user.thread().await), json!({"expires_at": "2001-01-01T00:00:00Z"})).await.refused(422, "past");
+    user.post(&format!("{}/document/shares", user.thread().await), json!({"expires_at": "2001-01-01T00:00:00Z"}))
+        .await
+        .refused(422, "past");
 }

@@ -19,8 +19,14 @@ impl Archive {
     pub fn check(&self) -> AppResult<()> {
         let turns = self.turns.len();
         limits::optional_title(self.title.as_deref())?;
-        require(in_order(self.revisions.iter().map(|revision| revision.turn_index), turns), "a revision is in no turn")?;
-        require(in_order(self.turns.iter().map(|turn| turn.revision_before), self.revisions.len()), "a turn starts at no revision")?;
+        require(
+            in_order(self.revisions.iter().map(|revision| revision.turn_index), turns),
+            "a revision is in no turn",
+        )?;
+        require(
+            in_order(self.turns.iter().map(|turn| turn.revision_before), self.revisions.len()),
+            "a turn starts at no revision",
+        )?;
         for turn in &self.turns {
             require(turn.status != Status::Running, "a turn is still running")?;
             limits::MESSAGE.check(turn.question.text.len())?;
@@ -31,12 +37,18 @@ impl Archive {
             limits::optional_title(artifact.title.as_deref())?;
             limits::optional_title(artifact.written_title.as_deref())?;
             require(!artifact.versions.is_empty(), "an artifact has no version")?;
-            require(in_order(artifact.versions.iter().map(|version| version.turn_index), turns), "a version is in no turn")?;
+            require(
+                in_order(artifact.versions.iter().map(|version| version.turn_index), turns),
+                "a version is in no turn",
+            )?;
             for version in &artifact.versions {
                 version.draft().checked()?;
                 require(version.ordinal.is_none() || version.turn_index > 0, "an artifact was found in no reply")?;
             }
         }
-        require(self.datasets.iter().all(|dataset| in_order([dataset.turn_index].into_iter(), turns)), "a dataset is in no turn")
+        require(
+            self.datasets.iter().all(|dataset| in_order([dataset.turn_index].into_iter(), turns)),
+            "a dataset is in no turn",
+        )
     }
 }

@@ -58,7 +58,10 @@ impl Archive {
         let (mut text, mut followed, mut moved) = (String::new(), String::new(), Vec::new());
         let (mut wholes, mut room, last) = (HashMap::new(), WHOLE_BYTES, self.revisions.len());
         for (number, revision) in (1..).zip(&mut self.revisions) {
-            let fits = revision.splices.iter().all(|splice| splice.at.checked_add(splice.remove).is_some_and(|end| text.is_char_boundary(end)));
+            let fits = revision
+                .splices
+                .iter()
+                .all(|splice| splice.at.checked_add(splice.remove).is_some_and(|end| text.is_char_boundary(end)));
             let next = fits.then(|| splice::apply(&text, &revision.splices)).flatten();
             text = next.ok_or_else(|| damaged(format!("revision {number} does not fit the one before")))?;
             limits::DOCUMENT.check(text.len())?;
@@ -76,7 +79,10 @@ impl Archive {
 
         let marks_are_in_order = self.pending.iter().flat_map(|change| [change.from, change.to]).is_sorted();
         let fit = self.pending.iter().all(|change| text.get(change.from..change.to).is_some());
-        if !marks_are_in_order || !fit || self.offers.iter().any(|offer| offer.conflict.from > offer.conflict.to || offer.conflict.to > text.len()) {
+        if !marks_are_in_order
+            || !fit
+            || self.offers.iter().any(|offer| offer.conflict.from > offer.conflict.to || offer.conflict.to > text.len())
+        {
             return Err(damaged("a marked change is outside the document"));
         }
         let mapping = Mapping::of(&moved);

@@ -64,7 +64,12 @@ async fn add(
 }
 
 /// It is in no thread yet.
-pub async fn store(tx: &mut Tx, (name, upload): (&str, Option<DatasetId>), file: Vec<u8>, reading: Reading) -> AppResult<Dataset> {
+pub async fn store(
+    tx: &mut Tx,
+    (name, upload): (&str, Option<DatasetId>),
+    file: Vec<u8>,
+    reading: Reading,
+) -> AppResult<Dataset> {
     let id = datasets::create(tx, name, upload, &file).await?;
     fill(tx, id, file, reading).await
 }

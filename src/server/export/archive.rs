@@ -23,7 +23,11 @@ impl Zip {
         Ok(Self(ZipWriter::new(BufWriter::new(tempfile::tempfile().map_err(internal)?)).set_auto_large_file()))
     }
 
-    async fn add(mut self, name: String, write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static) -> AppResult<Self> {
+    async fn add(
+        mut self,
+        name: String,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()> + Send + 'static,
+    ) -> AppResult<Self> {
         let method = if name.ends_with(ENDING) { CompressionMethod::Stored } else { CompressionMethod::Deflated };
         let add = move || {
             self.0.start_file(name, SimpleFileOptions::default().compression_method(method))?;
@@ -49,9 +53,19 @@ pub async fn of_thread(caller: &Caller, thread: ThreadId) -> AppResult<(String, 
     let mut tx = caller.snapshot().await?;
     let name = file_name::of_thread(&threads::get(&mut tx, thread).await?, ENDING);
     let whole = archive::read(&mut tx, thread).await?;
-    let attached: Vec<_> = whole.turns.iter().flat_map(|turn| &turn.question.attachments).map(|file| (file.path(), AttachmentId(file.id))).collect();
+    let attached: Vec<_> = whole
+        .turns
+        .iter()
+        .flat_map(|turn| &turn.question.attachments)
+        .map(|file| (file.path(), AttachmentId(file.id)))
+        .collect();
     let mut uploads = HashSet::new();
-    let data: Vec<_> = whole.datasets.iter().filter(|data| uploads.insert(data.upload_id)).map(|data| (data.path(), data.id)).collect();
+    let data: Vec<_> = whole
+        .datasets
+        .iter()
+        .filter(|data| uploads.insert(data.upload_id))
+        .map(|data| (data.path(), data.id))
+        .collect();
 
     let mut zip = Zip::new()?.add(MAIN_FILE.into(), move |out| Ok(serde_json::to_writer(out, &whole)?)).await?;
     for (path, id) in attached {
@@ -67,7 +81,8 @@ pub async fn of_thread(caller: &Caller, thread: ThreadId) -> AppResult<(String, 
 
 pub async fn of_user(caller: &Caller) -> AppResult<(String, File)> {
     let mut tx = caller.begin().await?;
-    let account = json!({"email": users::email(&mut tx).await?, "preferences": briefs::standing(&mut tx).await?.preferences});
+    let account =
+        json!({"email": users::email(&mut tx).await?, "preferences": briefs::standing(&mut tx).await?.preferences});
     let all = archive::threads(&mut tx).await?;
     drop(tx);
     let mut zip = Zip::new()?.add("account.json".into(), move |out| writeln!(out, "{account:#}")).await?;

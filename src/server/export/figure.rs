@@ -31,8 +31,11 @@ impl Figure {
     pub fn at(node: Node<'_>, embeds: &Embeds) -> Option<Self> {
         let NodeValue::Image(link) = &node.data().value else { return None };
         let artifact = embeds.get(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
-        let mut notes = Vec::from_iter(artifact.and_then(|artifact| Source::of(&artifact.payload)).map(|source| source.caption()));
-        let table = artifact.filter(|artifact| artifact.kind() == Some(Kind::Table)).and_then(|artifact| Table::read(&artifact.payload).ok());
+        let mut notes =
+            Vec::from_iter(artifact.and_then(|artifact| Source::of(&artifact.payload)).map(|source| source.caption()));
+        let table = artifact
+            .filter(|artifact| artifact.kind() == Some(Kind::Table))
+            .and_then(|artifact| Table::read(&artifact.payload).ok());
         let drawing = match (artifact.and_then(|artifact| Chart::of(artifact).ok()), table) {
             (Some(chart), _) => Drawing::Chart(chart.into()),
             (_, Some(mut table)) if !table.columns.is_empty() => {
@@ -47,7 +50,8 @@ impl Figure {
                 Drawing::None
             }
         };
-        let title = Some(plain_text(node)).filter(|title| !title.is_empty()).or(artifact.map(|artifact| artifact.name()));
+        let title =
+            Some(plain_text(node)).filter(|title| !title.is_empty()).or(artifact.map(|artifact| artifact.name()));
         Some(Self { title: title.unwrap_or_else(|| "Untitled".into()), note: notes.join(" · "), drawing })
     }
 }

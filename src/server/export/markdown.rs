@@ -27,12 +27,22 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     for block in root.children() {
         // A table cannot stand inside a line, so it follows the block that embeds it.
         let mut after = String::new();
-        for node in block.descendants().filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_)))) {
-            let Some((Figure { title, note, drawing }, number)) = Figure::at(node, embeds).and_then(|figure| Some((figure, numbers.next()?))) else { continue };
+        for node in block
+            .descendants()
+            .filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_))))
+        {
+            let Some((Figure { title, note, drawing }, number)) =
+                Figure::at(node, embeds).and_then(|figure| Some((figure, numbers.next()?)))
+            else {
+                continue;
+            };
             let (title, mut rows) = (literal(&title), None);
             let inline = match drawing {
                 Drawing::Chart(chart) => {
-                    pictures += &format!("\n[tandem-chart-{number}]: data:image/png;base64,{}\n", BASE64_STANDARD.encode(render::chart::png(&chart)?));
+                    pictures += &format!(
+                        "\n[tandem-chart-{number}]: data:image/png;base64,{}\n",
+                        BASE64_STANDARD.encode(render::chart::png(&chart)?)
+                    );
                     rows = Some(chart.table()).filter(|table| table.rows.len() <= CHART_ROWS);
                     format!("![{title}][tandem-chart-{number}]")
                 }
@@ -43,7 +53,10 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
                 Drawing::None => format!("**{title}**"),
             };
             let place = node.data().sourcepos;
-            splices.push(Splice::new(offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end), inline));
+            splices.push(Splice::new(
+                offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end),
+                inline,
+            ));
             after.extend(rows.map(|rows| format!("\n{}", table(&rows))));
             after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
         }

@@ -52,7 +52,9 @@ pub async fn file(caller: &Caller, thread: ThreadId, format: ExportFormat) -> Ap
         ExportFormat::Html => (".html", |title, text, embeds| Ok(html(title, text, embeds).into())),
         ExportFormat::Docx => (".docx", |_, text, embeds| docx::write(text, embeds)),
         ExportFormat::Transcript => return transcript::file(caller, thread).await,
-        ExportFormat::Archive => return archive::of_thread(caller, thread).await.map(|(name, file)| (name, Content::File(file))),
+        ExportFormat::Archive => {
+            return archive::of_thread(caller, thread).await.map(|(name, file)| (name, Content::File(file)));
+        }
     };
     let (about, text, embeds) = document(caller, thread).await?;
     let name = file_name::of_thread(&about, ending);

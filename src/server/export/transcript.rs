@@ -15,7 +15,9 @@ pub async fn file(caller: &Caller, thread: ThreadId) -> AppResult<(String, Conte
     let (about, messages) = (threads::get(&mut tx, thread).await?, messages::all(&mut tx, thread).await?);
     drop(tx);
     let heading = format!("# {}", literal(&about.title));
-    let text = off_thread(move || [heading].into_iter().chain(messages.iter().flat_map(blocks)).collect::<Vec<_>>().join("\n\n") + "\n");
+    let text = off_thread(move || {
+        [heading].into_iter().chain(messages.iter().flat_map(blocks)).collect::<Vec<_>>().join("\n\n") + "\n"
+    });
     Ok((file_name::of_thread(&about, "-transcript.md"), Content::Bytes(text.await?.into())))
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, PathRejection};
 use axum::extract::{FromRequest, FromRequestParts, Request};
-use axum::http::{HeaderMap, StatusCode, header};
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures::{Stream, StreamExt};
 use serde::de::DeserializeOwned;
@@ -84,7 +84,8 @@ impl<S: Send + Sync> FromRequest<S> for RawBody {
 impl RawBody {
     /// One that declares more than the limit is refused unread.
     pub fn parts(self, limit: Limit) -> AppResult<impl Stream<Item = AppResult<Bytes>>> {
-        let declared = self.0.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+        let declared =
+            self.0.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
         limit.check(declared.unwrap_or(0))?;
         let mut received = 0;
         Ok(self.0.into_body().into_data_stream().map(move |part| {

@@ -42,7 +42,8 @@ pub async fn handle(caller: Caller, Origin(origin): Origin, request: Request) ->
         .with_json_response(true)
         .with_max_request_body_bytes(limits::REQUEST.bytes)
         .disable_allowed_hosts();
-    let service = StreamableHttpService::new(move || Ok(workspace.clone()), Arc::new(NeverSessionManager::default()), config);
+    let service =
+        StreamableHttpService::new(move || Ok(workspace.clone()), Arc::new(NeverSessionManager::default()), config);
     service.handle(request).await.into_response()
 }
 
@@ -53,7 +54,8 @@ fn tool(name: &'static str, description: &'static str, schema: Value) -> Tool {
 fn in_thread(name: &'static str, description: &'static str, mut schema: Value) -> Tool {
     schema["properties"]["thread_id"] = json!({"type": "string", "description": "From list_threads or create_thread."});
     if TAKE_A_BASE.contains(&name) {
-        schema["properties"]["base_revision"] = json!({"type": "integer", "description": "The revision that you read."});
+        schema["properties"]["base_revision"] =
+            json!({"type": "integer", "description": "The revision that you read."});
     }
     let required = schema["required"].as_array().into_iter().flatten().cloned();
     schema["required"] = [json!("thread_id")].into_iter().chain(required).collect();
@@ -67,21 +69,43 @@ impl ServerHandler for Workspace {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
-        let (text, object) = (json!({"type": "string"}), |properties| json!({"type": "object", "properties": properties}));
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let (text, object) =
+            (json!({"type": "string"}), |properties| json!({"type": "object", "properties": properties}));
         let own = [
-            tool("list_threads", "List the user's threads, newest first, or search them.", object(json!({"q": text, "cursor": text}))),
+            tool(
+                "list_threads",
+                "List the user's threads, newest first, or search them.",
+                object(json!({"q": text, "cursor": text})),
+            ),
             tool("create_thread", "Start a thread with an empty document.", object(json!({"title": text}))),
-            in_thread("get_document", "Read a thread's whole document and its revision, with the brief and the datasets.", object(json!({}))),
+            in_thread(
+                "get_document",
+                "Read a thread's whole document and its revision, with the brief and the datasets.",
+                object(json!({})),
+            ),
         ];
         let table = TOOLS.iter().map(|tool| in_thread(tool.name, tool.description, (tool.schema)()));
         Ok(ListToolsResult::with_all_items(own.into_iter().chain(table).collect()))
     }
 
-    async fn call_tool(&self, call: CallToolRequestParams, _: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let answer = self.call(&call.name, call.arguments.unwrap_or_default().into()).await;
         let answer = answer.unwrap_or_else(|error| json!(Envelope::failure(error)));
-        Ok(if answer["success"] == false { CallToolResult::structured_error(answer) } else { CallToolResult::structured(answer) }.into())
+        Ok(if answer["success"] == false {
+            CallToolResult::structured_error(answer)
+        } else {
+            CallToolResult::structured(answer)
+        }
+        .into())
     }
 }
 
@@ -108,7 +132,9 @@ impl Workspace {
                 let (mut tx, thread) = (self.caller.snapshot().await?, thread?);
                 let (document, brief) = (documents::get(&mut tx, thread).await?, briefs::get(&mut tx, thread).await?);
                 let datasets = datasets::of_thread(&mut tx, thread).await?;
-                Ok(json!({"content": document.content, "revision": document.revision, "brief": brief, "datasets": datasets}))
+                Ok(
+                    json!({"content": document.content, "revision": document.revision, "brief": brief, "datasets": datasets}),
+                )
             }
             _ => {
                 let tool = tools::find(name).ok_or_else(|| tools::unknown(name))?;

@@ -32,7 +32,8 @@ pub fn finish(routes: ApiRouter<Arc<App>>) -> (Router<Arc<App>>, Bytes) {
         "cookie": {"type": "apiKey", "in": "cookie", "name": super::auth::COOKIE},
     });
     let with_ids = |(path, mut item): (String, Value)| {
-        let ids: Vec<_> = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}')).map(parameter).collect();
+        let ids: Vec<_> =
+            path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}')).map(parameter).collect();
         if !ids.is_empty() {
             item["parameters"] = ids.into();
         }

@@ -24,7 +24,8 @@ pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> 
     match shares::open(&app, &secret).await {
         Ok(showing) => page(&showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
         Err(error) => {
-            let html = format!("<div class=\"empty failure\" role=\"alert\"><p>{}</p></div>", escape_html(&error.to_string()));
+            let html =
+                format!("<div class=\"empty failure\" role=\"alert\"><p>{}</p></div>", escape_html(&error.to_string()));
             let status = StatusCode::from_u16(error.status()).unwrap_or(StatusCode::NOT_FOUND);
             (status, page(&Showing { title: "Nothing to show".into(), html, fills: true }, "")).into_response()
         }
@@ -47,6 +48,10 @@ fn page(Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoRespo
          <h1 class=\"page-title\" dir=\"auto\">{title}</h1>{extra}</header><main>{html}</main></body></html>"
     );
     // A frame or a link would otherwise be told the secret in the address.
-    let headers = [("content-security-policy", POLICY), ("x-robots-tag", "noindex, nofollow"), ("referrer-policy", "no-referrer")];
+    let headers = [
+        ("content-security-policy", POLICY),
+        ("x-robots-tag", "noindex, nofollow"),
+        ("referrer-policy", "no-referrer"),
+    ];
     (headers, Html(page))
 }

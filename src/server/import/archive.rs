@@ -28,7 +28,8 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
     let (mut datasets, mut uploads) = (HashMap::new(), HashMap::new());
     for data in &whole.datasets {
         let (name, file) = (limits::title(&data.name)?, zip.read(data.path(), limits::DATASET).await?);
-        let stored = dataset::store(&mut tx, (&name, uploads.get(&data.upload_id).copied()), file, data.reading.clone()).await?;
+        let stored =
+            dataset::store(&mut tx, (&name, uploads.get(&data.upload_id).copied()), file, data.reading.clone()).await?;
         uploads.insert(data.upload_id, stored.upload_id);
         datasets.insert(data.id, stored.id);
     }

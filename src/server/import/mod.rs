@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 
 use packed::Packed;
 
-use super::{Caller, internal, off_thread};
+use super::{Caller, internal};
 use crate::domain::archive::{ENDING, MAIN_FILE};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
@@ -73,12 +73,14 @@ pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -
         let outcome = tokio::spawn(import(caller.clone(), Arc::new(file))).await.map_err(internal).flatten();
         tell(&caller, |report| {
             let outcome = outcome.map_err(|error| match (error, report.imported) {
-                (AppError::Invalid(why), kept @ 1..) => {
-                    AppError::Invalid(format!("{why} Before that, {} came in. A whole file will add the rest.", counted(kept, "chat")))
-                }
+                (AppError::Invalid(why), kept @ 1..) => AppError::Invalid(format!(
+                    "{why} Before that, {} came in. A whole file will add the rest.",
+                    counted(kept, "chat")
+                )),
                 (error, _) => error,
             });
-            (report.running, report.progress, report.error) = (false, 1.0, outcome.as_ref().err().map(AppError::to_string));
+            (report.running, report.progress, report.error) =
+                (false, 1.0, outcome.as_ref().err().map(AppError::to_string));
             outcome.map(|()| report.clone())
         })
     };

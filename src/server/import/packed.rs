@@ -30,7 +30,8 @@ impl Packed {
 
     /// The paths of those whose own name fits. macOS adds a hidden twin of each file.
     pub fn named(&self, fits: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
-        let fits = move |path: &&String| path.rsplit('/').next().is_some_and(|name| !name.starts_with("._") && fits(name));
+        let fits =
+            move |path: &&String| path.rsplit('/').next().is_some_and(|name| !name.starts_with("._") && fits(name));
         self.names.iter().filter(fits).cloned()
     }
 
@@ -48,7 +49,9 @@ impl Packed {
 
     pub async fn inner(&self, name: &str) -> AppResult<Self> {
         let (zip, name, mut file) = (self.clone(), name.to_owned(), tempfile::tempfile().map_err(internal)?);
-        let unpack = move || zip.copy(&name, limits::IMPORT, &mut file).and_then(|()| file.rewind().map_err(internal)).map(|()| file);
+        let unpack = move || {
+            zip.copy(&name, limits::IMPORT, &mut file).and_then(|()| file.rewind().map_err(internal)).map(|()| file)
+        };
         Self::open(off_thread(unpack).await??).await
     }
 }

@@ -22,9 +22,16 @@ pub const MOST_EMBEDS: usize = 100;
 pub struct Embeds(Vec<(Pick, Option<Artifact>)>);
 
 /// For the app. `scope` keeps footnote ids apart from others on the page. A new chat has no thread yet.
-pub async fn document(caller: &Caller, thread: Option<ThreadId>, text: String, scope: &'static str) -> AppResult<String> {
+pub async fn document(
+    caller: &Caller,
+    thread: Option<ThreadId>,
+    text: String,
+    scope: &'static str,
+) -> AppResult<String> {
     let embeds = match thread {
-        Some(thread) if text.contains(embed::SCHEME) => Embeds::load(&mut caller.begin().await?, thread, &text, None).await?,
+        Some(thread) if text.contains(embed::SCHEME) => {
+            Embeds::load(&mut caller.begin().await?, thread, &text, None).await?
+        }
         _ => Embeds::default(),
     };
     off_thread(move || embeds.document(&text, Audience::Owner(scope))).await
@@ -37,7 +44,9 @@ impl Embeds {
         for (_, pick) in embed::links(text) {
             if loaded.len() < MOST_EMBEDS && loaded.iter().all(|(known, _)| *known != pick) {
                 let artifact = match (artifacts::within(tx, thread, pick).await?, as_of) {
-                    (Some(latest), Some(time)) if pick.version.is_none() => artifacts::as_of(tx, latest.id, time).await?,
+                    (Some(latest), Some(time)) if pick.version.is_none() => {
+                        artifacts::as_of(tx, latest.id, time).await?
+                    }
                     (found, _) => found,
                 };
                 loaded.push((pick, artifact));
@@ -81,14 +90,24 @@ fn figure(artifact: Option<&Artifact>, pick: Pick, title: &str, audience: Audien
     // Others are shown charts and tables, and learn nothing of any other artifact.
     let Some(artifact) = artifact.filter(|artifact| is_owner || artifact.kind().is_some_and(Kind::is_data)) else {
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
-        let why = if is_owner { format!("This chat has no artifact {}{version}.", pick.id) } else { "This cannot be shown.".into() };
+        let why = if is_owner {
+            format!("This chat has no artifact {}{version}.", pick.id)
+        } else {
+            "This cannot be shown.".into()
+        };
         return format!("<figure class=\"embed missing\"><figcaption><b>{title}</b> {why}</figcaption></figure>");
     };
     let size = if is_owner { Size::Embedded } else { Size::Outside };
-    let drawn = artifact.kind().filter(|kind| kind.is_data()).map(|_| draw(artifact, size).unwrap_or_else(|why| escape_html(&why)));
+    let drawn = artifact
+        .kind()
+        .filter(|kind| kind.is_data())
+        .map(|_| draw(artifact, size).unwrap_or_else(|why| escape_html(&why)));
     let name = if title.is_empty() { escape_html(&artifact.name()) } else { title.into() };
     let name = match is_owner {
-        true => format!("<button type=\"button\" data-artifact=\"{}\" data-version=\"{}\">{name}</button>", artifact.id, artifact.version),
+        true => format!(
+            "<button type=\"button\" data-artifact=\"{}\" data-version=\"{}\">{name}</button>",
+            artifact.id, artifact.version
+        ),
         false => format!("<b>{name}</b>"),
     };
     let facts = [

@@ -21,8 +21,10 @@ async fn as_admin(db: &Db, admin: UserId) -> AppResult<Transaction<'static, Post
 
 pub async fn list(db: &Db, admin: UserId) -> AppResult<People> {
     let mut tx = as_admin(db, admin).await?;
-    let users = sqlx::query_as::<_, Member>("SELECT id, email, is_admin, disabled, created_at FROM users ORDER BY created_at");
-    let invites = sqlx::query_as("SELECT id, created_at, expires_at FROM invites WHERE expires_at > now() ORDER BY id DESC");
+    let users =
+        sqlx::query_as::<_, Member>("SELECT id, email, is_admin, disabled, created_at FROM users ORDER BY created_at");
+    let invites =
+        sqlx::query_as("SELECT id, created_at, expires_at FROM invites WHERE expires_at > now() ORDER BY id DESC");
     Ok(People { users: users.fetch_all(&mut *tx).await?, invites: invites.fetch_all(&mut *tx).await? })
 }
 
@@ -67,7 +69,8 @@ pub async fn revoke_invite(db: &Db, admin: UserId, invite: InviteId) -> AppResul
 /// Deletes the transaction's user with all that is theirs. The admin leaves last, or hands over first.
 pub async fn leave(db: &Db, tx: &mut Tx) -> AppResult<()> {
     sqlx::query(ONE_AT_A_TIME).execute(tx.db()).await?;
-    let query = sqlx::query_scalar("SELECT is_admin AND EXISTS (SELECT FROM users WHERE id <> $1) FROM users WHERE id = $1");
+    let query =
+        sqlx::query_scalar("SELECT is_admin AND EXISTS (SELECT FROM users WHERE id <> $1) FROM users WHERE id = $1");
     if query.bind(tx.user).fetch_one(&mut *db.system().await?).await? {
         return Err(AppError::Conflict("You are the admin. Make someone else the admin first.".into()));
     }

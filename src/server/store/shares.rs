@@ -8,7 +8,13 @@ use crate::domain::ids::{ArtifactId, ShareId, ThreadId, UserId};
 use crate::domain::share::{Share, ShareTerms};
 use crate::domain::thread::UNTITLED;
 
-pub async fn add(tx: &mut Tx, thread: ThreadId, artifact: Option<ArtifactId>, terms: ShareTerms, secret: &str) -> AppResult<ShareId> {
+pub async fn add(
+    tx: &mut Tx,
+    thread: ThreadId,
+    artifact: Option<ArtifactId>,
+    terms: ShareTerms,
+    secret: &str,
+) -> AppResult<ShareId> {
     let query = sqlx::query_scalar(
         "INSERT INTO shares (user_id, thread_id, artifact_id, version, expires_at, secret) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
     );

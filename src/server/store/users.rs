@@ -61,12 +61,16 @@ pub async fn login(db: &Db, email: &str) -> AppResult<Option<Login>> {
 }
 
 pub async fn of_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
-    let query = sqlx::query_scalar("SELECT id FROM sessions JOIN users ON id = user_id WHERE secret_hash = $1 AND expires_at > now() AND NOT disabled");
+    let query = sqlx::query_scalar(
+        "SELECT id FROM sessions JOIN users ON id = user_id WHERE secret_hash = $1 AND expires_at > now() AND NOT disabled",
+    );
     Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)
 }
 
 pub async fn of_token(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
-    let query = sqlx::query_scalar("SELECT user_id FROM api_tokens JOIN users ON users.id = user_id WHERE secret_hash = $1 AND NOT disabled");
+    let query = sqlx::query_scalar(
+        "SELECT user_id FROM api_tokens JOIN users ON users.id = user_id WHERE secret_hash = $1 AND NOT disabled",
+    );
     Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)
 }
 
@@ -81,11 +85,13 @@ pub async fn end_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId
 
 /// Also ends every session.
 pub async fn set_password(tx: &mut Tx, password_hash: &str) -> AppResult<()> {
-    sqlx::query("WITH ended AS (DELETE FROM sessions WHERE user_id = $1) UPDATE users SET password_hash = $2 WHERE id = $1")
-        .bind(tx.user)
-        .bind(password_hash)
-        .execute(tx.db())
-        .await?;
+    sqlx::query(
+        "WITH ended AS (DELETE FROM sessions WHERE user_id = $1) UPDATE users SET password_hash = $2 WHERE id = $1",
+    )
+    .bind(tx.user)
+    .bind(password_hash)
+    .execute(tx.db())
+    .await?;
     Ok(())
 }
 

@@ -50,8 +50,12 @@ fn Form(who: SignUp) -> impl IntoView {
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
         let value = |input: NodeRef<html::Input>| input.get_untracked().map(|input| input.value()).unwrap_or_default();
-        let credentials =
-            Credentials { email: value(email), password: Password(value(password)), setup_token: setup_token.clone(), invite: invite.clone() };
+        let credentials = Credentials {
+            email: value(email),
+            password: Password(value(password)),
+            setup_token: setup_token.clone(),
+            invite: invite.clone(),
+        };
         let (navigate, next) = (navigate.clone(), next.clone());
         busy.set(true);
         tasks.spawn(async move {

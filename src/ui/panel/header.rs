@@ -98,7 +98,7 @@ fn Download(url: String, is_chart: bool) -> impl IntoView {
     let link = |format: &'static str| view! { <a href=format!("{url}&format={}", format.to_lowercase()) download="">{format}</a> };
     let links = ["SVG", "PNG", "CSV"].map(link);
     view! { <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">{links}</Menu> }
-    .into_any()
+        .into_any()
 }
 
 #[component]

@@ -130,7 +130,8 @@ impl Client {
     /// The file's name and bytes.
     pub async fn download(&self, path: &str) -> (String, Vec<u8>) {
         let response = self.request(Method::GET, path).send().await.unwrap().error_for_status().unwrap();
-        let name = response.headers()["content-disposition"].to_str().unwrap().split("UTF-8''").nth(1).unwrap().to_owned();
+        let name =
+            response.headers()["content-disposition"].to_str().unwrap().split("UTF-8''").nth(1).unwrap().to_owned();
         (url::form_urlencoded::parse(name.as_bytes()).next().unwrap().0.into(), response.bytes().await.unwrap().into())
     }
 

@@ -169,8 +169,9 @@ pub fn specs(queries: bool) -> Vec<ToolSpec> {
 /// About how much of a prompt that takes.
 pub fn definitions_bytes(queries: bool) -> usize {
     static BYTES: LazyLock<[usize; 2]> = LazyLock::new(|| {
-        [false, true]
-            .map(|queries| specs(queries).iter().map(|spec| spec.description.len() + spec.schema.to_string().len()).sum())
+        [false, true].map(|queries| {
+            specs(queries).iter().map(|spec| spec.description.len() + spec.schema.to_string().len()).sum()
+        })
     });
     BYTES[usize::from(queries)]
 }

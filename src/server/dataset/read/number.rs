@@ -43,6 +43,12 @@ pub fn parse(text: &str, decimal: u8) -> Option<(f64, &str)> {
     Some((if negative { -number } else { number }, unit))
 }
 
+/// The digits and the unit of a measure such as `5 kg`.
+pub fn measure(text: &str) -> Option<(&str, &str)> {
+    let (digits, unit) = text.rsplit_once([' ', '\u{a0}']).filter(|_| text.len() < 30)?;
+    (unit.chars().count() <= 5 && unit.starts_with(|c: char| c.is_alphabetic() || c == '°')).then_some((digits, unit))
+}
+
 fn without_unit(text: &str) -> Option<(&str, &str)> {
     let coded = CODES.iter().find_map(|code| Some((text.strip_prefix(code).or(text.strip_suffix(code))?, *code)));
     let before = || text.strip_prefix(SIGNS).map(|rest| (rest, &text[..text.len() - rest.len()]));

@@ -8,6 +8,9 @@ use crate::domain::text::{counted_large, one_line, shorten};
 
 /// Day 0 of Excel's calendar, in days before 1970.
 const EXCEL_EPOCH: f64 = 25_569.0;
+/// From 1950 to 2100.
+const USUAL_DAYS: std::ops::Range<f64> = 18_264.0..73_051.0;
+const DATE_NAMES: [&str; 5] = ["date", "day", "datum", "fecha", "datetime"];
 
 /// What is stored for a cell that is not text, and its unit.
 pub fn read<'a>(cell: Cell<'a>, format: Format) -> Option<(f64, &'a str)> {
@@ -22,17 +25,22 @@ pub fn read<'a>(cell: Cell<'a>, format: Format) -> Option<(f64, &'a str)> {
     value.map(|value| (value, ""))
 }
 
-/// As [`read`], with what only a user's choice of format can mean: Excel's day numbers, `20260304`, 0 and 1.
-pub fn read_chosen(cell: Cell, format: Format) -> Option<f64> {
-    read(cell, format).map(|(value, _)| value).or_else(|| {
-        match (format.column_type(), cell.text.parse::<f64>().ok()?) {
+/// As [`read`], with what only a user's choice of format can mean: `5 kg`, Excel's day numbers, `20260304`, 0 and 1.
+pub fn read_chosen<'a>(cell: Cell<'a>, format: Format) -> Option<(f64, &'a str)> {
+    read(cell, format).or_else(|| {
+        if format.column_type() == ColumnType::Number {
+            let (text, unit) = number::measure(cell.text)?;
+            return Some((read(Cell { text, ..cell }, format)?.0, unit));
+        }
+        let value = match (format.column_type(), cell.text.parse::<f64>().ok()?) {
             (ColumnType::Date, days @ 61.0..3e5) => Some(((days - EXCEL_EPOCH) * date::DAY).round()),
             (ColumnType::Date, digits @ 1e7..3e7) => {
                 date::start_of((digits / 1e4) as i32, digits as u32 / 100 % 100, digits as u32 % 100)
             }
             (ColumnType::Boolean, truth @ (0.0 | 1.0)) => Some(truth),
             _ => None,
-        }
+        };
+        Some((value?, ""))
     })
 }
 
@@ -57,6 +65,10 @@ pub struct Profile {
     two_ways: [Option<String>; 2],
     units: Vec<String>,
     timed: bool,
+    /// How many are like `5 kg`.
+    measures: usize,
+    /// How many are numbers that Excel would take for a day of these decades.
+    day_numbers: usize,
 }
 
 /// The notation that the file's other columns, or else its separator, speak for.
@@ -81,9 +93,7 @@ impl Profile {
         let mut values = [None; 5];
         for (index, format) in Format::ALL[..5].iter().enumerate() {
             values[index] = match index {
-                _ if self.chosen == Some(*format) => {
-                    read(cell, *format).or(read_chosen(cell, *format).map(|value| (value, "")))
-                }
+                _ if self.chosen == Some(*format) => read_chosen(cell, *format),
                 // What spares the work: a number is nothing else, and an ISO date has no order to choose.
                 2.. if values[0].or(values[1]).is_some() => None,
                 3 if values[2].is_some() && cell.text.find('-') == Some(4) => values[2],
@@ -102,6 +112,10 @@ impl Profile {
             }
         }
         self.timed |= values[2].or(values[3]).is_some_and(|(at, _)| at % date::DAY != 0.0);
+        match values[0].or(values[1]) {
+            Some((value, _)) => self.day_numbers += usize::from(USUAL_DAYS.contains(&value)),
+            None => self.measures += usize::from(read_chosen(cell, Format::Number).or(read_chosen(cell, Format::NumberComma)).is_some()),
+        }
         let unit = values[0].or(values[1]).map_or("", |(_, unit)| unit);
         if !unit.is_empty() && !self.units.iter().any(|known| known == unit) {
             self.units.push(unit.into());
@@ -115,6 +129,13 @@ impl Profile {
                 && read(cell, *format).is_some_and(|(total, _)| (total - fit.sum).abs() <= total.abs() * 0.002)
         };
         Format::ALL.iter().zip(&self.fits).take(2).any(is_sum)
+    }
+
+    /// Whether it holds Excel's day numbers, under a name that says that they are dates.
+    pub fn counts_days(&self, name: &str) -> bool {
+        let last_word = name.rsplit([' ', '_']).next().unwrap_or_default();
+        let is_named_so = DATE_NAMES.iter().any(|word| word.eq_ignore_ascii_case(last_word)) && !name.to_lowercase().contains("per");
+        is_named_so && self.values > 0 && self.day_numbers == self.values && self.units.is_empty()
     }
 
     /// Of the two number formats (0) or the two date formats (1), the one that alone fits.
@@ -168,6 +189,13 @@ impl Profile {
                 Format::ALL[tried].column_type().name(),
                 examples.join(", ")
             ));
+        }
+        if let Some((row, _)) = misfits.iter().find(|(_, text)| *text == name).filter(|_| format != Format::Text) {
+            warnings.push(format!("“{name}” starts again in row {row}: the file may hold several tables. They were read as one."));
+        }
+        let are_measures = self.chosen.is_none() && format == Format::Text && self.measures * 10 >= self.values * 9;
+        if let Some((_, example)) = misfits.first().filter(|_| are_measures) {
+            warnings.push(format!("“{name}” has a unit in its cells, as in “{example}”, so it is text. Choose a number format to compute with it."));
         }
         let column_type = format.column_type();
         let units = if column_type == ColumnType::Number { &self.units[..] } else { &[] };

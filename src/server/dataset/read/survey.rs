@@ -218,12 +218,15 @@ fn describe_columns(rows: &mut dyn Rows, plan: &Plan, mut profiles: Vec<Profile>
         shape.warnings.push(format!("Blank or repeated column names became “{}”.", made_up.join("”, “")));
     }
     // Only now are the names known by which formats were chosen.
-    let chosen: Vec<_> = plan
-        .places
-        .iter()
-        .zip(&names)
-        .filter_map(|(place, (name, _))| Some((*place, *shape.chosen.formats.get(name)?)))
-        .collect();
+    let mut chosen = Vec::new();
+    for (place, (name, _)) in plan.places.iter().zip(&names) {
+        if let Some(format) = shape.chosen.formats.get(name) {
+            chosen.push((*place, *format));
+        } else if profiles[*place].counts_days(name) {
+            chosen.push((*place, Format::DateMonthFirst));
+            shape.warnings.push(format!("The numbers in “{name}” were read as Excel's dates. Choose a number format if they are not."));
+        }
+    }
     if !chosen.is_empty() {
         chosen.iter().for_each(|(place, format)| profiles[*place] = Profile::chosen(*format));
         plan.each(rows, &mut |row| {

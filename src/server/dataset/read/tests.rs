@@ -154,3 +154,28 @@ fn no_bytes_cause_a_panic() {
         assert!(matches!(outcome, Ok(_) | Err(AppError::Invalid(_))), "{text:?}");
     }
 }
+
+#[test]
+fn sparse_headers_and_a_line_of_units_name_their_columns() {
+    let official = "Table 7\n;;;Invested;Share\n;;;EUR;%\n2022;05;West;671;3,3\n2022;051;North;127;2,9\n2021;05;West;80;2,5\n2021;051;North;8;2,4\n";
+    assert_eq!(table_of(official).0[0], json!(["Column 1", "Column 2", "Column 3", "Invested EUR", "Share %"]));
+    let (table, _) = table_of("Name,Mass,Count\n,kg,\na,1,2\nb,3,4\nc,5,6\n");
+    assert_eq!(table, json!([["Name", "Mass kg", "Count"], [["a", 1, 2], ["b", 3, 4], ["c", 5, 6]]]));
+}
+
+#[test]
+fn day_numbers_measures_and_wrapped_json_are_not_misread_in_silence() {
+    let (table, warnings) = table_of("Order date,Sales\n46037,46037\n46038,46038\n");
+    assert_eq!(table[1][0], json!(["2026-01-15", 46037]));
+    assert!(warnings.contains("“Order date” were read as Excel's dates"), "{warnings}");
+
+    let masses = "Name,Mass,Count\na,5.5 kg,1\nb,7 kg,2\n";
+    assert!(table_of(masses).1.contains("“Mass” has a unit in its cells, as in “5.5 kg”"));
+    let as_number = Reading { formats: [("Mass".into(), Format::Number)].into(), ..Reading::default() };
+    let (shape, table) = read_as(masses.as_bytes(), as_number).unwrap();
+    assert_eq!((&table[1][0][1], shape.columns[1].unit.as_deref()), (&json!(5.5), Some("kg")));
+
+    for wrapped in ["```json\n[{\"a\": 1}]\n```", "// exported\n[{\"a\": 1}]"] {
+        assert!(read_as(wrapped.as_bytes(), Reading::default()).is_err_and(|error| error.to_string().contains("code fence")));
+    }
+}

@@ -43,7 +43,8 @@ impl Marks {
                 _ => run,
             };
         }
-        let marks: [(bool, fn(Run) -> Run); 6] = [
+        type Mark = fn(Run) -> Run;
+        let marks: [(bool, Mark); 6] = [
             (self.bold, Run::bold),
             (self.italic, Run::italic),
             (self.struck, Run::strike),
@@ -91,7 +92,9 @@ impl Marks {
     /// Raw HTML stays text, but for the plain tags.
     pub fn html(&mut self, mut paragraph: Paragraph, html: &str) -> Paragraph {
         for piece in html.split_inclusive('>') {
-            let tag = piece.rsplit_once('<').and_then(|(before, tag)| Some((before, tag.strip_suffix('>')?.trim_end_matches([' ', '/']))));
+            let tag = piece
+                .rsplit_once('<')
+                .and_then(|(before, tag)| Some((before, tag.strip_suffix('>')?.trim_end_matches([' ', '/']))));
             paragraph = match tag.filter(|(_, tag)| PLAIN_TAGS.contains(&tag.trim_start_matches('/'))) {
                 None => self.text(paragraph, piece),
                 Some((before, "br")) => self.text(paragraph, &format!("{before}\n")),
@@ -121,11 +124,17 @@ impl Marks {
                 NodeValue::Math(math) => self.with(|marks| marks.code = true).text(paragraph, math.literal.trim()),
                 NodeValue::Strong(_) => self.with(|marks| marks.bold = true).fill(paragraph, node),
                 NodeValue::Emph(_) => self.with(|marks| marks.italic = true).fill(paragraph, node),
-                NodeValue::Subscript if follows_a_word(node) => self.text(self.with(|_| ()).fill(self.text(paragraph, "~"), node), "~"),
-                NodeValue::Strikethrough(_) | NodeValue::Subscript => self.with(|marks| marks.struck = true).fill(paragraph, node),
+                NodeValue::Subscript if follows_a_word(node) => {
+                    self.text(self.with(|_| ()).fill(self.text(paragraph, "~"), node), "~")
+                }
+                NodeValue::Strikethrough(_) | NodeValue::Subscript => {
+                    self.with(|marks| marks.struck = true).fill(paragraph, node)
+                }
                 NodeValue::Link(link) => self.linked(paragraph, node, link),
                 // The block that holds it draws it.
-                NodeValue::Image(link) if link.url.starts_with(embed::SCHEME) => self.text(paragraph, &plain_text(node)),
+                NodeValue::Image(link) if link.url.starts_with(embed::SCHEME) => {
+                    self.text(paragraph, &plain_text(node))
+                }
                 NodeValue::Image(link) => match inline_picture(&link.url).filter(|_| !self.in_note) {
                     Some(picture) => self.put(paragraph, picture),
                     None => self.linked(paragraph, node, link),
@@ -138,12 +147,15 @@ impl Marks {
     }
 
     fn linked(&self, paragraph: Paragraph, node: Node<'_>, link: &NodeLink) -> Paragraph {
-        let url = url::Url::parse(&link.url).ok().filter(|_| matches!(&*scheme(&link.url), "http" | "https" | "mailto"));
+        let url =
+            url::Url::parse(&link.url).ok().filter(|_| matches!(&*scheme(&link.url), "http" | "https" | "mailto"));
         let url = url.map(String::from);
         let inner = self.with(|marks| marks.link = url.clone().filter(|_| !self.in_note));
         match url {
             Some(url) if node.first_child().is_none() => inner.text(paragraph, &url),
-            Some(url) if self.in_note && plain_text(node) != link.url => self.text(inner.fill(paragraph, node), &format!(" ({url})")),
+            Some(url) if self.in_note && plain_text(node) != link.url => {
+                self.text(inner.fill(paragraph, node), &format!(" ({url})"))
+            }
             _ => inner.fill(paragraph, node),
         }
     }
@@ -174,5 +186,8 @@ pub fn picture(bytes: Vec<u8>) -> Option<Run> {
     let size = imagesize::blob_size(&bytes).ok()?;
     let (width, height, room) = (size.width as f64, size.height as f64, TEXT_WIDTH as f64 * EMU_PER_TWIP);
     let scale = EMU_PER_PIXEL.min(room / width).min(1.3 * room / height);
-    Some(Run::new().add_image(Pic::new_with_dimensions(bytes, 1, 1).size((width * scale) as u32, (height * scale) as u32)))
+    Some(
+        Run::new()
+            .add_image(Pic::new_with_dimensions(bytes, 1, 1).size((width * scale) as u32, (height * scale) as u32)),
+    )
 }

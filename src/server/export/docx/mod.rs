@@ -73,12 +73,12 @@ impl Writer<'_> {
         let (paragraph, left) = (Paragraph::new().style(style), INDENT * (place.lists + place.quotes) as i32);
         let hanging = Some(SpecialIndentType::Hanging(INDENT * 3 / 4));
         match self.marker.take() {
-            Some(Marker::InList(id)) => {
-                paragraph.numbering(NumberingId::new(id), IndentLevel::new((place.lists - 1).min(8))).indent(Some(left), hanging, None, None)
-            }
-            Some(Marker::Task { done }) => {
-                paragraph.indent(Some(left), hanging, None, None).add_run(Marks::default().run(if done { "☑\t" } else { "☐\t" }))
-            }
+            Some(Marker::InList(id)) => paragraph
+                .numbering(NumberingId::new(id), IndentLevel::new((place.lists - 1).min(8)))
+                .indent(Some(left), hanging, None, None),
+            Some(Marker::Task { done }) => paragraph
+                .indent(Some(left), hanging, None, None)
+                .add_run(Marks::default().run(if done { "☑\t" } else { "☐\t" })),
             None if left > 0 => paragraph.indent(Some(left), None, None, None),
             None => paragraph,
         }
@@ -94,17 +94,26 @@ impl Writer<'_> {
             Place { lists: 1.., .. } => "ListParagraph",
             _ => "BodyText",
         };
-        let is_embed = |inner: Node| matches!(&inner.data().value, NodeValue::Image(link) if link.url.starts_with(embed::SCHEME));
+        let is_embed =
+            |inner: Node| matches!(&inner.data().value, NodeValue::Image(link) if link.url.starts_with(embed::SCHEME));
         let is_gap = |inner: Node| matches!(inner.data().value, NodeValue::SoftBreak);
         let paragraph = match &node.data().value {
-            _ if place.depth > MAX_DEPTH => Some(self.start(body, place).add_run(Marks::default().run(&plain_text(node)))),
+            _ if place.depth > MAX_DEPTH => {
+                Some(self.start(body, place).add_run(Marks::default().run(&plain_text(node))))
+            }
             NodeValue::BlockQuote => return self.children(node, Place { quotes: place.quotes + 1, ..place }),
-            NodeValue::List(list) => return self.list(node, (list.list_type == ListType::Ordered).then_some(list.start), place),
+            NodeValue::List(list) => {
+                return self.list(node, (list.list_type == ListType::Ordered).then_some(list.start), place);
+            }
             NodeValue::FootnoteDefinition(_) | NodeValue::LinkReferenceDefinition(_) => return Ok(()),
             NodeValue::ThematicBreak(_) => Some(self.start("Rule", place)),
-            NodeValue::CodeBlock(code) => Some(self.start("Code", place).add_run(Marks::default().run(code.literal.trim_end()))),
+            NodeValue::CodeBlock(code) => {
+                Some(self.start("Code", place).add_run(Marks::default().run(code.literal.trim_end())))
+            }
             NodeValue::HtmlBlock(html) => Some(Marks::default().html(self.start(body, place), html.literal.trim_end())),
-            NodeValue::Heading(heading) => Some(Marks::default().fill(self.start(&format!("Heading{}", heading.level), place), node)),
+            NodeValue::Heading(heading) => {
+                Some(Marks::default().fill(self.start(&format!("Heading{}", heading.level), place), node))
+            }
             NodeValue::Table(table) => {
                 self.written_table(node, &table.alignments);
                 None
@@ -189,13 +198,16 @@ impl Writer<'_> {
         let widths: Vec<_> = wanted.iter().map(|width| width * TEXT_WIDTH / total).collect();
         let row = |(nth, cells): (usize, Vec<Cell>)| {
             let cell = |((paragraph, _), width): (Cell, &usize)| {
-                let cell = TableCell::new().width(*width, WidthType::Dxa).add_paragraph(paragraph.style("TableText").keep_next(nth == 0));
+                let cell = TableCell::new()
+                    .width(*width, WidthType::Dxa)
+                    .add_paragraph(paragraph.style("TableText").keep_next(nth == 0));
                 if nth == 0 { cell.shading(Shading::new().fill(TINT)) } else { cell }
             };
             TableRow::new(cells.into_iter().zip(&widths).map(cell).collect()).cant_split()
         };
         use TableBorderPosition::{Bottom, InsideH, InsideV, Left, Right, Top};
-        let borders = [Top, Left, Bottom, Right, InsideH, InsideV].map(|side| TableBorder::new(side).color(RULE).size(4));
+        let borders =
+            [Top, Left, Bottom, Right, InsideH, InsideV].map(|side| TableBorder::new(side).color(RULE).size(4));
         let table = Table::new(rows.into_iter().enumerate().map(row).collect())
             .set_borders(borders.into_iter().fold(TableBorders::with_empty(), TableBorders::set))
             .margins(TableCellMargins::new().margin(50, 100, 50, 100))

@@ -40,9 +40,15 @@ pub fn blank() -> Docx {
         paragraph("Caption", "caption", 80, 200).size(18).color(MUTED),
         paragraph("FootnoteText", "footnote text", 0, 40).size(18),
         with(paragraph("Figure", "Figure", 120, 0), |lines| lines.keep_next(true)),
-        with(paragraph("Quote", "Quote", 60, 120).color(MUTED), |lines| lines.set_borders(border(ParagraphBorderPosition::Left, 18))),
-        with(paragraph("Rule", "Rule", 0, 160).size(4), |lines| lines.set_borders(border(ParagraphBorderPosition::Bottom, 6))),
-        with(paragraph("Code", "Code", 80, 160).fonts(font("Consolas")).size(19), |lines| lines.shading(Shading::new().fill(TINT))),
+        with(paragraph("Quote", "Quote", 60, 120).color(MUTED), |lines| {
+            lines.set_borders(border(ParagraphBorderPosition::Left, 18))
+        }),
+        with(paragraph("Rule", "Rule", 0, 160).size(4), |lines| {
+            lines.set_borders(border(ParagraphBorderPosition::Bottom, 6))
+        }),
+        with(paragraph("Code", "Code", 80, 160).fonts(font("Consolas")).size(19), |lines| {
+            lines.shading(Shading::new().fill(TINT))
+        }),
         Style::new("CodeText", StyleType::Character).name("Code Text").fonts(font("Consolas")).size(20),
         Style::new("Hyperlink", StyleType::Character).name("Hyperlink").color("3F4BC0").underline("single"),
         {
@@ -67,8 +73,19 @@ pub fn list(id: usize, start: Option<usize>) -> (AbstractNumbering, Numbering) {
             Some(_) => ("decimal", format!("%{}.", depth + 1)),
             None => ("bullet", ["•", "◦", "▪"][depth % 3].into()),
         };
-        Level::new(depth, Start::new(start.unwrap_or(1)), NumberFormat::new(format), LevelText::new(text), LevelJc::new("left"))
-            .indent(Some(INDENT * (depth as i32 + 1)), Some(SpecialIndentType::Hanging(INDENT * 3 / 4)), None, None)
+        Level::new(
+            depth,
+            Start::new(start.unwrap_or(1)),
+            NumberFormat::new(format),
+            LevelText::new(text),
+            LevelJc::new("left"),
+        )
+        .indent(
+            Some(INDENT * (depth as i32 + 1)),
+            Some(SpecialIndentType::Hanging(INDENT * 3 / 4)),
+            None,
+            None,
+        )
     };
     ((0..9).map(level).fold(AbstractNumbering::new(id), AbstractNumbering::add_level), Numbering::new(id, id))
 }

@@ -27,11 +27,17 @@ fn signed_in(app: &App, email: String, session: &str) -> AppResult<WithCookie<Js
     Ok(WithCookie(auth::session_cookie(app, session)?, Json(SignedIn { email })))
 }
 
-pub async fn sign_up(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<WithCookie<Json<SignedIn>>> {
+pub async fn sign_up(
+    State(app): State<Arc<App>>,
+    Body(credentials): Body<Credentials>,
+) -> AppResult<WithCookie<Json<SignedIn>>> {
     signed_in(&app, credentials.address(), &accounts::sign_up(&app, credentials).await?)
 }
 
-pub async fn sign_in(State(app): State<Arc<App>>, Body(credentials): Body<Credentials>) -> AppResult<WithCookie<Json<SignedIn>>> {
+pub async fn sign_in(
+    State(app): State<Arc<App>>,
+    Body(credentials): Body<Credentials>,
+) -> AppResult<WithCookie<Json<SignedIn>>> {
     signed_in(&app, credentials.address(), &accounts::sign_in(&app, credentials).await?)
 }
 
@@ -55,7 +61,11 @@ pub struct Confirmation {
     password: Password,
 }
 
-pub async fn delete(caller: Caller, headers: HeaderMap, Body(Confirmation { password }): Body<Confirmation>) -> AppResult<WithCookie<NoContent>> {
+pub async fn delete(
+    caller: Caller,
+    headers: HeaderMap,
+    Body(Confirmation { password }): Body<Confirmation>,
+) -> AppResult<WithCookie<NoContent>> {
     accounts::delete(&caller, password).await?;
     sign_out(State(caller.app), headers).await
 }

@@ -11,8 +11,8 @@ use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, 
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::server::http::extract::{Body, Path, Query};
 use crate::domain::preview::Storage;
+use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{artifact_list, artifacts, preview_storage};
 use crate::server::{Caller, dataset, edit, off_thread, render};
 

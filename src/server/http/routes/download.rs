@@ -4,15 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::attachment::File;
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, AttachmentId, ThreadId};
-use crate::domain::attachment::File;
-use crate::server::export::{self, Content, ExportFormat};
-use crate::server::http::answers::Download;
 use crate::domain::kind::Kind;
 use crate::domain::table::Table;
 use crate::domain::{file_name, language};
+use crate::server::export::{self, Content, ExportFormat};
+use crate::server::http::answers::Download;
 use crate::server::http::extract::{Path, Query};
 use crate::server::store::{artifacts, attachments};
 use crate::server::{Caller, off_thread, render};
@@ -23,11 +23,7 @@ pub struct Wanted {
     version: Option<i32>,
 }
 
-pub async fn artifact(
-    caller: Caller,
-    Path(id): Path<ArtifactId>,
-    Query(wanted): Query<Wanted>,
-) -> AppResult<Download> {
+pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted): Query<Wanted>) -> AppResult<Download> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
     let (name, content) = off_thread(move || file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
     Ok(Download::named(name, Content::Bytes(content)))
@@ -44,7 +40,11 @@ pub struct Export {
     format: ExportFormat,
 }
 
-pub async fn thread(caller: Caller, Path(thread): Path<ThreadId>, Query(Export { format }): Query<Export>) -> AppResult<Download> {
+pub async fn thread(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Query(Export { format }): Query<Export>,
+) -> AppResult<Download> {
     export::file(&caller, thread, format).await.map(|(name, content)| Download::named(name, content))
 }
 

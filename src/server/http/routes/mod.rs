@@ -15,7 +15,9 @@ mod threads;
 use std::sync::Arc;
 
 use aide::axum::ApiRouter;
-use aide::axum::routing::{delete_with as delete, get_with as get, patch_with as patch, post_with as post, put_with as put};
+use aide::axum::routing::{
+    delete_with as delete, get_with as get, patch_with as patch, post_with as post, put_with as put,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

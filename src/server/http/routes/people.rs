@@ -21,7 +21,11 @@ pub struct Action {
     action: MemberChange,
 }
 
-pub async fn change(caller: Caller, Path(user): Path<UserId>, Body(Action { action }): Body<Action>) -> AppResult<NoContent> {
+pub async fn change(
+    caller: Caller,
+    Path(user): Path<UserId>,
+    Body(Action { action }): Body<Action>,
+) -> AppResult<NoContent> {
     accounts::change_member(&caller, user, action).await.map(|()| NoContent)
 }
 

@@ -11,11 +11,21 @@ use crate::domain::share::{Share, ShareTerms, Shared};
 use crate::server::http::extract::{Body, Origin, Path};
 use crate::server::{Caller, shares, store};
 
-pub async fn of_artifact(caller: Caller, Path(id): Path<ArtifactId>, Origin(origin): Origin, Body(terms): Body<ShareTerms>) -> AppResult<Json<Share>> {
+pub async fn of_artifact(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Origin(origin): Origin,
+    Body(terms): Body<ShareTerms>,
+) -> AppResult<Json<Share>> {
     shares::create(&caller, Shared::Artifact(id), terms, &origin).await.map(Json)
 }
 
-pub async fn of_document(caller: Caller, Path(id): Path<ThreadId>, Origin(origin): Origin, Body(terms): Body<ShareTerms>) -> AppResult<Json<Share>> {
+pub async fn of_document(
+    caller: Caller,
+    Path(id): Path<ThreadId>,
+    Origin(origin): Origin,
+    Body(terms): Body<ShareTerms>,
+) -> AppResult<Json<Share>> {
     shares::create(&caller, Shared::Document(id), terms, &origin).await.map(Json)
 }
 

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use axum::http::{HeaderMap, header};
-use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::IntoResponse;
+use axum::response::sse::{self, KeepAlive, Sse};
 use futures::{Stream, StreamExt};
 use schemars::JsonSchema;
 use serde::Deserialize;

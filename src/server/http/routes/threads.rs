@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::domain::branch::Family;
-use crate::domain::history::TurnHistory;
-use crate::domain::message::Message;
 use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::AppResult;
+use crate::domain::history::TurnHistory;
 use crate::domain::ids::{MessageId, ThreadId};
+use crate::domain::message::Message;
 use crate::domain::thread::{Thread, ThreadChange};
 use crate::server::agent::tools::{self, Envelope, Sight};
 use crate::server::http::extract::{Body, Path, Query};
@@ -93,7 +93,10 @@ pub struct WorkspaceBlock {
     workspace: String,
 }
 
-pub async fn workspace_block(caller: Caller, Path((thread, turn)): Path<(ThreadId, i32)>) -> AppResult<Json<WorkspaceBlock>> {
+pub async fn workspace_block(
+    caller: Caller,
+    Path((thread, turn)): Path<(ThreadId, i32)>,
+) -> AppResult<Json<WorkspaceBlock>> {
     Ok(Json(WorkspaceBlock { workspace: turns::seen(&mut caller.snapshot().await?, thread, turn).await? }))
 }
 

@@ -78,7 +78,17 @@ impl Chat {
     pub fn new(product: &'static str, id: &Value, title: &Value, created_at: &Value) -> Self {
         let (turns, made, files, left_out) = Default::default();
         let created_at = time(created_at).unwrap_or_else(Utc::now);
-        Self { product, id: text(id).into(), title: short(text(title)), pinned: false, created_at, turns, made, files, left_out }
+        Self {
+            product,
+            id: text(id).into(),
+            title: short(text(title)),
+            pinned: false,
+            created_at,
+            turns,
+            made,
+            files,
+            left_out,
+        }
     }
 
     pub fn turns(&self) -> usize {
@@ -155,14 +165,21 @@ impl Chat {
             "markdown" | "document" | "text/markdown" => (Kind::Markdown, None),
             "mermaid" | "application/vnd.ant.mermaid" => (Kind::Mermaid, None),
             "react" | "jsx" | "tsx" | "application/vnd.ant.react" => (Kind::React, None),
-            language => (Kind::Code, Some(language.to_owned()).filter(|language| !language.is_empty() && !language.contains('/'))),
+            language => (
+                Kind::Code,
+                Some(language.to_owned()).filter(|language| !language.is_empty() && !language.contains('/')),
+            ),
         };
         let title = short(if title.trim().is_empty() { key } else { title });
         self.keep(key, Draft::text(kind, title, &Text { content: content.into(), language, cut_off: false }));
     }
 
     pub fn last_key(&self) -> String {
-        self.made.iter().max_by_key(|(_, kept)| kept.versions.last().map(|last| last.turn_index)).map(|made| made.0.clone()).unwrap_or_default()
+        self.made
+            .iter()
+            .max_by_key(|(_, kept)| kept.versions.last().map(|last| last.turn_index))
+            .map(|made| made.0.clone())
+            .unwrap_or_default()
     }
 
     /// `change` gives the next text, or none where the edit does not fit.
@@ -189,7 +206,8 @@ impl Chat {
         kept.title.clone_from(&version.title);
         kept.versions.push(version);
         let pick = Pick::at(kept.id, kept.versions.len() as i32);
-        let (tool, verb) = if pick.version == Some(1) { ("create_artifact", "Created") } else { ("edit_artifact", "Edited") };
+        let (tool, verb) =
+            if pick.version == Some(1) { ("create_artifact", "Created") } else { ("edit_artifact", "Edited") };
         let turn = self.turn();
         turn.status = Status::Done;
         turn.reply.steps.push(Step {
@@ -210,10 +228,19 @@ impl Chat {
         for (index, turn) in (1..).zip(&turns) {
             add_detected(&mut artifacts, made, index, turn);
         }
-        let left_out: Vec<_> = left_out.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| counted(count, what)).collect();
+        let left_out: Vec<_> =
+            left_out.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| counted(count, what)).collect();
         let updated_at = turns.iter().map(|turn| turn.started_at).max().unwrap_or(created_at);
         Converted {
-            archive: Archive { title: Some(title), pinned, created_at, updated_at, turns, artifacts, ..Archive::default() },
+            archive: Archive {
+                title: Some(title),
+                pinned,
+                created_at,
+                updated_at,
+                turns,
+                artifacts,
+                ..Archive::default()
+            },
             files,
             left_out: (!left_out.is_empty()).then(|| format!("Imported without {}.", left_out.join(", "))),
         }
@@ -221,11 +248,27 @@ impl Chat {
 }
 
 fn blank(index: usize) -> Kept {
-    Kept { id: ArtifactId(index as i64 + 1), earlier_ids: Vec::new(), title: None, written_title: None, storage: None, versions: Vec::new() }
+    Kept {
+        id: ArtifactId(index as i64 + 1),
+        earlier_ids: Vec::new(),
+        title: None,
+        written_title: None,
+        storage: None,
+        versions: Vec::new(),
+    }
 }
 
 fn version(Draft { artifact_type, title, payload }: Draft, turn: usize, created_at: DateTime<Utc>) -> KeptVersion {
-    KeptVersion { artifact_type, title, payload, author: Author::Agent, turn_index: turn as i32, ordinal: None, body_key: None, created_at }
+    KeptVersion {
+        artifact_type,
+        title,
+        payload,
+        author: Author::Agent,
+        turn_index: turn as i32,
+        ordinal: None,
+        body_key: None,
+        created_at,
+    }
 }
 
 /// By the rules of a live reply. The first `made` artifacts are the product's own, and stay as they are.
@@ -234,7 +277,8 @@ fn add_detected(artifacts: &mut Vec<Kept>, made: usize, index: usize, turn: &Tur
     if found.is_empty() {
         return;
     }
-    let mut recent: Vec<_> = artifacts[made..].iter().rev().filter_map(|kept| Some((kept, kept.versions.last()?))).collect();
+    let mut recent: Vec<_> =
+        artifacts[made..].iter().rev().filter_map(|kept| Some((kept, kept.versions.last()?))).collect();
     recent.sort_by_key(|(_, latest)| std::cmp::Reverse(latest.turn_index));
     let as_stored = |(kept, latest): (&Kept, &KeptVersion)| Artifact {
         id: kept.id,
@@ -261,6 +305,10 @@ fn add_detected(artifacts: &mut Vec<Kept>, made: usize, index: usize, turn: &Tur
         }
         let version = version(found.draft(short(&title)), index, turn.started_at);
         artifacts[place].title.clone_from(&version.title);
-        artifacts[place].versions.push(KeptVersion { ordinal: Some(ordinal), body_key: Some(found.body_key), ..version });
+        artifacts[place].versions.push(KeptVersion {
+            ordinal: Some(ordinal),
+            body_key: Some(found.body_key),
+            ..version
+        });
     }
 }

@@ -11,7 +11,8 @@ pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
     let id = given.get("conversation_id").filter(|id| id.is_string()).unwrap_or(&given["id"]);
     let mut chat = Chat::new("ChatGPT", id, &given["title"], &given["create_time"]);
     let nodes = || given["mapping"].as_object().into_iter().flatten();
-    let newest = || nodes().max_by_key(|(_, node)| time(&node["message"]["create_time"])).map_or("", |(id, _)| id.as_str());
+    let newest =
+        || nodes().max_by_key(|(_, node)| time(&node["message"]["create_time"])).map_or("", |(id, _)| id.as_str());
     let last = given["current_node"].as_str().filter(|id| given["mapping"].get(id).is_some()).unwrap_or_else(newest);
     let shown = path(last, |id| given["mapping"].get(id).map(|node| (&node["message"], text(&node["parent"]))));
 
@@ -57,7 +58,8 @@ fn with_citations(words: &str, metadata: &Value) -> String {
     for part in parts {
         let (inside, rest) = part.split_once('\u{e201}').unwrap_or(("", part));
         let marker = format!("\u{e200}{inside}\u{e201}");
-        let reference = items(&metadata["content_references"]).iter().find(|reference| reference["matched_text"] == marker);
+        let reference =
+            items(&metadata["content_references"]).iter().find(|reference| reference["matched_text"] == marker);
         cited.extend([reference.map_or("", |reference| text(&reference["alt"])), rest]);
     }
     cited.replace(|c| ('\u{e200}'..='\u{e206}').contains(&c), "")
@@ -77,7 +79,9 @@ fn attach(chat: &mut Chat, pointer: &str, metadata: &Value, zip: Option<&Packed>
 fn create_canvas(chat: &mut Chat, arguments: &str) {
     let canvas: Value = serde_json::from_str(arguments).unwrap_or_default();
     match canvas["content"].as_str() {
-        Some(content) => chat.create(text(&canvas["name"]), "", text(&canvas["type"]).trim_start_matches("code/"), content),
+        Some(content) => {
+            chat.create(text(&canvas["name"]), "", text(&canvas["type"]).trim_start_matches("code/"), content)
+        }
         None => chat.leave_out(TOOL_CALLS, 1),
     }
 }
@@ -90,15 +94,22 @@ fn update_canvas(chat: &mut Chat, arguments: &str) {
 /// The pattern and its replacement are Python's. `.*` rewrites everything, and its replacement is plain text.
 fn updated(content: String, update: &Value) -> Option<String> {
     let (pattern, replacement) = (update["pattern"].as_str()?, update["replacement"].as_str()?);
-    let regex = RegexBuilder::new(pattern).dot_matches_new_line(true).build().ok().filter(|regex| regex.is_match(&content))?;
+    let regex =
+        RegexBuilder::new(pattern).dot_matches_new_line(true).build().ok().filter(|regex| regex.is_match(&content))?;
     if pattern == ".*" {
         return Some(regex.replace(&content, NoExpand(replacement)).into());
     }
     let group = Regex::new(r"\\(\d)|\\g<(\d+)>").ok()?;
     let mut room = limits::PAYLOAD.bytes;
     let expand = |found: &Captures| {
-        let captured = |named: &Captures| found.get(named.get(1).or(named.get(2))?.as_str().parse().ok()?).map(|text| text.as_str().to_owned());
-        let expanded = if room == 0 { "".into() } else { group.replace_all(replacement, |named: &Captures| captured(named).unwrap_or_else(|| named[0].into())) };
+        let captured = |named: &Captures| {
+            found.get(named.get(1).or(named.get(2))?.as_str().parse().ok()?).map(|text| text.as_str().to_owned())
+        };
+        let expanded = if room == 0 {
+            "".into()
+        } else {
+            group.replace_all(replacement, |named: &Captures| captured(named).unwrap_or_else(|| named[0].into()))
+        };
         room = room.saturating_sub(expanded.len());
         expanded.into_owned()
     };

@@ -13,7 +13,8 @@ pub fn read(given: &Value) -> Chat {
     // Older exports name no parents, and are one line.
     if all.iter().skip(1).all(|message| message["parent_message_uuid"].is_string()) {
         let by_id: HashMap<_, _> = all.iter().map(|message| (text(&message["uuid"]), message)).collect();
-        let newest = all.iter().max_by_key(|message| time(&message["created_at"])).map_or("", |message| text(&message["uuid"]));
+        let newest =
+            all.iter().max_by_key(|message| time(&message["created_at"])).map_or("", |message| text(&message["uuid"]));
         let last = given["current_leaf_message_uuid"].as_str().filter(|id| by_id.contains_key(id)).unwrap_or(newest);
         shown = path(last, |id| by_id.get(id).map(|message| (*message, text(&message["parent_message_uuid"]))));
         let parents: HashSet<_> = all.iter().map(|message| text(&message["parent_message_uuid"])).collect();
@@ -37,7 +38,10 @@ pub fn read(given: &Value) -> Chat {
 /// An export has the text of an attached document, and only the names of other files.
 fn ask(chat: &mut Chat, message: &Value) {
     let blocks: Vec<_> = items(&message["content"]).iter().filter_map(|block| block["text"].as_str()).collect();
-    chat.ask(&if blocks.is_empty() { text(&message["text"]).into() } else { blocks.join("\n\n") }, time(&message["created_at"]));
+    chat.ask(
+        &if blocks.is_empty() { text(&message["text"]).into() } else { blocks.join("\n\n") },
+        time(&message["created_at"]),
+    );
     let attachments = items(&message["attachments"]);
     for file in attachments {
         chat.attach(text(&file["file_name"]), file["extracted_content"].as_str().map(Into::into));
@@ -61,7 +65,9 @@ fn answer(chat: &mut Chat, reply: &str) {
     for part in parts {
         let (tag, body) = part.split_once("\">").unwrap_or(("", part));
         let (content, rest) = body.split_once("</antArtifact>").unwrap_or((body, ""));
-        let attribute = |name: &str| tag.split_once(&format!("{name}=\"")).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default();
+        let attribute = |name: &str| {
+            tag.split_once(&format!("{name}=\"")).and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default()
+        };
         create(chat, ["identifier", "title", "type", "language"].map(attribute), content.trim_start_matches('\n'));
         say(chat, rest);
     }
@@ -73,14 +79,21 @@ fn create(chat: &mut Chat, [key, title, media_type, language]: [&str; 4], conten
 
 fn use_tool(chat: &mut Chat, tool: &str, input: &Value) {
     let field = |name: &str| text(&input[name]);
-    let replace = |content: &str| content.contains(field("old_str")).then(|| content.replacen(field("old_str"), field("new_str"), 1));
+    let replace = |content: &str| {
+        content.contains(field("old_str")).then(|| content.replacen(field("old_str"), field("new_str"), 1))
+    };
     match (tool, field("command")) {
         ("artifacts", "create") => create(chat, ["id", "title", "type", "language"].map(field), field("content")),
         ("artifacts", "rewrite") => chat.revise(field("id"), |_| Some(field("content").into())),
         ("artifacts", "update") => chat.revise(field("id"), replace),
         ("create_file", _) => {
             let name = field("path").rsplit('/').next().unwrap_or_default();
-            chat.create(field("path"), name, name.rsplit_once('.').map_or("", |(_, extension)| extension), field("file_text"));
+            chat.create(
+                field("path"),
+                name,
+                name.rsplit_once('.').map_or("", |(_, extension)| extension),
+                field("file_text"),
+            );
         }
         ("str_replace", _) => chat.revise(field("path"), replace),
         _ => chat.leave_out(TOOL_CALLS, 1),

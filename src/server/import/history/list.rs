@@ -55,7 +55,8 @@ impl<'de> Visitor<'de> for Items<'_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
         while let Some(item) = items.next_element::<Box<RawValue>>()? {
             self.position.item_start.set(self.position.read.get());
-            (self.take)(item.get(), self.position.read.get()).map_err(|error| A::Error::custom(self.refusal.insert(error)))?;
+            (self.take)(item.get(), self.position.read.get())
+                .map_err(|error| A::Error::custom(self.refusal.insert(error)))?;
         }
         Ok(())
     }
@@ -68,7 +69,11 @@ pub fn each(input: &mut dyn Read, take: Take) -> AppResult<()> {
     let mut text = BufReader::new(text);
     let opening = text.fill_buf().map_err(super::broken)?.trim_ascii_start().first().copied();
     let outcome = match opening {
-        Some(b'[') => serde_json::Deserializer::from_reader(text).deserialize_seq(Items { take, position: &position, refusal: &mut refusal }),
+        Some(b'[') => serde_json::Deserializer::from_reader(text).deserialize_seq(Items {
+            take,
+            position: &position,
+            refusal: &mut refusal,
+        }),
         Some(b'{') => serde_json::Deserializer::from_reader(text).into_iter::<Box<RawValue>>().try_for_each(|item| {
             let item = item?;
             position.item_start.set(position.read.get());

@@ -36,7 +36,8 @@ pub fn is_export(name: &str) -> bool {
 pub async fn import(caller: &Caller, file: Arc<NamedTempFile>, within: Option<(Packed, Vec<String>)>) -> AppResult<()> {
     let (sender, mut chats) = mpsc::channel(1);
     let reading = caller.clone();
-    let reader = off_thread(move || read(&reading, &file, within, &|chat| sender.blocking_send(chat).map_err(internal)));
+    let reader =
+        off_thread(move || read(&reading, &file, within, &|chat| sender.blocking_send(chat).map_err(internal)));
     let writer = async {
         while let Some(chat) = chats.recv().await {
             let title = chat.title.clone();
@@ -50,12 +51,19 @@ pub async fn import(caller: &Caller, file: Arc<NamedTempFile>, within: Option<(P
     tokio::try_join!(reader, writer)?.0
 }
 
-fn read(caller: &Caller, file: &NamedTempFile, within: Option<(Packed, Vec<String>)>, send: &dyn Fn(Chat) -> AppResult<()>) -> AppResult<()> {
+fn read(
+    caller: &Caller,
+    file: &NamedTempFile,
+    within: Option<(Packed, Vec<String>)>,
+    send: &dyn Fn(Chat) -> AppResult<()>,
+) -> AppResult<()> {
     let (mut seen, mut known) = (0, 0);
     let mut read_list = |input: &mut dyn std::io::Read, size: u64, (nth, of): (usize, usize), zip: Option<&Packed>| {
         list::each(input, &mut |json, position| {
             seen += 1;
-            tell(caller, |report| report.progress = (nth as f64 + (position as f64 / size as f64).min(1.0)) / of as f64);
+            tell(caller, |report| {
+                report.progress = (nth as f64 + (position as f64 / size as f64).min(1.0)) / of as f64
+            });
             match parse(json, zip) {
                 Ok(chat) => {
                     known += 1;
@@ -103,7 +111,8 @@ fn parse(json: &str, zip: Option<&Packed>) -> AppResult<Chat> {
     } else if given["chat_messages"].is_array() {
         claude::read(&given)
     } else {
-        open_webui::read(&given).ok_or_else(|| AppError::invalid("It is not a chat from ChatGPT, Claude or Open WebUI."))?
+        open_webui::read(&given)
+            .ok_or_else(|| AppError::invalid("It is not a chat from ChatGPT, Claude or Open WebUI."))?
     };
     let id = if chat.id.is_empty() { json } else { &chat.id };
     chat.id = format!("{}:{}", chat.product, hex::encode(Sha256::digest(id)));

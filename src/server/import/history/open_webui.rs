@@ -10,11 +10,15 @@ pub fn read(given: &Value) -> Option<Chat> {
     let inner = given.get("chat").unwrap_or(given);
     let tree = inner["history"]["messages"].as_object()?;
     let either = |outer: &str, own: &str| given.get(outer).unwrap_or(&inner[own]);
-    let mut chat = Chat::new("Open WebUI", either("id", "id"), either("title", "title"), either("created_at", "timestamp"));
+    let mut chat =
+        Chat::new("Open WebUI", either("id", "id"), either("title", "title"), either("created_at", "timestamp"));
     chat.pinned = given["pinned"] == true;
     let newest = tree.iter().max_by_key(|(_, message)| time(&message["timestamp"])).map_or("", |(id, _)| id.as_str());
     let last = inner["history"]["currentId"].as_str().filter(|id| tree.contains_key(*id)).unwrap_or(newest);
-    chat.leave_out(OTHER_BRANCHES, tree.iter().filter(|(id, message)| items(&message["childrenIds"]).is_empty() && *id != last).count());
+    chat.leave_out(
+        OTHER_BRANCHES,
+        tree.iter().filter(|(id, message)| items(&message["childrenIds"]).is_empty() && *id != last).count(),
+    );
     for message in path(last, |id| tree.get(id).map(|message| (message, text(&message["parentId"])))) {
         match text(&message["role"]) {
             "user" => {
@@ -57,9 +61,14 @@ fn answer(chat: &mut Chat, content: &str) {
         rest = rest.trim_start_matches('\n');
         if kind == "reasoning" {
             let quoted = block.split_once("</summary>").map_or("", |(_, body)| body);
-            let lines: Vec<_> = quoted.lines().map(|line| line.trim_start_matches("&gt;").trim_start_matches('>').trim_start()).collect();
+            let lines: Vec<_> = quoted
+                .lines()
+                .map(|line| line.trim_start_matches("&gt;").trim_start_matches('>').trim_start())
+                .collect();
             let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#x27;", "'"), ("&amp;", "&")];
-            chat.think(&entities.into_iter().fold(lines.join("\n"), |text, (entity, plain)| text.replace(entity, plain)));
+            chat.think(
+                &entities.into_iter().fold(lines.join("\n"), |text, (entity, plain)| text.replace(entity, plain)),
+            );
         } else {
             chat.leave_out(TOOL_CALLS, 1);
         }

@@ -140,8 +140,13 @@ fn nests_modestly(markdown: &str) -> bool {
 /// What `stand_in` gives is our own markup, and goes in after the sanitiser.
 fn render(markdown: &str, audience: Audience, stand_in: StandIn) -> String {
     let (scope, inert) = if let Audience::Owner(scope) = audience { (scope, false) } else { ("", true) };
-    let extras =
-        Extras { highlight: Some(code::highlight), math: Some(typeset), plain_tags: nests_modestly(markdown), scope, inert };
+    let extras = Extras {
+        highlight: Some(code::highlight),
+        math: Some(typeset),
+        plain_tags: nests_modestly(markdown),
+        scope,
+        inert,
+    };
     let mut fillings = Vec::new();
     let mut slot = |code: &NodeCodeBlock, line: usize| {
         fillings.push(stand_in(code, line)?);
@@ -172,7 +177,11 @@ pub fn reply(message: &Message) -> Vec<String> {
             let place = placed.iter().find(|place| *place.lines.start() == line)?;
             Some(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded))
         };
-        rendered.push(render(&repair(segment).text, Audience::Owner(&format!("m{}-{nth}-", message.id)), &mut stand_in));
+        rendered.push(render(
+            &repair(segment).text,
+            Audience::Owner(&format!("m{}-{nth}-", message.id)),
+            &mut stand_in,
+        ));
     }
     // An article has no fence to stand in for.
     if let Some(last) = rendered.last_mut() {

@@ -9,7 +9,11 @@ use crate::domain::ids::ThreadId;
 use crate::domain::message::{Status, StepStatus};
 use crate::server::store::{Tx, preview_storage, turns};
 
-async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(tx: &mut Tx, thread: ThreadId, select: &'static str) -> AppResult<Vec<T>> {
+async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(
+    tx: &mut Tx,
+    thread: ThreadId,
+    select: &'static str,
+) -> AppResult<Vec<T>> {
     let rows: Vec<Json<T>> = sqlx::query_scalar(select).bind(thread).fetch_all(tx.db()).await?;
     Ok(rows.into_iter().map(|Json(row)| row).collect())
 }
@@ -42,7 +46,8 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     let last = archive.turns.len() as i32;
     if let Some(running) = archive.turns.last_mut().filter(|turn| turn.status == Status::Running) {
         let so_far = turns::reply(tx, thread, last).await?;
-        (running.reply.text, running.reply.reasoning, running.status) = (so_far.text, so_far.reasoning, Status::Interrupted);
+        (running.reply.text, running.reply.reasoning, running.status) =
+            (so_far.text, so_far.reasoning, Status::Interrupted);
         running.reply.steps.retain(|step| step.status != StepStatus::Running);
     }
 
@@ -54,7 +59,8 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
         FROM artifacts a WHERE thread_id = $1 ORDER BY id";
     archive.artifacts = rows(tx, thread, artifacts).await?;
     for artifact in &mut archive.artifacts {
-        artifact.storage = Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
+        artifact.storage =
+            Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
     }
 
     let datasets = "SELECT jsonb_build_object(

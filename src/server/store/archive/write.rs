@@ -31,7 +31,8 @@ impl Batches {
         match self.0.last_mut().filter(|last| last.table == table && last.rows.len() < BATCH_BYTES) {
             Some(batch) => batch.rows.extend([",", &row.to_string()]),
             None => {
-                let columns: Vec<_> = row.as_object().into_iter().flat_map(|row| row.keys().map(String::as_str)).collect();
+                let columns: Vec<_> =
+                    row.as_object().into_iter().flat_map(|row| row.keys().map(String::as_str)).collect();
                 self.0.push(Batch { table, columns: columns.join(", "), rows: row.to_string() });
             }
         }
@@ -56,13 +57,16 @@ fn words(text: &str) -> String {
 }
 
 async fn fresh_ids(tx: &mut Tx, table: &str, count: usize) -> AppResult<Vec<i64>> {
-    let query = sqlx::query_scalar("SELECT nextval(pg_get_serial_sequence($1, 'id')) FROM generate_series(1, $2) ORDER BY 1");
+    let query =
+        sqlx::query_scalar("SELECT nextval(pg_get_serial_sequence($1, 'id')) FROM generate_series(1, $2) ORDER BY 1");
     Ok(query.bind(table).bind(count as i64).fetch_all(tx.db()).await?)
 }
 
 /// How many turns the user's chat from that origin has, if they have it.
 pub async fn turns_imported(tx: &mut Tx, origin: &str, own: Option<ThreadId>) -> AppResult<Option<i32>> {
-    let query = sqlx::query_scalar("SELECT last_turn FROM threads WHERE user_id = $1 AND (imported_from = $2 OR id = $3) AND NOT deleted");
+    let query = sqlx::query_scalar(
+        "SELECT last_turn FROM threads WHERE user_id = $1 AND (imported_from = $2 OR id = $3) AND NOT deleted",
+    );
     Ok(query.bind(tx.user).bind(origin).bind(own).fetch_optional(tx.db()).await?)
 }
 
@@ -73,10 +77,16 @@ pub struct Written {
 }
 
 /// `datasets` are stored already. A user has one chat from each `origin`.
-pub async fn write(tx: &mut Tx, mut archive: Archive, datasets: HashMap<DatasetId, DatasetId>, origin: Option<String>) -> AppResult<Written> {
+pub async fn write(
+    tx: &mut Tx,
+    mut archive: Archive,
+    datasets: HashMap<DatasetId, DatasetId>,
+    origin: Option<String>,
+) -> AppResult<Written> {
     let thread: ThreadId = sqlx::query_scalar("SELECT gen_random_uuid()").fetch_one(tx.db()).await?;
     let messages = fresh_ids(tx, "messages", 2 * archive.turns.len()).await?;
-    let artifacts: Vec<_> = fresh_ids(tx, "artifacts", archive.artifacts.len()).await?.into_iter().map(ArtifactId).collect();
+    let artifacts: Vec<_> =
+        fresh_ids(tx, "artifacts", archive.artifacts.len()).await?.into_iter().map(ArtifactId).collect();
     let user = tx.user;
     let (batches, attachments, storages) = off_thread(move || {
         archive.check()?;
@@ -87,11 +97,16 @@ pub async fn write(tx: &mut Tx, mut archive: Archive, datasets: HashMap<DatasetI
         add_turns(add, &archive, thread, &messages);
         add_artifacts(add, &archive, thread, &messages);
         for dataset in &archive.datasets {
-            add("thread_datasets", json!({"thread_id": thread, "dataset_id": datasets.get(&dataset.id), "turn_index": dataset.turn_index}));
+            add(
+                "thread_datasets",
+                json!({"thread_id": thread, "dataset_id": datasets.get(&dataset.id), "turn_index": dataset.turn_index}),
+            );
         }
         let said = archive.turns.into_iter().flat_map(|turn| [turn.question, turn.reply]).zip(messages);
-        let attachments: Vec<_> = said.flat_map(|(said, id)| said.attachments.into_iter().map(move |file| (MessageId(id), file))).collect();
-        let storages: Vec<_> = archive.artifacts.into_iter().filter_map(|artifact| Some((artifact.id, artifact.storage?))).collect();
+        let attachments: Vec<_> =
+            said.flat_map(|(said, id)| said.attachments.into_iter().map(move |file| (MessageId(id), file))).collect();
+        let storages: Vec<_> =
+            archive.artifacts.into_iter().filter_map(|artifact| Some((artifact.id, artifact.storage?))).collect();
         AppResult::Ok((batches, attachments, storages))
     })
     .await??;
@@ -104,18 +119,33 @@ pub async fn write(tx: &mut Tx, mut archive: Archive, datasets: HashMap<DatasetI
 
 type Add<'a> = &'a mut dyn FnMut(&'static str, Value);
 
-fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<String>, Replayed { content, wholes }: Replayed) {
+fn add_thread(
+    add: Add,
+    archive: &Archive,
+    thread: ThreadId,
+    origin: Option<String>,
+    Replayed { content, wholes }: Replayed,
+) {
     let Archive { title, pinned, brief, created_at, updated_at, pending, offers, revisions, turns, .. } = archive;
-    add("threads", json!({
-        "id": thread, "title": title, "title_words": words(title.as_deref().unwrap_or_default()), "pinned": pinned,
-        "last_turn": turns.len(), "brief": brief, "created_at": created_at, "updated_at": updated_at, "imported_from": origin,
-    }));
-    add("documents", json!({"thread_id": thread, "content": content, "revision": revisions.len(), "pending": pending, "offers": offers}));
+    add(
+        "threads",
+        json!({
+            "id": thread, "title": title, "title_words": words(title.as_deref().unwrap_or_default()), "pinned": pinned,
+            "last_turn": turns.len(), "brief": brief, "created_at": created_at, "updated_at": updated_at, "imported_from": origin,
+        }),
+    );
+    add(
+        "documents",
+        json!({"thread_id": thread, "content": content, "revision": revisions.len(), "pending": pending, "offers": offers}),
+    );
     for (number, revision) in (1..).zip(revisions) {
-        add("document_revisions", json!({
-            "thread_id": thread, "revision": number, "author": revision.author, "turn_index": revision.turn_index,
-            "cause": revision.cause, "splices": revision.splices, "whole": wholes.get(&number), "created_at": revision.created_at,
-        }));
+        add(
+            "document_revisions",
+            json!({
+                "thread_id": thread, "revision": number, "author": revision.author, "turn_index": revision.turn_index,
+                "cause": revision.cause, "splices": revision.splices, "whole": wholes.get(&number), "created_at": revision.created_at,
+            }),
+        );
     }
 }
 
@@ -123,21 +153,34 @@ fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<Stri
 fn add_turns(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]) {
     let turns = || (1..).zip(&archive.turns);
     for (index, turn) in turns() {
-        add("turns", json!({
-            "thread_id": thread, "turn_index": index, "status": turn.status, "error": turn.error, "design": turn.design,
-            "selection": turn.selection, "report": turn.report, "seen": turn.seen,
-            "lease_until": turn.started_at, "started_at": turn.started_at, "finished_at": turn.finished_at,
-        }));
+        add(
+            "turns",
+            json!({
+                "thread_id": thread, "turn_index": index, "status": turn.status, "error": turn.error, "design": turn.design,
+                "selection": turn.selection, "report": turn.report, "seen": turn.seen,
+                "lease_until": turn.started_at, "started_at": turn.started_at, "finished_at": turn.finished_at,
+            }),
+        );
     }
     for (index, turn) in turns() {
-        add("snapshots", json!({"thread_id": thread, "turn_index": index - 1, "revision": turn.revision_before, "brief": turn.brief_before}));
+        add(
+            "snapshots",
+            json!({"thread_id": thread, "turn_index": index - 1, "revision": turn.revision_before, "brief": turn.brief_before}),
+        );
     }
-    let said = || turns().flat_map(|(index, turn)| [(index, turn, "user", &turn.question), (index, turn, "assistant", &turn.reply)]).zip(messages);
+    let said = || {
+        turns()
+            .flat_map(|(index, turn)| [(index, turn, "user", &turn.question), (index, turn, "assistant", &turn.reply)])
+            .zip(messages)
+    };
     for ((index, turn, role, Said { text, reasoning, steps, starred, .. }), id) in said() {
-        add("messages", json!({
-            "id": id, "thread_id": thread, "turn_index": index, "role": role, "text": text, "reasoning": reasoning,
-            "steps": steps, "starred": starred, "created_at": turn.started_at,
-        }));
+        add(
+            "messages",
+            json!({
+                "id": id, "thread_id": thread, "turn_index": index, "role": role, "text": text, "reasoning": reasoning,
+                "steps": steps, "starred": starred, "created_at": turn.started_at,
+            }),
+        );
     }
     for ((.., message), id) in said() {
         add("message_words", json!({"message_id": id, "words": words(&message.text)}));
@@ -145,22 +188,33 @@ fn add_turns(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]) {
 }
 
 fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]) {
-    let artifacts = || archive.artifacts.iter().filter_map(|artifact| Some((artifact, artifact.versions.first()?, artifact.versions.last()?)));
+    let artifacts = || {
+        archive
+            .artifacts
+            .iter()
+            .filter_map(|artifact| Some((artifact, artifact.versions.first()?, artifact.versions.last()?)))
+    };
     for (artifact, first, last) in artifacts() {
-        add("artifacts", json!({
-            "id": artifact.id, "thread_id": thread, "turn_index": first.turn_index, "artifact_type": last.artifact_type,
-            "title": artifact.title, "language": last.draft().language(), "version": artifact.versions.len(),
-            "written_title": artifact.written_title, "created_at": first.created_at, "updated_at": last.created_at,
-        }));
+        add(
+            "artifacts",
+            json!({
+                "id": artifact.id, "thread_id": thread, "turn_index": first.turn_index, "artifact_type": last.artifact_type,
+                "title": artifact.title, "language": last.draft().language(), "version": artifact.versions.len(),
+                "written_title": artifact.written_title, "created_at": first.created_at, "updated_at": last.created_at,
+            }),
+        );
     }
     for (artifact, ..) in artifacts() {
         for (number, version) in (1..).zip(&artifact.versions) {
             let reply = version.ordinal.map(|_| messages[2 * version.turn_index as usize - 1]);
-            add("artifact_versions", json!({
-                "artifact_id": artifact.id, "version": number, "artifact_type": version.artifact_type, "payload": version.payload,
-                "title": version.title, "language": version.draft().language(), "author": version.author, "turn_index": version.turn_index,
-                "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
-            }));
+            add(
+                "artifact_versions",
+                json!({
+                    "artifact_id": artifact.id, "version": number, "artifact_type": version.artifact_type, "payload": version.payload,
+                    "title": version.title, "language": version.draft().language(), "author": version.author, "turn_index": version.turn_index,
+                    "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
+                }),
+            );
         }
     }
     for (artifact, _, last) in artifacts() {

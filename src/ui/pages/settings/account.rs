@@ -44,7 +44,8 @@ pub fn OwnAccount(email: String) -> impl IntoView {
         event.prevent_default();
         let detail = "All your chats, documents, artifacts, files and links will be deleted for good.".into();
         tasks.attempt(async move {
-            if confirmations.ask(Question { title: "Delete your account?", detail, action: "Delete everything" }).await {
+            if confirmations.ask(Question { title: "Delete your account?", detail, action: "Delete everything" }).await
+            {
                 delete_account(typed(proof)).await?;
                 to_login.run(());
             }

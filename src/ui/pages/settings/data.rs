@@ -63,9 +63,14 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
     let state = move || match (busy.get(), report.get()) {
         (false, report) => outcome(report),
         (true, ImportReport { running, progress, imported, .. }) => {
-            let said = if running { format!("Importing… {} so far", counted_large(imported, "chat")) } else { "Uploading…".into() };
+            let said = if running {
+                format!("Importing… {} so far", counted_large(imported, "chat"))
+            } else {
+                "Uploading…".into()
+            };
             let share = move || if running { progress } else { sent.get() };
-            view! { <div class="upload"><span>{said}</span><progress aria-label="Import" value=share></progress></div> }.into_any()
+            view! { <div class="upload"><span>{said}</span><progress aria-label="Import" value=share></progress></div> }
+                .into_any()
         }
     };
     view! {

@@ -12,8 +12,14 @@ use crate::ui::widgets::{Confirmations, Icon, IconButton, Question};
 fn question(email: &str, change: MemberChange) -> Option<Question> {
     let (title, detail, action) = match change {
         MemberChange::Enable => return None,
-        MemberChange::Disable => ("Disable this account?", "will be signed out, and their tokens and links will stop working. Their work is kept.", "Disable"),
-        MemberChange::MakeAdmin => ("Hand over?", "will look after the models and the accounts, and you no longer will.", "Make admin"),
+        MemberChange::Disable => (
+            "Disable this account?",
+            "will be signed out, and their tokens and links will stop working. Their work is kept.",
+            "Disable",
+        ),
+        MemberChange::MakeAdmin => {
+            ("Hand over?", "will look after the models and the accounts, and you no longer will.", "Make admin")
+        }
     };
     Some(Question { title, detail: format!("{email} {detail}"), action })
 }
@@ -33,11 +39,16 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
                     return Ok(());
                 }
                 change_user(id, change).await?;
-                if change == MemberChange::MakeAdmin { reload.run(()) } else { disabled.set(change == MemberChange::Disable) }
+                if change == MemberChange::MakeAdmin {
+                    reload.run(())
+                } else {
+                    disabled.set(change == MemberChange::Disable)
+                }
                 Ok(())
             });
         };
-        let switch = move |_| change(if disabled.get_untracked() { MemberChange::Enable } else { MemberChange::Disable });
+        let switch =
+            move |_| change(if disabled.get_untracked() { MemberChange::Enable } else { MemberChange::Disable });
         let actions = (!is_admin).then(|| view! {
             <button type="button" class="button small" hidden=disabled on:click=move |_| change(MemberChange::MakeAdmin)>"Make admin"</button>
             <button type="button" class="button small" on:click=switch>{move || if disabled.get() { "Enable" } else { "Disable" }}</button>
