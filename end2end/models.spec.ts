@@ -62,7 +62,7 @@ test("a reply shows its reasoning folded, its model and tokens, and what the mod
   await ui.open(`/c/${await api.createChatWith("The budget is 731.")}`);
   model.reply(reasoning("Private thought"), "Public answer");
   await ui.ask("Go");
-  await expect(ui.answer).toHaveText(/^Reasoning · \d+ s\s*Public answer$/);
+  await expect(ui.answer).toHaveText(/^Reasoning · \d+ s\s*Public answer\s*$/);
   await button(ui.reply, "Copy message").click();
   await ui.expectCopied("Public answer");
   await ui.reply.getByText("Reasoning").click();

@@ -41,7 +41,9 @@ const = 1;
   ]);
 });
 
-test("a component's compile error and its exception are at their lines", async ({ api, preview }) => {
+test("a component's compile error and its exception are at their lines", async ({ api, preview, browserConsole }) => {
+  // React logs what a component throws.
+  browserConsole.allow(/^error: TypeError: .*'name'.*\n +at App /);
   const id = await preview.show("react", "export default function App() {\n  return <p>One</p>\n    <p>Two</p>;\n}");
   await expect(preview.entries).toHaveText([/^SyntaxError: .*line 3$/]);
   await api.addVersion(id, { content: "type Row = {\n  name: string;\n};\nexport default function App({ row }: { row: Row }) {\n  return <p>{row.name}</p>;\n}" });
