@@ -65,9 +65,17 @@ class Embed extends WidgetType {
     if (now?.embed !== this) return;
     if (html === undefined && now.html === undefined) element.textContent = "This could not be drawn.";
     // The same HTML is left alone, with the series that were switched off in it.
-    if (html !== undefined && html !== now.html) element.innerHTML = now.html = html;
+    if (html !== undefined && html !== now.html) show(element, (now.html = html));
     view.requestMeasure();
   }
+}
+
+/** In the editor the name is on the line above, and its button would open nothing. */
+function show(element: HTMLElement, html: string): void {
+  element.innerHTML = html;
+  const caption = element.querySelector("figcaption");
+  caption?.querySelector("button")?.remove();
+  if (!caption?.textContent.trim()) caption?.remove();
 }
 
 function isVerbatim(state: EditorState, at: number): boolean {
