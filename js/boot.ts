@@ -30,7 +30,8 @@ function saved(name: string): string | null {
 }
 
 function applyAppearance(root: HTMLElement): void {
-  const theme = saved("theme");
+  // Paper is white, and a diagram's frame cannot change its colours in time for printing.
+  const theme = location.pathname.startsWith("/print/") ? "light" : saved("theme");
   if (theme === "light" || theme === "dark") root.dataset.theme = theme;
 
   for (const name of ["chat-width", "side-width"]) {
@@ -88,6 +89,8 @@ function selectionIn(element: Element): string {
 }
 
 applyAppearance(document.documentElement);
+// The page to print has no wasm, and its policy allows no inline script.
+addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
 customElements.define("tandem-chart", ChartElement);
 definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("./preview")>);
 window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn };

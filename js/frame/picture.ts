@@ -12,12 +12,15 @@ import { report } from "./report";
 const ENLARGE = { svg: 4, mermaid: 1.25 };
 const MARGIN = 16;
 
+/** On paper the frame has another size, which `fit` does not follow. */
+const ON_PAPER = `@media print{#tandem-picture>svg{position:absolute;inset:${MARGIN}px;width:calc(100% - ${2 * MARGIN}px)!important;height:calc(100% - ${2 * MARGIN}px)!important}}`;
+
 function styles({ kind, dark, inline }: Job): string {
   // An SVG is drawn for white paper, and keeps it in the dark theme.
   const paper = kind === "svg" ? "background:#fff;color:#000;color-scheme:light;box-shadow:0 0 0 1px #8882" : "";
   const desk = kind === "svg" ? (dark ? "#111215" : "#f3f4f7") : paperFor(dark);
   return `<style>html{color-scheme:${dark ? "dark" : "light"};background:${inline ? "none" : desk};overflow:hidden}body{margin:0}
-#tandem-picture{display:grid;place-content:center;${inline ? `padding:${MARGIN}px 0` : "height:100vh"}}#tandem-picture>svg{display:block;${paper}}</style>`;
+#tandem-picture{display:grid;place-content:center;${inline ? `padding:${MARGIN}px 0` : "height:100vh"}}#tandem-picture>svg{display:block;${paper}}${inline ? ON_PAPER : ""}</style>`;
 }
 
 /** Also gives it a `viewBox` if it has none, without which it would not scale. */

@@ -25,7 +25,9 @@ export class InlineDiagram implements Preview {
 
   update(): void {
     this.#resize(heights.get(subjectOf(this.#host).source));
-    this.#nearing.observe(this.#host);
+    // A sheet may be printed without ever being scrolled.
+    if (this.#host.closest(".sheet")) this.#draw();
+    else this.#nearing.observe(this.#host);
   }
 
   dispose(): void {

@@ -164,7 +164,7 @@ export class Panel implements Preview {
 
   #reset(): void {
     this.#run?.stop();
-    if (this.#subject.id !== null) Store.of(this.#subject.id).reset();
+    Store.of(this.#subject.id).reset();
     this.#start();
   }
 

@@ -13,7 +13,7 @@ export interface Watcher {
 }
 
 // Set before a run, and cleared once it answers: a page that freezes the tab leaves it behind.
-const mark = ({ id, version, mode }: Subject) => `preview-stuck.${id}.${version}.${mode}`;
+const mark = ({ id, name, version, mode }: Subject) => `preview-stuck.${id ?? name}.${version}.${mode}`;
 
 export const wasStuck = (subject: Subject): boolean => isRemembered(mark(subject));
 
@@ -27,7 +27,7 @@ export class Run {
 
   constructor(stage: Element, subject: Subject, answers: Answer[], watcher: Watcher) {
     this.#subject = subject;
-    if (subject.id !== null && !isPicture(subject)) this.store = Store.of(subject.id);
+    if (!isPicture(subject)) this.store = Store.of(subject.id);
     if (this.store) this.store.onFailure = (text) => watcher.notice(text);
     addEventListener("pagehide", () => this.#unmarkIfWell(), { signal: this.#life.signal });
     void Promise.resolve(this.store?.load()).then(() => this.#life.signal.aborted || this.#open(stage, answers, watcher));

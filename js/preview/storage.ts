@@ -5,23 +5,24 @@ const SAVE_AFTER_MS = 300;
 /** Browsers refuse a request over 64 KB that may outlive its page. */
 const KEEPALIVE_BYTES = 60_000;
 
-const stores = new Map<number, Store>();
+const stores = new Map<number | null, Store>();
 
 export class Store {
   readonly areas: Record<Area, Items> = { local: {}, session: {}, cookies: {} };
   onFailure?: (message: string) => void;
-  readonly #url: string;
+  readonly #url: string | null;
   #loaded = false;
   #unsaved = false;
   #timer?: number;
   #saving = Promise.resolve();
 
-  private constructor(id: number) {
-    this.#url = `/api/app/artifacts/${id}/storage`;
+  private constructor(id: number | null) {
+    this.#url = id === null ? null : `/api/app/artifacts/${id}/storage`;
     addEventListener("pagehide", () => void this.#put());
   }
 
-  static of(id: number): Store {
+  /** With no id, as on a share link's page, nothing is read from the server or sent to it. */
+  static of(id: number | null): Store {
     const store = stores.get(id) ?? new Store(id);
     stores.set(id, store);
     return store;
@@ -30,7 +31,7 @@ export class Store {
   /** Another tab may have written since the last run. */
   async load(): Promise<void> {
     await this.#save();
-    if (this.#unsaved) return;
+    if (this.#unsaved || !this.#url) return;
     try {
       const response = await fetch(this.#url);
       if (!response.ok) throw new Error(response.statusText);
@@ -62,7 +63,7 @@ export class Store {
   async #put(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (!this.#unsaved) return;
+    if (!this.#unsaved || !this.#url) return;
     this.#unsaved = false;
     const body = new Blob([JSON.stringify({ items: this.areas.local })], { type: "application/json" });
     const response = await fetch(this.#url, { method: "PUT", body, keepalive: body.size < KEEPALIVE_BYTES }).catch(() => null);

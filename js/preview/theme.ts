@@ -11,5 +11,6 @@ export function onThemeChange(changed: () => void, signal: AbortSignal): void {
   const observer = new MutationObserver(changed);
   observer.observe(document.documentElement, { attributeFilter: ["data-theme"] });
   signal.addEventListener("abort", () => observer.disconnect());
-  system.addEventListener("change", changed, { signal });
+  // Printing turns the system's scheme light, and a frame that started again then would print empty.
+  system.addEventListener("change", () => document.documentElement.dataset.theme || matchMedia("print").matches || changed(), { signal });
 }
