@@ -71,7 +71,9 @@ mod file {
                 return Ok(Self { name, media_type: media_type.into(), bytes });
             }
             match encoding_rs::UTF_8.decode(&bytes) {
+                (text, ..) if text.is_empty() => Err(refuse("is empty.")),
                 (text, _, false) if !text.contains('\0') && !text.starts_with("%PDF-") => {
+                    limits::ATTACHMENT.check(text.len())?;
                     Ok(Self { name, media_type: TEXT.into(), bytes: text.into_owned().into() })
                 }
                 _ => Err(refuse(

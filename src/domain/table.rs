@@ -60,6 +60,15 @@ pub fn text(cell: &Value) -> String {
     }
 }
 
+/// For reading: the long fraction of a computed number is cut to four decimals, or four digits that count.
+pub fn shown(cell: &Value) -> String {
+    let exact = text(cell);
+    // A shorter one is as someone typed it, such as a coordinate.
+    let Some(number) = cell.as_f64().filter(|number| number.fract() != 0.0 && exact.len() > 13) else { return exact };
+    let decimals = (3.0 - number.abs().log10().floor()).max(4.0) as usize;
+    Some(format!("{number:.decimals$}")).filter(|short| short.len() < exact.len()).unwrap_or(exact)
+}
+
 /// Numbers come before text, whose case does not count. Empty cells are last either way.
 pub fn compare(a: &Value, b: &Value, descending: bool) -> Ordering {
     let order = match (a, b) {
@@ -89,5 +98,14 @@ mod tests {
         assert_eq!(table.arranged("", Some((1, true))), [3, 0, 1, 2]);
         assert_eq!(table.arranged("B 1", None), [0]);
         assert!(Table::read(&json!({"columns": ["k"], "rows": [[1, 2]]})).unwrap_err().contains("Row 1"));
+    }
+
+    #[test]
+    fn only_a_long_fraction_is_rounded_for_reading() {
+        let cells = serde_json::json!([8.22903225806452, 0.000123456789012, -122.3320708, 12345678901234567_u64]);
+        assert_eq!(
+            [0, 1, 2, 3].map(|nth| shown(&cells[nth])),
+            ["8.2290", "0.0001235", "-122.3320708", "12345678901234567"]
+        );
     }
 }

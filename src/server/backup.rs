@@ -17,6 +17,13 @@ const SYSTEM_PATH: &str = "-c tandem.system=on";
 const WIPE: &str =
     "DROP SCHEMA public CASCADE; CREATE SCHEMA public AUTHORIZATION pg_database_owner; SET ROLE pg_database_owner";
 
+/// Whether wiping would take a table, view or extension that is not Tandem's.
+const HAS_OTHERS: &str = "
+    SELECT EXISTS (SELECT FROM pg_extension WHERE extnamespace = to_regnamespace('public')) OR EXISTS (
+        SELECT FROM pg_class c WHERE relnamespace = to_regnamespace('public') AND relkind IN ('r', 'p', 'v', 'm', 'f')
+          AND relname <> '_sqlx_migrations'
+          AND NOT EXISTS (SELECT FROM pg_policy WHERE polrelid = c.oid AND polname = relname || '_select_own'))";
+
 /// Postgres's own programs, of the server's major version where that is installed.
 struct Programs {
     major: String,
@@ -87,12 +94,9 @@ pub async fn back_up(database: &Database, file: &Path) -> Result<()> {
 /// In one transaction, so that a restore that fails changes nothing. Gives the number of accounts.
 pub async fn restore(database: &Database, file: &Path, overwrite: bool) -> Result<i64> {
     let (programs, mut connection) = Programs::of(database).await?;
-    let tables = sqlx::query_scalar("SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'public')");
-    let has_tables: bool = tables.fetch_one(&mut connection).await?;
-    ensure!(
-        overwrite || !has_tables || accounts(&mut connection).await? == Some(0),
-        "there is data here already. To replace all of it, add --overwrite"
-    );
+    let has_others: bool = sqlx::query_scalar(HAS_OTHERS).fetch_one(&mut connection).await?;
+    let is_empty = !has_others && accounts(&mut connection).await?.is_none_or(|count| count == 0);
+    ensure!(overwrite || is_empty, "there is data here already. To replace all of it, add --overwrite");
 
     let (file, script) = (std::path::absolute(file)?, NamedTempFile::new()?);
     let unfit = || format!("{} is not a whole backup of Tandem", file.display());

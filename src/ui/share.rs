@@ -44,7 +44,9 @@ fn Form(shared: Shared, version: i32) -> impl IntoView {
     let (pinned, days) = (RwSignal::new(true), RwSignal::new(None));
     tasks.attempt(async move {
         let all = list_shares().await?;
-        shares.set(all.into_iter().filter(|share| share.of() == shared).collect());
+        // One may have been made meanwhile.
+        let made = shares.get_untracked();
+        shares.write().extend(all.into_iter().filter(|share| share.of() == shared && !made.contains(share)));
         Ok(())
     });
     let create = move |_| {
@@ -63,7 +65,7 @@ fn Form(shared: Shared, version: i32) -> impl IntoView {
             <h2>{title}</h2>
             <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(None) />
         </header>
-        <p>{format!("Anyone with the link can see {what}, without signing in. They see nothing else of the chat.")}</p>
+        <p>{format!("Anyone with the link can see {what}, without signing in. A chart or table shows its source line. They see nothing else of the chat.")}</p>
         <div class="share-terms">
             {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
             {choice("Expires", ends.map(|(days, label)| (days, label.into())).into(), move || days.get(), move |chosen| days.set(chosen))}

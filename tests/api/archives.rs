@@ -234,10 +234,13 @@ async fn all_my_data_is_every_threads_archive_and_comes_in_once() {
     let (app, user, thread) = chat().await;
     user.turn(&thread, "First").await;
     user.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok();
+    user.server_fn("change_standing", json!({"item": {"change": "add_preference", "text": "Be brief"}})).await.ok();
     let (other, everything) = (app.user().await, user.download("/export").await.1);
     assert_eq!(unzip(&everything).keys().filter(|name| name.ends_with(".tandem")).count(), 2);
     for (importer, expected) in [(&other, [2, 0]), (&other, [0, 2]), (&user, [0, 2])] {
         let report = importer.import(everything.clone()).await.ok();
         assert_eq!([&report["imported"], &report["already_here"]], expected);
     }
+    assert_eq!(other.server_fn("load_account", json!({})).await.text.matches("Be brief").count(), 1);
+    assert_eq!(other.import(other.download("/export").await.1).await.ok()["already_here"], 2);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
-use sqlx::{AssertSqlSafe, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::harness::{TestApp, chat, chat_with};
 use crate::isolation::{seed, tables};
@@ -82,6 +82,10 @@ async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
     user.save(&thread, "Kept", 0).await.ok();
     let file = app.data.path().join("all.dump");
     run(&app, &["backup"], &file, None).unwrap();
+    let mut new = PgConnection::connect(&url("new")).await.unwrap();
+    sqlx::query("CREATE TABLE someone_elses ()").execute(&mut new).await.unwrap();
+    assert!(run(&app, &["restore"], &file, Some(("DATABASE_URL", &url("new")))).unwrap_err().contains("--overwrite"));
+    sqlx::query("DROP TABLE someone_elses").execute(&mut new).await.unwrap();
     run(&app, &["restore"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
     run(&app, &["backup"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
     run(&app, &["restore", "--overwrite"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();

@@ -53,3 +53,10 @@ async fn neither_side_overwrites_the_other_and_every_prompt_has_it() {
         "{prompt}"
     );
 }
+
+#[tokio::test]
+async fn a_preference_may_be_a_bare_string() {
+    let (_app, user, thread) = chat().await;
+    user.tool(&thread, "update_brief", json!({"add_preferences": ["Be brief"]})).await;
+    assert_eq!(user.get(&thread).await.ok()["brief"]["preferences"][0]["text"], "Be brief");
+}

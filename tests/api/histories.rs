@@ -175,3 +175,25 @@ async fn a_file_as_people_save_it_reads_the_same_and_a_cut_one_says_so() {
     assert_eq!(user.import(list).await.ok()["imported"], 1);
     user.import(r#"[{"name": "not a chat"}]"#).await.refused(422, "ChatGPT, Claude or Open WebUI");
 }
+
+#[tokio::test]
+async fn chatgpts_edits_reach_their_own_canvas_and_older_citations_become_links() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let done = |id: &str| json!({"author": {"role": "tool"}, "metadata": {"canvas": {"textdoc_id": id}}});
+    let mut cited = said("assistant", "É【3†L1】 in \u{e200}entity\u{e202}[\"city\",\"Zürich\"]\u{e201}");
+    cited["metadata"] = json!({"citations": [{"start_ix": 1, "metadata": {"title": "T", "url": "https://example.com"}}]});
+    let messages = [
+        said("user", "Go"),
+        to_tool("canmore.create_textdoc", json!({"name": "A", "type": "code/css", "content": "p {}"})),
+        done("a"),
+        to_tool("canmore.create_textdoc", json!({"name": "B", "type": "document", "content": "p {}"})),
+        done("b"),
+        to_tool("canmore.update_textdoc", json!({"updates": [{"pattern": "p{1} {", "replacement": "a {"}]})),
+        done("a"),
+        cited,
+    ];
+    let (thread, messages) = first_chat(&user, &user.import(chatgpt("Two", &messages).to_string()).await.ok()).await;
+    assert_eq!(made(&user, &thread).await, json!([["code", 2, "a {}"], ["markdown", 1, "p {}"]]));
+    assert_eq!(messages[1]["text"], "É ([T](<https://example.com>)) in Zürich");
+}

@@ -234,6 +234,7 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
     let call = json!({"name": "list_threads", "arguments": {}});
     let body = match &*path {
         "/api/app/import" => json!([]),
+        _ if path.ends_with("/shares") => json!({"version": 1}),
         "/mcp" => json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
         _ => body,
     };

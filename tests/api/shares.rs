@@ -102,3 +102,24 @@ async fn a_link_ends_when_revoked_expired_or_its_work_is_deleted() {
         .await
         .refused(422, "past");
 }
+
+#[tokio::test]
+async fn a_link_to_the_latest_follows_its_chat_into_a_retake() {
+    let (app, user, thread) = chat().await;
+    user.save(&thread, "Early", 0).await.ok();
+    let note = user.artifact(&thread, "markdown", "Note", json!({"content": "Early"})).await;
+    user.turn(&thread, "Go").await;
+    let document = format!("{thread}/document");
+    let mut links = vec![share(&user, &document, json!({})).await, share(&user, &note, json!({})).await, share(&user, &document, json!({"version": 1})).await];
+    let retake = user.server_fn("retake_turn", json!({"thread": thread.trim_start_matches("/threads/"), "turn_index": 1})).await.ok();
+    let retake = format!("/threads/{}", retake.as_str().unwrap());
+    user.post(&format!("{retake}/stop"), json!({})).await.ok();
+    user.save(&retake, "Later", 1).await.ok();
+    let copy = &user.artifacts(&retake).await[0]["id"];
+    user.post(&format!("/artifacts/{copy}/versions"), json!({"payload": {"content": "Later"}})).await.ok();
+    links.push(share(&user, &document, json!({})).await);
+
+    for (link, shown) in links.iter().zip(["Later", "Later", "Early", "Early"]) {
+        assert!(open(&app, link).await.text.contains(&format!("<p>{shown}</p>")), "{link}");
+    }
+}

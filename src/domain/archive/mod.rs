@@ -33,6 +33,8 @@ pub struct Archive {
     pub version: u32,
     /// The thread that it was made from.
     pub id: Option<ThreadId>,
+    /// Where that thread was imported from, if it was.
+    pub imported_from: Option<String>,
     pub title: Option<String>,
     pub pinned: bool,
     pub created_at: DateTime<Utc>,

@@ -10,7 +10,7 @@ use crate::domain::markdown::plain_text;
 use crate::domain::query::Source;
 use crate::domain::table::Table;
 use crate::domain::text::counted_large;
-use crate::server::render::{Embeds, OUTSIDE_ROWS};
+use crate::server::render::{Embeds, outside_rows};
 
 pub enum Drawing {
     Chart(Box<Chart>),
@@ -39,9 +39,10 @@ impl Figure {
         let drawing = match (artifact.and_then(|artifact| Chart::of(artifact).ok()), table) {
             (Some(chart), _) => Drawing::Chart(chart.into()),
             (_, Some(mut table)) if !table.columns.is_empty() => {
-                if table.rows.len() > OUTSIDE_ROWS {
-                    notes.push(format!("{} left out", counted_large(table.rows.len() - OUTSIDE_ROWS, "more row")));
-                    table.rows.truncate(OUTSIDE_ROWS);
+                let most = outside_rows(&table);
+                if table.rows.len() > most {
+                    notes.push(format!("{} left out", counted_large(table.rows.len() - most, "more row")));
+                    table.rows.truncate(most);
                 }
                 Drawing::Table(table)
             }

@@ -8,16 +8,20 @@ mod transcript;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tokio::sync::Semaphore;
 
 use super::http::assets;
 use super::render::{self, Audience, Embeds};
 use super::store::{documents, threads};
-use super::{Caller, off_thread};
+use super::{Caller, internal, off_thread};
 use crate::domain::error::AppResult;
 use crate::domain::file_name;
 use crate::domain::ids::ThreadId;
 use crate::domain::text::escape_html;
 use crate::domain::thread::Thread;
+
+/// Each takes a core, and an archive a connection too.
+static AT_ONCE: Semaphore = Semaphore::const_new(2);
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -56,6 +60,7 @@ pub async fn file(caller: &Caller, thread: ThreadId, format: ExportFormat) -> Ap
             return archive::of_thread(caller, thread).await.map(|(name, file)| (name, Content::File(file)));
         }
     };
+    let _turn = AT_ONCE.acquire().await.map_err(internal)?;
     let (about, text, embeds) = document(caller, thread).await?;
     let name = file_name::of_thread(&about, ending);
     Ok((name, Content::Bytes(off_thread(move || write(&about.title, &text, &embeds)).await??)))

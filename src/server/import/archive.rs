@@ -1,21 +1,22 @@
-//! One archive, in one transaction.
+//! What Tandem itself wrote: an archive, and an account's preferences. Each is one transaction.
 
 use std::collections::HashMap;
 
 use super::{Packed, count, tell};
-use crate::domain::archive::{Archive, MAIN_FILE};
+use crate::domain::archive::{Archive, MAIN_FILE, damaged};
+use crate::domain::brief::{Brief, BriefChange, Preference};
 use crate::domain::attachment::File;
 use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::server::store::archive::{self, Written};
-use crate::server::store::attachments;
+use crate::server::store::{attachments, briefs};
 use crate::server::{Caller, dataset, off_thread};
 
 /// With `once`, a thread that the user has already, or has imported this way, is passed over.
 pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> {
     let json = zip.read(MAIN_FILE.into(), limits::ARCHIVE_TEXT).await?;
     let whole = off_thread(move || Archive::read(&json)).await??;
-    let origin = whole.id.filter(|_| once).map(|id| format!("tandem:{id}"));
+    let origin = whole.imported_from.clone().or(whole.id.map(|id| format!("tandem:{id}"))).filter(|_| once);
     let _turn = if whole.datasets.is_empty() { None } else { Some(dataset::turn_to_read().await?) };
     let mut tx = caller.begin().await?;
     if let Some(origin) = &origin
@@ -40,4 +41,17 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
         attachments::add(&mut tx, message, &file).await?;
     }
     tx.commit().await.map(|()| count(caller, thread, artifacts))
+}
+
+/// Adds those that the user does not have.
+pub async fn preferences(caller: &Caller, json: &[u8]) -> AppResult<()> {
+    let given: Brief = serde_json::from_slice(json).map_err(damaged)?;
+    let mut tx = caller.begin().await?;
+    let own = briefs::standing(&mut tx).await?.preferences;
+    for Preference { text, strength, suggested, .. } in given.preferences {
+        if own.iter().all(|known| known.text != text) {
+            briefs::change_standing(&mut tx, BriefChange::AddPreference { text, strength, suggested }).await?;
+        }
+    }
+    tx.commit().await
 }

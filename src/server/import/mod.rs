@@ -21,6 +21,7 @@ use crate::domain::archive::{ENDING, MAIN_FILE};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
 use crate::domain::import::ImportReport;
+use crate::domain::limits;
 use crate::domain::text::counted;
 
 /// Each takes a core.
@@ -103,10 +104,14 @@ async fn import(caller: Caller, file: Arc<NamedTempFile>) -> AppResult<()> {
     if !histories.is_empty() {
         return history::import(&caller, file, Some((zip, histories))).await;
     }
-    if archives.is_empty() && zip.named(|name| name == "account.json").next().is_none() {
+    let account = zip.named(|name| name == "account.json").next();
+    if archives.is_empty() && account.is_none() {
         return Err(AppError::invalid(
             "This zip has no conversations.json, and no archive of Tandem's. If it holds another zip, import that one.",
         ));
+    }
+    if let Some(name) = account {
+        archive::preferences(&caller, &zip.read(name, limits::REQUEST).await?).await?;
     }
     for (nth, name) in archives.iter().enumerate() {
         match async { archive::import(&caller, &zip.inner(name).await?, true).await }.await {

@@ -25,8 +25,11 @@ pub use embeds::{Embeds, MOST_EMBEDS, document};
 
 const PREVIEW_LINES: usize = 24;
 const EMBEDDED_ROWS: usize = 100;
-/// Of a table in a shared or exported document.
-pub const OUTSIDE_ROWS: usize = 2_000;
+
+/// How much of a table a shared or exported document has.
+pub fn outside_rows(table: &Table) -> usize {
+    (20_000 / table.columns.len().max(1)).min(2_000)
+}
 
 /// Whom a document is rendered for.
 #[derive(Clone, Copy)]
@@ -67,7 +70,7 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
             // The browser draws the rows that are in view.
             Size::Full => String::new(),
             Size::Embedded => table::html(&rows, EMBEDDED_ROWS),
-            Size::Outside => table::html(&rows, OUTSIDE_ROWS),
+            Size::Outside => table::html(&rows, outside_rows(&rows)),
             Size::Shared => table::html(&rows, usize::MAX),
             Size::Thumbnail => table::html(&rows, PREVIEW_LINES),
         });

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::domain::error::AppResult;
-use crate::domain::table::{Table, text};
+use crate::domain::table::{Table, shown, text};
 use crate::domain::text::{counted_large, escape_html};
 use crate::server::internal;
 
@@ -15,7 +15,7 @@ pub fn html(table: &Table, most_rows: usize) -> String {
         format!("<tr>{}</tr>", cells.iter().zip(&classes).map(cell).collect::<String>())
     };
     let body: String =
-        table.rows.iter().take(most_rows).map(|cells| row("td", cells.iter().map(text).collect())).collect();
+        table.rows.iter().take(most_rows).map(|cells| row("td", cells.iter().map(shown).collect())).collect();
     let more = table.rows.len().saturating_sub(most_rows);
     let more = if more > 0 {
         format!("<p class=\"hint\">And {}.</p>", counted_large(more, "more row"))

@@ -54,13 +54,14 @@ pub async fn write(
     };
     let version = sqlx::query_scalar(
         "WITH artifact AS (
-             UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = clock_timestamp(),
+             UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = statement_timestamp(),
+                                  created_at = CASE version WHEN 0 THEN statement_timestamp() ELSE created_at END,
                                   artifact_type = coalesce($11, artifact_type)
-             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version, artifact_type
+             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version, artifact_type, updated_at
          )
          INSERT INTO artifact_versions
-             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key)
-         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10 FROM artifact RETURNING version",
+             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key, created_at)
+         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10, updated_at FROM artifact RETURNING version",
     )
     .bind(id)
     .bind(thread.id)

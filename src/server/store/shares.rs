@@ -25,9 +25,10 @@ pub async fn add(
 /// All of the user's, newest first, or just one.
 pub async fn list(tx: &mut Tx, origin: &str, only: Option<ShareId>) -> AppResult<Vec<Share>> {
     let query = sqlx::query_as(
-        "SELECT s.id, $2 || '/s/' || secret AS url, s.thread_id, artifact_id, s.version, expires_at, s.created_at,
+        "SELECT s.id, $2 || '/s/' || secret AS url, shown.thread_id, shown.artifact_id, s.version, expires_at, s.created_at,
                 coalesce(a.title, t.title, $3)::text AS title
-         FROM shares s JOIN threads t ON t.id = s.thread_id LEFT JOIN artifacts a ON a.id = artifact_id
+         FROM shares s CROSS JOIN share_target(s) shown
+         JOIN threads t ON t.id = shown.thread_id LEFT JOIN artifacts a ON a.id = shown.artifact_id
          WHERE s.user_id = $1 AND s.id = coalesce($4, s.id) ORDER BY s.id DESC",
     );
     Ok(query.bind(tx.user).bind(origin).bind(UNTITLED).bind(only).fetch_all(tx.db()).await?)
@@ -49,7 +50,7 @@ pub struct Grant {
 /// The reader is nobody, so on the system path.
 pub async fn grant(db: &Db, secret: &str) -> AppResult<Option<Grant>> {
     let query = sqlx::query_as(
-        "SELECT user_id, thread_id, artifact_id, version, s.created_at FROM shares s JOIN users u ON u.id = user_id
+        "SELECT user_id, shown.*, version, s.created_at FROM shares s JOIN users u ON u.id = user_id CROSS JOIN share_target(s) shown
          WHERE secret = $1 AND (expires_at IS NULL OR expires_at > now()) AND NOT disabled",
     );
     Ok(query.bind(secret).fetch_optional(&mut *db.system().await?).await?)

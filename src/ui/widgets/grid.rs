@@ -4,7 +4,7 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::Icon;
-use crate::domain::table::{Table, text};
+use crate::domain::table::{Table, shown, text};
 use crate::domain::text::counted_large;
 
 /// In pixels, as in `style/grid.css`.
@@ -31,7 +31,7 @@ pub fn Grid(table: Table) -> impl IntoView {
         let next = move |_| sort.set((untrack(descends) != Some(true)).then(|| (nth, untrack(descends).is_some())));
         // Widths must not follow the rows that happen to be in view.
         let cells = table.with_value(|table| {
-            table.rows.iter().step_by(total / 500 + 1).map(|row| text(&row[nth]).chars().count()).max()
+            table.rows.iter().step_by(total / 500 + 1).map(|row| shown(&row[nth]).chars().count()).max()
         });
         let width = cells.unwrap_or(0).max(name.chars().count() + 2).clamp(4, 40) + 4;
         view! {
@@ -45,8 +45,9 @@ pub fn Grid(table: Table) -> impl IntoView {
     };
     let row = move |(place, index): (usize, usize)| {
         let cell = |(cell, is_number): (&serde_json::Value, bool)| {
-            let text = text(cell);
-            view! { <td class:number=is_number title=(text.len() > 30).then(|| text.clone())>{text.clone()}</td> }
+            let (exact, shown) = (text(cell), shown(cell));
+            let title = (exact.len() > 30 || exact != shown).then_some(exact);
+            view! { <td class:number=is_number title=title>{shown}</td> }
         };
         let cells =
             table.with_value(|table| table.rows[index].iter().zip(numeric.get_value()).map(cell).collect_view());

@@ -55,7 +55,10 @@ impl Arguments {
     }
 }
 
-async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn update(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
+    // Todos are bare strings, so models write preferences that way too.
+    let preferences = arguments.get_mut("add_preferences").and_then(Value::as_array_mut).into_iter().flatten();
+    preferences.filter(|given| given.is_string()).for_each(|given| *given = serde_json::json!({"text": given}));
     let mut changes = parse::<Arguments>(&arguments)?.changes();
     if changes.is_empty() {
         return Err(AppError::invalid(

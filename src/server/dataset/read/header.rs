@@ -106,7 +106,9 @@ impl<'a> Head<'a> {
         if self.is_data(start) {
             // Statistics offices leave the columns of labels unnamed, which makes their headers sparse.
             let names_the_last = |index: &usize| {
-                self.rows[*index].extent() == extent && self.rows[*index].filled().count() > 1 && self.heads_values(*index)
+                self.rows[*index].extent() == extent
+                    && self.rows[*index].filled().count() > 1
+                    && self.heads_values(*index)
             };
             return start - (0..start).rev().take(2).take_while(names_the_last).count()..start;
         }
@@ -114,7 +116,8 @@ impl<'a> Head<'a> {
         let next = start + 1;
         let goes_on = next + 2 < self.rows.len() && !self.classes[next].iter().any(|class| class.is_value()) && {
             let words = self.over_values(next).filter(|(own, _)| *own == Class::Words).count();
-            let only_over_values = words > 0 && words == self.rows[next].filled().count() && self.classes[next][0] == Class::Blank;
+            let only_over_values =
+                words > 0 && words == self.rows[next].filled().count() && self.classes[next][0] == Class::Blank;
             only_over_values || words * 2 > self.over_values(next).count().max(2)
         };
         start..next + usize::from(goes_on)

@@ -35,8 +35,12 @@ pub fn read(bytes: &[u8], chosen: Reading, sink: Sink) -> AppResult<Shape> {
     let opens = |starts: &[&str]| starts.iter().any(|start| opening.starts_with(start));
     if opens(&["<!doctype", "<html", "<?xml", "<table", "%pdf"]) {
         Err(AppError::invalid("This is a web page, XML or a PDF, and not a table. Upload CSV, TSV, xlsx or JSON."))
-    } else if opens(&["```"]) || (opens(&["//"]) && text.lines().nth(1).is_some_and(|line| line.starts_with(['[', '{']))) {
-        Err(AppError::invalid("This file starts with a code fence or a comment. Take that away, so that only the data is left."))
+    } else if opens(&["```"])
+        || (opens(&["//"]) && text.lines().nth(1).is_some_and(|line| line.starts_with(['[', '{'])))
+    {
+        Err(AppError::invalid(
+            "This file starts with a code fence or a comment. Take that away, so that only the data is left.",
+        ))
     } else if opens(&["[{", "[[", "[]", "{\"", "{}"]) {
         let mut records = Records::new(&text, &mut shape)?;
         let has_keys = records.has_keys();

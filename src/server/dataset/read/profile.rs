@@ -114,7 +114,10 @@ impl Profile {
         self.timed |= values[2].or(values[3]).is_some_and(|(at, _)| at % date::DAY != 0.0);
         match values[0].or(values[1]) {
             Some((value, _)) => self.day_numbers += usize::from(USUAL_DAYS.contains(&value)),
-            None => self.measures += usize::from(read_chosen(cell, Format::Number).or(read_chosen(cell, Format::NumberComma)).is_some()),
+            None => {
+                self.measures +=
+                    usize::from(read_chosen(cell, Format::Number).or(read_chosen(cell, Format::NumberComma)).is_some())
+            }
         }
         let unit = values[0].or(values[1]).map_or("", |(_, unit)| unit);
         if !unit.is_empty() && !self.units.iter().any(|known| known == unit) {
@@ -134,7 +137,8 @@ impl Profile {
     /// Whether it holds Excel's day numbers, under a name that says that they are dates.
     pub fn counts_days(&self, name: &str) -> bool {
         let last_word = name.rsplit([' ', '_']).next().unwrap_or_default();
-        let is_named_so = DATE_NAMES.iter().any(|word| word.eq_ignore_ascii_case(last_word)) && !name.to_lowercase().contains("per");
+        let is_named_so =
+            DATE_NAMES.iter().any(|word| word.eq_ignore_ascii_case(last_word)) && !name.to_lowercase().contains("per");
         is_named_so && self.values > 0 && self.day_numbers == self.values && self.units.is_empty()
     }
 
@@ -191,7 +195,9 @@ impl Profile {
             ));
         }
         if let Some((row, _)) = misfits.iter().find(|(_, text)| *text == name).filter(|_| format != Format::Text) {
-            warnings.push(format!("“{name}” starts again in row {row}: the file may hold several tables. They were read as one."));
+            warnings.push(format!(
+                "“{name}” starts again in row {row}: the file may hold several tables. They were read as one."
+            ));
         }
         let are_measures = self.chosen.is_none() && format == Format::Text && self.measures * 10 >= self.values * 9;
         if let Some((_, example)) = misfits.first().filter(|_| are_measures) {

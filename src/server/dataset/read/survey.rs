@@ -224,7 +224,9 @@ fn describe_columns(rows: &mut dyn Rows, plan: &Plan, mut profiles: Vec<Profile>
             chosen.push((*place, *format));
         } else if profiles[*place].counts_days(name) {
             chosen.push((*place, Format::DateMonthFirst));
-            shape.warnings.push(format!("The numbers in “{name}” were read as Excel's dates. Choose a number format if they are not."));
+            shape.warnings.push(format!(
+                "The numbers in “{name}” were read as Excel's dates. Choose a number format if they are not."
+            ));
         }
     }
     if !chosen.is_empty() {

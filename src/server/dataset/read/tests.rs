@@ -176,6 +176,9 @@ fn day_numbers_measures_and_wrapped_json_are_not_misread_in_silence() {
     assert_eq!((&table[1][0][1], shape.columns[1].unit.as_deref()), (&json!(5.5), Some("kg")));
 
     for wrapped in ["```json\n[{\"a\": 1}]\n```", "// exported\n[{\"a\": 1}]"] {
-        assert!(read_as(wrapped.as_bytes(), Reading::default()).is_err_and(|error| error.to_string().contains("code fence")));
+        assert!(
+            read_as(wrapped.as_bytes(), Reading::default())
+                .is_err_and(|error| error.to_string().contains("code fence"))
+        );
     }
 }

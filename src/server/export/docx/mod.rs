@@ -161,7 +161,7 @@ impl Writer<'_> {
                     };
                     texts.into_iter().zip(&right).map(cell).collect()
                 };
-                let body = data.rows.iter().map(|cells| row(cells.iter().map(table::text).collect(), false));
+                let body = data.rows.iter().map(|cells| row(cells.iter().map(table::shown).collect(), false));
                 self.table([row(data.columns.clone(), true)].into_iter().chain(body).collect());
             }
             Some(Drawing::None) | None => {}

@@ -22,6 +22,8 @@ pub const TOOL_CALLS: &str = "tool call";
 pub const OTHER_BRANCHES: &str = "earlier take";
 pub const EDITS: &str = "artifact edit";
 const MOST_REVISABLE: usize = 50;
+/// For files and versions, which can be far larger than the text that names them.
+const ROOM: usize = 48 << 20;
 
 pub struct Chat {
     pub product: &'static str,
@@ -34,6 +36,7 @@ pub struct Chat {
     made: Vec<(String, Kept)>,
     files: Vec<File>,
     left_out: BTreeMap<&'static str, usize>,
+    room: usize,
 }
 
 pub struct Converted {
@@ -88,6 +91,7 @@ impl Chat {
             made,
             files,
             left_out,
+            room: ROOM,
         }
     }
 
@@ -97,6 +101,10 @@ impl Chat {
 
     pub fn leave_out(&mut self, what: &'static str, count: usize) {
         *self.left_out.entry(what).or_default() += count;
+    }
+
+    fn makes_room(&mut self, bytes: usize) -> bool {
+        self.room.checked_sub(bytes).map(|left| self.room = left).is_some()
     }
 
     /// Starts a turn.
@@ -131,7 +139,7 @@ impl Chat {
 
     pub fn attach(&mut self, name: &str, bytes: Option<Vec<u8>>) {
         let name = Some(short(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Attachment".into());
-        let Some(file) = bytes.and_then(|bytes| File::of(&name, bytes).ok()) else { return self.leave_out(FILES, 1) };
+        let Some(file) = bytes.filter(|bytes| self.makes_room(bytes.len())).and_then(|bytes| File::of(&name, bytes).ok()) else { return self.leave_out(FILES, 1) };
         let id = self.files.len() as i64;
         self.files.push(file);
         self.turn().question.attachments.push(Attached { id, name });
@@ -195,7 +203,7 @@ impl Chat {
     }
 
     fn keep(&mut self, key: &str, draft: Draft) {
-        let Ok(draft) = draft.checked() else { return self.leave_out(EDITS, 1) };
+        let Some(draft) = draft.checked().ok().filter(|draft| self.makes_room(text(&draft.payload["content"]).len())) else { return self.leave_out(EDITS, 1) };
         let (at, name) = (self.turn().started_at, draft.title.clone().unwrap_or_default());
         let version = version(draft, self.turns.len(), at);
         let index = self.made.iter().position(|made| made.0 == key).unwrap_or_else(|| {

@@ -1,11 +1,11 @@
 //! ChatGPT's `conversations.json`: each chat is a tree in `mapping`, and `current_node` is the leaf in view.
 
-use regex::{Captures, NoExpand, Regex, RegexBuilder};
 use serde_json::Value;
 
-use super::Packed;
+use super::{Packed, canvas_update};
 use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
 use crate::domain::limits;
+use crate::domain::markdown::literal;
 
 pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
     let id = given.get("conversation_id").filter(|id| id.is_string()).unwrap_or(&given["id"]);
@@ -18,12 +18,14 @@ pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
 
     let parents: std::collections::HashSet<_> = nodes().map(|(_, node)| text(&node["parent"])).collect();
     chat.leave_out(OTHER_BRANCHES, nodes().filter(|(id, _)| !parents.contains(id.as_str()) && *id != last).count());
-    for message in shown {
+    for (nth, message) in shown.iter().enumerate() {
+        // The tool's answer says which canvas a call was for.
+        let canvas = shown.get(nth + 1).and_then(|answer| answer["metadata"]["canvas"]["textdoc_id"].as_str());
         let (content, metadata) = (&message["content"], &message["metadata"]);
         let pictures = || items(&content["parts"]).iter().filter_map(|part| part["asset_pointer"].as_str());
         match (text(&message["author"]["role"]), message["recipient"].as_str().unwrap_or("all")) {
-            ("assistant", "canmore.create_textdoc") => create_canvas(&mut chat, &words(content)),
-            ("assistant", "canmore.update_textdoc") => update_canvas(&mut chat, &words(content)),
+            ("assistant", "canmore.create_textdoc") => create_canvas(&mut chat, canvas, &words(content)),
+            ("assistant", "canmore.update_textdoc") => update_canvas(&mut chat, canvas, &words(content)),
             _ if metadata["is_visually_hidden_from_conversation"] == true => {}
             ("user", _) if content["content_type"] != "user_editable_context" => {
                 chat.ask(&words(content), time(&message["create_time"]));
@@ -60,7 +62,16 @@ fn with_citations(words: &str, metadata: &Value) -> String {
         let marker = format!("\u{e200}{inside}\u{e201}");
         let reference =
             items(&metadata["content_references"]).iter().find(|reference| reference["matched_text"] == marker);
-        cited.extend([reference.map_or("", |reference| text(&reference["alt"])), rest]);
+        let entity: Value = inside.strip_prefix("entity\u{e202}").and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        cited.extend([reference.and_then(|reference| reference["alt"].as_str()).unwrap_or(text(&entity[1])), rest]);
+    }
+    // An older citation is `【12†L3】`, and its source says where it starts, in characters.
+    for source in items(&metadata["citations"]) {
+        let marker = source["start_ix"].as_u64().and_then(|at| words.char_indices().nth(at as usize));
+        let marker = marker.filter(|(_, first)| *first == '【').and_then(|(at, _)| words[at..].split_inclusive('】').next());
+        if let Some((marker, url)) = marker.zip(source["metadata"]["url"].as_str()) {
+            cited = cited.replace(marker, &format!(" ([{}](<{url}>))", literal(source["metadata"]["title"].as_str().unwrap_or(url))));
+        }
     }
     cited.replace(|c| ('\u{e200}'..='\u{e206}').contains(&c), "")
 }
@@ -76,43 +87,17 @@ fn attach(chat: &mut Chat, pointer: &str, metadata: &Value, zip: Option<&Packed>
     chat.attach(listed.map_or("Image", |file| text(&file["name"])), bytes);
 }
 
-fn create_canvas(chat: &mut Chat, arguments: &str) {
+fn create_canvas(chat: &mut Chat, id: Option<&str>, arguments: &str) {
     let canvas: Value = serde_json::from_str(arguments).unwrap_or_default();
+    let (name, kind) = (text(&canvas["name"]), text(&canvas["type"]).trim_start_matches("code/"));
     match canvas["content"].as_str() {
-        Some(content) => {
-            chat.create(text(&canvas["name"]), "", text(&canvas["type"]).trim_start_matches("code/"), content)
-        }
+        Some(content) => chat.create(id.unwrap_or(name), name, kind, content),
         None => chat.leave_out(TOOL_CALLS, 1),
     }
 }
 
-fn update_canvas(chat: &mut Chat, arguments: &str) {
+fn update_canvas(chat: &mut Chat, id: Option<&str>, arguments: &str) {
     let call: Value = serde_json::from_str(arguments).unwrap_or_default();
-    chat.revise(&chat.last_key(), |content| call["updates"].as_array()?.iter().try_fold(content.to_owned(), updated));
-}
-
-/// The pattern and its replacement are Python's. `.*` rewrites everything, and its replacement is plain text.
-fn updated(content: String, update: &Value) -> Option<String> {
-    let (pattern, replacement) = (update["pattern"].as_str()?, update["replacement"].as_str()?);
-    let regex =
-        RegexBuilder::new(pattern).dot_matches_new_line(true).build().ok().filter(|regex| regex.is_match(&content))?;
-    if pattern == ".*" {
-        return Some(regex.replace(&content, NoExpand(replacement)).into());
-    }
-    let group = Regex::new(r"\\(\d)|\\g<(\d+)>").ok()?;
-    let mut room = limits::PAYLOAD.bytes;
-    let expand = |found: &Captures| {
-        let captured = |named: &Captures| {
-            found.get(named.get(1).or(named.get(2))?.as_str().parse().ok()?).map(|text| text.as_str().to_owned())
-        };
-        let expanded = if room == 0 {
-            "".into()
-        } else {
-            group.replace_all(replacement, |named: &Captures| captured(named).unwrap_or_else(|| named[0].into()))
-        };
-        room = room.saturating_sub(expanded.len());
-        expanded.into_owned()
-    };
-    let next = regex.replacen(&content, usize::from(update["multiple"] != true), expand).into_owned();
-    (room > 0).then_some(next)
+    let key = id.map_or_else(|| chat.last_key(), str::to_owned);
+    chat.revise(&key, |content| call["updates"].as_array()?.iter().try_fold(content.to_owned(), canvas_update::apply));
 }

@@ -1,5 +1,6 @@
 //! Another product's chats. They are read and stored one at a time, so the file's size costs no memory.
 
+mod canvas_update;
 mod chat;
 mod chatgpt;
 mod claude;

@@ -2,6 +2,7 @@
 
 use serde::de::DeserializeOwned;
 use sqlx::types::Json;
+use sqlx::{Encode, Postgres, Type};
 
 use crate::domain::archive::{Archive, FORMAT, Turn, VERSION};
 use crate::domain::error::{AppError, AppResult};
@@ -11,17 +12,17 @@ use crate::server::store::{Tx, preview_storage, turns};
 
 async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(
     tx: &mut Tx,
-    thread: ThreadId,
+    of: impl for<'q> Encode<'q, Postgres> + Type<Postgres>,
     select: &'static str,
 ) -> AppResult<Vec<T>> {
-    let rows: Vec<Json<T>> = sqlx::query_scalar(select).bind(thread).fetch_all(tx.db()).await?;
+    let rows: Vec<Json<T>> = sqlx::query_scalar(select).bind(of).fetch_all(tx.db()).await?;
     Ok(rows.into_iter().map(|Json(row)| row).collect())
 }
 
 /// The transaction must be a snapshot.
 pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     let head = "SELECT to_jsonb(head) FROM (
-        SELECT '' AS format, 0 AS version, id, title, pinned, created_at, updated_at, brief, pending, offers,
+        SELECT '' AS format, 0 AS version, id, imported_from, title, pinned, created_at, updated_at, brief, pending, offers,
                '[]'::jsonb AS revisions, '[]'::jsonb AS turns, '[]'::jsonb AS artifacts, '[]'::jsonb AS datasets
         FROM threads JOIN documents ON thread_id = id WHERE id = $1) head";
     let mut archive: Archive = rows(tx, thread, head).await?.pop().ok_or_else(|| AppError::not_found("chat"))?;
@@ -55,10 +56,11 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
             'id', id, 'title', title, 'written_title', written_title,
             'earlier_ids', array_remove(origin_id || ARRAY(
                 SELECT twin.id FROM lineage($1) JOIN artifacts twin USING (thread_id) WHERE twin.origin_id = a.origin_id AND twin.id <> a.id), NULL),
-            'versions', (SELECT jsonb_agg(to_jsonb(v) ORDER BY version) FROM artifact_versions v WHERE artifact_id = a.id))
+            'versions', '[]'::jsonb)
         FROM artifacts a WHERE thread_id = $1 ORDER BY id";
     archive.artifacts = rows(tx, thread, artifacts).await?;
     for artifact in &mut archive.artifacts {
+        artifact.versions = rows(tx, artifact.id, "SELECT to_jsonb(v) FROM artifact_versions v WHERE artifact_id = $1 ORDER BY version").await?;
         artifact.storage =
             Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
     }

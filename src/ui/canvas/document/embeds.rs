@@ -16,7 +16,7 @@ fn is_data(artifact: &ArtifactSummary) -> bool {
     Kind::of(&artifact.artifact_type).is_some_and(Kind::is_data)
 }
 
-/// It changes whenever an embed may have.
+/// It changes whenever an embed may have. Read it: a memo that is only tracked never runs.
 pub fn versions(workspace: Workspace) -> Memo<Vec<(ArtifactId, i32)>> {
     Memo::new(move |_| {
         workspace
@@ -32,7 +32,7 @@ pub fn versions(workspace: Workspace) -> Memo<Vec<(ArtifactId, i32)>> {
 pub fn draw_in(editor: EditorHandle, workspace: Workspace) {
     let versions = versions(workspace);
     Effect::new(move |_| {
-        versions.track();
+        versions.with(|_| ());
         let thread = workspace.thread.get();
         let draw = Closure::<dyn Fn(String) -> js_sys::Promise>::new(move |line| {
             wasm_bindgen_futures::future_to_promise(async move {

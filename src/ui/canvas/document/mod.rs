@@ -97,7 +97,7 @@ fn Rendered(text: RwSignal<String>) -> impl IntoView {
     let (html, workspace) = (RwSignal::new(None), Workspace::of_page());
     let versions = embeds::versions(workspace);
     Effect::new(move || {
-        versions.track();
+        versions.with(|_| ());
         let request = render_document(workspace.thread.get(), text.get());
         Tasks::new().spawn(async move { html.set(Some(request.await)) });
     });
