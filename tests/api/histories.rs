@@ -182,7 +182,8 @@ async fn chatgpts_edits_reach_their_own_canvas_and_older_citations_become_links(
     let user = app.user().await;
     let done = |id: &str| json!({"author": {"role": "tool"}, "metadata": {"canvas": {"textdoc_id": id}}});
     let mut cited = said("assistant", "É【3†L1】 in \u{e200}entity\u{e202}[\"city\",\"Zürich\"]\u{e201}");
-    cited["metadata"] = json!({"citations": [{"start_ix": 1, "metadata": {"title": "T", "url": "https://example.com"}}]});
+    cited["metadata"] =
+        json!({"citations": [{"start_ix": 1, "metadata": {"title": "T", "url": "https://example.com"}}]});
     let messages = [
         said("user", "Go"),
         to_tool("canmore.create_textdoc", json!({"name": "A", "type": "code/css", "content": "p {}"})),

@@ -110,8 +110,15 @@ async fn a_link_to_the_latest_follows_its_chat_into_a_retake() {
     let note = user.artifact(&thread, "markdown", "Note", json!({"content": "Early"})).await;
     user.turn(&thread, "Go").await;
     let document = format!("{thread}/document");
-    let mut links = vec![share(&user, &document, json!({})).await, share(&user, &note, json!({})).await, share(&user, &document, json!({"version": 1})).await];
-    let retake = user.server_fn("retake_turn", json!({"thread": thread.trim_start_matches("/threads/"), "turn_index": 1})).await.ok();
+    let mut links = vec![
+        share(&user, &document, json!({})).await,
+        share(&user, &note, json!({})).await,
+        share(&user, &document, json!({"version": 1})).await,
+    ];
+    let retake = user
+        .server_fn("retake_turn", json!({"thread": thread.trim_start_matches("/threads/"), "turn_index": 1}))
+        .await
+        .ok();
     let retake = format!("/threads/{}", retake.as_str().unwrap());
     user.post(&format!("{retake}/stop"), json!({})).await.ok();
     user.save(&retake, "Later", 1).await.ok();

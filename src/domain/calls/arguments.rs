@@ -12,12 +12,21 @@ pub fn read_arguments(call: &FencedCall, sole: Option<&str>, cut: bool) -> Optio
         (Some('{'), _) => lenient_json(body, call.closed)?,
         _ if cut && !call.closed => return None,
         (None, _) => json!({}),
-        (_, Some("content")) => json!({"content": format!("{body}\n")}),
+        (_, Some("content")) => json!({"content": format!("{}\n", unwrapped(body))}),
         (_, Some(name)) => json!({name: lenient_json(body, call.closed)?}),
         (_, None) => return None,
     };
     let wrapped = ["arguments", "parameters", call.tool].into_iter().find_map(|key| arguments[key].as_object());
     Some(wrapped.map_or_else(|| arguments.clone(), |inner| inner.clone().into()))
+}
+
+/// Small models copy the prompt's tags from around the document.
+fn unwrapped(body: &str) -> &str {
+    let tags = [("<workspace>", "</workspace>"), ("<document>", "</document>")];
+    tags.into_iter().fold(body, |body, (opening, closing)| {
+        let body = body.strip_prefix(opening).unwrap_or(body);
+        body.strip_suffix(closing).filter(|rest| !rest.contains(opening)).unwrap_or(body).trim()
+    })
 }
 
 /// JSON5, with raw line breaks and stray backslashes in strings. A model that closed its fence has

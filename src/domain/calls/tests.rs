@@ -92,3 +92,9 @@ fn a_draft_is_the_content_so_far() {
         }
     }
 }
+
+#[test]
+fn the_prompts_tags_stay_out_of_a_document() {
+    check("```write\na\n\n</document>\n```", false, "", &[content("a\n")]);
+    check("```write\nSee <document>a</document>\n```", false, "", &[content("See <document>a</document>\n")]);
+}

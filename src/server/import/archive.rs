@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Packed, count, tell};
 use crate::domain::archive::{Archive, MAIN_FILE, damaged};
-use crate::domain::brief::{Brief, BriefChange, Preference};
 use crate::domain::attachment::File;
+use crate::domain::brief::{Brief, BriefChange, Preference};
 use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::server::store::archive::{self, Written};

@@ -19,8 +19,11 @@ fn from_python(pattern: &str) -> Option<String> {
 /// The pattern and its replacement are Python's. `.*` rewrites everything, and its replacement is plain text.
 pub fn apply(content: String, update: &Value) -> Option<String> {
     let (pattern, replacement) = (update["pattern"].as_str()?, update["replacement"].as_str()?);
-    let regex =
-        RegexBuilder::new(&from_python(pattern)?).dot_matches_new_line(true).build().ok().filter(|regex| regex.is_match(&content))?;
+    let regex = RegexBuilder::new(&from_python(pattern)?)
+        .dot_matches_new_line(true)
+        .build()
+        .ok()
+        .filter(|regex| regex.is_match(&content))?;
     if pattern == ".*" {
         return Some(regex.replace(&content, NoExpand(replacement)).into());
     }

@@ -139,7 +139,11 @@ impl Chat {
 
     pub fn attach(&mut self, name: &str, bytes: Option<Vec<u8>>) {
         let name = Some(short(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Attachment".into());
-        let Some(file) = bytes.filter(|bytes| self.makes_room(bytes.len())).and_then(|bytes| File::of(&name, bytes).ok()) else { return self.leave_out(FILES, 1) };
+        let Some(file) =
+            bytes.filter(|bytes| self.makes_room(bytes.len())).and_then(|bytes| File::of(&name, bytes).ok())
+        else {
+            return self.leave_out(FILES, 1);
+        };
         let id = self.files.len() as i64;
         self.files.push(file);
         self.turn().question.attachments.push(Attached { id, name });
@@ -203,7 +207,10 @@ impl Chat {
     }
 
     fn keep(&mut self, key: &str, draft: Draft) {
-        let Some(draft) = draft.checked().ok().filter(|draft| self.makes_room(text(&draft.payload["content"]).len())) else { return self.leave_out(EDITS, 1) };
+        let Some(draft) = draft.checked().ok().filter(|draft| self.makes_room(text(&draft.payload["content"]).len()))
+        else {
+            return self.leave_out(EDITS, 1);
+        };
         let (at, name) = (self.turn().started_at, draft.title.clone().unwrap_or_default());
         let version = version(draft, self.turns.len(), at);
         let index = self.made.iter().position(|made| made.0 == key).unwrap_or_else(|| {

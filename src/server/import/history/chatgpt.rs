@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::{Packed, canvas_update};
 use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
+use super::{Packed, canvas_update};
 use crate::domain::limits;
 use crate::domain::markdown::literal;
 
@@ -62,15 +62,20 @@ fn with_citations(words: &str, metadata: &Value) -> String {
         let marker = format!("\u{e200}{inside}\u{e201}");
         let reference =
             items(&metadata["content_references"]).iter().find(|reference| reference["matched_text"] == marker);
-        let entity: Value = inside.strip_prefix("entity\u{e202}").and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
+        let entity: Value =
+            inside.strip_prefix("entity\u{e202}").and_then(|json| serde_json::from_str(json).ok()).unwrap_or_default();
         cited.extend([reference.and_then(|reference| reference["alt"].as_str()).unwrap_or(text(&entity[1])), rest]);
     }
     // An older citation is `【12†L3】`, and its source says where it starts, in characters.
     for source in items(&metadata["citations"]) {
         let marker = source["start_ix"].as_u64().and_then(|at| words.char_indices().nth(at as usize));
-        let marker = marker.filter(|(_, first)| *first == '【').and_then(|(at, _)| words[at..].split_inclusive('】').next());
+        let marker =
+            marker.filter(|(_, first)| *first == '【').and_then(|(at, _)| words[at..].split_inclusive('】').next());
         if let Some((marker, url)) = marker.zip(source["metadata"]["url"].as_str()) {
-            cited = cited.replace(marker, &format!(" ([{}](<{url}>))", literal(source["metadata"]["title"].as_str().unwrap_or(url))));
+            cited = cited.replace(
+                marker,
+                &format!(" ([{}](<{url}>))", literal(source["metadata"]["title"].as_str().unwrap_or(url))),
+            );
         }
     }
     cited.replace(|c| ('\u{e200}'..='\u{e206}').contains(&c), "")

@@ -60,7 +60,12 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
         FROM artifacts a WHERE thread_id = $1 ORDER BY id";
     archive.artifacts = rows(tx, thread, artifacts).await?;
     for artifact in &mut archive.artifacts {
-        artifact.versions = rows(tx, artifact.id, "SELECT to_jsonb(v) FROM artifact_versions v WHERE artifact_id = $1 ORDER BY version").await?;
+        artifact.versions = rows(
+            tx,
+            artifact.id,
+            "SELECT to_jsonb(v) FROM artifact_versions v WHERE artifact_id = $1 ORDER BY version",
+        )
+        .await?;
         artifact.storage =
             Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
     }
