@@ -233,9 +233,11 @@ test("Seattle's mean high by month is charted and embedded, and only the sample 
   await ui.ask("Chart the mean high by month");
   await button(ui.panel, "Data").click();
   await expect(ui.panel.getByRole("row")).toHaveCount(49);
-  for (const row of await ui.panel.getByRole("row").filter({ has: page.getByRole("cell") }).allInnerTexts()) {
-    const [month, value] = row.split("\t");
-    expect(Number(value), month).toBeCloseTo(mean(month), 6);
+  for (const row of await ui.panel.getByRole("row").filter({ has: page.getByRole("cell") }).all()) {
+    const [month, shown] = await row.getByRole("cell").allInnerTexts();
+    // A long fraction is rounded for reading, and whole in the cell's title.
+    expect(Number(shown), month).toBeCloseTo(mean(month), 4);
+    expect(Number((await row.getByRole("cell").last().getAttribute("title")) ?? shown), month).toBeCloseTo(mean(month), 6);
   }
 
   await button(ui.panel, "Insert in the document").click();

@@ -43,11 +43,9 @@ export class Assistant {
   report(problems: Problem[]): void {
     this.#problems = problems;
     this.fix.hidden = !problems.length;
+    this.#emit("problems", { problems });
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#emit("problems", { problems });
-      this.#fixUnasked();
-    }, SETTLE_MS);
+    this.#timer = setTimeout(() => this.#fixUnasked(), SETTLE_MS);
   }
 
   setPicking(on: boolean): void {
