@@ -191,10 +191,10 @@ CREATE TABLE events (
 );
 CALL protect('events');
 
+-- Its text is rebuilt from its revisions. A copy here would be written anew by every small save.
 CREATE TABLE documents (
     thread_id uuid PRIMARY KEY,
     user_id uuid NOT NULL,
-    content text NOT NULL DEFAULT '',
     revision integer NOT NULL DEFAULT 0,
     pending jsonb NOT NULL DEFAULT '[]', -- the agent's changes that await review
     offers jsonb NOT NULL DEFAULT '[]', -- the losing sides of conflicts

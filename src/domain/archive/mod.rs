@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use renumber::Replayed;
+pub use renumber::Wholes;
 
 use super::artifact::{Author, Draft};
 use super::brief::Brief;

@@ -18,15 +18,12 @@ const GONE: i64 = 0;
 const WHOLE_EVERY: usize = 100;
 const WHOLE_BYTES: usize = 64 << 20;
 
-pub struct Replayed {
-    pub content: String,
-    /// The whole text of some revisions, by their numbers.
-    pub wholes: HashMap<usize, String>,
-}
+/// The whole text of some revisions, the last among them, by their numbers.
+pub type Wholes = HashMap<usize, String>;
 
 impl Archive {
     /// `fresh` has an id for each artifact, in their order.
-    pub fn renumber(&mut self, fresh: &[ArtifactId], datasets: &HashMap<DatasetId, DatasetId>) -> AppResult<Replayed> {
+    pub fn renumber(&mut self, fresh: &[ArtifactId], datasets: &HashMap<DatasetId, DatasetId>) -> AppResult<Wholes> {
         // An embed of a deleted artifact must not come to mean a new one.
         let mut ids: HashMap<_, _> = fresh.iter().map(|id| (*id, ArtifactId(GONE))).collect();
         for (artifact, fresh) in self.artifacts.iter_mut().zip(fresh) {
@@ -54,7 +51,7 @@ impl Archive {
     }
 
     /// Builds the document, with its embeds following in every revision.
-    fn replay(&mut self, ids: &HashMap<ArtifactId, ArtifactId>) -> AppResult<Replayed> {
+    fn replay(&mut self, ids: &HashMap<ArtifactId, ArtifactId>) -> AppResult<Wholes> {
         let (mut text, mut followed, mut moved) = (String::new(), String::new(), Vec::new());
         let (mut wholes, mut room, last) = (HashMap::new(), WHOLE_BYTES, self.revisions.len());
         for (number, revision) in (1..).zip(&mut self.revisions) {
@@ -91,7 +88,7 @@ impl Archive {
             change.before = embed::following(&change.before, ids);
         }
         self.offers.iter_mut().for_each(|offer| offer.follow(&mapping));
-        Ok(Replayed { content: followed, wholes })
+        Ok(wholes)
     }
 }
 

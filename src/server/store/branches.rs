@@ -30,14 +30,13 @@ pub async fn create(tx: &mut Tx, parent: ThreadId, turn_index: i32, is_retake: b
                     coalesce(root_id, id), id, $2, $5
              FROM threads WHERE id = $1 RETURNING id, user_id
          )
-         INSERT INTO documents (thread_id, user_id, content, revision) SELECT id, user_id, $6, $5 FROM thread RETURNING thread_id",
+         INSERT INTO documents (thread_id, user_id, revision) SELECT id, user_id, $5 FROM thread RETURNING thread_id",
     )
     .bind(parent)
     .bind(turn_index)
     .bind(is_retake)
     .bind(Json(&snapshot.brief))
     .bind(snapshot.revision)
-    .bind(&content)
     .fetch_one(tx.db())
     .await?;
 

@@ -18,9 +18,10 @@ use crate::server::{internal, off_thread};
 const MAX_OFFERS: usize = 50;
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
-    let query =
-        sqlx::query_as("SELECT content, revision, pending, offers FROM documents WHERE thread_id = $1").bind(thread);
-    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))
+    let query = sqlx::query_as("SELECT '' AS content, revision, pending, offers FROM documents WHERE thread_id = $1")
+        .bind(thread);
+    let document: Document = query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))?;
+    Ok(Document { content: revisions::text(tx, thread, document.revision).await?, ..document })
 }
 
 pub struct Write {
@@ -126,11 +127,10 @@ async fn revise(
 
 async fn store(tx: &mut Tx, thread: Locked, document: &Document, author: Author) -> AppResult<()> {
     let revised: bool = sqlx::query_scalar(
-        "UPDATE documents SET content = $2, revision = $3, pending = $4, offers = $5 WHERE thread_id = $1
-         RETURNING (SELECT revision FROM documents WHERE thread_id = $1) < $3",
+        "UPDATE documents SET revision = $2, pending = $3, offers = $4 WHERE thread_id = $1
+         RETURNING (SELECT revision FROM documents WHERE thread_id = $1) < $2",
     )
     .bind(thread.id)
-    .bind(&document.content)
     .bind(document.revision)
     .bind(Json(&document.pending))
     .bind(Json(&document.offers))

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
-use crate::domain::archive::{Archive, Attached, Replayed, Said};
+use crate::domain::archive::{Archive, Attached, Said, Wholes};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
 use crate::domain::{kind, search};
@@ -90,10 +90,10 @@ pub async fn write(
     let user = tx.user;
     let (batches, attachments, storages) = off_thread(move || {
         archive.check()?;
-        let replayed = archive.renumber(&artifacts, &datasets)?;
+        let wholes = archive.renumber(&artifacts, &datasets)?;
         let mut batches = Batches::default();
         let add = &mut |table, row| batches.add(table, user, row);
-        add_thread(add, &archive, thread, origin, replayed);
+        add_thread(add, &archive, thread, origin, wholes);
         add_turns(add, &archive, thread, &messages);
         add_artifacts(add, &archive, thread, &messages);
         for dataset in &archive.datasets {
@@ -119,13 +119,7 @@ pub async fn write(
 
 type Add<'a> = &'a mut dyn FnMut(&'static str, Value);
 
-fn add_thread(
-    add: Add,
-    archive: &Archive,
-    thread: ThreadId,
-    origin: Option<String>,
-    Replayed { content, wholes }: Replayed,
-) {
+fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<String>, wholes: Wholes) {
     let Archive { title, pinned, brief, created_at, updated_at, pending, offers, revisions, turns, .. } = archive;
     add(
         "threads",
@@ -134,10 +128,7 @@ fn add_thread(
             "last_turn": turns.len(), "brief": brief, "created_at": created_at, "updated_at": updated_at, "imported_from": origin,
         }),
     );
-    add(
-        "documents",
-        json!({"thread_id": thread, "content": content, "revision": revisions.len(), "pending": pending, "offers": offers}),
-    );
+    add("documents", json!({"thread_id": thread, "revision": revisions.len(), "pending": pending, "offers": offers}));
     for (number, revision) in (1..).zip(revisions) {
         add(
             "document_revisions",
