@@ -116,10 +116,11 @@ impl Draft {
         limits::PAYLOAD.check(self.payload.to_string().len())?;
         Ok(Self { title: limits::optional_title(self.title.as_deref())?, ..self })
     }
+}
 
-    pub fn language(&self) -> Option<String> {
-        self.payload["language"].as_str().and_then(language::canonical)
-    }
+/// The language that a payload names.
+pub fn language_of(payload: &Value) -> Option<String> {
+    payload["language"].as_str().and_then(language::canonical)
 }
 
 fn depth(value: &Value) -> usize {

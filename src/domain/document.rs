@@ -6,6 +6,9 @@ use super::merge::Conflict;
 use super::merge::review::Pending;
 use super::merge::splice::{Mapping, Splice};
 
+/// Every revision with a multiple of this number has its whole text too, which bounds a rebuild.
+pub const WHOLE_EVERY: i32 = 100;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Document {

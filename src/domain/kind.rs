@@ -121,12 +121,18 @@ pub struct Text {
     pub cut_off: bool,
 }
 
-/// What search finds an artifact by: every string in its payload.
-pub fn search_text(payload: &Value, out: &mut String) {
+/// What search finds an artifact by: its title, and every string in its payload.
+pub fn search_text(title: Option<&str>, payload: &Value) -> String {
+    let mut text = title.unwrap_or_default().to_owned();
+    add_strings(payload, &mut text);
+    text
+}
+
+fn add_strings(payload: &Value, out: &mut String) {
     match payload {
         Value::String(text) => out.extend([" ", text]),
-        Value::Array(items) => items.iter().for_each(|item| search_text(item, out)),
-        Value::Object(fields) => fields.values().for_each(|field| search_text(field, out)),
+        Value::Array(items) => items.iter().for_each(|item| add_strings(item, out)),
+        Value::Object(fields) => fields.values().for_each(|field| add_strings(field, out)),
         _ => {}
     }
 }

@@ -36,6 +36,8 @@ pub const TITLE_CHARS: usize = 255;
 pub const TYPE_CHARS: usize = 64;
 pub const MODEL_CALLS_PER_TURN: usize = 12;
 pub const ARTIFACTS_PER_REPLY: usize = 50;
+/// How many of a chat's newest artifacts a reply may revise.
+pub const REVISABLE_ARTIFACTS: usize = 50;
 /// Also the most that a query gives.
 pub const CHART_ROWS: usize = 50_000;
 pub const CHART_SERIES: usize = 12;

@@ -17,7 +17,7 @@ const CONTEXT_BYTES: usize = 400;
 /// With `against`, also how the document differs from that revision.
 pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Option<i32>) -> AppResult<Past> {
     let mut tx = caller.snapshot().await?;
-    let latest_revision = documents::get(&mut tx, thread).await?.revision;
+    let latest_revision = documents::revision(&mut tx, thread).await?;
     let (revision, brief, artifacts) = match point {
         Point::Revision(revision) => (revision, None, Vec::new()),
         Point::Turn(turn_index) => {

@@ -17,7 +17,7 @@ pub async fn create(caller: &Caller, shared: Shared, terms: ShareTerms, origin: 
             (artifacts::get(&mut tx, Pick { id, version: terms.version }).await?.thread_id, Some(id))
         }
         Shared::Document(thread) => {
-            let latest = documents::get(&mut tx, thread).await?.revision;
+            let latest = documents::revision(&mut tx, thread).await?;
             if terms.version.is_some_and(|revision| !(0..=latest).contains(&revision)) {
                 return Err(AppError::not_found("revision"));
             }

@@ -2,11 +2,10 @@
 
 use chrono::{Days, Utc};
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 
 use super::tasks::Tasks;
-use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, choice, remounting};
+use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, choice, modal, remounting};
 use crate::api::shares::{create_share, list_shares, revoke_share};
 use crate::domain::share::{Share, ShareTerms, Shared};
 
@@ -26,10 +25,8 @@ impl Sharing {
 
 #[component]
 pub fn ShareDialog() -> impl IntoView {
-    let (Sharing(open), dialog) = (Sharing::of_page(), NodeRef::<html::Dialog>::new());
-    Effect::new(move |_| {
-        dialog.get().map(|dialog| if open.read().is_some() { _ = dialog.show_modal() } else { dialog.close() })
-    });
+    let Sharing(open) = Sharing::of_page();
+    let dialog = modal(move || open.read().is_some());
     let form = remounting(move || open.get().map(|(shared, version)| view! { <Form shared version /> }));
     view! {
         <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog on:close=move |_: web_sys::Event| open.set(None)>

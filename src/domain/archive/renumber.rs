@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Archive, damaged};
 use crate::domain::artifact::Pick;
+use crate::domain::document::WHOLE_EVERY;
 use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId};
@@ -15,7 +16,6 @@ use crate::domain::merge::splice::{self, Mapping};
 
 /// What stands for something that was deleted. No row has it.
 const GONE: i64 = 0;
-const WHOLE_EVERY: usize = 100;
 const WHOLE_BYTES: usize = 64 << 20;
 
 /// The whole text of some revisions, the last among them, by their numbers.
@@ -68,7 +68,7 @@ impl Archive {
                 revision.splices = diff::splices(&followed, &next);
             }
             followed = next;
-            if (number % WHOLE_EVERY == 0 && followed.len() <= room) || number == last {
+            if (number % WHOLE_EVERY as usize == 0 && followed.len() <= room) || number == last {
                 room = room.saturating_sub(followed.len());
                 wholes.insert(number, followed.clone());
             }

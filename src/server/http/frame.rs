@@ -10,7 +10,7 @@ use serde_json::json;
 use super::assets;
 use super::extract::{Origin, Path, Query};
 use super::routes::AtVersion;
-use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::artifact::Pick;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::Kind;
@@ -37,13 +37,9 @@ pub async fn show(
     headers: HeaderMap,
 ) -> AppResult<Response> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: at.version }).await?;
-    running(&caller.app, &artifact, &headers)
-}
-
-fn running(app: &App, artifact: &Artifact, headers: &HeaderMap) -> AppResult<Response> {
     let source = artifact.content().filter(|_| artifact.kind().is_some_and(Kind::is_framed));
     let job = json!({"kind": artifact.artifact_type, "source": source.ok_or_else(|| AppError::not_found("page"))?});
-    let libraries = Libraries::of(app, headers)?;
+    let libraries = Libraries::of(&caller.app, &headers)?;
     let page = format!(
         "<script type=\"application/json\" id=\"tandem-job\">{}</script>{}",
         job.to_string().replace('<', "\\u003c"),

@@ -6,7 +6,7 @@ mod packed;
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
 use futures::{Stream, TryStreamExt};
@@ -71,7 +71,7 @@ pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -
 
     let caller = caller.clone();
     let finishing = async move {
-        let outcome = tokio::spawn(import(caller.clone(), Arc::new(file))).await.map_err(internal).flatten();
+        let outcome = tokio::spawn(import(caller.clone(), file)).await.map_err(internal).flatten();
         tell(&caller, |report| {
             let outcome = outcome.map_err(|error| match (error, report.imported) {
                 (AppError::Invalid(why), kept @ 1..) => AppError::Invalid(format!(
@@ -88,7 +88,7 @@ pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -
     tokio::spawn(finishing).await.map_err(internal)?
 }
 
-async fn import(caller: Caller, file: Arc<NamedTempFile>) -> AppResult<()> {
+async fn import(caller: Caller, file: NamedTempFile) -> AppResult<()> {
     let _turn = AT_ONCE.acquire().await.map_err(internal)?;
     let mut start = Vec::new();
     file.reopen().and_then(|file| file.take(2).read_to_end(&mut start)).map_err(internal)?;

@@ -6,7 +6,7 @@ use sqlx::AssertSqlSafe;
 
 use super::threads::Locked;
 use super::{Tx, events, found};
-use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version};
+use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version, language_of};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
 use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
@@ -39,7 +39,7 @@ pub async fn write(
     origin: Origin,
 ) -> AppResult<Artifact> {
     let draft = draft.checked()?;
-    let language = draft.language();
+    let language = language_of(&draft.payload);
     // Only a chart can change its type.
     let is_chart = matches!(kind::Kind::of(&draft.artifact_type), Some(kind::Kind::Chart(_)));
     let id = match revises {
@@ -103,8 +103,7 @@ async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<A
 }
 
 pub(super) async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
-    let mut text = artifact.title.clone().unwrap_or_default();
-    kind::search_text(&artifact.payload, &mut text);
+    let text = kind::search_text(artifact.title.as_deref(), &artifact.payload);
     sqlx::query(
         "INSERT INTO artifact_words (artifact_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
          ON CONFLICT (artifact_id) DO UPDATE SET words = excluded.words",
@@ -146,10 +145,11 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
     let rows: Vec<Row> = sqlx::query_as(AssertSqlSafe(format!(
         "{select} WHERE a.thread_id = $1 AND v.version = a.version AND NOT EXISTS (
              SELECT FROM turns WHERE thread_id = $1 AND turn_index = $2 AND (selection ->> 'artifact_id')::bigint = a.id)
-         ORDER BY a.updated_at DESC LIMIT 50"
+         ORDER BY a.updated_at DESC LIMIT $3"
     )))
     .bind(thread)
     .bind(turn_index)
+    .bind(limits::REVISABLE_ARTIFACTS as i64)
     .fetch_all(tx.db())
     .await?;
     Ok(rows.into_iter().map(|row| (row.artifact, row.written_title)).collect())

@@ -24,6 +24,12 @@ pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
     Ok(Document { content: revisions::text(tx, thread, document.revision).await?, ..document })
 }
 
+/// The latest one's number, which spares rebuilding its text.
+pub async fn revision(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
+    let query = sqlx::query_scalar("SELECT revision FROM documents WHERE thread_id = $1").bind(thread);
+    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))
+}
+
 pub struct Write {
     pub content: String,
     pub base: Base,

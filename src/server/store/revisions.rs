@@ -7,14 +7,11 @@ use super::Tx;
 use super::threads::{self, Locked};
 use crate::domain::artifact::Author;
 use crate::domain::brief::Brief;
-use crate::domain::document::{Cause, Document};
+use crate::domain::document::{Cause, Document, WHOLE_EVERY};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::merge::splice::{self, Splice};
 use crate::server::{internal, off_thread};
-
-/// Every revision with a multiple of this number has its whole text too, which bounds a rebuild.
-const WHOLE_EVERY: i32 = 100;
 
 #[derive(sqlx::FromRow)]
 pub struct Revision {

@@ -1,7 +1,6 @@
 //! One dataset, large: its rows and how they were read, or the chart builder.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 
 use super::Face;
@@ -9,19 +8,15 @@ use super::builder::Builder;
 use super::preview::PagedRows;
 use super::reading::{Doubts, ReadingControls};
 use crate::domain::dataset::Dataset;
-use crate::ui::widgets::{Icon, IconButton, Tabs, remounting};
+use crate::ui::widgets::{Icon, IconButton, Tabs, modal, remounting};
 use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn DatasetDialog() -> impl IntoView {
-    let (data, dialog) = (Workspace::of_page().data, NodeRef::<html::Dialog>::new());
+    let data = Workspace::of_page().data;
     let dataset = Memo::new(move |_| data.get(data.open.get()?.0));
     let face = Memo::new(move |_| data.open.get().map_or(Face::Rows, |(_, face)| face));
-    Effect::new(move |_| match (dialog.get(), dataset.read().is_some()) {
-        (Some(dialog), true) => _ = dialog.show_modal(),
-        (Some(dialog), false) => dialog.close(),
-        (None, _) => {}
-    });
+    let dialog = modal(move || dataset.read().is_some());
     let turn = move |index: usize| {
         data.open.update(|open| open.iter_mut().for_each(|open| open.1 = [Face::Rows, Face::Chart][index]))
     };

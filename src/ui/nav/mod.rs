@@ -3,12 +3,11 @@
 mod chat_list;
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::browser;
-use super::widgets::{Icon, IconButton};
+use super::widgets::{Icon, IconButton, modal};
 use chat_list::ChatList;
 
 /// Its children are the page's own title and controls.
@@ -53,8 +52,7 @@ fn switch_theme() -> Option<()> {
 
 #[component]
 fn Drawer(open: RwSignal<bool>) -> impl IntoView {
-    let dialog = NodeRef::<html::Dialog>::new();
-    Effect::new(move |_| dialog.get().map(|dialog| if open.get() { _ = dialog.show_modal() } else { dialog.close() }));
+    let dialog = modal(move || open.get());
     let click = move |event: leptos::ev::MouseEvent| {
         let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
         // A click on the backdrop has the dialog itself as its target.

@@ -1,8 +1,9 @@
 //! Asks before something is lost for good.
 
 use futures::channel::oneshot;
-use leptos::html;
 use leptos::prelude::*;
+
+use super::modal;
 
 #[derive(Clone)]
 pub struct Question {
@@ -40,12 +41,7 @@ impl Confirmations {
 #[component]
 pub fn ConfirmDialog() -> impl IntoView {
     let confirmations = Confirmations::of_page();
-    let dialog = NodeRef::<html::Dialog>::new();
-    Effect::new(move || match (dialog.get(), confirmations.question.read().is_some()) {
-        (Some(dialog), true) => _ = dialog.show_modal(),
-        (Some(dialog), false) => dialog.close(),
-        (None, _) => {}
-    });
+    let dialog = modal(move || confirmations.question.read().is_some());
     let part = move |read: fn(Question) -> String| move || confirmations.question.get().map(read);
     view! {
         <dialog

@@ -15,7 +15,7 @@ const EMU_PER_PIXEL: f64 = 9_525.0;
 
 #[derive(Clone, Default)]
 pub struct Marks {
-    pub bold: bool,
+    bold: bool,
     italic: bool,
     struck: bool,
     underlined: bool,

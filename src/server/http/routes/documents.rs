@@ -24,11 +24,11 @@ pub async fn show(
     Query(as_of): Query<AsOf>,
 ) -> AppResult<Json<Document>> {
     let mut tx = caller.snapshot().await?;
-    let latest = documents::get(&mut tx, thread).await?;
     let revision = match (as_of.turn_index, as_of.revision) {
         (Some(turn_index), _) => revisions::as_of(&mut tx, thread, turn_index).await?.revision,
-        (None, Some(revision)) => revision,
-        (None, None) => return Ok(Json(latest)),
+        // A deleted chat may still have the revisions that its branches read.
+        (None, Some(revision)) => documents::revision(&mut tx, thread).await.map(|_| revision)?,
+        (None, None) => return documents::get(&mut tx, thread).await.map(Json),
     };
     Ok(Json(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() }))
 }

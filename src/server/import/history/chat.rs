@@ -6,13 +6,13 @@ use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use crate::domain::archive::{Archive, Attached, Kept, KeptVersion, Said, Turn};
-use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::artifact::{Artifact, Author, Draft, Pick, language_of};
 use crate::domain::attachment::File;
 use crate::domain::brief::Brief;
 use crate::domain::detect::{detect, revision};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::kind::{Kind, Text};
-use crate::domain::limits::TITLE_CHARS;
+use crate::domain::limits::{REVISABLE_ARTIFACTS, TITLE_CHARS};
 use crate::domain::message::{Report, Status, Step, StepStatus};
 use crate::domain::text::{counted, one_line, shorten};
 use crate::domain::{document, language, thread};
@@ -21,7 +21,6 @@ pub const FILES: &str = "file";
 pub const TOOL_CALLS: &str = "tool call";
 pub const OTHER_BRANCHES: &str = "earlier take";
 pub const EDITS: &str = "artifact edit";
-const MOST_REVISABLE: usize = 50;
 /// For files and versions, which can be far larger than the text that names them.
 const ROOM: usize = 48 << 20;
 
@@ -301,13 +300,13 @@ fn add_detected(artifacts: &mut Vec<Kept>, made: usize, index: usize, turn: &Tur
         turn_index: kept.versions[0].turn_index,
         artifact_type: latest.artifact_type.clone(),
         title: kept.title.clone(),
-        language: latest.payload["language"].as_str().and_then(language::canonical),
+        language: language_of(&latest.payload),
         payload: latest.payload.clone(),
         created_at: latest.created_at,
         version: kept.versions.len() as i32,
         latest_version: kept.versions.len() as i32,
     };
-    let earlier: Vec<_> = recent.into_iter().take(MOST_REVISABLE).map(as_stored).collect();
+    let earlier: Vec<_> = recent.into_iter().take(REVISABLE_ARTIFACTS).map(as_stored).collect();
     let revisions = revision::match_revisions(&found, &earlier, index as i32);
     for ((ordinal, mut found), revision) in (0..).zip(found).zip(revisions) {
         let (mut title, mut place) = (found.title.text.clone(), artifacts.len());

@@ -8,7 +8,7 @@ mod list;
 mod open_webui;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub fn is_export(name: &str) -> bool {
 }
 
 /// `within` is the zip that the file is, and its entries that have chats.
-pub async fn import(caller: &Caller, file: Arc<NamedTempFile>, within: Option<(Packed, Vec<String>)>) -> AppResult<()> {
+pub async fn import(caller: &Caller, file: NamedTempFile, within: Option<(Packed, Vec<String>)>) -> AppResult<()> {
     let (sender, mut chats) = mpsc::channel(1);
     let reading = caller.clone();
     let reader =

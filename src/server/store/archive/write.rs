@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
 use crate::domain::archive::{Archive, Attached, Said, Wholes};
+use crate::domain::artifact::language_of;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
 use crate::domain::{kind, search};
@@ -190,7 +191,7 @@ fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]
             "artifacts",
             json!({
                 "id": artifact.id, "thread_id": thread, "turn_index": first.turn_index, "artifact_type": last.artifact_type,
-                "title": artifact.title, "language": last.draft().language(), "version": artifact.versions.len(),
+                "title": artifact.title, "language": language_of(&last.payload), "version": artifact.versions.len(),
                 "written_title": artifact.written_title, "created_at": first.created_at, "updated_at": last.created_at,
             }),
         );
@@ -202,15 +203,14 @@ fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]
                 "artifact_versions",
                 json!({
                     "artifact_id": artifact.id, "version": number, "artifact_type": version.artifact_type, "payload": version.payload,
-                    "title": version.title, "language": version.draft().language(), "author": version.author, "turn_index": version.turn_index,
+                    "title": version.title, "language": language_of(&version.payload), "author": version.author, "turn_index": version.turn_index,
                     "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
                 }),
             );
         }
     }
     for (artifact, _, last) in artifacts() {
-        let mut text = artifact.title.clone().unwrap_or_default();
-        kind::search_text(&last.payload, &mut text);
+        let text = kind::search_text(artifact.title.as_deref(), &last.payload);
         add("artifact_words", json!({"artifact_id": artifact.id, "words": words(&text)}));
     }
 }

@@ -77,7 +77,7 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
         (entries.is_empty().then(|| view! { <p class="hint">"Headings will be listed here."</p> }), entries)
     };
     view! {
-        <button type="button" class="icon-button outline-button" aria-label="Outline" title="Outline" popovertarget="outline">
+        <button type="button" class="icon-button" aria-label="Outline" title="Outline" popovertarget="outline">
             <Icon icon=icons::LuTableOfContents />
         </button>
         <nav id="outline" class="outline" aria-label="Outline" popover="auto" node_ref=menu on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).matches(":popover-open").unwrap_or(false))>
