@@ -1,6 +1,6 @@
 // `<tandem-chart>`: lays hover values and legend buttons over a chart that the server drew.
 import { lay, readSheet, type Sheet } from "./chart/marks";
-import { Values } from "./chart/values";
+import { inWords, Values } from "./chart/values";
 import { button, element } from "./preview/dom";
 
 export class ChartElement extends HTMLElement {
@@ -33,6 +33,7 @@ export class ChartElement extends HTMLElement {
     this.#svg = svg;
     const sheet = readSheet(svg);
     this.#values.use(sheet);
+    this.querySelector(".chart")?.setAttribute("aria-description", inWords(sheet));
     if (this.hasAttribute("artifact-id") && sheet.legend.length > 1) this.#layToggles(sheet);
   }
 

@@ -44,7 +44,7 @@ export const proseTheme = [
     ".cm-inline-code, .cm-code-line": { backgroundColor: "var(--surface-sunken)" },
     ".cm-inline-code": { padding: "0.1em 0", borderRadius: "3px" },
     ".cm-line.cm-code-line": { padding: "0 0.75rem" },
-    ".cm-line.cm-quote-line": { paddingLeft: "0.75rem", borderLeft: "3px solid var(--border-strong)" },
+    ".cm-line.cm-quote-line": { paddingInlineStart: "0.75rem", borderInlineStart: "3px solid var(--border-strong)" },
   }),
 ];
 
@@ -63,7 +63,7 @@ const tint = (colour: string, percent: number) => `color-mix(in srgb, var(${colo
 export const marksTheme = EditorView.theme({
   ".cm-agent-added": { backgroundColor: tint("--success", 11), boxShadow: `0 1px ${tint("--success", 70)}` },
   ".cm-agent-removed": {
-    marginRight: "0.15em",
+    marginInlineEnd: "0.15em",
     borderRadius: "3px",
     color: "var(--danger)",
     backgroundColor: "var(--danger-soft)",
@@ -77,11 +77,14 @@ export const marksTheme = EditorView.theme({
   },
   ".cm-review": {
     display: "inline-flex",
-    margin: "0 0.25rem",
-    border: "1px solid var(--border-strong)",
+    direction: "ltr",
+    // Taller buttons must not push the lines apart.
+    margin: "-0.25rem 0.25rem",
     borderRadius: "var(--radius-sm)",
+    outline: "1px solid var(--border-strong)",
+    outlineOffset: "-1px",
     backgroundColor: "var(--surface-raised)",
-    font: "500 var(--text-xs) / 1.125rem var(--font-sans)",
+    font: "500 var(--text-xs) / 1.5rem var(--font-sans)",
     whiteSpace: "nowrap",
     userSelect: "none",
   },

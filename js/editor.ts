@@ -11,6 +11,7 @@ import { Annotation, type Extension, Prec, Transaction } from "@codemirror/state
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import { authors, setAuthors } from "./authors";
 import { formatKeymap, runCommand } from "./commands";
+import { lineDirections } from "./direction";
 import { baseTheme, codeTheme, findTheme, marksTheme, proseTheme } from "./editor-theme";
 import { type Draw, drawEmbeds, embeds, insertBlock } from "./embeds";
 import { find } from "./find";
@@ -75,6 +76,7 @@ const prose: Extension = [
   pasteURLAsLink,
   pasteAsMarkdown,
   markdownBlocks,
+  lineDirections,
   embeds,
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({

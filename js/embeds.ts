@@ -78,7 +78,7 @@ function show(element: HTMLElement, html: string): void {
   if (!caption?.textContent.trim()) caption?.remove();
 }
 
-function isVerbatim(state: EditorState, at: number): boolean {
+export function isVerbatim(state: EditorState, at: number): boolean {
   for (let node = syntaxTree(state).resolveInner(at, -1); node.parent; node = node.parent) {
     if (VERBATIM.includes(node.name) || node.name === "InlineCode") return true;
   }

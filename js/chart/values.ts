@@ -5,6 +5,7 @@ import { lay, type Point, type Sheet, type Stop, stopAt } from "./marks";
 const COLOURS = 12;
 /** Between the tooltip and what it is about, in pixels. */
 const GAP = 12;
+const MOST_DESCRIBED = 12;
 
 function coloured(className: string, series: number): HTMLElement {
   const made = element("i", className);
@@ -29,6 +30,13 @@ function tooltip(sheet: Sheet, { label, points }: Stop): HTMLElement {
 
 function spoken(sheet: Sheet, { label, points }: Stop): string {
   return `${label}: ${points.map(([nth, , , value]) => `${nameOf(sheet, nth)} ${value}`.trim()).join(", ") || "no value"}`;
+}
+
+/** What the drawing shows, for someone who cannot see it. */
+export function inWords(sheet: Sheet): string {
+  const more = sheet.stops.length - MOST_DESCRIBED;
+  const told = sheet.stops.slice(0, MOST_DESCRIBED).map((stop) => spoken(sheet, stop));
+  return [...told, ...(more > 0 ? [`and ${more} more, by the arrow keys`] : [])].join("; ");
 }
 
 function markers(sheet: Sheet, { at, points }: Stop): HTMLElement[] {
