@@ -1,4 +1,5 @@
-//! Builds what the server embeds: the JavaScript, the styles and, under `bundle`, the wasm.
+//! Builds what the server embeds: the JavaScript, the styles and, under `bundle`, the wasm,
+//! each with its compressed copies.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ fn main() -> Result {
     if !cfg!(feature = "ssr") {
         return Ok(());
     }
-    for input in ["js", "style", "public", "package-lock.json"] {
+    for input in ["js", "style", "public", "package-lock.json", "scripts/compress.ts"] {
         println!("cargo::rerun-if-changed={input}");
     }
 
@@ -29,12 +30,16 @@ fn main() -> Result {
 
     // Beside cargo's own folders, because `OUT_DIR` moves whenever a flag or feature changes.
     let work = out.ancestors().nth(3).unwrap_or(&out).join("front");
-    if !cfg!(clippy) {
+    if !cfg!(any(clippy, feature = "fuzz")) {
         required_in_release(scripts_and_styles(&work.join("npm"), &assets))?;
         #[cfg(feature = "bundle")]
         required_in_release(wasm(&work, &assets))?;
     }
     println!("cargo::rustc-env=TANDEM_ASSET_HASH={:016x}", hash(&assets)?);
+    let compressor = work.join("npm/compress.cjs");
+    if assets.join("boot.js").exists() {
+        run(Command::new("node").arg(compressor).arg(&assets).arg(if is_release() { "best" } else { "quick" }))?;
+    }
     Ok(())
 }
 
@@ -92,6 +97,9 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
             .arg(format!("--outdir={}", assets.join(folder).display()))
             .env("NODE_PATH", &modules))?;
     }
+    run(Command::new(modules.join(".bin/esbuild"))
+        .args(["scripts/compress.ts", "--format=cjs", "--log-level=warning"])
+        .arg(format!("--outfile={}", npm.join("compress.cjs").display())))?;
     Ok(Step::Built)
 }
 
@@ -109,15 +117,32 @@ fn wasm(target_dir: &Path, assets: &Path) -> Result<Step> {
     let profile = if is_release() { "wasm-release" } else { "wasm-dev" };
     // Hydration needs this flag on for both halves or for neither.
     let erase = env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg\x1ferase_components");
+    // A `cdylib` alone, as an `rlib` beside it turns LTO off. Splitting needs symbols and relocations.
     run(Command::new(env::var("CARGO")?)
-        .args(["build", "--lib", "--locked", "--no-default-features"])
-        .args(["--features", "hydrate", "--target", TARGET, "--profile", profile])
+        .args(["rustc", "--lib", "--crate-type", "cdylib", "--locked", "--no-default-features"])
+        .args(["--features", "split", "--target", TARGET, "--profile", profile])
         .arg("--target-dir")
         .arg(target_dir)
+        .args(["--", "-Cstrip=none", "-Clink-arg=--emit-relocs"])
         .env("CARGO_ENCODED_RUSTFLAGS", erase))?;
+
+    let whole = fs::read(target_dir.join(TARGET).join(profile).join("tandem.wasm"))?;
+    let first_part = target_dir.join("tandem.wasm");
+    let mut splitting = wasm_split_cli_support::Options::new(&whole);
+    (splitting.output_dir, splitting.main_out_path) = (assets, &first_part);
+    (splitting.main_module, splitting.link_name) = ("./tandem.js", "./split.js");
+    for part in wasm_split_cli_support::transform(splitting)?.split_modules {
+        // Custom sections come last, and the names in them are a third of the file.
+        let bytes = fs::read(&part)?;
+        let sections = wasmparser::Parser::new(0).parse_all(&bytes).filter_map(|payload| payload.ok()?.as_section());
+        let end = sections.filter(|(id, _)| *id != 0).last().ok_or("a part of the wasm is empty")?.1.end;
+        fs::write(part, &bytes[..end.try_into()?])?;
+    }
     wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(target_dir.join(TARGET).join(profile).join("tandem.wasm"))
+        .input_path(&first_part)
         .web(true)?
+        .keep_lld_exports(true)
+        .demangle(false)
         .remove_name_section(true)
         .generate(assets)?;
     Ok(Step::Built)

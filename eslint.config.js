@@ -1,11 +1,11 @@
-// Lint rules for the browser code in js/ and the browser tests in end2end/.
+// Lint rules for the browser code in js/, the scripts, and the browser tests in end2end/.
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
   {
-    files: ["js/**/*.ts", "end2end/**/*.ts"],
+    files: ["js/**/*.ts", "scripts/*.ts", "end2end/**/*.ts"],
     extends: [js.configs.recommended, typescript.configs.recommended],
     rules: { eqeqeq: "error" },
   },

@@ -2,16 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
-// The benchmark uses only part of the tests' harness.
-#[allow(dead_code, unused_imports)]
-#[path = "../tests/api/harness/mod.rs"]
-mod harness;
+mod support;
 
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
-use harness::{Client, Gate, TestApp, chat, text};
 use serde_json::json;
+use support::harness::{Client, Gate, TestApp, chat, text};
 
 const TOKEN_EVERY: Duration = Duration::from_millis(20);
 

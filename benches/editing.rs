@@ -2,30 +2,14 @@
 
 #![allow(clippy::unwrap_used)]
 
-// The benchmark uses only part of the tests' harness.
-#[allow(dead_code, unused_imports)]
-#[path = "../tests/api/harness/mod.rs"]
-mod harness;
+mod support;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use harness::{call, chat, text};
 use serde_json::json;
-
-const RUNS: usize = 15;
-
-async fn median(mut work: impl AsyncFnMut()) -> Duration {
-    let mut times = Vec::new();
-    for _ in 0..RUNS {
-        let start = Instant::now();
-        work().await;
-        times.push(start.elapsed());
-    }
-    times.sort();
-    times[RUNS / 2]
-}
+use support::harness::{call, chat, text};
+use support::median;
 
 /// Random words, which do not compress as prose would, with `separator` after every sixty.
 fn prose(seed: u64, bytes: usize, separator: &str) -> String {

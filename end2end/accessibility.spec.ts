@@ -53,6 +53,10 @@ tour("the workspace, its menus and its dialogs pass axe", "wide and light", asyn
   await ui.reply.getByTitle("What the model saw").click();
   await audit(page, "chat", ui.reply.locator(".model-saw pre"));
   await auditOpened(button(page, "Chats"), "drawer", ui.drawer.getByRole("listitem"));
+  await auditOpened(button(page, "Command palette"), "palette", page.getByRole("option", { name: "New chat" }));
+  await page.keyboard.press("ControlOrMeta+/");
+  await audit(page, "shortcuts", page.getByRole("term"));
+  await page.keyboard.press("Escape");
 
   await showPane(page, "Canvas");
   await ui.tab("Document").click();

@@ -27,7 +27,7 @@ test("each download has what was typed a moment before", async ({ page, ui, api,
     await ui.editor.press("ControlOrMeta+End");
     await page.keyboard.type(` Just${ending}`);
     const download = await exported(page, entry);
-    expect(download.suggestedFilename()).toMatch(new RegExp(`^Private.plans.*\\.${ending}$`, "i"));
+    expect(download.suggestedFilename()).toMatch(new RegExp(`^${ending === "tandem" ? "Private plans" : "Quarterly report"}-.*\\.${ending}$`));
     expect(read(await bytesOf(download))).toContain(`Just${ending}`);
   }
   expect(String(await bytesOf(await exported(page, "Transcript")))).toMatch(/How is it\?.*It reads well\./s);

@@ -15,7 +15,7 @@ test("panes resize by pointer and by keys, and keep their widths", async ({ page
   await page.mouse.move(x + 200, y);
   await expectWidth(ui.chat, Math.round(chat) + 80);
 
-  await page.getByRole("separator", { name: "Resize the artifact list" }).press("ArrowLeft");
+  await page.getByRole("separator", { name: "Resize the side pane" }).press("ArrowLeft");
   await expectWidth(ui.side, Math.round(side) + 24);
 
   await ui.reload();

@@ -18,11 +18,11 @@ test("a new password needs the present one, and signs out other browsers", async
 
   await ui.open("/settings");
   await page.getByText("Change password").click();
-  await page.getByLabel("Present password").fill("not the password");
+  await page.getByLabel("Current password").fill("not the password");
   await page.getByLabel("New password").fill("a staple at last");
   await button(page, "Change").click();
   await expect(page.getByRole("alert")).toContainText("That is not your present password.");
-  await page.getByLabel("Present password").fill(user.password);
+  await page.getByLabel("Current password").fill(user.password);
   await button(page, "Change").click();
   await expect(section(page, "Account").getByRole("status")).toHaveText("Changed. You are signed out everywhere else.");
   await expect(page.getByLabel("New password")).toHaveValue("");

@@ -2,7 +2,9 @@
 import { ChartElement } from "./chart";
 import type { Editor, EditorOptions } from "./editor";
 import { readAttachment, readText, upload } from "./files";
+import { patch } from "./patch";
 import { definePreview } from "./preview/element";
+import { watchForUpgrade } from "./upgrade";
 
 declare global {
   interface Window {
@@ -13,6 +15,8 @@ declare global {
       readAttachment(file: File): Promise<string>;
       upload: typeof upload;
       selectionIn(element: Element): string;
+      patch: typeof patch;
+      checkBuild(): void;
     };
   }
 }
@@ -93,4 +97,5 @@ applyAppearance(document.documentElement);
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
 customElements.define("tandem-chart", ChartElement);
 definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("./preview")>);
-window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn };
+const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, checkBuild };

@@ -35,11 +35,10 @@ export function runCommand(view: EditorView, name: string): void {
   commands.get(name)?.(view);
 }
 
-// The app's own shortcuts listen on the window, and must not fire as well.
 export const formatKeymap = keymap.of(
   Object.entries({ "Mod-b": bold, "Mod-i": italic, "Mod-e": code, "Mod-k": link }).map(([key, change]) => ({
     key,
-    run: format(change),
-    stopPropagation: true,
+    // With nothing selected, Mod-k is the command palette's.
+    run: (view) => !(change === link && view.state.selection.main.empty) && format(change)(view),
   })),
 );

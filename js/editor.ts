@@ -6,9 +6,10 @@ import {
   markdownLanguage,
   pasteURLAsLink,
 } from "@codemirror/lang-markdown";
-import { forceParsing } from "@codemirror/language";
+import { forceParsing, Language } from "@codemirror/language";
 import { Annotation, type Extension, Prec, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
+import type { MarkdownParser } from "@lezer/markdown";
 import { authors, setAuthors } from "./authors";
 import { formatKeymap, runCommand } from "./commands";
 import { lineDirections } from "./direction";
@@ -62,9 +63,15 @@ export interface Editor {
 
 const fromOutside = Annotation.define<true>();
 
+// Every key parses its whole paragraph again, so a pasted log with no blank lines is cut into several.
+const LONGEST_PARAGRAPH = 20_000;
+const parser = (markdownLanguage.parser as MarkdownParser).configure({
+  parseBlock: [{ name: "LongParagraph", endLeaf: (_, __, leaf) => leaf.content.length > LONGEST_PARAGRAPH }],
+});
+
 // Put together by hand because `markdown()` brings the HTML, CSS and JavaScript parsers with it.
 const prose: Extension = [
-  markdownLanguage,
+  new Language(markdownLanguage.data, parser, [], "markdown"),
   Prec.high(
     keymap.of([
       // Enter on an empty item always leaves the list, as it does in a word processor.

@@ -28,12 +28,16 @@ pub mod benchmarked {
     }
 }
 
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub use server::fuzzed;
+
 /// Takes over a page that the server rendered.
 #[cfg(feature = "hydrate")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {
     console_error_panic_hook::set_once();
-    leptos::mount::hydrate_body(ui::App);
+    ui::hydrate();
 }
 
 /// Renders the whole page in the browser, under Trunk.

@@ -1,15 +1,23 @@
 //! The command line.
 
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use tandem::{Maintenance, Settings};
-use tracing_subscriber::EnvFilter;
+
+/// glibc's allocator keeps the 19 MB of a password hash, for each thread that has made one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const EXAMPLES: &str = "Examples:
+  tandem                                          start on this machine, with a private Postgres
+  tandem --provider ollama --model llama3.2       the same, with a local model
+  tandem --public-url https://tandem.example.com  behind a proxy
+  tandem doctor                                   find out why it does not start";
 
 /// A workspace where a person and a language model build things together.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -28,11 +36,6 @@ enum Command {
 #[tokio::main]
 async fn main() -> ExitCode {
     let cli = Cli::parse();
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "error,tandem=info".into()))
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .init();
     let outcome = match cli.command {
         Some(Command::Maintain(command)) => command.run().await.map(|said| println!("{said}")),
         Some(Command::Serve(settings)) => tandem::serve(*settings).await,

@@ -13,7 +13,7 @@ function exposeWasmMemory(): void {
   const instantiate = WebAssembly.instantiateStreaming;
   WebAssembly.instantiateStreaming = async (...args) => {
     const made = await instantiate(...args);
-    window.wasmMemory = made.instance.exports.memory as WebAssembly.Memory;
+    window.wasmMemory ??= made.instance.exports.memory as WebAssembly.Memory;
     return made;
   };
 }

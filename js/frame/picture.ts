@@ -10,6 +10,8 @@ import { report } from "./report";
 
 /** How far a small picture is enlarged to fill the frame. */
 const ENLARGE = { svg: 4, mermaid: 1.25 };
+/** In pixels. A `viewBox` can be in any unit, such as 10 by 10. */
+const SMALLEST_SVG = 200;
 const MARGIN = 16;
 
 /** On paper the frame has another size, which `fit` does not follow. */
@@ -47,7 +49,8 @@ function show(stage: HTMLElement, job: Job): void {
   offerExport(svg, size, job.kind === "mermaid" ? paperFor(job.dark) : "");
 
   function fit(): void {
-    const most = job.inline ? 1 : Math.min(ENLARGE[job.kind === "svg" ? "svg" : "mermaid"], (innerHeight - 2 * MARGIN) / size.height);
+    const enlarge = job.kind === "svg" ? Math.max(ENLARGE.svg, SMALLEST_SVG / Math.max(size.width, size.height)) : ENLARGE.mermaid;
+    const most = job.inline ? 1 : Math.min(enlarge, (innerHeight - 2 * MARGIN) / size.height);
     const scale = Math.max(0, Math.min(most, (innerWidth - 2 * MARGIN) / size.width));
     Object.assign(svg?.style ?? {}, { width: `${size.width * scale}px`, height: `${size.height * scale}px`, maxWidth: "none" });
     if (job.inline && scale) send({ type: "height", height: Math.ceil(size.height * scale) + 2 * MARGIN });

@@ -130,9 +130,11 @@ export class Panel implements Preview {
         for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
         return this.#console.closeIfUnasked();
       case "ready":
-      case "storage":
-        this.#stored.textContent = `${Math.ceil(sizeOf(this.#run?.store?.areas.local ?? {}) / 1000)} KB of 1 MB stored`;
+      case "storage": {
+        const kilobytes = Math.ceil(sizeOf(this.#run?.store?.areas.local ?? {}) / 1000);
+        this.#stored.textContent = kilobytes ? `${kilobytes} KB of 1 MB stored` : "";
         return;
+      }
       case "notice":
         return this.#notices.add(message.text);
       case "blank":

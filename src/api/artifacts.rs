@@ -2,9 +2,8 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 
-use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, Pick};
+use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, GalleryItem, Pick};
 use crate::domain::error::AppError;
 use crate::domain::ids::ArtifactId;
 use crate::domain::thread::Page;
@@ -12,12 +11,19 @@ use crate::domain::thread::Page;
 use {
     super::request::{caller, signed_in_tx},
     crate::server::store::{artifact_list, artifacts},
-    crate::server::{edit, off_thread, render},
+    crate::server::{edit, off_thread, render, views},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
 pub async fn load_artifact(pick: Pick) -> Result<ArtifactView, AppError> {
-    render::load_artifact_view(signed_in_tx().await?, pick).await
+    views::artifact(signed_in_tx().await?, pick).await
+}
+
+/// The newest few that match.
+#[server(prefix = "/api/fn", endpoint = "find_artifacts", input = Json)]
+pub async fn find_artifacts(q: String) -> Result<Vec<ArtifactSummary>, AppError> {
+    let filter = ArtifactFilter { q: Some(q), ..ArtifactFilter::default() };
+    Ok(artifact_list::list(&mut signed_in_tx().await?, &filter, 6).await?.items)
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_artifact", input = Json)]
@@ -58,24 +64,9 @@ pub async fn diff_versions(artifact: ArtifactId, from: i32, to: i32) -> Result<V
     off_thread(move || render::diff::hunks(&old.source(), &new.source())).await
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct GalleryItem {
-    pub summary: ArtifactSummary,
-    /// Set in the grid. Empty for a kind that the frame shows.
-    pub thumbnail: Option<String>,
-}
-
 #[server(prefix = "/api/fn", endpoint = "list_artifacts", input = Json)]
 pub async fn list_artifacts(filter: ArtifactFilter, thumbnails: bool) -> Result<Page<GalleryItem>, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let page = artifact_list::list(&mut tx, &filter, if thumbnails { 24 } else { 200 }).await?;
-    let mut items = Vec::new();
-    for summary in page.items {
-        let artifact = if thumbnails { artifacts::find(&mut tx, Pick::latest(summary.id)).await? } else { None };
-        let thumbnail = futures::future::OptionFuture::from(artifact.map(render::thumbnail)).await.transpose()?;
-        items.push(GalleryItem { summary, thumbnail });
-    }
-    Ok(Page { items, next: page.next })
+    views::gallery(signed_in_tx().await?, &filter, thumbnails).await
 }
 
 /// The types and the languages that the user's artifacts have.

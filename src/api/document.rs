@@ -10,7 +10,7 @@ use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::{documents, threads},
+    crate::server::store::documents,
     crate::server::{edit, render},
 };
 
@@ -50,10 +50,5 @@ pub async fn settle_offer(thread: ThreadId, id: i64, take: bool) -> Result<(), A
 /// Takes the text, so that the rendered view shows unsaved typing too.
 #[server(prefix = "/api/fn", endpoint = "render_document", input = Json)]
 pub async fn render_document(thread: Option<ThreadId>, content: String) -> Result<String, AppError> {
-    let caller = caller().await?;
-    if let Some(thread) = thread {
-        threads::get(&mut caller.begin().await?, thread).await?;
-    }
-    crate::domain::limits::DOCUMENT.check(content.len())?;
-    render::document(&caller, thread, content, "document-").await
+    render::document(&caller().await?, thread, content, "document-").await
 }

@@ -19,7 +19,8 @@ use {
 pub async fn earlier_messages(thread: ThreadId, before: MessageId) -> Result<Vec<MessageView>, AppError> {
     let mut tx = signed_in_tx().await?;
     threads::get(&mut tx, thread).await?;
-    let stored = messages::list(&mut tx, thread, messages::Window { before: Some(before), reaching: None }).await?;
+    let stored =
+        messages::list(&mut tx, thread, messages::Window { before: Some(before), ..Default::default() }).await?;
     drop(tx);
     render::message_views(stored).await
 }

@@ -2,41 +2,18 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 
-use crate::domain::artifact::{ArtifactSummary, ArtifactView, Pick};
-use crate::domain::branch::Family;
-use crate::domain::brief::Brief;
-use crate::domain::dataset::Dataset;
-use crate::domain::document::Document;
+use crate::domain::artifact::Pick;
 use crate::domain::error::AppError;
 use crate::domain::ids::{MessageId, ThreadId};
-use crate::domain::message::MessageView;
+use crate::domain::opening::Opening;
 use crate::domain::thread::{Page, Thread, ThreadChange, TurnRequest};
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::{artifact_list, branches, briefs, datasets, documents, messages, threads},
-    crate::server::{agent, render},
+    crate::server::store::threads,
+    crate::server::{agent, example, views},
 };
-
-/// All that the workspace shows when it opens. With no thread, it is a new chat.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Opening {
-    /// The labels of the models on offer.
-    pub models: Vec<String>,
-    pub thread: Option<Thread>,
-    pub messages: Vec<MessageView>,
-    pub document: Document,
-    pub brief: Brief,
-    pub standing: Brief,
-    pub family: Family,
-    pub artifacts: Vec<ArtifactSummary>,
-    pub datasets: Vec<Dataset>,
-    pub open_artifact: Option<ArtifactView>,
-    /// Where the stream goes on from.
-    pub cursor: String,
-}
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
 pub async fn open_workspace(
@@ -44,36 +21,7 @@ pub async fn open_workspace(
     pick: Option<Pick>,
     message: Option<MessageId>,
 ) -> Result<Opening, AppError> {
-    let caller = caller().await?;
-    let models = agent::catalogue::labels(&caller.app).await?;
-    let mut tx = caller.snapshot().await?;
-    let standing = briefs::standing(&mut tx).await?;
-    let Some(id) = thread else { return Ok(Opening { models, standing, ..Opening::default() }) };
-    let thread = threads::get(&mut tx, id).await?;
-    let stored = messages::list(&mut tx, id, messages::Window { before: None, reaching: message }).await?;
-    let document = documents::get(&mut tx, id).await?;
-    let (brief, family) = (briefs::get(&mut tx, id).await?, branches::family(&mut tx, id).await?);
-    let artifacts = artifact_list::of_thread(&mut tx, id).await?;
-    let datasets = datasets::of_thread(&mut tx, id).await?;
-    let cursor = messages::cursor(&mut tx, id).await?.to_string();
-    // If the artifact is gone, the panel asks again and says so.
-    let open_artifact = match pick {
-        Some(pick) => render::load_artifact_view(tx, pick).await.ok(),
-        None => tx.commit_with(None).await?,
-    };
-    Ok(Opening {
-        models,
-        thread: Some(thread),
-        messages: render::message_views(stored).await?,
-        document,
-        brief,
-        standing,
-        family,
-        artifacts,
-        datasets,
-        open_artifact,
-        cursor,
-    })
+    views::opening(&caller().await?, thread, pick, message).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_thread", input = Json)]
@@ -81,6 +29,11 @@ pub async fn create_thread() -> Result<Thread, AppError> {
     let mut tx = signed_in_tx().await?;
     let thread = threads::create(&mut tx, None).await?;
     tx.commit_with(thread).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "create_example", input = Json)]
+pub async fn create_example() -> Result<ThreadId, AppError> {
+    example::create(&caller().await?).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_threads", input = Json)]

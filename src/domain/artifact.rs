@@ -66,6 +66,14 @@ impl Artifact {
     }
 
     /// The next version, if it is to be the same.
+    /// A payload that names no language means the same one.
+    pub fn with_payload(self, mut payload: Value, title: Option<String>) -> Draft {
+        if let (Some(fields), Some(language)) = (payload.as_object_mut(), self.payload.get("language")) {
+            fields.entry("language").or_insert_with(|| language.clone());
+        }
+        Draft { artifact_type: self.artifact_type, title: title.or(self.title), payload }
+    }
+
     pub fn into_draft(self) -> Draft {
         Draft { artifact_type: self.artifact_type, title: self.title, payload: self.payload }
     }
@@ -200,6 +208,13 @@ pub enum Sort {
     #[default]
     Recent,
     Title,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GalleryItem {
+    pub summary: ArtifactSummary,
+    /// Set in the grid. Empty for a kind that the frame shows.
+    pub thumbnail: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

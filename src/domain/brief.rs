@@ -3,11 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::{AppError, AppResult};
+use super::limits::{BRIEF_ITEMS, BRIEF_TEXT_CHARS};
 use super::text::one_line;
-
-/// It is in every prompt, so it stays small.
-const MAX_ITEMS: usize = 100;
-pub const MAX_TEXT_CHARS: usize = 1_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
@@ -95,8 +92,8 @@ fn item_text(text: &str) -> AppResult<String> {
 }
 
 fn bounded(text: String) -> AppResult<String> {
-    if text.chars().count() > MAX_TEXT_CHARS {
-        return Err(AppError::TooLarge(format!("A part of the brief can be at most {MAX_TEXT_CHARS} characters.")));
+    if text.chars().count() > BRIEF_TEXT_CHARS {
+        return Err(AppError::TooLarge(format!("A part of the brief can be at most {BRIEF_TEXT_CHARS} characters.")));
     }
     Ok(text)
 }
@@ -159,8 +156,10 @@ impl Brief {
     }
 
     fn next_id(&mut self) -> AppResult<u32> {
-        if self.preferences.len() + self.todos.len() >= MAX_ITEMS {
-            return Err(AppError::TooLarge(format!("A brief can have at most {MAX_ITEMS} items. Remove some first.")));
+        if self.preferences.len() + self.todos.len() >= BRIEF_ITEMS {
+            return Err(AppError::TooLarge(format!(
+                "A brief can have at most {BRIEF_ITEMS} items. Remove some first."
+            )));
         }
         self.last_id += 1;
         Ok(self.last_id)

@@ -23,6 +23,12 @@ pub enum AppError {
     TooLarge(String),
     #[error("{0}")]
     Invalid(String),
+    /// The server, or this user's share of it, is full for the moment.
+    #[error("{0}")]
+    Busy(String),
+    /// Too many wrong passwords.
+    #[error("{0}")]
+    TooFast(String),
     /// Something that the request needs is away: the server, the database or a model.
     #[error("{0}")]
     Unavailable(String),
@@ -59,6 +65,7 @@ impl AppError {
             Self::Conflict(_) => 409,
             Self::TooLarge(_) => 413,
             Self::Invalid(_) => 422,
+            Self::Busy(_) | Self::TooFast(_) => 429,
             Self::Internal(_) => 500,
             Self::Unavailable(_) => 503,
         }
@@ -66,6 +73,6 @@ impl AppError {
 
     /// Whether the same request may work later, with nothing changed.
     pub fn is_passing(&self) -> bool {
-        matches!(self, Self::Unavailable(_) | Self::Internal(_))
+        matches!(self, Self::Busy(_) | Self::Unavailable(_) | Self::Internal(_))
     }
 }

@@ -129,8 +129,12 @@ impl Reply {
         Position { text: self.text.len(), reasoning: self.reasoning.len() }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.reasoning.len()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.text.is_empty() && self.reasoning.is_empty()
+        self.bytes() == 0
     }
 
     /// What lies between two places; nothing for a channel where `from` is already past `to`.

@@ -30,51 +30,46 @@ pub struct Facts {
     pub language: &'static str,
 }
 
-impl Kind {
-    pub const ALL: [Self; 14] = [
-        Self::Code,
-        Self::Markdown,
-        Self::Document,
-        Self::Html,
-        Self::Design,
-        Self::Svg,
-        Self::Mermaid,
-        Self::React,
-        Self::Options,
-        Self::Chart(ChartKind::Line),
-        Self::Chart(ChartKind::Bar),
-        Self::Chart(ChartKind::Pie),
-        Self::Chart(ChartKind::Scatter),
-        Self::Table,
-    ];
+/// One list gives both the kinds and their facts, so the compiler finds a kind that is missing from it.
+macro_rules! kinds {
+    ($($name:ident $(($inner:path))? => $artifact_type:literal, $label:literal, $icon:ident, $language:literal;)*) => {
+        pub const ALL: &[Self] = &[$(Self::$name $(($inner))?),*];
 
-    pub fn facts(self) -> Facts {
-        let (artifact_type, label, icon, language) = match self {
-            Self::Chart(ChartKind::Line) => ("line_chart", "Line chart", icons::LuChartLine, "json"),
-            Self::Chart(ChartKind::Bar) => ("bar_chart", "Bar chart", icons::LuChartColumn, "json"),
-            Self::Chart(ChartKind::Pie) => ("pie_chart", "Pie chart", icons::LuChartPie, "json"),
-            Self::Chart(ChartKind::Scatter) => ("scatter_chart", "Scatter chart", icons::LuChartScatter, "json"),
-            Self::Table => ("table", "Table", icons::LuTable, "json"),
-            Self::Code => ("code", "Code", icons::LuCode, "text"),
-            Self::Markdown => ("markdown", "Markdown", icons::LuFileText, "markdown"),
-            Self::Document => ("document", "Document", icons::LuFileText, "markdown"),
-            Self::Html => ("html", "Page", icons::LuGlobe, "html"),
-            Self::Design => ("design", "Design", icons::LuPalette, "html"),
-            Self::Svg => ("svg", "SVG", icons::LuImage, "svg"),
-            Self::Mermaid => ("mermaid", "Diagram", icons::LuWorkflow, "mermaid"),
-            Self::React => ("react", "React component", icons::LuAtom, "jsx"),
-            Self::Options => ("options", "Options", icons::LuColumns3, "json"),
-        };
-        Facts { artifact_type, label, icon, language }
+        pub fn facts(self) -> Facts {
+            match self {
+                $(Self::$name $(($inner))? => {
+                    Facts { artifact_type: $artifact_type, label: $label, icon: icons::$icon, language: $language }
+                })*
+            }
+        }
+    };
+}
+
+impl Kind {
+    kinds! {
+        Code => "code", "Code", LuCode, "text";
+        Markdown => "markdown", "Markdown", LuFileText, "markdown";
+        Document => "document", "Document", LuFileText, "markdown";
+        Html => "html", "Page", LuGlobe, "html";
+        Design => "design", "Design", LuPalette, "html";
+        Svg => "svg", "SVG", LuImage, "svg";
+        Mermaid => "mermaid", "Diagram", LuWorkflow, "mermaid";
+        React => "react", "React component", LuAtom, "jsx";
+        Options => "options", "Options", LuColumns3, "json";
+        Chart(ChartKind::Line) => "line_chart", "Line chart", LuChartLine, "json";
+        Chart(ChartKind::Bar) => "bar_chart", "Bar chart", LuChartColumn, "json";
+        Chart(ChartKind::Pie) => "pie_chart", "Pie chart", LuChartPie, "json";
+        Chart(ChartKind::Scatter) => "scatter_chart", "Scatter chart", LuChartScatter, "json";
+        Table => "table", "Table", LuTable, "json";
     }
 
     pub fn of(artifact_type: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.facts().artifact_type == artifact_type)
+        Self::ALL.iter().copied().find(|kind| kind.facts().artifact_type == artifact_type)
     }
 
     /// Whether its payload is a [`Text`].
     pub fn is_text(self) -> bool {
-        !self.is_data() && self != Self::Options
+        self.is_framed() || matches!(self, Self::Code | Self::Markdown | Self::Document)
     }
 
     /// Whether it holds rows, which the document can embed and a spreadsheet can open.

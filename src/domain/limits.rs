@@ -1,8 +1,8 @@
-//! How large things may be. `docs/configuration.md` lists these for users.
+//! How large and how many things may be. A test keeps `docs/limits.md` in step with this table.
 
 use super::error::{AppError, AppResult};
 
-const MB: usize = 1024 * 1024;
+pub const MB: usize = 1024 * 1024;
 
 #[derive(Clone, Copy)]
 pub struct Limit {
@@ -10,39 +10,69 @@ pub struct Limit {
     pub bytes: usize,
 }
 
-pub const REQUEST: Limit = Limit { what: "A request", bytes: 16 * MB };
-pub const MESSAGE: Limit = Limit { what: "A message", bytes: 2 * MB };
-pub const REPLY: Limit = Limit { what: "A reply", bytes: 4 * MB };
-pub const DOCUMENT: Limit = Limit { what: "The document", bytes: 4 * MB };
-pub const PAYLOAD: Limit = Limit { what: "An artifact", bytes: 4 * MB };
-pub const PREVIEW_STORAGE: Limit = Limit { what: "A page's stored data", bytes: MB };
-/// The most that every hosted provider takes for an image.
-pub const ATTACHMENT: Limit = Limit { what: "An attachment", bytes: 5 * MB };
-pub const DATASET: Limit = Limit { what: "A data file", bytes: 100 * MB };
-pub const WORKBOOK: Limit = Limit { what: "A workbook, once unpacked,", bytes: 600 * MB };
-pub const IMPORT: Limit = Limit { what: "A file to import", bytes: 2000 * MB };
-pub const ARCHIVE_TEXT: Limit = Limit { what: "An archive's thread.json, once unpacked,", bytes: 256 * MB };
-pub const IMPORTED_CHAT: Limit = Limit { what: "One chat of an export", bytes: 32 * MB };
+macro_rules! limits {
+    (
+        megabytes { $($(#[$size_note:meta])* $size:ident = $megabytes:literal, $sized:literal;)* }
+        counts { $($(#[$count_note:meta])* $count:ident = $most:literal, $counted:literal;)* }
+    ) => {
+        $($(#[$size_note])* pub const $size: Limit = Limit { what: $sized, bytes: $megabytes * MB };)*
+        $($(#[$count_note])* pub const $count: usize = $most;)*
 
-pub const DATASET_ROWS: usize = 2_000_000;
-pub const DATASET_COLUMNS: usize = 1_000;
-/// Empty ones count: a small file can describe a huge, sparse table.
-pub const DATASET_CELLS: usize = 100_000_000;
-pub const QUERY_GROUPS: usize = 250_000;
-/// In a query's result, and in a `table`.
-pub const TABLE_CELLS: usize = 1_000_000;
-pub const ATTACHMENTS_PER_MESSAGE: usize = 10;
-pub const TITLE_CHARS: usize = 255;
-pub const TYPE_CHARS: usize = 64;
-pub const MODEL_CALLS_PER_TURN: usize = 12;
-pub const ARTIFACTS_PER_REPLY: usize = 50;
-/// How many of a chat's newest artifacts a reply may revise.
-pub const REVISABLE_ARTIFACTS: usize = 50;
-/// Also the most that a query gives.
-pub const CHART_ROWS: usize = 50_000;
-pub const CHART_SERIES: usize = 12;
-/// Well under the 128 levels at which a JSON parser stops, with room for what wraps a payload.
-pub const PAYLOAD_DEPTH: usize = 64;
+        #[test]
+        fn the_manual_has_every_limit() {
+            let manual = include_str!("../../docs/limits.md").replace(',', "");
+            for row in [$(format!("| {} | {} MB |", $sized, $megabytes),)* $(format!("| {} | {} |", $counted, $most)),*] {
+                assert!(manual.contains(&row.replace(',', "")), "docs/limits.md lacks {row}");
+            }
+        }
+    };
+}
+
+limits! {
+    megabytes {
+        REQUEST = 16, "A request";
+        MESSAGE = 2, "A message";
+        REPLY = 4, "A reply";
+        DOCUMENT = 4, "The document";
+        PAYLOAD = 4, "An artifact";
+        PREVIEW_STORAGE = 1, "A page's stored data";
+        /// The most that every hosted provider takes for an image.
+        ATTACHMENT = 5, "An attachment";
+        DATASET = 100, "A data file";
+        WORKBOOK = 600, "A workbook, once unpacked,";
+        IMPORT = 2_000, "A file to import";
+        ARCHIVE_TEXT = 256, "An archive's thread.json, once unpacked,";
+        IMPORTED_CHAT = 32, "One chat of an export";
+    }
+    counts {
+        /// Well under the 128 levels at which a JSON parser stops, with room for what wraps a payload.
+        PAYLOAD_DEPTH = 64, "Levels of nesting in a payload";
+        /// Sanitising and layout slow down with depth.
+        MARKDOWN_DEPTH = 40, "Levels of nesting in markdown";
+        TITLE_CHARS = 255, "Characters in a name";
+        TYPE_CHARS = 64, "Characters in an artifact's type";
+        ATTACHMENTS_PER_MESSAGE = 10, "Attachments of a message";
+        /// The brief is in every prompt, so it stays small.
+        BRIEF_ITEMS = 100, "Items in the brief";
+        BRIEF_TEXT_CHARS = 1_000, "Characters in a part of the brief";
+        MODEL_CALLS_PER_TURN = 12, "Model calls in a turn";
+        ARTIFACTS_PER_REPLY = 50, "Artifacts found in a reply";
+        REVISABLE_ARTIFACTS = 50, "Newest artifacts that a reply may revise";
+        DATASET_ROWS = 2_000_000, "Rows of a dataset";
+        DATASET_COLUMNS = 1_000, "Columns of a dataset";
+        /// Empty ones count: a small file can describe a huge, sparse table.
+        DATASET_CELLS = 100_000_000, "Cells of a dataset";
+        QUERY_GROUPS = 250_000, "Groups in a query";
+        TABLE_CELLS = 1_000_000, "Cells of a table or a query's result";
+        CHART_ROWS = 50_000, "Rows of a chart or a query's result";
+        CHART_SERIES = 12, "Series of a chart";
+        WRONG_PASSWORDS = 10, "Wrong passwords for an email in a minute";
+        /// This and the next two are defaults, which settings change.
+        CONNECTIONS = 10_000, "Open connections";
+        RUNNING_TURNS = 2_000, "Running turns";
+        RUNNING_TURNS_PER_USER = 200, "Running turns of one user";
+    }
+}
 
 impl Limit {
     pub fn check(self, bytes: usize) -> AppResult<()> {

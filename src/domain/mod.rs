@@ -29,6 +29,7 @@ pub mod markdown;
 pub mod merge;
 pub mod message;
 pub mod model;
+pub mod opening;
 pub mod options;
 pub mod outline;
 pub mod preview;

@@ -8,7 +8,7 @@ use tokio::sync::Semaphore;
 
 use super::settings::SignUpPolicy;
 use super::store::{Db, Tx, members, users};
-use super::{App, Caller, internal, off_thread};
+use super::{App, Caller, agent, internal, off_thread};
 use crate::domain::account::{self, Credentials, MemberChange, NewInvite, NewToken, Password, SignUp};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{TokenId, UserId};
@@ -17,7 +17,7 @@ use crate::domain::limits;
 pub const SESSION_DAYS: i32 = 30;
 
 /// Each hash takes 19 MB, so a crowd at the door waits its turn.
-static HASHING: Semaphore = Semaphore::const_new(4);
+static HASHING: Semaphore = Semaphore::const_new(2);
 
 pub fn new_secret() -> AppResult<String> {
     let mut bytes = [0; 32];
@@ -30,8 +30,13 @@ fn digest(secret: &str) -> Vec<u8> {
 }
 
 async fn hashing<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> AppResult<T> {
-    let _permit = HASHING.acquire().await.map_err(internal)?;
-    off_thread(work).await
+    let permit = HASHING.acquire().await.map_err(internal)?;
+    // The work goes on if its caller hangs up, so the permit stays with it.
+    off_thread(move || {
+        let _permit = permit;
+        work()
+    })
+    .await
 }
 
 async fn hash_password(Password(password): Password) -> AppResult<String> {
@@ -43,6 +48,20 @@ async fn hash_password(Password(password): Password) -> AppResult<String> {
 async fn fits(Password(password): Password, hash: String) -> AppResult<bool> {
     let verify = move |hash: PasswordHash| Argon2::default().verify_password(password.as_bytes(), &hash).is_ok();
     hashing(move || PasswordHash::new(&hash).is_ok_and(verify)).await
+}
+
+/// The account, if the password is its own.
+async fn check_password(app: &App, email: &str, password: Password) -> AppResult<Option<users::Login>> {
+    let login = users::login(&app.db, email).await?;
+    let is_right = async {
+        match &login {
+            Some(login) => fits(password, login.password_hash.clone()).await,
+            // The same work as for a real account, so that timing does not tell which addresses have one.
+            None => hash_password(password).await.map(|_| false),
+        }
+    };
+    let is_right = app.attempts.make(email, is_right).await?;
+    Ok(login.filter(|_| is_right))
 }
 
 fn sign_up_given(app: &App, accounts_exist: bool) -> SignUp {
@@ -82,15 +101,8 @@ pub async fn sign_up(app: &App, credentials: Credentials) -> AppResult<String> {
 
 /// Gives the new session's secret.
 pub async fn sign_in(app: &App, credentials: Credentials) -> AppResult<String> {
-    let wrong = || AppError::SignedOut("The email or password is wrong.".into());
-    let Some(login) = users::login(&app.db, &credentials.address()).await? else {
-        // The same work as for a real account, so that timing does not tell which addresses have one.
-        hash_password(credentials.password).await?;
-        return Err(wrong());
-    };
-    if !fits(credentials.password, login.password_hash).await? {
-        return Err(wrong());
-    }
+    let login = check_password(app, &credentials.address(), credentials.password).await?;
+    let login = login.ok_or_else(|| AppError::SignedOut("The email or password is wrong.".into()))?;
     if login.disabled {
         return Err(AppError::Forbidden("The admin has disabled this account.".into()));
     }
@@ -134,11 +146,8 @@ pub async fn revoke_token(caller: &Caller, token: TokenId) -> AppResult<()> {
 
 async fn confirm(caller: &Caller, password: Password) -> AppResult<()> {
     let email = users::email(&mut caller.begin().await?).await?;
-    let login = users::login(&caller.app.db, &email).await?.ok_or_else(AppError::signed_out)?;
-    match fits(password, login.password_hash).await? {
-        true => Ok(()),
-        false => Err(AppError::Forbidden("That is not your present password.".into())),
-    }
+    let login = check_password(&caller.app, &email, password).await?;
+    login.map(drop).ok_or_else(|| AppError::Forbidden("That is not your present password.".into()))
 }
 
 async fn set_password(db: &Db, user: UserId, password: Password) -> AppResult<()> {
@@ -170,13 +179,12 @@ pub async fn delete(caller: &Caller, password: Password) -> AppResult<()> {
     let mut tx = caller.begin().await?;
     members::leave(&caller.app.db, &mut tx).await?;
     tx.commit().await?;
-    shut_out(&caller.app, caller.user).await;
-    Ok(())
+    shut_out(&caller.app, caller.user).await
 }
 
-async fn shut_out(app: &App, user: UserId) {
+async fn shut_out(app: &App, user: UserId) -> AppResult<()> {
     app.recheck(user);
-    app.agent.stop_all_of(user).await;
+    agent::stop_all_of(app, user).await
 }
 
 pub async fn invite(caller: &Caller, origin: &str) -> AppResult<NewInvite> {
@@ -188,7 +196,7 @@ pub async fn invite(caller: &Caller, origin: &str) -> AppResult<NewInvite> {
 pub async fn change_member(caller: &Caller, user: UserId, change: MemberChange) -> AppResult<()> {
     members::change(&caller.app.db, caller.user, user, change).await?;
     if change == MemberChange::Disable {
-        shut_out(&caller.app, user).await;
+        shut_out(&caller.app, user).await?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::cluster;
 use super::database::Database;
-use super::store::MIGRATIONS;
+use super::store::schema_version;
 
 /// Without it, row-level security makes a dump come out empty.
 const SYSTEM_PATH: &str = "-c tandem.system=on";
@@ -105,7 +105,7 @@ pub async fn restore(database: &Database, file: &Path, overwrite: bool) -> Resul
     let flags = ["--no-owner", "--no-privileges", "--no-comments", "--file"];
     programs.run("pg_restore", |unpack| unpack.args(flags).arg(script.path()).arg(&file)).await.with_context(unfit)?;
 
-    let known = MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default();
+    let known = schema_version();
     let not_newer = format!(
         "DO $$ BEGIN IF (SELECT max(version) FROM public._sqlx_migrations) > {known} THEN
          RAISE 'this backup is from a newer Tandem. Upgrade first'; END IF; END $$"

@@ -18,7 +18,9 @@ const SOCKET_FILE: &str = ".s.PGSQL.5432";
 const MAX_SOCKET_PATH: usize = 103;
 
 pub struct Cluster {
-    postgres: Child,
+    process: Child,
+    postgres: Postgres,
+    data: PathBuf,
     sockets: Sockets,
     /// Held while we run, so that a second Tandem does not take the cluster for an orphan.
     _lock: File,
@@ -61,6 +63,11 @@ pub fn folder_with(program: &str, major: Option<&str>) -> Option<PathBuf> {
     folders.find(|bin| bin.join(program).is_file())
 }
 
+/// The folder of the programs that would run this data folder's cluster.
+pub async fn check(data: &Path) -> Result<PathBuf> {
+    Ok(Postgres::for_data(data).await?.bin)
+}
+
 /// The installed binaries, and the account that runs them when we are root.
 struct Postgres {
     bin: PathBuf,
@@ -75,12 +82,10 @@ impl Cluster {
         ensure!(lock.try_lock().is_ok(), "another Tandem is using {}", data.display());
 
         let folder = data.join("postgres");
-        let version = fs::read_to_string(folder.join("PG_VERSION")).ok();
-        let postgres = Postgres::find(version.as_deref().map(str::trim))?;
+        let postgres = Postgres::for_data(&data).await?;
         postgres.let_through(&data)?;
-        match &version {
-            None => postgres.init(&folder).await?,
-            Some(version) => postgres.check_major(version.trim(), &data).await?,
+        if !folder.join("PG_VERSION").exists() {
+            postgres.init(&folder).await?;
         }
         stop_orphan(&folder).await?;
 
@@ -91,8 +96,28 @@ impl Cluster {
             postgres.give(temporary.path())?;
             Sockets::Temporary(temporary)
         };
-        let postgres = postgres.run(&folder, &sockets, &data.join("postgres.log")).await?;
-        Ok(Self { postgres, sockets, _lock: lock })
+        let process = postgres.run(&data, &sockets).await?;
+        Ok(Self { process, postgres, data, sockets, _lock: lock })
+    }
+
+    /// Never returns. Starts Postgres again whenever it ends, as it does after a kill or on a full disk.
+    pub async fn keep_alive(&mut self) {
+        loop {
+            let _ = self.process.wait().await;
+            let _ = fs::copy(self.data.join("postgres.log"), self.data.join("postgres-ended.log"));
+            tracing::warn!("the private Postgres has ended, and is being started again. See postgres-ended.log");
+            let again = async {
+                stop_orphan(&self.data.join("postgres")).await?;
+                self.postgres.run(&self.data, &self.sockets).await
+            };
+            match again.await {
+                Ok(process) => self.process = process,
+                Err(error) => {
+                    tracing::error!(cause = format!("{error:#}"), "the private Postgres is down");
+                    tokio::time::sleep(Duration::from_secs(2)).await;
+                }
+            }
+        }
     }
 
     pub fn sockets(&self) -> &Path {
@@ -101,15 +126,17 @@ impl Cluster {
 
     pub async fn stop(mut self) {
         // SIGTERM would wait for every connection to close.
-        if let Some(pid) = self.postgres.id() {
+        if let Some(pid) = self.process.id() {
             let _ = kill(Pid::from_raw(pid.cast_signed()), Signal::SIGINT);
         }
-        let _ = self.postgres.wait().await;
+        let _ = self.process.wait().await;
     }
 }
 
 impl Postgres {
-    fn find(version: Option<&str>) -> Result<Self> {
+    async fn for_data(data: &Path) -> Result<Self> {
+        let version = fs::read_to_string(data.join("postgres/PG_VERSION")).ok();
+        let version = version.as_deref().map(str::trim);
         let bin = folder_with("initdb", version).context(
             "Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL",
         )?;
@@ -118,7 +145,11 @@ impl Postgres {
         } else {
             None
         };
-        Ok(Self { bin, account })
+        let postgres = Self { bin, account };
+        if let Some(version) = version {
+            postgres.check_major(version, data).await?;
+        }
+        Ok(postgres)
     }
 
     fn command(&self, program: &str) -> Command {
@@ -185,16 +216,19 @@ impl Postgres {
         Ok(fs::rename(unfinished, folder)?)
     }
 
-    async fn run(&self, folder: &Path, sockets: &Sockets, log: &Path) -> Result<Child> {
+    async fn run(&self, data: &Path, sockets: &Sockets) -> Result<Child> {
+        let (folder, log) = (&data.join("postgres"), &data.join("postgres.log"));
         let deadline = Instant::now() + PATIENCE;
         loop {
             let mut child = (self.command("postgres").arg("-D").arg(folder))
                 .arg(format!("--unix_socket_directories=\"{}\"", sockets.path().display()))
                 .args(["--listen_addresses=", "--port=5432", "--shared_buffers=32MB", "--max_connections=30"])
+                .arg("--max_logical_replication_workers=0")
                 // Statements and their errors would put users' text in the log.
                 .args(["--log_min_error_statement=panic", "--log_error_verbosity=terse"])
                 .stdout(Stdio::null())
                 .stderr(File::create(log)?)
+                .kill_on_drop(true)
                 .spawn()
                 .context("cannot run postgres")?;
             while child.try_wait()?.is_none() {
@@ -202,7 +236,7 @@ impl Postgres {
                     connection.close().await?;
                     return Ok(child);
                 }
-                tokio::time::sleep(Duration::from_millis(20)).await;
+                tokio::time::sleep(Duration::from_millis(10)).await;
             }
             // After a kill, a busy backend can linger for a moment.
             let said = fs::read_to_string(log)?;

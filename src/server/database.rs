@@ -64,6 +64,21 @@ impl Database {
         Ok(Url::parse_with_params("postgres://tandem@localhost:5432/postgres", [("host", sockets.to_string_lossy())])?)
     }
 
+    /// Never returns.
+    pub async fn keep_alive(&mut self) {
+        match self {
+            Self::Started(cluster) => cluster.keep_alive().await,
+            _ => std::future::pending().await,
+        }
+    }
+
+    /// Does one job, and then stops what was started for it.
+    pub async fn once<T>(self, job: impl AsyncFnOnce(&Self) -> Result<T>) -> Result<T> {
+        let outcome = job(&self).await;
+        self.stop().await;
+        outcome
+    }
+
     pub async fn stop(self) {
         if let Self::Started(cluster) = self {
             cluster.stop().await;

@@ -1,16 +1,24 @@
 //! Wakes the readers of a thread's stream. It carries no data: readers fetch what they lack, so a
 //! slow one holds no memory and delays nobody.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use crate::domain::ids::ThreadId;
 
-/// For each thread with a reader, a count of its commits.
 #[derive(Clone, Default)]
-pub struct Hub(Arc<Mutex<HashMap<ThreadId, watch::Sender<u64>>>>);
+pub struct Hub(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    /// For each thread with a reader, a count of its commits.
+    threads: Mutex<HashMap<ThreadId, watch::Sender<u64>>>,
+    /// The threads of which other nodes have yet to be told. `None` where there can be no others.
+    untold: Mutex<Option<HashSet<ThreadId>>>,
+    has_untold: Notify,
+}
 
 pub struct Listener {
     hub: Hub,
@@ -20,7 +28,11 @@ pub struct Listener {
 
 impl Hub {
     fn threads(&self) -> MutexGuard<'_, HashMap<ThreadId, watch::Sender<u64>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.threads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn untold(&self) -> MutexGuard<'_, Option<HashSet<ThreadId>>> {
+        self.0.untold.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn listen(&self, thread: ThreadId) -> Listener {
@@ -28,8 +40,18 @@ impl Hub {
         Listener { hub: self.clone(), thread, receiver }
     }
 
-    /// The thread has new rows.
+    pub fn followed(&self) -> Vec<ThreadId> {
+        self.threads().keys().copied().collect()
+    }
+
+    /// This node has stored new rows in the thread.
     pub fn committed(&self, thread: ThreadId) {
+        self.has_rows(thread);
+        self.tell_others([thread]);
+    }
+
+    /// The thread has rows that its readers here may lack.
+    pub fn has_rows(&self, thread: ThreadId) {
         if let Some(sender) = self.threads().get(&thread) {
             sender.send_modify(|commits| *commits += 1);
         }
@@ -40,6 +62,20 @@ impl Hub {
         if let Some(sender) = self.threads().get(&thread) {
             sender.send_modify(|_| {});
         }
+    }
+
+    pub fn tell_others(&self, threads: impl IntoIterator<Item = ThreadId>) {
+        if let Some(untold) = &mut *self.untold() {
+            untold.extend(threads);
+            self.0.has_untold.notify_one();
+        }
+    }
+
+    /// Waits for threads to tell other nodes of. They are gathered from the first call on.
+    pub async fn to_tell(&self) -> Vec<ThreadId> {
+        self.untold().get_or_insert_default();
+        self.0.has_untold.notified().await;
+        self.untold().iter_mut().flat_map(HashSet::drain).collect()
     }
 }
 

@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use clap::Subcommand;
 
 use super::database::Database;
-use super::settings::Storage;
+use super::settings::{Settings, Storage};
 use super::store::Db;
-use super::{accounts, backup};
+use super::{accounts, backup, doctor, logging};
 use crate::domain::text::counted;
 
 const ABOUT_THE_KEY: &str = "Model keys in a backup are sealed with secret.key, which is not in it.";
 
 #[derive(Subcommand)]
 pub enum Maintenance {
+    /// Check the data folder, Postgres and the models, and say how to mend them
+    Doctor(Box<Settings>),
     /// Write everyone's data to a file, also while the app is running
     Backup {
         file: PathBuf,
@@ -47,39 +49,33 @@ pub enum UserCommand {
 impl Maintenance {
     /// Does it, and says what came of it.
     pub async fn run(self) -> anyhow::Result<String> {
-        let database = match &self {
-            Self::Restore { storage, .. } => Database::start(storage).await?,
-            Self::Backup { storage, .. } | Self::User(UserCommand::ResetPassword { storage, .. }) => {
-                Database::reach(storage).await?
-            }
-        };
-        let said = self.on(&database).await;
-        database.stop().await;
-        said
-    }
-
-    async fn on(self, database: &Database) -> anyhow::Result<String> {
-        Ok(match self {
+        logging::start();
+        match self {
+            Self::Doctor(settings) => doctor::examine(&settings).await,
             Self::Backup { file, storage } => {
-                backup::back_up(database, &file).await?;
-                format!(
+                Database::reach(&storage).await?.once(async |database| backup::back_up(database, &file).await).await?;
+                let folder = storage.data_folder()?;
+                Ok(format!(
                     "Wrote {}.\n{ABOUT_THE_KEY} Keep a copy of that file from {}.",
                     file.display(),
-                    storage.data_folder()?.display()
-                )
+                    folder.display()
+                ))
             }
             Self::Restore { file, overwrite, storage } => {
-                let accounts = counted(backup::restore(database, &file, overwrite).await?.try_into()?, "account");
+                let restore = async |database: &Database| backup::restore(database, &file, overwrite).await;
+                let accounts = counted(Database::start(&storage).await?.once(restore).await?.try_into()?, "account");
                 let folder = storage.data_folder()?;
-                format!(
+                Ok(format!(
                     "Restored {accounts}.\n{ABOUT_THE_KEY} Put that file in {}, or enter them again.",
                     folder.display()
-                )
+                ))
             }
-            Self::User(UserCommand::ResetPassword { email, .. }) => {
-                let password = accounts::reset_password(&Db::open(database.options()?).await?, &email).await?;
-                format!("The new password is {password}")
+            Self::User(UserCommand::ResetPassword { email, storage }) => {
+                let reset = async |database: &Database| {
+                    Ok(accounts::reset_password(&Db::open(database.options()?).await?, &email).await?)
+                };
+                Ok(format!("The new password is {}", Database::reach(&storage).await?.once(reset).await?))
             }
-        })
+        }
     }
 }

@@ -2,34 +2,48 @@
 
 pub mod accounts;
 pub mod agent;
+mod assets;
+mod attempts;
 mod backup;
 mod cluster;
 mod database;
 pub mod dataset;
+mod doctor;
 pub mod edit;
+pub mod example;
 pub mod export;
+#[cfg(any(test, feature = "fuzz"))]
+pub mod fuzzed;
 pub mod history;
 pub mod http;
 mod hub;
 pub mod import;
+mod logging;
 mod maintenance;
+mod metrics;
 pub mod render;
 mod settings;
 pub mod shares;
+mod spool;
 pub mod store;
 mod vault;
+pub mod views;
 
+use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::broadcast;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::ids::UserId;
 use database::Database;
+pub use logging::internal;
 pub use maintenance::Maintenance;
 pub use settings::Settings;
 use store::{Db, Tx};
@@ -46,6 +60,8 @@ pub struct App {
     /// Users whose open streams must show again that they are signed in.
     rechecks: broadcast::Sender<UserId>,
     imports: import::Imports,
+    attempts: attempts::Attempts,
+    metrics: metrics::Metrics,
 }
 
 impl App {
@@ -74,59 +90,65 @@ impl Caller {
 
 /// Runs the app until SIGINT or SIGTERM.
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
+    logging::start();
     let agent = agent::Agent::new(&settings)?;
-    let listener = TcpListener::bind(settings.addr)
-        .await
+    let listener = listen(settings.addr)
         .with_context(|| format!("cannot listen on {} (set TANDEM_ADDR to another address)", settings.addr))?;
     let stop = stop_signal()?;
-    let database = Database::start(&settings.storage).await?;
+    let mut database = Database::start(&settings.storage).await?;
 
     let served = async {
         let app = Arc::new(App {
-            db: Db::open(database.options()?).await?,
+            db: Db::open(database.options()?).await?.with_quota(settings.capacity.quota_mb),
             agent,
             setup_token: (!settings.is_local()).then(accounts::new_secret).transpose()?,
             closing: CancellationToken::new(),
             rechecks: broadcast::Sender::new(64),
             imports: import::Imports::default(),
+            attempts: attempts::Attempts::default(),
+            metrics: metrics::Metrics::new(),
             settings,
         });
-        // Nobody else can be running a turn on the private cluster.
-        agent::upkeep::sweep(&app.db, database.is_private()).await?;
-        run(app, listener, stop).await
+        // No other node can be on the private cluster.
+        let alone = database.is_private();
+        if alone {
+            agent::upkeep::sweep(&app.db, true).await?;
+        }
+        announce(&app, listener.local_addr()?).await?;
+        tokio::select! {
+            () = database.keep_alive() => {}
+            () = agent::upkeep::run(&app) => {}
+            () = agent::relay::run(&app), if !alone => {}
+            () = answer_until(stop, &app, listener) => {}
+        }
+        Ok(())
     }
     .await;
     database.stop().await;
     served
 }
 
-async fn run(app: Arc<App>, listener: TcpListener, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-    let router = http::router(app.clone());
-    announce(&app, listener.local_addr()?).await?;
-    let listener = axum::serve::ListenerExt::tap_io(listener, |socket| {
-        // Tokens are small writes that should not wait for each other.
-        let _ = socket.set_nodelay(true);
-    });
-    let server = axum::serve(listener, router).with_graceful_shutdown(app.closing.clone().cancelled_owned());
-    let server = tokio::spawn(server.into_future());
-    tokio::select! {
-        () = agent::upkeep::run(&app) => {}
-        () = stop => {}
-    }
-    let wind_down = async {
-        app.agent.interrupt_all().await;
-        app.closing.cancel();
-        let _ = server.await;
-    };
-    // A client that has stopped reading must not hold the exit.
-    let _ = tokio::time::timeout(std::time::Duration::from_secs(5), wind_down).await;
-    Ok(())
+/// With a long queue, so that a crowd that connects in one instant does not have to try again.
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    socket.bind(address)?;
+    socket.listen(4_096)
 }
 
-async fn announce(app: &App, address: std::net::SocketAddr) -> anyhow::Result<()> {
+/// Neither a database that is away nor a client that has stopped reading may hold the exit for long.
+async fn answer_until(stop: impl Future<Output = ()>, app: &Arc<App>, listener: TcpListener) {
+    let server = tokio::spawn(http::connections::serve(app.clone(), listener));
+    stop.await;
+    let _ = timeout(Duration::from_secs(15), app.agent.interrupt_all()).await;
+    app.closing.cancel();
+    let _ = timeout(Duration::from_secs(3), server).await;
+}
+
+async fn announce(app: &App, address: SocketAddr) -> anyhow::Result<()> {
     let url = app.settings.public_origin().unwrap_or_else(|| format!("http://{address}"));
-    if !http::assets::has_browser_half() {
-        eprintln!("{}", http::assets::NO_BROWSER_HALF);
+    if !assets::has_browser_half() {
+        eprintln!("{}", assets::NO_BROWSER_HALF);
     }
     if let Some(token) = &app.setup_token
         && !store::users::any_exist(&app.db).await?
@@ -155,10 +177,4 @@ fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
 /// Runs work that would stall other users' streams on the blocking pool.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> AppResult<T> {
     tokio::task::spawn_blocking(work).await.map_err(internal)
-}
-
-/// Logs a fault of ours, and gives the caller an error that does not expose it.
-pub fn internal(cause: impl std::fmt::Display) -> AppError {
-    tracing::error!(%cause, "internal error");
-    AppError::Internal("Something went wrong on the server. Its log has the cause.".into())
 }

@@ -7,20 +7,21 @@ use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
 use url::Url;
 
+use crate::domain::limits;
 use crate::domain::model::{DEFAULT_CONTEXT_TOKENS, ModelSpec, Provider, ToolMode};
 
 /// How to run the app, as read from the command line and the environment.
 #[derive(Args)]
 pub struct Settings {
     /// Where to listen
-    #[arg(long, env = "TANDEM_ADDR", default_value = "127.0.0.1:3000")]
+    #[arg(long, env = "TANDEM_ADDR", value_name = "HOST:PORT", default_value = "127.0.0.1:3000")]
     pub(crate) addr: SocketAddr,
 
     #[command(flatten)]
     pub(crate) storage: Storage,
 
     /// The address that users open, when it is behind a proxy
-    #[arg(long, env = "TANDEM_PUBLIC_URL", value_parser = http_url)]
+    #[arg(long, env = "TANDEM_PUBLIC_URL", value_name = "URL", value_parser = http_url)]
     pub(crate) public_url: Option<Url>,
 
     /// Who can sign up
@@ -29,16 +30,39 @@ pub struct Settings {
 
     #[command(flatten)]
     pub(crate) model: ModelSettings,
+
+    #[command(flatten)]
+    pub(crate) capacity: Capacity,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct Capacity {
+    /// How many connections may be open
+    #[arg(long, env = "TANDEM_MAX_CONNECTIONS", default_value_t = limits::CONNECTIONS, value_name = "N")]
+    pub max_connections: usize,
+
+    /// How many turns may run at once
+    #[arg(long, env = "TANDEM_MAX_TURNS", default_value_t = limits::RUNNING_TURNS, value_name = "N")]
+    pub max_turns: usize,
+
+    /// How many turns of one user may run at once
+    #[arg(long, env = "TANDEM_MAX_USER_TURNS", default_value_t = limits::RUNNING_TURNS_PER_USER, value_name = "N")]
+    pub max_user_turns: usize,
+
+    /// How many megabytes each user may store [default: no limit]
+    #[arg(long, env = "TANDEM_QUOTA_MB", value_name = "MB")]
+    pub quota_mb: Option<u32>,
 }
 
 #[derive(Args)]
 pub struct Storage {
     /// The folder for the private Postgres cluster and keys [default: the platform's data folder]
-    #[arg(long, env = "TANDEM_DATA")]
+    #[arg(long, env = "TANDEM_DATA", value_name = "FOLDER")]
     data: Option<PathBuf>,
 
     /// Use this Postgres instead of the private cluster
-    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    #[arg(long, env = "DATABASE_URL", value_name = "URL", hide_env_values = true)]
     pub(crate) database_url: Option<String>,
 }
 
@@ -58,15 +82,15 @@ pub struct ModelSettings {
     pub provider: Option<Provider>,
 
     /// The model server's URL: ending in /v1 for openai, and otherwise its bare origin
-    #[arg(long, env = "TANDEM_BASE_URL", value_parser = http_url)]
+    #[arg(long, env = "TANDEM_BASE_URL", value_name = "URL", value_parser = http_url)]
     pub base_url: Option<Url>,
 
     /// The model's name on that server
-    #[arg(long, env = "TANDEM_MODEL")]
+    #[arg(long, env = "TANDEM_MODEL", value_name = "NAME")]
     pub model: Option<String>,
 
     /// The server's key, if it needs one
-    #[arg(long, env = "TANDEM_API_KEY", hide_env_values = true)]
+    #[arg(long, env = "TANDEM_API_KEY", value_name = "KEY", hide_env_values = true)]
     pub api_key: Option<String>,
 
     /// How the model calls tools
@@ -82,11 +106,11 @@ pub struct ModelSettings {
     pub reasoning: bool,
 
     /// The model's window, in tokens
-    #[arg(long, env = "TANDEM_CONTEXT_TOKENS", default_value_t = DEFAULT_CONTEXT_TOKENS)]
+    #[arg(long, env = "TANDEM_CONTEXT_TOKENS", value_name = "N", default_value_t = DEFAULT_CONTEXT_TOKENS)]
     pub context_tokens: usize,
 
     /// How many seconds the model may stay silent
-    #[arg(long, env = "TANDEM_MODEL_TIMEOUT", default_value_t = 300)]
+    #[arg(long, env = "TANDEM_MODEL_TIMEOUT", value_name = "SECONDS", default_value_t = 300)]
     pub model_timeout: u64,
 }
 
@@ -121,6 +145,10 @@ impl Settings {
     /// Whether only this machine can reach the app.
     pub(crate) fn is_local(&self) -> bool {
         self.addr.ip().is_loopback() && self.public_url.is_none()
+    }
+
+    pub(crate) fn is_https(&self) -> bool {
+        self.public_url.as_ref().is_some_and(|url| url.scheme() == "https")
     }
 
     pub(crate) fn public_origin(&self) -> Option<String> {

@@ -67,6 +67,14 @@ extern "C" {
     #[wasm_bindgen(catch, js_namespace = tandem)]
     async fn upload(url: &str, body: &JsValue, on_progress: &JsValue) -> Result<JsValue, JsValue>;
 
+    /// Gives the element this HTML, and leaves alone the nodes that stay the same.
+    #[wasm_bindgen(js_namespace = tandem)]
+    pub fn patch(element: &Element, html: &str);
+
+    /// If the server has been upgraded, reloads the page as soon as that would lose no typing.
+    #[wasm_bindgen(js_namespace = tandem, js_name = checkBuild)]
+    pub fn check_build();
+
     #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
     pub fn selection_in(element: &Element) -> String;
 }
@@ -121,6 +129,12 @@ pub fn focused() -> Option<HtmlElement> {
     document().active_element()?.dyn_into().ok()
 }
 
+/// Focuses a part of `within` once the page has been drawn again.
+pub fn focus_soon(within: Option<web_sys::Element>, selector: &'static str) {
+    let focus = move || within?.query_selector(selector).ok()??.dyn_into::<HtmlElement>().ok()?.focus().ok();
+    request_animation_frame(move || _ = focus());
+}
+
 pub fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|media| media.matches())
 }
@@ -137,6 +151,10 @@ pub fn remembered_keys(prefix: &str) -> Vec<String> {
     let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
     keys.filter_map(|key| key.strip_prefix("tandem.").filter(|key| key.starts_with(prefix)).map(str::to_owned))
         .collect()
+}
+
+pub fn forget(prefix: &str) {
+    remembered_keys(prefix).iter().for_each(|key| _ = remember(key, None));
 }
 
 pub fn recall(key: &str) -> Option<String> {

@@ -4,6 +4,7 @@ mod browser;
 mod canvas;
 mod chat;
 mod data;
+mod deferred;
 mod history;
 mod nav;
 mod pages;
@@ -20,6 +21,7 @@ use leptos_meta::{Title, provide_meta_context};
 use leptos_router::components::{ParentRoute, Route, Router, Routes};
 use leptos_router::path;
 
+use deferred::deferred;
 use share::{ShareDialog, Sharing};
 use widgets::{ConfirmDialog, Confirmations, Notices, Toast};
 
@@ -30,17 +32,18 @@ pub fn App() -> impl IntoView {
     provide_context(Confirmations::default());
     provide_context(Sharing::default());
     browser::provide_readiness();
+    deferred::load_at_first_touch();
     view! {
         <Title formatter=tab_title />
         <Router>
             <Routes fallback=pages::NotFoundPage>
-                <Route path=path!("/login") view=pages::LoginPage />
-                <Route path=path!("/settings") view=pages::SettingsPage />
-                <Route path=path!("/artifacts") view=pages::GalleryPage />
-                <Route path=path!("/library") view=pages::LibraryPage />
-                <Route path=path!("/preview/:artifact") view=pages::PreviewPage />
-                <Route path=path!("/history/:thread") view=pages::HistoryPage />
-                <Route path=path!("/compare/:thread/:other") view=pages::ComparePage />
+                <Route path=path!("/login") view=|| deferred(|parts| (parts.login)()) />
+                <Route path=path!("/settings") view=|| deferred(|parts| (parts.settings)()) />
+                <Route path=path!("/artifacts") view=|| deferred(|parts| (parts.gallery)()) />
+                <Route path=path!("/library") view=|| deferred(|parts| (parts.library)()) />
+                <Route path=path!("/preview/:artifact") view=|| deferred(|parts| (parts.preview)()) />
+                <Route path=path!("/history/:thread") view=|| deferred(|parts| (parts.history)()) />
+                <Route path=path!("/compare/:thread/:other") view=|| deferred(|parts| (parts.compare)()) />
                 // One parent, so that a new chat can get its URL without being mounted again.
                 <ParentRoute path=path!("") view=pages::WorkspacePage>
                     <Route path=path!("") view=|| () />
@@ -52,6 +55,19 @@ pub fn App() -> impl IntoView {
         <ConfirmDialog />
         <Toast />
     }
+}
+
+/// A page that has a deferred part waits for its code, and asks again if that does not come.
+#[cfg(feature = "hydrate")]
+pub fn hydrate() {
+    wasm_bindgen_futures::spawn_local(async {
+        let has_deferred = document().query_selector("[data-deferred]").is_ok_and(|marker| marker.is_some());
+        if has_deferred && deferred::load().await.is_none() {
+            set_timeout(hydrate, std::time::Duration::from_secs(2));
+        } else {
+            leptos::mount::hydrate_body(App);
+        }
+    });
 }
 
 /// On the server, leptos_meta writes the title into the page as it is given.

@@ -4,6 +4,7 @@ use chrono::{Days, Utc};
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use super::deferred::deferred;
 use super::tasks::Tasks;
 use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, choice, modal, remounting};
 use crate::api::shares::{create_share, list_shares, revoke_share};
@@ -27,7 +28,9 @@ impl Sharing {
 pub fn ShareDialog() -> impl IntoView {
     let Sharing(open) = Sharing::of_page();
     let dialog = modal(move || open.read().is_some());
-    let form = remounting(move || open.get().map(|(shared, version)| view! { <Form shared version /> }));
+    let form = remounting(move || {
+        open.get().map(|(shared, version)| deferred(move |parts| (parts.share_form)(shared, version)))
+    });
     view! {
         <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog on:close=move |_: web_sys::Event| open.set(None)>
             {form}
@@ -36,7 +39,7 @@ pub fn ShareDialog() -> impl IntoView {
 }
 
 #[component]
-fn Form(shared: Shared, version: i32) -> impl IntoView {
+pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
     let (tasks, Sharing(open), shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
     let (pinned, days) = (RwSignal::new(true), RwSignal::new(None));
     tasks.attempt(async move {
@@ -62,7 +65,7 @@ fn Form(shared: Shared, version: i32) -> impl IntoView {
             <h2>{title}</h2>
             <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(None) />
         </header>
-        <p>{format!("Anyone with the link can see {what}, without signing in. A chart or table shows its source line. They see nothing else of the chat.")}</p>
+        <p>{format!("Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.")}</p>
         <div class="share-terms">
             {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
             {choice("Expires", ends.map(|(days, label)| (days, label.into())).into(), move || days.get(), move |chosen| days.set(chosen))}

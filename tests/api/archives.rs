@@ -16,12 +16,12 @@ fn words(rng: &mut Rng) -> String {
     (0..rng.usize(1..8)).fold("w".into(), |text, _| format!("{text} {}", WORDS[rng.usize(..WORDS.len())]))
 }
 
-fn path(answer: &Value) -> String {
+pub fn path(answer: &Value) -> String {
     format!("/threads/{}", answer["id"].as_str().unwrap())
 }
 
 /// One random thing. A fork gives another thread to go on in.
-async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut String) {
+pub async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut String) {
     let (said, artifacts, document) = (words(rng), user.artifacts(thread).await, user.document(thread).await);
     let artifact = rng.choice(&artifacts).map(|artifact| artifact["id"].clone());
     let chart = json!({"chart_type": "bar", "title": said, "data": {"a": rng.u8(..)}});
@@ -89,7 +89,7 @@ async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut String) 
 }
 
 /// All that the API tells of a thread, with each id replaced by its thing's place.
-async fn portrait(user: &Client, thread: &str) -> Value {
+pub async fn portrait(user: &Client, thread: &str) -> Value {
     let get = async |path: String| user.get(&path).await.ok();
     let (opened, document) = (get(thread.into()).await, user.document(thread).await);
     let mut listed = user.artifacts(thread).await;

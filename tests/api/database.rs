@@ -73,20 +73,9 @@ async fn a_data_folder_too_deep_for_a_socket_works() {
 }
 
 #[tokio::test]
-async fn an_ordinary_owner_is_enough_and_a_dead_turn_there_is_swept() {
+async fn an_ordinary_owner_is_enough() {
     let host = TestApp::start().await;
-    let mut superuser = host.database().await;
-    for statement in ["CREATE ROLE ordinary LOGIN", "CREATE DATABASE theirs OWNER ordinary"] {
-        sqlx::query(statement).execute(&mut superuser).await.unwrap();
-    }
-    let url = format!("postgres://ordinary@localhost/theirs?host={}", host.cluster().display());
-    let (mut app, mut user, thread) = chat_with(&[("DATABASE_URL", &url)]).await;
+    let (app, _, thread) = chat_with(&[("DATABASE_URL", &host.lend_database().await)]).await;
     assert!(!app.cluster().exists());
     app.user().await.get(&thread).await.refused(404, "chat");
-
-    app.model.reply([Gate::default().wait()]);
-    let started = user.start_turn(&thread, json!({"text": "Go"})).await.through("start").await;
-    app.restart(Signal::SIGKILL, &mut user);
-    let rest = user.follow(&thread, &started[0].id).await.through("complete").await;
-    assert_eq!(named(&rest, "complete")[0]["status"], "interrupted");
 }

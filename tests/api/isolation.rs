@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use crate::attachments::file;
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 
-const SECRET: &str = "zanzibar";
+pub const SECRET: &str = "zanzibar";
 
 /// Ids of one user's things, each holding [`SECRET`].
 pub struct Belongings {
@@ -128,19 +128,19 @@ async fn every_table_is_its_owners_alone() {
     }
 }
 
-struct Door {
+pub struct Door {
     method: Method,
-    path: String,
+    pub path: String,
     /// Whether the request names something of the owner's.
     takes_id: bool,
 }
 
 impl Door {
-    /// `models.rs` and `people.rs` try these as the admin.
+    /// `models.rs`, `people.rs` and `operations.rs` try these as the admin.
     fn is_the_admins(&self) -> bool {
         let changes_a_model =
             self.path.contains("model") && self.method != Method::GET && !self.path.ends_with("list_models");
-        changes_a_model || self.path.contains("user") || self.path.contains("invite")
+        changes_a_model || ["user", "invite", "metrics"].iter().any(|word| self.path.contains(word))
     }
 
     /// It is knocked at with a wrong one. `people.rs` gives the right one.
@@ -163,7 +163,7 @@ const OPEN_TO_ALL: [&str; 11] = [
     "/openapi.json",
 ];
 
-async fn doors(app: &TestApp) -> Vec<Door> {
+pub async fn doors(app: &TestApp) -> Vec<Door> {
     let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
     let door = |method: &str, path: &str| Door {
         method: method.to_uppercase().parse().unwrap(),
@@ -195,12 +195,11 @@ async fn doors(app: &TestApp) -> Vec<Door> {
             });
         }
     }
-    doors.retain(|door| !OPEN_TO_ALL.iter().any(|open| door.path.ends_with(open)));
     doors
 }
 
 /// With one body that has every argument of every door. A stream is left unread.
-async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
+pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
     let Belongings { thread, artifact, options, message, token, attachment, dataset, chart, share } = things;
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
@@ -212,6 +211,7 @@ async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
         .replace("{message}", &message.to_string())
         .replace("{attachment}", &attachment.to_string())
         .replace("{dataset}", &dataset.to_string())
+        .replace("{secret}", SECRET)
         .replace("{turn}", "1")
         .replace("{model}", "1")
         .replace("{invite}", "1")
@@ -265,7 +265,8 @@ async fn every_door_opens_for_the_owner_alone() {
     let (owner, other) = (app.user().await, app.user().await);
     let db = &mut app.database().await;
     let owner_id = user_ids(db).await.remove(0);
-    let doors = doors(&app).await;
+    let mut doors = doors(&app).await;
+    doors.retain(|door| !OPEN_TO_ALL.iter().any(|open| door.path.ends_with(open)));
     assert!(
         doors.iter().any(|door| door.path.starts_with("/frame"))
             && doors.iter().any(|door| door.path == "/api/app/shares/{share}")

@@ -9,13 +9,11 @@ use comrak::{Arena, Node, parse_document};
 
 use super::{options, plain_text};
 use crate::domain::embed;
+use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::text::escape_html;
 
 /// Tags that markdown has no spelling for. With no attributes, they pass where [`Extras::plain_tags`] is on.
 pub const PLAIN_TAGS: [&str; 10] = ["br", "sub", "sup", "kbd", "mark", "u", "b", "i", "details", "summary"];
-
-/// Deeper nesting is shown as its text: sanitising and layout slow down with depth.
-pub const MAX_DEPTH: usize = 40;
 
 /// What only the server adds. The default is how the browser shows a reply while it streams.
 #[derive(Clone, Copy, Default)]
@@ -74,7 +72,7 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
         Ok(ChildRendering::Skip)
     };
     match &data.value {
-        _ if depth > MAX_DEPTH => whole(&mut |_| escape_html(&plain_text(node))),
+        _ if depth > MARKDOWN_DEPTH => whole(&mut |_| escape_html(&plain_text(node))),
         NodeValue::CodeBlock(code) => whole(&mut |state| {
             (state.stand_in)(code, data.sourcepos.start.line).unwrap_or_else(|| code_block(code, extras))
         }),

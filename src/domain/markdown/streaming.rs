@@ -32,6 +32,10 @@ pub struct LongFence {
 }
 
 impl Growing {
+    pub fn open_bytes(&self) -> usize {
+        self.open.len()
+    }
+
     pub fn push(&mut self, delta: &str) -> Rendered {
         self.open.push_str(delta);
         let settled: String = self.open.drain(..settled_bytes(&self.open)).collect();

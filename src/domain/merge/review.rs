@@ -39,7 +39,23 @@ pub fn after_agent(old: &str, pending: &[Pending], new: &str, revision: i32) -> 
         return Vec::new();
     }
     let change = |(id, undo): (i64, Splice)| Pending { id, from: undo.at, to: undo.end(), before: undo.insert };
-    (i64::from(revision) << 22..).zip(diff::splices(new, &accepted)).map(change).collect()
+    (i64::from(revision) << 22..).zip(as_phrases(new, diff::splices(new, &accepted))).map(change).collect()
+}
+
+/// Changes with one word between them are one phrase, and undoing half of it would leave nonsense.
+fn as_phrases(text: &str, splices: Vec<Splice>) -> Vec<Splice> {
+    let mut joined: Vec<Splice> = Vec::new();
+    for next in splices {
+        let is_one_word = |between: &str| between.trim_matches(' ').chars().all(|c| c.is_ascii_alphabetic());
+        match joined.last_mut().filter(|last| is_one_word(&text[last.end()..next.at])) {
+            Some(last) => {
+                *last =
+                    Splice::new(last.at..next.end(), [&last.insert, &text[last.end()..next.at], &next.insert].concat())
+            }
+            None => joined.push(next),
+        }
+    }
+    joined
 }
 
 /// After anyone else's change. Text that was typed over is the user's now.
@@ -61,4 +77,11 @@ pub fn follow(pending: &[Pending], mapping: &Mapping) -> Vec<Pending> {
 /// In changes, not pieces.
 pub fn count(pending: &[Pending]) -> usize {
     pending.chunk_by(|a, b| a.id == b.id).count()
+}
+
+#[test]
+fn a_reworded_phrase_is_one_change() {
+    let old = "It has a warm room. It has a cold hall.";
+    let pending = after_agent(old, &[], "It has somewhere warm to sit. It has a bright hall.", 1);
+    assert_eq!(pending.iter().map(|change| &*change.before).collect::<Vec<_>>(), ["a warm room", "cold"]);
 }

@@ -21,7 +21,7 @@ pub struct Catalogue {
 
 pub struct Entry {
     id: Option<ModelId>,
-    spec: ModelSpec,
+    pub spec: ModelSpec,
     sealed_key: Option<Vec<u8>>,
 }
 
@@ -33,6 +33,13 @@ impl Catalogue {
             vault: Vault { folder: settings.storage.data_folder()? },
             transport: Transport::new(settings.model.model_timeout)?,
         })
+    }
+
+    /// The model set at start, and then these.
+    pub fn with(&self, stored: Vec<models::Stored>) -> Vec<Entry> {
+        let at_start = self.at_start.clone().map(|spec| Entry { id: None, spec, sealed_key: None });
+        let entry = |models::Stored { id, spec, sealed_key }| Entry { id: Some(id), spec, sealed_key };
+        at_start.into_iter().chain(stored.into_iter().map(entry)).collect()
     }
 
     /// The one that is `wanted`, or else the one used `last` if it is still there, or else the first.
@@ -69,10 +76,7 @@ impl Catalogue {
 
 /// It takes a connection of its own, so call it with no transaction open.
 pub async fn entries(app: &App) -> AppResult<Vec<Entry>> {
-    let at_start = app.agent.catalogue.at_start.clone().map(|spec| Entry { id: None, spec, sealed_key: None });
-    let stored = models::all(&app.db).await?.into_iter();
-    let stored = stored.map(|models::Stored { id, spec, sealed_key }| Entry { id: Some(id), spec, sealed_key });
-    Ok(at_start.into_iter().chain(stored).collect())
+    Ok(app.agent.catalogue.with(models::all(&app.db).await?))
 }
 
 pub async fn labels(app: &App) -> AppResult<Vec<String>> {

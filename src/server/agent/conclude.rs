@@ -5,14 +5,12 @@ use std::time::Duration;
 use super::detected;
 use super::live::Live;
 use crate::domain::archive::Seen;
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::message::{Report, Status, Step, StepStatus};
 use crate::domain::text;
 use crate::server::store::Db;
 use crate::server::store::turns::{self, Turn};
 
-/// How long a reply that is only in memory waits for the database to come back.
-const ATTEMPTS: usize = 30;
 pub const NEVER_RAN: &str = "The turn ended before this step could run.";
 
 #[derive(Clone)]
@@ -39,15 +37,16 @@ impl Ending {
     }
 }
 
-/// If this fails for good, the turn's lease runs out and the sweep ends it.
+/// The reply waits in memory for as long as the database is away. After any other failure, the turn's
+/// lease runs out and the sweep ends it.
 pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
-    for _ in 0..ATTEMPTS {
+    loop {
         let attempt = async {
             live.flush(db).await?;
             stored_turn(db, live.turn, ending.clone()).await
         };
         match attempt.await {
-            Err(error) if error.is_passing() => tokio::time::sleep(Duration::from_secs(1)).await,
+            Err(AppError::Unavailable(_)) => tokio::time::sleep(Duration::from_secs(1)).await,
             _ => return,
         }
     }
@@ -65,12 +64,13 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
     tx.commit().await?;
 
     // The reply is safe, and its turn must end whatever detection makes of it.
-    if let Err(error) = detected::store(db, turn, reply).await {
-        tracing::warn!(%error, "a reply's artifacts were not stored");
-    }
+    let unstored = match detected::store(db, turn, reply).await {
+        Err(away @ AppError::Unavailable(_)) => return Err(away),
+        outcome => outcome.err().map(|error| format!("This reply's artifacts were not stored. {error}")),
+    };
 
     let mut tx = db.begin(turn.user_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
-    turns::complete(&mut tx, thread, turn, ending.status, ending.error, ending.account).await?;
+    turns::complete(&mut tx, thread, turn, ending.status, ending.error.or(unstored), ending.account).await?;
     tx.commit().await
 }

@@ -1,17 +1,23 @@
 //! A thread's events from a cursor on: stored ones from the database, and between them the reply's
-//! text, from memory while it runs.
+//! text, from memory while this node runs it.
+
+use std::sync::Arc;
+use std::time::Duration;
 
 use futures::Stream;
 
+use super::live::Live;
 use crate::domain::artifact::Pick;
-use crate::domain::error::AppResult;
-use crate::domain::event::{Cursor, Event, Reply};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::ThreadId;
 use crate::server::store::{Tx, artifacts, events, messages, turns};
 use crate::server::{Caller, render};
 
-/// Ends when the thread is deleted, the database fails or the server closes; a reader resumes from
-/// its last cursor. `views` adds rendered HTML to the events that have a place for it.
+const READ_AGAIN_AFTER: Duration = Duration::from_secs(1);
+
+/// Ends when the thread is deleted or the server closes; a reader resumes from its last
+/// cursor. `views` adds rendered HTML to the events that have a place for it.
 pub fn follow(
     caller: Caller,
     thread: ThreadId,
@@ -20,38 +26,55 @@ pub fn follow(
 ) -> impl Stream<Item = (Cursor, Event)> {
     async_stream::stream! {
         let mut listener = caller.app.db.listen(thread);
-        let mut commits_read = None;
+        let (mut commits_read, mut live) = (None, None::<Arc<Live>>);
+        // A token of its own, so that streams do not all wait on one lock.
+        let closing = caller.app.closing.child_token();
+        let mut closed = std::pin::pin!(closing.cancelled());
         loop {
+            if live.as_ref().is_none_or(|live| live.turn.turn_index != cursor.turn_index) {
+                live = caller.app.agent.live_turn(thread, cursor.turn_index);
+            }
             // Taken before the count: an event that belongs in the midst of it is then in the count.
-            let ahead = caller.app.agent.live_turn(thread, cursor.turn_index).map(|live| {
+            let ahead = live.as_ref().map(|live| {
                 let reply = live.reply();
                 reply.between(cursor.position, reply.end())
             });
             let commits = listener.commits();
             if commits_read != Some(commits) {
-                let Ok((stored, more)) = read_stored(&caller, thread, &mut cursor, views).await else { break };
-                commits_read = (!more).then_some(commits);
-                for item in stored {
-                    yield item;
+                match Box::pin(read_stored(&caller, thread, cursor, views)).await {
+                    Ok(Stored { items, end, more }) => {
+                        (cursor, commits_read) = (end, (!more).then_some(commits));
+                        for item in items {
+                            yield item;
+                        }
+                    }
+                    Err(AppError::Unavailable(_)) if !closing.is_cancelled() => tokio::time::sleep(READ_AGAIN_AFTER).await,
+                    Err(_) => break,
                 }
                 continue;
             }
-            let mut items = drafts(&caller, thread, &mut cursor);
+            let mut items = live.as_ref().map(|live| live.drafts_after(&mut cursor)).unwrap_or_default();
             items.extend(deltas(&mut cursor, ahead.unwrap_or_default()));
             for item in items {
                 yield item;
             }
+            if let Some(pause) = pause(caller.app.agent.running()) {
+                tokio::time::sleep(pause).await;
+            }
             tokio::select! {
                 biased;
                 () = listener.woken() => {}
-                () = caller.app.closing.cancelled() => break,
+                () = &mut closed => break,
             }
         }
     }
 }
 
-fn drafts(caller: &Caller, thread: ThreadId, cursor: &mut Cursor) -> Vec<(Cursor, Event)> {
-    caller.app.agent.live_turn(thread, cursor.turn_index).map(|live| live.drafts_after(cursor)).unwrap_or_default()
+/// On a crowded server, tokens leave a few at a time: a write to a socket is most of a token's cost.
+fn pause(running_turns: usize) -> Option<Duration> {
+    static MS: std::sync::LazyLock<u64> =
+        std::sync::LazyLock::new(|| std::env::var("X_PAUSE").map_or(30, |v| v.parse().unwrap_or(0)));
+    (running_turns > 20 && *MS > 0).then_some(Duration::from_millis(*MS))
 }
 
 fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {
@@ -67,56 +90,81 @@ fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {
     items
 }
 
-/// One batch of stored events with the text before each, and whether there may be more.
-async fn read_stored(
-    caller: &Caller,
-    thread: ThreadId,
-    cursor: &mut Cursor,
-    views: bool,
-) -> AppResult<(Vec<(Cursor, Event)>, bool)> {
-    let mut tx = caller.begin().await?;
-    let batch = events::after(&mut tx, thread, cursor.seq).await?;
+struct Stored {
+    items: Vec<(Cursor, Event)>,
+    end: Cursor,
+    more: bool,
+}
+
+/// The next stored events, with the text before each. It stops at an artifact or a turn's end, so a
+/// reader that has stalled holds one of those at most.
+async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, views: bool) -> AppResult<Stored> {
+    let mut tx = caller.snapshot().await?;
+    let mut batch = events::after(&mut tx, thread, cursor.seq).await?;
     if batch.is_empty() {
         events::last_seq(&mut tx, thread).await?;
     }
-    let more = batch.len() == events::BATCH;
+    let large = batch.iter().position(|stored| matches!(stored.event, Event::Artifact { .. } | Event::Complete { .. }));
+    let taken = large.map_or(events::BATCH, |at| at + 1);
+    let more = batch.len() > taken || batch.len() == events::BATCH;
+    batch.truncate(taken);
+
     let mut items = Vec::new();
     for events::Stored { seq, event, after } in batch {
-        items.extend(drafts(caller, thread, cursor));
-        if after.text > cursor.position.text || after.reasoning > cursor.position.reasoning {
-            let part = match caller.app.agent.live_turn(thread, cursor.turn_index) {
-                Some(live) => live.reply().between(cursor.position, after),
-                None => turns::reply(&mut tx, thread, cursor.turn_index).await?.between(cursor.position, after),
+        let live = caller.app.agent.live_turn(thread, cursor.turn_index);
+        items.extend(live.iter().flat_map(|live| live.drafts_after(&mut cursor)));
+        let from = cursor.position;
+        if after.text > from.text || after.reasoning > from.reasoning {
+            let part = match live {
+                Some(live) => live.reply().between(from, after),
+                None => {
+                    turns::reply(&mut tx, thread, cursor.turn_index, Position::default()).await?.between(from, after)
+                }
             };
-            items.extend(deltas(cursor, part));
+            items.extend(deltas(&mut cursor, part));
         }
-        *cursor = match event {
+        cursor = match event {
             Event::Start { turn_index, .. } => Cursor { turn_index, ..Cursor::after(seq) },
             Event::Complete { .. } => Cursor::after(seq),
-            _ => Cursor { seq, ..*cursor },
+            _ => Cursor { seq, ..cursor },
         };
-        items.extend(fill(&mut tx, event, views).await?.map(|event| (*cursor, event)));
+        items.push((cursor, event));
     }
-    Ok((items, more))
+    let last_event = items.len().checked_sub(1);
+    // A turn on another node is followed through what that node stores of it.
+    if !more && cursor.turn_index > 0 && caller.app.agent.live_turn(thread, cursor.turn_index).is_none() {
+        let part = turns::reply(&mut tx, thread, cursor.turn_index, cursor.position).await?;
+        items.extend(deltas(&mut cursor, part));
+    }
+    if let Some(last) = last_event
+        && !fill(tx, &mut items[last].1, views).await?
+    {
+        items.remove(last);
+    }
+    Ok(Stored { items, end: cursor, more })
 }
 
-/// Adds what the events table leaves out. `None` for an artifact that has been deleted since.
-async fn fill(tx: &mut Tx, mut event: Event, views: bool) -> AppResult<Option<Event>> {
-    match &mut event {
+/// Adds what the events table leaves out. False for an artifact that has been deleted since.
+async fn fill(mut tx: Tx, event: &mut Event, views: bool) -> AppResult<bool> {
+    match event {
         Event::Artifact { reference, payload, view } => {
-            let Some(artifact) = artifacts::find(tx, Pick::at(reference.artifact_id, reference.version)).await? else {
-                return Ok(None);
+            let Some(artifact) = artifacts::find(&mut tx, Pick::at(reference.artifact_id, reference.version)).await?
+            else {
+                return Ok(false);
             };
             *payload = artifact.payload.clone();
             if views {
-                let versions = artifacts::versions(tx, artifact.id).await?;
+                let versions = artifacts::versions(&mut tx, artifact.id).await?;
+                drop(tx);
                 *view = Some(Box::new(render::artifact_view(artifact, versions).await?));
             }
         }
         Event::Complete { message_id, view, .. } if views => {
-            *view = render::message_views(vec![messages::get(tx, *message_id).await?]).await?.pop().map(Box::new);
+            let message = messages::get(&mut tx, *message_id).await?;
+            drop(tx);
+            *view = render::message_views(vec![message]).await?.pop().map(Box::new);
         }
         _ => {}
     }
-    Ok(Some(event))
+    Ok(true)
 }

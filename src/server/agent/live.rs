@@ -1,17 +1,20 @@
 //! A running turn's reply in memory, which is ahead of the database by at most one flush.
 
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use tokio::sync::OwnedMutexGuard;
 use tokio_util::sync::CancellationToken;
 
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::message::Status;
 use crate::domain::{limits, text};
 use crate::server::hub::Hub;
 use crate::server::store::Db;
 use crate::server::store::turns::{self, Chunk, Turn};
+
+const HALT_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Live {
     pub turn: Turn,
@@ -63,7 +66,7 @@ impl Live {
     pub fn push(&self, part: &Reply) -> AppResult<()> {
         if !part.is_empty() {
             let mut reply = self.reply();
-            limits::REPLY.check(reply.text.len() + reply.reasoning.len() + part.text.len() + part.reasoning.len())?;
+            limits::REPLY.check(reply.bytes() + part.bytes())?;
             reply.text.push_str(&text::without_nul(&part.text));
             reply.reasoning.push_str(&text::without_nul(&part.reasoning));
             drop(reply);
@@ -128,11 +131,19 @@ impl Live {
         Ok(())
     }
 
-    /// Asks the turn to end, and waits until it has.
-    pub async fn halt(&self, status: Status) {
+    pub fn ask_to_halt(&self, status: Status) {
         self.halted_as.get_or_init(|| status);
         self.halting.cancel();
-        self.ended.cancelled().await;
+    }
+
+    /// Returns once the turn has ended, which waits for a database that takes writes.
+    pub async fn halt(&self, status: Status) -> AppResult<()> {
+        self.ask_to_halt(status);
+        tokio::time::timeout(HALT_PATIENCE, self.ended.cancelled()).await.map_err(|_| {
+            AppError::Unavailable(
+                "The reply is stopped, and will be stored when the database takes writes again.".into(),
+            )
+        })
     }
 
     pub fn halted_as(&self) -> Option<Status> {

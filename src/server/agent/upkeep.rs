@@ -1,5 +1,6 @@
 //! The work between requests: storing running replies, and ending turns whose process has died.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use tokio::time::sleep;
@@ -18,13 +19,21 @@ pub async fn run(app: &App) {
     let flushing = async {
         loop {
             sleep(FLUSH_EVERY).await;
-            warn_on_error(flush(app).await);
+            // If it fails, so does the next renewal, which says so.
+            let _ = flush(app).await;
         }
     };
     let leasing = async {
+        let mut was_away = true;
         loop {
             sleep(RENEW_EVERY).await;
-            warn_on_error(renew_and_sweep(app).await);
+            let outcome = match renew(app).await {
+                // Nobody can renew while the database is away, so other nodes get a round to do it.
+                Ok(()) if !was_away => sweep(&app.db, false).await,
+                outcome => outcome,
+            };
+            was_away = outcome.is_err();
+            warn_on_error(outcome);
         }
     };
     tokio::join!(flushing, leasing);
@@ -45,12 +54,15 @@ async fn flush(app: &App) -> AppResult<()> {
     Ok(())
 }
 
-async fn renew_and_sweep(app: &App) -> AppResult<()> {
-    let running: Vec<_> = app.agent.all_live().iter().map(|live| live.turn).collect();
-    if !running.is_empty() {
-        turns::renew_leases(&app.db, &running).await?;
+/// A turn that another node has ended stops calling its model.
+async fn renew(app: &App) -> AppResult<()> {
+    let running = app.agent.all_live();
+    let turns: Vec<_> = running.iter().map(|live| live.turn).collect();
+    let renewed: HashSet<_> = turns::renew_leases(&app.db, &turns).await?.into_iter().collect();
+    for ended in running.iter().filter(|live| !renewed.contains(&live.turn.thread_id)) {
+        ended.ask_to_halt(Status::Stopped);
     }
-    sweep(&app.db, false).await
+    Ok(())
 }
 
 pub async fn sweep(db: &Db, ignore_leases: bool) -> AppResult<()> {

@@ -2,13 +2,15 @@
 
 pub mod figures;
 pub mod query;
-mod read;
+pub(super) mod read;
 
+use axum::body::Bytes;
+use futures::Stream;
 use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
 
 use super::store::{Tx, datasets, events, threads};
-use super::{Caller, internal, off_thread};
+use super::{Caller, internal, off_thread, spool};
 use crate::domain::dataset::{Dataset, Reading};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
@@ -23,18 +25,19 @@ pub async fn turn_to_read() -> AppResult<SemaphorePermit<'static>> {
     IMPORTS.acquire().await.map_err(internal)
 }
 
-/// `file` is awaited only once the chat is known to be the caller's.
+/// `file` is read only once the chat is known to be the caller's.
 pub async fn upload(
     caller: &Caller,
     thread: ThreadId,
     name: &str,
     reading: Reading,
-    file: impl Future<Output = AppResult<Vec<u8>>>,
+    file: impl Stream<Item = AppResult<Bytes>>,
 ) -> AppResult<Dataset> {
     let name = limits::title(name)?;
     threads::get(&mut caller.begin().await?, thread).await?;
-    let file = file.await?;
+    let file = spool::to_file(file).await?;
     let _turn = turn_to_read().await?;
+    let file = tokio::fs::read(&file).await.map_err(internal)?;
     add(caller.begin().await?, thread, (&name, None), file, reading).await
 }
 

@@ -1,6 +1,7 @@
 //! A thread's work as a file for other programs.
 
 pub mod archive;
+pub mod artifact;
 mod docx;
 mod figure;
 mod markdown;
@@ -10,15 +11,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 
-use super::http::assets;
+use super::assets;
 use super::render::{self, Audience, Embeds};
 use super::store::{documents, threads};
 use super::{Caller, internal, off_thread};
 use crate::domain::error::AppResult;
-use crate::domain::file_name;
 use crate::domain::ids::ThreadId;
 use crate::domain::text::escape_html;
 use crate::domain::thread::Thread;
+use crate::domain::{file_name, outline};
 
 /// Each takes a core, and an archive a connection too.
 static AT_ONCE: Semaphore = Semaphore::const_new(2);
@@ -62,8 +63,13 @@ pub async fn file(caller: &Caller, thread: ThreadId, format: ExportFormat) -> Ap
     };
     let _turn = AT_ONCE.acquire().await.map_err(internal)?;
     let (about, text, embeds) = document(caller, thread).await?;
-    let name = file_name::of_thread(&about, ending);
-    Ok((name, Content::Bytes(off_thread(move || write(&about.title, &text, &embeds)).await??)))
+    off_thread(move || {
+        // A chat's title is often its first message, which is no name for a file that gets sent on.
+        let title = outline::headings(&text).into_iter().find(|heading| heading.level == 1).map(|heading| heading.text);
+        let about = Thread { title: title.unwrap_or(about.title), ..about };
+        Ok((file_name::of_thread(&about, ending), Content::Bytes(write(&about.title, &text, &embeds)?)))
+    })
+    .await?
 }
 
 /// It runs nothing and fetches nothing.

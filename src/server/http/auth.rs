@@ -70,7 +70,6 @@ pub async fn sign_out(app: &App, headers: &HeaderMap) -> AppResult<HeaderValue> 
 
 /// `Secure` only behind HTTPS: plain HTTP on a LAN could not sign in with it.
 fn cookie(app: &App, value: &str, seconds: i32) -> AppResult<HeaderValue> {
-    let secure = app.settings.public_url.as_ref().is_some_and(|url| url.scheme() == "https");
-    let flags = if secure { "; Secure" } else { "" };
+    let flags = if app.settings.is_https() { "; Secure" } else { "" };
     format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{flags}").try_into().map_err(internal)
 }

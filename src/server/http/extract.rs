@@ -13,12 +13,17 @@ use serde::de::DeserializeOwned;
 
 use crate::domain::error::{AppError, AppResult, ErrorBody};
 use crate::domain::limits::{self, Limit};
-use crate::server::{App, internal};
+use crate::server::{App, attempts, internal};
 
 impl IntoResponse for AppError {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        (status, axum::Json(ErrorBody { error: self })).into_response()
+        let retry_after = match self {
+            Self::Busy(_) => Some([(header::RETRY_AFTER, 5)]),
+            Self::TooFast(_) => Some([(header::RETRY_AFTER, attempts::WINDOW.as_secs())]),
+            _ => None,
+        };
+        (status, retry_after, axum::Json(ErrorBody { error: self })).into_response()
     }
 }
 
@@ -57,6 +62,11 @@ impl From<BytesRejection> for AppError {
     }
 }
 
+/// A body that declares more than the limit is refused unread.
+fn check_declared(headers: &HeaderMap, limit: Limit) -> AppResult<()> {
+    limit.check(headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0))
+}
+
 /// A JSON body, whatever its `Content-Type` says. No body at all is `{}`.
 pub struct Body<T>(pub T);
 
@@ -64,6 +74,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
     type Rejection = AppError;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, AppError> {
+        check_declared(request.headers(), limits::REQUEST)?;
         let bytes = Bytes::from_request(request, state).await?;
         let json = axum::Json::from_bytes(if bytes.is_empty() { b"{}" } else { &bytes });
         json.map(|axum::Json(body)| Self(body)).map_err(|rejection| AppError::Invalid(rejection.body_text()))
@@ -82,11 +93,8 @@ impl<S: Send + Sync> FromRequest<S> for RawBody {
 }
 
 impl RawBody {
-    /// One that declares more than the limit is refused unread.
     pub fn parts(self, limit: Limit) -> AppResult<impl Stream<Item = AppResult<Bytes>>> {
-        let declared =
-            self.0.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-        limit.check(declared.unwrap_or(0))?;
+        check_declared(self.0.headers(), limit)?;
         let mut received = 0;
         Ok(self.0.into_body().into_data_stream().map(move |part| {
             let part = part.map_err(|_| AppError::invalid("The upload broke off."))?;

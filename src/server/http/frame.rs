@@ -7,7 +7,6 @@ use axum::http::HeaderMap;
 use axum::response::{Html, IntoResponse, Response};
 use serde_json::json;
 
-use super::assets;
 use super::extract::{Origin, Path, Query};
 use super::routes::AtVersion;
 use crate::domain::artifact::Pick;
@@ -15,6 +14,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::Kind;
 use crate::domain::text::escape_html;
+use crate::server::assets;
 use crate::server::store::artifacts;
 use crate::server::{App, Caller};
 

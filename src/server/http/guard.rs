@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, header};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use futures::TryStreamExt;
 use url::{Host, Url};
 
 use super::auth;
+use super::connections::PATIENCE;
 use crate::domain::error::AppError;
 use crate::server::{App, Settings};
 
@@ -23,17 +26,32 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
     } else if is_cookie_write && !origin_is_ours(&app.settings, headers) {
         AppError::Forbidden("This request came from another site, so it was refused.".into()).into_response()
     } else {
-        next.run(request).await
+        next.run(request.map(impatient)).await
     };
     for (name, value) in [
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "same-origin"),
+        (HeaderName::from_static("permissions-policy"), "camera=(), microphone=(), geolocation=()"),
         (header::CACHE_CONTROL, "no-store"),
         (header::CONTENT_SECURITY_POLICY, "sandbox; default-src 'none'; frame-ancestors 'none'"),
     ] {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
+    if app.settings.is_https() {
+        response.headers_mut().insert(header::STRICT_TRANSPORT_SECURITY, HeaderValue::from_static("max-age=31536000"));
+    }
     response
+}
+
+/// A body that stops coming fails, and so gives up its connection.
+fn impatient(body: Body) -> Body {
+    if body.is_end_stream() {
+        return body;
+    }
+    Body::from_stream(futures::stream::try_unfold(body.into_data_stream(), async |mut parts| {
+        let part = tokio::time::timeout(PATIENCE, parts.try_next()).await??;
+        Ok::<_, axum::BoxError>(part.map(|part| (part, parts)))
+    }))
 }
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

@@ -1,12 +1,14 @@
 //! The HTTP doors: pages, server functions, the REST API, MCP, share links and preview frames.
 
 mod answers;
-pub mod assets;
 pub mod auth;
+pub mod connections;
 pub mod extract;
+mod files;
 mod frame;
 mod guard;
 mod mcp;
+mod observe;
 mod openapi;
 mod pages;
 mod routes;
@@ -17,38 +19,51 @@ use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::{any, get, post};
 use axum::{Router, middleware};
-use tower_http::compression::CompressionLayer;
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-use super::App;
+use super::{App, Caller, assets, metrics};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
 
-pub fn router(app: Arc<App>) -> Router {
+fn router(app: Arc<App>) -> Router {
     let (api, description) = openapi::finish(routes::router());
     let api = api
         .method_not_allowed_fallback(async || AppError::WrongMethod("This route does not take that method.".into()))
         .fallback(async || AppError::not_found("route"));
-    // Streams stay uncompressed, so that each token leaves at once. So does a debug build's huge wasm.
+    // Streams stay uncompressed, so that each token leaves at once.
     let compressed = pages::router(app.clone())
         .route("/api/fn/{name}", post(server_fns::handle))
         .route("/s/{secret}", get(sheets::shared))
         .route("/print/{thread}", get(sheets::print))
         .route("/api/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description)))
-        .merge(assets::router())
-        .layer(CompressionLayer::new().gzip(!cfg!(debug_assertions)));
-    compressed
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(2)));
+    let all = compressed
+        .merge(files::router())
         .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
         .route("/frame", get(frame::blank))
         .route("/frame/{artifact}", get(frame::show))
         .route("/mcp", any(mcp::handle))
         .nest(openapi::PREFIX, api)
-        .layer(DefaultBodyLimit::max(limits::REQUEST.bytes))
-        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
-        .with_state(app)
+        .layer(DefaultBodyLimit::max(limits::REQUEST.bytes));
+    guarded(all, &app)
 }
 
-async fn health(State(app): State<Arc<App>>) -> AppResult<&'static str> {
-    app.db.ping().await.map(|()| "ok\n")
+fn guarded(router: Router<Arc<App>>, app: &Arc<App>) -> Router {
+    router
+        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
+        .layer(middleware::from_fn_with_state(app.clone(), observe::record))
+        .with_state(app.clone())
+}
+
+/// The header tells an open tab whether the server has been upgraded under it.
+async fn health(State(app): State<Arc<App>>) -> AppResult<impl IntoResponse> {
+    app.db.ping().await.map(|()| ([("tandem-build", assets::HASH)], "ok\n"))
+}
+
+async fn metrics(caller: Caller) -> AppResult<impl IntoResponse> {
+    Ok(([(header::CONTENT_TYPE, metrics::MEDIA_TYPE)], metrics::text(&caller).await?))
 }

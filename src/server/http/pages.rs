@@ -9,8 +9,8 @@ use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
 
-use super::assets;
 use crate::server::App;
+use crate::server::assets;
 use crate::ui;
 
 /// Every path that no other route takes: the UI's router decides, and has its own "not found".
@@ -23,8 +23,8 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
             leptos_axum::site_pkg_dir_service(&options),
         );
     }
-    // Also starts the executor that Leptos spawns on.
-    leptos_axum::generate_route_list(ui::App);
+    // It fails only when a program that embeds the server has done it.
+    let _ = any_spawner::Executor::init_tokio();
     let render = leptos_axum::render_app_async_with_context(
         move || provide_context(app.clone()),
         move || shell(options.clone()),

@@ -6,11 +6,11 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use super::assets::FOLDER;
 use super::extract::Path;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::text::escape_html;
+use crate::server::assets::FOLDER;
 use crate::server::render::{self, Audience};
 use crate::server::shares::{self, Showing};
 use crate::server::{App, Caller, export, off_thread};

@@ -1,7 +1,7 @@
 //! Importing a file: one archive, a zip of archives, or the history of another product.
 
 mod archive;
-mod history;
+pub(super) mod history;
 mod packed;
 
 use std::collections::HashMap;
@@ -9,14 +9,13 @@ use std::io::Read;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
-use futures::{Stream, TryStreamExt};
+use futures::Stream;
 use tempfile::NamedTempFile;
-use tokio::io::AsyncWriteExt;
 use tokio::sync::Semaphore;
 
 use packed::Packed;
 
-use super::{Caller, internal};
+use super::{Caller, internal, spool};
 use crate::domain::archive::{ENDING, MAIN_FILE};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
@@ -55,12 +54,7 @@ fn count(caller: &Caller, thread: ThreadId, artifacts: usize) {
 
 /// Once the file has come, the import goes on even if the caller hangs up.
 pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -> AppResult<ImportReport> {
-    let file = NamedTempFile::new().map_err(internal)?;
-    let (mut writer, mut parts) = (tokio::fs::File::from_std(file.reopen().map_err(internal)?), std::pin::pin!(parts));
-    while let Some(part) = parts.try_next().await? {
-        writer.write_all(&part).await.map_err(internal)?;
-    }
-    writer.flush().await.map_err(internal)?;
+    let file = spool::to_file(parts).await?;
     tell(caller, |report| {
         if report.running {
             return Err(AppError::Conflict("An import of yours is still running. Wait for it to end.".into()));

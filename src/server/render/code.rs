@@ -13,6 +13,9 @@ use crate::domain::text::escape_html;
 const MAX_LINE_BYTES: usize = 2_000;
 const TIME_LIMIT: Duration = Duration::from_secs(2);
 
+/// The browser lays out only the runs of a listing that are in view.
+const RUN_LINES: usize = 50;
+
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 
 /// The innermost scope that is listed gives the class. An empty class is plain text.
@@ -87,8 +90,12 @@ pub fn highlight(code: &str, tag: &str) -> String {
 
 /// A whole file. The stylesheet numbers its lines, so that the numbers are never copied.
 pub fn listing(code: &str, tag: &str) -> String {
-    let lines: String =
+    let lines: Vec<_> =
         highlighted_lines(code, tag).map(|line| format!("<span class=\"line\">{line}</span>")).collect();
+    let run = |(nth, run): (usize, &[String])| {
+        format!("<span class=\"lines\" style=\"counter-reset: line {}\">{}</span>", nth * RUN_LINES, run.concat())
+    };
+    let lines: String = lines.chunks(RUN_LINES).enumerate().map(run).collect();
     format!("<pre class=\"listing\" tabindex=\"0\"><code>{lines}</code></pre>")
 }
 

@@ -4,13 +4,13 @@ use chrono::{DateTime, Utc};
 
 use super::{Audience, Size, draw, markdown};
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::kind::Kind;
 use crate::domain::query::Source;
 use crate::domain::text::escape_html;
-use crate::server::store::{Tx, artifacts};
+use crate::domain::{embed, limits};
+use crate::server::store::{Tx, artifacts, threads};
 use crate::server::{Caller, off_thread};
 
 /// Text cannot forge it: in text the bracket is escaped, and in an attribute the quote.
@@ -28,11 +28,14 @@ pub async fn document(
     text: String,
     scope: &'static str,
 ) -> AppResult<String> {
+    limits::DOCUMENT.check(text.len())?;
     let embeds = match thread {
-        Some(thread) if text.contains(embed::SCHEME) => {
-            Embeds::load(&mut caller.begin().await?, thread, &text, None).await?
+        Some(thread) => {
+            let mut tx = caller.begin().await?;
+            threads::get(&mut tx, thread).await?;
+            Embeds::load(&mut tx, thread, &text, None).await?
         }
-        _ => Embeds::default(),
+        None => Embeds::default(),
     };
     off_thread(move || embeds.document(&text, Audience::Owner(scope))).await
 }

@@ -10,7 +10,6 @@ pub mod table;
 use serde::Deserialize;
 
 use super::off_thread;
-use super::store::{Tx, artifacts};
 use crate::domain::artifact::{Artifact, ArtifactView, Pick, Version};
 use crate::domain::chart::Chart;
 use crate::domain::error::AppResult;
@@ -95,6 +94,10 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
         };
         return Ok(options.iter().enumerate().map(card).collect());
     }
+    // Any other kind is drawn by its renderer in the browser, and is JSON elsewhere.
+    if !kind.is_text() {
+        return if size == Size::Full { Ok(String::new()) } else { Err("This is drawn only in the app.".into()) };
+    }
     let mut text = Text::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?.content;
     if size == Size::Thumbnail {
         text = text.split_inclusive('\n').take(PREVIEW_LINES).map(|line| shorten(line, 600)).collect();
@@ -132,14 +135,6 @@ pub fn shared(artifact: &Artifact) -> String {
 
 pub async fn artifact_view(artifact: Artifact, versions: Vec<Version>) -> AppResult<ArtifactView> {
     off_thread(move || ArtifactView { html: draw(&artifact, Size::Full), artifact, versions }).await
-}
-
-/// Gives up the connection before it draws.
-pub async fn load_artifact_view(mut tx: Tx, pick: Pick) -> AppResult<ArtifactView> {
-    let artifact = artifacts::get(&mut tx, pick).await?;
-    let versions = artifacts::versions(&mut tx, pick.id).await?;
-    drop(tx);
-    artifact_view(artifact, versions).await
 }
 
 /// Empty for a kind that the frame shows.

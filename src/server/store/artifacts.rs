@@ -5,7 +5,7 @@ use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::threads::Locked;
-use super::{Tx, events, found};
+use super::{Tx, events, found, quota};
 use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version, language_of};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
@@ -38,7 +38,9 @@ pub async fn write(
     draft: Draft,
     origin: Origin,
 ) -> AppResult<Artifact> {
-    let draft = draft.checked()?;
+    let (bytes, draft) = off_thread(move || (draft.payload.to_string().len(), draft.checked())).await?;
+    let draft = draft?;
+    quota::spend(tx, bytes).await?;
     let language = language_of(&draft.payload);
     // Only a chart can change its type.
     let is_chart = matches!(kind::Kind::of(&draft.artifact_type), Some(kind::Kind::Chart(_)));

@@ -1,11 +1,12 @@
 //! The files that were sent with messages.
 
-use super::Tx;
+use super::{Tx, quota};
 use crate::domain::attachment::{Attachment, File};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{AttachmentId, MessageId};
 
 pub async fn add(tx: &mut Tx, message: MessageId, file: &File) -> AppResult<Attachment> {
+    quota::spend(tx, file.bytes.len()).await?;
     let id = sqlx::query_scalar(
         "INSERT INTO attachments (message_id, user_id, name, media_type, bytes) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )

@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::documents::{self, Write};
-use super::{Tx, artifacts, datasets, revisions, threads, turns};
+use super::{Tx, artifacts, datasets, quota, revisions, threads, turns};
 use crate::domain::artifact::{Author, Pick};
 use crate::domain::branch::{Family, Relative};
 use crate::domain::document::{Base, Cause};
@@ -46,6 +46,7 @@ pub async fn create(tx: &mut Tx, parent: ThreadId, turn_index: i32, is_retake: b
         .bind(branch)
         .fetch_all(tx.db())
         .await?;
+    quota::count(tx, 0).await?;
     for &(_, id, is_latest) in &copies {
         if !is_latest {
             let copy = artifacts::get(tx, Pick::latest(id)).await?;

@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::threads::Locked;
-use super::{Tx, events};
+use super::{Tx, events, quota};
 use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
@@ -18,6 +18,8 @@ pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Brief> {
 pub async fn change(tx: &mut Tx, thread: Locked, changes: Vec<BriefChange>) -> AppResult<Brief> {
     let mut brief = get(tx, thread.id).await?;
     changes.into_iter().try_for_each(|change| brief.apply(change))?;
+    // Its event holds all of it.
+    quota::spend(tx, serde_json::json!(brief).to_string().len()).await?;
     sqlx::query("UPDATE threads SET brief = $2 WHERE id = $1")
         .bind(thread.id)
         .bind(Json(&brief))

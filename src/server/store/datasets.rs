@@ -6,7 +6,7 @@ use serde_json::Value;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, events};
+use super::{Tx, events, quota};
 use crate::domain::dataset::{Column, Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
@@ -43,6 +43,7 @@ pub fn chunk_rows(columns: usize) -> usize {
 
 /// It has no cells and is in no thread yet.
 pub async fn create(tx: &mut Tx, name: &str, upload: Option<DatasetId>, file: &[u8]) -> AppResult<DatasetId> {
+    quota::spend(tx, file.len()).await?;
     let query = sqlx::query_scalar(
         "INSERT INTO datasets (user_id, name, upload_id, shape) VALUES ($1, $2, $3, '{}') RETURNING id",
     );

@@ -8,7 +8,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Event, Position};
 use crate::domain::ids::ThreadId;
 
-pub const BATCH: usize = 100;
+/// Few, because a `start` event holds its whole message.
+pub const BATCH: usize = 16;
 
 pub struct Stored {
     pub seq: i64,

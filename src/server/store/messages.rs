@@ -5,14 +5,13 @@ use sqlx::AssertSqlSafe;
 use super::threads::Locked;
 use super::{Tx, events, found, paging, turns};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Cursor;
+use crate::domain::event::{Cursor, Position};
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::{Message, Role, Status};
 use crate::domain::search;
 use crate::domain::thread::Page;
 use crate::server::off_thread;
 
-const TRANSCRIPT_PAGE: i64 = 100;
 const STARRED_PAGE: usize = 30;
 
 /// A reply's artifacts are the versions found in it and those that its steps name.
@@ -80,15 +79,22 @@ pub async fn question(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResu
     query.bind(thread).bind(turn_index).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("turn"))
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Window {
     /// Only messages older than this one.
     pub before: Option<MessageId>,
     /// More than a page, if that is needed to include this one.
     pub reaching: Option<MessageId>,
+    pub size: i64,
 }
 
-/// The newest hundred in the window, oldest first.
+impl Default for Window {
+    fn default() -> Self {
+        Self { before: None, reaching: None, size: 100 }
+    }
+}
+
+/// The newest in the window, oldest first.
 pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Vec<Message>> {
     let mut messages: Vec<Message> = sqlx::query_as(select(
         "WHERE m.thread_id = $1 AND ($2::bigint IS NULL OR m.id < $2)
@@ -100,7 +106,7 @@ pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Ve
     .bind(thread)
     .bind(window.before)
     .bind(window.reaching)
-    .bind(TRANSCRIPT_PAGE)
+    .bind(window.size)
     .fetch_all(tx.db())
     .await?;
     messages.reverse();
@@ -116,7 +122,7 @@ pub async fn all(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Message>> {
 
 async fn with_running_reply(tx: &mut Tx, thread: ThreadId, mut messages: Vec<Message>) -> AppResult<Vec<Message>> {
     for running in messages.iter_mut().filter(|message| message.status == Status::Running) {
-        let reply = turns::reply(tx, thread, running.turn_index).await?;
+        let reply = turns::reply(tx, thread, running.turn_index, Position::default()).await?;
         (running.text, running.reasoning) = (reply.text, reply.reasoning);
     }
     Ok(messages)
@@ -127,7 +133,7 @@ pub async fn cursor(tx: &mut Tx, thread: ThreadId) -> AppResult<Cursor> {
     let mut cursor = Cursor::after(events::last_seq(tx, thread).await?);
     if let Some(turn) = turns::running(tx, thread).await? {
         cursor.turn_index = turn.turn_index;
-        cursor.position = turns::reply(tx, thread, turn.turn_index).await?.end();
+        cursor.position = turns::reply(tx, thread, turn.turn_index, Position::default()).await?.end();
     }
     Ok(cursor)
 }

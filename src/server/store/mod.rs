@@ -10,11 +10,14 @@ pub mod briefs;
 pub mod datasets;
 pub mod documents;
 pub mod events;
+mod failure;
 pub mod members;
 pub mod messages;
 pub mod models;
+pub mod nodes;
 mod paging;
 pub mod preview_storage;
+mod quota;
 pub mod revisions;
 pub mod shares;
 pub mod threads;
@@ -22,22 +25,36 @@ pub mod timeline;
 pub mod turns;
 pub mod users;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{Connection, PgConnection, PgPool, Postgres, Transaction};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Postgres, Transaction};
+
+use quota::Quota;
 
 use super::hub::{Hub, Listener};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
 
-pub static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
+static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
+
+/// This built-in role has the owner's rights, and policies bind it even for a superuser.
+const ROLE: &str = "pg_database_owner";
+const CONNECTIONS: u32 = 16;
+
+pub fn schema_version() -> i64 {
+    MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default()
+}
 
 #[derive(Clone)]
 pub struct Db {
     pool: PgPool,
     hub: Hub,
+    /// Tells this node's notices from the others'.
+    node: u64,
+    quota: Option<Arc<Quota>>,
 }
 
 /// A transaction as one user. Dropping it rolls back.
@@ -47,52 +64,72 @@ pub struct Tx {
     hub: Hub,
     /// The threads whose readers are woken once this is committed.
     changed: Vec<ThreadId>,
+    quota: Option<Arc<Quota>>,
 }
 
 impl Db {
-    /// Connects and migrates.
+    /// Connects and migrates. Of nodes that start together, one migrates while the others wait.
     pub async fn open(options: PgConnectOptions) -> anyhow::Result<Self> {
-        // This built-in role has the owner's rights, and policies bind it even for a superuser.
-        let options = options.options([("role", "pg_database_owner"), ("jit", "off")]);
-
-        // Without the system path, a migration's UPDATE would see no rows.
-        let mut connection = PgConnection::connect_with(&options.clone().options([("tandem.system", "on")]))
-            .await
-            .context("cannot connect to Postgres as the owner of the database")?;
-        let version = connection.server_version_num().unwrap_or(u32::MAX);
-        ensure!(version >= 150_000, "Tandem needs Postgres 15 or later");
+        let mut connection = Self::inspect(&options).await?;
         MIGRATIONS.run(&mut connection).await.context("cannot migrate the database")?;
         let bound: bool =
             sqlx::query_scalar("SELECT row_security_active('threads')").fetch_one(&mut connection).await?;
         ensure!(bound, "row-level security is not in force on this database");
         connection.close().await?;
 
-        let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(Duration::from_secs(10));
-        Ok(Self { pool: pool.connect_lazy_with(options), hub: Hub::default() })
+        let pool = (PgPoolOptions::new().max_connections(CONNECTIONS))
+            .acquire_timeout(Duration::from_secs(10))
+            .idle_timeout(Duration::from_secs(60))
+            .connect_lazy_with(options.options([("role", ROLE), ("jit", "off")]));
+        Ok(Self { pool, hub: Hub::default(), node: getrandom::u64().map_err(super::internal)?, quota: None })
+    }
+
+    /// Connects on the system path, without which a migration's UPDATE would see no rows, and checks
+    /// that this Tandem can use the database. It changes nothing.
+    pub async fn inspect(options: &PgConnectOptions) -> anyhow::Result<PgConnection> {
+        let mut connection = PgConnection::connect_with(options).await.context("cannot connect to Postgres")?;
+        let version = connection.server_version_num().unwrap_or(u32::MAX);
+        ensure!(version >= 150_000, "Tandem needs Postgres 15 or later");
+        let become_owner = sqlx::raw_sql(AssertSqlSafe(format!("SET ROLE {ROLE}; SET tandem.system = on")));
+        become_owner.execute(&mut connection).await.context("the role in DATABASE_URL must own its database")?;
+        // A new database has no such table.
+        let newest = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut connection).await;
+        let (newest, known): (i64, _) = (newest.unwrap_or_default(), schema_version());
+        ensure!(
+            newest <= known,
+            "this database is from a newer Tandem: its schema is version {newest}, and this one knows up to {known}. \
+             Run the newer Tandem, or restore a backup from before the upgrade"
+        );
+        Ok(connection)
+    }
+
+    pub fn with_quota(self, megabytes: Option<u32>) -> Self {
+        Self { quota: megabytes.map(Quota::new).map(Arc::new), ..self }
     }
 
     pub async fn begin(&self, user: UserId) -> AppResult<Tx> {
-        self.bind(self.pool.begin().await?, user).await
+        self.bind("BEGIN", user).await
     }
 
     /// For reads that must agree with each other.
     pub async fn snapshot(&self, user: UserId) -> AppResult<Tx> {
-        self.bind(self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?, user).await
+        self.bind("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", user).await
     }
 
-    async fn bind(&self, mut inner: Transaction<'static, Postgres>, user: UserId) -> AppResult<Tx> {
-        sqlx::query("SELECT set_config('tandem.user_id', $1::uuid::text, true)")
-            .bind(user)
-            .execute(&mut *inner)
-            .await?;
-        Ok(Tx { inner, user, hub: self.hub.clone(), changed: Vec::new() })
+    /// One round trip. The id is a UUID, so it is safe in the statement.
+    async fn bind(&self, begin: &str, user: UserId) -> AppResult<Tx> {
+        let begin = AssertSqlSafe(format!("{begin}; SET LOCAL tandem.user_id = '{}'", user.0));
+        let inner = self.pool.begin_with(begin).await?;
+        Ok(Tx { inner, user, hub: self.hub.clone(), changed: Vec::new(), quota: self.quota.clone() })
     }
 
     /// The one way to see every user's rows.
     async fn system(&self) -> AppResult<Transaction<'static, Postgres>> {
-        let mut inner = self.pool.begin().await?;
-        sqlx::query("SELECT set_config('tandem.system', 'on', true)").execute(&mut *inner).await?;
-        Ok(inner)
+        Ok(self.pool.begin_with("BEGIN; SET LOCAL tandem.system = on").await?)
+    }
+
+    pub fn connections_in_use(&self) -> usize {
+        (self.pool.size() as usize).saturating_sub(self.pool.num_idle())
     }
 
     pub async fn ping(&self) -> AppResult<()> {
@@ -127,29 +164,6 @@ impl Tx {
     /// Commits, and passes on what the transaction made.
     pub async fn commit_with<T>(self, made: T) -> AppResult<T> {
         self.commit().await.map(|()| made)
-    }
-}
-
-impl From<sqlx::Error> for AppError {
-    fn from(error: sqlx::Error) -> Self {
-        let away = || Self::Unavailable("The database is not answering. Try again shortly.".into());
-        let database = match &error {
-            sqlx::Error::Database(database) => database,
-            sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => return away(),
-            _ => return super::internal(error),
-        };
-        match (database.constraint(), database.code().as_deref()) {
-            (Some("users_email_taken"), _) => Self::Conflict("There is already an account with that email.".into()),
-            (Some("models_label_taken"), _) => Self::Conflict("There is already a model with that label.".into()),
-            (Some("threads_imported_once"), _) => Self::Conflict("That chat has been imported already.".into()),
-            (Some("turns_one_running"), _) => Self::Conflict("A reply is still being written in this chat.".into()),
-            (Some("artifact_versions_detected_once"), _) => {
-                Self::Conflict("That reply's artifacts are already stored.".into())
-            }
-            (_, Some("22021" | "22P05")) => Self::invalid("Text cannot hold the NUL character (U+0000)."),
-            (_, Some("57P01" | "57P02" | "57P03")) => away(),
-            _ => super::internal(error),
-        }
     }
 }
 

@@ -17,8 +17,11 @@ pub struct Stored {
 
 /// Every user's turns need them, so on the system path.
 pub async fn all(db: &Db) -> AppResult<Vec<Stored>> {
-    let query = sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id");
-    Ok(query.fetch_all(&mut *db.system().await?).await?)
+    all_on(&mut *db.system().await?).await
+}
+
+pub async fn all_on(system: &mut sqlx::PgConnection) -> AppResult<Vec<Stored>> {
+    Ok(sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id").fetch_all(system).await?)
 }
 
 pub async fn get(tx: &mut Tx, id: ModelId) -> AppResult<Stored> {

@@ -1,6 +1,6 @@
 //! What a page keeps in its `localStorage`, across reloads and versions.
 
-use super::{Tx, artifacts};
+use super::{Tx, artifacts, quota};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
 use crate::domain::limits;
@@ -16,7 +16,9 @@ pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
 
 pub async fn put(tx: &mut Tx, id: ArtifactId, Storage { items }: Storage) -> AppResult<()> {
     artifacts::thread_of(tx, id).await?;
-    limits::PREVIEW_STORAGE.check(items.iter().map(|(key, value)| key.len() + value.len()).sum())?;
+    let bytes = items.iter().map(|(key, value)| key.len() + value.len()).sum();
+    limits::PREVIEW_STORAGE.check(bytes)?;
+    quota::spend(tx, bytes).await?;
     sqlx::query("INSERT INTO preview_storage VALUES ($1, $2, $3) ON CONFLICT (artifact_id) DO UPDATE SET items = $3")
         .bind(id)
         .bind(tx.user)

@@ -3,8 +3,8 @@
 
 use sqlx::types::Json;
 
-use super::Tx;
 use super::threads::{self, Locked};
+use super::{Tx, quota};
 use crate::domain::artifact::Author;
 use crate::domain::brief::Brief;
 use crate::domain::document::{Cause, Document, WHOLE_EVERY};
@@ -29,6 +29,8 @@ pub(super) async fn add(
     author: Author,
     cause: Option<Cause>,
 ) -> AppResult<()> {
+    let whole = (document.revision % WHOLE_EVERY == 0).then_some(&document.content);
+    quota::spend(tx, splices.iter().map(|splice| &splice.insert).chain(whole).map(String::len).sum()).await?;
     sqlx::query(
         "INSERT INTO document_revisions (thread_id, revision, user_id, author, cause, turn_index, splices, whole)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
@@ -40,7 +42,7 @@ pub(super) async fn add(
     .bind(cause)
     .bind(thread.turn_index)
     .bind(Json(splices))
-    .bind((document.revision % WHOLE_EVERY == 0).then_some(&document.content))
+    .bind(whole)
     .execute(tx.db())
     .await?;
     Ok(())

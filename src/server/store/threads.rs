@@ -91,6 +91,8 @@ pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResu
     .bind(after.map(|key| key.1))
     .bind(after.map(|key| key.2))
     .bind(paging::limit(PAGE))
+    // A plan that is kept cannot tell a rare word from a common one.
+    .persistent(q.and_then(search::query).is_none())
     .fetch_all(tx.db())
     .await?;
     Ok(paging::page(threads, PAGE, |thread: &Thread| (thread.pinned, thread.updated_at, thread.id)))

@@ -3,7 +3,7 @@
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Db, Tx, attachments, events, messages, revisions};
+use super::{Db, Tx, attachments, events, messages, quota, revisions};
 use crate::domain::archive::Seen;
 use crate::domain::attachment::File;
 use crate::domain::error::{AppError, AppResult};
@@ -15,7 +15,7 @@ use crate::domain::thread::{self, ThreadChange, TurnRequest};
 /// A turn whose lease has run out has lost its process.
 pub const LEASE_SECONDS: u16 = 20;
 
-#[derive(Clone, Copy, sqlx::FromRow)]
+#[derive(Clone, Copy, PartialEq, sqlx::FromRow)]
 pub struct Turn {
     pub user_id: UserId,
     pub thread_id: ThreadId,
@@ -34,6 +34,7 @@ pub async fn start(
     model: &str,
 ) -> AppResult<(Turn, Cursor)> {
     let before = threads::lock(tx, thread).await?;
+    quota::spend(tx, request.text.len()).await?;
     let turn_index = before.turn_index + 1;
     let design = request.is_design();
     let title: Option<String> = sqlx::query_scalar(
@@ -115,11 +116,15 @@ pub async fn running(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<Turn>> {
     Ok(query.bind(thread).fetch_optional(tx.db()).await?)
 }
 
+pub async fn all_running(tx: &mut Tx) -> AppResult<Vec<Turn>> {
+    let query = sqlx::query_as(sqlx::AssertSqlSafe(format!("{RUNNING} AND t.user_id = $1")));
+    Ok(query.bind(tx.user).fetch_all(tx.db()).await?)
+}
+
 /// Locks the turn's thread, if the turn is still running.
 pub async fn lock(tx: &mut Tx, turn: Turn) -> AppResult<Option<Locked>> {
     let thread = threads::lock(tx, turn.thread_id).await?;
-    let running = running(tx, turn.thread_id).await?;
-    Ok(running.filter(|running| running.turn_index == turn.turn_index).map(|_| thread))
+    Ok((running(tx, turn.thread_id).await? == Some(turn)).then_some(thread))
 }
 
 /// The part of a reply that ends at `end` and is not stored yet.
@@ -144,32 +149,35 @@ pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
         .bind(column(chunks, |chunk| &*chunk.part.reasoning))
         .execute(&db.pool)
         .await?;
+    db.hub.tell_others(chunks.iter().map(|chunk| chunk.turn.thread_id));
     Ok(())
 }
 
-/// All that is stored of a turn's reply, running or not.
-pub async fn reply(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Reply> {
+/// What is stored of a turn's reply from a place on, whether or not it is running.
+pub async fn reply(tx: &mut Tx, thread: ThreadId, turn_index: i32, from: Position) -> AppResult<Reply> {
     // A write that was committed but not acknowledged is sent again, so chunks can overlap.
     let rows: Vec<(String, String, i32, i32)> = sqlx::query_as(
         "SELECT text, reasoning, octet_length(text) AS text_end, octet_length(reasoning) AS reasoning_end
          FROM messages WHERE thread_id = $1 AND turn_index = $2 AND role = 'assistant'
          UNION ALL
          SELECT text, reasoning, text_end, reasoning_end FROM reply_chunks JOIN turns USING (thread_id)
-         WHERE thread_id = $1 AND turn_index = $2 AND status = 'running'
+         WHERE thread_id = $1 AND turn_index = $2 AND status = 'running' AND (text_end, reasoning_end) > ($3, $4)
          ORDER BY text_end, reasoning_end",
     )
     .bind(thread)
     .bind(turn_index)
+    .bind(from.text as i32)
+    .bind(from.reasoning as i32)
     .fetch_all(tx.db())
     .await?;
-    let extend = |whole: &mut String, part: &str, end: i32| {
-        let new_bytes = (end as usize).saturating_sub(whole.len());
+    let extend = |whole: &mut String, start: usize, part: &str, end: i32| {
+        let new_bytes = (end as usize).saturating_sub(start).saturating_sub(whole.len());
         whole.push_str(part.get(part.len().saturating_sub(new_bytes)..).unwrap_or_default());
     };
     let mut reply = Reply::default();
     for (text, reasoning, text_end, reasoning_end) in rows {
-        extend(&mut reply.text, &text, text_end);
-        extend(&mut reply.reasoning, &reasoning, reasoning_end);
+        extend(&mut reply.text, from.text, &text, text_end);
+        extend(&mut reply.reasoning, from.reasoning, &reasoning, reasoning_end);
     }
     Ok(reply)
 }
@@ -194,7 +202,7 @@ pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) ->
 
 /// Joins the chunks into the reply's message, and gives its text.
 pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
-    let reply = reply(tx, turn.thread_id, turn.turn_index).await?;
+    let reply = reply(tx, turn.thread_id, turn.turn_index, Position::default()).await?;
     let query = sqlx::query("UPDATE messages SET text = $2, reasoning = $3 WHERE id = $1");
     query.bind(turn.message_id).bind(&reply.text).bind(&reply.reasoning).execute(tx.db()).await?;
     messages::index(tx, turn.message_id, &reply.text).await?;
@@ -229,19 +237,22 @@ pub async fn complete(
     Ok(())
 }
 
-/// For every user's turns in this process, so on the system path.
-pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<()> {
+/// For every user's turns in this process, so on the system path. Gives the threads of those that
+/// another node has not ended meanwhile.
+pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<Vec<ThreadId>> {
     let mut tx = db.system().await?;
-    sqlx::query(
+    let renewed = sqlx::query_scalar(
         "UPDATE turns SET lease_until = now() + make_interval(secs => $3)
-         WHERE (thread_id, turn_index) IN (SELECT * FROM unnest($1::uuid[], $2::integer[]))",
+         WHERE (thread_id, turn_index) IN (SELECT * FROM unnest($1::uuid[], $2::integer[])) AND status = 'running'
+         RETURNING thread_id",
     )
     .bind(turns.iter().map(|turn| turn.thread_id.0).collect::<Vec<_>>())
     .bind(turns.iter().map(|turn| turn.turn_index).collect::<Vec<_>>())
     .bind(f64::from(LEASE_SECONDS))
-    .execute(&mut *tx)
+    .fetch_all(&mut *tx)
     .await?;
-    Ok(tx.commit().await?)
+    tx.commit().await?;
+    Ok(renewed)
 }
 
 /// Every user's turns that have lost their process, so on the system path.

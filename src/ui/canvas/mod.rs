@@ -11,7 +11,7 @@ use ask::AskBar;
 use document::DocumentView;
 pub use state::Canvas;
 
-use super::panel::ArtifactPanel;
+use super::deferred::deferred;
 use super::widgets::{CopyButton, Icon, IconButton};
 use super::workspace::{Pane, Workspace};
 use crate::domain::artifact::{ArtifactSummary, Pick};
@@ -19,6 +19,7 @@ use crate::domain::{kind, language};
 
 /// The switcher has the newest few. The right pane has them all.
 const ARTIFACT_TABS: usize = 3;
+const DRAFT_RUN_LINES: usize = 40;
 
 #[component]
 pub fn CanvasPane() -> impl IntoView {
@@ -36,7 +37,7 @@ pub fn CanvasPane() -> impl IntoView {
             // Only hidden, so that its cursor and undo history wait for the user's return.
             <DocumentView hidden=Signal::derive(move || !on_document.get()) />
             <Show when=move || on_artifact.get()>
-                <ArtifactPanel viewer />
+                {deferred(move |parts| (parts.artifact_panel)(viewer))}
             </Show>
             <Show when=move || canvas.on_draft.get()>
                 <DraftView canvas />
@@ -122,6 +123,13 @@ fn DraftView(canvas: Canvas) -> impl IntoView {
     let language =
         move || canvas.draft.read().as_ref()?.language.as_deref().map(|name| language::label(name).to_owned());
     let code = move || canvas.draft.read().as_ref().map(|draft| draft.code.clone()).unwrap_or_default();
+    // In runs of lines, so that the browser lays out only the run that grows.
+    let runs = Memo::new(move |_| {
+        let draft = canvas.draft.read();
+        let lines: Vec<_> = draft.iter().flat_map(|draft| draft.code.split_inclusive('\n')).collect();
+        lines.chunks(DRAFT_RUN_LINES).map(<[_]>::concat).collect::<Vec<_>>()
+    });
+    let run = move |nth: usize| view! { <span>{Memo::new(move |_| runs.read().get(nth).cloned())}</span> };
     view! {
         <section class="panel draft" aria-label="Being written">
             <header class="panel-head">
@@ -133,8 +141,8 @@ fn DraftView(canvas: Canvas) -> impl IntoView {
                 <CopyButton label="Copy draft" text=move |()| untrack(code) />
                 <IconButton icon=icons::LuX label="Close" on_press=move |()| canvas.show_document() />
             </header>
-            <div class="draft-scroll">
-                <pre class="draft-code">{code}</pre>
+            <div class="draft-scroll" tabindex="0">
+                <pre class="draft-code"><For each=move || 0..runs.read().len() key=|nth| *nth children=run /></pre>
             </div>
         </section>
     }

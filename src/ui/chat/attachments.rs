@@ -40,6 +40,10 @@ impl Tray {
         }
     }
 
+    pub fn is_empty(self) -> bool {
+        self.files.read_untracked().is_empty()
+    }
+
     /// Says whether there were any. A spreadsheet becomes a dataset.
     pub fn add(self, files: Option<FileList>) -> bool {
         let files = browser::files(files);

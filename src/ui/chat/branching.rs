@@ -60,18 +60,23 @@ pub fn EditMessage(fork: Fork, text: String, editing: RwSignal<bool>) -> impl In
     let field = NodeRef::<html::Textarea>::new();
     Effect::new(move |_| field.get().map(|field| (field.set_value(&text), field.focus())).map(drop));
     let send = move || _ = field.get_untracked().map(|field| fork.retake(Some(field.value())));
+    let cancel = move || {
+        let message = field.get_untracked().and_then(|field| field.closest("article").ok()?);
+        crate::ui::browser::focus_soon(message, "[aria-label='Edit message']");
+        editing.set(false);
+    };
     let key = move |event: KeyboardEvent| {
         if sends(&event) || (event.key() == "Escape" && !event.is_composing()) {
             event.prevent_default();
-            if sends(&event) { send() } else { editing.set(false) }
+            if sends(&event) { send() } else { cancel() }
         }
     };
     view! {
         <div class="message-editor">
-            <textarea aria-label="Edited message" dir="auto" rows="2" node_ref=field on:keydown=key></textarea>
+            <textarea aria-label="Edited message" rows="2" node_ref=field on:keydown=key></textarea>
             <div class="actions">
                 <p class="hint">"The original stays, one click away."</p>
-                <button type="button" class="button small" on:click=move |_| editing.set(false)>"Cancel"</button>
+                <button type="button" class="button small" on:click=move |_| cancel()>"Cancel"</button>
                 <button type="button" class="button small primary" disabled=fork.busy on:click=move |_| send()>"Send"</button>
             </div>
         </div>

@@ -6,6 +6,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::attachments::{AttachButton, StagedFiles, Tray};
+use super::unsent::Unsent;
 use crate::domain::thread::TurnRequest;
 use crate::ui::browser;
 use crate::ui::data::UploadList;
@@ -20,13 +21,18 @@ pub fn sends(event: &KeyboardEvent) -> bool {
 }
 
 #[component]
-pub fn Composer(tray: Tray, #[prop(into)] on_sent: Callback<()>) -> impl IntoView {
+pub fn Composer(
+    /// The element holds the text, so that what was typed before the wasm arrived is kept.
+    field: NodeRef<html::Textarea>,
+    tray: Tray,
+    #[prop(into)] on_sent: Callback<()>,
+) -> impl IntoView {
     let workspace = Workspace::of_page();
     if !workspace.has_model {
         return view! { <NoModel /> }.into_any();
     }
-    // The element holds the text, so that what was typed before the wasm arrived is kept.
-    let field = NodeRef::<html::Textarea>::new();
+    let unsent = Unsent::new(field, workspace);
+    browser::guard_unload(move || !tray.is_empty());
     let (design, sending, error) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(None::<String>));
     let not_ready = browser::not_ready();
     Effect::new(move |_| {
@@ -52,6 +58,7 @@ pub fn Composer(tray: Tray, #[prop(into)] on_sent: Callback<()>) -> impl IntoVie
             if sent.is_ok() {
                 tray.remove(&files);
                 field.set_value(field.value().strip_prefix(&text).unwrap_or(&field.value()));
+                unsent.keep();
                 on_sent.run(());
             }
             error.set(sent.err().map(|error| error.to_string()));
@@ -94,8 +101,8 @@ pub fn Composer(tray: Tray, #[prop(into)] on_sent: Callback<()>) -> impl IntoVie
                 aria-label="Message"
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }
                 rows="2"
-                dir="auto"
                 node_ref=field
+                on:input=move |_| _ = unsent.keep()
                 on:keydown=key
                 on:paste=paste
             ></textarea>

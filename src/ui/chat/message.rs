@@ -5,11 +5,12 @@ use leptos::prelude::*;
 
 use super::attachments::SentFiles;
 use super::branching::{EditMessage, Fork, ReplyForks, Takes};
-use super::report::{ModelSaw, ReportLine};
+use super::report::ReportLine;
 use super::step::{Reasoning, StepRow};
 use crate::api::messages::star_message;
 use crate::domain::message::{Message, MessageView, Role, Status};
 use crate::domain::thread::TurnRequest;
+use crate::ui::deferred::deferred;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, CopyButton, Icon, IconButton, Prose};
 use crate::ui::workspace::Workspace;
@@ -84,7 +85,7 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
                 {report.map(|report| view! { <ReportLine report open=saw_open /> })}
             </div>
             <Show when=move || saw_open.get()>
-                <ModelSaw thread=thread_id turn_index />
+                {deferred(move |parts| (parts.model_saw)(thread_id, turn_index))}
             </Show>
         </article>
     }

@@ -7,7 +7,9 @@ mod message;
 mod report;
 mod running;
 mod scroll;
+mod starters;
 mod step;
+mod unsent;
 
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
@@ -17,10 +19,14 @@ use attachments::Tray;
 use composer::Composer;
 pub use message::MessageBody;
 use message::MessageItem;
-use running::RunningMessage;
+pub use report::ModelSaw;
+pub use running::RunningMessage;
 use scroll::Follower;
+use starters::Starters;
+pub use starters::open_example;
 
-use super::widgets::{Empty, IconButton, UrlQuery, remounting};
+use super::deferred::deferred;
+use super::widgets::{IconButton, UrlQuery, remounting};
 use super::workspace::Workspace;
 use crate::api::messages::earlier_messages;
 use crate::domain::message::Role;
@@ -64,7 +70,7 @@ pub fn ChatPane() -> impl IntoView {
             <MessageItem view targeted=target == Some(id) />
         })
     };
-    let (tray, dropping) = (Tray::new(), RwSignal::new(false));
+    let (field, tray, dropping) = (NodeRef::new(), Tray::new(), RwSignal::new(false));
     let drag_over = move |event: DragEvent| {
         if workspace.has_model && event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
             event.prevent_default();
@@ -79,7 +85,7 @@ pub fn ChatPane() -> impl IntoView {
     };
     view! {
         <section class="pane chat-pane" class:dropping=dropping aria-label="Chat" on:dragover=drag_over on:dragleave=move |_| dropping.set(false) on:drop=dropped>
-            <div class="transcript" node_ref=follower.scroller on:scroll=move |_| follower.scrolled()>
+            <div class="transcript" class:to-message=target.is_some() node_ref=follower.scroller on:scroll=move |_| follower.scrolled()>
                 <div class="messages" node_ref=follower.content>
                     <Show when=move || oldest.read().is_some()>
                         <button type="button" class="button show-more" on:click=show_earlier>
@@ -87,14 +93,10 @@ pub fn ChatPane() -> impl IntoView {
                         </button>
                     </Show>
                     <Show when=move || messages.read().is_empty()>
-                        <Empty
-                            icon=icons::LuMessageSquare
-                            title="What shall we make?"
-                            hint="Ask for a document, a chart, some code or a page. It appears on the canvas, where you can work on it too."
-                        />
+                        <Starters field />
                     </Show>
                     <For each=ids key=|id| *id children=item />
-                    {remounting(move || reply.id.get().map(|_| view! { <RunningMessage /> }))}
+                    {remounting(move || reply.id.get().map(|_| deferred(|parts| (parts.running_message)())))}
                 </div>
             </div>
             <div class="composer-dock">
@@ -106,8 +108,9 @@ pub fn ChatPane() -> impl IntoView {
                         on_press=move |()| follower.follow()
                     />
                 </Show>
-                <Composer tray on_sent=move |()| follower.follow() />
+                <Composer field tray on_sent=move |()| follower.follow() />
             </div>
+            <p class="visually-hidden" aria-live="polite" aria-atomic="true">{reply.announcement}</p>
         </section>
     }
 }

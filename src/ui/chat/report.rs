@@ -35,7 +35,7 @@ pub fn ModelSaw(thread: ThreadId, turn_index: i32) -> impl IntoView {
     let block = Resource::new(|| (), move |()| load_workspace_block(thread, turn_index));
     view! {
         <section class="model-saw" aria-label="What the model saw">
-            <h3>"What the model saw"</h3>
+            <h2>"What the model saw"</h2>
             <Loaded resource=block children=|block| view! { <pre tabindex="0">{block}</pre> } />
         </section>
     }

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::step::{Reasoning, StepRow};
 use crate::domain::markdown::streaming::Growing;
 use crate::domain::message::segments;
+use crate::ui::browser;
 use crate::ui::widgets::Prose;
 use crate::ui::workspace::Workspace;
 
@@ -25,21 +26,21 @@ pub fn RunningMessage() -> impl IntoView {
         }
     };
     view! {
-            <article
-                class="message from-model running"
-                aria-label="Reply"
-                aria-busy="true"
-                on:pointerdown=move |event| open_draft(&event)
-                on:click=move |event| open_draft(&event)
-            >
-                <div class="said">
-    <Reasoning text=reply.reasoning milliseconds=None />
+        <article
+            class="message from-model running"
+            aria-label="Reply"
+            aria-busy="true"
+            on:pointerdown=move |event| open_draft(&event)
+            on:click=move |event| open_draft(&event)
+        >
+            <div class="said">
+                <Reasoning text=reply.reasoning milliseconds=None />
                 <For each=move || 0..=reply.steps.read().len() key=|index| *index children=part />
-    </div>
-                {move || reply.notice.get().map(|notice| view! { <p class="message-note" role="status">{notice}</p> })}
-                <div class="working" role="status" aria-label="Writing a reply"></div>
-            </article>
-        }
+            </div>
+            {move || reply.notice.get().map(|notice| view! { <p class="message-note" role="status">{notice}</p> })}
+            <div class="working" role="status" aria-label="Writing a reply"></div>
+        </article>
+    }
 }
 
 /// The text before step `index`. Its complete blocks are added once; only the last is redrawn.
@@ -54,6 +55,7 @@ fn Segment(index: usize) -> impl IntoView {
         let new = segments(&text, &steps).get(index)?.get(read..).filter(|new| !new.is_empty())?;
         read += new.len();
         let rendered = growing.push(new);
+        reply.open_bytes.set_value(growing.open_bytes());
         if !rendered.settled.is_empty() {
             settled.write().push(rendered.settled);
         }
@@ -65,12 +67,14 @@ fn Segment(index: usize) -> impl IntoView {
     // Once now, for the server's page; the canvas hears of a fence only in the browser.
     let mut first = untrack(&mut catch_up);
     Effect::new(move |_| catch_up().or(first.take()).map(|fence| canvas.draft_grew(fence)));
+    let last = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move |_| last.get().map(|last| browser::patch(&last, &open.read())));
     view! {
         <div class="segment">
             <For each=move || 0..settled.read().len() key=|nth| *nth let:nth>
                 <Prose html=settled.read_untracked()[nth].clone() />
             </For>
-            <Prose html=open />
+            <Prose html=open.get_untracked() node_ref=last />
         </div>
     }
 }

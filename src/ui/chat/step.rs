@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use crate::domain::message::{Step, StepStatus};
 use crate::ui::panel::Viewer;
 use crate::ui::widgets::{CopyButton, Icon};
+use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn StepRow(step: Step) -> impl IntoView {
@@ -22,12 +23,21 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
+    let wrote = step.status == StepStatus::Done && step.tool.ends_with("_document") && step.tool != "read_document";
+    let show = use_context::<Workspace>().filter(|_| wrote).map(|workspace| {
+        view! {
+            <button type="button" class="button small" aria-label="Show the text" on:click=move |_| workspace.show_document()>
+                "Show"
+            </button>
+        }
+    });
     let draft = step.draft.map(|draft| view! { <CopyButton label="Copy draft" text=move |()| draft.clone() /> });
     view! {
         <div class="step" role="group" aria-label=format!("Step {}: {status}", step.tool) data-status=status>
             <Icon icon />
             <span class="step-summary">{step.summary}</span>
             {open}
+            {show}
             {draft}
         </div>
     }
@@ -48,7 +58,7 @@ pub fn Reasoning(#[prop(into)] text: Signal<String>, milliseconds: Option<u64>) 
                 on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
             >
                 <summary>"Reasoning" {duration.clone()}</summary>
-                <p dir="auto">{move || open.get().then(|| text.read().trim().to_owned())}</p>
+                <p dir="auto" tabindex="0">{move || open.get().then(|| text.read().trim().to_owned())}</p>
             </details>
         </Show>
     }

@@ -8,15 +8,27 @@ use super::builder::Builder;
 use super::preview::PagedRows;
 use super::reading::{Doubts, ReadingControls};
 use crate::domain::dataset::Dataset;
+use crate::ui::deferred::deferred;
 use crate::ui::widgets::{Icon, IconButton, Tabs, modal, remounting};
 use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn DatasetDialog() -> impl IntoView {
     let data = Workspace::of_page().data;
+    let is_open = Memo::new(move |_| data.open.get().and_then(|(id, _)| data.get(id)).is_some());
+    let dialog = modal(move || is_open.get());
+    view! {
+        <dialog class="dataset-dialog" aria-label="Dataset" node_ref=dialog on:close=move |_: web_sys::Event| data.open.set(None)>
+            <Show when=move || is_open.get()>{deferred(|parts| (parts.dataset)())}</Show>
+        </dialog>
+    }
+}
+
+#[component]
+pub fn OpenDataset() -> impl IntoView {
+    let data = Workspace::of_page().data;
     let dataset = Memo::new(move |_| data.get(data.open.get()?.0));
     let face = Memo::new(move |_| data.open.get().map_or(Face::Rows, |(_, face)| face));
-    let dialog = modal(move || dataset.read().is_some());
     let turn = move |index: usize| {
         data.open.update(|open| open.iter_mut().for_each(|open| open.1 = [Face::Rows, Face::Chart][index]))
     };
@@ -25,20 +37,16 @@ pub fn DatasetDialog() -> impl IntoView {
         Some(untrack(|| if face == Face::Rows { rows(dataset) } else { view! { <Builder dataset /> }.into_any() }))
     });
     view! {
-        <dialog class="dataset-dialog" aria-label="Dataset" node_ref=dialog on:close=move |_: web_sys::Event| data.open.set(None)>
-            <Show when=move || dataset.read().is_some()>
-                <header class="panel-head">
-                    <Icon icon=icons::LuFileSpreadsheet />
-                    <div class="panel-name">
-                        <h2 dir="auto">{move || dataset.read().as_ref().map(Dataset::title)}</h2>
-                        <span class="panel-kind">{move || dataset.read().as_ref().map(Dataset::size)}</span>
-                    </div>
-                    <Tabs label="View" options=vec!["Rows", "Chart"] chosen=Signal::derive(move || face.get() as usize) on_choose=turn />
-                    <IconButton icon=icons::LuX label="Close" on_press=move |()| data.open.set(None) />
-                </header>
-            </Show>
-            {body}
-        </dialog>
+        <header class="panel-head">
+            <Icon icon=icons::LuFileSpreadsheet />
+            <div class="panel-name">
+                <h2 dir="auto">{move || dataset.read().as_ref().map(Dataset::title)}</h2>
+                <span class="panel-kind">{move || dataset.read().as_ref().map(Dataset::size)}</span>
+            </div>
+            <Tabs label="View" options=vec!["Rows", "Chart"] chosen=Signal::derive(move || face.get() as usize) on_choose=turn />
+            <IconButton icon=icons::LuX label="Close" on_press=move |()| data.open.set(None) />
+        </header>
+        {body}
     }
 }
 

@@ -11,7 +11,7 @@ mod upload;
 use leptos::prelude::*;
 
 pub use chart_form::EditChart;
-pub use dialog::DatasetDialog;
+pub use dialog::{DatasetDialog, OpenDataset};
 pub use tab::DataTab;
 pub use upload::{UploadList, Uploads};
 

@@ -96,7 +96,7 @@ fn Card(dataset: Dataset) -> impl IntoView {
         <article class="dataset" aria-label=title.clone()>
             <header>
                 <div class="card-text">
-                    <h3 class="card-title" dir="auto">{title.clone()}</h3>
+                    <h2 class="card-title" dir="auto">{title.clone()}</h2>
                     <span class="card-facts">{size}</span>
                 </div>
                 <IconButton icon=icons::LuTrash2 label="Remove" on_press=remove />

@@ -1,19 +1,29 @@
 //! The top bar, and the drawer that it opens.
 
 mod chat_list;
+mod choices;
+mod palette;
+mod shortcuts;
 
 use icondata_lu as icons;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 use super::browser;
+use super::deferred::deferred;
 use super::widgets::{Icon, IconButton, modal};
-use chat_list::ChatList;
+pub use chat_list::ChatList;
+pub use choices::Choices;
+pub use palette::Palette;
+use palette::PaletteDialog;
+use shortcuts::ShortcutSheet;
+pub use shortcuts::Shortcuts;
 
 /// Its children are the page's own title and controls.
 #[component]
 pub fn TopBar(children: Children) -> impl IntoView {
-    let drawer_open = RwSignal::new(false);
+    let (drawer_open, palette) = (RwSignal::new(false), Palette::new());
+    shortcuts::listen(palette);
     view! {
         <header class="top-bar">
             <IconButton icon=icons::LuMenu label="Chats" on_press=move |()| drawer_open.set(true) />
@@ -21,6 +31,7 @@ pub fn TopBar(children: Children) -> impl IntoView {
                 "Tandem"
             </a>
             {children()}
+            <IconButton icon=icons::LuCommand label="Command palette" on_press=move |()| palette.open.set(true) />
             <a class="icon-button" href="/" aria-label="New chat" title="New chat">
                 <Icon icon=icons::LuSquarePen />
             </a>
@@ -37,6 +48,8 @@ pub fn TopBar(children: Children) -> impl IntoView {
             </button>
         </header>
         <Drawer open=drawer_open />
+        <PaletteDialog palette />
+        <ShortcutSheet open=palette.sheet_open />
     }
 }
 
@@ -85,7 +98,7 @@ fn Drawer(open: RwSignal<bool>) -> impl IntoView {
                 {link("/artifacts", icons::LuShapes, "Artifacts")}
                 {link("/library", icons::LuStar, "Library")}
                 <Show when=move || open.get()>
-                    <ChatList />
+                    {deferred(|parts| (parts.chat_list)())}
                 </Show>
                 {link("/settings", icons::LuSettings, "Settings")}
             </nav>

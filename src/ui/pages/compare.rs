@@ -46,7 +46,7 @@ fn Sides(threads: [ThreadId; 2], comparison: Comparison, viewer: Viewer) -> impl
     let chooser = |(side, label): (usize, &'static str)| {
         let option = |relative: &Relative| {
             let (name, origin) = branch_name(relative);
-            view! { <option value=relative.id.to_string() selected=relative.id == threads[side]>{format!("{name} · {origin}")}</option> }
+            view! { <option value=relative.id.to_string() selected=relative.id == threads[side]>{format!("{origin} · {name}")}</option> }
         };
         let choose = move |event| {
             let mut threads = threads;

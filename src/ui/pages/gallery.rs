@@ -4,7 +4,8 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::PlainPage;
-use crate::api::artifacts::{GalleryItem, artifact_facets, delete_artifact, list_artifacts};
+use crate::api::artifacts::{artifact_facets, delete_artifact, list_artifacts};
+use crate::domain::artifact::GalleryItem;
 use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, Pick, Sort};
 use crate::domain::thread::Page;
 use crate::domain::{kind, language};

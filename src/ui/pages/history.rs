@@ -118,7 +118,7 @@ fn Moment(
         <label class="history-against">
             "Show changes since"
             <select class="select" on:change=move |event| url.set("against", event_target_value(&event))>
-                <option value="">"Nothing: show the document"</option>
+                <option value="">"No comparison"</option>
                 {points.into_iter().map(option).collect_view()}
             </select>
         </label>
@@ -138,7 +138,7 @@ fn past_brief(brief: Brief) -> impl IntoView {
     );
     lines.extend(brief.todos.into_iter().map(|item| (if item.done { "Done" } else { "To do" }, item.text)));
     view! {
-        <h3>"Brief"</h3>
+        <h2>"Brief"</h2>
         <dl class="past-brief">{lines.into_iter().map(|(kind, text)| view! { <dt>{kind}</dt><dd dir="auto">{text}</dd> }).collect_view()}</dl>
     }
 }
@@ -157,7 +157,7 @@ fn past_artifacts(artifacts: Vec<ArtifactRef>) -> impl IntoView {
         }
     };
     view! {
-        <h3>"Artifacts"</h3>
+        <h2>"Artifacts"</h2>
         <div class="past-artifacts">{artifacts.into_iter().map(card).collect_view()}</div>
     }
 }

@@ -62,6 +62,7 @@ pub fn NotFoundPage() -> impl IntoView {
         <Title text="Not found" />
         <main class="empty failure">
             <Icon icon=icons::LuCircleAlert />
+            <h1 class="visually-hidden">"Not found"</h1>
             <p>"There is no such page."</p>
             <a class="button" href="/">
                 "Start a new chat"

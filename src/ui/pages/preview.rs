@@ -21,12 +21,14 @@ pub fn PreviewPage() -> impl IntoView {
         view.artifact.kind().is_some_and(Kind::is_framed).then_some(view).ok_or_else(|| AppError::not_found("page"))
     });
     let show = |ArtifactView { artifact, .. }| {
+        let name = artifact.name();
         view! {
             <Title text=artifact.name() />
             <main class="app">
+                <h1 class="visually-hidden">{name}</h1>
                 <Preview artifact mode="alone" />
             </main>
         }
     };
-    view! { <Loaded resource=page children=show /> }
+    view! { <Loaded resource=page whole_page=true children=show /> }
 }

@@ -32,5 +32,5 @@ pub fn WorkspacePage() -> impl IntoView {
         },
     );
     let panes = move |opening| view! { <Panes workspace=Workspace::open(opening, move |id| just_created.set_value(Some(id))) /> };
-    view! { <Loaded resource=opening children=panes /> }
+    view! { <Loaded resource=opening whole_page=true children=panes /> }
 }

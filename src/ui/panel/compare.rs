@@ -51,7 +51,7 @@ fn Diff(hunks: Vec<Vec<DiffLine>>) -> impl IntoView {
     };
     let hunks = hunks.into_iter().filter_map(hunk).collect_view();
     view! {
-        <div class="scroll">
+        <div class="scroll" tabindex="0" role="group" aria-label="Changed lines">
             <table class="diff">
                 <caption>{summary}</caption>
                 {hunks}

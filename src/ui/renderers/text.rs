@@ -10,7 +10,7 @@ pub fn code(listing: String) -> AnyView {
 
 pub fn markdown(html: String) -> AnyView {
     view! {
-        <div class="reading">
+        <div class="reading" tabindex="0">
             <Prose html />
         </div>
     }

@@ -5,7 +5,8 @@ use leptos::prelude::*;
 
 use super::items::{Editable, Preferences, Todos};
 use crate::api::brief::change_standing;
-use crate::domain::brief::{Brief, BriefChange, MAX_TEXT_CHARS};
+use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::limits::BRIEF_TEXT_CHARS;
 use crate::ui::browser;
 use crate::ui::workspace::Workspace;
 
@@ -56,8 +57,7 @@ fn Objective(of: Editable) -> impl IntoView {
             aria-label="Objective"
             placeholder="What is this work for?"
             rows="2"
-            dir="auto"
-            maxlength=MAX_TEXT_CHARS
+            maxlength=BRIEF_TEXT_CHARS
             disabled=browser::not_ready()
             node_ref=field
             on:input=move |_| typed_in.set_value(true)

@@ -5,8 +5,9 @@ use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::domain::brief::{Brief, BriefChange, MAX_TEXT_CHARS, Preference, Strength, Todo};
+use crate::domain::brief::{Brief, BriefChange, Preference, Strength, Todo};
 use crate::domain::error::AppResult;
+use crate::domain::limits::BRIEF_TEXT_CHARS;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{IconButton, RenameField};
@@ -106,7 +107,7 @@ fn Words(of: Editable, id: u32, text: Signal<String>) -> impl IntoView {
         editing.set(false);
         text.into_iter().for_each(|text| of.change(BriefChange::Reword { id, text }));
     };
-    let field = move || view! { <RenameField label="Item text" name=text.get_untracked() max_chars=MAX_TEXT_CHARS on_done=done /> };
+    let field = move || view! { <RenameField label="Item text" name=text.get_untracked() max_chars=BRIEF_TEXT_CHARS on_done=done /> };
     view! {
         <Show when=move || !editing.get() fallback=field>
             <button type="button" class="item-text" dir="auto" title="Edit" on:click=move |_| editing.set(true)>{text}</button>
@@ -129,7 +130,7 @@ fn Adder(of: Editable, label: &'static str, change: fn(String) -> BriefChange) -
     };
     view! {
         <form class="brief-add" on:submit=add>
-            <input aria-label=label placeholder=label dir="auto" maxlength=MAX_TEXT_CHARS disabled=browser::not_ready() node_ref=field />
+            <input aria-label=label placeholder=label dir="auto" maxlength=BRIEF_TEXT_CHARS disabled=browser::not_ready() node_ref=field />
         </form>
     }
 }

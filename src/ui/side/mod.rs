@@ -7,11 +7,12 @@ mod items;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use artifact_index::ArtifactIndex;
+pub use artifact_index::ArtifactIndex;
 use brief::BriefView;
 pub use brief::StandingPreferences;
 
-use super::data::{DataTab, DatasetDialog};
+use super::data::DatasetDialog;
+use super::deferred::deferred;
 use super::history::{BranchTree, Timeline};
 use super::widgets::{Empty, Loaded, Tabs};
 use super::workspace::Workspace;
@@ -33,7 +34,7 @@ pub fn SidePane() -> impl IntoView {
         move |index: usize| chosen.set([SideTab::Brief, SideTab::Artifacts, SideTab::Data, SideTab::History][index]);
     let history = move || {
         match thread.get() {
-        Some(thread) => view! { <RecentHistory thread /> }.into_any(),
+        Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
         None => view! { <Empty icon=icons::LuHistory title="No history yet" hint="Every change to the document and its artifacts is listed here." /> }.into_any(),
     }
     };
@@ -45,11 +46,11 @@ pub fn SidePane() -> impl IntoView {
             <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != SideTab::Brief>
                 <BriefView />
             </section>
-            <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
-                <ArtifactIndex />
-            </section>
+            <Show when=move || chosen.get() == SideTab::Artifacts>
+                <section class="side-body" aria-label="Artifacts">{deferred(|parts| (parts.artifact_index)())}</section>
+            </Show>
             <Show when=move || chosen.get() == SideTab::Data>
-                <DataTab />
+                {deferred(|parts| (parts.data_tab)())}
             </Show>
             <Show when=move || chosen.get() == SideTab::History>
                 <section class="side-body" aria-label="History">{history}</section>
@@ -60,7 +61,7 @@ pub fn SidePane() -> impl IntoView {
 }
 
 #[component]
-fn RecentHistory(thread: ThreadId) -> impl IntoView {
+pub fn RecentHistory(thread: ThreadId) -> impl IntoView {
     let Workspace { document, messages, artifacts, brief, .. } = Workspace::of_page();
     let stored = document.read_value().stored.clone();
     let changes = move || {

@@ -3,6 +3,7 @@
 use icondata_lu as icons;
 use leptos::either::Either;
 use leptos::prelude::*;
+use leptos_meta::Title;
 use leptos_router::components::Redirect;
 use leptos_router::hooks::use_location;
 use leptos_router::location::Url;
@@ -21,7 +22,13 @@ pub fn remounting<V: IntoView + 'static>(render: impl Fn() -> V + Send + 'static
 }
 
 #[component]
-pub fn Loaded<T, F, V>(resource: Resource<AppResult<T>>, children: F) -> impl IntoView
+pub fn Loaded<T, F, V>(
+    resource: Resource<AppResult<T>>,
+    /// Nothing is around it, so a failure brings its own title and landmark.
+    #[prop(optional)]
+    whole_page: bool,
+    children: F,
+) -> impl IntoView
 where
     T: Clone + Send + Sync + serde::Serialize + serde::de::DeserializeOwned + 'static,
     F: Fn(T) -> V + Send + Sync + 'static,
@@ -31,6 +38,14 @@ where
         resource.get().map(|result| {
             untrack(|| match result {
                 Ok(value) => children(value).into_any(),
+                Err(error) if whole_page => view! {
+                    <Title text="Nothing to show" />
+                    <main class="app">
+                        <h1 class="visually-hidden">"Nothing to show"</h1>
+                        <Failure error retry=move |()| resource.refetch() />
+                    </main>
+                }
+                .into_any(),
                 Err(error) => view! { <Failure error retry=move |()| resource.refetch() /> }.into_any(),
             })
         })

@@ -12,7 +12,7 @@ use crate::ui::tasks::Tasks;
 
 /// `html` must come from the markdown renderer.
 #[component]
-pub fn Prose(#[prop(into)] html: Signal<String>) -> impl IntoView {
+pub fn Prose(html: String, #[prop(optional)] node_ref: NodeRef<leptos::html::Div>) -> impl IntoView {
     let (tasks, viewer) = (Tasks::new(), use_context::<Viewer>());
     let click = move |event: MouseEvent| {
         let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
@@ -30,7 +30,7 @@ pub fn Prose(#[prop(into)] html: Signal<String>) -> impl IntoView {
         }
         Some(())
     };
-    view! { <div class="prose" dir="auto" inner_html=move || html.get() on:click=move |event| _ = click(event)></div> }
+    view! { <div class="prose" dir="auto" inner_html=html node_ref=node_ref on:click=move |event| _ = click(event)></div> }
 }
 
 fn say_copied(button: Element) {

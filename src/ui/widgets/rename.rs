@@ -5,6 +5,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::domain::limits::TITLE_CHARS;
+use crate::ui::browser;
 
 /// Enter or leaving the field gives the new name. Escape, or no change, gives `None`.
 #[component]
@@ -27,6 +28,8 @@ pub fn RenameField(
         _ if event.is_composing() => {}
         key @ ("Enter" | "Escape") => {
             event.prevent_default();
+            let row = input.get_untracked().and_then(|input| input.parent_element());
+            browser::focus_soon(row, ".item-text, h2 > button, a");
             end(if key == "Enter" { event_target_value(&event) } else { String::new() });
         }
         _ => {}

@@ -76,7 +76,7 @@ impl Autosave {
         };
         let this = autosave.clone();
         Effect::new(move |_| {
-            this.link().stash.look(this.slot.id.get_untracked());
+            this.link().stash.look(&this.slot.storage_name());
             this.take_over_unsaved();
             let this = this.clone();
             on_cleanup(move || this.link().closed = true);
@@ -229,7 +229,7 @@ impl Autosave {
                 base: link.base.clone(),
                 unanswered: link.unanswered.clone(),
             };
-            link.stash.keep(self.slot.id.get_untracked(), &unsaved);
+            link.stash.keep(&self.slot.storage_name(), &unsaved);
         } else {
             link.stash.clear();
         }

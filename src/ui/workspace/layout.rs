@@ -62,6 +62,12 @@ impl Layout {
         }
     }
 
+    /// On a screen of any width.
+    pub fn reveal(self, pane: Pane) {
+        self.collapsed.write()[pane as usize] = false;
+        self.go_to(pane);
+    }
+
     pub fn canvas_changed(self) {
         self.canvas_has_news.set(self.tab() != Pane::Canvas && browser::matches_media(TABBED));
     }

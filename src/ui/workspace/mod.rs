@@ -25,13 +25,14 @@ use super::panel::Viewer;
 use super::side::SideTab;
 use super::tasks::Tasks;
 use crate::api::brief::change_brief;
-use crate::api::threads::{Opening, send_message, stop_turn};
+use crate::api::threads::{send_message, stop_turn};
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::branch::Family;
 use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::{MessageView, Status, Step};
+use crate::domain::opening::Opening;
 use crate::domain::selection::Selection;
 use crate::domain::thread::{TurnRequest, UNTITLED};
 
@@ -76,11 +77,16 @@ pub struct RunningReply {
     pub steps: RwSignal<Vec<Step>>,
     /// Why nothing is coming just now.
     pub notice: RwSignal<Option<String>>,
+    /// What a screen reader says, once, when the reply is complete.
+    pub announcement: RwSignal<String>,
+    /// The size of the block that each paint parses again.
+    pub open_bytes: StoredValue<usize>,
 }
 
 impl RunningReply {
     fn begin(self, id: MessageId, text: String, reasoning: String, steps: Vec<Step>) {
         self.id.set(Some(id));
+        self.announcement.set(String::new());
         self.text.set(text);
         self.reasoning.set(reasoning);
         self.steps.set(steps);
@@ -91,7 +97,7 @@ impl Workspace {
     /// `on_created` hears of a new chat's id just before the URL takes it.
     pub fn open(mut opening: Opening, on_created: impl Fn(ThreadId) + 'static) -> Self {
         let id = opening.thread.as_ref().map(|thread| thread.id);
-        let slot = ThreadSlot::new(id);
+        let slot = ThreadSlot::new(id, opening.user);
         let thread = RwSignal::from(slot.id.clone());
         let last_used =
             opening.messages.last().and_then(|last| last.message.report.as_ref()).map(|report| &report.model);
@@ -152,6 +158,10 @@ impl Workspace {
         self.slot.get_value().ensure().await
     }
 
+    pub fn storage_name(self) -> String {
+        self.slot.read_value().storage_name()
+    }
+
     pub fn is_running(self) -> bool {
         self.reply.id.read().is_some()
     }
@@ -184,6 +194,11 @@ impl Workspace {
         if brief.revision > self.brief.read_untracked().revision {
             self.brief.set(brief);
         }
+    }
+
+    pub fn show_document(self) {
+        self.canvas.show_document();
+        self.layout.reveal(Pane::Canvas);
     }
 
     pub fn stop(self) {

@@ -14,7 +14,7 @@ pub fn Splitter(pane: Pane) -> impl IntoView {
     // `js/boot.ts` puts the remembered width back before first paint.
     let (name, label, least, most, direction) = match pane {
         Pane::Chat => ("chat", "Resize the chat", 300.0, 900.0, 1.0),
-        _ => ("side", "Resize the artifact list", 200.0, 560.0, -1.0),
+        _ => ("side", "Resize the side pane", 200.0, 560.0, -1.0),
     };
     let handle = NodeRef::<html::Div>::new();
     let shown_width = RwSignal::new(None::<f64>);
@@ -52,6 +52,14 @@ pub fn Splitter(pane: Pane) -> impl IntoView {
         event.prevent_default();
         measure().inspect(|width| resize(width + direction * step));
     };
+    // For someone who cannot drag: wider each time, and at the widest, narrow again.
+    let widen = move |_| {
+        let Some(width) = measure() else { return };
+        resize(width + 4.0 * KEY_STEP);
+        if measure() == Some(width) {
+            resize(least);
+        }
+    };
     view! {
         <div
             class=format!("splitter splitter-{name}")
@@ -67,6 +75,7 @@ pub fn Splitter(pane: Pane) -> impl IntoView {
             on:pointerdown=grab
             on:pointermove=follow
             on:lostpointercapture=move |_| drag.set(None)
+            on:dblclick=widen
             on:keydown=key
         ></div>
     }

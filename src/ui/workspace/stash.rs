@@ -4,7 +4,6 @@
 use serde::{Deserialize, Serialize};
 
 use crate::domain::document::Base;
-use crate::domain::ids::ThreadId;
 use crate::ui::browser;
 
 #[derive(Serialize, Deserialize)]
@@ -21,13 +20,13 @@ pub struct Stash {
     left_by_others: Vec<String>,
 }
 
-fn prefix(thread: Option<ThreadId>) -> String {
-    format!("unsaved.{}.", thread.map_or("new".into(), |thread| thread.to_string()))
+fn prefix(chat: &str) -> String {
+    format!("unsaved.{chat}.")
 }
 
 impl Stash {
-    pub fn look(&mut self, thread: Option<ThreadId>) {
-        self.left_by_others = browser::remembered_keys(&prefix(thread));
+    pub fn look(&mut self, chat: &str) {
+        self.left_by_others = browser::remembered_keys(&prefix(chat));
     }
 
     /// Its key becomes this tab's, so it stays stored until it is saved.
@@ -38,8 +37,8 @@ impl Stash {
         Some(unsaved)
     }
 
-    pub fn keep(&mut self, thread: Option<ThreadId>, unsaved: &Unsaved) {
-        let key = format!("{}{}", prefix(thread), js_sys::Math::random());
+    pub fn keep(&mut self, chat: &str, unsaved: &Unsaved) {
+        let key = format!("{}{}", prefix(chat), js_sys::Math::random());
         self.clear();
         browser::remember(&key, Some(&serde_json::json!(unsaved).to_string()));
         self.own_key = Some(key);

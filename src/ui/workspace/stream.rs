@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use futures::StreamExt;
+use futures::channel::{mpsc, oneshot};
 use leptos::prelude::*;
 use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
@@ -12,8 +14,21 @@ use web_sys::{EventSource, MessageEvent};
 use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
 use crate::ui::browser;
+use crate::ui::tasks::Tasks;
 
 const RECONNECT_AFTER: Duration = Duration::from_secs(1);
+
+/// An artifact and a finished reply are each much to draw, so each gets a task of the browser's to itself.
+async fn hand_over(mut events: mpsc::UnboundedReceiver<Event>, on_event: impl Fn(Event)) {
+    while let Some(event) = events.next().await {
+        if matches!(event, Event::Artifact { .. } | Event::Complete { .. }) {
+            let (done, next_task) = oneshot::channel();
+            set_timeout(move || _ = done.send(()), Duration::ZERO);
+            let _ = next_task.await;
+        }
+        on_event(event);
+    }
+}
 
 /// Follows the thread from `cursor` for as long as the calling component lives.
 pub fn listen(
@@ -22,6 +37,9 @@ pub fn listen(
     connected: RwSignal<bool>,
     on_event: impl Fn(Event) + Clone + 'static,
 ) {
+    let (queue, events) = mpsc::unbounded();
+    let mut events = Some(events);
+    Effect::new(move |_| events.take().map(|events| Tasks::new().spawn(hand_over(events, on_event.clone()))));
     let cursor = Rc::new(RefCell::new(if cursor.is_empty() { "0".into() } else { cursor }));
     let reconnect = Trigger::new();
     // Over HTTP/1.1 a browser has six connections to a host for all its tabs, so a hidden tab gives
@@ -36,14 +54,19 @@ pub fn listen(
         let thread = thread.get().filter(|_| visible.get())?;
         let source =
             EventSource::new(&format!("/api/app/threads/{thread}/events?views=true&after={}", cursor.borrow())).ok()?;
-        let (cursor, on_event) = (cursor.clone(), on_event.clone());
+        let (cursor, queue) = (cursor.clone(), queue.clone());
         let receive = Closure::<dyn Fn(MessageEvent)>::new(move |message: MessageEvent| {
             cursor.replace(message.last_event_id());
             if let Some(event) = message.data().as_string().and_then(|data| serde_json::from_str(&data).ok()) {
-                on_event(event);
+                let _ = queue.unbounded_send(event);
             }
         });
-        let opened = Closure::<dyn Fn()>::new(move || connected.set(true));
+        let opened = Closure::<dyn Fn()>::new(move || {
+            if !connected.get_untracked() {
+                connected.set(true);
+                browser::check_build();
+            }
+        });
         // The browser's own retry gives up on any error status, such as a proxy's 502 during a restart.
         let (failing, this_attempt) = (source.clone(), StoredValue::new(()));
         let failed = Closure::<dyn Fn()>::new(move || {

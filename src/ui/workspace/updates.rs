@@ -11,9 +11,13 @@ use crate::domain::artifact::{Artifact, ArtifactSummary, Author};
 use crate::domain::event::{Event, Reply};
 use crate::domain::markdown::streaming::LongFence;
 use crate::domain::message::{Message, MessageView, Role, Status, StepStatus, upsert_step};
+use crate::domain::text::counted;
 
 /// Tokens are drawn in batches: more often would cost the main thread and show nothing more.
-const PAINT_EVERY: Duration = Duration::from_millis(50);
+const PAINT_EVERY: Duration = Duration::from_millis(90);
+/// A long open block is painted less often, so that its share of the main thread stays the same.
+const PAUSE_PER_OPEN_BYTE: Duration = Duration::from_micros(9);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// What has come since the last paint.
 #[derive(Default)]
@@ -45,7 +49,8 @@ pub fn follow(workspace: Workspace, cursor: String) {
     };
     let gather = move |add: &dyn Fn(&mut Unpainted)| {
         add(unpainted.write_value().get_or_insert_with(|| {
-            set_timeout(paint, PAINT_EVERY);
+            let pause = PAINT_EVERY + PAUSE_PER_OPEN_BYTE * workspace.reply.open_bytes.get_value() as u32;
+            set_timeout(paint, pause.min(LONGEST_PAUSE));
             Unpainted::default()
         }));
     };
@@ -118,11 +123,27 @@ fn apply(workspace: Workspace, event: Event) {
             .into_iter()
             .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
         Event::Complete { view, .. } => {
+            reply.announcement.set(view.as_ref().map(|view| announcement(&view.message)).unwrap_or_default());
+            reply.open_bytes.set_value(0);
             messages.write().extend(view.map(|view| *view));
             reply.id.set(None);
             canvas.draft_ended();
         }
         Event::Artifact { view: None, .. } | Event::Text { .. } | Event::Reasoning { .. } | Event::Draft { .. } => {}
+    }
+}
+
+/// A failure is left to its banner, which is an alert.
+fn announcement(reply: &Message) -> String {
+    match reply.status {
+        Status::Done => {
+            let length = counted(reply.text.split_whitespace().count(), "word");
+            let made =
+                (!reply.artifacts.is_empty()).then(|| format!(" and {}", counted(reply.artifacts.len(), "artifact")));
+            format!("The reply is complete: {length}{}.", made.unwrap_or_default())
+        }
+        Status::Stopped => "The reply was cut short at your request.".into(),
+        _ => String::new(),
     }
 }
 

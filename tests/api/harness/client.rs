@@ -66,6 +66,11 @@ impl Client {
         Self { url: url.into(), cookie: None, http: http.build().unwrap() }
     }
 
+    /// The same user, at another node.
+    pub fn at(&self, url: &str) -> Self {
+        Self { url: url.into(), ..self.clone() }
+    }
+
     /// `path` is from the root.
     pub fn request_at(&self, method: Method, path: &str) -> RequestBuilder {
         let request = self.http.request(method, format!("{}{path}", self.url));
@@ -176,14 +181,18 @@ pub struct Events {
 
 impl Events {
     async fn of(request: RequestBuilder) -> Self {
-        let response = request.header("accept", "text/event-stream").send().await.unwrap();
-        Self { response: response.error_for_status().unwrap(), unread: Vec::new() }
+        Self::try_of(request).await.unwrap()
+    }
+
+    pub async fn try_of(request: RequestBuilder) -> reqwest::Result<Self> {
+        let response = request.header("accept", "text/event-stream").send().await?;
+        Ok(Self { response: response.error_for_status()?, unread: Vec::new() })
     }
 
     pub async fn next(&mut self) -> Option<Event> {
         loop {
             let Some(end) = self.unread.windows(2).position(|pair| pair == b"\n\n") else {
-                self.unread.extend(self.response.chunk().await.unwrap()?);
+                self.unread.extend(self.response.chunk().await.ok()??);
                 continue;
             };
             let block = String::from_utf8(self.unread.drain(..end + 2).collect()).unwrap();

@@ -13,9 +13,9 @@ use nix::unistd::Pid;
 use serde_json::json;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, PgConnection};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 
-pub use client::{Answer, Client, Event, named, text_of};
+pub use client::{Answer, Client, Event, Events, named, text_of};
 pub use model::{Gate, Model, Part, call, refuse, text};
 pub use zips::{unzip, zipped};
 
@@ -27,6 +27,7 @@ pub struct TestApp {
     /// What it printed while starting.
     pub printed: String,
     pub data: TempDir,
+    log: NamedTempFile,
     settings: Vec<(String, String)>,
     process: Option<Child>,
 }
@@ -38,6 +39,12 @@ impl TestApp {
 
     /// An empty value unsets a setting.
     pub async fn with(changes: &[(&str, &str)]) -> Self {
+        let mut app = Self::unstarted(changes).await;
+        app.launch();
+        app
+    }
+
+    pub async fn unstarted(changes: &[(&str, &str)]) -> Self {
         let (model, data) = (Model::start().await, tempfile::tempdir().unwrap());
         let mut settings = vec![
             ("TANDEM_ADDR", "127.0.0.1:0"),
@@ -50,9 +57,8 @@ impl TestApp {
         settings.retain(|(name, _)| changes.iter().all(|change| change.0 != *name));
         settings.extend(changes.iter().filter(|(_, value)| !value.is_empty()));
         let settings = settings.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        let mut app = Self { url: String::new(), model, printed: String::new(), data, settings, process: None };
-        app.launch();
-        app
+        let log = NamedTempFile::new().unwrap();
+        Self { url: String::new(), model, printed: String::new(), data, log, settings, process: None }
     }
 
     pub fn command(&self) -> Command {
@@ -61,8 +67,9 @@ impl TestApp {
         command
     }
 
-    fn launch(&mut self) {
-        let process = self.process.insert(self.command().stdout(Stdio::piped()).spawn().unwrap());
+    pub fn launch(&mut self) {
+        let log = std::fs::File::options().append(true).open(&self.log).unwrap();
+        let process = self.process.insert(self.command().stdout(Stdio::piped()).stderr(log).spawn().unwrap());
         self.printed.clear();
         for line in BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap) {
             self.printed += &format!("{line}\n");
@@ -75,7 +82,36 @@ impl TestApp {
         panic!("the app did not start: {}", self.printed);
     }
 
-    fn end(&mut self, signal: Signal) {
+    /// Whether it succeeded, and all that it printed.
+    pub async fn run(&self, arguments: &[&str], settings: &[(&str, &str)]) -> (bool, String) {
+        let mut command = tokio::process::Command::from(self.command());
+        let output = command.args(arguments).envs(settings.iter().copied()).output().await.unwrap();
+        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(&self.log).unwrap()
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_raw(self.process.as_ref().unwrap().id().cast_signed())
+    }
+
+    pub fn postgres_pid(&self) -> Pid {
+        let recorded = std::fs::read_to_string(self.cluster().join("postmaster.pid")).unwrap();
+        Pid::from_raw(recorded.lines().next().unwrap().parse().unwrap())
+    }
+
+    /// The URL of a new database in this app's cluster, for other apps to run on.
+    pub async fn lend_database(&self) -> String {
+        let mut superuser = self.database().await;
+        for statement in ["CREATE ROLE ordinary LOGIN", "CREATE DATABASE lent OWNER ordinary"] {
+            sqlx::query(statement).execute(&mut superuser).await.unwrap();
+        }
+        format!("postgres://ordinary@localhost/lent?host={}", self.cluster().display())
+    }
+
+    pub fn end(&mut self, signal: Signal) {
         if let Some(mut process) = self.process.take() {
             kill(Pid::from_raw(process.id().cast_signed()), signal).unwrap();
             process.wait().unwrap();
@@ -106,9 +142,8 @@ impl TestApp {
     }
 
     /// In bytes, of the server alone. Only Linux tells.
-    #[allow(dead_code, reason = "the benchmarks use it")]
     pub fn peak_memory(&self) -> usize {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.as_ref().unwrap().id())).unwrap();
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.pid())).unwrap();
         status.split("VmHWM:").nth(1).unwrap().split_whitespace().next().unwrap().parse::<usize>().unwrap() * 1024
     }
 
@@ -130,6 +165,9 @@ impl TestApp {
 impl Drop for TestApp {
     fn drop(&mut self) {
         self.end(Signal::SIGTERM);
+        if std::thread::panicking() {
+            self.log().lines().filter(|line| !line.contains("\"INFO\"")).for_each(|line| eprintln!("{line}"));
+        }
     }
 }
 
@@ -143,6 +181,15 @@ pub async fn chat_with(settings: &[(&str, &str)]) -> (TestApp, Client, String) {
     let user = app.user().await;
     let thread = user.thread().await;
     (app, user, thread)
+}
+
+/// A process and all that descend from it. Only Linux tells.
+pub fn family(pid: Pid) -> Vec<Pid> {
+    let tasks = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let children: String =
+        tasks.filter_map(|task| std::fs::read_to_string(task.path().join("children")).ok()).collect();
+    let descendants = children.split_whitespace().flat_map(|child| family(Pid::from_raw(child.parse().unwrap())));
+    std::iter::once(pid).chain(descendants).collect()
 }
 
 /// Polls until `condition` holds.

@@ -1,7 +1,7 @@
 //! A model server that says what a test has queued. It speaks Chat Completions, unless given raw bytes.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, State};
@@ -21,6 +21,7 @@ pub enum Part {
     /// More of the last call's arguments.
     Arguments(String),
     Wait(Gate),
+    Pause(std::time::Duration),
     /// Ends the reply with this `finish_reason` in place of `stop`.
     Finish(&'static str),
     /// Ends the reply with these bytes, and nothing after them.
@@ -62,8 +63,11 @@ impl Gate {
 pub struct Model {
     pub url: String,
     replies: Arc<Mutex<VecDeque<Vec<Part>>>>,
+    usual: Arc<OnceLock<Script>>,
     requests: Arc<Mutex<Vec<Value>>>,
 }
+
+type Script = fn(&Value) -> Vec<Part>;
 
 impl Model {
     pub async fn start() -> Self {
@@ -85,6 +89,11 @@ impl Model {
     pub fn reply(&self, parts: impl IntoIterator<Item = Part>) -> &Self {
         self.replies.lock().unwrap().push_back(parts.into_iter().collect());
         self
+    }
+
+    /// What answers a request in place of "Done."
+    pub fn usually(&self, script: Script) {
+        self.usual.set(script).unwrap();
     }
 
     /// Each request's body, with its URI and the headers that carry a key added.
@@ -134,8 +143,9 @@ async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(m
             request[name] = value.to_str().unwrap().into();
         }
     }
+    let usual = model.usual.get().map_or_else(|| vec![text("Done.")], |script| script(&request));
     model.requests.lock().unwrap().push(request);
-    let parts = model.replies.lock().unwrap().pop_front().unwrap_or_else(|| vec![text("Done.")]);
+    let parts = model.replies.lock().unwrap().pop_front().unwrap_or(usual);
     let piece = match parts.first() {
         Some(Part::Refuse(status, body)) => {
             return (StatusCode::from_u16(*status).unwrap(), Json(body)).into_response();
@@ -160,6 +170,10 @@ async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(m
                 }
                 Part::Wait(gate) => {
                     gate.0.cancelled().await;
+                    continue;
+                }
+                Part::Pause(time) => {
+                    tokio::time::sleep(time).await;
                     continue;
                 }
                 Part::Finish(reason) => (ending(reason), true),

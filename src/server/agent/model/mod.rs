@@ -4,7 +4,10 @@ mod conversation;
 mod failure;
 mod probe;
 mod protocol;
+mod shortcut;
 
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -13,9 +16,11 @@ use rig_core::message::StopReason;
 use rig_core::streaming::{CompletionStream, Item, Part, StreamEvent};
 use rig_reqwest::reqwest;
 use serde_json::Value;
+use tokio::time::{Instant, Sleep, sleep};
 
 pub use conversation::Conversation;
 pub use failure::{Cause, Failure};
+use shortcut::Shortcut;
 
 use crate::domain::model::ModelSpec;
 
@@ -66,8 +71,9 @@ impl Model {
     }
 
     pub fn call(&self, conversation: &Conversation, shape: Shape) -> Result<Call<'_>, Failure> {
-        let stream = self.stream(conversation, shape).map_err(|error| self.failure(&error))?;
-        Ok(Call { model: self, stream, calls: Vec::new() })
+        let shortcut = Shortcut::default();
+        let stream = self.stream(conversation, shape, &shortcut).map_err(|error| self.failure(&error))?;
+        Ok(Call { model: self, stream, shortcut, silence: Box::pin(sleep(self.transport.patience)), calls: Vec::new() })
     }
 }
 
@@ -84,21 +90,38 @@ pub enum Piece {
 pub struct Call<'a> {
     model: &'a Model,
     stream: CompletionStream,
+    shortcut: Shortcut,
+    silence: Pin<Box<Sleep>>,
     calls: Vec<Part>,
 }
 
 impl Call<'_> {
     pub async fn next(&mut self) -> Result<Option<Piece>, Failure> {
+        self.wait_anew();
+        std::future::poll_fn(|context| self.poll_next(context)).await
+    }
+
+    fn wait_anew(&mut self) {
+        self.silence.as_mut().reset(Instant::now() + self.model.transport.patience);
+    }
+
+    fn poll_next(&mut self, context: &mut Context) -> Poll<Result<Option<Piece>, Failure>> {
         loop {
-            let item = tokio::time::timeout(self.model.transport.patience, self.stream.next()).await;
-            let item = item.map_err(|_| self.model.silence())?;
+            let Poll::Ready(item) = self.stream.poll_next_unpin(context) else {
+                if let Some(text) = self.shortcut.take() {
+                    return Poll::Ready(Ok(Some(Piece::Text(text))));
+                }
+                ready!(self.silence.as_mut().poll(context));
+                return Poll::Ready(Err(self.model.silence()));
+            };
+            self.wait_anew();
             let event = match item.transpose().map_err(|error| self.model.failure(&error))? {
-                None => return Ok(None),
+                None => return Poll::Ready(Ok(None)),
                 Some(Item::Event(event)) => event,
                 Some(_) => continue,
             };
-            return Ok(Some(match event {
-                StreamEvent::Text { text, .. } => Piece::Text(text),
+            return Poll::Ready(Ok(Some(match event {
+                StreamEvent::Text { text, .. } => Piece::Text(self.shortcut.unheard(text)),
                 StreamEvent::Reasoning { text, .. } => Piece::Reasoning(text),
                 StreamEvent::Start { part, name: Some(name), .. } => {
                     self.calls.push(part);
@@ -109,7 +132,7 @@ impl Call<'_> {
                     None => continue,
                 },
                 _ => continue,
-            }));
+            })));
         }
     }
 

@@ -17,6 +17,7 @@ use rig_core::streaming::CompletionStream;
 use rig_reqwest::ReqwestClient;
 use serde_json::{Map, json};
 
+use super::shortcut::{Shortcut, Sifted};
 use super::{Conversation, Model, Shape, ToolSpec};
 use crate::domain::model::Provider;
 
@@ -33,7 +34,7 @@ impl Model {
         self.transport.http.clone().into()
     }
 
-    fn openai(&self) -> OpenAI {
+    fn openai(&self, shortcut: &Shortcut) -> OpenAI {
         let hosted = [OPENROUTER, DEEPSEEK, GROQ, MISTRAL]
             .into_iter()
             .find(|dialect| dialect.base_url.trim_end_matches("/v1") == self.base_url().trim_end_matches("/v1"));
@@ -47,7 +48,7 @@ impl Model {
                 OpenAIConfig::with_key(&dialect, self.api_key.clone()).with_base_url(self.base_url())
             }
         };
-        config.connect(self.http())
+        config.connect(Sifted(self.http(), shortcut.clone()))
     }
 
     pub(super) fn anthropic(&self) -> Anthropic {
@@ -62,10 +63,10 @@ impl Model {
         OllamaConfig::new().with_api_key(self.api_key.clone()).with_base_url(self.base_url()).connect(self.http())
     }
 
-    fn client(&self) -> DynModel<Completion> {
+    fn client(&self, shortcut: &Shortcut) -> DynModel<Completion> {
         let name = &self.spec.model;
         match self.spec.provider {
-            Provider::Openai => self.openai().chat(name).erase(),
+            Provider::Openai => self.openai(shortcut).chat(name).erase(),
             Provider::Gemini => self.gemini().completion(name).erase(),
             Provider::Ollama => self.ollama().native_completion(name).erase(),
             Provider::Anthropic => {
@@ -77,7 +78,12 @@ impl Model {
         }
     }
 
-    pub(super) fn stream(&self, conversation: &Conversation, shape: Shape) -> Result<CompletionStream, ProviderError> {
+    pub(super) fn stream(
+        &self,
+        conversation: &Conversation,
+        shape: Shape,
+        shortcut: &Shortcut,
+    ) -> Result<CompletionStream, ProviderError> {
         let mut request = CompletionRequest::new("").accept_unknown_finish_reasons(true);
         request.chat_history = conversation.messages();
         let mut extra = Map::new();
@@ -109,7 +115,7 @@ impl Model {
         }
         request.additional_params = (!extra.is_empty()).then(|| extra.into());
 
-        let client = self.client();
+        let client = self.client(shortcut);
         if self.spec.reasoning && matches!(provider, Provider::Openai | Provider::Anthropic) {
             // A model takes an effort, a budget or neither, and the library says which before it sends.
             for reasoning in [Reasoning::Effort(Effort::Medium), Reasoning::Budget { tokens: THINKING_BUDGET }] {

@@ -9,7 +9,12 @@ async fn hear(provider: Provider, pieces: Vec<Vec<u8>>) -> Value {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let base_url = format!("http://{}", listener.local_addr().unwrap());
     let answer = async move || {
-        let pieces = futures::stream::iter(pieces).map(Ok::<_, std::convert::Infallible>);
+        // So that the client reads them one by one.
+        let apart = async |piece| {
+            tokio::task::yield_now().await;
+            piece
+        };
+        let pieces = futures::stream::iter(pieces).then(apart).map(Ok::<_, std::convert::Infallible>);
         ([("content-type", "text/event-stream")], axum::body::Body::from_stream(pieces))
     };
     let server = tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
@@ -71,6 +76,9 @@ async fn recordings_give_their_text_reasoning_calls_and_errors() {
                 "{file}"
             ),
         }
+        // An event at a time, as they really come, which is what takes the shortcut.
+        let events = String::from_utf8(bytes.clone()).unwrap().split_inclusive("\n\n").map(Vec::from).collect();
+        assert_eq!(hear(provider, events).await, whole, "{file}");
         for longest in [7, 300] {
             let (mut rest, mut pieces) = (&bytes[..], Vec::new());
             while !rest.is_empty() {

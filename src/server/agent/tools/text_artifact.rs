@@ -51,7 +51,7 @@ struct Change {
 }
 
 fn text_types() -> Vec<&'static str> {
-    Kind::ALL.into_iter().filter(|kind| kind.is_text()).map(|kind| kind.facts().artifact_type).collect()
+    Kind::ALL.iter().filter(|kind| kind.is_text()).map(|kind| kind.facts().artifact_type).collect()
 }
 
 fn create(arguments: &Value, design: bool) -> AppResult<Output> {

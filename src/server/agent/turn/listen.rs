@@ -42,10 +42,12 @@ pub async fn call(
     narrator.begin_call();
     let mut listener = Listener { narrator, fences, said: String::new(), steps: Vec::new() };
     let mut thinking = ThinkSplitter::default();
+    let live = listener.narrator.live.clone();
+    let mut halting = std::pin::pin!(live.halting());
     let outcome = loop {
         let piece = tokio::select! {
             biased;
-            () = listener.narrator.live.halting() => break Ok(None),
+            () = &mut halting => break Ok(None),
             piece = call.next() => piece,
         };
         match piece {

@@ -202,7 +202,7 @@ impl Runner {
                 "The arguments were cut off or are not valid JSON, so nothing was done. Send less at a time, as one JSON object.",
             ),
             (Some(tool), Some(arguments)) => {
-                self.live.flush(&self.caller.app.db).await?;
+                drop(self.narrator.lock().await?);
                 tools::run(&self.caller, self.live.turn.thread_id, tool, arguments, &mut self.sight).await?
             }
         })

@@ -48,8 +48,7 @@ impl Narrator {
 
     /// Grows with all that the model puts out.
     pub fn shown(&self) -> usize {
-        let reply = self.live.reply();
-        reply.text.len() + reply.reasoning.len() + self.steps.len()
+        self.live.reply().bytes() + self.steps.len()
     }
 
     pub fn said_nothing(&self) -> bool {
@@ -140,8 +139,8 @@ impl Narrator {
         tx.commit_with(seq).await
     }
 
-    /// For an event that comes after all of the reply so far.
-    async fn lock(&self) -> AppResult<(Tx, Locked)> {
+    /// For what comes after all of the reply so far. It fails if another node has ended the turn.
+    pub async fn lock(&self) -> AppResult<(Tx, Locked)> {
         self.live.flush(&self.caller.app.db).await?;
         let mut tx = self.caller.begin().await?;
         let thread = turns::lock(&mut tx, self.live.turn).await?;

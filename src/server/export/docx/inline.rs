@@ -7,7 +7,8 @@ use docx_rs::*;
 
 use super::styles::TEXT_WIDTH;
 use crate::domain::embed;
-use crate::domain::markdown::html::{MAX_DEPTH, PLAIN_TAGS, follows_a_word, is_formula, scheme};
+use crate::domain::limits::MARKDOWN_DEPTH;
+use crate::domain::markdown::html::{PLAIN_TAGS, follows_a_word, is_formula, scheme};
 use crate::domain::markdown::plain_text;
 
 const EMU_PER_TWIP: f64 = 635.0;
@@ -111,7 +112,7 @@ impl Marks {
     pub fn fill(mut self, mut paragraph: Paragraph, parent: Node<'_>) -> Paragraph {
         for node in parent.children() {
             paragraph = match &node.data().value {
-                _ if self.depth > MAX_DEPTH => self.text(paragraph, &plain_text(node)),
+                _ if self.depth > MARKDOWN_DEPTH => self.text(paragraph, &plain_text(node)),
                 NodeValue::Text(text) => self.text(paragraph, text),
                 NodeValue::SoftBreak => self.text(paragraph, " "),
                 NodeValue::LineBreak => self.text(paragraph, "\n"),

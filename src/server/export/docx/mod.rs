@@ -15,7 +15,7 @@ use styles::{INDENT, RULE, TEXT_WIDTH, TINT};
 
 use super::figure::{Drawing, Figure};
 use crate::domain::error::AppResult;
-use crate::domain::markdown::html::MAX_DEPTH;
+use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::markdown::{self, plain_text};
 use crate::domain::{embed, table};
 use crate::server::internal;
@@ -98,7 +98,7 @@ impl Writer<'_> {
             |inner: Node| matches!(&inner.data().value, NodeValue::Image(link) if link.url.starts_with(embed::SCHEME));
         let is_gap = |inner: Node| matches!(inner.data().value, NodeValue::SoftBreak);
         let paragraph = match &node.data().value {
-            _ if place.depth > MAX_DEPTH => {
+            _ if place.depth > MARKDOWN_DEPTH => {
                 Some(self.start(body, place).add_run(Marks::default().run(&plain_text(node))))
             }
             NodeValue::BlockQuote => return self.children(node, Place { quotes: place.quotes + 1, ..place }),

@@ -87,14 +87,7 @@ pub async fn add_version(
     Path(id): Path<ArtifactId>,
     Body(next): Body<NextVersion>,
 ) -> AppResult<Json<Artifact>> {
-    let change = |latest: Artifact| {
-        let mut payload = next.payload;
-        // A script that sends only the new text means the same language.
-        if let (Some(fields), Some(language)) = (payload.as_object_mut(), latest.payload.get("language")) {
-            fields.entry("language").or_insert_with(|| language.clone());
-        }
-        Ok(Draft { artifact_type: latest.artifact_type, title: next.title.or(latest.title), payload })
-    };
+    let change = |latest: Artifact| Ok(latest.with_payload(next.payload, next.title));
     edit::add_version(&caller, id, next.base_version, change).await.map(Json)
 }
 

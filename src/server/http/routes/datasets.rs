@@ -2,7 +2,6 @@
 
 use axum::Json;
 use axum::response::NoContent;
-use futures::TryStreamExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -32,10 +31,7 @@ pub async fn upload(
     Query(Upload { name, sheet, header_row, separator, encoding }): Query<Upload>,
     body: RawBody,
 ) -> AppResult<Json<Dataset>> {
-    let file = body.parts(limits::DATASET)?.try_fold(Vec::new(), async |mut file, part| {
-        file.extend_from_slice(&part);
-        Ok(file)
-    });
+    let file = body.parts(limits::DATASET)?;
     let reading = Reading { sheet, header_row, separator, encoding, ..Reading::default() };
     dataset::upload(&caller, thread, name.as_deref().unwrap_or("Untitled data"), reading, file).await.map(Json)
 }

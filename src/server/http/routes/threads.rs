@@ -65,7 +65,7 @@ pub async fn show(
     Ok(Json(Opened {
         thread: threads::get(&mut tx, thread).await?,
         brief: briefs::get(&mut tx, thread).await?,
-        messages: messages::list(&mut tx, thread, Window { before, reaching: None }).await?,
+        messages: messages::list(&mut tx, thread, Window { before, ..Window::default() }).await?,
         last_event_id: messages::cursor(&mut tx, thread).await?.to_string(),
     }))
 }

@@ -149,3 +149,14 @@ async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
     }
     Ok(())
 }
+
+/// Every chat of an export that can be read, for the fuzzer.
+#[cfg(any(test, feature = "fuzz"))]
+pub fn archives(mut export: &[u8]) -> Vec<crate::domain::archive::Archive> {
+    let mut archives = Vec::new();
+    let _ = list::each(&mut export, &mut |json, _| {
+        archives.extend(parse(json, None).ok().filter(|chat| chat.turns() > 0).map(|chat| chat.convert().archive));
+        Ok(())
+    });
+    archives
+}

@@ -102,6 +102,10 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
             };
             allowed.then(|| value.into())
         });
+    // Markers, rules and columns follow the block's own text, which may run the other way from the rest.
+    for tag in ["ul", "ol", "blockquote", "table"] {
+        builder.set_tag_attribute_value(tag, "dir", "auto");
+    }
     for tag in MATH_TAGS {
         builder.add_tag_attributes(tag, MATH_ATTRIBUTES);
     }
@@ -133,7 +137,7 @@ fn nests_modestly(markdown: &str) -> bool {
             return true;
         };
         depths[tag] = if name.starts_with('/') { depths[tag].saturating_sub(1) } else { depths[tag] + 1 };
-        depths[tag] <= html::MAX_DEPTH
+        depths[tag] <= crate::domain::limits::MARKDOWN_DEPTH
     })
 }
 

@@ -63,7 +63,7 @@ fn a_remote_image_waits_for_a_click() {
 #[test]
 fn deep_nesting_is_flattened_with_its_text() {
     let html = document(&format!("{}deep", "> ".repeat(20_000)), Audience::Owner(""));
-    assert!(html.contains("deep") && html.matches("<blockquote>").count() < 50);
+    assert!(html.contains("deep") && html.matches("<blockquote").count() < 50);
     check(&"<details>\n".repeat(1000), &["&lt;details"], &["<details"]);
     check(&format!("${}x{}$", "{".repeat(1500), "}".repeat(1500)), &["math-source"], &[]);
     for opening in ["\\sqrt", "{", "\\left(", "\\frac1", "\\text"] {

@@ -46,7 +46,7 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     archive.turns = rows::<Turn>(tx, thread, all_turns).await?;
     let last = archive.turns.len() as i32;
     if let Some(running) = archive.turns.last_mut().filter(|turn| turn.status == Status::Running) {
-        let so_far = turns::reply(tx, thread, last).await?;
+        let so_far = turns::reply(tx, thread, last, Default::default()).await?;
         (running.reply.text, running.reply.reasoning, running.status) =
             (so_far.text, so_far.reasoning, Status::Interrupted);
         running.reply.steps.retain(|step| step.status != StepStatus::Running);

@@ -11,7 +11,7 @@ use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
 use crate::domain::{kind, search};
 use crate::server::off_thread;
-use crate::server::store::{Tx, preview_storage};
+use crate::server::store::{Tx, preview_storage, quota};
 
 const BATCH_BYTES: usize = 4 << 20;
 
@@ -40,6 +40,8 @@ impl Batches {
     }
 
     async fn insert(self, tx: &mut Tx) -> AppResult<()> {
+        let brought = self.0.iter().filter(|batch| !batch.table.ends_with("_words"));
+        quota::spend(tx, brought.map(|batch| batch.rows.len()).sum()).await?;
         for Batch { table, columns, rows } in self.0 {
             // A payload may be JSON's null, which a record takes for SQL's.
             let values = columns.replace("payload", "coalesce(payload, 'null')");

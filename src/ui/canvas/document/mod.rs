@@ -114,5 +114,5 @@ fn Rendered(text: RwSignal<String>) -> impl IntoView {
         .into_any(),
         Some(Ok(html)) => view! { <Prose html /> }.into_any(),
     };
-    view! { <div class="reading">{content}</div> }
+    view! { <div class="reading" tabindex="0">{content}</div> }
 }

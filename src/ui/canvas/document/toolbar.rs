@@ -10,6 +10,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::merge::splice::editor_offsets;
 use crate::domain::{limits, outline};
 use crate::ui::browser;
+use crate::ui::deferred::{Parts, deferred};
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{CopyButton, EditorHandle, Icon, IconButton, Tabs};
 
@@ -60,7 +61,7 @@ pub fn Toolbar(
 #[component]
 fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
     let (menu, open) = (NodeRef::<html::Nav>::new(), RwSignal::new(false));
-    let entries = move || {
+    let entries = move |parts: &Parts| {
         let text = text.read();
         let mut offset = editor_offsets(&text);
         let entry = |heading: outline::Heading| {
@@ -73,15 +74,21 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
             };
             view! { <button type="button" dir="auto" data-level=heading.level on:click=go>{heading.text}</button> }
         };
-        let entries: Vec<_> = outline::headings(&text).into_iter().map(entry).collect();
-        (entries.is_empty().then(|| view! { <p class="hint">"Headings will be listed here."</p> }), entries)
+        let entries: Vec<_> = (parts.headings)(&text).into_iter().map(entry).collect();
+        (entries.is_empty().then(|| view! { <p class="hint">"Headings will be listed here."</p> }), entries).into_any()
+    };
+    let shown = move || {
+        open.get().then(|| {
+            text.track();
+            deferred(entries)
+        })
     };
     view! {
         <button type="button" class="icon-button" aria-label="Outline" title="Outline" popovertarget="outline">
             <Icon icon=icons::LuTableOfContents />
         </button>
         <nav id="outline" class="outline" aria-label="Outline" popover="auto" node_ref=menu on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).matches(":popover-open").unwrap_or(false))>
-            {move || open.get().then(entries)}
+            {shown}
         </nav>
     }
 }

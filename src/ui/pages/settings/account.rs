@@ -26,7 +26,10 @@ fn password(label: &'static str, autocomplete: &'static str, field: Field) -> im
 #[component]
 pub fn OwnAccount(email: String) -> impl IntoView {
     let (tasks, confirmations, navigate) = (Tasks::new(), Confirmations::of_page(), use_navigate());
-    let to_login = Callback::new(move |()| navigate("/login", Default::default()));
+    let to_login = Callback::new(move |()| {
+        browser::forget("unsent.");
+        navigate("/login", Default::default());
+    });
     let leave = move |_| tasks.attempt(async move { sign_out().await.map(|()| to_login.run(())) });
 
     let (present, new, proof, changed) = (Field::new(), Field::new(), Field::new(), RwSignal::new(false));
@@ -65,7 +68,7 @@ pub fn OwnAccount(email: String) -> impl IntoView {
             <details class="setting-more">
                 <summary>"Change password"</summary>
                 <form class="setting-form" on:submit=change>
-                    {password("Present password", "current-password", present)}
+                    {password("Current password", "current-password", present)}
                     {password("New password", "new-password", new)}
                     <button type="submit" class="button primary" disabled=browser::not_ready()>"Change"</button>
                 </form>

@@ -1,0 +1,81 @@
+// Typing is kept through a reload, an upgrade, a full server and a part of the page that does not load.
+import { expect, gate, signUp, test } from "./support/fixtures";
+import { button, chatOf } from "./support/screen";
+
+test("an unsent message survives a reload, in its own chat alone", async ({ page, ui, api, model }) => {
+  const other = await api.createChat();
+  await ui.open("/");
+  await ui.composer.fill("Half a thought");
+  await ui.reload();
+  await expect(ui.composer).toHaveValue("Half a thought");
+
+  await ui.editor.fill("This gives the chat its address");
+  const chat = await chatOf(page);
+  await expect(ui.saveState).toHaveText("Saved");
+  for (const [path, text] of [["/", ""], [`/c/${other}`, ""], [`/c/${chat}`, "Half a thought"]]) {
+    await ui.open(path);
+    await expect(ui.composer).toHaveValue(text);
+  }
+  model.reply("Go on.");
+  await ui.ask("A whole thought");
+  await ui.reload();
+  await expect(ui.composer).toHaveValue("");
+});
+
+test("a tab that is open across an upgrade reloads with its typing", async ({ page, ui, api, app, browserConsole }) => {
+  browserConsole.allowServerAway();
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await expect(ui.editor).toBeVisible();
+  await app.stop();
+  await ui.composer.fill("Not sent yet");
+  await ui.editor.fill("Not saved yet");
+  await expect(ui.saveState).toHaveText("Not saved");
+
+  // The one thing that differs when a new version comes up.
+  await page.route("**/healthz", (route) => route.fulfill({ headers: { "tandem-build": "next" } }), { times: 1 });
+  await Promise.all([page.waitForEvent("load", { timeout: 30_000 }), app.start()]);
+  await expect(ui.composer).toHaveValue("Not sent yet");
+  await ui.expectText("Not saved yet");
+  await api.expectDocument(chat, "Not saved yet");
+});
+
+test("a message that finds the server full stays in the composer", async ({ context, ui, launch, model, browserConsole }) => {
+  browserConsole.allowFailedRequest(/429/);
+  const app = await launch({ TANDEM_MAX_USER_TURNS: "1" });
+  await signUp(context, app);
+  const first = gate();
+  model.reply(first, "One.");
+  await ui.open(app.url);
+  await ui.send("First");
+  await ui.open(app.url);
+  await ui.composer.fill("Second");
+  await ui.composer.press("Enter");
+  await expect(ui.chat.getByRole("alert")).toContainText("You have 1 turn running");
+  await expect(ui.composer).toHaveValue("Second");
+  first.release();
+});
+
+test("a chat opens without the second wasm file, and says so if that cannot be had", async ({ page, ui, api, browserConsole }) => {
+  browserConsole.allow(/split_rest|fetch/);
+  let asked = 0;
+  await page.route("**/split_rest.wasm", (route) => (asked++, route.abort()));
+  await ui.open(`/c/${await api.createChatWith("Some text", "Listed")}`);
+  await expect(ui.editor).toBeVisible();
+  expect(asked).toBe(0);
+
+  await ui.openDrawer();
+  await expect(ui.drawer.getByRole("alert")).toContainText("could not be loaded");
+  await page.unroute("**/split_rest.wasm");
+  await button(ui.drawer, "Try again").click();
+  await expect(ui.drawer.getByRole("link", { name: "Listed" })).toBeVisible();
+});
+
+test("the next user of a browser does not get the last one's unsent message", async ({ context, ui, app }) => {
+  await ui.open("/");
+  await ui.composer.fill("Private");
+  await signUp(context, app);
+  await ui.reload();
+  await expect(ui.composer).toBeFocused();
+  await expect(ui.composer).toHaveValue("");
+});

@@ -1,0 +1,31 @@
+//! All that the workspace shows when it opens.
+
+use serde::{Deserialize, Serialize};
+
+use super::artifact::{ArtifactSummary, ArtifactView};
+use super::branch::Family;
+use super::brief::Brief;
+use super::dataset::Dataset;
+use super::document::Document;
+use super::ids::UserId;
+use super::message::MessageView;
+use super::thread::Thread;
+
+/// With no thread, it is a new chat.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Opening {
+    pub user: Option<UserId>,
+    /// The labels of the models on offer.
+    pub models: Vec<String>,
+    pub thread: Option<Thread>,
+    pub messages: Vec<MessageView>,
+    pub document: Document,
+    pub brief: Brief,
+    pub standing: Brief,
+    pub family: Family,
+    pub artifacts: Vec<ArtifactSummary>,
+    pub datasets: Vec<Dataset>,
+    pub open_artifact: Option<ArtifactView>,
+    /// Where the stream goes on from.
+    pub cursor: String,
+}

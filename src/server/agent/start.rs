@@ -1,0 +1,130 @@
+//! Starting a turn, and seeing it through to its end.
+
+use std::sync::Arc;
+
+use tracing::Instrument;
+
+use super::admission::Place;
+use super::catalogue::{self, Entry};
+use super::live::Live;
+use super::tools::Selected;
+use super::{conclude, turn};
+use crate::domain::attachment::{File, Upload};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::event::Cursor;
+use crate::domain::ids::ThreadId;
+use crate::domain::limits;
+use crate::domain::thread::TurnRequest;
+use crate::server::store::{Tx, artifacts, attachments, branches, messages, threads, turns};
+use crate::server::{Caller, internal, off_thread};
+
+/// Stores the user's message and starts the reply. The turn's events follow the cursor.
+pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
+    Admitted::ask(caller).await?.start(caller.begin().await?, thread, request).await
+}
+
+/// Asks a turn again, with other words or the same, in a branch from the turn before. Gives the branch.
+pub async fn retake(
+    caller: &Caller,
+    thread: ThreadId,
+    turn_index: i32,
+    text: Option<String>,
+    model: Option<String>,
+) -> AppResult<ThreadId> {
+    let admitted = Admitted::ask(caller).await?;
+    let mut tx = caller.begin().await?;
+    let asked = TurnRequest::again(&messages::question(&mut tx, thread, turn_index).await?);
+    let mut request = TurnRequest { text: text.unwrap_or(asked.text), model, ..asked };
+    let branch = branches::create(&mut tx, thread, turn_index - 1, true).await?;
+    if let Some(id) = request.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
+        *id = artifacts::copy_in(&mut tx, branch, *id).await?.ok_or_else(|| AppError::not_found("artifact"))?;
+    }
+    admitted.start(tx, branch, request).await.map(|_| branch)
+}
+
+/// What a turn needs before it takes a connection.
+struct Admitted {
+    caller: Caller,
+    place: Place,
+    models: Vec<Entry>,
+}
+
+impl Admitted {
+    async fn ask(caller: &Caller) -> AppResult<Self> {
+        let place = caller.app.agent.admission.admit(caller.user, &caller.app.settings.capacity)?;
+        Ok(Self { caller: caller.clone(), place, models: catalogue::entries(&caller.app).await? })
+    }
+
+    /// In a task, so that a caller who hangs up cannot leave a turn stored and not running.
+    async fn start(self, tx: Tx, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
+        tokio::spawn(start(self, tx, thread, request).in_current_span()).await.map_err(internal)?
+    }
+}
+
+async fn read_uploads(tx: &mut Tx, uploads: Vec<Upload>) -> AppResult<Vec<File>> {
+    if uploads.len() > limits::ATTACHMENTS_PER_MESSAGE {
+        return Err(AppError::TooLarge(format!(
+            "A message can have at most {} attachments.",
+            limits::ATTACHMENTS_PER_MESSAGE
+        )));
+    }
+    let mut files = Vec::new();
+    for upload in uploads {
+        files.push(match upload {
+            Upload::New { name, data } => off_thread(move || File::read(&name, &data)).await??,
+            Upload::Again { id } => attachments::get(tx, id).await?,
+        });
+    }
+    Ok(files)
+}
+
+async fn start(
+    Admitted { caller, place, models }: Admitted,
+    mut tx: Tx,
+    thread: ThreadId,
+    mut request: TurnRequest,
+) -> AppResult<Cursor> {
+    threads::lock(&mut tx, thread).await?;
+    limits::MESSAGE.check(request.text.len())?;
+    let files = read_uploads(&mut tx, std::mem::take(&mut request.attachments)).await?;
+    if request.text.trim().is_empty() && files.is_empty() {
+        return Err(AppError::invalid("Write a message first."));
+    }
+    let last = turns::last_model(&mut tx, thread).await?;
+    let model = caller.app.agent.catalogue.choose(&models, request.model.as_deref(), last.as_deref())?;
+    if let Some(image) = files.iter().find(|file| !model.spec.images && file.text().is_none()) {
+        return Err(AppError::Invalid(format!(
+            "{} does not take images. Pick another model, or remove “{}”.",
+            model.spec.label, image.name
+        )));
+    }
+    let selected = match request.selection.clone() {
+        Some(selection) => Some(Selected::pin(&mut tx, thread, selection).await?),
+        None => None,
+    };
+    let (turn, cursor) = turns::start(&mut tx, thread, &request, &files, &model.spec.label).await?;
+    tx.commit().await?;
+
+    let live = Arc::new(Live::new(turn, caller.app.db.hub()));
+    caller.app.agent.live().insert(thread, live.clone());
+    let see_through = async move {
+        // A task inside a task: after a panic there, the turn still ends.
+        let ending =
+            tokio::spawn(turn::run(caller.clone(), model, live.clone(), request, selected).in_current_span()).await;
+        let ending = ending.unwrap_or_else(|panic| conclude::Ending::failed(internal(panic)));
+        // Before `complete`, so that whoever hears that can send again.
+        drop(place);
+        let (status, bytes) = (ending.status, live.reply().bytes());
+        caller.app.metrics.turn_ended(status, bytes);
+        tracing::info!(%thread, turn = turn.turn_index, ?status, bytes, "turn ended");
+        conclude::live_turn(&caller.app.db, &live, ending).await;
+        let mut running = caller.app.agent.live();
+        // The thread's next turn may have started already.
+        if running.get(&thread).is_some_and(|current| Arc::ptr_eq(current, &live)) {
+            running.remove(&thread);
+        }
+        live.mark_ended();
+    };
+    tokio::spawn(see_through.in_current_span());
+    Ok(cursor)
+}

@@ -1,0 +1,32 @@
+//! An artifact as a file.
+
+use crate::domain::artifact::Artifact;
+use crate::domain::chart::Chart;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::kind::Kind;
+use crate::domain::table::Table;
+use crate::domain::{file_name, language};
+use crate::server::render;
+
+/// Its name and content. With no format, a chart is an SVG, a table a CSV, and anything else its source.
+pub fn file(artifact: &Artifact, format: &str) -> AppResult<(String, Vec<u8>)> {
+    let chart = Chart::of(artifact).ok();
+    let table = match artifact.kind() {
+        Some(Kind::Table) => Table::read(&artifact.payload).ok(),
+        _ => chart.as_ref().map(Chart::table),
+    };
+    let is_source = format.is_empty() || language::extensions(artifact.source_language()).contains(&format);
+    let (extension, content) = match (format, chart, table) {
+        ("" | "svg", Some(chart), _) => (Some("svg"), render::chart::standalone(&chart).into()),
+        ("png", Some(chart), _) => (Some("png"), render::chart::png(&chart)?),
+        ("" | "csv", _, Some(table)) => (Some("csv"), render::table::csv(&table)?),
+        _ if is_source => (None, artifact.source().into()),
+        ("json", ..) => (Some("json"), format!("{:#}\n", artifact.payload).into()),
+        _ => {
+            return Err(AppError::Invalid(format!(
+                "This artifact has no {format:?} format. Leave `format` out, or ask for json."
+            )));
+        }
+    };
+    Ok((file_name::of(artifact, extension), content))
+}

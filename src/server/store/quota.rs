@@ -1,0 +1,73 @@
+//! How much each user may store, where the admin has set a quota.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Tx;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::UserId;
+use crate::domain::limits::MB;
+
+/// What replies and other nodes have added since a count is not in it.
+const COUNT_AGAIN_AFTER: Duration = Duration::from_secs(60);
+
+/// What the user brought or had made, and not what is derived from that.
+const USED: &str = "
+    SELECT sum(bytes)::bigint FROM (
+        SELECT octet_length(text) + octet_length(reasoning) + pg_column_size(steps) FROM messages m
+            JOIN threads t ON t.id = m.thread_id WHERE t.user_id = $1
+        UNION ALL SELECT octet_length(bytes) FROM attachments WHERE user_id = $1
+        UNION ALL SELECT pg_column_size(splices) + coalesce(octet_length(whole), 0) FROM document_revisions r
+            JOIN threads t ON t.id = r.thread_id WHERE t.user_id = $1
+        UNION ALL SELECT pg_column_size(payload) FROM artifact_versions v
+            JOIN artifacts a ON a.id = v.artifact_id WHERE a.user_id = $1
+        UNION ALL SELECT pg_column_size(event) FROM events e
+            JOIN threads t ON t.id = e.thread_id WHERE t.user_id = $1 AND event ->> 'event' = 'brief'
+        UNION ALL SELECT octet_length(items) FROM preview_storage WHERE user_id = $1
+        UNION ALL SELECT octet_length(bytes) FROM dataset_parts WHERE user_id = $1
+    ) sizes (bytes)";
+
+pub struct Quota {
+    megabytes: usize,
+    /// When each user's bytes were counted, and that count with what they have written since.
+    estimates: Mutex<HashMap<UserId, (Instant, usize)>>,
+}
+
+impl Quota {
+    pub fn new(megabytes: u32) -> Self {
+        Self { megabytes: megabytes as usize, estimates: Mutex::default() }
+    }
+
+    fn estimates(&self) -> MutexGuard<'_, HashMap<UserId, (Instant, usize)>> {
+        self.estimates.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Before a write that adds about this much.
+pub(super) async fn spend(tx: &mut Tx, bytes: usize) -> AppResult<()> {
+    let Some(quota) = &tx.quota else { return Ok(()) };
+    if let Some((counted, used)) = quota.estimates().get_mut(&tx.user)
+        && counted.elapsed() < COUNT_AGAIN_AFTER
+        && *used + bytes <= quota.megabytes * MB
+    {
+        *used += bytes;
+        return Ok(());
+    }
+    count(tx, bytes).await
+}
+
+/// Only a fresh count refuses, so a delete makes room at once. It includes this transaction's writes.
+pub(super) async fn count(tx: &mut Tx, to_come: usize) -> AppResult<()> {
+    let Some(quota) = tx.quota.clone() else { return Ok(()) };
+    let used: Option<i64> = sqlx::query_scalar(USED).bind(tx.user).fetch_one(tx.db()).await?;
+    let used = used.unwrap_or(0) as usize + to_come;
+    quota.estimates().insert(tx.user, (Instant::now(), used));
+    if used > quota.megabytes * MB {
+        return Err(AppError::TooLarge(format!(
+            "This would pass your storage quota of {} MB, so it was not saved. Delete chats, or ask the admin for more.",
+            quota.megabytes
+        )));
+    }
+    Ok(())
+}

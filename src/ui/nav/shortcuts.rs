@@ -1,0 +1,86 @@
+//! The keys that work on every page, and the sheet that lists all keys.
+
+use icondata_lu as icons;
+use leptos::ev::{self, KeyboardEvent};
+use leptos::prelude::*;
+
+use super::Palette;
+use crate::ui::browser;
+use crate::ui::deferred::deferred;
+use crate::ui::widgets::{IconButton, modal};
+
+/// `Mod` is Command on Apple's systems, and Control on others.
+const KEYS: [(&str, &[(&str, &str)]); 3] = [
+    (
+        "Anywhere",
+        &[
+            ("Find a chat, an artifact or an action", "Mod K"),
+            ("Start a chat", "Mod Shift O"),
+            ("Show this list", "Mod /"),
+            ("Close a dialog or an artifact", "Esc"),
+        ],
+    ),
+    ("In a message", &[("Send", "Enter"), ("Start a line", "Shift Enter")]),
+    (
+        "In the document",
+        &[
+            ("Bold", "Mod B"),
+            ("Italic", "Mod I"),
+            ("Code", "Mod E"),
+            ("Make the selection a link", "Mod K"),
+            ("Find and replace", "Mod F"),
+            ("Undo", "Mod Z"),
+        ],
+    ),
+];
+
+pub fn listen(palette: Palette) {
+    browser::on_window(ev::keydown, move |event: KeyboardEvent| {
+        if !(event.ctrl_key() || event.meta_key()) || event.alt_key() || event.default_prevented() {
+            return;
+        }
+        match (&*event.key().to_lowercase(), event.shift_key()) {
+            ("k", false) => *palette.open.write() ^= true,
+            ("o", true) => palette.url.visit("/".into()),
+            // Some keyboards need Shift for it.
+            ("/", _) => *palette.sheet_open.write() ^= true,
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+#[component]
+pub fn ShortcutSheet(open: RwSignal<bool>) -> impl IntoView {
+    let dialog = modal(move || open.get());
+    view! {
+        <dialog class="confirm shortcuts" aria-label="Keyboard shortcuts" node_ref=dialog on:close=move |_: web_sys::Event| _ = open.try_set(false)>
+            <Show when=move || open.get()>
+                <header>
+                    <h2>"Keyboard shortcuts"</h2>
+                    <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(false) />
+                </header>
+                {deferred(|parts| (parts.shortcuts)())}
+            </Show>
+        </dialog>
+    }
+}
+
+/// It is only ever drawn in the browser.
+#[component]
+pub fn Shortcuts() -> impl IntoView {
+    let is_apple = window().navigator().user_agent().is_ok_and(|agent| agent.contains("Mac OS"));
+    let key = move |key| view! { <kbd>{if key != "Mod" { key } else if is_apple { "⌘" } else { "Ctrl" }}</kbd> };
+    let row = move |&(does, keys): &(&'static str, &'static str)| {
+        view! {
+            <dt>{does}</dt>
+            <dd>{keys.split(' ').map(key).collect_view()}</dd>
+        }
+    };
+    KEYS.map(|(place, rows)| {
+        view! {
+            <h3>{place}</h3>
+            <dl>{rows.iter().map(row).collect_view()}</dl>
+        }
+    })
+}

@@ -1,0 +1,39 @@
+//! `tandem doctor`.
+
+use serde_json::json;
+
+use crate::harness::{TestApp, call, refuse};
+
+#[tokio::test]
+async fn a_sound_setup_passes_before_its_first_start_and_while_it_runs() {
+    let mut app = TestApp::unstarted(&[]).await;
+    app.model.usually(|_| vec![call("save_note", json!({"text": "hello"}))]);
+    let (sound, said) = app.run(&["doctor"], &[]).await;
+    assert!(sound && said.contains("The first start makes") && said.contains("tool calls work"), "{said}");
+    assert_eq!(std::fs::read_dir(app.data.path()).unwrap().count(), 0);
+
+    app.launch();
+    app.user()
+        .await
+        .post("/models", json!({"base_url": app.model.url, "model": "other", "api_key": "sk-1"}))
+        .await
+        .ok();
+    let (sound, said) = app.run(&["doctor"], &[]).await;
+    assert!(sound && said.contains("answers, as the private cluster") && said.contains("ok    Model other"), "{said}");
+}
+
+#[tokio::test]
+async fn each_fault_comes_with_its_remedy() {
+    let app = TestApp::unstarted(&[]).await;
+    let file = app.data.path().join("a file");
+    std::fs::write(&file, "").unwrap();
+    let no_server = format!("postgres://tandem:private@localhost/tandem?host={}", app.data.path().display());
+    app.model.reply([refuse(401, "Incorrect API key")]);
+    let (sound, said) =
+        app.run(&["doctor"], &[("TANDEM_DATA", file.to_str().unwrap()), ("DATABASE_URL", &no_server)]).await;
+    for remedy in ["set TANDEM_DATA", "Check that it is running", "TANDEM_API_KEY", "3 problems"] {
+        assert!(!sound && said.contains(remedy) && !said.contains("private"), "{remedy}: {said}");
+    }
+    let (sound, said) = app.run(&["doctor"], &[]).await;
+    assert!(!sound && said.contains("TANDEM_TOOLS=text"), "{said}");
+}

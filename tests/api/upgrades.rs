@@ -1,0 +1,131 @@
+//! What earlier versions stored opens whole. Each folder of `tests/fixtures/released` has a version's
+//! backup and key, an archive, and what its API answered. None is ever changed.
+
+use std::path::Path;
+
+use reqwest::Method;
+use serde_json::{Map, Value, json};
+
+use crate::archives::{path, portrait, step};
+use crate::harness::{Answer, PASSWORD, TestApp, named};
+use crate::isolation::seed;
+
+const RELEASED: &str = "tests/fixtures/released";
+
+/// Later versions may add fields.
+fn holds(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, field)| now.get(key).is_some_and(|now| holds(now, field)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+fn credentials() -> Value {
+    json!({"email": "admin@example.com", "password": PASSWORD})
+}
+
+#[tokio::test]
+async fn every_released_backup_and_archive_opens_whole() {
+    let folders: Vec<_> = std::fs::read_dir(RELEASED).unwrap().map(|folder| folder.unwrap().path()).collect();
+    assert!(!folders.is_empty());
+    for folder in folders {
+        let mut app = TestApp::unstarted(&[]).await;
+        let (restored, said) = app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await;
+        assert!(restored, "{said}");
+        std::fs::copy(folder.join("secret.key"), app.data.path().join("secret.key")).unwrap();
+        app.launch();
+        let mut user = app.nobody();
+        user.cookie = Some(user.post("/login", credentials()).await.cookie());
+
+        let then: Value = serde_json::from_slice(&std::fs::read(folder.join("answers.json")).unwrap()).unwrap();
+        for (path, answer) in then["answers"].as_object().unwrap() {
+            let now = user.get(path).await.ok();
+            assert!(holds(&now, answer), "{path}:\n{answer}\n{now}");
+        }
+        let [thread, token, share] = ["thread", "token", "share"].map(|key| then[key].as_str().unwrap());
+        Answer::to(app.nobody().request(Method::GET, thread).bearer_auth(token)).await.ok();
+        assert_eq!(Answer::to(app.nobody().request_at(Method::GET, share)).await.status, 200);
+        // The saved key opens: only its server is gone.
+        let saved = &user.get("/models").await.ok()["models"][1];
+        let mut form = saved["spec"].clone();
+        form["id"] = saved["id"].clone();
+        assert_eq!(user.post("/models", form).await.ok()["has_key"], true);
+
+        let copy = path(&user.import(std::fs::read(folder.join("thread.tandem")).unwrap()).await.ok());
+        assert_eq!(portrait(&user, &copy).await, portrait(&user, thread).await);
+        assert_eq!(named(&user.turn(thread, "Go on").await, "complete")[0]["status"], "done");
+    }
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_version_is_refused() {
+    let host = TestApp::start().await;
+    let url = host.lend_database().await;
+    let app = TestApp::with(&[("DATABASE_URL", &url)]).await;
+    let db = &mut <sqlx::PgConnection as sqlx::Connection>::connect(&url).await.unwrap();
+    let newer = "INSERT INTO _sqlx_migrations SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
+    sqlx::query(newer).execute(db).await.unwrap();
+    let (started, said) = app.run(&[], &[]).await;
+    assert!(!started && said.contains("from a newer Tandem"), "{said}");
+}
+
+#[tokio::test]
+#[ignore = "run it once for each new schema, to add that version's folder"]
+async fn record_this_version() {
+    let schema = std::fs::read_dir("migrations").unwrap().count();
+    let folder = Path::new(RELEASED).join(format!("schema-{schema}"));
+    std::fs::create_dir(&folder).unwrap();
+    let app = TestApp::start().await;
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/signup", credentials()).await.cookie());
+    user.post("/models", json!({"base_url": "http://127.0.0.1:9/v1", "model": "saved", "api_key": "not-a-real-key"}))
+        .await
+        .ok();
+    user.post("/invites", json!({})).await.ok();
+    seed(&user).await;
+    seed(&app.user().await).await;
+    let (mut rng, mut thread) = (fastrand::Rng::with_seed(2), user.thread().await);
+    for _ in 0..45 {
+        step(&mut rng, &app, &user, &mut thread).await;
+    }
+    let share = user.post(&format!("{thread}/document/shares"), json!({})).await.ok()["url"]
+        .as_str()
+        .unwrap()
+        .replace(&app.url, "");
+    let token = user.post("/tokens", json!({"name": "Script"})).await.ok()["token"].clone();
+
+    let list = async |path: &str, key: &str| user.get(path).await.ok()[key].as_array().unwrap().clone();
+    let mut paths: Vec<String> =
+        ["/threads", "/threads?q=plan", "/artifacts", "/library", "/tokens"].map(Into::into).into();
+    for thread in list("/threads", "threads").await.iter().map(path) {
+        paths.extend(["", "/document", "/history", "/branches", "/datasets"].map(|part| format!("{thread}{part}")));
+        let revisions = user.document(&thread).await["revision"].as_i64().unwrap();
+        paths.extend((0..revisions).map(|revision| format!("{thread}/document?revision={revision}")));
+        paths.extend(
+            list(&format!("{thread}/datasets"), "datasets")
+                .await
+                .iter()
+                .map(|data| format!("/datasets/{}/rows", data["id"])),
+        );
+        for artifact in user.artifacts(&thread).await {
+            let versions = (1..=artifact["version"].as_i64().unwrap()).map(|version| format!("?version={version}"));
+            paths
+                .extend(versions.chain(["/storage".into()]).map(|part| format!("/artifacts/{}{part}", artifact["id"])));
+        }
+    }
+    let mut answers = Map::new();
+    for path in paths {
+        answers.insert(path.clone(), user.get(&path).await.ok());
+    }
+    let record = json!({"thread": thread, "token": token, "share": share, "answers": answers});
+    std::fs::write(folder.join("answers.json"), record.to_string() + "\n").unwrap();
+    std::fs::write(folder.join("thread.tandem"), user.download(&format!("{thread}/export?format=archive")).await.1)
+        .unwrap();
+    std::fs::copy(app.data.path().join("secret.key"), folder.join("secret.key")).unwrap();
+    assert!(app.run(&["backup", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
+}
