@@ -80,7 +80,7 @@ test("a new chat's first artifact opens from the stream, with no further request
   await ui.ask("List the rates");
   await expect(ui.panel).toContainText("rate_20 = 20");
   await expect(page).toHaveURL(/\/c\/[\da-f-]{36}\?artifact=\d+$/);
-  expect(requests.filter((name) => name !== "favicon.svg").sort()).toEqual(["create_thread", "events", "send_message"]);
+  expect(requests.filter((name) => !["favicon.svg", "split_rest.wasm"].includes(name ?? "")).sort()).toEqual(["create_thread", "events", "send_message"]);
 });
 
 test("an unknown type and an unfit payload each get a banner and their JSON", async ({ ui, api }) => {

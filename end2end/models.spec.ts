@@ -43,7 +43,10 @@ test.describe("on a new server", () => {
     model.reply("Here.\n```update_", "document\n# Written in text mode\n```").reply("Done.").reply("From the big one.");
     await ui.ask("Write");
     await expect(ui.editor).toContainText("Written in text mode");
-    await expect(ui.answer).toHaveText(/^Here\.\s*Wrote the document \(4 words\)\.\s*Done\.\s*$/);
+    await expect(ui.answer).toHaveText(/^Here\.\s*Wrote the document \(4 words\)\.Show\s*Done\.\s*$/);
+    await button(page, "Canvas pane").click();
+    await button(ui.reply, "Show the text").click();
+    await expect(ui.editor).toBeVisible();
     await ui.chat.getByRole("combobox", { name: "Model" }).selectOption("Big one");
     await ui.ask("And you?");
     expect(model.requests.at(-1)?.body.model).toBe("large");

@@ -77,7 +77,7 @@ test("code is numbered, and can be renamed, copied and downloaded", async ({ pag
   const id = await api.createArtifact(chat, "code", "Draft", { content, language: "typescript" });
   await ui.open(`/c/${chat}?artifact=${id}`);
   await expect(ui.panel).toContainText("Code · TypeScript");
-  const gutters = await ui.panel.getByRole("code").evaluate((code) => [...code.children].map((line) => getComputedStyle(line, "::before").content));
+  const gutters = await ui.panel.getByRole("code").evaluate((code) => [...code.querySelectorAll(".line")].map((line) => getComputedStyle(line, "::before").content));
   expect(gutters).toEqual(Array(3).fill(expect.stringContaining("counter(")));
 
   await button(ui.panel, "Draft").click();

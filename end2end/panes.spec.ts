@@ -99,3 +99,10 @@ test.describe("on a phone", () => {
     await expectToFit(page);
   });
 });
+
+test("a pane can be resized without dragging", async ({ page, ui }) => {
+  await ui.open("/");
+  const { width } = await box(ui.side);
+  await page.getByRole("separator", { name: "Resize the side pane" }).dblclick();
+  await expectWidth(ui.side, width + 96);
+});

@@ -53,7 +53,7 @@ test("only the second of two equal lines changes in a code artifact", async ({ u
   const id = await api.createArtifact(chat, "code", "sum.py", { content: script("total += 1"), language: "python" });
   model.reply(replaceSelection("total *= 2")).reply("Done.");
   await ui.open(`/c/${chat}?artifact=${id}`);
-  await dragAcross(ui.panel.getByRole("code").locator("> *").nth(2));
+  await dragAcross(ui.panel.getByRole("code").locator(".line").nth(2));
   await expect(ui.askBar).toContainText("total += 1");
   await ui.ask("Double it");
   await expect(ui.version).toHaveValue("2");

@@ -25,7 +25,8 @@ export class ConsoleWatch {
 
   /** For a test that stops the app under an open page. */
   allowServerAway(): void {
-    this.allowFailedRequest(/net::ERR_(CONNECTION_(REFUSED|RESET)|INCOMPLETE_CHUNKED_ENCODING) .*\/api\//);
+    this.allowFailedRequest(/net::ERR_(CONNECTION_(REFUSED|RESET)|INCOMPLETE_CHUNKED_ENCODING) .*\/(api\/|healthz|split_rest)/);
+    this.allow(/^error: TypeError: Failed to fetch[^]*split\.js/);
   }
 
   /** Lets through messages that match. An uncaught exception is never let through. */

@@ -181,7 +181,7 @@ async fn a_quota_binds_every_way_in_until_a_delete_makes_room() {
         answer.refused(413, "quota of 1 MB");
     }
     app.model.reply([call("update_document", json!({"content": noise}))]);
-    user.turn(&thread, "A short message still fits").await;
+    user.turn(&full, "A short message still fits").await;
     assert!(app.model.tool_results()[0]["summary"].as_str().unwrap().contains("quota"));
     assert_eq!(user.get("/threads").await.ok()["threads"].as_array().unwrap().len(), 2);
 

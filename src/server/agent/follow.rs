@@ -58,9 +58,6 @@ pub fn follow(
             for item in items {
                 yield item;
             }
-            if let Some(pause) = pause(caller.app.agent.running()) {
-                tokio::time::sleep(pause).await;
-            }
             tokio::select! {
                 biased;
                 () = listener.woken() => {}
@@ -68,13 +65,6 @@ pub fn follow(
             }
         }
     }
-}
-
-/// On a crowded server, tokens leave a few at a time: a write to a socket is most of a token's cost.
-fn pause(running_turns: usize) -> Option<Duration> {
-    static MS: std::sync::LazyLock<u64> =
-        std::sync::LazyLock::new(|| std::env::var("X_PAUSE").map_or(30, |v| v.parse().unwrap_or(0)));
-    (running_turns > 20 && *MS > 0).then_some(Duration::from_millis(*MS))
 }
 
 fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {

@@ -29,8 +29,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
 
 fn router(app: Arc<App>) -> Router {
-    let (api, description) = openapi::finish(routes::router());
-    let api = api
+    let api = routes::router()
         .method_not_allowed_fallback(async || AppError::WrongMethod("This route does not take that method.".into()))
         .fallback(async || AppError::not_found("route"));
     // Streams stay uncompressed, so that each token leaves at once.
@@ -38,7 +37,10 @@ fn router(app: Arc<App>) -> Router {
         .route("/api/fn/{name}", post(server_fns::handle))
         .route("/s/{secret}", get(sheets::shared))
         .route("/print/{thread}", get(sheets::print))
-        .route("/api/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description)))
+        .route(
+            "/api/openapi.json",
+            get(async || ([(header::CONTENT_TYPE, "application/json")], openapi::DOCUMENT.as_str())),
+        )
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(2)));
     let all = compressed
         .merge(files::router())

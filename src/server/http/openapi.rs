@@ -1,12 +1,10 @@
 //! How our extractors and answers appear in the OpenAPI document, and what finishes that document.
 
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use aide::axum::ApiRouter;
 use aide::generate::GenContext;
 use aide::openapi::{OpenApi, Operation, Response, StatusCode};
 use aide::{OperationInput, OperationOutput};
-use axum::Router;
 use axum::body::Bytes;
 use schemars::JsonSchema;
 use serde_json::{Value, json};
@@ -14,17 +12,20 @@ use serde_json::{Value, json};
 use super::answers::{Download, Streamed, WithCookie};
 use super::extract::{Body, Origin, Path, Query, RawBody};
 use crate::domain::error::{AppError, ErrorBody};
+use crate::server::Caller;
 use crate::server::agent::tools::TOOLS;
-use crate::server::{App, Caller};
 
 pub const PREFIX: &str = "/api/app";
 
 type Responses = Vec<(Option<StatusCode>, Response)>;
 
-/// The router, and the document as JSON.
-pub fn finish(routes: ApiRouter<Arc<App>>) -> (Router<Arc<App>>, Bytes) {
+/// As JSON. Few servers are ever asked for it, so it is not made at start.
+pub static DOCUMENT: LazyLock<String> = LazyLock::new(document);
+
+fn document() -> String {
     let mut api = OpenApi::default();
-    let router = routes.finish_api_with(&mut api, |api| api.title("Tandem").version(env!("CARGO_PKG_VERSION")));
+    let _ = super::routes::described()
+        .finish_api_with(&mut api, |api| api.title("Tandem").version(env!("CARGO_PKG_VERSION")));
     let mut document = json!(api);
     document["servers"] = json!([{"url": "/"}]);
     document["components"]["securitySchemes"] = json!({
@@ -42,7 +43,7 @@ pub fn finish(routes: ApiRouter<Arc<App>>) -> (Router<Arc<App>>, Bytes) {
     if let Value::Object(paths) = &mut document["paths"] {
         *paths = std::mem::take(paths).into_iter().map(with_ids).collect();
     }
-    (router, format!("{document:#}\n").into())
+    format!("{document:#}\n")
 }
 
 fn parameter(name: &str) -> Value {
@@ -62,7 +63,7 @@ impl OperationInput for Caller {
 
 impl OperationInput for Origin {}
 
-/// `finish` takes these from the path itself.
+/// `document` takes these from the path itself.
 impl<T> OperationInput for Path<T> {}
 
 impl<T: JsonSchema> OperationInput for Query<T> {

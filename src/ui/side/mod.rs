@@ -7,7 +7,7 @@ mod items;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-pub use artifact_index::ArtifactIndex;
+use artifact_index::ArtifactIndex;
 use brief::BriefView;
 pub use brief::StandingPreferences;
 
@@ -46,9 +46,9 @@ pub fn SidePane() -> impl IntoView {
             <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != SideTab::Brief>
                 <BriefView />
             </section>
-            <Show when=move || chosen.get() == SideTab::Artifacts>
-                <section class="side-body" aria-label="Artifacts">{deferred(|parts| (parts.artifact_index)())}</section>
-            </Show>
+            <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
+                <ArtifactIndex />
+            </section>
             <Show when=move || chosen.get() == SideTab::Data>
                 {deferred(|parts| (parts.data_tab)())}
             </Show>

@@ -51,6 +51,7 @@ pub struct Model {
     transport: Transport,
 }
 
+#[derive(Clone)]
 pub struct ToolSpec {
     pub name: &'static str,
     pub description: &'static str,

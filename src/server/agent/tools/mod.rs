@@ -163,7 +163,16 @@ pub fn unknown(name: &str) -> AppError {
 
 /// What a model is offered. The schema of a query is long.
 pub fn specs(queries: bool) -> Vec<ToolSpec> {
-    TOOLS.iter().filter(|tool| queries || tool.name != dataset::QUERY.name).map(|tool| tool.spec(queries)).collect()
+    static SPECS: LazyLock<[Vec<ToolSpec>; 2]> = LazyLock::new(|| {
+        [false, true].map(|queries| {
+            TOOLS
+                .iter()
+                .filter(|tool| queries || tool.name != dataset::QUERY.name)
+                .map(|tool| tool.spec(queries))
+                .collect()
+        })
+    });
+    SPECS[usize::from(queries)].clone()
 }
 
 /// About how much of a prompt that takes.
