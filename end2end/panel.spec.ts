@@ -161,3 +161,13 @@ test("an unsaved edit outlasts the browser's Back, and Edit resumes it", async (
   await button(ui.panel, "Save version").click();
   await expect(ui.panel.getByRole("code")).toHaveText("rate = 2");
 });
+
+test("the lines of a long listing are numbered to its end", async ({ page, context, ui, api }) => {
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "Long", { content: `${"line\n".repeat(176)}last\n` });
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await ui.panel.getByText("last", { exact: true }).scrollIntoViewIfNeeded();
+  // Only the browser's own snapshot has the text that a counter makes.
+  const session = await context.newCDPSession(page);
+  await expect.poll(async () => (await session.send("DOMSnapshot.captureSnapshot", { computedStyles: [] })).strings).toContain("177");
+});

@@ -223,7 +223,7 @@ impl Postgres {
             let mut child = (self.command("postgres").arg("-D").arg(folder))
                 .arg(format!("--unix_socket_directories=\"{}\"", sockets.path().display()))
                 .args(["--listen_addresses=", "--port=5432", "--shared_buffers=32MB", "--max_connections=30"])
-                .arg("--max_logical_replication_workers=0")
+                .args(["--max_logical_replication_workers=0", "--default_toast_compression=lz4"])
                 // Statements and their errors would put users' text in the log.
                 .args(["--log_min_error_statement=panic", "--log_error_verbosity=terse"])
                 .stdout(Stdio::null())

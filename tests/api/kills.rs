@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
 use crate::archives::path;
-use crate::harness::{Client, Event, Events, Part, TestApp, call, eventually, family, named, text, text_of};
+use crate::harness::{Answer, Client, Event, Events, Part, TestApp, call, eventually, family, named, text, text_of};
 
 /// Each finds what is half made.
 const FLAWS: [&str; 9] = [
@@ -151,9 +151,12 @@ async fn nothing_acknowledged_is_lost_and_nothing_is_half_made() {
         if nth % 3 == 0 {
             app.restart(Signal::SIGKILL, &mut user);
         }
+        // A turn whose request was cut short may still be about to start, which only the metrics tell.
         let is_still = async || {
+            let metrics = Answer::to(user.request_at(Method::GET, "/metrics")).await;
             let (chat, import) = (user.get(&thread).await, user.get("/import").await);
-            chat.status == 200
+            metrics.text.contains("tandem_running_turns 0")
+                && chat.status == 200
                 && !chat.text.contains("\"running\"")
                 && import.status == 200
                 && import.ok()["running"] == false

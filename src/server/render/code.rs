@@ -90,12 +90,14 @@ pub fn highlight(code: &str, tag: &str) -> String {
 
 /// A whole file. The stylesheet numbers its lines, so that the numbers are never copied.
 pub fn listing(code: &str, tag: &str) -> String {
-    let lines: Vec<_> =
-        highlighted_lines(code, tag).map(|line| format!("<span class=\"line\">{line}</span>")).collect();
-    let run = |(nth, run): (usize, &[String])| {
-        format!("<span class=\"lines\" style=\"counter-reset: line {}\">{}</span>", nth * RUN_LINES, run.concat())
+    // Each run starts the count anew, on its first line: a counter does not reach into such a run.
+    let line = |(nth, line): (usize, String)| match nth % RUN_LINES {
+        0 => format!("<span class=\"line\" style=\"counter-reset: line {nth}\">{line}</span>"),
+        _ => format!("<span class=\"line\">{line}</span>"),
     };
-    let lines: String = lines.chunks(RUN_LINES).enumerate().map(run).collect();
+    let lines: Vec<_> = highlighted_lines(code, tag).enumerate().map(line).collect();
+    let lines: String =
+        lines.chunks(RUN_LINES).map(|run| format!("<span class=\"lines\">{}</span>", run.concat())).collect();
     format!("<pre class=\"listing\" tabindex=\"0\"><code>{lines}</code></pre>")
 }
 

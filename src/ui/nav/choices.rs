@@ -17,6 +17,8 @@ use crate::ui::tasks::Tasks;
 use crate::ui::widgets::Icon;
 use crate::ui::workspace::{Pane, Workspace};
 
+/// Few, so that chats are in sight below them.
+const MOST_ACTIONS: usize = 4;
 const MOST_CHATS: usize = 6;
 const PAUSE: Duration = Duration::from_millis(120);
 
@@ -52,16 +54,16 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
     let anywhere = [
         (icons::LuSquarePen, "New chat", visit("/")),
         (icons::LuShapes, "All artifacts", visit("/artifacts")),
-        (icons::LuStar, "Library", visit("/library")),
         (icons::LuSettings, "Settings", visit("/settings")),
-        (icons::LuSunMoon, "Switch theme", Action::Theme),
         (icons::LuKeyboard, "Keyboard shortcuts", Action::Shortcuts),
+        (icons::LuStar, "Library", visit("/library")),
+        (icons::LuSunMoon, "Switch theme", Action::Theme),
         (icons::LuCompass, "Open the example", Action::Example),
     ];
     let fits = |name: &str| query.split_whitespace().all(|word| name.to_lowercase().contains(&word.to_lowercase()));
     let all = anywhere.into_iter().chain(of_chat.into_iter().filter(|_| in_chat));
     let choice = |(icon, name, action): (_, &str, _)| Choice { icon, name: name.into(), hint: "Action", action };
-    all.filter(|(_, name, _)| fits(name)).map(choice).collect()
+    all.filter(|(_, name, _)| fits(name)).take(MOST_ACTIONS).map(choice).collect()
 }
 
 async fn search(query: String) -> AppResult<Vec<Choice>> {

@@ -14,7 +14,7 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
     (
         "Anywhere",
         &[
-            ("Find a chat, an artifact or an action", "Mod K"),
+            ("Open the command palette", "Mod K"),
             ("Start a chat", "Mod Shift O"),
             ("Show this list", "Mod /"),
             ("Close a dialog or an artifact", "Esc"),
