@@ -3,7 +3,7 @@
 use super::agent::catalogue;
 use super::store::{Tx, artifact_list, artifacts, branches, briefs, datasets, documents, messages, threads};
 use super::{Caller, render};
-use crate::domain::artifact::{ArtifactFilter, ArtifactView, GalleryItem, Pick};
+use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactView, GalleryItem, Pick};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::opening::Opening;
@@ -65,10 +65,11 @@ pub async fn gallery(mut tx: Tx, filter: &ArtifactFilter, thumbnails: bool) -> A
         to_draw.push(if thumbnails { artifacts::find(&mut tx, Pick::latest(summary.id)).await? } else { None });
     }
     drop(tx);
-    let draw = async |(summary, artifact): (_, Option<_>)| {
-        let thumbnail = futures::future::OptionFuture::from(artifact.map(render::thumbnail)).await.transpose()?;
-        AppResult::Ok(GalleryItem { summary, thumbnail })
-    };
-    let items = futures::future::try_join_all(page.items.into_iter().zip(to_draw).map(draw)).await?;
-    Ok(Page { items, next: page.next })
+    let thumbnails = futures::future::try_join_all(to_draw.into_iter().map(thumbnail)).await?;
+    let items = page.items.into_iter().zip(thumbnails).map(|(summary, thumbnail)| GalleryItem { summary, thumbnail });
+    Ok(Page { items: items.collect(), next: page.next })
+}
+
+async fn thumbnail(artifact: Option<Artifact>) -> AppResult<Option<String>> {
+    futures::future::OptionFuture::from(artifact.map(render::thumbnail)).await.transpose()
 }
