@@ -85,7 +85,7 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
     }
     let bundles: [(&[&str], _, _); 4] = [
         (&["js/boot.ts"], "iife", ""),
-        (&["js/editor.ts", "js/preview.ts"], "esm", ""),
+        (&["js/prose-editor.ts", "js/code-editor.ts", "js/preview.ts"], "esm", ""),
         (&["style/app.css"], "esm", ""),
         (&["js/frame/entries/*"], "iife", "frame"),
     ];

@@ -72,7 +72,7 @@ tour("the workspace, its menus and its dialogs pass axe", "wide and light", asyn
   await button(ui.document, "Share the document").click();
   await auditOpened(button(page, "Create link"), "share dialog", button(page, "Copy link"));
 
-  await showPane(page, "Brief");
+  await showPane(page, "Details");
   await audit(page, "brief", ui.brief);
   await ui.showInSide("History");
   await audit(page, "history tab", ui.side.getByRole("list", { name: "Timeline" }));

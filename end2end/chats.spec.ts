@@ -35,6 +35,23 @@ test("a chat is started, named by its first message, renamed and deleted", async
   await expect(listed(ui)).toHaveText(["Plan a trip"]);
 });
 
+test("focus stays in the list when a row is renamed or deleted, and a branch is marked", async ({ page, ui, api }) => {
+  const first = await api.createChat("First");
+  await api.createChat("Second");
+  await expect(await page.request.post(`/api/app/threads/${first}/branch`, { data: { turn_index: 0 } })).toBeOK();
+  await ui.open("/");
+  await ui.openDrawer();
+  await expect(listed(ui).filter({ has: page.locator("a > .icon") })).toHaveText(["First (branch)"]);
+
+  await button(ui.drawer, "Rename Second").press("Enter");
+  await ui.drawer.getByRole("textbox", { name: "Chat name" }).fill("Middle");
+  await page.keyboard.press("Enter");
+  await expect(link(ui.drawer, "Middle")).toBeFocused();
+  await button(ui.drawer, "Delete Middle").press("Enter");
+  await ui.confirm("Delete this chat?", "Delete");
+  await expect(link(ui.drawer, "First")).toBeFocused();
+});
+
 test("chats are found by their title and by their text", async ({ ui, api, model }) => {
   model.reply("Try the funicular.");
   await api.turn(await api.createChat("Lisbon"), "What is there to do?");

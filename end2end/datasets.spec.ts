@@ -204,7 +204,7 @@ test("the builder makes a chart and a table with no model", async ({ ui, model }
 test("on a phone, the Data tab and the builder fit the screen", async ({ page, ui }) => {
   await page.setViewportSize({ width: 360, height: 700 });
   await ui.open("/");
-  await button(page.getByRole("navigation", { name: "Panes" }), "Brief").click();
+  await button(page.getByRole("navigation", { name: "Panes" }), "Details").click();
   await ui.showInSide("Data");
   await pick(ui, file("orders.csv", ORDERS));
   await button(ui.data, "Make a chart").click();

@@ -112,3 +112,13 @@ test("Design mode asks for one page, and shows it at each device's width", async
   await button(ui.panel, "Source").click();
   await expect(ui.panel.getByRole("code")).toContainText("<h1>Fresh daily</h1>");
 });
+
+test("a card takes its artifact's new name", async ({ page, ui, model }) => {
+  model.reply(fence("python rates.py", python("rate")));
+  await ui.open("/");
+  await ui.ask("Write it");
+  await button(ui.panelTitle, "rates.py").click();
+  await ui.panel.getByRole("textbox", { name: "Artifact title" }).fill("tariffs.py");
+  await page.keyboard.press("Enter");
+  await liveAndReloaded(ui, () => expect(ui.card(/lines/)).toContainText("tariffs.py"));
+});

@@ -22,6 +22,29 @@ test("an unsent message survives a reload, in its own chat alone", async ({ page
   await expect(ui.composer).toHaveValue("");
 });
 
+test("a message that was sent as the page was left does not come back as unsent", async ({ page, ui, api, model }) => {
+  const chat = await api.createChat();
+  const answer = gate();
+  await ui.open(`/c/${chat}`);
+  await page.route("**/send_message", async (route) => {
+    await route.fetch();
+    await answer.pass();
+  });
+  model.reply("Heard.");
+  await ui.composer.fill("On its way");
+  await ui.composer.press("Enter");
+  await answer.reached;
+  await ui.composer.pressSequentially(" And more");
+  await ui.reload();
+  await expect(ui.questions).toHaveText(["On its way"]);
+  await expect(ui.composer).toHaveValue("And more");
+
+  await ui.composer.fill("On its way");
+  await ui.reload();
+  await expect(ui.composer).toHaveValue("On its way");
+  answer.release();
+});
+
 test("a tab that is open across an upgrade reloads with its typing", async ({ page, ui, api, app, browserConsole }) => {
   browserConsole.allowServerAway();
   const chat = await api.createChat();
@@ -56,7 +79,7 @@ test("a message that finds the server full stays in the composer", async ({ cont
   first.release();
 });
 
-test("a chat opens without the second wasm file, and says so if that cannot be had", async ({ page, ui, api, browserConsole }) => {
+test("a chat opens without the second wasm file, and says so if that cannot be had", { tag: "@bundle" }, async ({ page, ui, api, browserConsole }) => {
   browserConsole.allow(/split_rest|fetch/);
   let asked = 0;
   await page.route("**/split_rest.wasm", (route) => (asked++, route.abort()));

@@ -118,7 +118,7 @@ test("at 200% and 400% zoom nothing is cut off, and the work keeps some room", a
   await expectToFit(ui.document.locator(".editor"));
   await openArtifact(page, ui, "Totals");
   await expectToFit(ui.panel.getByRole("group", { name: "Rows" }));
-  await showPane(page, "Brief");
+  await showPane(page, "Details");
   await ui.showInSide("Brief");
   await expectToFit(ui.brief);
   for (const path of ["/artifacts", "/settings", `/history/${chat}`]) {

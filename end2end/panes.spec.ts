@@ -25,7 +25,7 @@ test("panes resize by pointer and by keys, and keep their widths", async ({ page
 
 test("panes collapse, but never both the chat and the canvas", async ({ page, ui }) => {
   await ui.open("/");
-  await button(page, "Brief pane").click();
+  await button(page, "Details pane").click();
   await expect(ui.side).toBeHidden();
   await button(page, "Chat pane").click();
   await expect(ui.chat).toBeHidden();
@@ -34,7 +34,7 @@ test("panes collapse, but never both the chat and the canvas", async ({ page, ui
   await button(page, "Canvas pane").click();
   await expect(ui.canvas).toBeHidden();
   await expectWidth(ui.chat, 1440);
-  await button(page, "Brief pane").click();
+  await button(page, "Details pane").click();
   await expect(ui.side).toBeVisible();
 });
 
@@ -89,7 +89,7 @@ test.describe("on a phone", () => {
     await expect(ui.chat).toBeHidden();
     await expectToFit(page);
 
-    await tab("Brief").tap();
+    await tab("Details").tap();
     await expect(ui.brief.getByRole("textbox", { name: "Objective" })).toBeInViewport({ ratio: 1 });
     await expectToFit(page);
     await ui.showInSide("Artifacts");

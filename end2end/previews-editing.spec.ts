@@ -1,5 +1,5 @@
 // Working on a preview: pointing at it, editing it live, and getting out of a loop.
-import { COUNTER, expect, htmlPage, test, toolCall } from "./support/preview";
+import { COUNTER, expect, gate, htmlPage, test, toolCall } from "./support/preview";
 import { button, link } from "./support/screen";
 
 test("pointing at the second of two equal elements sends its source, and changes only it", async ({ page, ui, model, preview }) => {
@@ -127,4 +127,29 @@ test.describe("a loop that cannot be ended from within", () => {
     await expect(ui.panel.locator("iframe")).toHaveCount(0);
     await expect(preview.button("Run again")).toBeVisible();
   });
+});
+
+test("code is coloured while it is edited, and a page's long lines wrap beside its preview", async ({ ui, api, preview }) => {
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  const colour = (text: string) => editor.getByText(text, { exact: true }).first().evaluate((token) => getComputedStyle(token).color);
+  await preview.show("html", `<p>${"A long line. ".repeat(30)}</p><script>const one = "text";</script>`);
+  await preview.button("Edit").click();
+  const [keyword, string] = [await colour("const"), await colour('"text"')];
+  expect(new Set([keyword, string, await colour("p")]).size).toBe(3);
+  await expect(editor.getByText("const")).toBeInViewport();
+
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "code", "a.py", { content: 'def a():\n    return "text"\n', language: "python" })}`);
+  await preview.button("Edit").click();
+  expect([await colour("def"), await colour('"text"')]).toEqual([keyword, string]);
+});
+
+test("a preview is busy until its page has loaded", async ({ page, ui, preview }) => {
+  const frame = gate();
+  await page.route("**/storage", (route) => frame.pass().then(() => route.continue()));
+  await preview.show("html", "<h1>Here</h1>");
+  await expect(ui.panel.locator("[aria-busy=true]")).toBeVisible();
+  frame.release();
+  await expect(preview.frame.getByRole("heading")).toHaveText("Here");
+  await expect(ui.panel.locator("[aria-busy=true]")).toHaveCount(0);
 });

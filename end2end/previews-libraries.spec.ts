@@ -125,12 +125,12 @@ test("a component's missing import is named, at its line", async ({ preview }) =
   await expect(preview.entries).toHaveText([/framer-motion is not available.*line 2$/]);
 });
 
-test("the app loads no library, and a page only those that it asks for", async ({ page, ui, api, preview }) => {
+test("the app loads no library, and a page only those that it asks for", { tag: "@bundle" }, async ({ page, ui, api, preview }) => {
   const loaded = () => performance.getEntriesByType("resource").map(({ name }) => name.replace(/^.*\/assets\/\w+\//, ""));
   await ui.open(`/c/${await api.createChatWith("Some text")}`);
   await expect(ui.editor).toBeVisible();
   const scripts = async () => (await page.evaluate(loaded)).filter((file) => /\.(js|css)$/.test(file)).sort();
-  expect(await scripts()).toEqual(["app.css", "boot.js", "editor.js", "split.js", "tandem.js"]);
+  expect(await scripts()).toEqual(["app.css", "boot.js", "prose-editor.js", "split.js", "tandem.js"]);
 
   await preview.show("html", USES["D3 from its own host"]);
   expect((await preview.frame.getByText("Ready").evaluate(loaded)).sort()).toEqual(["frame/compiler.js", "frame/d3.js", "frame/runtime.js"]);

@@ -108,19 +108,25 @@ draw();
     await reader.goto(url);
     await expect(frame.getByRole("heading")).toHaveText("Tally 0");
     await button(frame, "Add").click();
-    await button(reader, /^Console/).click();
-    await expect(reader.getByText("1 KB of 1 MB stored")).toBeVisible();
+    await expect(frame.getByRole("heading")).toHaveText("Tally 1");
+    await expect(button(reader, /^Console/)).toBeHidden();
     await button(reader, "Reload the preview").click();
     await button(frame, "Add").click();
     await expect(frame.getByRole("heading")).toHaveText("Tally 2");
-    await button(reader, "Reset storage").click();
-    await button(frame, "Add").click();
-    await expect(frame.getByRole("heading")).toHaveText("Tally 1");
     await reader.reload();
     await expect(frame.getByRole("heading")).toHaveText("Tally 0");
     expect(requests.filter(toApi)).toEqual([]);
   }
   expect((await (await page.request.get(storage)).json()).items).toEqual({ tally: "41" });
+});
+
+test("a reader gets the console when the page fails", async ({ page, ui, api, visitor }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "html", "Broken", { content: "<p>Hi</p><script>oops()</script>" })}`);
+  await visitor.goto(await createLink(page, button(ui.panel, "Share")));
+  await expect(visitor.getByRole("log")).toContainText("oops is not defined");
+  await button(visitor, /^Console/).click();
+  await expect(visitor.getByRole("log")).toBeHidden();
 });
 
 test("Settings lists the links, and one that is revoked stops working", async ({ page, ui, api, visitor, browserConsole }) => {

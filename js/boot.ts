@@ -4,6 +4,7 @@ import type { Editor, EditorOptions } from "./editor";
 import { readAttachment, readText, upload } from "./files";
 import { patch } from "./patch";
 import { definePreview } from "./preview/element";
+import { keepFocusInLists } from "./row-focus";
 import { watchForUpgrade } from "./upgrade";
 
 declare global {
@@ -45,7 +46,8 @@ function applyAppearance(root: HTMLElement): void {
 }
 
 async function mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor> {
-  const { mount } = (await import(new URL("editor.js", src).href)) as typeof import("./editor");
+  const file = options.language ? "code-editor.js" : "prose-editor.js";
+  const { mount } = (await import(new URL(file, src).href)) as typeof import("./code-editor");
   return mount(parent, options, nonce ?? "");
 }
 
@@ -93,6 +95,7 @@ function selectionIn(element: Element): string {
 }
 
 applyAppearance(document.documentElement);
+keepFocusInLists();
 // The page to print has no wasm, and its policy allows no inline script.
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
 customElements.define("tandem-chart", ChartElement);

@@ -1,7 +1,8 @@
 // Sets a line of Arabic, Hebrew or another such script from right to left.
 import { syntaxTree } from "@codemirror/language";
 import type { EditorState, Line, Range } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { decorated } from "./decorated";
 import { isVerbatim } from "./embeds";
 
 // Not `dir="auto"`, which would go by the x of a ticked task, or by a review mark's buttons.
@@ -28,15 +29,4 @@ function decorate({ state, viewport }: EditorView): DecorationSet {
   return Decoration.set(ranges);
 }
 
-export const lineDirections = [
-  EditorView.perLineTextDirection.of(true),
-  ViewPlugin.define(
-    (view) => ({
-      decorations: decorate(view),
-      update({ docChanged, viewportChanged, state, startState }: ViewUpdate) {
-        if (docChanged || viewportChanged || syntaxTree(state) !== syntaxTree(startState)) this.decorations = decorate(view);
-      },
-    }),
-    { decorations: (plugin) => plugin.decorations },
-  ),
-];
+export const lineDirections = [EditorView.perLineTextDirection.of(true), decorated(decorate)];

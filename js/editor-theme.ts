@@ -48,15 +48,28 @@ export const proseTheme = [
   }),
 ];
 
-export const codeTheme = EditorView.theme({
-  ".cm-scroller": { fontFamily: "var(--font-mono)", fontSize: "var(--text-code)", lineHeight: "1.6" },
-  ".cm-content": { padding: "0.75rem 0" },
-  // The text sits where a read-only listing has it, so that Edit does not move it.
-  ".cm-line": { padding: "0 1rem 0 0" },
-  ".cm-gutters": { color: "var(--code-comment)", backgroundColor: "var(--surface)" },
-  ".cm-gutters.cm-gutters-before": { border: "none" },
-  ".cm-lineNumbers .cm-gutterElement": { minWidth: "7.5ch", padding: "0 2.5ch 0 0" },
-});
+const codeStyle = HighlightStyle.define([
+  { tag: [tags.comment, tags.meta], color: "var(--code-comment)" },
+  { tag: [tags.string, tags.regexp], color: "var(--code-string)" },
+  { tag: [tags.literal, tags.atom, tags.bool, tags.null, tags.attributeName], color: "var(--code-constant)" },
+  { tag: tags.keyword, color: "var(--code-keyword)" },
+  { tag: tags.tagName, color: "var(--code-tag)" },
+  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], color: "var(--code-function)" },
+  { tag: [tags.typeName, tags.className], color: "var(--code-type)" },
+]);
+
+export const codeTheme = [
+  syntaxHighlighting(codeStyle),
+  EditorView.theme({
+    ".cm-scroller": { fontFamily: "var(--font-mono)", fontSize: "var(--text-code)", lineHeight: "1.6" },
+    ".cm-content": { padding: "0.75rem 0" },
+    // The text sits where a read-only listing has it, so that Edit does not move it.
+    ".cm-line": { padding: "0 1rem 0 0" },
+    ".cm-gutters": { color: "var(--code-comment)", backgroundColor: "var(--surface)" },
+    ".cm-gutters.cm-gutters-before": { border: "none" },
+    ".cm-lineNumbers .cm-gutterElement": { minWidth: "7.5ch", padding: "0 2.5ch 0 0" },
+  }),
+];
 
 const tint = (colour: string, percent: number) => `color-mix(in srgb, var(${colour}) ${percent}%, transparent)`;
 

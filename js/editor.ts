@@ -1,23 +1,13 @@
 // The CodeMirror editor, behind the few methods that the Rust UI needs.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
-import {
-  deleteMarkupBackward,
-  insertNewlineContinueMarkupCommand,
-  markdownLanguage,
-  pasteURLAsLink,
-} from "@codemirror/lang-markdown";
-import { forceParsing, Language } from "@codemirror/language";
-import { Annotation, type Extension, Prec, Transaction } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import type { MarkdownParser } from "@lezer/markdown";
+import { forceParsing } from "@codemirror/language";
+import { Annotation, type Extension, Transaction } from "@codemirror/state";
+import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { authors, setAuthors } from "./authors";
-import { formatKeymap, runCommand } from "./commands";
-import { lineDirections } from "./direction";
-import { baseTheme, codeTheme, findTheme, marksTheme, proseTheme } from "./editor-theme";
-import { type Draw, drawEmbeds, embeds, insertBlock } from "./embeds";
+import { runCommand } from "./commands";
+import { baseTheme, findTheme, marksTheme } from "./editor-theme";
+import { type Draw, drawEmbeds, insertBlock } from "./embeds";
 import { find } from "./find";
-import { markdownBlocks } from "./markdown-blocks";
-import { pasteAsMarkdown } from "./paste";
 import { review, setChanges } from "./review";
 import { smallChanges } from "./small-changes";
 import { clamp } from "./spans";
@@ -27,8 +17,8 @@ export interface EditorOptions {
   /** The text box's accessible name. */
   label: string;
   placeholder: string;
-  /** Wrapped markdown when true; plain text with line numbers when false. */
-  prose: boolean;
+  /** That of code, which has line numbers. Without one the text is markdown. */
+  language?: string;
   /** Called after each change by the user, and never for `replace`. */
   onChange: () => void;
   /** Called when the selection moves or its text changes. `text` is empty for a cursor. */
@@ -63,40 +53,7 @@ export interface Editor {
 
 const fromOutside = Annotation.define<true>();
 
-// Every key parses its whole paragraph again, so a pasted log with no blank lines is cut into several.
-const LONGEST_PARAGRAPH = 20_000;
-const parser = (markdownLanguage.parser as MarkdownParser).configure({
-  parseBlock: [{ name: "LongParagraph", endLeaf: (_, __, leaf) => leaf.content.length > LONGEST_PARAGRAPH }],
-});
-
-// Put together by hand because `markdown()` brings the HTML, CSS and JavaScript parsers with it.
-const prose: Extension = [
-  new Language(markdownLanguage.data, parser, [], "markdown"),
-  Prec.high(
-    keymap.of([
-      // Enter on an empty item always leaves the list, as it does in a word processor.
-      { key: "Enter", run: insertNewlineContinueMarkupCommand({ nonTightLists: false }) },
-      { key: "Backspace", run: deleteMarkupBackward },
-    ]),
-  ),
-  Prec.high(formatKeymap),
-  pasteURLAsLink,
-  pasteAsMarkdown,
-  markdownBlocks,
-  lineDirections,
-  embeds,
-  EditorView.lineWrapping,
-  EditorView.contentAttributes.of({
-    spellcheck: "true",
-    autocorrect: "on",
-    autocapitalize: "sentences",
-  }),
-  proseTheme,
-];
-
-const code: Extension = [lineNumbers(), codeTheme];
-
-export function mount(parent: HTMLElement, options: EditorOptions, nonce: string): Editor {
+export function mountWith(mode: Extension, parent: HTMLElement, options: EditorOptions, nonce: string): Editor {
   const view = new EditorView({
     parent,
     doc: options.text,
@@ -109,7 +66,7 @@ export function mount(parent: HTMLElement, options: EditorOptions, nonce: string
       // Ahead of the default keys, so that Escape closes the panel first.
       find,
       keymap.of([...defaultKeymap, ...historyKeymap]),
-      options.prose ? prose : code,
+      mode,
       review(options.onReview),
       authors,
       [baseTheme, marksTheme, findTheme],
@@ -123,7 +80,7 @@ export function mount(parent: HTMLElement, options: EditorOptions, nonce: string
     ],
   });
   // On a busy machine the first parse runs out of time, and lists would not continue at first.
-  if (options.prose) forceParsing(view, view.viewport.to, 250);
+  forceParsing(view, view.viewport.to, 250);
 
   return {
     text: () => view.state.doc.toString(),

@@ -1,7 +1,8 @@
 // Gives the lines of code blocks, quotes and tables a class, which highlighting alone cannot.
 import { syntaxTree } from "@codemirror/language";
 import type { Range } from "@codemirror/state";
-import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { Decoration, type DecorationSet, type EditorView } from "@codemirror/view";
+import { decorated } from "./decorated";
 
 const codeLine = Decoration.line({ class: "cm-code-line", attributes: { spellcheck: "false" } });
 const lineStyles = new Map([
@@ -30,12 +31,4 @@ function decorate({ state, viewport }: EditorView): DecorationSet {
   return Decoration.set(ranges, true);
 }
 
-export const markdownBlocks = ViewPlugin.define(
-  (view) => ({
-    decorations: decorate(view),
-    update({ docChanged, viewportChanged, state, startState }: ViewUpdate) {
-      if (docChanged || viewportChanged || syntaxTree(state) !== syntaxTree(startState)) this.decorations = decorate(view);
-    },
-  }),
-  { decorations: (plugin) => plugin.decorations },
-);
+export const markdownBlocks = decorated(decorate);

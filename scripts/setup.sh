@@ -1,4 +1,4 @@
-# Sourced by scripts/run and scripts/test: each `need_*` function installs one thing if it is missing.
+# Sourced by the other scripts: each `need_*` function installs one thing if it is missing.
 # shellcheck shell=bash
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/tandem
@@ -114,4 +114,21 @@ need_postgres() {
 need_chromium() {
   [[ -n ${CHROMIUM:-} ]] || have chromium || have chromium-browser ||
     apt_install "Chromium (or set CHROMIUM to its path)" chromium
+}
+
+need_browser_tests() {
+  # Playwright needs a newer Node.js than the build does.
+  need_node 20
+  need_npm_packages
+  need_postgres
+  need_chromium
+}
+
+build_release() {
+  need_c_compiler
+  need_rust
+  need_node 18
+  say "Building Tandem (the first build takes about 20 minutes on two cores)"
+  # In a subshell, so that the caller's relative paths keep their meaning.
+  (cd "$root" && cargo build --release --locked)
 }

@@ -9,6 +9,10 @@ use tandem::{Maintenance, Settings};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+/// `cargo install --git` builds without `erase_components`, and a chat page then needs more than the
+/// usual 2 MB. Only what is used takes memory.
+const STACK_BYTES: usize = 16 << 20;
+
 const EXAMPLES: &str = "Examples:
   tandem                                          start on this machine, with a private Postgres
   tandem --provider ollama --model llama3.2       the same, with a local model
@@ -33,15 +37,17 @@ enum Command {
     Maintain(Maintenance),
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command {
-        Some(Command::Maintain(command)) => command.run().await.map(|said| println!("{said}")),
-        Some(Command::Serve(settings)) => tandem::serve(*settings).await,
-        None => tandem::serve(cli.settings).await,
-    };
-    match outcome {
+fn run(cli: Cli) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    match cli.command {
+        Some(Command::Maintain(command)) => runtime.block_on(command.run()).map(|said| println!("{said}")),
+        Some(Command::Serve(settings)) => runtime.block_on(tandem::serve(*settings)),
+        None => runtime.block_on(tandem::serve(cli.settings)),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("tandem: {error:#}");

@@ -63,13 +63,13 @@ export async function addOtherKinds(api: Api, chat: string): Promise<Record<stri
 }
 
 /** Goes to a pane where the screen shows one at a time. */
-export async function showPane(page: Page, name: "Chat" | "Canvas" | "Brief"): Promise<void> {
+export async function showPane(page: Page, name: "Chat" | "Canvas" | "Details"): Promise<void> {
   const tabs = page.getByRole("navigation", { name: "Panes" });
   if (await tabs.isVisible()) await button(tabs, new RegExp(`^${name}`)).click();
 }
 
 export async function openArtifact(page: Page, ui: Screen, name: string): Promise<void> {
-  await showPane(page, "Brief");
+  await showPane(page, "Details");
   await ui.showInSide("Artifacts");
   await button(ui.index, new RegExp(`^${name} `)).click();
   await button(ui.panelTitle, name).waitFor();

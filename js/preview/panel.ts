@@ -93,6 +93,7 @@ export class Panel implements Preview {
     this.#run?.stop();
     this.#clear();
     this.#halt.hidden = true;
+    this.#stage.ariaBusy = "true";
     this.#stop.disabled = false;
     this.#run = new Run(this.#stage, this.#subject, answers, {
       hear: (message) => this.#hear(message),
@@ -117,6 +118,7 @@ export class Panel implements Preview {
     this.#assistant?.setPicking(false);
     this.#halt.replaceChildren(icon(CirclePause), element("p", "", HALTS[why]), button("button", () => this.#start(), "Run again"));
     this.#halt.hidden = false;
+    this.#stage.ariaBusy = null;
     this.#stop.disabled = true;
     if (isPicture(this.#subject)) for (const download of this.#downloads) download.disabled = true;
   }
@@ -127,6 +129,7 @@ export class Panel implements Preview {
         if (this.#console.add(message.level, message.text, message.line)) this.#assistant?.report(this.#console.problems);
         return;
       case "loaded":
+        this.#stage.ariaBusy = null;
         for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
         return this.#console.closeIfUnasked();
       case "ready":

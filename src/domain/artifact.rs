@@ -65,8 +65,7 @@ impl Artifact {
         }
     }
 
-    /// The next version, if it is to be the same.
-    /// A payload that names no language means the same one.
+    /// The next version. A payload that names no language means the same one.
     pub fn with_payload(self, mut payload: Value, title: Option<String>) -> Draft {
         if let (Some(fields), Some(language)) = (payload.as_object_mut(), self.payload.get("language")) {
             fields.entry("language").or_insert_with(|| language.clone());
@@ -74,6 +73,7 @@ impl Artifact {
         Draft { artifact_type: self.artifact_type, title: title.or(self.title), payload }
     }
 
+    /// The next version, if it is to be the same.
     pub fn into_draft(self) -> Draft {
         Draft { artifact_type: self.artifact_type, title: self.title, payload: self.payload }
     }
@@ -114,15 +114,17 @@ impl Draft {
         Self { artifact_type: kind.facts().artifact_type.into(), title: Some(title), payload: serde_json::json!(text) }
     }
 
-    pub fn checked(self) -> AppResult<Self> {
+    /// With the size of its payload.
+    pub fn checked(self) -> AppResult<(Self, usize)> {
         if self.artifact_type.trim().is_empty() || self.artifact_type.chars().count() > limits::TYPE_CHARS {
             return Err(AppError::Invalid(format!("artifact_type needs 1 to {} characters.", limits::TYPE_CHARS)));
         }
         if depth(&self.payload) > limits::PAYLOAD_DEPTH {
             return Err(AppError::Invalid(format!("A payload can nest at most {} levels.", limits::PAYLOAD_DEPTH)));
         }
-        limits::PAYLOAD.check(self.payload.to_string().len())?;
-        Ok(Self { title: limits::optional_title(self.title.as_deref())?, ..self })
+        let bytes = self.payload.to_string().len();
+        limits::PAYLOAD.check(bytes)?;
+        Ok((Self { title: limits::optional_title(self.title.as_deref())?, ..self }, bytes))
     }
 }
 

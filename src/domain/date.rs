@@ -3,6 +3,8 @@
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime};
 
 pub const DAY: f64 = 86_400.0;
+/// How the app writes a day.
+pub const WRITTEN: &str = "%-d %b %Y";
 const MONTHS: [&str; 12] = [
     "january",
     "february",

@@ -92,6 +92,10 @@ pub fn label(artifact_type: &str) -> &str {
     Kind::of(artifact_type).map_or(artifact_type, |kind| kind.facts().label)
 }
 
+pub fn icon_html(icon: icondata_core::Icon) -> String {
+    format!("<svg class=\"icon\" viewBox=\"0 0 24 24\" aria-hidden=\"true\">{}</svg>", icon.data)
+}
+
 pub fn icon(artifact_type: &str) -> Icon {
     Kind::of(artifact_type).map_or(icons::LuBraces, |kind| kind.facts().icon)
 }

@@ -104,6 +104,8 @@ pub struct Step {
     pub at: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artifact: Option<Pick>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wrote_document: bool,
     /// What a failed call had written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draft: Option<String>,

@@ -123,6 +123,20 @@ pub struct Preset {
     pub hosted: bool,
 }
 
+impl Preset {
+    pub fn spec(&self) -> ModelSpec {
+        // Nearly every hosted model takes this much, and few local ones are run with it.
+        let context_tokens = if self.hosted { 128_000 } else { DEFAULT_CONTEXT_TOKENS };
+        ModelSpec {
+            provider: self.provider,
+            base_url: self.base_url.into(),
+            images: self.hosted,
+            context_tokens,
+            ..ModelSpec::default()
+        }
+    }
+}
+
 pub static PRESETS: [Preset; 8] = {
     const fn preset(name: &'static str, provider: Provider, base_url: &'static str, hosted: bool) -> Preset {
         Preset { name, provider, base_url, hosted }

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use super::date;
 use super::ids::{ArtifactId, ShareId, ThreadId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,12 +46,12 @@ impl Share {
         let shows = match (self.version, self.artifact_id) {
             (None, _) => "Follows the latest".into(),
             (Some(version), Some(_)) => format!("Version {version}"),
-            (Some(_), None) => format!("As it was on {}", self.created_at.format("%-d %b %Y")),
+            (Some(_), None) => format!("As it was on {}", self.created_at.format(date::WRITTEN)),
         };
         match self.expires_at {
             None => shows,
             Some(end) if end <= now => format!("{shows} · expired"),
-            Some(end) => format!("{shows} · until {}", end.format("%-d %b %Y")),
+            Some(end) => format!("{shows} · until {}", end.format(date::WRITTEN)),
         }
     }
 }

@@ -5,6 +5,9 @@ use std::cmp::Ordering;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// Padding to more would show digits that are only an effect of binary fractions.
+const MOST_DECIMALS: usize = 7;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub columns: Vec<String>,
@@ -39,6 +42,22 @@ impl Table {
         self.rows.iter().all(|row| row[column].is_number() || row[column].is_null())
     }
 
+    pub fn formats(&self) -> Vec<Format> {
+        let format = |column| {
+            let is_numeric = self.is_numeric(column);
+            let mut cells = self.rows.iter().map(|row| &row[column]).filter(|cell| !cell.is_null());
+            let most = cells.try_fold(0, |most, cell| Some(decimals(cell)?.max(most)));
+            Format { is_numeric, decimals: most.filter(|most| *most <= MOST_DECIMALS) }
+        };
+        (0..self.columns.len()).map(format).collect()
+    }
+
+    /// Each row's cells, as they are read.
+    pub fn shown(&self) -> impl Iterator<Item = Vec<String>> {
+        let formats = self.formats();
+        self.rows.iter().map(move |row| row.iter().zip(&formats).map(|(cell, format)| format.show(cell)).collect())
+    }
+
     /// The rows that hold every word of `filter`, as indexes, sorted by a column and whether it descends.
     pub fn arranged(&self, filter: &str, sort: Option<(usize, bool)>) -> Vec<usize> {
         let filter = filter.to_lowercase();
@@ -60,13 +79,29 @@ pub fn text(cell: &Value) -> String {
     }
 }
 
-/// For reading: the long fraction of a computed number is cut to four decimals, or four digits that count.
-pub fn shown(cell: &Value) -> String {
-    let exact = text(cell);
-    // A shorter one is as someone typed it, such as a coordinate.
-    let Some(number) = cell.as_f64().filter(|number| number.fract() != 0.0 && exact.len() > 13) else { return exact };
-    let decimals = (3.0 - number.abs().log10().floor()).max(4.0) as usize;
-    Some(format!("{number:.decimals$}")).filter(|short| short.len() < exact.len()).unwrap_or(exact)
+/// How a column is set for reading.
+#[derive(Clone, Copy)]
+pub struct Format {
+    pub is_numeric: bool,
+    /// For every number in it, so that their points line up.
+    decimals: Option<usize>,
+}
+
+impl Format {
+    pub fn show(self, cell: &Value) -> String {
+        match (cell.as_f64(), self.decimals.or_else(|| decimals(cell))) {
+            (Some(number), Some(decimals)) if cell.is_f64() => format!("{number:.decimals$}"),
+            (Some(_), Some(decimals @ 1..)) => format!("{cell}.{}", "0".repeat(decimals)),
+            _ => text(cell),
+        }
+    }
+}
+
+/// As many as someone typed. The long fraction of a computed number gets two, or three digits that count.
+fn decimals(cell: &Value) -> Option<usize> {
+    let (size, exact) = (cell.as_f64()?.abs(), Some(text(cell)).filter(|exact| !exact.contains('e'))?);
+    let typed = exact.split_once('.').map_or(0, |(_, fraction)| fraction.trim_end_matches('0').len());
+    Some(if exact.len() > 13 { typed.min((2.0 - size.log10().floor()).max(2.0) as usize) } else { typed })
 }
 
 /// Numbers come before text, whose case does not count. Empty cells are last either way.
@@ -101,11 +136,19 @@ mod tests {
     }
 
     #[test]
-    fn only_a_long_fraction_is_rounded_for_reading() {
-        let cells = serde_json::json!([8.22903225806452, 0.000123456789012, -122.3320708, 12345678901234567_u64]);
-        assert_eq!(
-            [0, 1, 2, 3].map(|nth| shown(&cells[nth])),
-            ["8.2290", "0.0001235", "-122.3320708", "12345678901234567"]
-        );
+    fn a_column_has_one_count_of_decimals_and_only_long_fractions_are_rounded() {
+        for (cells, shown) in [
+            (json!([1226, 828.0, 1232.8, null]), vec!["1226.0", "828.0", "1232.8", ""]),
+            (json!([8.22903225806452, 15.5]), vec!["8.23", "15.50"]),
+            (json!([0.000123456789012, 1]), vec!["0.000123", "1.000000"]),
+            (json!([-122.3320708, 47.6]), vec!["-122.3320708", "47.6000000"]),
+            (json!([12345678901234567_u64, 0.5]), vec!["12345678901234567.0", "0.5"]),
+            (json!([2012, 2013]), vec!["2012", "2013"]),
+            (json!([1e-30, 2.5, 3]), vec!["1e-30", "2.5", "3"]),
+            (json!(["many", 8.22903225806452, 3]), vec!["many", "8.23", "3"]),
+        ] {
+            let rows = cells.as_array().unwrap().iter().map(|cell| vec![cell.clone()]).collect();
+            assert_eq!(Table { columns: vec!["n".into()], rows }.shown().flatten().collect::<Vec<_>>(), shown);
+        }
     }
 }

@@ -23,6 +23,10 @@ pub struct Thread {
     #[cfg_attr(feature = "ssr", sqlx(default))]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub latest_take: Option<ThreadId>,
+    /// In the list of chats: whether it was branched from another.
+    #[cfg_attr(feature = "ssr", sqlx(default))]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_branch: bool,
 }
 
 /// What to change; the rest stays.

@@ -1,9 +1,12 @@
 //! Looking back: the workspace at a point, who wrote what, and two branches side by side.
 
+use std::collections::HashMap;
+
 use super::store::{artifact_list, artifacts, branches, documents, revisions, threads, timeline};
 use super::{Caller, off_thread, render};
 use crate::domain::artifact::Pick;
 use crate::domain::branch::{Comparison, Side};
+use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::history::{Past, Point};
 use crate::domain::ids::ThreadId;
@@ -60,8 +63,9 @@ pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Compa
     for thread in threads {
         texts.push(documents::get(&mut tx, thread).await?.content);
     }
-    let mut pairs = Vec::new();
+    let (mut pairs, mut counterparts) = (Vec::new(), HashMap::new());
     for (ids, same) in artifact_list::paired(&mut tx, threads).await? {
+        counterparts.extend(ids[1].zip(ids[0]));
         let mut sides = [None, None];
         for (side, id) in sides.iter_mut().zip(ids) {
             let Some(id) = id else { continue };
@@ -73,6 +77,8 @@ pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Compa
         pairs.push(sides);
     }
     drop(tx);
-    let difference = off_thread(move || diff::pieces(&texts[0], &texts[1], CONTEXT_BYTES)).await?;
+    // Each branch embeds its own copy of an artifact, which is no difference in the text.
+    let difference =
+        off_thread(move || diff::pieces(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES)).await?;
     Ok(Comparison { difference, artifacts: pairs, family })
 }

@@ -10,7 +10,7 @@ use prometheus_client::registry::Registry;
 
 use super::store::users;
 use super::{Caller, internal};
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::message::Status;
 
 pub const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -18,7 +18,6 @@ pub const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; chars
 type Labels = Vec<(&'static str, String)>;
 
 pub struct Metrics {
-    pub connections: Gauge,
     requests: Family<Labels, Counter>,
     request_seconds: Histogram,
     turns: Family<Labels, Counter>,
@@ -28,7 +27,6 @@ pub struct Metrics {
 impl Metrics {
     pub fn new() -> Self {
         Self {
-            connections: Gauge::default(),
             requests: Family::default(),
             request_seconds: Histogram::new(exponential_buckets(0.001, 4.0, 8)),
             turns: Family::default(),
@@ -48,17 +46,19 @@ impl Metrics {
 }
 
 pub async fn text(caller: &Caller) -> AppResult<String> {
-    if !users::is_admin(&mut caller.begin().await?).await? {
-        return Err(AppError::Forbidden("Only the admin can read the metrics.".into()));
-    }
+    users::require_admin(&mut caller.begin().await?, "read the metrics").await?;
     let (app, mut registry) = (&caller.app, Registry::with_prefix("tandem"));
-    let Metrics { connections, requests, request_seconds, turns, reply_bytes } = &app.metrics;
-    registry.register("connections", "Open connections", connections.clone());
+    let Metrics { requests, request_seconds, turns, reply_bytes } = &app.metrics;
     registry.register("requests", "Requests answered", requests.clone());
     registry.register("request_seconds", "Time until an answer starts", request_seconds.clone());
     registry.register("turns", "Turns ended", turns.clone());
     registry.register("reply_bytes", "Text and reasoning of ended turns", reply_bytes.clone());
     for (name, help, now) in [
+        (
+            "connections",
+            "Open connections",
+            app.settings.capacity.max_connections - app.connections.available_permits(),
+        ),
         ("running_turns", "Turns that this node is running", app.agent.running()),
         ("database_connections_in_use", "Connections taken from the pool", app.db.connections_in_use()),
     ] {

@@ -36,7 +36,7 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::broadcast;
+use tokio::sync::{Semaphore, broadcast};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -62,6 +62,8 @@ pub struct App {
     imports: import::Imports,
     attempts: attempts::Attempts,
     metrics: metrics::Metrics,
+    /// A permit for each that may still be opened.
+    connections: Arc<Semaphore>,
 }
 
 impl App {
@@ -107,6 +109,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
             imports: import::Imports::default(),
             attempts: attempts::Attempts::default(),
             metrics: metrics::Metrics::new(),
+            connections: Arc::new(Semaphore::new(settings.capacity.max_connections.min(Semaphore::MAX_PERMITS))),
             settings,
         });
         // No other node can be on the private cluster.

@@ -53,9 +53,7 @@ pub async fn opening(
 
 pub async fn artifact(mut tx: Tx, pick: Pick) -> AppResult<ArtifactView> {
     let artifact = artifacts::get(&mut tx, pick).await?;
-    let versions = artifacts::versions(&mut tx, pick.id).await?;
-    drop(tx);
-    render::artifact_view(artifact, versions).await
+    render::artifact_view(tx, artifact).await
 }
 
 pub async fn gallery(mut tx: Tx, filter: &ArtifactFilter, thumbnails: bool) -> AppResult<Page<GalleryItem>> {

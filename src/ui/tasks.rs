@@ -2,6 +2,7 @@
 //! the page down, so its tasks end with it.
 
 use std::task::Poll;
+use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -26,6 +27,11 @@ impl Tasks {
         spawn_local(std::future::poll_fn(move |context| {
             if self.alive.is_disposed() { Poll::Ready(()) } else { task.as_mut().poll(context) }
         }));
+    }
+
+    /// Starts it once typing has paused: the next key is to end these tasks.
+    pub fn after_pause(self, task: impl Future<Output = ()> + 'static) {
+        set_timeout(move || self.spawn(task), Duration::from_millis(150));
     }
 
     /// Tells the user if it fails.

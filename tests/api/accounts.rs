@@ -4,7 +4,7 @@ use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Answer, PASSWORD, TestApp};
+use crate::harness::{Answer, Client, PASSWORD, TestApp};
 
 fn credentials(email: &str) -> Value {
     json!({"email": email, "password": PASSWORD})
@@ -124,4 +124,20 @@ async fn with_a_public_url_the_first_account_needs_the_printed_link() {
     sign_up(Some(link), "other.example.com", origin).await.refused(403, "host name");
     sign_up(Some(link), host, "http://tandem.example.com").await.refused(403, "another site");
     assert!(sign_up(Some(link), host, origin).await.header("set-cookie").ends_with("; Secure"));
+}
+
+#[tokio::test]
+async fn a_large_body_is_read_only_for_someone_who_is_signed_in() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let padded = |mut body: Value| {
+        body["padding"] = "x".repeat(100_000).into();
+        body
+    };
+    let wrong = json!({"email": "nobody@example.com", "password": "not the right one"});
+    for (path, body) in [("/api/app/login", wrong.clone()), ("/api/fn/sign_in", json!({"credentials": wrong}))] {
+        let send = |client: &Client| Answer::to(client.request_at(Method::POST, path).json(&padded(body.clone())));
+        send(&app.nobody()).await.refused(401, "Sign in");
+        send(&user).await.refused(401, "password");
+    }
 }

@@ -81,6 +81,18 @@ async fn a_branch_has_its_turns_own_copies_and_nothing_later() {
 }
 
 #[tokio::test]
+async fn an_embed_of_a_copied_artifact_is_no_difference_between_branches() {
+    let (_app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[1]]})).await;
+    user.save(&thread, "![Totals](artifact:1)", 0).await.ok();
+    let branch = branch(&user, &thread, 0).await;
+    assert_eq!(user.document(&branch).await["content"], "![Totals](artifact:2)");
+    let [thread, other] = [&thread, &branch].map(|path| path.trim_start_matches("/threads/"));
+    let compared = user.server_fn("compare_threads", json!({"thread": thread, "other": other})).await.ok();
+    assert_eq!(compared["difference"], json!([]));
+}
+
+#[tokio::test]
 async fn history_before_a_fork_outlives_the_parent_and_goes_with_the_last_branch() {
     let (app, user, thread) = chat().await;
     three_turns(&app, &user, &thread).await;

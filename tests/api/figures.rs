@@ -18,7 +18,8 @@ async fn a_chart_keeps_its_source_and_follows_a_newer_file_when_refreshed() {
     let (_app, user, thread) = chat().await;
     user.upload(&thread, "sales.csv", SALES).await.ok();
     let made = chart(&user, &thread).await;
-    assert!(made["summary"].as_str().unwrap().ends_with("from sales.csv: sum of Revenue by Region."), "{made}");
+    assert_eq!(made["summary"], "Created a bar chart titled 'Sales' with 2 data points.");
+    assert_eq!(made["data"]["source"], "from sales.csv: sum of Revenue by Region");
     let path = format!("/artifacts/{}", made["artifact_id"]);
     let refresh = async || user.post(&format!("{path}/refresh"), json!({})).await;
     assert_eq!(refresh().await.ok()["version"], 1);

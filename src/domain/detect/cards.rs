@@ -95,9 +95,9 @@ fn language_label(fence: &Fence) -> &str {
 
 fn button(attributes: &str, icon: icondata_core::Icon, name: &str, facts: &str) -> String {
     format!(
-        "<button type=\"button\" {attributes}><svg class=\"icon\" viewBox=\"0 0 24 24\" aria-hidden=\"true\">{}</svg>\
+        "<button type=\"button\" {attributes}>{}\
          <span class=\"card-text\"><span class=\"card-title\">{}</span> <span class=\"card-facts\">{}</span></span></button>\n",
-        icon.data,
+        kind::icon_html(icon),
         escape_html(name),
         escape_html(facts)
     )

@@ -106,7 +106,15 @@ pub fn pieces(old: &str, new: &str, context: usize) -> Vec<Piece> {
         let head = text.floor_char_boundary(if after_change { context } else { 0 });
         let tail = text.floor_char_boundary(text.len().saturating_sub(if before_change { context } else { 0 }));
         if tail > head + context {
-            pieces.extend([Piece::Same(text[..head].into()), Piece::Skipped, Piece::Same(text[tail..].into())]);
+            // At a line's end if there is one, and otherwise between words, with a sign.
+            let (before, after) = (&text[..head], &text[tail..]);
+            let before = (before.rsplit_once('\n').map(|(lines, _)| lines.into()))
+                .or_else(|| before.rsplit_once(' ').map(|(words, _)| format!("{words} …")))
+                .unwrap_or_else(|| before.into());
+            let after = (after.split_once('\n').map(|(_, lines)| lines.into()))
+                .or_else(|| after.split_once(' ').map(|(_, words)| format!("… {words}")))
+                .unwrap_or_else(|| after.into());
+            pieces.extend([Piece::Same(before), Piece::Skipped, Piece::Same(after)]);
         } else {
             pieces.push(Piece::Same(text.into()));
         }

@@ -39,7 +39,30 @@ pub fn after_agent(old: &str, pending: &[Pending], new: &str, revision: i32) -> 
         return Vec::new();
     }
     let change = |(id, undo): (i64, Splice)| Pending { id, from: undo.at, to: undo.end(), before: undo.insert };
-    (i64::from(revision) << 22..).zip(as_phrases(new, diff::splices(new, &accepted))).map(change).collect()
+    let seams = line_ends(old, pending, new);
+    let undos = as_phrases(new, diff::splices(new, &accepted)).into_iter().flat_map(|undo| cut_at(&seams, undo));
+    (i64::from(revision) << 22..).zip(undos).map(change).collect()
+}
+
+/// Where earlier changes that end with a line now end.
+fn line_ends(old: &str, pending: &[Pending], new: &str) -> Vec<usize> {
+    if pending.is_empty() {
+        return Vec::new();
+    }
+    let followed = follow(pending, &Mapping::of(&diff::splices(old, new)));
+    let ends = followed.chunk_by(|a, b| a.id == b.id).filter_map(|pieces| Some(pieces.last()?.to));
+    ends.filter(|at| new[..*at].ends_with('\n') || new[*at..].starts_with('\n')).collect()
+}
+
+/// Chapters that were added one after another can each be undone.
+fn cut_at(seams: &[usize], undo: Splice) -> Vec<Splice> {
+    if !undo.insert.is_empty() {
+        return vec![undo];
+    }
+    let inner = seams[seams.partition_point(|at| *at <= undo.at)..].iter().take_while(|at| **at < undo.end());
+    let mut bounds: Vec<_> = [undo.at].into_iter().chain(inner.copied()).chain([undo.end()]).collect();
+    bounds.dedup();
+    bounds.windows(2).map(|part| Splice::new(part[0]..part[1], "")).collect()
 }
 
 /// Changes with one word between them are one phrase, and undoing half of it would leave nonsense.
@@ -84,4 +107,17 @@ fn a_reworded_phrase_is_one_change() {
     let old = "It has a warm room. It has a cold hall.";
     let pending = after_agent(old, &[], "It has somewhere warm to sit. It has a bright hall.", 1);
     assert_eq!(pending.iter().map(|change| &*change.before).collect::<Vec<_>>(), ["a warm room", "cold"]);
+}
+
+#[test]
+fn each_addition_is_a_change_of_its_own() {
+    let (mut text, mut pending) = ("My preface.".to_owned(), Vec::new());
+    for (revision, chapter) in (1..).zip(["# One\n\nIt begins.", "# Two\n\nIt goes on.\n", "# Three\n\nIt ends."]) {
+        let longer = crate::domain::document::append(&text, chapter);
+        (pending, text) = (after_agent(&text, &pending, &longer, revision), longer);
+    }
+    let edited = text.replace("goes on", "drags");
+    let pending = after_agent(&text, &pending, &edited, 4);
+    let added: Vec<_> = pending.iter().map(|change| edited[change.from..change.to].trim()).collect();
+    assert_eq!(added, ["# One\n\nIt begins.", "# Two\n\nIt drags.", "# Three\n\nIt ends."]);
 }

@@ -172,3 +172,11 @@ fn each_word_is_its_last_writers() {
 fn the_editor_counts_utf16_and_one_unit_a_line_break() {
     assert_eq!([0, 4, 5, 6, 8, 9].map(editor_offsets("😀\r\né!")), [0, 2, 2, 3, 4, 5]);
 }
+
+#[test]
+fn what_is_left_out_of_a_difference_starts_and_ends_between_words() {
+    use super::diff::{Piece::*, pieces};
+    let middle = format!(" stays.\nNext {}", "lengthy ".repeat(20));
+    let shown = pieces(&format!("Old{middle}old"), &format!("New{middle}new"), 12);
+    assert_eq!(shown[2..5], [Same(" stays.".into()), Skipped, Same("… lengthy ".into())]);
+}

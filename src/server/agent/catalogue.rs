@@ -96,10 +96,7 @@ pub async fn list(caller: &Caller) -> AppResult<Vec<ListedModel>> {
 
 async fn admin_tx(caller: &Caller) -> AppResult<Tx> {
     let mut tx = caller.begin().await?;
-    match users::is_admin(&mut tx).await? {
-        true => Ok(tx),
-        false => Err(AppError::Forbidden("Only the admin can change or test models.".into())),
-    }
+    users::require_admin(&mut tx, "change or test models").await.map(|()| tx)
 }
 
 fn origin(spec: &ModelSpec) -> AppResult<String> {

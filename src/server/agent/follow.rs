@@ -114,7 +114,10 @@ async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, view
             let part = match live {
                 Some(live) => live.reply().between(from, after),
                 None => {
-                    turns::reply(&mut tx, thread, cursor.turn_index, Position::default()).await?.between(from, after)
+                    let (text, reasoning) =
+                        (after.text.saturating_sub(from.text), after.reasoning.saturating_sub(from.reasoning));
+                    let rest = turns::reply(&mut tx, thread, cursor.turn_index, from).await?;
+                    rest.between(Position::default(), Position { text, reasoning })
                 }
             };
             items.extend(deltas(&mut cursor, part));
@@ -150,9 +153,7 @@ async fn fill(mut tx: Tx, event: &mut Event, views: bool) -> AppResult<bool> {
             };
             *payload = artifact.payload.clone();
             if views {
-                let versions = artifacts::versions(&mut tx, artifact.id).await?;
-                drop(tx);
-                *view = Some(Box::new(render::artifact_view(artifact, versions).await?));
+                *view = Some(Box::new(render::artifact_view(tx, artifact).await?));
             }
         }
         Event::Complete { message_id, view, .. } if views => {

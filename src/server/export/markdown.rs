@@ -8,7 +8,7 @@ use super::figure::{Drawing, Figure};
 use crate::domain::error::AppResult;
 use crate::domain::markdown::{self, literal};
 use crate::domain::merge::splice::{self, Splice};
-use crate::domain::table::{Table, shown};
+use crate::domain::table::Table;
 use crate::server::internal;
 use crate::server::render::{self, Embeds, MOST_EMBEDS};
 
@@ -76,6 +76,6 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
 fn table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let rule = (0..table.columns.len()).map(|nth| if table.is_numeric(nth) { "---:" } else { "---" }.into()).collect();
-    let rows = table.rows.iter().map(|row| row.iter().map(|cell| literal(&shown(cell))).collect());
+    let rows = table.shown().map(|row| row.iter().map(|cell| literal(cell)).collect());
     [table.columns.iter().map(|name| literal(name)).collect(), rule].into_iter().chain(rows).map(line).collect()
 }

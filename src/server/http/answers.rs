@@ -1,11 +1,25 @@
-//! The answers that are more than JSON: files, streams and cookies.
+//! The answers that are more than plain JSON: errors, files, streams and cookies.
 
 use axum::body::Body;
-use axum::http::{HeaderValue, header};
+use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use tokio_util::io::ReaderStream;
 
+use crate::domain::error::{AppError, ErrorBody};
+use crate::server::attempts;
 use crate::server::export::Content;
+
+impl IntoResponse for AppError {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let retry_after = match self {
+            Self::Busy(_) => Some([(header::RETRY_AFTER, 5)]),
+            Self::TooFast(_) => Some([(header::RETRY_AFTER, attempts::WINDOW.as_secs())]),
+            _ => None,
+        };
+        (status, retry_after, axum::Json(ErrorBody { error: self })).into_response()
+    }
+}
 
 pub struct WithCookie<T>(pub HeaderValue, pub T);
 

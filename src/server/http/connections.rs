@@ -11,6 +11,7 @@ use hyper_util::service::TowerToHyperService;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::io::{self, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -32,23 +33,22 @@ pub async fn serve(app: Arc<App>, mut listener: TcpListener) {
     let (router, refusal) = (super::router(app.clone()), super::guarded(Router::new().fallback(async || full), &app));
     let tasks = TaskTracker::new();
     while let Some((socket, _)) = app.closing.run_until_cancelled(Listener::accept(&mut listener)).await {
-        let admitted = (app.metrics.connections.get() as usize) < most;
-        let router = if admitted { &router } else { &refusal };
-        let open = app.metrics.connections.clone();
-        open.inc_by(admitted.into());
-        // A task inside a task: after a panic there, the count still goes down.
-        let served = tokio::spawn(answer(socket, router.clone(), admitted, app.closing.child_token()));
-        tasks.spawn(async move {
-            let _ = served.await;
-            open.dec_by(admitted.into());
-        });
+        let place = app.connections.clone().try_acquire_owned().ok();
+        let router = if place.is_some() { &router } else { &refusal };
+        tasks.spawn(answer(socket, router.clone(), place, app.closing.child_token()));
     }
     drop(listener);
     tasks.close();
     tasks.wait().await;
 }
 
-async fn answer(mut socket: TcpStream, router: Router, admitted: bool, closing: CancellationToken) {
+async fn answer(
+    mut socket: TcpStream,
+    router: Router,
+    place: Option<OwnedSemaphorePermit>,
+    closing: CancellationToken,
+) {
+    let admitted = place.is_some();
     // Tokens are small writes that should not wait for each other.
     let _ = socket.set_nodelay(true);
     {

@@ -1,31 +1,22 @@
-//! Reading requests and writing errors, so that every refusal has the API's one shape.
+//! Reading requests, so that every refusal has the API's one shape.
 
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::rejection::{BytesRejection, PathRejection};
+use axum::extract::rejection::PathRejection;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
-use futures::{Stream, StreamExt};
+use axum::http::{HeaderMap, header};
+use futures::{Stream, StreamExt, TryStreamExt};
 use serde::de::DeserializeOwned;
 
-use crate::domain::error::{AppError, AppResult, ErrorBody};
+use super::auth;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, Limit};
-use crate::server::{App, attempts, internal};
+use crate::server::{App, internal};
 
-impl IntoResponse for AppError {
-    fn into_response(self) -> Response {
-        let status = StatusCode::from_u16(self.status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-        let retry_after = match self {
-            Self::Busy(_) => Some([(header::RETRY_AFTER, 5)]),
-            Self::TooFast(_) => Some([(header::RETRY_AFTER, attempts::WINDOW.as_secs())]),
-            _ => None,
-        };
-        (status, retry_after, axum::Json(ErrorBody { error: self })).into_response()
-    }
-}
+/// No more of a body is held for someone who is not signed in.
+const ANONYMOUS_BYTES: usize = 64 * 1024;
 
 #[derive(FromRequestParts)]
 #[from_request(via(axum::extract::Path), rejection(AppError))]
@@ -53,29 +44,42 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
     }
 }
 
-impl From<BytesRejection> for AppError {
-    fn from(rejection: BytesRejection) -> Self {
-        match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => limits::REQUEST.exceeded(),
-            _ => Self::Invalid(rejection.body_text()),
+pub async fn whole_body(app: &Arc<App>, headers: &HeaderMap, body: axum::body::Body) -> AppResult<Vec<u8>> {
+    let (mut parts, mut bytes) = (limited(headers, body, limits::REQUEST)?, Vec::new());
+    while let Some(part) = parts.try_next().await? {
+        if (bytes.len()..bytes.len() + part.len()).contains(&ANONYMOUS_BYTES) {
+            auth::caller(app, headers).await?;
         }
+        bytes.extend_from_slice(&part);
     }
+    Ok(bytes)
 }
 
 /// A body that declares more than the limit is refused unread.
-fn check_declared(headers: &HeaderMap, limit: Limit) -> AppResult<()> {
-    limit.check(headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0))
+fn limited(
+    headers: &HeaderMap,
+    body: axum::body::Body,
+    limit: Limit,
+) -> AppResult<impl Stream<Item = AppResult<Bytes>> + use<>> {
+    let declared = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
+    limit.check(declared.unwrap_or(0))?;
+    let mut received = 0;
+    Ok(body.into_data_stream().map(move |part| {
+        let part = part.map_err(|_| AppError::invalid("The upload broke off."))?;
+        received += part.len();
+        limit.check(received).map(|()| part)
+    }))
 }
 
 /// A JSON body, whatever its `Content-Type` says. No body at all is `{}`.
 pub struct Body<T>(pub T);
 
-impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
     type Rejection = AppError;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, AppError> {
-        check_declared(request.headers(), limits::REQUEST)?;
-        let bytes = Bytes::from_request(request, state).await?;
+    async fn from_request(request: Request, app: &Arc<App>) -> AppResult<Self> {
+        let (head, body) = request.into_parts();
+        let bytes = whole_body(app, &head.headers, body).await?;
         let json = axum::Json::from_bytes(if bytes.is_empty() { b"{}" } else { &bytes });
         json.map(|axum::Json(body)| Self(body)).map_err(|rejection| AppError::Invalid(rejection.body_text()))
     }
@@ -94,13 +98,8 @@ impl<S: Send + Sync> FromRequest<S> for RawBody {
 
 impl RawBody {
     pub fn parts(self, limit: Limit) -> AppResult<impl Stream<Item = AppResult<Bytes>>> {
-        check_declared(self.0.headers(), limit)?;
-        let mut received = 0;
-        Ok(self.0.into_body().into_data_stream().map(move |part| {
-            let part = part.map_err(|_| AppError::invalid("The upload broke off."))?;
-            received += part.len();
-            limit.check(received).map(|()| part)
-        }))
+        let (head, body) = self.0.into_parts();
+        limited(&head.headers, body, limit)
     }
 }
 

@@ -17,7 +17,7 @@ mod sheets;
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use axum::routing::{any, get, post};
@@ -26,7 +26,6 @@ use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use super::{App, Caller, assets, metrics};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::limits;
 
 fn router(app: Arc<App>) -> Router {
     let api = routes::router()
@@ -49,8 +48,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/frame", get(frame::blank))
         .route("/frame/{artifact}", get(frame::show))
         .route("/mcp", any(mcp::handle))
-        .nest(openapi::PREFIX, api)
-        .layer(DefaultBodyLimit::max(limits::REQUEST.bytes));
+        .nest(openapi::PREFIX, api);
     guarded(all, &app)
 }
 

@@ -2,25 +2,22 @@
 
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::{Body, to_bytes};
 use axum::extract::State;
-use axum::extract::rejection::BytesRejection;
 use axum::http::request::Parts;
 use axum::http::{Request, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use leptos::prelude::provide_context;
 
+use super::extract::whole_body;
 use crate::domain::error::{AppError, AppResult, ErrorBody};
 use crate::server::{App, internal};
 
-pub async fn handle(
-    State(app): State<Arc<App>>,
-    mut parts: Parts,
-    body: Result<Bytes, BytesRejection>,
-) -> AppResult<Response> {
+pub async fn handle(State(app): State<Arc<App>>, mut parts: Parts, body: Body) -> AppResult<Response> {
     // With this header, Leptos takes the call for a form post and answers with a redirect.
     parts.headers.remove(header::ACCEPT);
-    let request = Request::from_parts(parts, Body::from(body?));
+    let body = whole_body(&app, &parts.headers, body).await?;
+    let request = Request::from_parts(parts, Body::from(body));
     let response = leptos_axum::handle_server_fns_with_context(move || provide_context(app.clone()), request)
         .await
         .into_response();

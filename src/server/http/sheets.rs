@@ -9,6 +9,7 @@ use axum::response::{Html, IntoResponse, Response};
 use super::extract::Path;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
+use crate::domain::kind::icon_html;
 use crate::domain::text::escape_html;
 use crate::server::assets::FOLDER;
 use crate::server::render::{self, Audience};
@@ -24,8 +25,8 @@ pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> 
     match shares::open(&app, &secret).await {
         Ok(showing) => page(&showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
         Err(error) => {
-            let html =
-                format!("<div class=\"empty failure\" role=\"alert\"><p>{}</p></div>", escape_html(&error.to_string()));
+            let (icon, why) = (icon_html(icondata_lu::LuCircleAlert), escape_html(&error.to_string()));
+            let html = format!("<div class=\"empty failure\" role=\"alert\">{icon}<p>{why}</p></div>");
             let status = StatusCode::from_u16(error.status()).unwrap_or(StatusCode::NOT_FOUND);
             (status, page(&Showing { title: "Nothing to show".into(), html, fills: true }, "")).into_response()
         }

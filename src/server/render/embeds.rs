@@ -2,7 +2,8 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Audience, Size, draw, markdown};
+use super::artifact::{Size, draw};
+use super::{Audience, markdown};
 use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;

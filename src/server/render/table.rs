@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::domain::error::AppResult;
-use crate::domain::table::{Table, shown, text};
+use crate::domain::table::{Table, text};
 use crate::domain::text::{counted_large, escape_html};
 use crate::server::internal;
 
@@ -14,8 +14,7 @@ pub fn html(table: &Table, most_rows: usize) -> String {
         let cell = |(text, class): (&String, &&str)| format!("<{tag}{class}>{}</{tag}>", escape_html(text));
         format!("<tr>{}</tr>", cells.iter().zip(&classes).map(cell).collect::<String>())
     };
-    let body: String =
-        table.rows.iter().take(most_rows).map(|cells| row("td", cells.iter().map(shown).collect())).collect();
+    let body: String = table.shown().take(most_rows).map(|cells| row("td", cells)).collect();
     let more = table.rows.len().saturating_sub(most_rows);
     let more = if more > 0 {
         format!("<p class=\"hint\">And {}.</p>", counted_large(more, "more row"))

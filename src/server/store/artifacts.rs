@@ -38,8 +38,7 @@ pub async fn write(
     draft: Draft,
     origin: Origin,
 ) -> AppResult<Artifact> {
-    let (bytes, draft) = off_thread(move || (draft.payload.to_string().len(), draft.checked())).await?;
-    let draft = draft?;
+    let (draft, bytes) = off_thread(move || draft.checked()).await??;
     quota::spend(tx, bytes).await?;
     let language = language_of(&draft.payload);
     // Only a chart can change its type.

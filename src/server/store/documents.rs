@@ -37,11 +37,21 @@ pub struct Write {
     pub cause: Option<Cause>,
 }
 
-/// On a conflict a user's write wins over what is stored, and what is stored wins over the agent's.
 pub async fn save(tx: &mut Tx, thread: Locked, write: Write) -> AppResult<(Document, Vec<Conflict>)> {
+    let current = get(tx, thread.id).await?;
+    save_over(tx, thread, current, write).await
+}
+
+/// `current` was read under this lock. On a conflict a user's write wins over what is stored, and
+/// what is stored wins over the agent's.
+pub async fn save_over(
+    tx: &mut Tx,
+    thread: Locked,
+    current: Document,
+    write: Write,
+) -> AppResult<(Document, Vec<Conflict>)> {
     let Write { content, base, author, cause } = write;
     limits::DOCUMENT.check(content.len())?;
-    let current = get(tx, thread.id).await?;
     let base = match base {
         Base::Revision(revision) if !(0..=current.revision).contains(&revision) => {
             return Err(AppError::Conflict(format!(

@@ -70,8 +70,9 @@ pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppR
 /// a title or one message.
 pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
     let after: Option<(bool, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
+    let words = q.and_then(search::query);
     let threads = sqlx::query_as(
-        "SELECT * FROM (
+        "SELECT *, (SELECT parent_id IS NOT NULL FROM threads WHERE id = chats.id) AS is_branch FROM (
              SELECT DISTINCT ON (1) coalesce(retake_in, id) AS id, coalesce(title, $2) AS title, pinned, updated_at,
                     CASE WHEN retake_in IS NOT NULL THEN id END AS latest_take
              FROM threads
@@ -86,13 +87,13 @@ pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResu
     )
     .bind(tx.user)
     .bind(UNTITLED)
-    .bind(q.and_then(search::query))
+    .bind(&words)
     .bind(after.map(|key| key.0))
     .bind(after.map(|key| key.1))
     .bind(after.map(|key| key.2))
     .bind(paging::limit(PAGE))
     // A plan that is kept cannot tell a rare word from a common one.
-    .persistent(q.and_then(search::query).is_none())
+    .persistent(words.is_none())
     .fetch_all(tx.db())
     .await?;
     Ok(paging::page(threads, PAGE, |thread: &Thread| (thread.pinned, thread.updated_at, thread.id)))

@@ -132,3 +132,7 @@ pub async fn revoke_token(tx: &mut Tx, token: TokenId) -> AppResult<()> {
 pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {
     Ok(sqlx::query_scalar("SELECT is_admin FROM users WHERE id = $1").bind(tx.user).fetch_one(tx.db()).await?)
 }
+
+pub async fn require_admin(tx: &mut Tx, deed: &str) -> AppResult<()> {
+    is_admin(tx).await?.then_some(()).ok_or_else(|| AppError::Forbidden(format!("Only the admin can {deed}.")))
+}

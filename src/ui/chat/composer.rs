@@ -50,6 +50,7 @@ pub fn Composer(
             return;
         }
         sending.set(true);
+        unsent.sending();
         workspace.tasks.spawn(async move {
             let (design, selection) = (Some(design.get_untracked()), workspace.selection.get_untracked());
             let sent = workspace
@@ -58,7 +59,7 @@ pub fn Composer(
             if sent.is_ok() {
                 tray.remove(&files);
                 field.set_value(field.value().strip_prefix(&text).unwrap_or(&field.value()));
-                unsent.keep();
+                unsent.sent();
                 on_sent.run(());
             }
             error.set(sent.err().map(|error| error.to_string()));

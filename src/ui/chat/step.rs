@@ -23,8 +23,7 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
-    let wrote = step.status == StepStatus::Done && step.tool.ends_with("_document") && step.tool != "read_document";
-    let show = use_context::<Workspace>().filter(|_| wrote).map(|workspace| {
+    let show = use_context::<Workspace>().filter(|_| step.wrote_document).map(|workspace| {
         view! {
             <button type="button" class="button small" aria-label="Show the text" on:click=move |_| workspace.show_document()>
                 "Show"

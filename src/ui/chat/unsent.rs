@@ -21,7 +21,7 @@ impl Unsent {
             let (field, key) = (field.get()?, unsent.key());
             if let Some(as_a_new_chat) = earlier_key.flatten() {
                 browser::remember(&as_a_new_chat, None);
-            } else if let Some(left) = browser::recall(&key).filter(|left| !field.value().starts_with(left)) {
+            } else if let Some(left) = unsent.left().filter(|left| !field.value().starts_with(left)) {
                 field.set_value(&(left + &field.value()));
             }
             unsent.keep();
@@ -38,6 +38,35 @@ impl Unsent {
 
     fn text(self) -> Option<String> {
         self.field.get_untracked().map(|field| field.value()).filter(|text| !text.is_empty())
+    }
+
+    /// Notes which turn the text is about to become, since the page may be gone when the answer comes.
+    pub fn sending(self) {
+        let turn = self.workspace.messages.read_untracked().last().map_or(0, |last| last.message.turn_index) + 1;
+        browser::remember(&self.turn_key(), Some(&turn.to_string()));
+    }
+
+    pub fn sent(self) {
+        browser::remember(&self.turn_key(), None);
+        self.keep();
+    }
+
+    fn turn_key(self) -> String {
+        format!("{}.turn", self.key())
+    }
+
+    /// What was kept, less what has reached the server since.
+    fn left(self) -> Option<String> {
+        let (kept, turn) = (browser::recall(&self.key())?, browser::recall(&self.turn_key()));
+        browser::remember(&self.turn_key(), None);
+        let messages = self.workspace.messages.read_untracked();
+        let sent =
+            messages.iter().map(|view| &view.message).find(|message| Some(message.turn_index.to_string()) == turn);
+        Some(
+            sent.and_then(|sent| kept.trim_start().strip_prefix(sent.text.trim()))
+                .map_or(&*kept, str::trim_start)
+                .into(),
+        )
     }
 
     /// Says whether it worked.

@@ -8,7 +8,9 @@ use leptos_router::hooks::use_navigate;
 use crate::api::threads::{change_thread, delete_thread, list_threads};
 use crate::domain::thread::{self, Page, Thread, ThreadChange};
 use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Confirmations, Empty, IconButton, Loaded, Question, RenameField, SearchField, ShowMore};
+use crate::ui::widgets::{
+    Confirmations, Empty, Icon, IconButton, Loaded, Question, RenameField, SearchField, ShowMore,
+};
 use crate::ui::workspace::Workspace;
 
 #[component]
@@ -62,7 +64,7 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
 
 #[component]
 fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
-    let Thread { id, title, pinned, latest_take, updated_at } = thread;
+    let Thread { id, title, pinned, latest_take, updated_at, is_branch } = thread;
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let open = use_context::<Workspace>().filter(|workspace| {
         workspace.thread.get_untracked().is_some_and(|thread| workspace.family.read_value().chat_of(thread) == id)
@@ -76,7 +78,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
             open.inspect(|workspace| workspace.title.set(changed.title.clone()));
             let mut threads = threads.write();
             threads.retain(|thread| thread.id != id);
-            threads.push(Thread { latest_take, updated_at, ..changed });
+            threads.push(Thread { latest_take, updated_at, is_branch, ..changed });
             threads.sort_by_key(|thread| std::cmp::Reverse((thread.pinned, thread.updated_at)));
             Ok(())
         });
@@ -109,6 +111,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
                 fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
             >
                 <a href=format!("/c/{}", latest_take.unwrap_or(id)) dir="auto" aria-current=open.map(|_| "page")>
+                    {is_branch.then(|| view! { <Icon icon=icons::LuGitBranch /> })}
                     {title.get_value()}
                 </a>
                 <div class="row-actions">

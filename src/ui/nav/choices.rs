@@ -1,7 +1,5 @@
 //! What the command palette offers for a query: actions, chats and artifacts.
 
-use std::time::Duration;
-
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -20,7 +18,6 @@ use crate::ui::workspace::{Pane, Workspace};
 /// Few, so that chats are in sight below them.
 const MOST_ACTIONS: usize = 4;
 const MOST_CHATS: usize = 6;
-const PAUSE: Duration = Duration::from_millis(120);
 
 #[derive(Clone, PartialEq)]
 enum Action {
@@ -115,8 +112,9 @@ pub fn Choices(palette: Palette) -> impl IntoView {
     let found = RwSignal::new(None::<(String, AppResult<Vec<Choice>>)>);
     Effect::new(move |_| {
         let (query, tasks) = (query.get(), Tasks::new());
-        let pause = if query.is_empty() { Duration::ZERO } else { PAUSE };
-        set_timeout(move || tasks.spawn(async move { found.set(Some((query.clone(), search(query).await))) }), pause);
+        let is_typed = !query.is_empty();
+        let find = async move { found.set(Some((query.clone(), search(query).await))) };
+        if is_typed { tasks.after_pause(find) } else { tasks.spawn(find) }
     });
     let current = Memo::new(move |_| found.get().filter(|(asked, _)| *asked == *query.read()).map(|(_, found)| found));
     let choices = Memo::new(move |_| {

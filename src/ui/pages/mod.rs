@@ -60,13 +60,16 @@ pub fn NotFoundPage() -> impl IntoView {
     }
     view! {
         <Title text="Not found" />
-        <main class="empty failure">
-            <Icon icon=icons::LuCircleAlert />
-            <h1 class="visually-hidden">"Not found"</h1>
-            <p>"There is no such page."</p>
-            <a class="button" href="/">
-                "Start a new chat"
-            </a>
-        </main>
+        <div class="app">
+            <header class="top-bar">
+                <a class="brand" href="/">"Tandem"</a>
+                <h1 class="page-title">"Not found"</h1>
+            </header>
+            <main class="empty failure">
+                <Icon icon=icons::LuCircleAlert />
+                <p>"There is no such page."</p>
+                <a class="button" href="/">"Start a new chat"</a>
+            </main>
+        </div>
     }
 }

@@ -15,7 +15,8 @@ use crate::ui::widgets::{Banner, Editor};
 #[component]
 pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
     let Artifact { id, version, .. } = artifact;
-    let prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
+    let is_prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
+    let language = (!is_prose).then(|| artifact.source_language().to_owned());
     let source = StoredValue::new(artifact.source());
     let original = StoredValue::new(with_line_feeds(&source.read_value()));
     // Back, or a link, can end an edit without asking. It then waits for the next one of this version.
@@ -74,7 +75,7 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
         </div>
         {trouble}
         <div class="live-edit">
-            <Editor label="Artifact text" prose autofocus=true text on_change=move |typed| text.set(typed) />
+            <Editor label="Artifact text" language autofocus=true text on_change=move |typed| text.set(typed) />
             {artifact.kind().is_some_and(Kind::is_framed).then(|| view! { <Preview artifact mode="draft" source=text /> })}
         </div>
     }

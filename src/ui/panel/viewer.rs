@@ -202,6 +202,10 @@ impl Viewer {
             && shown.artifact.id == id
         {
             shown.artifact.title = Some(title.clone());
+            // Cards are the server's HTML. Those of earlier versions keep the title they had.
+            let card =
+                format!(".card[data-artifact='{id}'][data-version='{}'] .card-title", shown.artifact.latest_version);
+            document().query_selector(&card).ok().flatten().inspect(|card| card.set_text_content(Some(&title)));
         }
         self.on_rename.get_value().inspect(|listener| _ = listener.try_run((id, title)));
         Ok(())

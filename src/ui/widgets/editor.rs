@@ -17,8 +17,9 @@ pub type EditorHandle = RwSignal<Option<SendWrapper<browser::Editor>>>;
 pub fn Editor(
     label: &'static str,
     #[prop(optional)] placeholder: &'static str,
-    /// Markdown with wrapped lines, and not code with line numbers.
-    prose: bool,
+    /// That of code, which has line numbers. Without one the text is markdown.
+    #[prop(optional_no_strip)]
+    language: Option<String>,
     #[prop(optional)] autofocus: bool,
     #[prop(into)] text: Signal<String>,
     #[prop(into)] on_change: Callback<String>,
@@ -31,6 +32,7 @@ pub fn Editor(
     #[prop(optional)] editor: EditorHandle,
 ) -> impl IntoView {
     let host = NodeRef::<html::Div>::new();
+    let is_code = language.is_some();
     let failed = RwSignal::new(false);
     let typed = StoredValue::new(None::<String>);
 
@@ -53,7 +55,7 @@ pub fn Editor(
             ("text", text.get_untracked().into()),
             ("label", label.into()),
             ("placeholder", placeholder.into()),
-            ("prose", prose.into()),
+            ("language", language.clone().into()),
             ("onChange", changed.into_js_value()),
             ("onSelect", selected.into_js_value()),
             ("onReview", reviewed.into_js_value()),
@@ -84,7 +86,7 @@ pub fn Editor(
     let standing_in = move || {
         editor.read().is_none().then(|| {
             view! {
-                <div class="editor-standin" class:code=!prose>
+                <div class="editor-standin" class:code=is_code>
                     {text.get()}
                 </div>
             }

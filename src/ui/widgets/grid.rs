@@ -4,7 +4,7 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::Icon;
-use crate::domain::table::{Table, shown, text};
+use crate::domain::table::{Format, Table, text};
 use crate::domain::text::counted_large;
 
 /// In pixels, as in `style/grid.css`.
@@ -15,9 +15,8 @@ const STEP: usize = 10;
 
 #[component]
 pub fn Grid(table: Table) -> impl IntoView {
-    let (total, numeric) =
-        (table.rows.len(), (0..table.columns.len()).map(|nth| table.is_numeric(nth)).collect::<Vec<_>>());
-    let (table, numeric) = (StoredValue::new(table), StoredValue::new(numeric));
+    let (total, formats) = (table.rows.len(), StoredValue::new(table.formats()));
+    let table = StoredValue::new(table);
     let (filter, sort, scrolled) =
         (RwSignal::new(String::new()), RwSignal::new(None::<(usize, bool)>), RwSignal::new(0));
     let order = Memo::new(move |_| table.read_value().arranged(&filter.read(), sort.get()));
@@ -29,13 +28,14 @@ pub fn Grid(table: Table) -> impl IntoView {
     let heading = move |(nth, name): (usize, String)| {
         let descends = move || sort.get().filter(|(column, _)| *column == nth).map(|(_, descends)| descends);
         let next = move |_| sort.set((untrack(descends) != Some(true)).then(|| (nth, untrack(descends).is_some())));
+        let format = formats.read_value()[nth];
         // Widths must not follow the rows that happen to be in view.
         let cells = table.with_value(|table| {
-            table.rows.iter().step_by(total / 500 + 1).map(|row| shown(&row[nth]).chars().count()).max()
+            table.rows.iter().step_by(total / 500 + 1).map(|row| format.show(&row[nth]).chars().count()).max()
         });
         let width = cells.unwrap_or(0).max(name.chars().count() + 2).clamp(4, 40) + 4;
         view! {
-            <th scope="col" class:number=numeric.read_value()[nth] style:width=format!("{width}ch") aria-sort=move || descends().map(|down| if down { "descending" } else { "ascending" })>
+            <th scope="col" class:number=format.is_numeric style:width=format!("{width}ch") aria-sort=move || descends().map(|down| if down { "descending" } else { "ascending" })>
                 <button type="button" on:click=next>
                     <span dir="auto">{name}</span>
                     <Icon icon=Signal::derive(move || if descends() == Some(true) { icons::LuArrowDown } else { icons::LuArrowUp }) />
@@ -44,13 +44,13 @@ pub fn Grid(table: Table) -> impl IntoView {
         }
     };
     let row = move |(place, index): (usize, usize)| {
-        let cell = |(cell, is_number): (&serde_json::Value, bool)| {
-            let (exact, shown) = (text(cell), shown(cell));
-            let title = (exact.len() > 30 || exact != shown).then_some(exact);
-            view! { <td class:number=is_number title=title>{shown}</td> }
+        let cell = |(cell, format): (&serde_json::Value, Format)| {
+            let (exact, shown) = (text(cell), format.show(cell));
+            let title = (exact.len() > 30 || !shown.starts_with(&exact)).then_some(exact);
+            view! { <td class:number=format.is_numeric title=title>{shown}</td> }
         };
         let cells =
-            table.with_value(|table| table.rows[index].iter().zip(numeric.get_value()).map(cell).collect_view());
+            table.with_value(|table| table.rows[index].iter().zip(formats.get_value()).map(cell).collect_view());
         view! { <tr aria-rowindex=place + 2>{cells}</tr> }
     };
     let window = move || order.read().iter().copied().enumerate().skip(first.get()).take(WINDOW).collect::<Vec<_>>();

@@ -1,7 +1,5 @@
 //! A search box, and page state that lives in the URL's query.
 
-use std::time::Duration;
-
 use icondata_lu as icons;
 use leptos::html;
 use leptos::prelude::*;
@@ -10,8 +8,7 @@ use leptos_router::hooks::{use_location, use_navigate};
 use leptos_router::params::ParamsMap;
 
 use super::Icon;
-
-const PAUSE: Duration = Duration::from_millis(200);
+use crate::ui::tasks::Tasks;
 
 /// Searches when typing pauses.
 #[component]
@@ -21,17 +18,8 @@ pub fn SearchField(
     #[prop(into)] on_search: Callback<String>,
 ) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
-    let keystrokes = StoredValue::new(0_u32);
-    let typed = move |event| {
-        let (text, mine) = (event_target_value(&event), keystrokes.get_value() + 1);
-        keystrokes.set_value(mine);
-        let search = move || {
-            if keystrokes.try_get_value() == Some(mine) {
-                on_search.run(text);
-            }
-        };
-        set_timeout(search, PAUSE);
-    };
+    let typed = RwSignal::new(None);
+    Effect::new(move |_| typed.get().map(|text| Tasks::new().after_pause(async move { on_search.run(text) })));
     // Back and forward change the value from outside. While the user types, the box is ahead of it.
     Effect::new(move |_| {
         let (value, input) = (value.get(), input.get());
@@ -46,7 +34,7 @@ pub fn SearchField(
                 placeholder=label
                 value=value.get_untracked()
                 node_ref=input
-                on:input=typed
+                on:input=move |event| typed.set(Some(event_target_value(&event)))
             />
         </label>
     }

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use leptos::prelude::*;
 
+use crate::domain::date;
 use crate::domain::text::counted;
 
 #[component]
@@ -12,7 +13,7 @@ pub fn Ago(time: DateTime<Utc>) -> impl IntoView {
         minutes @ 1..60 => format!("{} ago", counted(minutes, "minute")),
         minutes @ 60..1440 => format!("{} ago", counted(minutes / 60, "hour")),
         minutes @ 1440..43_200 => format!("{} ago", counted(minutes / 1440, "day")),
-        _ => time.format("%-d %b %Y").to_string(),
+        _ => time.format(date::WRITTEN).to_string(),
     };
     view! { <time datetime=time.to_rfc3339()>{words}</time> }
 }

@@ -28,7 +28,7 @@ impl Pane {
     const ALL: [Self; 3] = [Self::Chat, Self::Canvas, Self::Side];
 
     fn name(self) -> &'static str {
-        ["Chat", "Canvas", "Brief"][self as usize]
+        ["Chat", "Canvas", "Details"][self as usize]
     }
 }
 

@@ -25,31 +25,36 @@ struct State {
     repeated: usize,
 }
 
-/// `()` fits only a null or a missing field, so an event with any more in it fails to parse.
+/// `Option<()>` fits only a null or a missing field, so an event with any more in it fails to parse.
 #[derive(Deserialize)]
+#[expect(dead_code)]
 struct TextEvent {
     choices: [Choice; 1],
-    #[serde(default, rename = "error", alias = "usage")]
-    _nothing_else: (),
+    error: Option<()>,
+    usage: Option<()>,
 }
 
 #[derive(Deserialize)]
+#[expect(dead_code)]
 struct Choice {
     #[serde(default)]
     index: u8,
     delta: Delta,
-    #[serde(default, rename = "finish_reason", alias = "error", alias = "usage")]
-    _nothing_else: (),
+    finish_reason: Option<()>,
+    error: Option<()>,
+    usage: Option<()>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(dead_code)]
 struct Delta {
     content: String,
-    #[serde(rename = "role")]
-    _role: Option<serde::de::IgnoredAny>,
-    #[serde(default, rename = "reasoning", alias = "reasoning_content", alias = "tool_calls", alias = "refusal")]
-    _nothing_else: (),
+    role: Option<serde::de::IgnoredAny>,
+    reasoning: Option<()>,
+    reasoning_content: Option<()>,
+    tool_calls: Option<()>,
+    refusal: Option<()>,
 }
 
 /// The first event's text, if that is all it has, and its length.
@@ -157,7 +162,10 @@ mod tests {
                 r#"{"id": "a", "choices": [{"index": 0, "delta": {"content": "é"}, "logprobs": null, "finish_reason": null}], "usage": null}"#,
                 true,
             ),
-            (r#"{"choices": [{"delta": {"role": "assistant", "content": "é", "reasoning_content": null}}]}"#, true),
+            (
+                r#"{"choices": [{"delta": {"role": "assistant", "content": "é", "reasoning_content": null, "tool_calls": null}}]}"#,
+                true,
+            ),
             (r#"{"choices": [{"delta": {"content": "é"}, "finish_reason": "length"}]}"#, false),
             (r#"{"choices": [{"delta": {"content": "é", "reasoning": "Hm"}}]}"#, false),
             (r#"{"choices": [{"delta": {"content": "é", "tool_calls": [{}]}}]}"#, false),

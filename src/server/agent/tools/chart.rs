@@ -83,14 +83,14 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     }
     let (revises, draft) = (earlier.map(|earlier| earlier.id), chart.draft());
     let summary = format!(
-        "{} {}{} with {}{}.",
+        "{} {}{} with {}.",
         if revises.is_some() { "Updated the" } else { "Created a" },
         Kind::Chart(kind).facts().label.to_lowercase(),
         draft.title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
         counted(chart.labels.len(), "data point"),
-        chart.source.map(|source| format!(" {}", source.caption())).unwrap_or_default(),
     );
-    Ok(Output { artifact: Some(draft), revises, ..Output::new(summary) })
+    let data = chart.source.map(|source| json!({"source": source.caption()}));
+    Ok(Output { artifact: Some(draft), revises, data, ..Output::new(summary) })
 }
 
 /// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.

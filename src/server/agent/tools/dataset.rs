@@ -73,7 +73,11 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
         (total, given) if total > given => format!(" Only the first {given} are given."),
         _ => String::new(),
     };
-    let summary = format!("{} {}.{note}", counted_large(outcome.total, "row"), outcome.source.caption());
-    let data = json!({"columns": outcome.table.columns, "rows": rows, "row_count": outcome.total});
+    let (count, source) = (counted_large(outcome.total, "row"), outcome.source.caption());
+    let summary = match artifact.as_ref().and_then(|table| table.title.as_ref()) {
+        Some(title) => format!("Saved the table '{title}', with {count}.{note}"),
+        None => format!("{count} {source}.{note}"),
+    };
+    let data = json!({"columns": outcome.table.columns, "rows": rows, "row_count": outcome.total, "source": source});
     Ok(Output { artifact, data: Some(data), ..Output::new(summary) })
 }

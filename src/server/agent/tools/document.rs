@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::Author;
-use crate::domain::document::{self, Base, word_count};
+use crate::domain::document::{self, Base, Document, word_count};
 use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::outline;
@@ -69,9 +69,15 @@ struct Part {
 }
 
 /// Saves as the agent, and says where the user's words stood against it.
-pub(super) async fn write(scope: &mut Scope<'_>, content: String, base: Base, summary: String) -> AppResult<Output> {
-    let (saved, conflicts) =
-        documents::save(scope.tx, scope.thread, Write { content, base, author: Author::Agent, cause: None }).await?;
+pub(super) async fn write(
+    scope: &mut Scope<'_>,
+    current: Document,
+    content: String,
+    base: Base,
+    summary: String,
+) -> AppResult<Output> {
+    let write = Write { content, base, author: Author::Agent, cause: None };
+    let (saved, conflicts) = documents::save_over(scope.tx, scope.thread, current, write).await?;
     let told: Vec<_> = conflicts
         .iter()
         .take(10)
@@ -84,7 +90,8 @@ pub(super) async fn write(scope: &mut Scope<'_>, content: String, base: Base, su
             counted(count, "place")
         ),
     };
-    Ok(Output { data: Some(json!({"revision": saved.revision, "conflicts": told})), ..Output::new(summary) })
+    let data = json!({"revision": saved.revision, "conflicts": told});
+    Ok(Output { data: Some(data), wrote_document: true, ..Output::new(summary) })
 }
 
 fn refuse_outside_selection(scope: &Scope) -> AppResult<()> {
@@ -105,7 +112,8 @@ async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let base =
         scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
     let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
-    let output = write(&mut scope, content.clone(), base, summary).await?;
+    let current = scope.document().await?;
+    let output = write(&mut scope, current, content.clone(), base, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| believed.clone_from(&content));
     Ok(output)
 }
@@ -117,9 +125,10 @@ async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the markdown to add."));
     }
-    let current = documents::get(scope.tx, scope.thread.id).await?.content;
+    let current = scope.document().await?;
+    let longer = document::append(&current.content, &content);
     let summary = format!("Added {} to the document.", counted(word_count(&content), "word"));
-    let output = write(&mut scope, document::append(&current, &content), Base::Latest, summary).await?;
+    let output = write(&mut scope, current, longer, Base::Latest, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| *believed = document::append(believed, &content));
     Ok(output)
 }
@@ -130,9 +139,10 @@ async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         let replacement = selected.edited(&edits)?;
         return selection::replace(scope, &replacement).await;
     }
+    let current = scope.document().await?;
     let text = match base_revision {
         Some(revision) => revisions::text(scope.tx, scope.thread.id, revision).await?,
-        None => documents::get(scope.tx, scope.thread.id).await?.content,
+        None => current.content.clone(),
     };
     let summary = format!("Made {} to the document.", counted(edits.len(), "edit"));
     let believed = scope.sight.document.clone();
@@ -146,16 +156,16 @@ async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         (Err(_), Some(as_believed)) => as_believed,
         (Err(error), None) => return Err(error),
     };
-    let output = write(&mut scope, content, Base::Text(base), summary).await?;
+    let output = write(&mut scope, current, content, Base::Text(base), summary).await?;
     if let Some((edited, _)) = believed {
         scope.sight.document = Some(edited);
     }
     Ok(output)
 }
 
-async fn read(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn read(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Part { section, search, offset } = parse(&arguments)?;
-    let document = documents::get(scope.tx, scope.thread.id).await?;
+    let document = scope.document().await?;
     off_thread(move || {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let range = outline::excerpt(&document.content, given(section).as_deref(), given(search).as_deref(), offset.unwrap_or(0))?;

@@ -23,12 +23,13 @@ pub use sight::{Selected, Sight};
 
 use super::model::ToolSpec;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::server::Caller;
-use crate::server::store::Tx;
 use crate::server::store::artifacts::{self, Origin};
 use crate::server::store::threads::{self, Locked};
+use crate::server::store::{Tx, documents};
 
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
@@ -89,6 +90,10 @@ struct Scope<'a> {
 }
 
 impl Scope<'_> {
+    async fn document(&mut self) -> AppResult<Document> {
+        documents::get(self.tx, self.thread.id).await
+    }
+
     async fn artifact(&mut self, pick: Pick) -> AppResult<Artifact> {
         let artifact = artifacts::find(self.tx, pick).await?.filter(|artifact| artifact.thread_id == self.thread.id);
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
@@ -107,6 +112,7 @@ struct Output {
     artifact: Option<Draft>,
     /// The artifact of which it is the next version.
     revises: Option<ArtifactId>,
+    wrote_document: bool,
     data: Option<Value>,
 }
 
@@ -120,6 +126,8 @@ impl Output {
 pub struct Envelope {
     pub success: bool,
     pub summary: String,
+    #[serde(skip)]
+    pub wrote_document: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     artifact: Option<Draft>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -196,11 +204,11 @@ pub async fn run(
     let mut tx = caller.begin().await?;
     let thread = threads::lock(&mut tx, thread).await?;
     let attempt = async {
-        let output = (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
-        let mut envelope =
-            Envelope { success: true, summary: output.summary, data: output.data, ..Envelope::default() };
-        if let Some(draft) = output.artifact {
-            let stored = artifacts::write(&mut tx, thread, output.revises, draft, Origin::By(Author::Agent)).await?;
+        let Output { summary, artifact, revises, wrote_document, data } =
+            (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
+        let mut envelope = Envelope { success: true, summary, wrote_document, data, ..Envelope::default() };
+        if let Some(draft) = artifact {
+            let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
             envelope.artifact = Some(stored.into_draft());
         }

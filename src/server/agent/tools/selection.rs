@@ -33,7 +33,11 @@ pub(super) async fn replace(mut scope: Scope<'_>, replacement: &str) -> AppResul
     let changed = [&within[..range.start], replacement, &within[range.end..]].concat();
     let next = Selected { artifact, within: changed.clone(), range: range.start..range.start + replacement.len() };
     let output = match artifact {
-        None => document::write(&mut scope, changed, Base::Text(within), "Changed the selected text.".into()).await?,
+        None => {
+            let current = scope.document().await?;
+            document::write(&mut scope, current, changed, Base::Text(within), "Changed the selected text.".into())
+                .await?
+        }
         Some(id) => {
             let latest = scope.artifact(Pick::latest(id)).await?;
             let current = latest.source();

@@ -14,10 +14,10 @@ use inline::Marks;
 use styles::{INDENT, RULE, TEXT_WIDTH, TINT};
 
 use super::figure::{Drawing, Figure};
+use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::markdown::{self, plain_text};
-use crate::domain::{embed, table};
 use crate::server::internal;
 use crate::server::render::{self, Embeds, MOST_EMBEDS};
 
@@ -143,6 +143,12 @@ impl Writer<'_> {
                 self.add(empty);
             }
         }
+        // Items sit close together, and what follows a list needs the space of a paragraph.
+        if place.lists == 1
+            && let Some(DocumentChild::Paragraph(last)) = self.docx.document.children.last_mut()
+        {
+            last.property.line_spacing = Some(LineSpacing::new().after(160));
+        }
         Ok(())
     }
 
@@ -161,7 +167,7 @@ impl Writer<'_> {
                     };
                     texts.into_iter().zip(&right).map(cell).collect()
                 };
-                let body = data.rows.iter().map(|cells| row(cells.iter().map(table::shown).collect(), false));
+                let body = data.shown().map(|cells| row(cells, false));
                 self.table([row(data.columns.clone(), true)].into_iter().chain(body).collect());
             }
             Some(Drawing::None) | None => {}

@@ -206,7 +206,8 @@ impl Chat {
     }
 
     fn keep(&mut self, key: &str, draft: Draft) {
-        let Some(draft) = draft.checked().ok().filter(|draft| self.makes_room(text(&draft.payload["content"]).len()))
+        let Some((draft, _)) =
+            draft.checked().ok().filter(|(draft, _)| self.makes_room(text(&draft.payload["content"]).len()))
         else {
             return self.leave_out(EDITS, 1);
         };
@@ -231,6 +232,7 @@ impl Chat {
             summary: format!("{verb} '{name}'."),
             at: turn.reply.text.len(),
             artifact: Some(pick),
+            wrote_document: false,
             draft: None,
         });
     }

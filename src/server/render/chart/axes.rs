@@ -47,11 +47,8 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
     // Bands can name every row, so they are kept where they are true and every name fits.
     let positions = (chart.positions.as_ref())
         .filter(|positions| chart.look.kind == ChartKind::Scatter || wrapped.is_none() || !positions.are_even());
-    let (side_title, foot_title) = if sideways {
-        (&chart.look.x_axis_title, &chart.look.y_axis_title)
-    } else {
-        (&chart.look.y_axis_title, &chart.look.x_axis_title)
-    };
+    let (of_rows, of_values) = (&*chart.look.x_axis_title, chart.value_title());
+    let (side_title, foot_title) = if sideways { (of_rows, of_values) } else { (of_values, of_rows) };
 
     let room = sheet.width - 2.0 * MARGIN;
     let mut top = top + GAP;
@@ -135,7 +132,7 @@ fn lay_sideways<'a>(sheet: &mut Sheet, chart: &'a Figure, top: f64) -> (Plot<'a>
     let label_edge = if above { MARGIN + 4.0 } else { MARGIN + widest(&labels.concat(), Font::LABEL) };
 
     // The last value stands beyond its bar, and the last tick's label straddles the edge.
-    let values: Vec<_> = chart.reaches().map(scale::short).collect();
+    let values: Vec<_> = chart.reaches().map(scale::alike(chart.reaches())).collect();
     let value_room = widest(&values, Font::VALUE) + 4.0;
     let left = if above { MARGIN } else { label_edge + GAP }
         + if chart.values().any(|value| value < 0.0) { value_room } else { 0.0 };
@@ -170,7 +167,7 @@ fn lay_sideways<'a>(sheet: &mut Sheet, chart: &'a Figure, top: f64) -> (Plot<'a>
 
 impl<'a> Plot<'a> {
     fn upright(sheet: &Sheet, chart: &'a Figure, scale: Scale, (left, top): Point) -> Self {
-        let bottom = top + (sheet.width * 0.52).max(220.0).round();
+        let bottom = top + (sheet.width * 0.52).clamp(220.0, 300.0).round();
         Self { chart, scale, ticks: None, sideways: false, lead: 0.0, left, right: sheet.width - MARGIN, top, bottom }
     }
 

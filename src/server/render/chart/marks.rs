@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::axes::Plot;
 use super::hover::{Nearest, Stop};
 use super::labels::width;
-use super::scale::{full, short};
+use super::scale::{alike, full, short};
 use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
 use super::thin::peaks;
 use crate::domain::chart::ChartKind;
@@ -68,7 +68,8 @@ impl Plot<'_> {
         let slot = ((band - self.lead) * filled / count).min(72.0);
         let inset = if count > 1.0 && slot > 6.0 { 1.0 } else { 0.0 };
         let label_room = if count > 1.0 { slot } else { self.band() - 2.0 };
-        let labelled = self.sideways || chart.reaches().all(|value| width(&short(value), Font::VALUE) <= label_room);
+        let written = alike(chart.reaches());
+        let labelled = self.sideways || chart.reaches().all(|value| width(&written(value), Font::VALUE) <= label_room);
         for (place, (nth, series)) in chart.shown().enumerate() {
             for &row in rows {
                 let (Some(reach), Some(centre)) = (chart.reach(nth, row), self.centre(row)) else { continue };
@@ -82,13 +83,13 @@ impl Plot<'_> {
                 let is_negative = series.values[row].is_some_and(|value| value < 0.0);
                 let mut later = chart.series[nth + 1..].iter().filter_map(|series| series.values[row]);
                 if labelled && !(stacked && later.any(|value| (value < 0.0) == is_negative)) {
-                    self.value_label(sheet, start + slot / 2.0, reach);
+                    self.value_label(sheet, start + slot / 2.0, reach, &written(reach));
                 }
             }
         }
     }
 
-    fn value_label(&self, sheet: &mut Sheet, along: f64, value: f64) {
+    fn value_label(&self, sheet: &mut Sheet, along: f64, value: f64, text: &str) {
         let (x, y) = self.point(along, value);
         let (at, anchor) = match (self.sideways, value < 0.0) {
             (true, false) => ((x + 4.0, y), Anchor::Start),
@@ -96,7 +97,7 @@ impl Plot<'_> {
             (false, false) => ((x, y - 9.0), Anchor::Middle),
             (false, true) => ((x, y + 10.0), Anchor::Middle),
         };
-        sheet.text(&short(value), at, Font::VALUE, anchor);
+        sheet.text(text, at, Font::VALUE, anchor);
     }
 
     fn lines(&self, sheet: &mut Sheet, rows: &[usize]) {

@@ -57,6 +57,17 @@ impl<'a> Figure<'a> {
         self.series.iter().enumerate().filter(|(_, series)| series.values.iter().any(Option::is_some))
     }
 
+    /// The axis's own title, or else the name of a lone series, where that says anything new.
+    fn value_title(&self) -> &str {
+        let Look { title, y_axis_title, .. } = self.look;
+        let is_telling =
+            |name: &str| !matches!(name, "value" | "y") && !title.to_lowercase().starts_with(&name.to_lowercase());
+        match &*self.series {
+            [only] if y_axis_title.is_empty() && is_telling(&only.name) => &only.name,
+            _ => y_axis_title,
+        }
+    }
+
     fn is_stacked(&self) -> bool {
         self.look.stacked && self.look.kind == ChartKind::Bar
     }
@@ -132,12 +143,9 @@ fn draw(figure: &Figure, width: f64) -> Sheet {
     sheet
 }
 
-/// Flows the series' names into rows, and gives where they end. A lone series may need no naming.
+/// Flows the series' names into rows, and gives where they end. A lone series is named by its axis.
 fn legend(sheet: &mut Sheet, figure: &Figure, top: f64) -> f64 {
-    let Look { title, y_axis_title, .. } = figure.look;
-    let is_in_title = |name: &str| title.to_lowercase().starts_with(&name.to_lowercase());
-    if matches!(&*figure.series, [only] if matches!(&*only.name, "value" | "y") || !y_axis_title.is_empty() || is_in_title(&only.name))
-    {
+    if figure.series.len() == 1 {
         return top;
     }
     let (mut x, mut y) = (MARGIN, top + 10.0);

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::hover::{Nearest, Stop};
 use super::labels::{fit, width};
-use super::scale::{full, short};
+use super::scale::{alike, full};
 use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
 use super::{Figure, MARGIN, SWATCH, key};
 
@@ -93,14 +93,15 @@ fn wedges(sheet: &mut Sheet, centre: Point, radius: f64, shares: impl Iterator<I
 fn legend(sheet: &mut Sheet, (left, top): Point, entries: &[(String, f64)], total: f64, ink: impl Fn(usize) -> Ink) {
     let right = sheet.width - MARGIN;
     let values_end = right - width("100.0%", Font::LABEL) - 12.0;
-    let values_width = entries.iter().map(|(_, value)| width(&short(*value), Font::LEGEND)).fold(0.0, f64::max);
+    let written = alike(entries.iter().map(|(_, value)| *value));
+    let values_width = entries.iter().map(|(_, value)| width(&written(*value), Font::LEGEND)).fold(0.0, f64::max);
     for (index, (label, value)) in entries.iter().enumerate() {
         let y = top + (index as f64 + 0.5) * ROW;
         if index > 0 {
             sheet.line(vec![(left, y - ROW / 2.0), (right, y - ROW / 2.0)], 1.0, Ink::Grid);
         }
         key(sheet, (left, y), ink(index), &fit(label, values_end - values_width - left - SWATCH - 16.0, Font::LEGEND));
-        sheet.text(&short(*value), (values_end, y), Font::LEGEND, Anchor::End);
+        sheet.text(&written(*value), (values_end, y), Font::LEGEND, Anchor::End);
         if total > 0.0 {
             sheet.text(&format!("{:.1}%", value / total * 100.0), (right, y), Font::LABEL, Anchor::End);
         }

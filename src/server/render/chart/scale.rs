@@ -69,6 +69,21 @@ pub fn short(value: f64) -> String {
     trimmed(&grouped(value / unit, decimals.max(0.0) as usize)).to_owned() + suffix
 }
 
+/// Writes values that stand side by side with one count of decimals, where that loses none of them.
+pub fn alike(values: impl Iterator<Item = f64>) -> impl Fn(f64) -> String {
+    let sizes: Vec<_> = values.map(f64::abs).filter(|size| *size > 0.0).collect();
+    let largest = sizes.iter().copied().fold(0.0, f64::max);
+    let most = (3.0 - largest.log10().floor()).clamp(0.0, 4.0) as i32;
+    let is_exact = |size: &f64, decimals| {
+        let scaled = size * 10_f64.powi(decimals);
+        scaled >= 0.5 && (scaled - scaled.round()).abs() < 1e-6
+    };
+    let decimals = (0..most).find(|decimals| sizes.iter().all(|size| is_exact(size, *decimals))).unwrap_or(most);
+    let fits =
+        largest < 1e5 && sizes.iter().all(|size| is_exact(size, decimals) || size * 10_f64.powi(decimals) >= 100.0);
+    move |value| if fits { grouped(value, decimals as usize) } else { short(value) }
+}
+
 /// One value with all its digits, or four decimals.
 pub fn full(value: f64) -> String {
     if value.abs() < 1.0 || is_extreme(value.abs()) { short(value) } else { trimmed(&grouped(value, 4)).into() }

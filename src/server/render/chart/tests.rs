@@ -157,3 +157,17 @@ fn a_stack_shows_its_total_of_the_series_that_are_on() {
         assert_eq!(texts[texts.len() - 2..], totals);
     }
 }
+
+#[test]
+fn values_side_by_side_have_one_count_of_decimals() {
+    for (values, written) in [
+        ([3.13912, 3.58], ["3.139", "3.580"]),
+        ([1232.8, 828.0], ["1,233", "828"]),
+        ([2.5, -4.0], ["2.5", "−4.0"]),
+        ([30.0, 0.0], ["30", "0"]),
+        ([5000.0, 0.25], ["5,000", "0.25"]),
+        ([2_500_000.0, 12.0], ["2.5M", "12"]),
+    ] {
+        assert_eq!(values.map(super::scale::alike(values.into_iter())), written);
+    }
+}

@@ -67,7 +67,6 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
                 <Editor
                     label="Document text"
                     placeholder="Write here, or ask for a draft in the chat."
-                    prose=true
                     text
                     editor
                     on_change=move |typed| document.read_value().edited(typed)

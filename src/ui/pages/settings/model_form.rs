@@ -45,8 +45,7 @@ impl Fields {
     }
 
     fn use_preset(self, preset: &Preset) {
-        let (provider, base_url) = (preset.provider, preset.base_url.into());
-        self.spec.set(ModelSpec { provider, base_url, images: preset.hosted, ..ModelSpec::default() });
+        self.spec.set(preset.spec());
         self.offered.set(Vec::new());
         self.outcome.set(None);
     }
@@ -89,7 +88,7 @@ impl Fields {
 pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<Option<ListedModel>>) -> impl IntoView {
     let (id, has_key) = saved.as_ref().map_or((None, false), |saved| (saved.id, saved.has_key));
     let spec = saved.and_then(|saved| saved.spec);
-    let spec = spec.unwrap_or_else(|| ModelSpec { base_url: PRESETS[0].base_url.into(), ..ModelSpec::default() });
+    let spec = spec.unwrap_or_else(|| PRESETS[0].spec());
     let preset = PRESETS.iter().position(|preset| preset.base_url == spec.base_url);
     let preset = RwSignal::new(
         preset.or_else(|| PRESETS.iter().rposition(|preset| preset.provider == spec.provider)).unwrap_or(0),

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use super::ShownOnce;
 use crate::api::people::{change_user, create_invite, revoke_invite};
 use crate::domain::account::{INVITE_DAYS, Invite, Member, MemberChange, People};
+use crate::domain::date;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Confirmations, Icon, IconButton, Question};
 
@@ -67,7 +68,7 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
         };
         view! {
             <li class="setting-row">
-                <p class="hint">{format!("An invitation, good until {}", expires_at.format("%-d %b %Y"))}</p>
+                <p class="hint">{format!("An invitation, good until {}", expires_at.format(date::WRITTEN))}</p>
                 <IconButton icon=icons::LuTrash2 label="Revoke invitation" on_press=revoke />
             </li>
         }
