@@ -32,7 +32,12 @@ pub fn ShareDialog() -> impl IntoView {
         open.get().map(|(shared, version)| deferred(move |parts| (parts.share_form)(shared, version)))
     });
     view! {
-        <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog on:close=move |_: web_sys::Event| open.set(None)>
+        <dialog
+            class="confirm share-dialog"
+            aria-label="Share"
+            node_ref=dialog
+            on:close=move |_: web_sys::Event| open.set(None)
+        >
             {form}
         </dialog>
     }
@@ -65,11 +70,19 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
             <h2>{title}</h2>
             <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(None) />
         </header>
-        <p>{format!("Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.")}</p>
+        <p>
+            {format!(
+                "Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.",
+            )}
+        </p>
         <div class="share-terms">
             {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
-            {choice("Expires", ends.map(|(days, label)| (days, label.into())).into(), move || days.get(), move |chosen| days.set(chosen))}
-            <button type="button" class="button primary" on:click=create>
+            {choice(
+                "Expires",
+                ends.map(|(days, label)| (days, label.into())).into(),
+                move || days.get(),
+                move |chosen| days.set(chosen),
+            )} <button type="button" class="button primary" on:click=create>
                 <Icon icon=icons::LuLink />
                 "Create link"
             </button>
@@ -105,7 +118,9 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
         view! {
             <li class="setting-row share-row">
                 <div>
-                    <a href=share.url target="_blank" rel="external noopener" dir="auto">{name}</a>
+                    <a href=share.url target="_blank" rel="external noopener" dir="auto">
+                        {name}
+                    </a>
                     <p class="hint">{terms}</p>
                 </div>
                 <CopyButton label="Copy link" text=move |()| url.clone() />

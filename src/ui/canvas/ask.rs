@@ -63,7 +63,16 @@ pub fn AskBar() -> impl IntoView {
         field.get_untracked().inspect(|field| ask(field.value(), false));
     };
     let quick = move |(name, request): (&'static str, &'static str)| {
-        view! { <button type="button" class="button small" disabled=busy on:click=move |_| ask(request.into(), name == "Explain")>{name}</button> }
+        view! {
+            <button
+                type="button"
+                class="button small"
+                disabled=busy
+                on:click=move |_| ask(request.into(), name == "Explain")
+            >
+                {name}
+            </button>
+        }
     };
     let wanted = Memo::new(move |_| workspace.has_model && selection.read().is_some());
     view! {

@@ -36,9 +36,7 @@ pub fn CanvasPane() -> impl IntoView {
             <Switcher />
             // Only hidden, so that its cursor and undo history wait for the user's return.
             <DocumentView hidden=Signal::derive(move || !on_document.get()) />
-            <Show when=move || on_artifact.get()>
-                {deferred(move |parts| (parts.artifact_panel)(viewer))}
-            </Show>
+            <Show when=move || on_artifact.get()>{deferred(move |parts| (parts.artifact_panel)(viewer))}</Show>
             <Show when=move || canvas.on_draft.get()>
                 <DraftView canvas />
             </Show>
@@ -70,7 +68,11 @@ fn Switcher() -> impl IntoView {
                 news=canvas.document_unseen
                 on_press=move |()| canvas.show_document()
             />
-            <For each=tabs key=|artifact| (artifact.id, artifact.title.clone(), artifact.artifact_type.clone()) let:artifact>
+            <For
+                each=tabs
+                key=|artifact| (artifact.id, artifact.title.clone(), artifact.artifact_type.clone())
+                let:artifact
+            >
                 <Tab
                     icon=kind::icon(&artifact.artifact_type)
                     name=artifact.name()
@@ -142,7 +144,9 @@ fn DraftView(canvas: Canvas) -> impl IntoView {
                 <IconButton icon=icons::LuX label="Close" on_press=move |()| canvas.show_document() />
             </header>
             <div class="draft-scroll" tabindex="0">
-                <pre class="draft-code"><For each=move || 0..runs.read().len() key=|nth| *nth children=run /></pre>
+                <pre class="draft-code">
+                    <For each=move || 0..runs.read().len() key=|nth| *nth children=run />
+                </pre>
             </div>
         </section>
     }

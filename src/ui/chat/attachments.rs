@@ -102,7 +102,11 @@ pub fn AttachButton(tray: Tray) -> impl IntoView {
         }
     };
     view! {
-        <IconButton icon=icons::LuPaperclip label="Attach files" on_press=move |()| _ = picker.get_untracked().map(|picker| picker.click()) />
+        <IconButton
+            icon=icons::LuPaperclip
+            label="Attach files"
+            on_press=move |()| _ = picker.get_untracked().map(|picker| picker.click())
+        />
         <input type="file" aria-label="Files to attach" multiple hidden node_ref=picker on:change=picked />
     }
 }
@@ -118,8 +122,7 @@ pub fn StagedFiles(tray: Tray) -> impl IntoView {
         let label = format!("Remove {name}");
         view! {
             <li class="file-chip">
-                {face}
-                <span dir="auto">{name}</span>
+                {face} <span dir="auto">{name}</span>
                 <IconButton icon=icons::LuX label on_press=move |()| tray.remove(&[key]) />
             </li>
         }
@@ -137,12 +140,28 @@ pub fn SentFiles(files: Vec<Attachment>) -> impl IntoView {
         let url = format!("/api/app/attachments/{}", file.id);
         let (class, face) = match file.is_image() {
             true => ("file-image", view! { <img src=url.clone() alt=file.name loading="lazy" /> }.into_any()),
-            false => {
-                ("file-chip", view! { <Icon icon=icons::LuFileText /> <span dir="auto">{file.name}</span> }.into_any())
-            }
+            false => (
+                "file-chip",
+                view! {
+                    <Icon icon=icons::LuFileText />
+                    <span dir="auto">{file.name}</span>
+                }
+                .into_any(),
+            ),
         };
-        view! { <li><a class=class href=url download="">{face}</a></li> }
+        view! {
+            <li>
+                <a class=class href=url download="">
+                    {face}
+                </a>
+            </li>
+        }
     };
-    (!files.is_empty())
-        .then(|| view! { <ul class="files" aria-label="Files">{files.into_iter().map(link).collect_view()}</ul> })
+    (!files.is_empty()).then(|| {
+        view! {
+            <ul class="files" aria-label="Files">
+                {files.into_iter().map(link).collect_view()}
+            </ul>
+        }
+    })
 }

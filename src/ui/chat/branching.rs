@@ -51,7 +51,11 @@ pub fn ReplyForks(fork: Fork) -> impl IntoView {
     );
     view! {
         {regenerate}
-        <IconButton icon=icons::LuGitBranch label="Branch from here" on_press=move |()| fork.go(branch_thread(fork.thread, fork.turn_index)) />
+        <IconButton
+            icon=icons::LuGitBranch
+            label="Branch from here"
+            on_press=move |()| fork.go(branch_thread(fork.thread, fork.turn_index))
+        />
     }
 }
 
@@ -76,8 +80,12 @@ pub fn EditMessage(fork: Fork, text: String, editing: RwSignal<bool>) -> impl In
             <textarea aria-label="Edited message" rows="2" node_ref=field on:keydown=key></textarea>
             <div class="actions">
                 <p class="hint">"The original stays, one click away."</p>
-                <button type="button" class="button small" on:click=move |_| cancel()>"Cancel"</button>
-                <button type="button" class="button small primary" disabled=fork.busy on:click=move |_| send()>"Send"</button>
+                <button type="button" class="button small" on:click=move |_| cancel()>
+                    "Cancel"
+                </button>
+                <button type="button" class="button small primary" disabled=fork.busy on:click=move |_| send()>
+                    "Send"
+                </button>
             </div>
         </div>
     }
@@ -94,7 +102,18 @@ pub fn Takes(fork: Fork, role: Role) -> impl IntoView {
         let step = |to: Option<usize>, label: &'static str, icon: icondata_core::Icon| {
             let take = to.and_then(|to| takes.get(to)).copied();
             let go = move |_| _ = take.map(|take| fork.url.visit(format!("/c/{take}")));
-            view! { <button type="button" class="icon-button" aria-label=label title=label disabled=take.is_none() on:click=go><Icon icon /></button> }
+            view! {
+                <button
+                    type="button"
+                    class="icon-button"
+                    aria-label=label
+                    title=label
+                    disabled=take.is_none()
+                    on:click=go
+                >
+                    <Icon icon />
+                </button>
+            }
         };
         view! {
             <div class="takes" role="group" aria-label="Takes">

@@ -86,7 +86,11 @@ pub fn Composer(
         Some(view! {
             <div class="about-selection">
                 <q dir="auto">{excerpt}</q>
-                <IconButton icon=icons::LuX label="Leave out the selection" on_press=move |()| workspace.selection.set(None) />
+                <IconButton
+                    icon=icons::LuX
+                    label="Leave out the selection"
+                    on_press=move |()| workspace.selection.set(None)
+                />
             </div>
         })
     };
@@ -95,9 +99,7 @@ pub fn Composer(
     view! {
         {move || error.get().map(|message| view! { <Banner message /> })}
         <div class="composer">
-            {about}
-            <UploadList in_chat=true />
-            <StagedFiles tray />
+            {about} <UploadList in_chat=true /> <StagedFiles tray />
             <textarea
                 aria-label="Message"
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }
@@ -106,8 +108,7 @@ pub fn Composer(
                 on:input=move |_| _ = unsent.keep()
                 on:keydown=key
                 on:paste=paste
-            ></textarea>
-            <div class="composer-row">
+            ></textarea> <div class="composer-row">
                 <AttachButton tray />
                 <button
                     type="button"
@@ -153,7 +154,11 @@ fn ModelPicker() -> impl IntoView {
     };
     let option = move |label: String| {
         let value = Some(label.clone());
-        view! { <option value=label.clone() selected=move || *model.read() == value>{label.clone()}</option> }
+        view! {
+            <option value=label.clone() selected=move || *model.read() == value>
+                {label.clone()}
+            </option>
+        }
     };
     view! {
         <select class="select model-picker" aria-label="Model" title=move || model.get() on:change=pick>
@@ -170,8 +175,12 @@ fn NoModel() -> impl IntoView {
                 <Icon icon=icons::LuPlug />
                 "Connect a model to chat"
             </h2>
-            <p>"The admin adds one in Settings, or starts Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set. The document works without one."</p>
-            <a class="button primary" href="/settings">"Open Settings"</a>
+            <p>
+                "The admin adds one in Settings, or starts Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set. The document works without one."
+            </p>
+            <a class="button primary" href="/settings">
+                "Open Settings"
+            </a>
         </div>
     }
 }

@@ -81,12 +81,13 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
             </div>
             <div class="message-foot">
                 <Takes fork role />
-                <div class="message-actions" class:starred=starred>{of_text} {forks}</div>
+                <div class="message-actions" class:starred=starred>
+                    {of_text}
+                    {forks}
+                </div>
                 {report.map(|report| view! { <ReportLine report open=saw_open /> })}
             </div>
-            <Show when=move || saw_open.get()>
-                {deferred(move |parts| (parts.model_saw)(thread_id, turn_index))}
-            </Show>
+            <Show when=move || saw_open.get()>{deferred(move |parts| (parts.model_saw)(thread_id, turn_index))}</Show>
         </article>
     }
 }
@@ -99,9 +100,24 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
         // A long one scrolls, which takes the focus to do by keyboard.
         let scrolls = message.text.len() > 500 || message.text.lines().count() > 10;
         return view! {
-            {message.selection.map(|selection| view! { <q class="about" dir="auto">{selection.excerpt()}</q> })}
+            {message
+                .selection
+                .map(|selection| {
+                    view! {
+                        <q class="about" dir="auto">
+                            {selection.excerpt()}
+                        </q>
+                    }
+                })}
             <SentFiles files=message.attachments />
-            {(!message.text.trim().is_empty()).then(|| view! { <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>{message.text}</p> })}
+            {(!message.text.trim().is_empty())
+                .then(|| {
+                    view! {
+                        <p class="bubble" dir="auto" tabindex=scrolls.then_some("0")>
+                            {message.text}
+                        </p>
+                    }
+                })}
         }
         .into_any();
     }

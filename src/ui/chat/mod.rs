@@ -65,7 +65,9 @@ pub fn ChatPane() -> impl IntoView {
         let opens = (view.message.role == Role::User).then_some(view.message.turn_index);
         Some(view! {
             <Show when=move || opens.is_some() && window_starts.get() == opens>
-                <p class="window-mark" role="note">"Messages above no longer fit the model's window"</p>
+                <p class="window-mark" role="note">
+                    "Messages above no longer fit the model's window"
+                </p>
             </Show>
             <MessageItem view targeted=target == Some(id) />
         })
@@ -84,8 +86,20 @@ pub fn ChatPane() -> impl IntoView {
         }
     };
     view! {
-        <section class="pane chat-pane" class:dropping=dropping aria-label="Chat" on:dragover=drag_over on:dragleave=move |_| dropping.set(false) on:drop=dropped>
-            <div class="transcript" class:to-message=target.is_some() node_ref=follower.scroller on:scroll=move |_| follower.scrolled()>
+        <section
+            class="pane chat-pane"
+            class:dropping=dropping
+            aria-label="Chat"
+            on:dragover=drag_over
+            on:dragleave=move |_| dropping.set(false)
+            on:drop=dropped
+        >
+            <div
+                class="transcript"
+                class:to-message=target.is_some()
+                node_ref=follower.scroller
+                on:scroll=move |_| follower.scrolled()
+            >
                 <div class="messages" node_ref=follower.content>
                     <Show when=move || oldest.read().is_some()>
                         <button type="button" class="button show-more" on:click=show_earlier>
@@ -110,7 +124,9 @@ pub fn ChatPane() -> impl IntoView {
                 </Show>
                 <Composer field tray on_sent=move |()| follower.follow() />
             </div>
-            <p class="visually-hidden" aria-live="polite" aria-atomic="true">{reply.announcement}</p>
+            <p class="visually-hidden" aria-live="polite" aria-atomic="true">
+                {reply.announcement}
+            </p>
         </section>
     }
 }

@@ -37,7 +37,18 @@ pub fn RunningMessage() -> impl IntoView {
                 <Reasoning text=reply.reasoning milliseconds=None />
                 <For each=move || 0..=reply.steps.read().len() key=|index| *index children=part />
             </div>
-            {move || reply.notice.get().map(|notice| view! { <p class="message-note" role="status">{notice}</p> })}
+            {move || {
+                reply
+                    .notice
+                    .get()
+                    .map(|notice| {
+                        view! {
+                            <p class="message-note" role="status">
+                                {notice}
+                            </p>
+                        }
+                    })
+            }}
             <div class="working" role="status" aria-label="Writing a reply"></div>
         </article>
     }

@@ -61,9 +61,16 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
                 title="What shall we make?"
                 hint="Ask for a document, a chart, some code or a page. It appears on the canvas, where you can work on it too."
             />
-            <Show when=move || thread.read().is_none()>
+            <Show when=move || {
+                thread.read().is_none()
+            }>
                 {has_model.then(|| STARTERS.map(starter))}
-                <button type="button" class="link" disabled=browser::not_ready() on:click=move |_| open_example(tasks, url)>
+                <button
+                    type="button"
+                    class="link"
+                    disabled=browser::not_ready()
+                    on:click=move |_| open_example(tasks, url)
+                >
                     "Open the example"
                 </button>
             </Show>

@@ -25,7 +25,12 @@ pub fn StepRow(step: Step) -> impl IntoView {
     });
     let show = use_context::<Workspace>().filter(|_| step.wrote_document).map(|workspace| {
         view! {
-            <button type="button" class="button small" aria-label="Show the text" on:click=move |_| workspace.show_document()>
+            <button
+                type="button"
+                class="button small"
+                aria-label="Show the text"
+                on:click=move |_| workspace.show_document()
+            >
                 "Show"
             </button>
         }
@@ -57,7 +62,9 @@ pub fn Reasoning(#[prop(into)] text: Signal<String>, milliseconds: Option<u64>) 
                 on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
             >
                 <summary>"Reasoning" {duration.clone()}</summary>
-                <p dir="auto" tabindex="0">{move || open.get().then(|| text.read().trim().to_owned())}</p>
+                <p dir="auto" tabindex="0">
+                    {move || open.get().then(|| text.read().trim().to_owned())}
+                </p>
             </details>
         </Show>
     }

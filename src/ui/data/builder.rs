@@ -98,17 +98,42 @@ pub fn Builder(dataset: Dataset) -> impl IntoView {
             look
             action="Create chart"
             on_saved=show
-            actions=move || view! { <button type="button" class="button" on:click=as_table>"Create table"</button> }
+            actions=move || {
+                view! {
+                    <button type="button" class="button" on:click=as_table>
+                        "Create table"
+                    </button>
+                }
+            }
         >
             {choice("Labels", named(), move || picks.get().along, move |along| picks.write().along = along)}
-            <Show when=move || is_date() && picks.get().function.is_some()>
+            <Show when=move || {
+                is_date() && picks.get().function.is_some()
+            }>
                 {choice("Period", periods(), move || picks.get().period, move |period| picks.write().period = period)}
             </Show>
-            {choice("Values", or_none("Number of rows"), move || picks.get().value, move |value| picks.write().value = value)}
-            <Show when=move || picks.get().value.is_some()>
-                {choice("Summary", functions(), move || picks.get().function, move |function| picks.write().function = function)}
+            {choice(
+                "Values",
+                or_none("Number of rows"),
+                move || picks.get().value,
+                move |value| picks.write().value = value,
+            )}
+            <Show when=move || {
+                picks.get().value.is_some()
+            }>
+                {choice(
+                    "Summary",
+                    functions(),
+                    move || picks.get().function,
+                    move |function| picks.write().function = function,
+                )}
             </Show>
-            {choice("A series for each", or_none("One series"), move || picks.get().split, move |split| picks.write().split = split)}
+            {choice(
+                "A series for each",
+                or_none("One series"),
+                move || picks.get().split,
+                move |split| picks.write().split = split,
+            )}
             {choice("Keep", tops.into(), move || picks.get().top, move |top| picks.write().top = top)}
         </ChartForm>
     })

@@ -68,26 +68,49 @@ pub fn ChartForm(
     view! {
         <form class="chart-form" aria-label="Chart" on:submit=save>
             <div class="chart-controls">
-                {choice("Type", kinds.map(|(kind, name)| (kind, name.into())).into(), move || kind.get(), move |kind| look.write().kind = kind)}
-                {children.map(|children| children())}
-                <TextField label="Title" value=Signal::derive(move || look.read().title.clone()) on_input=move |text: String| look.write().title = text />
-                <Show when=move || kind.get() != ChartKind::Pie>
-                    <TextField label="X axis title" value=Signal::derive(move || look.read().x_axis_title.clone()) on_input=move |text: String| look.write().x_axis_title = text />
-                    <TextField label="Y axis title" value=Signal::derive(move || look.read().y_axis_title.clone()) on_input=move |text: String| look.write().y_axis_title = text />
-                </Show>
-                <div class="checks" hidden=move || kind.get() != ChartKind::Bar>
-                    <Check label="Stacked" checked=Signal::derive(move || look.read().stacked) on_change=move |on: bool| look.write().stacked = on />
-                    <Check label="Horizontal" checked=Signal::derive(move || look.read().horizontal) on_change=move |on: bool| look.write().horizontal = on />
+                {choice(
+                    "Type",
+                    kinds.map(|(kind, name)| (kind, name.into())).into(),
+                    move || kind.get(),
+                    move |kind| look.write().kind = kind,
+                )} {children.map(|children| children())}
+                <TextField
+                    label="Title"
+                    value=Signal::derive(move || look.read().title.clone())
+                    on_input=move |text: String| look.write().title = text
+                /> <Show when=move || kind.get() != ChartKind::Pie>
+                    <TextField
+                        label="X axis title"
+                        value=Signal::derive(move || look.read().x_axis_title.clone())
+                        on_input=move |text: String| look.write().x_axis_title = text
+                    />
+                    <TextField
+                        label="Y axis title"
+                        value=Signal::derive(move || look.read().y_axis_title.clone())
+                        on_input=move |text: String| look.write().y_axis_title = text
+                    />
+                </Show> <div class="checks" hidden=move || kind.get() != ChartKind::Bar>
+                    <Check
+                        label="Stacked"
+                        checked=Signal::derive(move || look.read().stacked)
+                        on_change=move |on: bool| look.write().stacked = on
+                    />
+                    <Check
+                        label="Horizontal"
+                        checked=Signal::derive(move || look.read().horizontal)
+                        on_change=move |on: bool| look.write().horizontal = on
+                    />
                 </div>
-                <fieldset class="checks" hidden={move || series.read().len() < 2 && look.read().omitted.is_empty()}>
+                <fieldset class="checks" hidden=move || series.read().len() < 2 && look.read().omitted.is_empty()>
                     <legend>"Series"</legend>
                     <For each=move || series.get() key=String::clone children=series_check />
                 </fieldset>
             </div>
             <div class="chart-preview">{drawing}</div>
             <div class="actions">
-                {actions.run()}
-                <button type="submit" class="button primary" disabled=saving>{action}</button>
+                {actions.run()} <button type="submit" class="button primary" disabled=saving>
+                    {action}
+                </button>
             </div>
         </form>
     }
@@ -103,7 +126,13 @@ pub fn EditChart(viewer: Viewer, artifact: Artifact) -> impl IntoView {
             look=RwSignal::new(Look::read(kind, &artifact.payload))
             action="Save version"
             on_saved=move |id| viewer.tasks.attempt(viewer.show_latest(id))
-            actions=move || view! { <button type="button" class="button" on:click=move |_| viewer.editing.set(false)>"Cancel"</button> }
+            actions=move || {
+                view! {
+                    <button type="button" class="button" on:click=move |_| viewer.editing.set(false)>
+                        "Cancel"
+                    </button>
+                }
+            }
         />
     }
 }

@@ -18,7 +18,12 @@ pub fn DatasetDialog() -> impl IntoView {
     let is_open = Memo::new(move |_| data.open.get().and_then(|(id, _)| data.get(id)).is_some());
     let dialog = modal(move || is_open.get());
     view! {
-        <dialog class="dataset-dialog" aria-label="Dataset" node_ref=dialog on:close=move |_: web_sys::Event| data.open.set(None)>
+        <dialog
+            class="dataset-dialog"
+            aria-label="Dataset"
+            node_ref=dialog
+            on:close=move |_: web_sys::Event| data.open.set(None)
+        >
             <Show when=move || is_open.get()>{deferred(|parts| (parts.dataset)())}</Show>
         </dialog>
     }
@@ -43,7 +48,12 @@ pub fn OpenDataset() -> impl IntoView {
                 <h2 dir="auto">{move || dataset.read().as_ref().map(Dataset::title)}</h2>
                 <span class="panel-kind">{move || dataset.read().as_ref().map(Dataset::size)}</span>
             </div>
-            <Tabs label="View" options=vec!["Rows", "Chart"] chosen=Signal::derive(move || face.get() as usize) on_choose=turn />
+            <Tabs
+                label="View"
+                options=vec!["Rows", "Chart"]
+                chosen=Signal::derive(move || face.get() as usize)
+                on_choose=turn
+            />
             <IconButton icon=icons::LuX label="Close" on_press=move |()| data.open.set(None) />
         </header>
         {body}

@@ -34,7 +34,12 @@ pub fn Rows(dataset: Dataset, #[prop(into)] offset: Signal<usize>, limit: usize,
             ),
             false => view! { <small>{column_type.name()} {unit.map(|unit| format!(", {unit}"))}</small> }.into_any(),
         };
-        view! { <th scope="col" class:number={column_type == ColumnType::Number}><span dir="auto">{name}</span>{kind}</th> }
+        view! {
+            <th scope="col" class:number=column_type == ColumnType::Number>
+                <span dir="auto">{name}</span>
+                {kind}
+            </th>
+        }
     };
     let row = move |cells: &Vec<Value>| {
         let cell =
@@ -42,7 +47,13 @@ pub fn Rows(dataset: Dataset, #[prop(into)] offset: Signal<usize>, limit: usize,
         view! { <tr>{cells.iter().zip(&numeric).map(cell).collect_view()}</tr> }
     };
     view! {
-        <div class="scroll data-preview" tabindex="0" role="group" aria-label="Preview" aria-busy=move || corrector.busy.get().to_string()>
+        <div
+            class="scroll data-preview"
+            tabindex="0"
+            role="group"
+            aria-label="Preview"
+            aria-busy=move || corrector.busy.get().to_string()
+        >
             <table class="data-table">
                 <thead>
                     <tr>{dataset.shape.columns.into_iter().map(heading).collect_view()}</tr>
@@ -63,8 +74,16 @@ pub fn PagedRows(dataset: Dataset) -> impl IntoView {
         <Rows dataset offset limit editable=true />
         <footer class="data-pages">
             <span role="status">{place}</span>
-            <IconButton icon=icons::LuChevronLeft label="Earlier rows" on_press=move |()| offset.update(|at| *at = at.saturating_sub(limit)) />
-            <IconButton icon=icons::LuChevronRight label="Later rows" on_press=move |()| offset.update(|at| *at += if *at + limit < total { limit } else { 0 }) />
+            <IconButton
+                icon=icons::LuChevronLeft
+                label="Earlier rows"
+                on_press=move |()| offset.update(|at| *at = at.saturating_sub(limit))
+            />
+            <IconButton
+                icon=icons::LuChevronRight
+                label="Later rows"
+                on_press=move |()| offset.update(|at| *at += if *at + limit < total { limit } else { 0 })
+            />
         </footer>
     }
 }

@@ -80,7 +80,16 @@ pub fn Doubts(dataset: Dataset) -> impl IntoView {
     let doubt = move |Column { name, format, or_format, .. }| {
         let answer = |format: Format| {
             let name = name.clone();
-            view! { <button type="button" class="button small" disabled=corrector.busy on:click=move |_| corrector.set_format(&name, format)>{format.label()}</button> }
+            view! {
+                <button
+                    type="button"
+                    class="button small"
+                    disabled=corrector.busy
+                    on:click=move |_| corrector.set_format(&name, format)
+                >
+                    {format.label()}
+                </button>
+            }
         };
         let answers = [answer(format), answer(or_format?)];
         Some(view! {
@@ -134,8 +143,13 @@ pub fn ReadingControls(dataset: Dataset) -> impl IntoView {
     });
     view! {
         <div class="data-reading" role="group" aria-label="How the file is read">
-            {sheets} {header} {separator} {encoding}
-            <span class="hint" role="status">{move || corrector.busy.get().then_some("Reading…")}</span>
+            {sheets}
+            {header}
+            {separator}
+            {encoding}
+            <span class="hint" role="status">
+                {move || corrector.busy.get().then_some("Reading…")}
+            </span>
         </div>
     }
 }

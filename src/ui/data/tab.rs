@@ -45,19 +45,43 @@ pub fn DataTab() -> impl IntoView {
     let clear = |event: web_sys::Event| event_target::<web_sys::HtmlInputElement>(&event).set_value("");
     let ids = move || data.datasets.read().iter().map(|dataset| dataset.id).collect::<Vec<_>>();
     view! {
-        <section class="side-body data-tab" class:dropping=dropping aria-label="Data" on:dragover=drag on:dragleave=drag on:drop=drag on:paste=move |event| _ = paste(event)>
+        <section
+            class="side-body data-tab"
+            class:dropping=dropping
+            aria-label="Data"
+            on:dragover=drag
+            on:dragleave=drag
+            on:drop=drag
+            on:paste=move |event| _ = paste(event)
+        >
             <div class="data-add">
-                <button type="button" class="button small" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+                <button
+                    type="button"
+                    class="button small"
+                    on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())
+                >
                     <Icon icon=icons::LuUpload />
                     "Add a file"
                 </button>
                 <input aria-label="Paste cells" placeholder="or paste cells here" on:input=clear />
-                <input type="file" accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson" aria-label="Data files" multiple hidden node_ref=picker on:change=picked />
+                <input
+                    type="file"
+                    accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson"
+                    aria-label="Data files"
+                    multiple
+                    hidden
+                    node_ref=picker
+                    on:change=picked
+                />
             </div>
             <UploadList in_chat=false />
             <For each=ids key=|id| *id children=card />
             <Show when=move || data.datasets.read().is_empty()>
-                <Empty icon=icons::LuFileSpreadsheet title="No data yet" hint="Drop a CSV, Excel or JSON file here. The model sees its columns, and Tandem computes every number." />
+                <Empty
+                    icon=icons::LuFileSpreadsheet
+                    title="No data yet"
+                    hint="Drop a CSV, Excel or JSON file here. The model sees its columns, and Tandem computes every number."
+                />
             </Show>
         </section>
     }
@@ -90,13 +114,20 @@ fn Card(dataset: Dataset) -> impl IntoView {
     let open = move |face| move |_| data.open.set(Some((id, face)));
     let notes = (!dataset.shape.warnings.is_empty()).then(|| {
         let text = format!("{} on how it was read", counted(dataset.shape.warnings.len(), "note"));
-        view! { <button type="button" class="link data-notes" on:click=open(Face::Rows)><Icon icon=icons::LuInfo />{text}</button> }
+        view! {
+            <button type="button" class="link data-notes" on:click=open(Face::Rows)>
+                <Icon icon=icons::LuInfo />
+                {text}
+            </button>
+        }
     });
     view! {
         <article class="dataset" aria-label=title.clone()>
             <header>
                 <div class="card-text">
-                    <h2 class="card-title" dir="auto">{title.clone()}</h2>
+                    <h2 class="card-title" dir="auto">
+                        {title.clone()}
+                    </h2>
                     <span class="card-facts">{size}</span>
                 </div>
                 <IconButton icon=icons::LuTrash2 label="Remove" on_press=remove />
@@ -105,8 +136,13 @@ fn Card(dataset: Dataset) -> impl IntoView {
             <Rows dataset offset=0_usize limit=3 editable=false />
             {notes}
             <div class="actions">
-                <button type="button" class="button small" on:click=open(Face::Rows)>"Open"</button>
-                <button type="button" class="button small" on:click=open(Face::Chart)><Icon icon=icons::LuChartColumn />"Make a chart"</button>
+                <button type="button" class="button small" on:click=open(Face::Rows)>
+                    "Open"
+                </button>
+                <button type="button" class="button small" on:click=open(Face::Chart)>
+                    <Icon icon=icons::LuChartColumn />
+                    "Make a chart"
+                </button>
             </div>
         </article>
     }

@@ -30,8 +30,13 @@ pub fn Difference(pieces: Vec<Piece>, #[prop(optional)] split: bool) -> impl Int
     let rows = rows(pieces);
     let cut = (rows.len() > MAX_ROWS).then(|| view! { <p class="skipped">"More changes follow"</p> });
     let rows = rows.iter().take(MAX_ROWS).map(row).collect_view();
-    view! { <div class="difference" class:split=split role="group" aria-label="Differences">{rows}{cut}</div> }
-        .into_any()
+    view! {
+        <div class="difference" class:split=split role="group" aria-label="Differences">
+            {rows}
+            {cut}
+        </div>
+    }
+    .into_any()
 }
 
 /// Cut at each line break that both texts have, so that the two sides stay level.

@@ -51,7 +51,12 @@ pub fn Timeline(
         };
         view! {
             <li>
-                <a class="timeline-entry" class:by-agent=entry.author == Author::Agent class:shown=is_shown(point) href=href>
+                <a
+                    class="timeline-entry"
+                    class:by-agent=entry.author == Author::Agent
+                    class:shown=is_shown(point)
+                    href=href
+                >
                     <Icon icon />
                     <span>{describe(&entry)}</span>
                     <Ago time=entry.created_at />
@@ -60,10 +65,21 @@ pub fn Timeline(
         }
     };
     let turn = move |TurnHistory { turn_index, question, brief_changed, entries, .. }| {
-        let brief = brief_changed.then(|| view! { <li class="timeline-entry"><Icon icon=icons::LuListChecks /><span>"The brief changed"</span></li> });
+        let brief = brief_changed.then(|| {
+            view! {
+                <li class="timeline-entry">
+                    <Icon icon=icons::LuListChecks />
+                    <span>"The brief changed"</span>
+                </li>
+            }
+        });
         view! {
             <li>
-                <a class="timeline-turn" class:shown=is_shown(Some(Point::Turn(turn_index))) href=format!("/history/{thread}?turn={turn_index}")>
+                <a
+                    class="timeline-turn"
+                    class:shown=is_shown(Some(Point::Turn(turn_index)))
+                    href=format!("/history/{thread}?turn={turn_index}")
+                >
                     <strong>{turn_name(turn_index)}</strong>
                     <span dir="auto">{question}</span>
                 </a>
@@ -73,5 +89,9 @@ pub fn Timeline(
     };
     let only_one = turns.len() == 1;
     let tells = |turn: &TurnHistory| only_one || turn.turn_index > 0 || turn.brief_changed || !turn.entries.is_empty();
-    view! { <ol class="timeline" aria-label="Timeline">{turns.into_iter().rev().filter(tells).map(turn).collect_view()}</ol> }
+    view! {
+        <ol class="timeline" aria-label="Timeline">
+            {turns.into_iter().rev().filter(tells).map(turn).collect_view()}
+        </ol>
+    }
 }

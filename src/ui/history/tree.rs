@@ -31,7 +31,12 @@ pub fn BranchTree(thread: ThreadId, family: Family) -> impl IntoView {
         let (id, (name, origin)) = (relative.id, branch_name(relative));
         let compare = (id != thread && !relative.deleted).then(|| {
             view! {
-                <a class="icon-button" href=format!("/compare/{thread}/{id}") aria-label=format!("Compare with {name}") title="Compare with this">
+                <a
+                    class="icon-button"
+                    href=format!("/compare/{thread}/{id}")
+                    aria-label=format!("Compare with {name}")
+                    title="Compare with this"
+                >
                     <Icon icon=icons::LuGitCompare />
                 </a>
             }
@@ -40,7 +45,9 @@ pub fn BranchTree(thread: ThreadId, family: Family) -> impl IntoView {
             <li class:shown=id == thread style=format!("--depth: {}", depth.min(6))>
                 <Icon icon=if depth == 0 { icons::LuMessageSquare } else { icons::LuGitBranch } />
                 <a class="card-text" href=(!relative.deleted).then(|| format!("/c/{id}"))>
-                    <span class="card-title" dir="auto">{name}</span>
+                    <span class="card-title" dir="auto">
+                        {name}
+                    </span>
                     <span class="card-facts">{origin}</span>
                 </a>
                 {compare}
@@ -48,5 +55,11 @@ pub fn BranchTree(thread: ThreadId, family: Family) -> impl IntoView {
         }
     };
     let rows = family.tree().into_iter().map(row).collect_view();
-    (family.0.len() > 1).then(|| view! { <ul class="branch-tree" aria-label="Branches">{rows}</ul> })
+    (family.0.len() > 1).then(|| {
+        view! {
+            <ul class="branch-tree" aria-label="Branches">
+                {rows}
+            </ul>
+        }
+    })
 }

@@ -97,9 +97,7 @@ fn Drawer(open: RwSignal<bool>) -> impl IntoView {
                 {link("/", icons::LuSquarePen, "New chat")}
                 {link("/artifacts", icons::LuShapes, "Artifacts")}
                 {link("/library", icons::LuStar, "Library")}
-                <Show when=move || open.get()>
-                    {deferred(|parts| (parts.chat_list)())}
-                </Show>
+                <Show when=move || open.get()>{deferred(|parts| (parts.chat_list)())}</Show>
                 {link("/settings", icons::LuSettings, "Settings")}
             </nav>
         </dialog>

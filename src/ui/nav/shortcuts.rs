@@ -54,7 +54,12 @@ pub fn listen(palette: Palette) {
 pub fn ShortcutSheet(open: RwSignal<bool>) -> impl IntoView {
     let dialog = modal(move || open.get());
     view! {
-        <dialog class="confirm shortcuts" aria-label="Keyboard shortcuts" node_ref=dialog on:close=move |_: web_sys::Event| _ = open.try_set(false)>
+        <dialog
+            class="confirm shortcuts"
+            aria-label="Keyboard shortcuts"
+            node_ref=dialog
+            on:close=move |_: web_sys::Event| _ = open.try_set(false)
+        >
             <Show when=move || open.get()>
                 <header>
                     <h2>"Keyboard shortcuts"</h2>

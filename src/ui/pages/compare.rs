@@ -29,7 +29,10 @@ pub fn ComparePage() -> impl IntoView {
     );
     view! {
         <PlainPage title="Compare branches">
-            <Loaded resource=comparison children=move |(threads, comparison)| view! { <Sides threads comparison viewer /> } />
+            <Loaded
+                resource=comparison
+                children=move |(threads, comparison)| view! { <Sides threads comparison viewer /> }
+            />
         </PlainPage>
         <SlideOver viewer />
     }
@@ -46,7 +49,11 @@ fn Sides(threads: [ThreadId; 2], comparison: Comparison, viewer: Viewer) -> impl
     let chooser = |(side, label): (usize, &'static str)| {
         let option = |relative: &Relative| {
             let (name, origin) = branch_name(relative);
-            view! { <option value=relative.id.to_string() selected=relative.id == threads[side]>{format!("{origin} · {name}")}</option> }
+            view! {
+                <option value=relative.id.to_string() selected=relative.id == threads[side]>
+                    {format!("{origin} · {name}")}
+                </option>
+            }
         };
         let choose = move |event| {
             let mut threads = threads;
@@ -56,8 +63,13 @@ fn Sides(threads: [ThreadId; 2], comparison: Comparison, viewer: Viewer) -> impl
         let options = family.0.iter().filter(|relative| !relative.deleted).map(option).collect_view();
         view! {
             <div class="branch-choice">
-                <select class="select" aria-label=label on:change=choose>{options}</select>
-                <a class="button" href=format!("/c/{}", threads[side])>"Open"<Icon icon=icons::LuArrowRight /></a>
+                <select class="select" aria-label=label on:change=choose>
+                    {options}
+                </select>
+                <a class="button" href=format!("/c/{}", threads[side])>
+                    "Open"
+                    <Icon icon=icons::LuArrowRight />
+                </a>
             </div>
         }
     };
@@ -72,7 +84,9 @@ fn Sides(threads: [ThreadId; 2], comparison: Comparison, viewer: Viewer) -> impl
                 <button type="button" class="artifact-row" on:click=move |_| viewer.open(Pick::at(id, version))>
                     <Icon icon=kind::icon(&artifact_type) />
                     <span class="card-text">
-                        <span class="card-title" dir="auto">{name}</span>
+                        <span class="card-title" dir="auto">
+                            {name}
+                        </span>
                         <span class="card-facts">{facts}</span>
                     </span>
                 </button>
@@ -87,7 +101,9 @@ fn Sides(threads: [ThreadId; 2], comparison: Comparison, viewer: Viewer) -> impl
             <Difference pieces=difference split=true />
             <h2>"Artifacts"</h2>
             {artifacts.is_empty().then(|| view! { <p class="hint">"Neither branch has artifacts."</p> })}
-            <div class="two-sides" role="group" aria-label="Artifacts">{artifacts.into_iter().flatten().map(cell).collect_view()}</div>
+            <div class="two-sides" role="group" aria-label="Artifacts">
+                {artifacts.into_iter().flatten().map(cell).collect_view()}
+            </div>
         </div>
     }
 }

@@ -48,7 +48,10 @@ fn Browser(thread: ThreadId, history: History) -> impl IntoView {
     view! {
         <div class="history">
             <nav class="history-side" aria-label="Points in time">
-                <a class="back-link" href=format!("/c/{thread}")><Icon icon=icons::LuArrowLeft /><span dir="auto">{title}</span></a>
+                <a class="back-link" href=format!("/c/{thread}")>
+                    <Icon icon=icons::LuArrowLeft />
+                    <span dir="auto">{title}</span>
+                </a>
                 <BranchTree thread family />
                 <Timeline thread turns shown=point />
             </nav>
@@ -97,10 +100,24 @@ fn Moment(
         Point::Revision(revision) => (format!("Revision {revision}"), None),
     };
     let branch = turn_index.map(|turn_index| {
-        let branch = move |_| tasks.attempt(async move { branch_thread(thread, turn_index).await.map(|id| url.visit(format!("/c/{id}"))) });
-        view! { <button type="button" class="button" on:click=branch><Icon icon=icons::LuGitBranch />"Branch from here"</button> }
+        let branch = move |_| {
+            tasks
+                .attempt(async move { branch_thread(thread, turn_index).await.map(|id| url.visit(format!("/c/{id}"))) })
+        };
+        view! {
+            <button type="button" class="button" on:click=branch>
+                <Icon icon=icons::LuGitBranch />
+                "Branch from here"
+            </button>
+        }
     });
-    let option = |(revision, name): (i32, String)| view! { <option value=revision selected=against == Some(revision)>{name}</option> };
+    let option = |(revision, name): (i32, String)| {
+        view! {
+            <option value=revision selected=against == Some(revision)>
+                {name}
+            </option>
+        }
+    };
     let document = match difference {
         Some(pieces) => view! { <Difference pieces /> }.into_any(),
         None if html.is_empty() => view! { <p class="hint">"The document was empty."</p> }.into_any(),
@@ -139,7 +156,17 @@ fn past_brief(brief: Brief) -> impl IntoView {
     lines.extend(brief.todos.into_iter().map(|item| (if item.done { "Done" } else { "To do" }, item.text)));
     view! {
         <h2>"Brief"</h2>
-        <dl class="past-brief">{lines.into_iter().map(|(kind, text)| view! { <dt>{kind}</dt><dd dir="auto">{text}</dd> }).collect_view()}</dl>
+        <dl class="past-brief">
+            {lines
+                .into_iter()
+                .map(|(kind, text)| {
+                    view! {
+                        <dt>{kind}</dt>
+                        <dd dir="auto">{text}</dd>
+                    }
+                })
+                .collect_view()}
+        </dl>
     }
 }
 
@@ -150,8 +177,12 @@ fn past_artifacts(artifacts: Vec<ArtifactRef>) -> impl IntoView {
             <button type="button" class="card" on:click=move |_| viewer.open(Pick::at(artifact_id, version))>
                 <Icon icon=kind::icon(&artifact_type) />
                 <span class="card-text">
-                    <span class="card-title" dir="auto">{artifact::name(title.as_deref(), &artifact_type)}</span>
-                    <span class="card-facts">{format!("{} · Version {version}", kind::describe(&artifact_type, language.as_deref()))}</span>
+                    <span class="card-title" dir="auto">
+                        {artifact::name(title.as_deref(), &artifact_type)}
+                    </span>
+                    <span class="card-facts">
+                        {format!("{} · Version {version}", kind::describe(&artifact_type, language.as_deref()))}
+                    </span>
                 </span>
             </button>
         }

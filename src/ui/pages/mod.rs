@@ -62,13 +62,17 @@ pub fn NotFoundPage() -> impl IntoView {
         <Title text="Not found" />
         <div class="app">
             <header class="top-bar">
-                <a class="brand" href="/">"Tandem"</a>
+                <a class="brand" href="/">
+                    "Tandem"
+                </a>
                 <h1 class="page-title">"Not found"</h1>
             </header>
             <main class="empty failure">
                 <Icon icon=icons::LuCircleAlert />
                 <p>"There is no such page."</p>
-                <a class="button" href="/">"Start a new chat"</a>
+                <a class="button" href="/">
+                    "Start a new chat"
+                </a>
             </main>
         </div>
     }

@@ -60,7 +60,9 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
     };
     view! {
         <div class="toolbar">
-            <span class="toolbar-note">{format!("{} version {version}", if resumed { "Resumed your unsaved edit of" } else { "Editing" })}</span>
+            <span class="toolbar-note">
+                {format!("{} version {version}", if resumed { "Resumed your unsaved edit of" } else { "Editing" })}
+            </span>
             <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>
                 "Cancel"
             </button>
@@ -76,7 +78,10 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
         {trouble}
         <div class="live-edit">
             <Editor label="Artifact text" language autofocus=true text on_change=move |typed| text.set(typed) />
-            {artifact.kind().is_some_and(Kind::is_framed).then(|| view! { <Preview artifact mode="draft" source=text /> })}
+            {artifact
+                .kind()
+                .is_some_and(Kind::is_framed)
+                .then(|| view! { <Preview artifact mode="draft" source=text /> })}
         </div>
     }
 }

@@ -74,7 +74,11 @@ pub fn Header(
                 {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
                 <Download url=format!("/api/app/artifacts/{id}/download?version={version}") is_chart />
-                <IconButton icon=icons::LuShare2 label="Share" on_press=move |()| sharing.open(Shared::Artifact(id), version) />
+                <IconButton
+                    icon=icons::LuShare2
+                    label="Share"
+                    on_press=move |()| sharing.open(Shared::Artifact(id), version)
+                />
                 <IconButton
                     class="full-screen-toggle"
                     icon=Signal::derive(move || if full_screen.get() { icons::LuMinimize2 } else { icons::LuMaximize2 })
@@ -93,12 +97,27 @@ pub fn Header(
 #[component]
 fn Download(url: String, is_chart: bool) -> impl IntoView {
     if !is_chart {
-        return view! { <a class="icon-button" href=url download="" aria-label="Download" title="Download"><Icon icon=icons::LuDownload /></a> }.into_any();
+        return view! {
+            <a class="icon-button" href=url download="" aria-label="Download" title="Download">
+                <Icon icon=icons::LuDownload />
+            </a>
+        }
+        .into_any();
     }
-    let link = |format: &'static str| view! { <a href=format!("{url}&format={}", format.to_lowercase()) download="">{format}</a> };
+    let link = |format: &'static str| {
+        view! {
+            <a href=format!("{url}&format={}", format.to_lowercase()) download="">
+                {format}
+            </a>
+        }
+    };
     let links = ["SVG", "PNG", "CSV"].map(link);
-    view! { <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">{links}</Menu> }
-        .into_any()
+    view! {
+        <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">
+            {links}
+        </Menu>
+    }
+    .into_any()
 }
 
 #[component]

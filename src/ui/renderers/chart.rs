@@ -15,7 +15,10 @@ use crate::ui::widgets::{Grid, Icon};
 pub fn view(artifact: Artifact, svg: String) -> AnyView {
     let source = source(&artifact);
     view! {
-        <Faces names=["Chart", "Data"] second=move || Chart::of(&artifact).ok().map(|chart| view! { <Grid table=chart.table() /> })>
+        <Faces
+            names=["Chart", "Data"]
+            second=move || Chart::of(&artifact).ok().map(|chart| view! { <Grid table=chart.table() /> })
+        >
             <div class="scroll chart-stage" inner_html=svg></div>
         </Faces>
         {source}
@@ -44,11 +47,25 @@ fn source(artifact: &Artifact) -> Option<AnyView> {
         };
         view! {
             <span role="status">{move || is_current.get().then_some("Up to date")}</span>
-            <button type="button" class="button small" title="Compute it again from the newest upload of this file" on:click=refresh>
+            <button
+                type="button"
+                class="button small"
+                title="Compute it again from the newest upload of this file"
+                on:click=refresh
+            >
                 <Icon icon=icons::LuRefreshCw />
                 "Refresh"
             </button>
         }
     });
-    Some(view! { <footer class="data-source"><Icon icon=icons::LuDatabase /><p dir="auto">{caption}</p>{refresh}</footer> }.into_any())
+    Some(
+        view! {
+            <footer class="data-source">
+                <Icon icon=icons::LuDatabase />
+                <p dir="auto">{caption}</p>
+                {refresh}
+            </footer>
+        }
+        .into_any(),
+    )
 }

@@ -35,7 +35,9 @@ pub fn view(artifact: &Artifact, cards: String) -> AnyView {
     };
     view! {
         <div class="scroll options-stage">
-            <p class="hint" dir="auto">{note}</p>
+            <p class="hint" dir="auto">
+                {note}
+            </p>
             <div class="options" inner_html=cards on:click=move |event| _ = click(event)></div>
         </div>
     }

@@ -11,7 +11,12 @@ pub fn Thumbnail(id: ArtifactId, version: i32, name: String, html: String) -> im
         // `sandbox` is set before `src`, and never has `allow-same-origin`.
         view! {
             <div class="thumbnail" inert>
-                <iframe class="sandbox" sandbox="allow-scripts allow-forms" title=name src=format!("/frame/{id}?version={version}")></iframe>
+                <iframe
+                    class="sandbox"
+                    sandbox="allow-scripts allow-forms"
+                    title=name
+                    src=format!("/frame/{id}?version={version}")
+                ></iframe>
             </div>
         }
         .into_any()

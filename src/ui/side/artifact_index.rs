@@ -46,20 +46,22 @@ pub fn ArtifactIndex() -> impl IntoView {
         }
     };
     view! {
-            <ul class="artifact-index">
-                <For
-                    each=move || artifacts.get()
-                    key=|artifact| (artifact.id, artifact.version, artifact.title.clone())
-                    children=row
-                />
-            </ul>
-            <Show when=move || artifacts.read().is_empty()>
-                <Empty
-                    icon=icons::LuShapes
-                    title="No artifacts yet"
-                    hint="Charts, code and pages from this chat collect here."
-                />
-            </Show>
-        <a class="side-link" href="/artifacts">"See all chats' artifacts"</a>
+        <ul class="artifact-index">
+            <For
+                each=move || artifacts.get()
+                key=|artifact| (artifact.id, artifact.version, artifact.title.clone())
+                children=row
+            />
+        </ul>
+        <Show when=move || artifacts.read().is_empty()>
+            <Empty
+                icon=icons::LuShapes
+                title="No artifacts yet"
+                hint="Charts, code and pages from this chat collect here."
+            />
+        </Show>
+        <a class="side-link" href="/artifacts">
+            "See all chats' artifacts"
+        </a>
     }
 }

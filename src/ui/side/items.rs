@@ -58,14 +58,26 @@ pub fn Preferences(of: Editable, label: &'static str, add_label: &'static str) -
         };
         view! {
             <li class="brief-item" class:suggested=move || item.read().suggested>
-                <button type="button" class="strength" class:must=is_must title="Switch between Must and Prefer" on:click=toggle>
+                <button
+                    type="button"
+                    class="strength"
+                    class:must=is_must
+                    title="Switch between Must and Prefer"
+                    on:click=toggle
+                >
                     {move || if is_must() { "Must" } else { "Prefer" }}
                 </button>
                 <Words of id text=Signal::derive(move || item.read().text.clone()) />
                 <Show when=move || item.read().suggested>
                     <p class="suggestion">
                         "Suggested from your edits"
-                        <button type="button" class="button small" on:click=move |_| of.change(BriefChange::Accept { id })>"Accept"</button>
+                        <button
+                            type="button"
+                            class="button small"
+                            on:click=move |_| of.change(BriefChange::Accept { id })
+                        >
+                            "Accept"
+                        </button>
                     </p>
                 </Show>
             </li>
@@ -75,7 +87,15 @@ pub fn Preferences(of: Editable, label: &'static str, add_label: &'static str) -
         <ul class="brief-list" aria-label=label>
             <For each=move || of.brief.read().preferences.clone() key=|item| item.id children=row />
         </ul>
-        <Adder of label=add_label change=|text| BriefChange::AddPreference { text, strength: Strength::Prefer, suggested: false } />
+        <Adder
+            of
+            label=add_label
+            change=|text| BriefChange::AddPreference {
+                text,
+                strength: Strength::Prefer,
+                suggested: false,
+            }
+        />
     }
 }
 
@@ -87,7 +107,19 @@ pub fn Todos(of: Editable) -> impl IntoView {
         let (text, done) = (Signal::derive(move || item.read().text.clone()), move || item.read().done);
         view! {
             <li class="brief-item" class:done=done>
-                <input type="checkbox" aria-label=text checked=done prop:checked=done on:change=move |event| of.change(BriefChange::SetDone { id, done: event_target_checked(&event) }) />
+                <input
+                    type="checkbox"
+                    aria-label=text
+                    checked=done
+                    prop:checked=done
+                    on:change=move |event| {
+                        of
+                            .change(BriefChange::SetDone {
+                                id,
+                                done: event_target_checked(&event),
+                            })
+                    }
+                />
                 <Words of id text />
             </li>
         }
@@ -110,9 +142,15 @@ fn Words(of: Editable, id: u32, text: Signal<String>) -> impl IntoView {
     let field = move || view! { <RenameField label="Item text" name=text.get_untracked() max_chars=BRIEF_TEXT_CHARS on_done=done /> };
     view! {
         <Show when=move || !editing.get() fallback=field>
-            <button type="button" class="item-text" dir="auto" title="Edit" on:click=move |_| editing.set(true)>{text}</button>
+            <button type="button" class="item-text" dir="auto" title="Edit" on:click=move |_| editing.set(true)>
+                {text}
+            </button>
         </Show>
-        <IconButton icon=icons::LuX label=move || format!("Remove {}", text.get()) on_press=move |()| of.change(BriefChange::Remove { id }) />
+        <IconButton
+            icon=icons::LuX
+            label=move || format!("Remove {}", text.get())
+            on_press=move |()| of.change(BriefChange::Remove { id })
+        />
     }
 }
 
@@ -130,7 +168,14 @@ fn Adder(of: Editable, label: &'static str, change: fn(String) -> BriefChange) -
     };
     view! {
         <form class="brief-add" on:submit=add>
-            <input aria-label=label placeholder=label dir="auto" maxlength=BRIEF_TEXT_CHARS disabled=browser::not_ready() node_ref=field />
+            <input
+                aria-label=label
+                placeholder=label
+                dir="auto"
+                maxlength=BRIEF_TEXT_CHARS
+                disabled=browser::not_ready()
+                node_ref=field
+            />
         </form>
     }
 }

@@ -32,16 +32,26 @@ pub fn SidePane() -> impl IntoView {
     let Workspace { thread, side_tab: chosen, .. } = Workspace::of_page();
     let choose =
         move |index: usize| chosen.set([SideTab::Brief, SideTab::Artifacts, SideTab::Data, SideTab::History][index]);
-    let history = move || {
-        match thread.get() {
+    let history = move || match thread.get() {
         Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
-        None => view! { <Empty icon=icons::LuHistory title="No history yet" hint="Every change to the document and its artifacts is listed here." /> }.into_any(),
-    }
+        None => view! {
+            <Empty
+                icon=icons::LuHistory
+                title="No history yet"
+                hint="Every change to the document and its artifacts is listed here."
+            />
+        }
+        .into_any(),
     };
     view! {
         <aside class="pane side-pane" aria-label="Brief, artifacts and history">
             <header class="pane-head">
-                <Tabs label="Show in the side pane" options=vec!["Brief", "Artifacts", "Data", "History"] chosen=Signal::derive(move || chosen.get() as usize) on_choose=choose />
+                <Tabs
+                    label="Show in the side pane"
+                    options=vec!["Brief", "Artifacts", "Data", "History"]
+                    chosen=Signal::derive(move || chosen.get() as usize)
+                    on_choose=choose
+                />
             </header>
             <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != SideTab::Brief>
                 <BriefView />
@@ -49,11 +59,11 @@ pub fn SidePane() -> impl IntoView {
             <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
                 <ArtifactIndex />
             </section>
-            <Show when=move || chosen.get() == SideTab::Data>
-                {deferred(|parts| (parts.data_tab)())}
-            </Show>
+            <Show when=move || chosen.get() == SideTab::Data>{deferred(|parts| (parts.data_tab)())}</Show>
             <Show when=move || chosen.get() == SideTab::History>
-                <section class="side-body" aria-label="History">{history}</section>
+                <section class="side-body" aria-label="History">
+                    {history}
+                </section>
             </Show>
             <DatasetDialog />
         </aside>

@@ -10,7 +10,11 @@ pub fn Check(
 ) -> impl IntoView {
     view! {
         <label>
-            <input type="checkbox" prop:checked=checked on:change=move |event| on_change.run(event_target_checked(&event)) />
+            <input
+                type="checkbox"
+                prop:checked=checked
+                on:change=move |event| on_change.run(event_target_checked(&event))
+            />
             {label}
         </label>
     }
@@ -36,9 +40,19 @@ fn select_by_index(
     chosen: Signal<Option<usize>>,
     on_choose: Box<dyn Fn(usize)>,
 ) -> AnyView {
-    let option = move |(index, text): (usize, String)| view! { <option value=index prop:selected=move || chosen.get() == Some(index)>{text}</option> };
+    let option = move |(index, text): (usize, String)| {
+        view! {
+            <option value=index prop:selected=move || chosen.get() == Some(index)>
+                {text}
+            </option>
+        }
+    };
     view! {
-        <select class="select" aria-label=label on:change=move |event| _ = event_target_value(&event).parse().map(&on_choose)>
+        <select
+            class="select"
+            aria-label=label
+            on:change=move |event| _ = event_target_value(&event).parse().map(&on_choose)
+        >
             {texts.into_iter().enumerate().map(option).collect_view()}
         </select>
     }
@@ -64,8 +78,7 @@ pub fn TextField(
 ) -> impl IntoView {
     view! {
         <label class="field">
-            {label}
-            <input dir="auto" prop:value=value on:input=move |event| on_input.run(event_target_value(&event)) />
+            {label} <input dir="auto" prop:value=value on:input=move |event| on_input.run(event_target_value(&event)) />
         </label>
     }
 }

@@ -35,10 +35,17 @@ pub fn Grid(table: Table) -> impl IntoView {
         });
         let width = cells.unwrap_or(0).max(name.chars().count() + 2).clamp(4, 40) + 4;
         view! {
-            <th scope="col" class:number=format.is_numeric style:width=format!("{width}ch") aria-sort=move || descends().map(|down| if down { "descending" } else { "ascending" })>
+            <th
+                scope="col"
+                class:number=format.is_numeric
+                style:width=format!("{width}ch")
+                aria-sort=move || descends().map(|down| if down { "descending" } else { "ascending" })
+            >
                 <button type="button" on:click=next>
                     <span dir="auto">{name}</span>
-                    <Icon icon=Signal::derive(move || if descends() == Some(true) { icons::LuArrowDown } else { icons::LuArrowUp }) />
+                    <Icon icon=Signal::derive(move || {
+                        if descends() == Some(true) { icons::LuArrowDown } else { icons::LuArrowUp }
+                    }) />
                 </button>
             </th>
         }
@@ -47,7 +54,11 @@ pub fn Grid(table: Table) -> impl IntoView {
         let cell = |(cell, format): (&serde_json::Value, Format)| {
             let (exact, shown) = (text(cell), format.show(cell));
             let title = (exact.len() > 30 || !shown.starts_with(&exact)).then_some(exact);
-            view! { <td class:number=format.is_numeric title=title>{shown}</td> }
+            view! {
+                <td class:number=format.is_numeric title=title>
+                    {shown}
+                </td>
+            }
         };
         let cells =
             table.with_value(|table| table.rows[index].iter().zip(formats.get_value()).map(cell).collect_view());
@@ -63,18 +74,35 @@ pub fn Grid(table: Table) -> impl IntoView {
         <div class="grid-bar">
             <label class="search">
                 <Icon icon=icons::LuSearch />
-                <input type="search" aria-label="Filter rows" placeholder="Filter rows" on:input=move |event| filter.set(event_target_value(&event)) />
+                <input
+                    type="search"
+                    aria-label="Filter rows"
+                    placeholder="Filter rows"
+                    on:input=move |event| filter.set(event_target_value(&event))
+                />
             </label>
             <span role="status">{status}</span>
         </div>
-        <div class="scroll" tabindex="0" role="group" aria-label="Rows" on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize)>
+        <div
+            class="scroll"
+            tabindex="0"
+            role="group"
+            aria-label="Rows"
+            on:scroll=move |event| scrolled.set(event_target::<web_sys::Element>(&event).scroll_top().max(0) as usize)
+        >
             <table class="data-table grid" aria-rowcount=move || count() + 1>
                 <thead>
-                    <tr aria-rowindex="1">{table.with_value(|table| table.columns.clone()).into_iter().enumerate().map(heading).collect_view()}</tr>
+                    <tr aria-rowindex="1">
+                        {table
+                            .with_value(|table| table.columns.clone())
+                            .into_iter()
+                            .enumerate()
+                            .map(heading)
+                            .collect_view()}
+                    </tr>
                 </thead>
                 <tbody>
-                    {spacer(first.into())}
-                    <For each=window key=|row| *row children=row />
+                    {spacer(first.into())} <For each=window key=|row| *row children=row />
                     {spacer(Signal::derive(move || count().saturating_sub(first.get() + WINDOW)))}
                 </tbody>
             </table>

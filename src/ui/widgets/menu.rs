@@ -19,7 +19,15 @@ pub fn Menu(
         <button type="button" class="icon-button" aria-label=label title=label popovertarget=name>
             <Icon icon />
         </button>
-        <div id=name class=format!("menu {name}") role="group" aria-label=list_label popover="auto" node_ref=list on:click=move |_| _ = list.get_untracked().map(|list| list.hide_popover())>
+        <div
+            id=name
+            class=format!("menu {name}")
+            role="group"
+            aria-label=list_label
+            popover="auto"
+            node_ref=list
+            on:click=move |_| _ = list.get_untracked().map(|list| list.hide_popover())
+        >
             {children()}
         </div>
     }

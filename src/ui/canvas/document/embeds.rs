@@ -49,7 +49,12 @@ pub fn InsertMenu(editor: EditorHandle) -> impl IntoView {
     let entry = move |artifact: ArtifactSummary| {
         let markdown = embed::markdown(&artifact.name(), Pick::latest(artifact.id));
         let insert = move |_| _ = editor.get_untracked().map(|editor| editor.insert_block(&markdown));
-        view! { <button type="button" on:click=insert><Icon icon=kind::icon(&artifact.artifact_type) />{artifact.name()}</button> }
+        view! {
+            <button type="button" on:click=insert>
+                <Icon icon=kind::icon(&artifact.artifact_type) />
+                {artifact.name()}
+            </button>
+        }
     };
     let entries = move || {
         let entries: Vec<_> = artifacts.get().into_iter().filter(is_data).map(entry).collect();
@@ -60,5 +65,9 @@ pub fn InsertMenu(editor: EditorHandle) -> impl IntoView {
             entries,
         )
     };
-    view! { <Menu name="insert-menu" icon=icons::LuChartColumn label="Insert a chart or table" list_label="Insert">{entries}</Menu> }
+    view! {
+        <Menu name="insert-menu" icon=icons::LuChartColumn label="Insert a chart or table" list_label="Insert">
+            {entries}
+        </Menu>
+    }
 }

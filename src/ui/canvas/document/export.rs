@@ -27,7 +27,11 @@ pub fn ExportButtons() -> impl IntoView {
                 Ok(())
             });
         };
-        view! { <button type="button" on:click=go>{label}</button> }
+        view! {
+            <button type="button" on:click=go>
+                {label}
+            </button>
+        }
     };
     let share = move |()| {
         workspace.tasks.attempt(async move {

@@ -113,5 +113,9 @@ fn Rendered(text: RwSignal<String>) -> impl IntoView {
         .into_any(),
         Some(Ok(html)) => view! { <Prose html /> }.into_any(),
     };
-    view! { <div class="reading" tabindex="0">{content}</div> }
+    view! {
+        <div class="reading" tabindex="0">
+            {content}
+        </div>
+    }
 }

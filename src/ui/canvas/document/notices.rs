@@ -40,8 +40,12 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle, reading: RwSi
                 <Icon icon=icons::LuSparkles />
                 <p>{move || format!("{} by the model", counted(count.get(), "change"))}</p>
                 <IconButton icon=icons::LuArrowDown label="Go to the next change" on_press=go_to_next />
-                <button type="button" class="button small" on:click=move |_| review(workspace, None, false)>"Undo all"</button>
-                <button type="button" class="button small primary" on:click=move |_| review(workspace, None, true)>"Keep all"</button>
+                <button type="button" class="button small" on:click=move |_| review(workspace, None, false)>
+                    "Undo all"
+                </button>
+                <button type="button" class="button small primary" on:click=move |_| review(workspace, None, true)>
+                    "Keep all"
+                </button>
             </div>
         </Show>
     }
@@ -58,7 +62,12 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
         move || Some(stored.read().offers.len()).filter(|count| *count > 1).map(|count| format!(" (1 of {count})"));
     let side = |name: &'static str, text: String| {
         let removed = text.trim().is_empty();
-        view! { <dt>{name}</dt><dd dir="auto" class:removed=removed tabindex="0">{if removed { "Removed".into() } else { text }}</dd> }
+        view! {
+            <dt>{name}</dt>
+            <dd dir="auto" class:removed=removed tabindex="0">
+                {if removed { "Removed".into() } else { text }}
+            </dd>
+        }
     };
     move || {
         let ((id, kept, other), thread) = (first.get()?, thread.get()?);
@@ -66,11 +75,19 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
             move |take| tasks.attempt(async move { document.get_value().around(settle_offer(thread, id, take)).await });
         Some(view! {
             <div class="offer" role="group" aria-label="Conflict">
-                <p role="status"><Icon icon=icons::LuGitMerge />"The same words were changed twice. Yours stand." {count}</p>
+                <p role="status">
+                    <Icon icon=icons::LuGitMerge />
+                    "The same words were changed twice. Yours stand."
+                    {count}
+                </p>
                 <dl>{side("Yours", kept)} {side("Other", other)}</dl>
                 <div class="actions">
-                    <button type="button" class="button small" on:click=move |_| settle(true)>"Use the other"</button>
-                    <button type="button" class="button small primary" on:click=move |_| settle(false)>"Keep mine"</button>
+                    <button type="button" class="button small" on:click=move |_| settle(true)>
+                        "Use the other"
+                    </button>
+                    <button type="button" class="button small primary" on:click=move |_| settle(false)>
+                        "Keep mine"
+                    </button>
                 </div>
             </div>
         })

@@ -45,11 +45,19 @@ pub fn Toolbar(
                 chosen=Signal::derive(move || usize::from(reading.get()))
                 on_choose=move |index| reading.set(index == 1)
             />
-            <div class="tool-group formats" role="group" aria-label="Format" hidden=reading>{FORMATS.map(command)} <InsertMenu editor /></div>
+            <div class="tool-group formats" role="group" aria-label="Format" hidden=reading>
+                {FORMATS.map(command)}
+                <InsertMenu editor />
+            </div>
             <div class="tool-group document-tools" hidden=reading>
                 {command(("find", "Find and replace", icons::LuSearch))}
                 <Outline editor text />
-                <IconButton icon=icons::LuUsers label="Who wrote this" pressed=tinted on_press=move |()| tinted.set(!tinted.get_untracked()) />
+                <IconButton
+                    icon=icons::LuUsers
+                    label="Who wrote this"
+                    pressed=tinted
+                    on_press=move |()| tinted.set(!tinted.get_untracked())
+                />
                 <OpenFile editor />
             </div>
             <CopyButton label="Copy document" text=move |()| text.get_untracked() />
@@ -72,7 +80,11 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
                     editor.get_untracked().map(|editor| editor.go_to(at)),
                 )
             };
-            view! { <button type="button" dir="auto" data-level=heading.level on:click=go>{heading.text}</button> }
+            view! {
+                <button type="button" dir="auto" data-level=heading.level on:click=go>
+                    {heading.text}
+                </button>
+            }
         };
         let entries: Vec<_> = (parts.headings)(&text).into_iter().map(entry).collect();
         (entries.is_empty().then(|| view! { <p class="hint">"Headings will be listed here."</p> }), entries).into_any()
@@ -87,7 +99,16 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
         <button type="button" class="icon-button" aria-label="Outline" title="Outline" popovertarget="outline">
             <Icon icon=icons::LuTableOfContents />
         </button>
-        <nav id="outline" class="outline" aria-label="Outline" popover="auto" node_ref=menu on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).matches(":popover-open").unwrap_or(false))>
+        <nav
+            id="outline"
+            class="outline"
+            aria-label="Outline"
+            popover="auto"
+            node_ref=menu
+            on:toggle=move |event| {
+                open.set(event_target::<web_sys::Element>(&event).matches(":popover-open").unwrap_or(false))
+            }
+        >
             {shown}
         </nav>
     }
@@ -107,8 +128,19 @@ fn OpenFile(editor: EditorHandle) -> impl IntoView {
         Some(())
     };
     view! {
-        <IconButton icon=icons::LuFolderOpen label="Open a file" on_press=move |()| _ = input.get_untracked().map(|input| input.click()) />
-        <input type="file" accept=".md,.markdown,.txt,text/markdown,text/plain" aria-label="File to open" hidden node_ref=input on:change=move |_| _ = chosen() />
+        <IconButton
+            icon=icons::LuFolderOpen
+            label="Open a file"
+            on_press=move |()| _ = input.get_untracked().map(|input| input.click())
+        />
+        <input
+            type="file"
+            accept=".md,.markdown,.txt,text/markdown,text/plain"
+            aria-label="File to open"
+            hidden
+            node_ref=input
+            on:change=move |_| _ = chosen()
+        />
     }
 }
 

@@ -20,7 +20,11 @@ fn typed(field: Field) -> Password {
 
 fn password(label: &'static str, autocomplete: &'static str, field: Field) -> impl IntoView {
     let shortest = (autocomplete == "new-password").then_some(MIN_PASSWORD_CHARS);
-    view! { <label class="field">{label} <input type="password" autocomplete=autocomplete minlength=shortest required node_ref=field /></label> }
+    view! {
+        <label class="field">
+            {label} <input type="password" autocomplete=autocomplete minlength=shortest required node_ref=field />
+        </label>
+    }
 }
 
 #[component]
@@ -70,17 +74,27 @@ pub fn OwnAccount(email: String) -> impl IntoView {
                 <form class="setting-form" on:submit=change>
                     {password("Current password", "current-password", present)}
                     {password("New password", "new-password", new)}
-                    <button type="submit" class="button primary" disabled=browser::not_ready()>"Change"</button>
+                    <button type="submit" class="button primary" disabled=browser::not_ready()>
+                        "Change"
+                    </button>
                 </form>
                 <p class="hint" role="status">
-                    {move || if changed.get() { "Changed. You are signed out everywhere else." } else { "This signs you out everywhere else. API tokens keep working." }}
+                    {move || {
+                        if changed.get() {
+                            "Changed. You are signed out everywhere else."
+                        } else {
+                            "This signs you out everywhere else. API tokens keep working."
+                        }
+                    }}
                 </p>
             </details>
             <details class="setting-more">
                 <summary>"Delete account"</summary>
                 <form class="setting-form" on:submit=delete>
                     {password("Your password", "current-password", proof)}
-                    <button type="submit" class="button danger" disabled=browser::not_ready()>"Delete my account"</button>
+                    <button type="submit" class="button danger" disabled=browser::not_ready()>
+                        "Delete my account"
+                    </button>
                 </form>
                 <p class="hint">"This cannot be undone. Download your data first, if you want to keep it."</p>
             </details>

@@ -69,16 +69,28 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
                 "Uploading…".into()
             };
             let share = move || if running { progress } else { sent.get() };
-            view! { <div class="upload"><span>{said}</span><progress aria-label="Import" value=share></progress></div> }
-                .into_any()
+            view! {
+                <div class="upload">
+                    <span>{said}</span>
+                    <progress aria-label="Import" value=share></progress>
+                </div>
+            }
+            .into_any()
         }
     };
     view! {
         <section class="setting" aria-label="Your data">
             <h2>"Your data"</h2>
-            <p class="hint">"Import an archive from Tandem, or your history from ChatGPT, Claude or Open WebUI: the file as you downloaded it."</p>
+            <p class="hint">
+                "Import an archive from Tandem, or your history from ChatGPT, Claude or Open WebUI: the file as you downloaded it."
+            </p>
             <div class="actions">
-                <button type="button" class="button" disabled=busy on:click=move |_| _ = input.get_untracked().map(|input| input.click())>
+                <button
+                    type="button"
+                    class="button"
+                    disabled=busy
+                    on:click=move |_| _ = input.get_untracked().map(|input| input.click())
+                >
                     <Icon icon=icons::LuUpload />
                     "Import a file"
                 </button>
@@ -87,7 +99,14 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
                     "Download all my data"
                 </a>
             </div>
-            <input type="file" accept=".tandem,.zip,.json" aria-label="File to import" hidden node_ref=input on:change=move |_| _ = chosen() />
+            <input
+                type="file"
+                accept=".tandem,.zip,.json"
+                aria-label="File to import"
+                hidden
+                node_ref=input
+                on:change=move |_| _ = chosen()
+            />
             {state}
         </section>
     }
@@ -96,24 +115,42 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
 fn outcome(report: ImportReport) -> AnyView {
     let ImportReport { id, progress, imported, already_here, artifacts, skipped, skipped_count, error, .. } = report;
     let done = (progress > 0.0 && (error.is_none() || imported > 0)).then(|| {
-        let again = if already_here > 0 { format!(" Already here: {}.", counted_large(already_here, "chat")) } else { String::new() };
+        let again = if already_here > 0 {
+            format!(" Already here: {}.", counted_large(already_here, "chat"))
+        } else {
+            String::new()
+        };
         let link = match id {
             Some(id) if imported == 1 => Some((format!("/c/{id}"), "Open it")),
             _ => (artifacts > 0).then(|| ("/artifacts".into(), "See the artifacts")),
         };
         view! {
             <p class="import-done" role="status">
-                {format!("Imported {} with {}.{again} ", counted_large(imported, "chat"), counted_large(artifacts, "artifact"))}
+                {format!(
+                    "Imported {} with {}.{again} ",
+                    counted_large(imported, "chat"),
+                    counted_large(artifacts, "artifact"),
+                )}
                 {link.map(|(href, label)| view! { <a href=href>{label}</a> })}
             </p>
         }
     });
     let left_out = (!skipped.is_empty()).then(|| {
-        let item = |Skipped { chat, why }| view! { <li><b dir="auto">{chat}</b> " " {why}</li> };
+        let item = |Skipped { chat, why }| {
+            view! {
+                <li>
+                    <b dir="auto">{chat}</b>
+                    " "
+                    {why}
+                </li>
+            }
+        };
         view! {
             <details class="setting-more">
                 <summary>{format!("What was left out ({skipped_count})")}</summary>
-                <ul class="import-skipped" tabindex="0">{skipped.into_iter().map(item).collect_view()}</ul>
+                <ul class="import-skipped" tabindex="0">
+                    {skipped.into_iter().map(item).collect_view()}
+                </ul>
             </details>
         }
     });

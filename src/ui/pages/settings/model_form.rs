@@ -117,7 +117,16 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
             preset.set(index);
             fields.use_preset(each);
         };
-        view! { <button type="button" class="button small" aria-pressed=move || (preset.get() == index).to_string() on:click=choose>{each.name}</button> }
+        view! {
+            <button
+                type="button"
+                class="button small"
+                aria-pressed=move || (preset.get() == index).to_string()
+                on:click=choose
+            >
+                {each.name}
+            </button>
+        }
     };
     let key_hint = move || match (has_key && fields.key.read().is_none(), PRESETS[preset.get()].hosted) {
         (true, _) => "Saved. Type to replace it",
@@ -126,15 +135,27 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
     };
     let option = move |OfferedModel { model, .. }| {
         let name = model.clone();
-        view! { <option value=model.clone() selected=move || spec.read().model == name>{model.clone()}</option> }
+        view! {
+            <option value=model.clone() selected=move || spec.read().model == name>
+                {model.clone()}
+            </option>
+        }
     };
     let status = move || match (fields.busy.get(), fields.outcome.get()) {
-        (Some(doing), _) => {
-            view! { <p class="verdict busy" role="status"><Icon icon=icons::LuLoaderCircle />{doing}</p> }.into_any()
+        (Some(doing), _) => view! {
+            <p class="verdict busy" role="status">
+                <Icon icon=icons::LuLoaderCircle />
+                {doing}
+            </p>
         }
-        (_, Some(Ok(message))) => {
-            view! { <p class="verdict" role="status"><Icon icon=icons::LuCheck />{message}</p> }.into_any()
+        .into_any(),
+        (_, Some(Ok(message))) => view! {
+            <p class="verdict" role="status">
+                <Icon icon=icons::LuCheck />
+                {message}
+            </p>
         }
+        .into_any(),
         (_, Some(Err(error))) => view! { <Banner message=error.to_string() /> }.into_any(),
         _ => ().into_any(),
     };
@@ -145,20 +166,42 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
             </div>
             <label class="field">
                 "Base URL"
-                <input type="url" required spellcheck="false" prop:value=move || spec.read().base_url.clone() on:input=move |event| spec.write().base_url = event_target_value(&event) />
+                <input
+                    type="url"
+                    required
+                    spellcheck="false"
+                    prop:value=move || spec.read().base_url.clone()
+                    on:input=move |event| spec.write().base_url = event_target_value(&event)
+                />
             </label>
             <label class="field">
                 "API key"
-                <input type="password" autocomplete="new-password" placeholder=key_hint on:input=move |event| fields.key.set(Some(event_target_value(&event))) />
+                <input
+                    type="password"
+                    autocomplete="new-password"
+                    placeholder=key_hint
+                    on:input=move |event| fields.key.set(Some(event_target_value(&event)))
+                />
             </label>
             <div class="field-with-button">
                 <label class="field">
                     "Model name"
-                    <input required spellcheck="false" prop:value=move || spec.read().model.clone() on:input=move |event| fields.name_model(event_target_value(&event)) />
+                    <input
+                        required
+                        spellcheck="false"
+                        prop:value=move || spec.read().model.clone()
+                        on:input=move |event| fields.name_model(event_target_value(&event))
+                    />
                 </label>
-                <button type="button" class="button" disabled=waiting on:click=move |_| fields.list()>"List models"</button>
+                <button type="button" class="button" disabled=waiting on:click=move |_| fields.list()>
+                    "List models"
+                </button>
                 <Show when=move || !offered.read().is_empty()>
-                    <select class="select" aria-label="The server's models" on:change=move |event| fields.name_model(event_target_value(&event))>
+                    <select
+                        class="select"
+                        aria-label="The server's models"
+                        on:change=move |event| fields.name_model(event_target_value(&event))
+                    >
                         <option value="">"Pick one of the server's models…"</option>
                         <For each=move || offered.get() key=|offered| offered.model.clone() children=option />
                     </select>
@@ -166,15 +209,33 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
             </div>
             <label class="field">
                 "Label"
-                <input placeholder=move || spec.read().model.clone() prop:value=move || spec.read().label.clone() on:input=move |event| spec.write().label = event_target_value(&event) />
+                <input
+                    placeholder=move || spec.read().model.clone()
+                    prop:value=move || spec.read().label.clone()
+                    on:input=move |event| spec.write().label = event_target_value(&event)
+                />
             </label>
             <label class="field">
                 "Window, in tokens"
-                <input type="number" required min="2048" prop:value=move || spec.read().context_tokens on:change=move |event| spec.write().context_tokens = event_target_value(&event).parse().unwrap_or(0) />
+                <input
+                    type="number"
+                    required
+                    min="2048"
+                    prop:value=move || spec.read().context_tokens
+                    on:change=move |event| spec.write().context_tokens = event_target_value(&event).parse().unwrap_or(0)
+                />
             </label>
             <div class="checks">
-                <Check label="Takes images" checked=Signal::derive(move || spec.read().images) on_change=move |on: bool| spec.write().images = on />
-                <Check label="Ask it to reason" checked=Signal::derive(move || spec.read().reasoning) on_change=move |on: bool| spec.write().reasoning = on />
+                <Check
+                    label="Takes images"
+                    checked=Signal::derive(move || spec.read().images)
+                    on_change=move |on: bool| spec.write().images = on
+                />
+                <Check
+                    label="Ask it to reason"
+                    checked=Signal::derive(move || spec.read().reasoning)
+                    on_change=move |on: bool| spec.write().reasoning = on
+                />
                 <Check
                     label="Text mode, for a model without tool calls"
                     checked=Signal::derive(move || spec.read().tools == ToolMode::Text)
@@ -187,8 +248,12 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
                     <Icon icon=icons::LuPlug />
                     "Test connection"
                 </button>
-                <button type="button" class="button" on:click=move |_| on_done.run(None)>"Cancel"</button>
-                <button type="submit" class="button primary" disabled=waiting>"Save model"</button>
+                <button type="button" class="button" on:click=move |_| on_done.run(None)>
+                    "Cancel"
+                </button>
+                <button type="submit" class="button primary" disabled=waiting>
+                    "Save model"
+                </button>
             </div>
         </form>
     }

@@ -41,14 +41,20 @@ pub fn Models(models: Vec<ListedModel>, is_admin: bool) -> impl IntoView {
                 });
             };
             view! {
-                <IconButton icon=icons::LuPencil label=format!("Edit {label}") on_press=move |()| editing.set(Some(Editing::Saved(listed.clone()))) />
+                <IconButton
+                    icon=icons::LuPencil
+                    label=format!("Edit {label}")
+                    on_press=move |()| editing.set(Some(Editing::Saved(listed.clone())))
+                />
                 <IconButton icon=icons::LuTrash2 label=format!("Remove {label}") on_press=remove />
             }
         });
         view! {
             <li class="setting-row">
                 <div>
-                    <p class="model-label" dir="auto">{label}</p>
+                    <p class="model-label" dir="auto">
+                        {label}
+                    </p>
                     <p class="hint">{detail}</p>
                 </div>
                 {actions}
@@ -68,14 +74,18 @@ pub fn Models(models: Vec<ListedModel>, is_admin: bool) -> impl IntoView {
         Some(Editing::Saved(saved)) => view! { <ModelEditor saved=Some(saved) on_done=done /> }.into_any(),
         None => view! {
             <div class="actions">
-                {is_admin.then(|| view! {
-                    <button type="button" class="button" on:click=move |_| editing.set(Some(Editing::New))>
-                        <Icon icon=icons::LuPlus />
-                        "Add a model"
-                    </button>
-                })}
-                <Show when=move || began_empty && !models.read().is_empty()>
-                    <a class="button primary" href="/">"Start a chat"</a>
+                {is_admin
+                    .then(|| {
+                        view! {
+                            <button type="button" class="button" on:click=move |_| editing.set(Some(Editing::New))>
+                                <Icon icon=icons::LuPlus />
+                                "Add a model"
+                            </button>
+                        }
+                    })} <Show when=move || began_empty && !models.read().is_empty()>
+                    <a class="button primary" href="/">
+                        "Start a chat"
+                    </a>
                 </Show>
             </div>
         }

@@ -50,12 +50,29 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
         };
         let switch =
             move |_| change(if disabled.get_untracked() { MemberChange::Enable } else { MemberChange::Disable });
-        let actions = (!is_admin).then(|| view! {
-            <button type="button" class="button small" hidden=disabled on:click=move |_| change(MemberChange::MakeAdmin)>"Make admin"</button>
-            <button type="button" class="button small" on:click=switch>{move || if disabled.get() { "Enable" } else { "Disable" }}</button>
+        let actions = (!is_admin).then(|| {
+            view! {
+                <button
+                    type="button"
+                    class="button small"
+                    hidden=disabled
+                    on:click=move |_| change(MemberChange::MakeAdmin)
+                >
+                    "Make admin"
+                </button>
+                <button type="button" class="button small" on:click=switch>
+                    {move || if disabled.get() { "Enable" } else { "Disable" }}
+                </button>
+            }
         });
         let state = move || if is_admin { Some("Admin") } else { disabled.get().then_some("Disabled") };
-        view! { <li class="setting-row"><p>{email}</p><span class="hint">{state}</span>{actions}</li> }
+        view! {
+            <li class="setting-row">
+                <p>{email}</p>
+                <span class="hint">{state}</span>
+                {actions}
+            </li>
+        }
     };
     let invitation = move |Invite { id, expires_at, .. }| {
         let revoke = move |()| {
@@ -84,7 +101,11 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
     view! {
         <section class="setting" aria-label="People">
             <h2>"People"</h2>
-            <p class="hint">{format!("An invitation is a link that lets one person sign up within {INVITE_DAYS} days. You cannot read anyone's work.")}</p>
+            <p class="hint">
+                {format!(
+                    "An invitation is a link that lets one person sign up within {INVITE_DAYS} days. You cannot read anyone's work.",
+                )}
+            </p>
             <ul class="setting-list">
                 {people.users.into_iter().map(member).collect_view()}
                 <For each=move || invites.get() key=|invite| invite.id children=invitation />

@@ -76,9 +76,13 @@ pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
         </section>
         <section class="setting" aria-label="MCP">
             <h2>"Other agents (MCP)"</h2>
-            <p class="hint">"Paste this into an MCP client, and it can work in your chats as the model does. Create a token above to fill it in."</p>
+            <p class="hint">
+                "Paste this into an MCP client, and it can work in your chats as the model does. Create a token above to fill it in."
+            </p>
             <div class="snippet">
-                <pre tabindex="0"><code>{configuration}</code></pre>
+                <pre tabindex="0">
+                    <code>{configuration}</code>
+                </pre>
                 <CopyButton label="Copy configuration" text=move |()| configuration.get_untracked() />
             </div>
         </section>
