@@ -140,3 +140,10 @@ async fn assets_come_compressed_and_are_cached_under_their_hash() {
     assert_eq!(get(&client, "/assets/earlier/app.css").await.header("cache-control"), "no-cache");
     get(&client, "/assets/earlier/split_rest.wasm").await.refused(404, "file");
 }
+
+#[tokio::test]
+async fn a_page_does_not_depend_on_the_default_size_of_a_stack() {
+    let app = TestApp::with(&[("RUST_MIN_STACK", "131072")]).await;
+    let page = Answer::to(app.user().await.request_at(Method::GET, "/")).await;
+    assert!(page.text.contains("</html>"), "{}", page.text);
+}
