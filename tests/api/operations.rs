@@ -144,6 +144,6 @@ async fn assets_come_compressed_and_are_cached_under_their_hash() {
 #[tokio::test]
 async fn a_page_does_not_depend_on_the_default_size_of_a_stack() {
     let app = TestApp::with(&[("RUST_MIN_STACK", "131072")]).await;
-    let page = Answer::to(app.user().await.request_at(Method::GET, "/")).await;
+    let page = get(&app.user().await, "/").await;
     assert!(page.text.contains("</html>"), "{}", page.text);
 }

@@ -51,7 +51,8 @@ fn line_ends(old: &str, pending: &[Pending], new: &str) -> Vec<usize> {
     }
     let followed = follow(pending, &Mapping::of(&diff::splices(old, new)));
     let ends = followed.chunk_by(|a, b| a.id == b.id).filter_map(|pieces| Some(pieces.last()?.to));
-    ends.filter(|at| new[..*at].ends_with('\n') || new[*at..].starts_with('\n')).collect()
+    let at_line_end = |(before, after): (&str, &str)| before.ends_with('\n') || after.starts_with('\n');
+    ends.filter(|at| new.split_at_checked(*at).is_some_and(at_line_end)).collect()
 }
 
 /// Chapters that were added one after another can each be undone.
