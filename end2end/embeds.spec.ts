@@ -27,7 +27,7 @@ test("Insert adds a paragraph after the cursor's block, which is drawn and can b
   await insert("Sales [1]");
   await api.expectDocument(chat, `One\ntwo\n\n![Sales \\[1\\]](artifact:${chart})\n\n- a\n- b\n\n![Totals](artifact:${table})\n\n# End`);
   await expect(drawing(figures.first())).toContainText("North");
-  await expectRows(figures.last(), ["North | 380.5", "South | 100"]);
+  await expectRows(figures.last(), ["North | 380.5", "South | 100.0"]);
   await expect(figures.locator("figcaption")).toHaveText(["from orders.csv: sum of Revenue by Region"]);
   await page.keyboard.press("ControlOrMeta+z");
   await page.keyboard.press("ControlOrMeta+z");

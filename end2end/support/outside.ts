@@ -17,7 +17,7 @@ export const test = base.extend<{ visitor: Page }>({
   },
 });
 
-export const TOTALS = ["North | 380.5", "South | 100"];
+export const TOTALS = ["North | 380.5", "South | 100.0"];
 
 /** A chat called "Private plans", whose document has a heading, a chart and a table. */
 export async function createReport(api: Api): Promise<{ chat: string; chart: number; table: number; text: string }> {
