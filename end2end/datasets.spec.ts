@@ -236,7 +236,8 @@ test("Seattle's mean high by month is charted and embedded, and only the sample 
   for (const row of await ui.panel.getByRole("row").filter({ has: page.getByRole("cell") }).all()) {
     const [month, shown] = await row.getByRole("cell").allInnerTexts();
     // A long fraction is rounded for reading, and whole in the cell's title.
-    expect(Number(shown), month).toBeCloseTo(mean(month), 4);
+    expect(shown, month).toMatch(/^\d+\.\d\d$/);
+    expect(Math.abs(Number(shown) - mean(month)), month).toBeLessThan(0.005001);
     expect(Number((await row.getByRole("cell").last().getAttribute("title")) ?? shown), month).toBeCloseTo(mean(month), 6);
   }
 

@@ -22,28 +22,29 @@ test("an unsent message survives a reload, in its own chat alone", async ({ page
   await expect(ui.composer).toHaveValue("");
 });
 
-test("a message that was sent as the page was left does not come back as unsent", async ({ page, ui, api, model }) => {
-  const chat = await api.createChat();
-  const answer = gate();
-  await ui.open(`/c/${chat}`);
-  await page.route("**/send_message", async (route) => {
-    await route.fetch();
-    await answer.pass();
-  });
-  model.reply("Heard.");
-  await ui.composer.fill("On its way");
-  await ui.composer.press("Enter");
-  await answer.reached;
-  await ui.composer.pressSequentially(" And more");
-  await ui.reload();
-  await expect(ui.questions).toHaveText(["On its way"]);
-  await expect(ui.composer).toHaveValue("And more");
+for (const which of ["a new", "an older"]) {
+  test(`a message that was sent as ${which} chat was left does not come back as unsent`, async ({ page, ui, api, model }) => {
+    const answer = gate();
+    await ui.open(which === "a new" ? "/" : `/c/${await api.createChat()}`);
+    await page.route("**/send_message", async (route) => {
+      await route.fetch();
+      await answer.pass();
+    });
+    model.reply("Heard.");
+    await ui.composer.fill("On its way");
+    await ui.composer.press("Enter");
+    await answer.reached;
+    await ui.composer.pressSequentially(" And more");
+    await ui.reload();
+    await expect(ui.questions).toHaveText(["On its way"]);
+    await expect(ui.composer).toHaveValue("And more");
 
-  await ui.composer.fill("On its way");
-  await ui.reload();
-  await expect(ui.composer).toHaveValue("On its way");
-  answer.release();
-});
+    await ui.composer.fill("On its way");
+    await ui.reload();
+    await expect(ui.composer).toHaveValue("On its way");
+    answer.release();
+  });
+}
 
 test("a tab that is open across an upgrade reloads with its typing", async ({ page, ui, api, app, browserConsole }) => {
   browserConsole.allowServerAway();

@@ -57,10 +57,8 @@ pub struct Account {
 pub async fn load_account() -> Result<Account, AppError> {
     let caller = caller().await?;
     let models = catalogue::list(&caller).await?;
-    let people = match members::list(&caller.app.db, caller.user).await {
-        Err(AppError::Forbidden(_)) => None,
-        people => Some(people?),
-    };
+    let is_admin = users::is_admin(&mut caller.begin().await?).await?;
+    let people = if is_admin { Some(members::list(&caller.app.db, caller.user).await?) } else { None };
     let (mut tx, origin) = (caller.begin().await?, origin()?);
     Ok(Account {
         email: users::email(&mut tx).await?,

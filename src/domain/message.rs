@@ -104,11 +104,17 @@ pub struct Step {
     pub at: usize,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub artifact: Option<Pick>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub wrote_document: bool,
     /// What a failed call had written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draft: Option<String>,
+}
+
+impl Step {
+    pub fn wrote_document(&self) -> bool {
+        let writes =
+            matches!(&*self.tool, "update_document" | "append_to_document" | "edit_document" | "replace_selection");
+        writes && self.status == StepStatus::Done && self.artifact.is_none()
+    }
 }
 
 /// Puts a step in a reply's list, in place of its earlier state.

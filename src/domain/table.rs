@@ -1,11 +1,12 @@
 //! Rows under named columns: a query's result, a chart's numbers, and the payload of a `table`.
 
+use std::cell::LazyCell;
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Padding to more would show digits that are only an effect of binary fractions.
+/// One tiny number should not pad a whole column with more zeros than this.
 const MOST_DECIMALS: usize = 7;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -61,7 +62,12 @@ impl Table {
     /// The rows that hold every word of `filter`, as indexes, sorted by a column and whether it descends.
     pub fn arranged(&self, filter: &str, sort: Option<(usize, bool)>) -> Vec<usize> {
         let filter = filter.to_lowercase();
-        let holds = |row: &[Value], word| row.iter().any(|cell| text(cell).to_lowercase().contains(word));
+        let formats = LazyCell::new(|| self.formats());
+        let holds = |row: &[Value], word| {
+            row.iter().zip(formats.iter()).any(|(cell, format)| {
+                text(cell).to_lowercase().contains(word) || cell.is_number() && format.show(cell).contains(word)
+            })
+        };
         let wanted = |index: &usize| filter.split_whitespace().all(|word| holds(&self.rows[*index], word));
         let mut order: Vec<_> = (0..self.rows.len()).filter(wanted).collect();
         if let Some((column, descending)) = sort {
@@ -89,10 +95,13 @@ pub struct Format {
 
 impl Format {
     pub fn show(self, cell: &Value) -> String {
+        let exact = text(cell);
+        let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
         match (cell.as_f64(), self.decimals.or_else(|| decimals(cell))) {
-            (Some(number), Some(decimals)) if cell.is_f64() => format!("{number:.decimals$}"),
-            (Some(_), Some(decimals @ 1..)) => format!("{cell}.{}", "0".repeat(decimals)),
-            _ => text(cell),
+            (Some(number), Some(decimals)) if fraction.len() > decimals => format!("{number:.decimals$}"),
+            // Padded as text, since a float would fill the places with its binary error.
+            (Some(_), Some(decimals @ 1..)) => format!("{whole}.{fraction:0<decimals$}"),
+            _ => exact,
         }
     }
 }
@@ -136,6 +145,12 @@ mod tests {
     }
 
     #[test]
+    fn a_number_is_found_as_it_is_shown_and_as_it_is_stored() {
+        let table = Table::read(&json!({"columns": ["n"], "rows": [[8.22903225806452], [15.5]]})).unwrap();
+        assert_eq!(["8.23", "8.229", "15.50"].map(|filter| table.arranged(filter, None)), [[0], [0], [1]]);
+    }
+
+    #[test]
     fn a_column_has_one_count_of_decimals_and_only_long_fractions_are_rounded() {
         for (cells, shown) in [
             (json!([1226, 828.0, 1232.8, null]), vec!["1226.0", "828.0", "1232.8", ""]),
@@ -143,6 +158,8 @@ mod tests {
             (json!([0.000123456789012, 1]), vec!["0.000123", "1.000000"]),
             (json!([-122.3320708, 47.6]), vec!["-122.3320708", "47.6000000"]),
             (json!([12345678901234567_u64, 0.5]), vec!["12345678901234567.0", "0.5"]),
+            (json!([1234567890.12, 0.0000123]), vec!["1234567890.1200000", "0.0000123"]),
+            (json!([828.0, 3]), vec!["828", "3"]),
             (json!([2012, 2013]), vec!["2012", "2013"]),
             (json!([1e-30, 2.5, 3]), vec!["1e-30", "2.5", "3"]),
             (json!(["many", 8.22903225806452, 3]), vec!["many", "8.23", "3"]),

@@ -23,7 +23,7 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
-    let show = use_context::<Workspace>().filter(|_| step.wrote_document).map(|workspace| {
+    let show = use_context::<Workspace>().filter(|_| step.wrote_document()).map(|workspace| {
         view! {
             <button
                 type="button"

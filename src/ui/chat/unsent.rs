@@ -20,6 +20,8 @@ impl Unsent {
             workspace.thread.track();
             let (field, key) = (field.get()?, unsent.key());
             if let Some(as_a_new_chat) = earlier_key.flatten() {
+                browser::remember(&turn_key(&key), browser::recall(&turn_key(&as_a_new_chat)).as_deref());
+                browser::remember(&turn_key(&as_a_new_chat), None);
                 browser::remember(&as_a_new_chat, None);
             } else if let Some(left) = unsent.left().filter(|left| !field.value().starts_with(left)) {
                 field.set_value(&(left + &field.value()));
@@ -43,22 +45,18 @@ impl Unsent {
     /// Notes which turn the text is about to become, since the page may be gone when the answer comes.
     pub fn sending(self) {
         let turn = self.workspace.messages.read_untracked().last().map_or(0, |last| last.message.turn_index) + 1;
-        browser::remember(&self.turn_key(), Some(&turn.to_string()));
+        browser::remember(&turn_key(&self.key()), Some(&turn.to_string()));
     }
 
     pub fn sent(self) {
-        browser::remember(&self.turn_key(), None);
+        browser::remember(&turn_key(&self.key()), None);
         self.keep();
-    }
-
-    fn turn_key(self) -> String {
-        format!("{}.turn", self.key())
     }
 
     /// What was kept, less what has reached the server since.
     fn left(self) -> Option<String> {
-        let (kept, turn) = (browser::recall(&self.key())?, browser::recall(&self.turn_key()));
-        browser::remember(&self.turn_key(), None);
+        let (kept, turn) = (browser::recall(&self.key())?, browser::recall(&turn_key(&self.key())));
+        browser::remember(&turn_key(&self.key()), None);
         let messages = self.workspace.messages.read_untracked();
         let sent =
             messages.iter().map(|view| &view.message).find(|message| Some(message.turn_index.to_string()) == turn);
@@ -73,4 +71,8 @@ impl Unsent {
     pub fn keep(self) -> bool {
         browser::remember(&self.key(), self.text().as_deref())
     }
+}
+
+fn turn_key(key: &str) -> String {
+    format!("{key}.turn")
 }

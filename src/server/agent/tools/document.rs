@@ -91,7 +91,7 @@ pub(super) async fn write(
         ),
     };
     let data = json!({"revision": saved.revision, "conflicts": told});
-    Ok(Output { data: Some(data), wrote_document: true, ..Output::new(summary) })
+    Ok(Output { data: Some(data), ..Output::new(summary) })
 }
 
 fn refuse_outside_selection(scope: &Scope) -> AppResult<()> {

@@ -112,7 +112,6 @@ struct Output {
     artifact: Option<Draft>,
     /// The artifact of which it is the next version.
     revises: Option<ArtifactId>,
-    wrote_document: bool,
     data: Option<Value>,
 }
 
@@ -126,8 +125,6 @@ impl Output {
 pub struct Envelope {
     pub success: bool,
     pub summary: String,
-    #[serde(skip)]
-    pub wrote_document: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     artifact: Option<Draft>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -204,9 +201,9 @@ pub async fn run(
     let mut tx = caller.begin().await?;
     let thread = threads::lock(&mut tx, thread).await?;
     let attempt = async {
-        let Output { summary, artifact, revises, wrote_document, data } =
+        let Output { summary, artifact, revises, data } =
             (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
-        let mut envelope = Envelope { success: true, summary, wrote_document, data, ..Envelope::default() };
+        let mut envelope = Envelope { success: true, summary, data, ..Envelope::default() };
         if let Some(draft) = artifact {
             let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));

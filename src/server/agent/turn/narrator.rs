@@ -88,7 +88,6 @@ impl Narrator {
             summary: tool.map_or("Working…", |tool| tool.doing).into(),
             at: self.live.reply().text.len(),
             artifact: None,
-            wrote_document: false,
             draft: None,
         };
         let seq = self.record(step.clone()).await?;
@@ -112,7 +111,6 @@ impl Narrator {
         let step = &mut self.steps[key.0].step;
         step.status = if envelope.success { StepStatus::Done } else { StepStatus::Failed };
         (step.summary, step.artifact) = (text::without_nul(&envelope.summary), envelope.stored());
-        step.wrote_document = envelope.wrote_document;
         step.draft = self.live.draft_of(&step.step_id).filter(|_| !envelope.success);
         let step = step.clone();
         self.record(step).await.map(drop)

@@ -232,7 +232,6 @@ impl Chat {
             summary: format!("{verb} '{name}'."),
             at: turn.reply.text.len(),
             artifact: Some(pick),
-            wrote_document: false,
             draft: None,
         });
     }
