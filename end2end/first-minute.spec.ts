@@ -1,6 +1,6 @@
 // An empty chat's starters, and the example.
 import { expect, NO_MODEL, signUp, test, gate } from "./support/fixtures";
-import { button } from "./support/screen";
+import { button, link } from "./support/screen";
 
 test("a starter fills the composer, and the reply is announced once, when it is complete", async ({ ui, model }) => {
   const midway = gate();
@@ -22,7 +22,8 @@ test("a starter fills the composer, and the reply is announced once, when it is 
 test("the example opens with no model: a document with charts, data and a page", async ({ page, context, ui, launch }) => {
   const app = await launch(NO_MODEL);
   await signUp(context, app);
-  await ui.open(app.url);
+  await ui.open(`${app.url}/settings`);
+  await link(page, "Look around first").click();
   await button(page, "Open the example").click();
   await expect(ui.title).toHaveText("Example: a bakery's year");
   await expect(ui.editor).toContainText("This is an example");

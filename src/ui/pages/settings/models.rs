@@ -105,6 +105,12 @@ pub fn Models(models: Vec<ListedModel>, is_admin: bool) -> impl IntoView {
                 <For each=move || models.get() key=|model| format!("{model:?}") children=row />
             </ul>
             {editor}
+            <Show when=move || is_admin && models.read().is_empty()>
+                <p class="hint">
+                    "No model at hand? " <a href="/">"Look around first"</a>
+                    ": the example and the document work without one."
+                </p>
+            </Show>
         </section>
     }
 }
