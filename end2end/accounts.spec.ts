@@ -62,6 +62,7 @@ test("a new account stays on this site, and cannot open another's chat", async (
 
   await ui.open(`/c/${chat}`);
   await expect(page.getByRole("alert")).toContainText("There is no such chat.");
+  await expect(page.getByRole("banner").getByRole("link", { name: "Tandem" })).toBeVisible();
   expect(await page.content()).not.toContain("Private plans");
 });
 

@@ -61,7 +61,7 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
     };
     let (title, what, as_it_is) = match shared {
         Shared::Artifact(_) => ("Share this artifact", "it", format!("Version {version}")),
-        Shared::Document(_) => ("Share the document", "it and the charts and tables in it", "It as it is now".into()),
+        Shared::Document(_) => ("Share the document", "it and the charts and tables in it", "As it is now".into()),
     };
     let shows = vec![(true, as_it_is), (false, "Always the latest".into())];
     let ends = [(None, "Never"), (Some(1), "In a day"), (Some(7), "In 7 days"), (Some(30), "In 30 days")];

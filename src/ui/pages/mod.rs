@@ -24,7 +24,7 @@ pub use settings::SettingsPage;
 pub use workspace::WorkspacePage;
 
 use super::nav::TopBar;
-use super::widgets::Icon;
+use super::widgets::{DeadEnd, Icon};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 
@@ -59,21 +59,14 @@ pub fn NotFoundPage() -> impl IntoView {
         response.set_status(axum::http::StatusCode::NOT_FOUND);
     }
     view! {
-        <Title text="Not found" />
-        <div class="app">
-            <header class="top-bar">
-                <a class="brand" href="/">
-                    "Tandem"
-                </a>
-                <h1 class="page-title">"Not found"</h1>
-            </header>
-            <main class="empty failure">
+        <DeadEnd title="Not found">
+            <div class="empty failure">
                 <Icon icon=icons::LuCircleAlert />
                 <p>"There is no such page."</p>
                 <a class="button" href="/">
                     "Start a new chat"
                 </a>
-            </main>
-        </div>
+            </div>
+        </DeadEnd>
     }
 }

@@ -39,11 +39,9 @@ where
             untrack(|| match result {
                 Ok(value) => children(value).into_any(),
                 Err(error) if whole_page => view! {
-                    <Title text="Nothing to show" />
-                    <main class="app">
-                        <h1 class="visually-hidden">"Nothing to show"</h1>
+                    <DeadEnd title="Nothing to show">
                         <Failure error retry=move |()| resource.refetch() />
-                    </main>
+                    </DeadEnd>
                 }
                 .into_any(),
                 Err(error) => view! { <Failure error retry=move |()| resource.refetch() /> }.into_any(),
@@ -51,6 +49,23 @@ where
         })
     });
     view! { <Transition fallback=Spinner>{content}</Transition> }
+}
+
+/// A whole page that says why there is nothing on it.
+#[component]
+pub fn DeadEnd(title: &'static str, children: Children) -> impl IntoView {
+    view! {
+        <Title text=title />
+        <div class="app">
+            <header class="top-bar">
+                <a class="brand" href="/">
+                    "Tandem"
+                </a>
+                <h1 class="page-title">{title}</h1>
+            </header>
+            <main class="dead-end">{children()}</main>
+        </div>
+    }
 }
 
 #[component]
