@@ -36,7 +36,7 @@ pub fn ShareDialog() -> impl IntoView {
             class="confirm share-dialog"
             aria-label="Share"
             node_ref=dialog
-            on:close=move |_: web_sys::Event| open.set(None)
+            on:cancel=move |_: web_sys::Event| open.set(None)
         >
             {form}
         </dialog>

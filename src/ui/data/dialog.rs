@@ -22,7 +22,7 @@ pub fn DatasetDialog() -> impl IntoView {
             class="dataset-dialog"
             aria-label="Dataset"
             node_ref=dialog
-            on:close=move |_: web_sys::Event| data.open.set(None)
+            on:cancel=move |_: web_sys::Event| data.open.set(None)
         >
             <Show when=move || is_open.get()>{deferred(|parts| (parts.dataset)())}</Show>
         </dialog>

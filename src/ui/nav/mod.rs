@@ -87,7 +87,7 @@ fn Drawer(open: RwSignal<bool>) -> impl IntoView {
             aria-label="Chats"
             node_ref=dialog
             on:click=click
-            on:close=move |_| _ = open.try_set(false)
+            on:cancel=move |_: web_sys::Event| open.set(false)
         >
             <nav class="drawer-body" aria-label="Main">
                 <div class="drawer-head">

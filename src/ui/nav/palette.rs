@@ -56,19 +56,25 @@ pub fn PaletteDialog(palette: Palette) -> impl IntoView {
         }
         event.prevent_default();
     };
-    let closed = move |_: web_sys::Event| {
-        if palette.open.try_set(false).is_none() {
+    Effect::new(move || {
+        if !palette.open.get() {
             input.get_untracked().inspect(|input| input.set_value(""));
             palette.ask(String::new());
         }
-    };
+    });
     let backdrop = move |event: leptos::ev::MouseEvent| {
         if event.target() == event.current_target() {
             palette.open.set(false);
         }
     };
     view! {
-        <dialog class="confirm palette" aria-label="Commands" on:click=backdrop node_ref=dialog on:close=closed>
+        <dialog
+            class="confirm palette"
+            aria-label="Commands"
+            node_ref=dialog
+            on:click=backdrop
+            on:cancel=move |_: web_sys::Event| palette.open.set(false)
+        >
             <label>
                 <Icon icon=icons::LuSearch />
                 <input

@@ -58,7 +58,7 @@ pub fn ShortcutSheet(open: RwSignal<bool>) -> impl IntoView {
             class="confirm shortcuts"
             aria-label="Keyboard shortcuts"
             node_ref=dialog
-            on:close=move |_: web_sys::Event| _ = open.try_set(false)
+            on:cancel=move |_: web_sys::Event| open.set(false)
         >
             <Show when=move || open.get()>
                 <header>
