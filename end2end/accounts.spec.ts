@@ -88,3 +88,10 @@ test("a token is shown once, and works until it is revoked", async ({ page, ui, 
   await expect(tokens).toContainText("You have no tokens.");
   expect((await listChats()).status()).toBe(401);
 });
+
+test("an address that leads nowhere is a 404 with a way back", async ({ page, browserConsole }) => {
+  browserConsole.allowFailedRequest(/404 .*\/nowhere/);
+  expect((await page.goto("/nowhere"))?.status()).toBe(404);
+  await expect(page.getByRole("alert")).toContainText("There is no such page.");
+  await expect(page.getByRole("link", { name: "Start a new chat" })).toHaveAttribute("href", "/");
+});

@@ -9,7 +9,6 @@ mod preview;
 mod settings;
 mod workspace;
 
-use icondata_lu as icons;
 use leptos::prelude::*;
 use leptos_meta::Title;
 use leptos_router::hooks::use_params_map;
@@ -24,7 +23,7 @@ pub use settings::SettingsPage;
 pub use workspace::WorkspacePage;
 
 use super::nav::TopBar;
-use super::widgets::{DeadEnd, Icon};
+use super::widgets::{DeadEnd, Failure};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 
@@ -54,19 +53,9 @@ fn thread_in_path(name: &'static str) -> Memo<AppResult<ThreadId>> {
 
 #[component]
 pub fn NotFoundPage() -> impl IntoView {
-    #[cfg(feature = "ssr")]
-    if let Some(response) = use_context::<leptos_axum::ResponseOptions>() {
-        response.set_status(axum::http::StatusCode::NOT_FOUND);
-    }
     view! {
         <DeadEnd title="Not found">
-            <div class="empty failure">
-                <Icon icon=icons::LuCircleAlert />
-                <p>"There is no such page."</p>
-                <a class="button" href="/">
-                    "Start a new chat"
-                </a>
-            </div>
+            <Failure error=AppError::not_found("page") />
         </DeadEnd>
     }
 }

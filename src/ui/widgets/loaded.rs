@@ -69,7 +69,7 @@ pub fn DeadEnd(title: &'static str, children: Children) -> impl IntoView {
 }
 
 #[component]
-fn Failure(error: AppError, #[prop(into)] retry: Callback<()>) -> impl IntoView {
+pub fn Failure(error: AppError, #[prop(optional, into)] retry: Option<Callback<()>>) -> impl IntoView {
     if let AppError::SignedOut(_) = error {
         let location = use_location();
         let path = match (location.pathname.get_untracked(), location.search.get_untracked()) {
@@ -82,7 +82,7 @@ fn Failure(error: AppError, #[prop(into)] retry: Callback<()>) -> impl IntoView 
     if let (Some(response), Ok(status)) = (use_context::<leptos_axum::ResponseOptions>(), error.status().try_into()) {
         response.set_status(status);
     }
-    let way_out = if error.is_passing() {
+    let way_out = if let Some(retry) = retry.filter(|_| error.is_passing()) {
         view! {
             <button type="button" class="button" on:click=move |_| retry.run(())>
                 "Try again"

@@ -21,7 +21,7 @@ pub use editor::{Editor, EditorHandle};
 pub use fields::{Check, TextField, choice, select};
 pub use grid::Grid;
 pub use list::{Empty, ShowMore};
-pub use loaded::{Banner, DeadEnd, Loaded, Spinner, remounting};
+pub use loaded::{Banner, DeadEnd, Failure, Loaded, Spinner, remounting};
 pub use menu::Menu;
 pub use modal::modal;
 pub use prose::Prose;
