@@ -27,17 +27,12 @@ impl Sharing {
 #[component]
 pub fn ShareDialog() -> impl IntoView {
     let Sharing(open) = Sharing::of_page();
-    let dialog = modal(move || open.read().is_some());
+    let dialog = modal(move || open.read().is_some(), move || open.set(None));
     let form = remounting(move || {
         open.get().map(|(shared, version)| deferred(move |parts| (parts.share_form)(shared, version)))
     });
     view! {
-        <dialog
-            class="confirm share-dialog"
-            aria-label="Share"
-            node_ref=dialog
-            on:cancel=move |_: web_sys::Event| open.set(None)
-        >
+        <dialog class="confirm share-dialog" aria-label="Share" node_ref=dialog>
             {form}
         </dialog>
     }

@@ -16,14 +16,9 @@ use crate::ui::workspace::Workspace;
 pub fn DatasetDialog() -> impl IntoView {
     let data = Workspace::of_page().data;
     let is_open = Memo::new(move |_| data.open.get().and_then(|(id, _)| data.get(id)).is_some());
-    let dialog = modal(move || is_open.get());
+    let dialog = modal(move || is_open.get(), move || data.open.set(None));
     view! {
-        <dialog
-            class="dataset-dialog"
-            aria-label="Dataset"
-            node_ref=dialog
-            on:cancel=move |_: web_sys::Event| data.open.set(None)
-        >
+        <dialog class="dataset-dialog" aria-label="Dataset" node_ref=dialog>
             <Show when=move || is_open.get()>{deferred(|parts| (parts.dataset)())}</Show>
         </dialog>
     }

@@ -65,7 +65,7 @@ fn switch_theme() -> Option<()> {
 
 #[component]
 fn Drawer(open: RwSignal<bool>) -> impl IntoView {
-    let dialog = modal(move || open.get());
+    let dialog = modal(move || open.get(), move || open.set(false));
     let click = move |event: leptos::ev::MouseEvent| {
         let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
         // A click on the backdrop has the dialog itself as its target.
@@ -82,13 +82,7 @@ fn Drawer(open: RwSignal<bool>) -> impl IntoView {
         }
     };
     view! {
-        <dialog
-            class="drawer"
-            aria-label="Chats"
-            node_ref=dialog
-            on:click=click
-            on:cancel=move |_: web_sys::Event| open.set(false)
-        >
+        <dialog class="drawer" aria-label="Chats" node_ref=dialog on:click=click>
             <nav class="drawer-body" aria-label="Main">
                 <div class="drawer-head">
                     <span class="brand">"Tandem"</span>

@@ -45,7 +45,8 @@ impl Palette {
 
 #[component]
 pub fn PaletteDialog(palette: Palette) -> impl IntoView {
-    let (dialog, input) = (modal(move || palette.open.get()), NodeRef::<html::Input>::new());
+    let dialog = modal(move || palette.open.get(), move || palette.open.set(false));
+    let input = NodeRef::<html::Input>::new();
     let key = move |event: KeyboardEvent| {
         match &*event.key() {
             _ if event.is_composing() => return,
@@ -68,13 +69,7 @@ pub fn PaletteDialog(palette: Palette) -> impl IntoView {
         }
     };
     view! {
-        <dialog
-            class="confirm palette"
-            aria-label="Commands"
-            node_ref=dialog
-            on:click=backdrop
-            on:cancel=move |_: web_sys::Event| palette.open.set(false)
-        >
+        <dialog class="confirm palette" aria-label="Commands" node_ref=dialog on:click=backdrop>
             <label>
                 <Icon icon=icons::LuSearch />
                 <input

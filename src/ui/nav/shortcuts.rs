@@ -52,14 +52,9 @@ pub fn listen(palette: Palette) {
 
 #[component]
 pub fn ShortcutSheet(open: RwSignal<bool>) -> impl IntoView {
-    let dialog = modal(move || open.get());
+    let dialog = modal(move || open.get(), move || open.set(false));
     view! {
-        <dialog
-            class="confirm shortcuts"
-            aria-label="Keyboard shortcuts"
-            node_ref=dialog
-            on:cancel=move |_: web_sys::Event| open.set(false)
-        >
+        <dialog class="confirm shortcuts" aria-label="Keyboard shortcuts" node_ref=dialog>
             <Show when=move || open.get()>
                 <header>
                     <h2>"Keyboard shortcuts"</h2>

@@ -41,15 +41,10 @@ impl Confirmations {
 #[component]
 pub fn ConfirmDialog() -> impl IntoView {
     let confirmations = Confirmations::of_page();
-    let dialog = modal(move || confirmations.question.read().is_some());
+    let dialog = modal(move || confirmations.question.read().is_some(), move || confirmations.answer(false));
     let part = move |read: fn(Question) -> String| move || confirmations.question.get().map(read);
     view! {
-        <dialog
-            class="confirm"
-            node_ref=dialog
-            aria-labelledby="confirm-title"
-            on:cancel=move |_: web_sys::Event| confirmations.answer(false)
-        >
+        <dialog class="confirm" node_ref=dialog aria-labelledby="confirm-title">
             <h2 id="confirm-title">{part(|question| question.title.into())}</h2>
             <p>{part(|question| question.detail)}</p>
             <div class="actions">
