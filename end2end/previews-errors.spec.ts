@@ -114,12 +114,12 @@ test("a page's own messages start no turn, save no file, and write nothing but i
   { type: "log", level: "error", text: {}, line: 1 },
   { type: "picked", start: 0, end: 10 },
   { type: "exported", blob: new Blob(["unasked"]) },
-  { type: "restart", answers: [] },
+  { type: "dialog", dialog: "print", text: "Unknown", value: "" },
   { type: "link", url: "javascript:alert(1)" },
   { type: "uses", file: "../../api/app/threads" },
-  { type: "storage", area: "local", items: { mine: "yes" }, id: ${other}, artifact_id: ${other} },
-  { type: "storage", area: "local", items: { big: "x".repeat(2e6) } },
-  { type: "storage", area: "local", items: { odd: 1 } },
+  { type: "storage", area: "local", serial: 1, changes: { mine: "yes" }, id: ${other}, artifact_id: ${other} },
+  { type: "storage", area: "local", serial: 1, changes: { big: "x".repeat(2e6) } },
+  { type: "storage", area: "local", serial: 1, changes: { odd: 1 } },
   { type: "log", level: "log", text: "<b>The end</b>", line: null },
 ]`;
   const downloads: unknown[] = [];

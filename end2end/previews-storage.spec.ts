@@ -1,4 +1,4 @@
-// What a page expects of a browser, and a sandbox takes away: storage, dialogs and links.
+// What a page expects of a browser, and a sandbox takes away: storage, files and links.
 import { expect, htmlPage, test } from "./support/preview";
 import { button } from "./support/screen";
 
@@ -31,6 +31,7 @@ test("localStorage works from the first line, and lasts across reloads and versi
 
   await preview.openConsole();
   await preview.button("Reset storage").click();
+  await ui.confirm("Reset this page's storage?", "Reset");
   await expect.poll(() => preview.stored(id)).toEqual({});
   await expect(preview.frame.getByRole("list")).toBeAttached();
   await expect(tasks).toHaveCount(0);
@@ -62,42 +63,6 @@ test("storage holds 1 MB, and refuses more as a browser does", async ({ preview 
   const id = await preview.show("html", '<script>\nlocalStorage.a = "\\n".repeat(999_000);\nlocalStorage.b = "é".repeat(600);\n</script>');
   await expect(preview.entries).toHaveText([/QuotaExceededError.*line 3$/]);
   await expect.poll(async () => Object.entries(await preview.stored(id)).map(([key, value]) => [key, value.length])).toEqual([["a", 999_000]]);
-});
-
-test("alert shows its message, and confirm and prompt get the user's answer", async ({ preview }) => {
-  const body = `<p>Nothing yet</p><script>const say = (text) => (document.querySelector("p").textContent = text)</script>
-<button onclick="alert('Saved <b>')">Save</button>
-<button onclick="say(confirm('Delete it?') ? 'Deleted' : 'Kept')">Delete</button>
-<button onclick="say('Hello ' + prompt('Your name?', 'Ada'))">Greet</button>`;
-  await preview.show("html", htmlPage("Questions", body));
-  await button(preview.frame, "Save").click();
-  await expect(preview.dialog).toContainText("Saved <b>");
-  await button(preview.dialog, "OK").click();
-
-  for (const [choice, outcome] of [["Cancel", "Kept"], ["OK", "Deleted"]]) {
-    await button(preview.frame, "Delete").click();
-    await expect(preview.dialog).toContainText("Delete it?");
-    await button(preview.dialog, choice).click();
-    await expect(preview.frame.getByRole("paragraph")).toHaveText(outcome);
-  }
-
-  await button(preview.frame, "Greet").click();
-  await expect(preview.dialog.getByRole("textbox")).toHaveValue("Ada");
-  await preview.dialog.getByRole("textbox").fill("Grace");
-  await preview.dialog.getByRole("textbox").press("Enter");
-  await expect(preview.frame.getByRole("paragraph")).toHaveText("Hello Grace");
-  await expect(preview.button("Fix it")).toBeHidden();
-});
-
-test("a prompt while the page loads is answered, and one from a timer says that it cannot be", async ({ preview }) => {
-  const body = `<h1></h1><script>document.querySelector("h1").append("Hello " + prompt("Your name?"))</script>
-<button onclick="setTimeout(() => confirm('Play again?'))">Finish</button>`;
-  await preview.show("html", htmlPage("Game", body));
-  await preview.dialog.getByRole("textbox").fill("Ada");
-  await button(preview.dialog, "OK").click();
-  await expect(preview.frame.getByRole("heading")).toHaveText("Hello Ada");
-  await button(preview.frame, "Finish").click();
-  await expect(preview.dialog).toContainText(/Play again\?.*the page was told Cancel/s);
 });
 
 test("a page that saves a file or prints says that a preview cannot", async ({ preview }) => {

@@ -1,7 +1,7 @@
 // The `test` for previews: it shows an artifact, and knows the parts around its frame.
 import type { Download, FrameLocator, Locator, Page } from "@playwright/test";
 import type { Api } from "./api";
-import { test as base } from "./fixtures";
+import { expect, test as base } from "./fixtures";
 import { button, type Screen } from "./screen";
 
 export * from "./fixtures";
@@ -41,6 +41,13 @@ export class Preview {
 
   button(name: string | RegExp): Locator {
     return button(this.#ui.panel, name);
+  }
+
+  /** Answers the page's question: with text for a prompt, or else by a button. */
+  async answer(question: string, choice: "OK" | "Cancel", text?: string): Promise<void> {
+    await expect(this.dialog.getByRole("paragraph")).toHaveText(question);
+    if (text !== undefined) await this.dialog.getByRole("textbox").fill(text);
+    await button(this.dialog, choice).click();
   }
 
   async openConsole(): Promise<void> {

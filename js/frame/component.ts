@@ -4,7 +4,7 @@ import type { Libraries } from "./libraries";
 import type { Page } from "./page";
 import type { Job } from "./protocol";
 import { report } from "./report";
-import { asModule, prepareScript, runScript } from "./scripts";
+import { asModule, prepareScript, runScript, surveyPage, type Written } from "./scripts";
 import { named } from "./source";
 
 const MOUNTS_ITSELF = /\b(createRoot|ReactDOM\.render)\s*\(/;
@@ -22,8 +22,11 @@ export function mount(...candidates: unknown[]): void {
   ReactDOM.createRoot(document.getElementById("root") ?? document.body).render(React.createElement(component));
 }
 
-export async function componentPage({ source }: Job, libraries: Libraries): Promise<Page> {
-  const script = await prepareScript(source, [0, source.length], "jsx", libraries);
+export async function componentPage(job: Job, libraries: Libraries): Promise<Page> {
+  const { source } = job;
+  const whole: Written = { range: [0, source.length], dialect: "component" };
+  const asking = await surveyPage(job, [whole], [], libraries);
+  const script = await prepareScript(source, whole, asking, libraries);
   if (!script) return { html: "" };
   // A component is usually written after the ones that it is made of.
   const names = [...script.components].reverse().sort((a, b) => Number(b === "App") - Number(a === "App"));
@@ -31,6 +34,7 @@ export async function componentPage({ source }: Job, libraries: Libraries): Prom
   const tags = ["react", "tailwindcss"].map((name) => libraries.tagsForImport(name, null)).join("");
   return {
     html: `<meta name="viewport" content="width=device-width">${script.tags}${tags}<body><div id="root"></div>`,
+    asks: asking !== null,
     parsed() {
       // Snippets often use hooks without importing them.
       const react = Object.entries(libraries.require("react") as object);

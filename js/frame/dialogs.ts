@@ -1,59 +1,61 @@
-// `alert`, `confirm` and `prompt`. A frame cannot wait for the app, so a question ends the code that
-// asked it, and once it is answered the click, key or page load behind it is played again.
+// `alert`, `confirm` and `prompt`, shown by the app. A frame cannot block until the answer comes, so the
+// page's code pauses instead: see `pausing/`.
 import { on, send } from "./channel";
 import { Interruption } from "./interruption";
-import type { Answer, Dialog } from "./protocol";
+import { isExpected } from "./pausing/calls";
+import { Pause } from "./pausing/pause";
+import { standStillFor } from "./pausing/standstill";
+import { type Answer, type Dialog, TEXT_LENGTH } from "./protocol";
 
-const REPLAYED = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "submit", "change", "keydown", "keypress", "keyup"];
+const CANNOT_PAUSE = "A preview cannot pause here for an answer, so the page was told Cancel.";
+/** The app drops what a frame says too fast, and a question must not be lost behind a flood of alerts. */
+const ALERTS_AT_ONCE = 10;
+/** Beyond this, the code is taken for a loop that asks until it is answered. */
+const REFUSALS_AT_ONCE = 1000;
 
-export function provideDialogs(loadAnswers: Answer[]): void {
-  let answers = loadAnswers;
-  let used = 0;
-  let loading = true;
-  let resume: ((answer: Answer) => void) | undefined;
-  let events: Event[] = [];
-  const isRunning = (event: Event) => event.eventPhase !== Event.NONE;
-  const forget = () => ([answers, used] = [[], 0]);
+/** What the page has done since it last let go. */
+const burst = { alerts: 0, refusals: 0, refused: new Set<string>() };
+/** The app shows one question at a time: the first. */
+const waiting: { show(): void; answer(answer: Answer): void }[] = [];
 
-  function replay(event: Event, target: EventTarget | null, given: Answer[]): void {
-    [answers, used] = [given, 0];
-    const Same = event.constructor as new (type: string, like: Event) => Event;
-    target?.dispatchEvent(new Same(event.type, event));
-    // Not at once: the handler may ask after an `await`.
-    setTimeout(forget);
-  }
+function countInBurst(kind: "alerts" | "refusals"): number {
+  if (burst.alerts + burst.refusals === 0) queueMicrotask(() => Object.assign(burst, { alerts: 0, refusals: 0, refused: new Set() }));
+  return ++burst[kind];
+}
 
-  function ask(dialog: Dialog, text: string, value: string): Answer {
-    if (used < answers.length) return answers[used++] ?? null;
-    const given = answers;
-    const event = events.filter(isRunning).at(-1);
-    if (event) {
-      const target = event.target;
-      resume = (answer) => replay(event, target, [...given, answer]);
-      event.preventDefault();
-    } else if (loading) {
-      if (resume) throw new Interruption("Waiting for an answer.");
-      resume = (answer) => send({ type: "restart", answers: [...given, answer] });
-    } else {
-      send({ type: "dialog", dialog: "alert", text: `${text}\n\nA preview cannot pause here for an answer, so the page was told Cancel.`, value });
-      return null;
-    }
-    send({ type: "dialog", dialog, text, value });
-    throw new Interruption("Waiting for an answer.");
-  }
+function tell(text: string): void {
+  if (countInBurst("alerts") <= ALERTS_AT_ONCE) send({ type: "dialog", dialog: "alert", text, value: "" });
+}
 
-  addEventListener("load", () => setTimeout(() => ((loading = false), forget())));
-  for (const type of REPLAYED) addEventListener(type, (event) => (events = [...events.filter(isRunning), event]), true);
-  on("answer", ({ answer }) => {
-    const next = resume;
-    resume = undefined;
-    next?.(answer);
-  });
+function refuse(text: string): null {
+  if (countInBurst("refusals") > REFUSALS_AT_ONCE) throw new Interruption("The question cannot be answered.");
+  if (!burst.refused.has(text)) tell(`${text}\n\n${CANNOT_PAUSE}`);
+  burst.refused.add(text);
+  return null;
+}
 
-  window.alert = (text: unknown = "") => {
-    // One that comes before an answered question has been shown already.
-    if (used >= answers.length) send({ type: "dialog", dialog: "alert", text: String(text), value: "" });
+function ask(dialog: Dialog, text: string, value: string): Promise<Answer> {
+  const show = () => send({ type: "dialog", dialog, text, value });
+  if (!waiting.length) show();
+  return standStillFor(new Promise((answer) => waiting.push({ show, answer })));
+}
+
+function question(dialog: Dialog, read: (answer: unknown) => unknown): (text?: unknown, value?: unknown) => unknown {
+  return function asker(text: unknown = "", value: unknown = "") {
+    const [said, suggested] = [String(text), String(value).slice(0, TEXT_LENGTH)];
+    if (!isExpected(asker)) return read(refuse(said));
+    return new Pause({ ask: () => ask(dialog, said, suggested), refuse: () => refuse(said) }, read);
   };
-  window.confirm = (text: unknown = "") => ask("confirm", String(text), "") !== null;
-  window.prompt = (text: unknown = "", value: unknown = "") => ask("prompt", String(text), String(value));
+}
+
+export function provideDialogs(): void {
+  on("answer", ({ answer }) => {
+    waiting.shift()?.answer(answer);
+    waiting[0]?.show();
+  });
+  Object.assign(window, {
+    alert: (text: unknown = "") => tell(String(text)),
+    confirm: question("confirm", (answer) => answer !== null),
+    prompt: question("prompt", (answer) => answer),
+  });
 }

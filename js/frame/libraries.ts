@@ -1,13 +1,14 @@
 // Gives a page our copy of each library that it asks for, and names the ones that we lack.
 import { byImport, COMPILER, type Wanted } from "./catalog";
 import { send } from "./channel";
-import type { Compile } from "./compile";
 import { Interruption } from "./interruption";
 import type { Job } from "./protocol";
 import { report } from "./report";
 
+export type Compiler = typeof import("./compiler/compile");
+
 // `currentScript` is only set while this file first runs.
-const folder = (document.currentScript as HTMLScriptElement).src;
+export const LIBRARY_FOLDER = (document.currentScript as HTMLScriptElement).src.replace(/[^/]*$/, "");
 
 export class Libraries {
   /** The page's import map. */
@@ -51,9 +52,9 @@ export class Libraries {
     return { ...exported, default: exported };
   };
 
-  async compiler(): Promise<Compile> {
+  async compiler(): Promise<Compiler> {
     await this.#load(COMPILER);
-    return Reflect.get(window, "tandemCompile") as Compile;
+    return Reflect.get(window, "tandemCompiler") as Compiler;
   }
 
   #imported(specifier: string): Wanted {
@@ -73,7 +74,7 @@ export class Libraries {
   #take(file: string): string {
     this.#taken.add(file);
     send({ type: "uses", file });
-    if (!this.#embedded) return new URL(file, folder).href;
+    if (!this.#embedded) return new URL(file, LIBRARY_FOLDER).href;
     const type = file.endsWith(".css") ? "text/css" : "text/javascript";
     return URL.createObjectURL(new Blob([this.#embedded[file] ?? ""], { type: `${type};charset=utf-8` }));
   }

@@ -1,5 +1,6 @@
 // Keeps links and forms from taking the page away. The app asks before it opens another site.
 import { send } from "./channel";
+import { asFramesOwn } from "./pausing/own";
 import { report } from "./report";
 
 const tell = (text: string) => send({ type: "dialog", dialog: "alert", text, value: "" });
@@ -10,7 +11,7 @@ function follow(address: string): void {
   else tell(`A preview is one page, and cannot open ${address.slice(0, 80)}`);
 }
 
-function click(event: MouseEvent): void {
+export function followLink(event: MouseEvent): void {
   const link = event.composedPath().find((node) => node instanceof Element && node.matches("a, area")) as Element | undefined;
   const address = (link?.getAttribute("href") ?? link?.getAttribute("xlink:href"))?.trim();
   if (event.defaultPrevented || address === undefined || /^(#|javascript:)/i.test(address)) return;
@@ -19,19 +20,29 @@ function click(event: MouseEvent): void {
   else if (address) follow(address);
 }
 
+export const refuseForm = (): void => report("warn", "The form was not sent: a preview has no network.");
+
 function submit(event: SubmitEvent): void {
   if (event.defaultPrevented || (event.target as Element).getAttribute("method") === "dialog") return;
   event.preventDefault();
-  report("warn", "The form was not sent: a preview has no network.");
+  refuseForm();
+}
+
+/** A listener added as the event sets out runs after the page's own, which may cancel it. */
+function listenLast<Type extends "click" | "submit">(type: Type, listener: (event: WindowEventMap[Type]) => void): void {
+  const moveToEnd = () => {
+    removeEventListener(type, listener);
+    addEventListener(type, listener);
+  };
+  addEventListener(type, () => asFramesOwn(moveToEnd), true);
 }
 
 export function catchLinks(): void {
-  // A listener added as the event sets out runs after the page's own, which may cancel it.
-  addEventListener("click", () => (removeEventListener("click", click), addEventListener("click", click)), true);
-  addEventListener("submit", () => (removeEventListener("submit", submit), addEventListener("submit", submit)), true);
+  listenLast("click", followLink);
+  listenLast("submit", submit);
   // A link that is made only to be clicked is often never added to the document.
   HTMLAnchorElement.prototype.click = function () {
-    if (!this.isConnected) this.addEventListener("click", click, { once: true });
+    if (!this.isConnected) asFramesOwn(() => this.addEventListener("click", followLink, { once: true }));
     HTMLElement.prototype.click.call(this);
   };
   window.print = () => cannot("print");

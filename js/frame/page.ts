@@ -1,12 +1,14 @@
 // Rewrites a page for the frame: our libraries for its CDN's, compiled scripts, and stamped elements.
 import { type DefaultTreeAdapterTypes, parse, type Token } from "parse5";
 import { byAddress, isWebFont, LIBRARIES } from "./catalog";
-import type { Dialect } from "./compile";
+import type { Names } from "./compiler/survey";
+import type { Dialect } from "./compiler/tree";
 import { withoutRemoteBackgrounds } from "./images";
 import type { Libraries } from "./libraries";
+import { CHECKPOINT, waitingScript } from "./pausing/steps";
 import type { Job } from "./protocol";
 import { report } from "./report";
-import { asModule, prepareScript, runScript } from "./scripts";
+import { asModule, prepareScript, runScript, surveyPage, type Written } from "./scripts";
 import { applyEdits, type Edit, insert, named, stamp } from "./source";
 
 type Tag = DefaultTreeAdapterTypes.Element & { sourceCodeLocation: Token.ElementLocation & { startTag: Token.Location } };
@@ -33,6 +35,24 @@ function tagsIn(parent: DefaultTreeAdapterTypes.ParentNode, found = new Map<numb
   return found;
 }
 
+function contentOf({ sourceCodeLocation: { startTag, endTag }, childNodes }: Tag): [number, number] {
+  return [startTag.endOffset, endTag?.startOffset ?? childNodes.at(-1)?.sourceCodeLocation?.endOffset ?? startTag.endOffset];
+}
+
+const typeOf = (script: Tag) => attribute(script, "type")?.trim().toLowerCase() ?? "";
+
+/** The code that is written in a tag, if it is a script that can be compiled. */
+function scriptIn(tag: Tag): Written | null {
+  // A script within SVG is escaped as XML, so its source is not its code.
+  if (tag.tagName !== "script" || attribute(tag, "src") || !tag.namespaceURI.endsWith("xhtml")) return null;
+  const dialect = DIALECTS.find(([pattern]) => pattern.test(typeOf(tag)))?.[1];
+  return dialect ? { range: contentOf(tag), dialect } : null;
+}
+
+function isInTemplate({ parentNode }: DefaultTreeAdapterTypes.Element): boolean {
+  return parentNode !== null && ("tagName" in parentNode ? isInTemplate(parentNode) : parentNode.nodeName === "#document-fragment");
+}
+
 class Rewrite {
   /** Scripts in JSX, which run once the page is parsed, as they do under Babel. */
   readonly late: (() => void)[] = [];
@@ -40,8 +60,10 @@ class Rewrite {
   readonly #libraries: Libraries;
   /** A downloaded page has the network, so what we lack stays in it. */
   readonly #sealed: boolean;
+  readonly #asking: Names | null;
 
-  constructor({ source, files }: Job, libraries: Libraries) {
+  constructor({ source, files }: Job, asking: Names | null, libraries: Libraries) {
+    this.#asking = asking;
     this.#source = source;
     this.#libraries = libraries;
     this.#sealed = !files;
@@ -51,17 +73,13 @@ class Rewrite {
     const { startOffset: start, endOffset: end, startTag, attrs } = tag.sourceCodeLocation;
     if (tag.tagName === "script" || tag.tagName === "link") {
       const text = tag.tagName === "link" ? this.#link(tag) : await this.#script(tag);
-      return text === null ? [] : [{ start, end: Math.max(end, this.#content(tag)[1]), text }];
+      return text === null ? [] : [{ start, end: Math.max(end, contentOf(tag)[1]), text }];
     }
     if (!this.#sealed) return [];
-    if (tag.tagName === "style") return [this.#styles(...this.#content(tag))];
+    if (tag.tagName === "style") return [this.#styles(...contentOf(tag))];
     if (UNSTAMPED.has(tag.tagName)) return [];
     const stamped = insert(start + 1 + tag.tagName.length, stamp(start, Math.max(end, startTag.endOffset)));
     return attrs?.style ? [stamped, this.#styles(attrs.style.startOffset, attrs.style.endOffset)] : [stamped];
-  }
-
-  #content({ sourceCodeLocation: { startTag, endTag }, childNodes }: Tag): [number, number] {
-    return [startTag.endOffset, endTag?.startOffset ?? childNodes.at(-1)?.sourceCodeLocation?.endOffset ?? startTag.endOffset];
   }
 
   #styles(start: number, end: number): Edit {
@@ -86,18 +104,22 @@ class Rewrite {
   }
 
   async #script(tag: Tag): Promise<string | null> {
-    const [address, type = ""] = [attribute(tag, "src"), attribute(tag, "type")?.trim().toLowerCase()];
-    const range = this.#content(tag);
+    const address = attribute(tag, "src");
+    const range = contentOf(tag);
     if (address) return this.#external(tag, address, "script");
-    if (type === "importmap") return this.#importMap(tag, this.#source.slice(...range));
-    const dialect = DIALECTS.find(([pattern]) => pattern.test(type))?.[1];
-    // A script within SVG is escaped as XML, so its source is not its code.
-    if (!dialect || !tag.namespaceURI.endsWith("xhtml")) return null;
+    if (typeOf(tag) === "importmap") return this.#importMap(tag, this.#source.slice(...range));
+    const written = scriptIn(tag);
+    if (!written) return null;
 
-    const script = await prepareScript(this.#source, range, dialect, this.#libraries);
+    const script = await prepareScript(this.#source, written, this.#asking, this.#libraries);
     if (!script) return "";
     const code = named(script.isModule ? asModule(script.code) : script.code, script.firstLine);
-    if (dialect !== "jsx") return `${script.tags}${this.#source.slice(tag.sourceCodeLocation.startOffset, range[0])}${code}</script>`;
+    if (written.dialect !== "jsx") {
+      const startTag = this.#source.slice(tag.sourceCodeLocation.startOffset, range[0]);
+      // In a template it would never run, and the rest of the page would never be written.
+      const checkpoint = script.hasSteps && !isInTemplate(tag) ? CHECKPOINT : "";
+      return `${script.tags}${startTag}${code}</script>${checkpoint}`;
+    }
     this.late.push(() => runScript(code, script.isModule ? "module" : ""));
     return (script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
   }
@@ -115,6 +137,8 @@ class Rewrite {
 /** What to write into the frame, and what to do once that is parsed. */
 export interface Page {
   html: string;
+  /** Whether its code was compiled to pause at a question. */
+  asks?: boolean;
   parsed?: () => void | Promise<void>;
 }
 
@@ -123,10 +147,22 @@ function assumesTailwind({ kind, source }: Job): boolean {
   return kind !== "svg" && !/<(style|link)\b|tailwindcss/i.test(source) && /class="[^"]{0,200}\b(bg|text)-[a-z]+-[1-9]00\b/.test(source);
 }
 
+async function runInTurn(scripts: (() => void)[]): Promise<void> {
+  for (const run of scripts) {
+    run();
+    const waiting = waitingScript();
+    if (waiting) await waiting;
+  }
+}
+
 export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
-  const rewrite = new Rewrite(job, libraries);
+  const tags = [...tagsIn(parse(job.source, { sourceCodeLocationInfo: true })).values()];
+  const scripts = tags.flatMap((tag) => scriptIn(tag) ?? []);
+  const handlers = tags.flatMap(({ attrs }) => attrs.filter(({ name }) => name.startsWith("on")).map(({ value }) => value));
+  const asking = await surveyPage(job, scripts, handlers, libraries);
+  const rewrite = new Rewrite(job, asking, libraries);
   const edits: Edit[] = [];
-  for (const tag of tagsIn(parse(job.source, { sourceCodeLocationInfo: true })).values()) edits.push(...(await rewrite.editsFor(tag)));
+  for (const tag of tags) edits.push(...(await rewrite.editsFor(tag)));
   const assumed = assumesTailwind(job) ? libraries.tagsForImport("tailwindcss", null) : "";
-  return { html: assumed + applyEdits(job.source, edits), parsed: () => rewrite.late.forEach((run) => run()) };
+  return { html: assumed + applyEdits(job.source, edits), asks: asking !== null, parsed: () => runInTurn(rewrite.late) };
 }

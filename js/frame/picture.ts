@@ -61,9 +61,10 @@ function show(stage: HTMLElement, job: Job): void {
 }
 
 export async function picturePage(job: Job, libraries: Libraries): Promise<Page> {
-  const content = job.kind === "svg" ? (await htmlPage(job, libraries)).html : "";
+  const drawing = job.kind === "svg" ? await htmlPage(job, libraries) : undefined;
   return {
-    html: `${styles(job)}<body><div id="tandem-picture">${content}`,
+    asks: drawing?.asks,
+    html: `${styles(job)}<body><div id="tandem-picture">${drawing?.html ?? ""}`,
     async parsed() {
       const stage = document.getElementById("tandem-picture");
       if (stage && (job.kind === "svg" || (await drawDiagram(stage, job, libraries)))) show(stage, job);

@@ -9,6 +9,8 @@ export type Level = (typeof LEVELS)[number];
 export const AREAS = ["local", "session", "cookies"] as const;
 export type Area = (typeof AREAS)[number];
 export type Items = Record<string, string>;
+/** The new value of each key that has changed, or `null` if it was removed. */
+export type Changes = Record<string, string | null>;
 
 export const DIALOGS = ["alert", "confirm", "prompt"] as const;
 export type Dialog = (typeof DIALOGS)[number];
@@ -28,8 +30,8 @@ export interface Job {
   /** A diagram within text: as tall as it needs, and with no zoom. */
   inline?: boolean;
   storage?: Record<Area, Items>;
-  /** For the questions that the page asks while it loads. */
-  answers?: Answer[];
+  /** Whether someone is there to answer the page's questions. At a thumbnail nobody is. */
+  attended?: boolean;
   /** Only in a downloaded file: the text of each library file. */
   files?: Record<string, string>;
 }
@@ -39,6 +41,8 @@ export type ToFrame =
   | { type: "ping" }
   | { type: "picking"; on: boolean }
   | { type: "answer"; answer: Answer }
+  | { type: "storage-heard"; area: Area; serial: number }
+  | { type: "stored-elsewhere"; changes: Changes }
   | { type: "zoom"; zoom: Zoom }
   | { type: "export"; format: Format };
 
@@ -48,9 +52,8 @@ export type FromFrame =
   | { type: "notice"; text: string }
   | { type: "blank"; blank: boolean }
   | { type: "uses"; file: string }
-  | { type: "storage"; area: Area; items: Items }
+  | { type: "storage"; area: Area; changes: Changes; serial: number }
   | { type: "dialog"; dialog: Dialog; text: string; value: string }
-  | { type: "restart"; answers: Answer[] }
   | { type: "link"; url: string }
   | { type: "picked"; start: number; end: number }
   | { type: "height"; height: number }
@@ -60,6 +63,6 @@ export function byteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-export function sizeOf(items: Items): number {
-  return Object.entries(items).reduce((sum, [key, value]) => sum + byteLength(key) + byteLength(value), 0);
+export function sizeOf(items: Changes): number {
+  return Object.entries(items).reduce((sum, [key, value]) => sum + byteLength(key) + byteLength(value ?? ""), 0);
 }

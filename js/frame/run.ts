@@ -4,18 +4,24 @@ import { listen, send } from "./channel";
 import { componentPage, mount } from "./component";
 import { provideDialogs } from "./dialogs";
 import { replaceImages } from "./images";
-import { Libraries } from "./libraries";
+import { type Compiler, Libraries } from "./libraries";
 import { catchLinks } from "./links";
 import { loopGuard } from "./loops";
 import { htmlPage } from "./page";
+import { asFramesOwn } from "./pausing/own";
+import { providePausing } from "./pausing/provide";
+import { writePage } from "./pausing/steps";
 import { offerPicking } from "./pick";
 import { picturePage } from "./picture";
 import type { Job } from "./protocol";
 import { watchConsole, watchExceptions, watchRequests } from "./report";
-import { provideStorage } from "./storage";
+import { provideStorage, sendStorage } from "./storage";
 
 const PAGES = { html: htmlPage, design: htmlPage, react: componentPage, svg: picturePage, mermaid: picturePage };
 const ROLL_CALL = "tandem-roll-call";
+
+// Taken now, because a calendar may declare its own `Event`.
+const { Event } = window;
 
 /** A page that focuses a field as it loads would take the keyboard from someone who is typing. */
 function leaveFocusAlone(): void {
@@ -30,21 +36,28 @@ function addListeners(job: Job): void {
   offerPicking(job);
   watchExceptions(job.source);
   watchRequests(job.source);
-  provideDialogs(job.answers ?? []);
   catchLinks();
   replaceImages();
-  addEventListener("load", () => send({ type: "shown" }));
+  addEventListener("load", () => send({ type: "shown" }), { capture: true, once: true });
+  addEventListener("beforeunload", sendStorage);
   addEventListener(ROLL_CALL, (event) => event.preventDefault());
 }
 
-function supervise(job: Job): void {
+/** Only a page that asks questions is given the compiler. */
+function supervise(job: Job, compiler: Compiler | null): void {
   watchConsole();
-  provideStorage(job.storage);
+  provideDialogs();
   leaveFocusAlone();
-  addListeners(job);
+  const addPausingListeners = compiler && providePausing(compiler, job.source);
+  const addAll = () =>
+    asFramesOwn(() => {
+      addListeners(job);
+      addPausingListeners?.();
+    });
+  addAll();
   // A late `document.write` replaces the page, and drops every listener with it.
   const unheard = () => dispatchEvent(new Event(ROLL_CALL, { cancelable: true }));
-  new MutationObserver(() => unheard() && addListeners({ ...job, answers: [] })).observe(document, { childList: true });
+  new MutationObserver(() => unheard() && addAll()).observe(document, { childList: true });
   // A second lock, for browsers that do not know the header which blocks WebRTC.
   for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
 }
@@ -54,19 +67,21 @@ const next = (type: string) => new Promise((resume) => addEventListener(type, re
 export async function run(job: Job): Promise<void> {
   const sealed = !job.files;
   const libraries = new Libraries(job.files);
+  // First, so that nothing is missed of what another tab writes while the page is prepared.
+  if (sealed) provideStorage(job.storage);
   // `document.open` does nothing while the shell is being parsed.
   if (document.readyState !== "complete") await next("load").then(() => new Promise((resume) => setTimeout(resume)));
   const page = await PAGES[job.kind](job, libraries);
+  const compiler = page.asks ? await libraries.compiler() : null;
   const title = document.title;
 
   document.open();
-  if (sealed) supervise(job);
+  if (sealed) supervise(job, compiler);
   Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, mount, turn: sealed ? loopGuard() : undefined } });
   const drawn = next("DOMContentLoaded").then(page.parsed);
   // The base keeps `#links` inside a `srcdoc` frame.
   const base = location.href === "about:srcdoc" ? '<base href="about:srcdoc">' : "";
-  document.write(`<!doctype html>${base}${page.html}`);
-  document.close();
+  await writePage(`<!doctype html>${base}${page.html}`);
 
   await drawn;
   if (sealed) watchBlank();

@@ -1,6 +1,9 @@
 // Prepares one of an artifact's scripts: compiles it, reports what is wrong, and finds its libraries.
-import type { Compiled, Dialect } from "./compile";
+import type { Compiled } from "./compiler/compile";
+import type { Names } from "./compiler/survey";
+import type { Dialect } from "./compiler/tree";
 import type { Libraries } from "./libraries";
+import type { Job } from "./protocol";
 import { report } from "./report";
 import { lineAt } from "./source";
 
@@ -10,10 +13,22 @@ export interface Script extends Compiled {
   tags: string;
 }
 
+export interface Written {
+  range: [start: number, end: number];
+  dialect: Dialect;
+}
+
+/** The names that may lead to a question, or `null` if the page is not to pause: it never asks, or nobody would answer. */
+export async function surveyPage({ source, attended }: Job, scripts: Written[], handlers: string[], libraries: Libraries): Promise<Names | null> {
+  const pieces = scripts.map(({ range, dialect }) => ({ code: source.slice(...range), dialect }));
+  const mentionsOne = [...pieces.map(({ code }) => code), ...handlers].some((code) => /confirm|prompt/.test(code));
+  return attended && mentionsOne ? (await libraries.compiler()).survey(pieces, handlers) : null;
+}
+
 /** `null` when it does not compile. */
-export async function prepareScript(source: string, [start, end]: [number, number], dialect: Dialect, libraries: Libraries): Promise<Script | null> {
+export async function prepareScript(source: string, { range: [start, end], dialect }: Written, asking: Names | null, libraries: Libraries): Promise<Script | null> {
   const firstLine = lineAt(source, start);
-  const compiled = (await libraries.compiler())(source.slice(start, end), dialect, start);
+  const compiled = (await libraries.compiler()).compile(source.slice(start, end), dialect, start, asking);
   if ("error" in compiled) {
     report("error", compiled.error, firstLine + compiled.line - 1);
     return null;

@@ -1,12 +1,16 @@
 // `localStorage`, `sessionStorage` and cookies for a page that has no origin. The app keeps them.
-import { send } from "./channel";
-import { type Area, byteLength, type Items, sizeOf, STORAGE_BYTES } from "./protocol";
+import { on, send } from "./channel";
+import { asFramesOwn } from "./pausing/own";
+import { type Area, byteLength, type Changes, type Items, sizeOf, STORAGE_BYTES } from "./protocol";
 
 const SEND_EVERY_MS = 100;
 
 class Store {
   readonly items: Map<string, string>;
   readonly #area: Area;
+  /** The keys whose change the app has not confirmed, each with the serial of the first message to carry it. */
+  readonly #unheard = new Map<string, number>();
+  #serial = 0;
   #bytes: number;
   #changed = false;
   #resting = false;
@@ -15,21 +19,39 @@ class Store {
     this.#area = area;
     this.items = new Map(Object.entries(items));
     this.#bytes = sizeOf(items);
-    addEventListener("beforeunload", () => this.#send());
   }
 
   set(key: string, value: string): void {
-    const bytes = this.#bytes - this.#bytesOf(key) + byteLength(key) + byteLength(value);
+    if (this.items.get(key) === value) return;
+    const growth = byteLength(key) + byteLength(value) - this.#bytesOf(key);
+    // Another tab's keys can take it past the limit, and the page must then be able to make room.
+    const isTooMuch = growth > 0 && this.#bytes + growth > STORAGE_BYTES;
     // A `DOMException` has no stack of its own to tell the line.
-    if (bytes > STORAGE_BYTES) throw Object.assign(new DOMException("A preview can store 1 MB.", "QuotaExceededError"), { stack: new Error().stack });
-    this.#bytes = bytes;
-    this.items.set(key, value);
-    this.#change();
+    if (isTooMuch) throw Object.assign(new DOMException("A preview can store 1 MB.", "QuotaExceededError"), { stack: new Error().stack });
+    this.#change(key, value);
   }
 
   remove(key: string): void {
-    this.#bytes -= this.#bytesOf(key);
-    if (this.items.delete(key)) this.#change();
+    if (this.items.has(key)) this.#change(key, null);
+  }
+
+  /** Takes another tab's change, unless this page has a newer one on its way. Says whether it did. */
+  adopt(key: string, value: string | null): boolean {
+    if (this.#unheard.has(key) || (this.items.get(key) ?? null) === value) return false;
+    this.#write(key, value);
+    return true;
+  }
+
+  heard(serial: number): void {
+    for (const [key, sentIn] of this.#unheard) if (sentIn <= serial) this.#unheard.delete(key);
+  }
+
+  /** A message carries all that is unconfirmed, because the app drops those that come too fast. */
+  send(): void {
+    if (!this.#changed) return;
+    this.#changed = false;
+    const changes = Object.fromEntries([...this.#unheard.keys()].map((key) => [key, this.items.get(key) ?? null]));
+    send({ type: "storage", area: this.#area, changes, serial: ++this.#serial });
   }
 
   #bytesOf(key: string): number {
@@ -37,20 +59,29 @@ class Store {
     return value === undefined ? 0 : byteLength(key) + byteLength(value);
   }
 
-  #change(): void {
-    this.#changed = true;
-    if (this.#resting) return;
-    this.#resting = true;
-    queueMicrotask(() => this.#send());
-    setTimeout(() => {
-      this.#resting = false;
-      if (this.#changed) this.#change();
-    }, SEND_EVERY_MS);
+  #write(key: string, value: string | null): void {
+    this.#bytes -= this.#bytesOf(key);
+    if (value === null) this.items.delete(key);
+    else this.items.set(key, value);
+    this.#bytes += this.#bytesOf(key);
   }
 
-  #send(): void {
-    if (this.#changed) send({ type: "storage", area: this.#area, items: Object.fromEntries(this.items) });
-    this.#changed = false;
+  #change(key: string, value: string | null): void {
+    this.#write(key, value);
+    this.#unheard.set(key, this.#serial + 1);
+    this.#changed = true;
+    this.#sendSoon();
+  }
+
+  #sendSoon(): void {
+    if (this.#resting) return;
+    this.#resting = true;
+    queueMicrotask(() => this.send());
+    const wake = () => {
+      this.#resting = false;
+      if (this.#changed) this.#sendSoon();
+    };
+    asFramesOwn(() => setTimeout(wake, SEND_EVERY_MS));
   }
 }
 
@@ -97,9 +128,31 @@ function cookies(store: Store): PropertyDescriptor {
   };
 }
 
-export function provideStorage(kept: Partial<Record<Area, Items>> = {}): void {
-  for (const area of ["local", "session"] as const) {
-    Object.defineProperty(window, `${area}Storage`, { value: webStorage(new Store(area, kept[area])), configurable: true });
+/** Tells the page of another tab's changes, as a browser would. */
+function announce(changes: Changes, store: Store, storageArea: object): void {
+  for (const [key, newValue] of Object.entries(changes)) {
+    const oldValue = store.items.get(key) ?? null;
+    if (!store.adopt(key, newValue)) continue;
+    const event = new StorageEvent("storage", { key, oldValue, newValue, url: location.href });
+    // The constructor takes only the browser's own kind of storage.
+    dispatchEvent(Object.defineProperty(event, "storageArea", { value: storageArea }));
   }
-  Object.defineProperty(document, "cookie", cookies(new Store("cookies", kept.cookies)));
+}
+
+let provided: Store[] = [];
+
+export function provideStorage(kept: Partial<Record<Area, Items>> = {}): void {
+  const stores = { local: new Store("local", kept.local), session: new Store("session", kept.session), cookies: new Store("cookies", kept.cookies) };
+  provided = Object.values(stores);
+  const local = webStorage(stores.local);
+  Object.defineProperty(window, "localStorage", { value: local, configurable: true });
+  Object.defineProperty(window, "sessionStorage", { value: webStorage(stores.session), configurable: true });
+  Object.defineProperty(document, "cookie", cookies(stores.cookies));
+  on("storage-heard", ({ area, serial }) => stores[area].heard(serial));
+  on("stored-elsewhere", ({ changes }) => announce(changes, stores.local, local));
+}
+
+/** Sends at once what would have waited a moment. */
+export function sendStorage(): void {
+  for (const store of provided) store.send();
 }

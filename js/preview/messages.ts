@@ -1,9 +1,8 @@
 // Checks the shape and size of what a frame says. The page in it can send anything.
 import { FILES } from "../frame/catalog";
-import { AREAS, DIALOGS, type FromFrame, type Items, LEVELS, sizeOf, STORAGE_BYTES, TEXT_LENGTH } from "../frame/protocol";
+import { AREAS, type Changes, DIALOGS, type FromFrame, LEVELS, sizeOf, STORAGE_BYTES, TEXT_LENGTH } from "../frame/protocol";
 
 const FILE_BYTES = 50_000_000;
-const ANSWERS = 50;
 
 type Check = (value: unknown) => boolean;
 
@@ -12,12 +11,13 @@ const count: Check = (value) => Number.isInteger(value) && (value as number) >= 
 const oneOf = (values: readonly unknown[]): Check => (value) => values.includes(value);
 const orNull = (check: Check): Check => (value) => value === null || check(value);
 
-const items: Check = (value) =>
+/** Removed keys count too, so replacing all that is stored can come to twice the limit. */
+const changes: Check = (value) =>
   typeof value === "object" &&
   value !== null &&
   Object.getPrototypeOf(value) === Object.prototype &&
-  Object.values(value).every((item) => typeof item === "string" && item.length <= STORAGE_BYTES) &&
-  sizeOf(value as Items) <= STORAGE_BYTES;
+  Object.values(value).every((item) => item === null || (typeof item === "string" && item.length <= STORAGE_BYTES)) &&
+  sizeOf(value as Changes) <= 2 * STORAGE_BYTES;
 
 const address: Check = (value) => text(value) && URL.canParse(value as string) && /^(https?|mailto):$/.test(new URL(value as string).protocol);
 
@@ -31,9 +31,8 @@ const SHAPES: Record<FromFrame["type"], Record<string, Check>> = {
   notice: { text },
   blank: { blank: oneOf([true, false]) },
   uses: { file: oneOf([...FILES]) },
-  storage: { area: oneOf(AREAS), items },
+  storage: { area: oneOf(AREAS), changes, serial: count },
   dialog: { dialog: oneOf(DIALOGS), text, value: text },
-  restart: { answers: (value) => Array.isArray(value) && value.length <= ANSWERS && value.every(orNull(text)) },
   link: { url: address },
   picked: { start: count, end: count },
   height: { height: count },
@@ -46,3 +45,6 @@ export function checked(data: unknown): FromFrame | null {
   const shape = SHAPES[fields.type as FromFrame["type"]];
   return Object.entries(shape).every(([name, check]) => check(fields[name])) ? (data as FromFrame) : null;
 }
+
+/** A dialog that the page waits on. */
+export const isQuestion = (message: FromFrame): boolean => message.type === "dialog" && message.dialog !== "alert";

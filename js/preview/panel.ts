@@ -1,16 +1,18 @@
 // A full preview: notices above the frame, and the console and controls under it.
 import { CirclePause, ExternalLink, FileDown, RotateCw, Square } from "lucide";
-import { type Answer, type Format, type FromFrame, sizeOf } from "../frame/protocol";
+import type { Format, FromFrame } from "../frame/protocol";
 import type { Preview } from "../preview";
 import { Assistant } from "./assistant";
 import { Console } from "./console";
 import { deviceTabs, exportButtons, zoomButtons } from "./controls";
 import { button, described, element, icon, iconButton } from "./dom";
 import { save, singleFile } from "./download";
+import { isQuestion } from "./messages";
 import { Notices } from "./notices";
 import { Questions } from "./questions";
 import { Run, wasStuck } from "./run";
 import { Store } from "./storage";
+import { StorageControls } from "./storage-controls";
 import { isPicture, type Subject, subjectOf } from "./subject";
 import { onThemeChange } from "./theme";
 
@@ -30,7 +32,6 @@ export class Panel implements Preview {
   readonly #halt = described(element("div", "empty"), "status");
   readonly #notices = new Notices();
   readonly #questions = new Questions();
-  readonly #stored = element("span", "preview-stored");
   readonly #tab = Object.assign(element("a", "icon-button", icon(ExternalLink)), { target: "_blank", rel: "noopener" });
   readonly #stop = iconButton(Square, "Stop the preview", () => this.#end("stopped"));
   readonly #downloads: HTMLButtonElement[];
@@ -39,17 +40,18 @@ export class Panel implements Preview {
   #subject: Subject;
   #run?: Run;
   #typing?: number;
-  /** What the user has asked the frame for. Unasked, it can neither save a file nor restart itself. */
-  #expected: Format | "restart" | null = null;
+  /** What the user has asked the frame for. Unasked, it cannot save a file. */
+  #expected: Format | null = null;
 
   constructor(host: HTMLElement) {
     this.#host = host;
     const subject = (this.#subject = subjectOf(host));
     const picture = isPicture(subject);
     if (subject.mode === "panel") this.#assistant = new Assistant(host, (on) => this.#run?.tell({ type: "picking", on }));
-    const reset = button("button small", () => this.#reset(), "Reset storage");
+    const hasStorage = !picture && subject.mode !== "draft";
+    const storage = hasStorage ? new StorageControls(Store.of(subject.id), this.#notices, this.#questions, () => void this.#reset(), this.#life.signal) : undefined;
     const present = (...parts: (Element | false | undefined)[]) => parts.filter((part) => part instanceof Element);
-    this.#console = new Console(...present(this.#assistant?.autoFix, ...(picture || subject.mode === "draft" ? [] : [this.#stored, reset])));
+    this.#console = new Console(...present(this.#assistant?.autoFix, storage?.size, storage?.reset));
     this.#downloads = picture ? exportButtons((format) => this.#export(format)) : [iconButton(FileDown, "Download as one HTML file", () => void this.#download())];
     this.#tab.ariaLabel = this.#tab.title = "Open in its own tab";
 
@@ -89,15 +91,15 @@ export class Panel implements Preview {
     this.#end("wasStuck");
   }
 
-  #start(answers: Answer[] = []): void {
+  #start(): void {
     this.#run?.stop();
     this.#clear();
     this.#halt.hidden = true;
     this.#stage.ariaBusy = "true";
     this.#stop.disabled = false;
-    this.#run = new Run(this.#stage, this.#subject, answers, {
+    this.#run = new Run(this.#stage, this.#subject, {
       hear: (message) => this.#hear(message),
-      notice: (text) => this.#notices.add(text),
+      outdated: () => this.#start(),
       lost: (how) => {
         this.#end(how);
         this.#problem(HALTS[how]);
@@ -129,15 +131,8 @@ export class Panel implements Preview {
         if (this.#console.add(message.level, message.text, message.line)) this.#assistant?.report(this.#console.problems);
         return;
       case "loaded":
-        this.#stage.ariaBusy = null;
-        for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
+        this.#showLoaded();
         return this.#console.closeIfUnasked();
-      case "ready":
-      case "storage": {
-        const kilobytes = Math.ceil(sizeOf(this.#run?.store?.areas.local ?? {}) / 1000);
-        this.#stored.textContent = kilobytes ? `${kilobytes} KB of 1 MB stored` : "";
-        return;
-      }
       case "notice":
         return this.#notices.add(message.text);
       case "blank":
@@ -145,32 +140,35 @@ export class Panel implements Preview {
       case "link":
         return this.#questions.link(message.url);
       case "dialog":
-        return this.#questions.dialog(message.dialog, message.text, message.value, (answer) => {
-          this.#expected = "restart";
-          this.#run?.tell({ type: "answer", answer });
-        });
-      case "restart":
-        if (this.#expected === "restart") this.#start(message.answers);
-        return;
+        // A page that asks as it loads goes no further until it is answered.
+        if (isQuestion(message)) this.#showLoaded();
+        return this.#questions.dialog(message.dialog, message.text, message.value, (answer) => this.#run?.tell({ type: "answer", answer }));
       case "picked":
         return this.#assistant?.picked(message.start, message.end);
       case "pick-cancelled":
         return this.#assistant?.setPicking(false);
       case "exported":
-        if (this.#expected === "svg" || this.#expected === "png") save(message.blob, this.#subject.name, this.#expected);
+        if (this.#expected) save(message.blob, this.#subject.name, this.#expected);
         this.#expected = null;
         return;
     }
+  }
+
+  #showLoaded(): void {
+    this.#stage.ariaBusy = null;
+    for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
   }
 
   #problem(text: string): void {
     this.#hear({ type: "log", level: "error", text, line: null });
   }
 
-  #reset(): void {
+  async #reset(): Promise<void> {
     this.#run?.stop();
-    Store.of(this.#subject.id).reset();
+    const isWhole = await Store.of(this.#subject.id).reset();
+    if (this.#life.signal.aborted) return;
     this.#start();
+    if (!isWhole) this.#notices.add("The data on the server was not reset, because the server could not be reached.");
   }
 
   #export(format: Format): void {

@@ -1,15 +1,16 @@
 // One run of an artifact: gives the frame its job and storage, and remembers a run that got stuck.
-import type { Answer, FromFrame, ToFrame } from "../frame/protocol";
+import type { FromFrame, ToFrame } from "../frame/protocol";
 import { isRemembered, remember } from "./remembered";
 import { Sandbox } from "./sandbox";
-import { Store } from "./storage";
+import { type Reader, Store } from "./storage";
 import { isPicture, type Subject } from "./subject";
 import { isDark } from "./theme";
 
 export interface Watcher {
   hear(message: FromFrame): void;
   lost(how: "stuck" | "left"): void;
-  notice(text: string): void;
+  /** The page must start again, because the data that it started with has been replaced. */
+  outdated(): void;
 }
 
 // Set before a run, and cleared once it answers: a page that freezes the tab leaves it behind.
@@ -20,17 +21,16 @@ export const wasStuck = (subject: Subject): boolean => isRemembered(mark(subject
 export class Run {
   /** The library files that it has loaded. */
   readonly used = new Set<string>();
-  readonly store?: Store;
+  readonly #store?: Store;
   readonly #subject: Subject;
   readonly #life = new AbortController();
   #sandbox?: Sandbox;
 
-  constructor(stage: Element, subject: Subject, answers: Answer[], watcher: Watcher) {
+  constructor(stage: Element, subject: Subject, watcher: Watcher) {
     this.#subject = subject;
-    if (!isPicture(subject)) this.store = Store.of(subject.id);
-    if (this.store) this.store.onFailure = (text) => watcher.notice(text);
+    if (!isPicture(subject)) this.#store = Store.of(subject.id);
     addEventListener("pagehide", () => this.#unmarkIfWell(), { signal: this.#life.signal });
-    void Promise.resolve(this.store?.load()).then(() => this.#life.signal.aborted || this.#open(stage, answers, watcher));
+    void Promise.resolve(this.#store?.ready()).then(() => this.#life.signal.aborted || this.#open(stage, watcher));
   }
 
   tell(message: ToFrame): void {
@@ -48,17 +48,25 @@ export class Run {
     this.#sandbox = undefined;
   }
 
-  #open(stage: Element, answers: Answer[], watcher: Watcher): void {
+  #open(stage: Element, watcher: Watcher): void {
     const { kind, source, name, mode } = this.#subject;
     remember(mark(this.#subject), true);
+    const reader: Reader = {
+      changed: (changes) => this.tell({ type: "stored-elsewhere", changes }),
+      outdated: () => watcher.outdated(),
+    };
+    this.#store?.follow(reader, this.#life.signal);
     this.#sandbox = new Sandbox(stage, name, {
-      job: () => ({ kind, source, answers, dark: isDark(), storage: this.store?.areas }),
+      job: () => ({ kind, source, attended: true, dark: isDark(), storage: this.#store?.areas }),
       health: (well) => remember(mark(this.#subject), !well),
       lost: (how) => watcher.lost(how),
       hear: (message) => {
         if (message.type === "uses") this.used.add(message.file);
         // Half-typed code must not write over real data.
-        if (message.type === "storage" && mode !== "draft") this.store?.set(message.area, message.items);
+        if (message.type === "storage" && mode !== "draft") {
+          this.#store?.change(message.area, message.changes, reader);
+          this.tell({ type: "storage-heard", area: message.area, serial: message.serial });
+        }
         watcher.hear(message);
       },
     });

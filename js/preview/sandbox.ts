@@ -1,7 +1,7 @@
 // One sandboxed frame, from its start to its removal, and the app's end of the line to it.
 import type { FromFrame, Job, ToFrame } from "../frame/protocol";
 import { element } from "./dom";
-import { checked } from "./messages";
+import { checked, isQuestion } from "./messages";
 
 const MESSAGES_A_SECOND = 300;
 /** Of those, the kinds that are costly to handle. */
@@ -73,7 +73,8 @@ export class Sandbox {
       this.#state = "running";
       this.tell({ type: "job", job: this.#owner.job() });
     }
-    if (message.type === "loaded") this.#state = "loaded";
+    // A page that asks as it loads is waiting for the user, and is not stuck.
+    if (message.type === "loaded" || isQuestion(message)) this.#state = "loaded";
     if (message.type === "pong") {
       this.#unanswered = 0;
       this.#strangeLoads = Math.min(this.#strangeLoads, 0);

@@ -1,4 +1,4 @@
 // The compiler, for artifacts that have scripts.
-import { compile } from "../compile";
+import * as compiler from "../compiler/compile";
 
-Object.assign(window, { tandemCompile: compile });
+Object.assign(window, { tandemCompiler: compiler });

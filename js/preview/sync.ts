@@ -1,0 +1,123 @@
+// Keeps an artifact's `localStorage` in step with the server: sends what this tab has changed, key by key,
+// learns what other tabs have, and tries again until the server answers.
+import { type Failure, fetchItems, type Reply, sendChanges } from "./storage-requests";
+import { type Change, Unsaved } from "./unsaved";
+
+const SAVE_AFTER_MS = 300;
+/** A save that takes longer is shown as unsaved, although it has not failed yet. */
+const SLOW_MS = 2000;
+const RETRY_MS = { first: 1000, longest: 5000 };
+
+/** `conflict`: changes that were made without sight of the server would replace something else that it holds. */
+export type Trouble = Failure | { outcome: "conflict" };
+
+export interface Follower {
+  /** All that the server holds. `isLate` when pages may have started without it. */
+  received(items: Map<string, string>, isLate: boolean): void;
+  statusChanged(): void;
+}
+
+export class Sync {
+  trouble: Trouble | null = null;
+  /** Whether the server's items have been seen. Until then nothing is sent, as it could replace them. */
+  isLoaded = false;
+  readonly unsaved: Unsaved;
+  readonly #artifact: number;
+  readonly #follower: Follower;
+  /** What the server holds for each key that is in conflict. */
+  #conflicts = new Map<string, string | null>();
+  #exchanges = Promise.resolve();
+  #timer?: number;
+  #retryMs = RETRY_MS.first;
+
+  constructor(artifact: number, follower: Follower) {
+    this.#artifact = artifact;
+    this.#follower = follower;
+    this.unsaved = new Unsaved(artifact);
+    addEventListener("online", () => this.trouble && void this.exchange());
+    addEventListener("pagehide", () => this.isLoaded && this.hasUnsaved && void this.#send());
+    addEventListener("beforeunload", (event) => this.hasUnsaved && !this.unsaved.isKept && event.preventDefault());
+  }
+
+  get hasUnsaved(): boolean {
+    return this.unsaved.changes.size > 0;
+  }
+
+  change(changes: Map<string, Change>): void {
+    this.unsaved.add(changes);
+    this.#timer ??= setTimeout(() => void this.exchange(), SAVE_AFTER_MS);
+  }
+
+  /** Sends what is unsaved, and learns what the server holds. One at a time, so that an older write cannot land last. */
+  exchange(): Promise<void> {
+    return (this.#exchanges = this.#exchanges.then(() => this.#exchangeNow()));
+  }
+
+  resolveConflict(keep: "mine" | "stored"): void {
+    const { changes } = this.unsaved;
+    for (const [key, stored] of this.#conflicts) {
+      const mine = changes.get(key);
+      if (mine && keep === "mine") changes.set(key, { value: mine.value, base: stored });
+      else if (mine) this.unsaved.settle(new Map([[key, mine]]));
+    }
+    void this.exchange();
+  }
+
+  async #exchangeNow(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const slow = setTimeout(() => this.hasUnsaved && this.#report(this.trouble ?? { outcome: "unreachable" }), SLOW_MS);
+    const trouble = await (this.isLoaded ? this.#update() : this.#load());
+    clearTimeout(slow);
+
+    if (trouble?.outcome === "deleted") this.unsaved.settle(new Map(this.unsaved.changes));
+    if (trouble?.outcome === "unreachable") this.#retryLater();
+    else this.#retryMs = RETRY_MS.first;
+    this.#report(trouble);
+  }
+
+  async #load(): Promise<Trouble | null> {
+    const reply = await fetchItems(this.#artifact);
+    if (reply.outcome !== "done") return reply;
+    this.#conflicts = this.#conflictsWith(reply.items);
+    if (this.#conflicts.size) return { outcome: "conflict" };
+    this.isLoaded = true;
+    this.#follower.received(reply.items, this.trouble !== null);
+    return this.hasUnsaved ? this.#update() : null;
+  }
+
+  async #update(): Promise<Trouble | null> {
+    const reply = await (this.hasUnsaved ? this.#send() : fetchItems(this.#artifact));
+    if (reply.outcome !== "done") return reply;
+    this.#follower.received(reply.items, false);
+    return null;
+  }
+
+  async #send(): Promise<Reply> {
+    const sent = new Map(this.unsaved.changes);
+    const reply = await sendChanges(this.#artifact, sent);
+    if (reply.outcome === "done") this.unsaved.settle(sent);
+    return reply;
+  }
+
+  /** The server's side of each key where it holds neither what a change started from nor what it came to. */
+  #conflictsWith(items: Map<string, string>): Map<string, string | null> {
+    const conflicts = new Map<string, string | null>();
+    for (const [key, { value, base }] of this.unsaved.changes) {
+      const stored = items.get(key) ?? null;
+      if (stored !== base && stored !== value) conflicts.set(key, stored);
+    }
+    return conflicts;
+  }
+
+  #retryLater(): void {
+    if (this.isLoaded && !this.hasUnsaved) return;
+    this.#timer ??= setTimeout(() => void this.exchange(), this.#retryMs);
+    this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+  }
+
+  #report(trouble: Trouble | null): void {
+    this.trouble = trouble;
+    this.#follower.statusChanged();
+  }
+}

@@ -1,0 +1,69 @@
+// Changes to a page's `localStorage` that the server does not have yet. They are copied to this browser's
+// storage, where the next tab to open the artifact finds them.
+
+export interface Change {
+  /** `null` removes the key. */
+  value: string | null;
+  /** What the tab believed the server to hold, which later tells whether someone else has written since. */
+  base: string | null;
+}
+
+const isValue = (value: unknown) => value === null || typeof value === "string";
+
+function isEntry(entry: unknown): entry is [string, Change] {
+  if (!Array.isArray(entry) || typeof entry[0] !== "string") return false;
+  const { value, base } = Object(entry[1]) as Record<string, unknown>;
+  return isValue(value) && isValue(base);
+}
+
+export class Unsaved {
+  readonly changes: Map<string, Change>;
+  /** Whether they would outlive this page. The browser's storage may be full or forbidden. */
+  isKept = true;
+  readonly #key: string;
+
+  constructor(artifact: number) {
+    this.#key = `tandem.unsaved.preview.${artifact}`;
+    this.changes = this.#read();
+  }
+
+  add(changes: Map<string, Change>): void {
+    for (const [key, { value, base }] of changes) {
+      const earlier = this.changes.get(key);
+      this.changes.set(key, { value, base: earlier ? earlier.base : base });
+    }
+    this.#write(new Map());
+  }
+
+  /** These are saved or given up. A key that has changed again since stays, with the saved value as its base. */
+  settle(settled: Map<string, Change>): void {
+    for (const [key, { value }] of settled) {
+      const latest = this.changes.get(key);
+      if (latest?.value === value) this.changes.delete(key);
+      else if (latest) this.changes.set(key, { value: latest.value, base: value });
+    }
+    this.#write(settled);
+  }
+
+  #read(): Map<string, Change> {
+    try {
+      return new Map((JSON.parse(localStorage.getItem(this.#key) ?? "[]") as unknown[]).filter(isEntry));
+    } catch {
+      return new Map();
+    }
+  }
+
+  /** Every tab shares the one copy, so what the others have put in it is left there. */
+  #write(settled: Map<string, Change>): void {
+    const copy = this.#read();
+    for (const [key, { value }] of settled) if (copy.get(key)?.value === value) copy.delete(key);
+    for (const [key, change] of this.changes) copy.set(key, change);
+    try {
+      if (copy.size) localStorage.setItem(this.#key, JSON.stringify([...copy]));
+      else localStorage.removeItem(this.#key);
+      this.isKept = true;
+    } catch {
+      this.isKept = false;
+    }
+  }
+}
