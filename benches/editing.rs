@@ -1,4 +1,4 @@
-//! Merging, branching and the storage that saves take. The last two go through the real server.
+//! Merging, typing, takes, branching and the storage that saves take. All but the first go through the real server.
 
 #![allow(clippy::unwrap_used)]
 
@@ -7,8 +7,9 @@ mod support;
 use std::hint::black_box;
 
 use fastrand::Rng;
+use reqwest::Method;
 use serde_json::json;
-use support::harness::{call, chat, text};
+use support::harness::{Answer, Client, TestApp, call, chat, text};
 use support::median;
 
 /// Random words, which do not compress as prose would, with `separator` after every sixty.
@@ -36,10 +37,88 @@ async fn merges() {
         ("3 edits a side", &base, edited(2, &base, 3), edited(3, &base, 3)),
         ("500 edits a side", &base, edited(2, &base, 500), edited(3, &base, 500)),
         ("one line, 3 edits a side", &one_line, edited(2, &one_line, 3), edited(3, &one_line, 3)),
+        (
+            "500 edits against a reversed order",
+            &base,
+            edited(2, &base, 500),
+            base.rsplit("\n\n").collect::<Vec<_>>().join("\n\n"),
+        ),
+        (
+            "500 edits against a word in every paragraph",
+            &base,
+            edited(2, &base, 500),
+            base.replace("\n\n", " too.\n\n"),
+        ),
         ("nothing in common", &base, prose(2, 1_000_000, "\n\n"), prose(3, 1_000_000, "\n\n")),
     ] {
         let time = median(async || _ = black_box(tandem::benchmarked::merge(base, &user, &other))).await;
         println!("merge of 1 MB, {name}: {time:.1?}");
+    }
+}
+
+/// As the browser sends them. The time is the whole request's, over loopback.
+async fn keystrokes() {
+    let (_app, user, thread) = chat().await;
+    user.save(&thread, &prose(1, 1_000_000, "\n\n"), 0).await.ok();
+    let (mut stream, mut times, mut largest) = (user.follow(&thread, "").await, Vec::new(), [0; 3]);
+    for base in 1..=500 {
+        let save =
+            json!({"save_id": format!("{base:026}"), "splices": [{"at": 500_000 + base, "remove": 0, "insert": "x"}]});
+        let body = json!({"thread": thread.trim_start_matches("/threads/"), "base": base, "save": save});
+        let start = std::time::Instant::now();
+        let answer = Answer::to(user.request_at(Method::POST, "/api/fn/save_typing").json(&body)).await;
+        times.push(start.elapsed());
+        let sizes = [
+            body.to_string().len(),
+            answer.ok().to_string().len(),
+            stream.next().await.unwrap().data.to_string().len(),
+        ];
+        largest = std::array::from_fn(|nth| sizes[nth].max(largest[nth]));
+    }
+    times.sort();
+    let [sent, answered, event] = largest;
+    println!(
+        "keystroke in 1 MB: median {:.1?}, 95th percentile {:.1?}; bodies of {sent} B sent, {answered} B answered, {event} B as an event",
+        times[250], times[475]
+    );
+}
+
+async fn table_bytes(app: &TestApp) -> i64 {
+    let db = &mut app.database().await;
+    sqlx::raw_sql("VACUUM FULL").execute(&mut *db).await.unwrap();
+    let size =
+        "SELECT sum(pg_total_relation_size(tablename::regclass))::bigint FROM pg_tables WHERE schemaname = 'public'";
+    sqlx::query_scalar(size).fetch_one(db).await.unwrap()
+}
+
+/// Each reply has 2 KB of text, and puts 200 other bytes in one paragraph of a 20 KB document.
+async fn regenerating() {
+    let seed = std::cell::Cell::new(0);
+    let script = |app: &TestApp| {
+        let words = prose(seed.replace(seed.get() + 1), 2_000, "\n\n");
+        let edits = json!({"edits": [{"find": "HERE", "replace": format!("{}\n\nHERE", &words[..200])}]});
+        app.model.reply([call("edit_document", edits)]).reply([text(words)]);
+    };
+    let regenerate = async |app: &TestApp, user: &Client, thread: &str, turns| {
+        script(app);
+        assert_eq!(user.retake(thread, turns, None).await.pop().unwrap().data["status"], "done");
+    };
+    for turns in [30, 300] {
+        let (app, user, thread) = chat().await;
+        user.save(&thread, &(prose(1, 20_000, "\n\n") + "\n\nHERE"), 0).await.ok();
+        for turn in 0..turns {
+            app.model.reply([text(prose(turn as u64, 2_000, "\n\n"))]);
+            user.turn(&thread, "Go on").await;
+        }
+        let before = table_bytes(&app).await;
+        for _ in 0..50 {
+            regenerate(&app, &user, &thread, turns).await;
+        }
+        let added = (table_bytes(&app).await - before) as f64 / 1e3;
+        let time = median(async || regenerate(&app, &user, &thread, turns).await).await;
+        println!(
+            "regenerate at {turns} turns, to the reply's end: {time:.1?}; 50 of 2.2 KB add {added:.0} KB with indexes"
+        );
     }
 }
 
@@ -79,6 +158,8 @@ async fn saving() {
 #[tokio::main]
 async fn main() {
     merges().await;
+    keystrokes().await;
+    regenerating().await;
     branching().await;
     saving().await;
 }

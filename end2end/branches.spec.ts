@@ -1,12 +1,6 @@
 // Trying another direction without losing the first.
-import type { Locator } from "@playwright/test";
 import { editDocument, expect, fence, python, test, toolCall, TRIP } from "./support/fixtures";
-import { button, chatOf, link } from "./support/screen";
-
-async function act(message: Locator, action: string): Promise<void> {
-  await message.hover();
-  await button(message, action).click();
-}
+import { actOn, button, chatOf, link } from "./support/screen";
 
 test("a branch starts from its turn, compares with the original, and outlives it", async ({ page, ui, api, model }) => {
   const chat = await api.createChatWith(TRIP, "Trip");
@@ -15,7 +9,7 @@ test("a branch starts from its turn, compares with the original, and outlives it
   await api.turn(chat, "Move the day");
   await api.turn(chat, "Move dinner");
   await ui.open(`/c/${chat}`);
-  await act(ui.replies.first(), "Branch from here");
+  await actOn(ui.replies.first(), "Branch from here");
   await expect(ui.questions).toHaveText(["Move the day"]);
   const branch = await chatOf(page);
   expect(branch).not.toBe(chat);
@@ -52,7 +46,7 @@ test("a branch starts from its turn, compares with the original, and outlives it
   await expect(tree).toContainText("Deleted chat");
 });
 
-test("regenerating and editing make takes of one chat, each with its own document", async ({ page, ui, api, model }) => {
+test("regenerating and editing make takes of one chat, each with its own changes to the document", async ({ page, ui, api, model }) => {
   const chat = await api.createChatWith(TRIP, "Trip");
   const takes = ui.chat.getByRole("group", { name: "Takes" });
   for (const day of ["Friday", "Sunday", "Tuesday"]) model.reply(editDocument(["Monday", day])).reply(`It is ${day}.`);
@@ -62,14 +56,15 @@ test("regenerating and editing make takes of one chat, each with its own documen
     await expect(takes).toHaveText(position);
     await expect(ui.questions).toContainText([question]);
     await ui.expectText(TRIP.replace("Monday", day));
+    await expect(page).toHaveURL(`/c/${chat}`);
   }
   await ui.open(`/c/${chat}`);
   await ui.ask("Move the day");
-  await act(ui.reply, "Regenerate");
+  await actOn(ui.reply, "Regenerate");
   await expectTake("2/2", "Move the day", "Sunday");
   expect(model.requests[2].prompt).not.toContain("Friday");
 
-  await act(ui.questions, "Edit message");
+  await actOn(ui.questions, "Edit message");
   const edited = ui.chat.getByRole("textbox", { name: "Edited message" });
   await expect(edited).toHaveValue("Move the day");
   await edited.fill("Make it a weekday");
@@ -82,7 +77,21 @@ test("regenerating and editing make takes of one chat, each with its own documen
   await button(takes, "Previous take").click();
   await expectTake("1/3", "Move the day", "Friday");
   await ui.showInSide("History");
-  await expect(page.getByRole("list", { name: "Branches" }).getByRole("listitem")).toContainText(["The original", "Turn 1 regenerated", "Turn 1 edited"]);
+  await expect(page.getByRole("list", { name: "Timeline" })).toContainText("Move the day");
+  await expect(page.getByRole("list", { name: "Branches" })).toBeHidden();
   await ui.openDrawer();
   await expect(ui.drawer.getByRole("listitem")).toHaveText(["Trip"]);
+});
+
+test("deleting a chat says which branches and links will remain", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith(TRIP, "Trip");
+  const branch = await api.branch(chat, 0);
+  for (const shared of [chat, branch]) await api.shareDocument(shared);
+  await ui.open(`/c/${chat}`);
+  await ui.openDrawer();
+  await link(ui.drawer, "Trip").hover();
+  await button(ui.drawer, "Delete Trip").click();
+  const question = page.getByRole("dialog", { name: "Delete this chat?" });
+  await expect(question).toContainText("1 share link to it will stop working.");
+  await expect(question).toContainText("will remain, with 1 share link: “Trip (branch)”.");
 });

@@ -85,3 +85,58 @@ test("standing preferences are kept in the settings or beside a chat, and hold i
   await ui.ask("Hello");
   expect(model.requests[0].prompt).toContain("Prefer, in all chats: British spelling\nPrefer, in all chats: Metric units");
 });
+
+test("an objective that is set offline is shown as unsaved, and is sent once the server is back", async ({ context, ui, api, browserConsole }) => {
+  browserConsole.allowOffline();
+  const objective = ui.brief.getByRole("textbox", { name: "Objective" });
+  await ui.open(`/c/${await api.createChat()}`);
+  await add(ui.brief, "Add a todo", "Pick a city");
+  await context.setOffline(true);
+  await objective.fill("Plan a trip");
+  await objective.blur();
+  await expect(ui.brief.getByRole("alert")).toContainText("Not saved yet: “Plan a trip”.");
+  await expect(objective).toHaveValue("Plan a trip");
+  await context.setOffline(false);
+  await expect(ui.brief.getByRole("alert")).toBeHidden();
+  await ui.reload();
+  await expect(objective).toHaveValue("Plan a trip");
+});
+
+test("changes that could not be sent outlast a reload, and are made once", async ({ page, ui, api, browserConsole }) => {
+  browserConsole.allowFailedRequest(/net::ERR_FAILED .*\/change_brief/);
+  const [todo, unsaved] = [ui.brief.getByRole("textbox", { name: "Add a todo" }), ui.brief.getByRole("alert")];
+  await ui.open(`/c/${await api.createChat()}`);
+  // The server hears the first try, and its answer is lost.
+  await page.route("**/change_brief", (route) => route.abort());
+  await page.route("**/change_brief", (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  for (const text of ["Pick a city", "Buy boots"]) {
+    await todo.fill(text);
+    await todo.press("Enter");
+    await expect(unsaved).toContainText(text);
+  }
+  await ui.reload();
+  await expect(unsaved).toContainText("Buy boots");
+  await page.unrouteAll();
+  await expect(unsaved).toBeHidden();
+  await expect(items(ui.brief, "To do")).toHaveText(["Pick a city", "Buy boots"]);
+});
+
+test("what the model takes from the brief is named on its step, with Undo", async ({ ui, model }) => {
+  const objective = ui.brief.getByRole("textbox", { name: "Objective" });
+  const step = ui.reply.getByRole("group", { name: /^Step update_brief/ });
+  model.reply(toolCall("update_brief", { objective: "Find cheap flights", remove: [1] })).reply("I changed the plan.");
+  await ui.open("/");
+  await objective.fill("Plan a trip");
+  await add(ui.brief, "Add a preference", "No flights");
+  await button(items(ui.brief, "Preferences"), "Prefer").click();
+  await ui.ask("Make it cheaper");
+  await expect(objective).toHaveValue("Find cheap flights");
+  await expect(step).toContainText("Plan a trip");
+  await expect(step).toContainText("No flights");
+
+  await ui.reload();
+  await button(step, "Undo").click();
+  await expect(objective).toHaveValue("Plan a trip");
+  await expect(items(ui.brief, "Preferences")).toHaveText([/Must.*No flights/s]);
+  await expect(button(step, "Undo")).toBeHidden();
+});

@@ -62,7 +62,7 @@ test("typing is kept while the server is down, also when the page is left", asyn
 
 test("twenty quick edits with slow saves are stored byte for byte", async ({ page, ui, api }) => {
   const chat = await api.createChat();
-  await page.route("**/save_document", async (route) => {
+  await page.route("**/save_typing", async (route) => {
     const response = await route.fetch();
     await delay(500);
     await route.fulfill({ response });
@@ -84,13 +84,13 @@ test("twenty quick edits with slow saves are stored byte for byte", async ({ pag
 
 test.describe("when saves fail", () => {
   test.beforeEach(({ page, browserConsole }) => {
-    browserConsole.allowFailedRequest(/net::ERR_FAILED .*\/(save_document|create_thread)/);
+    browserConsole.allowFailedRequest(/net::ERR_FAILED .*\/(save_typing|create_thread)/);
     page.on("dialog", (leaving) => leaving.accept());
   });
 
   test("typing outlasts a reload, and is merged with what was saved meanwhile", async ({ page, ui, api }) => {
     const chat = await api.createChatWith(TRIP);
-    await page.route("**/save_document", (route) => route.abort());
+    await page.route("**/save_typing", (route) => route.abort());
     await ui.open(`/c/${chat}`);
     await ui.goToEndOfLine(1);
     await page.keyboard.type(" Pack light.");
@@ -109,7 +109,7 @@ test.describe("when saves fail", () => {
 
   test("a save whose answer was lost is not applied twice", async ({ page, ui, api }) => {
     const chat = await api.createChatWith("Bring");
-    const loseAnswers = () => page.route("**/save_document", (route) => route.fetch().then(() => route.abort()));
+    const loseAnswers = () => page.route("**/save_typing", (route) => route.fetch().then(() => route.abort()));
     await ui.open(`/c/${chat}`);
 
     for (const [first, second, whole, reload] of [

@@ -1,6 +1,17 @@
 // Typing is kept through a reload, an upgrade, a full server and a part of the page that does not load.
-import { expect, gate, signUp, test } from "./support/fixtures";
+import { expect, gate, signUp, test, TRIP } from "./support/fixtures";
 import { button, chatOf } from "./support/screen";
+
+/** Runs in the page. */
+function fillStorage(): void {
+  for (let size = 1 << 22; size >= 1; size /= 2) {
+    try {
+      localStorage.setItem("filler", (localStorage.getItem("filler") ?? "") + "x".repeat(size));
+    } catch {
+      // Half as much may still fit.
+    }
+  }
+}
 
 test("an unsent message survives a reload, in its own chat alone", async ({ page, ui, api, model }) => {
   const other = await api.createChat();
@@ -102,4 +113,32 @@ test("the next user of a browser does not get the last one's unsent message", as
   await ui.reload();
   await expect(ui.composer).toBeFocused();
   await expect(ui.composer).toHaveValue("");
+});
+
+test("typing that neither the server nor the browser can keep says so, and is saved later", async ({ page, context, ui, api, browserConsole }) => {
+  browserConsole.allowOffline();
+  const chat = await api.createChatWith("Bring");
+  await ui.open(`/c/${chat}`);
+  await Promise.all([page.waitForResponse(/split_rest/).then((rest) => rest.finished()), ui.goToEndOfLine(1)]);
+  await page.evaluate(fillStorage);
+  await context.setOffline(true);
+  await page.keyboard.type(" boots");
+  await expect(ui.saveState).toHaveText("Not saved");
+  await expect(ui.document.getByRole("alert")).toContainText("The browser has no room to keep it");
+  await context.setOffline(false);
+  await api.expectDocument(chat, "Bring boots");
+  await expect(ui.document.getByRole("alert")).toBeHidden();
+});
+
+test("typing that an earlier release left in the browser is saved, and merged with what came since", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith(TRIP);
+  await api.writeDocument(chat, TRIP.replace("eight", "nine"));
+  const left = { text: TRIP.replace("Monday.", "Monday. Pack light."), base: { Revision: 1 }, unanswered: null };
+  await ui.open("/");
+  await page.evaluate(([key, value]) => localStorage.setItem(key, value), [`tandem.unsaved.${chat}.1`, JSON.stringify(left)]);
+  await ui.open(`/c/${chat}`);
+  const both = left.text.replace("eight", "nine");
+  await ui.expectText(both);
+  await api.expectDocument(chat, both);
+  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("tandem.unsaved.")))).toEqual([]);
 });

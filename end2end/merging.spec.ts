@@ -63,6 +63,46 @@ test("two tabs type at once, in one line too, and both end with everything", asy
   await ui.expectText(all);
 });
 
+test("two tabs type into one paragraph at once, and each one's words stay together", async ({ page, ui, api, openTab }) => {
+  const chat = await api.createChatWith(TRIP);
+  await ui.open(`/c/${chat}`);
+  const other = await openTab(`/c/${chat}`);
+  await ui.goAfter("The hotel");
+  await other.ui.goAfter("is small");
+  const [mine, theirs] = [" by the old harbour, which Ana found,", " but clean, and has a view of the sea"];
+  await Promise.all([page.keyboard.type(mine, { delay: 70 }), other.page.keyboard.type(theirs, { delay: 70 })]);
+
+  const all = TRIP.replace("hotel is small", `hotel${mine} is small${theirs}`);
+  await api.expectDocument(chat, all);
+  for (const tab of [ui, other.ui]) {
+    await tab.expectText(all);
+    await expect(tab.conflict).toBeHidden();
+  }
+});
+
+test("a document with CRLF and emoji is typed in, edited and reviewed at the right places", async ({ page, ui, api, model }) => {
+  const start = `👩‍👩‍👧 Plan 😀\n\n${TRIP}`;
+  const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+  const chat = await api.createChatWith(crlf(start));
+  const typed = gate();
+  model.reply(typed, editDocument(["Monday", "Friday 🚆"], ["eight", "nine"])).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.send("Move everything");
+  await ui.goToEndOfLine(5);
+  await page.keyboard.type(" 🏨🛏");
+  await page.keyboard.press("Backspace");
+  typed.release();
+  await page.keyboard.type("\n\nIt has a pool.", { delay: 40 });
+  await ui.turnEnded();
+  await expect(ui.editor.locator(".cm-agent-added")).toHaveText(["Friday 🚆", "nine"]);
+  await button(ui.editor, "Undo this change").last().click();
+
+  const end = start.replace("Monday", "Friday 🚆").replace("small.", "small. 🏨\n\nIt has a pool.");
+  await ui.expectText(end);
+  await api.expectDocument(chat, crlf(end));
+  await expect(ui.conflict).toBeHidden();
+});
+
 test("nonstop typing and a find-and-replace both survive", async ({ page, ui, api, model }) => {
   const chat = await api.createChatWith(TRIP);
   const [first, second] = [gate(), gate()];
@@ -113,6 +153,8 @@ test("where both change the same words the user's stand, and the other's are off
     typed.release();
     await ui.turnEnded();
     await expect(conflict.getByRole("definition")).toContainText(["Sunday", "Friday"]);
+    await expect(conflict).toContainText("The marked text was changed twice. Yours stands.");
+    await expect(ui.editor.locator(".cm-conflict")).toContainText(["Sunday"]);
     await ui.expectText(TRIP.replace("Monday", "Sunday"));
     expect(model.requests[1].body.messages.at(-1)?.content).toMatch(/words were kept.*Sunday|Sunday.*words were kept/s);
     await ui.reload();
@@ -123,7 +165,7 @@ test("where both change the same words the user's stand, and the other's are off
 
   await test.step("against a script that overtakes a save", async () => {
     const [before, overtaken] = [await api.documentText(chat), gate()];
-    await page.route("**/save_document", (route) => overtaken.pass().then(() => route.continue()));
+    await page.route("**/save_typing", (route) => overtaken.pass().then(() => route.continue()));
     await retypeLastWord(3, "cosy");
     await overtaken.reached;
     await api.writeDocument(chat, before.replace("small", "huge").replace("eight", "nine"));

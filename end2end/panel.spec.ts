@@ -29,21 +29,32 @@ test("an edit is a new version, and an earlier one can be picked and restored", 
   await expect(code).toHaveText("rate = 1");
 });
 
-test("an edit of a version that has been overtaken is held until the user insists", async ({ ui, api, browserConsole }) => {
-  browserConsole.allowFailedRequest(/409 .*\/save_artifact/);
+test("an edit of a version that has been overtaken is merged with the newer one", async ({ ui, api }) => {
   const chat = await api.createChat();
-  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1\nfee = 1\ntax = 1"));
   const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
   await ui.open(`/c/${chat}?artifact=${id}`);
   await button(ui.panel, "Edit").click();
-  await editor.fill("mine = 1");
+  await editor.fill("rate = 2\nfee = 1\ntax = 1");
+  await api.addVersion(id, source("rate = 1\nfee = 1\ntax = 3"));
+  await expect(ui.panel).toContainText("Saving merges it with version 2.");
+
+  await button(ui.panel, "Save version").click();
+  await expect(ui.version).toHaveValue("3");
+  await expect(ui.panel.getByRole("code").locator(".line")).toHaveText(["rate = 2", "fee = 1", "tax = 3"]);
+});
+
+test("where an edit and a newer version change the same line, the edit stands and the user is told", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await button(ui.panel, "Edit").click();
+  await ui.panel.getByRole("textbox", { name: "Artifact text" }).fill("mine = 1");
   await api.addVersion(id, source("theirs = 1"));
   await expect(ui.version.getByRole("option")).toHaveCount(2);
 
   await button(ui.panel, "Save version").click();
-  await expect(ui.panel.getByRole("alert")).toContainText("A newer version was saved");
-  await expect(editor).toHaveText("mine = 1");
-  await button(ui.panel, "Save anyway").click();
+  await expect(page.getByText("merged with version 2. In 1 place that both changed, yours stands.")).toBeVisible();
   await expect(ui.version).toHaveValue("3");
   await expect(ui.panel.getByRole("code")).toHaveText("mine = 1");
   await ui.version.selectOption("2");
@@ -143,7 +154,7 @@ test("where there is no canvas, the panel slides in from the right", async ({ pa
   await expect(button(page, "Notes")).toBeFocused();
 });
 
-test("an unsaved edit outlasts the browser's Back, and Edit resumes it", async ({ page, ui, api }) => {
+test("an unsaved edit outlasts the browser's Back, and resumes when its artifact is opened", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
   const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
@@ -155,11 +166,32 @@ test("an unsaved edit outlasts the browser's Back, and Edit resumes it", async (
   await expect(ui.panel).toBeHidden();
 
   await ui.tab("rate.py").click();
-  await button(ui.panel, "Edit").click();
   await expect(ui.panel).toContainText("Resumed your unsaved edit of version 1");
   await expect(editor).toHaveText("rate = 2");
   await button(ui.panel, "Save version").click();
   await expect(ui.panel.getByRole("code")).toHaveText("rate = 2");
+});
+
+test("an edit that a link cut short is resumed, merged with the model's next version", async ({ page, ui, api, model }) => {
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "code", "rate.py", source("rate = 1\nfee = 1\ntax = 1"));
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  model.reply(toolCall("edit_artifact", { artifact_id: id, edits: [{ find: "tax = 1", replace: "tax = 3" }] })).reply("The tax is 3 now.");
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  await button(ui.panel, "Edit").click();
+  await editor.fill("rate = 2\nfee = 1\ntax = 1");
+  await ui.ask("Raise the tax");
+  await expect(editor).toContainText("rate = 2");
+  await link(page, "New chat").click();
+  await expect(ui.panel).toBeHidden();
+
+  await page.goBack();
+  await expect(ui.panel).toContainText("Resumed your unsaved edit, merged with version 2");
+  await button(ui.panel, "Save version").click();
+  await expect(ui.version).toHaveValue("3");
+  await ui.reload();
+  await expect(ui.panel.getByRole("code").locator(".line")).toHaveText(["rate = 2", "fee = 1", "tax = 3"]);
+  await expect(editor).toBeHidden();
 });
 
 test("the lines of a long listing are numbered to its end", async ({ page, context, ui, api }) => {

@@ -18,6 +18,23 @@ test("pointing at the second of two equal elements sends its source, and changes
   expect(model.requests[0].prompt).toContain(`\n${buy}\n</selection>`);
 });
 
+test("a request about a pointed element may change the page's style", async ({ page, ui, model, preview }) => {
+  const id = await preview.show("html", htmlPage("Shop", "<button>Buy</button>", "<style>\nbutton { color: navy; }\n</style>\n"));
+  const buy = button(preview.frame, "Buy");
+  const edits = [{ find: "</style>", replace: "button:hover { color: red; }\n</style>" }];
+  model.reply(toolCall("edit_artifact", { artifact_id: id, edits })).reply("It turns red now.");
+  await expect(buy).toBeVisible();
+  await preview.button("Point and ask").click();
+  await buy.click();
+  await ui.askBar.getByRole("textbox", { name: "Change to ask for" }).fill("Make it red on hover");
+  await page.keyboard.press("Enter");
+  await expect(ui.version).toHaveValue("2");
+  await expect(async () => {
+    await buy.hover();
+    await expect(buy).toHaveCSS("color", "rgb(255, 0, 0)", { timeout: 500 });
+  }).toPass({ timeout: 10_000 });
+});
+
 const POINTED = {
   react: [COUNTER, "Count 0", '<button className="p-4" onClick={() => setCount(count + 1)}> <Plus /> Count {count} </button>'],
   svg: ['<svg viewBox="0 0 90 40"><rect width="9" height="9"/><text y="30">Label</text></svg>', "Label", '<text y="30">Label</text>'],

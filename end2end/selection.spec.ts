@@ -1,6 +1,6 @@
 // What a message is about: the selected text, or the artifact that is open.
 import type { Locator } from "@playwright/test";
-import { expect, test, toolCall } from "./support/fixtures";
+import { expect, httpError, test, toolCall } from "./support/fixtures";
 import { button } from "./support/screen";
 
 const SAME = "The same words.";
@@ -59,6 +59,59 @@ test("only the second of two equal lines changes in a code artifact", async ({ u
   await expect(ui.version).toHaveValue("2");
   await button(ui.panel, "Copy").click();
   await ui.expectCopied(script("total *= 2"));
+});
+
+const DUE = "Payment is due in 30 days.";
+const LONGER_TITLE = " of sale and delivery, for all our customers";
+const terms = (second: string, title = "") => `# Terms${title}\n\n## Goods\n\n${DUE}\n\n## Services\n\n${second}`;
+
+test("a selection stays on its passage through typing above it and Retry", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(terms(DUE));
+  model.reply(httpError(401, "No key")).reply(replaceSelection("Pay in 30 days.")).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.goToEndOfLine(9);
+  await page.keyboard.press("Shift+Home");
+  await button(ui.askBar, "Shorter").click();
+  await ui.turnEnded();
+  await ui.goToEndOfLine(1);
+  await page.keyboard.type(LONGER_TITLE);
+  await button(ui.chat, "Retry").click();
+  await ui.expectText(terms("Pay in 30 days.", LONGER_TITLE));
+});
+
+test("an option replaces the passage that was selected, after typing above it", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(terms(DUE));
+  const options = [{ label: "Firm", content: "Pay in 30 days." }, { label: "Kind", content: "Please pay within a month." }];
+  model.reply(toolCall("propose_options", { title: "Tone", options })).reply("Pick one.");
+  await ui.open(`/c/${chat}`);
+  await ui.goToEndOfLine(9);
+  await page.keyboard.press("Shift+Home");
+  await ui.ask("Give me options");
+  await ui.tab("Document").click();
+  await ui.goToEndOfLine(1);
+  await page.keyboard.type(LONGER_TITLE);
+  await ui.tab("Tone").click();
+  await button(ui.panel.getByRole("region", { name: "Firm" }), "Use this").click();
+  await ui.expectText(terms("Pay in 30 days.", LONGER_TITLE));
+});
+
+test("an instruction is kept while another passage is selected, until it is sent", async ({ page, ui, api, model }) => {
+  const instruction = ui.askBar.getByRole("textbox", { name: "Change to ask for" });
+  async function selectLine(line: number): Promise<void> {
+    await ui.goToEndOfLine(line);
+    await expect(ui.askBar).toBeHidden();
+    await page.keyboard.press("Shift+Home");
+  }
+  model.reply(replaceSelection("Please pay within a month.")).reply("Done.");
+  await ui.open(`/c/${await api.createChatWith(terms(DUE))}`);
+  await selectLine(5);
+  await instruction.fill("Make it friendlier");
+  await selectLine(9);
+  await expect(instruction).toHaveValue("Make it friendlier");
+  await instruction.press("Enter");
+  await ui.expectText(terms("Please pay within a month."));
+  await selectLine(5);
+  await expect(instruction).toHaveValue("");
 });
 
 test("the model is told which artifact is open, and of no selection that was dismissed", async ({ page, ui, api, model }) => {

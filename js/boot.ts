@@ -1,5 +1,6 @@
 // Runs before first paint: applies saved appearance, and gives the Rust UI `window.tandem`.
 import { ChartElement } from "./chart";
+import { ignoreSecondClicks } from "./double-click";
 import type { Editor, EditorOptions } from "./editor";
 import { readAttachment, readText, upload } from "./files";
 import { patch } from "./patch";
@@ -95,6 +96,7 @@ function selectionIn(element: Element): string {
 }
 
 applyAppearance(document.documentElement);
+ignoreSecondClicks();
 keepFocusInLists();
 // The page to print has no wasm, and its policy allows no inline script.
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());

@@ -81,6 +81,7 @@ export const marksTheme = EditorView.theme({
     color: "var(--danger)",
     backgroundColor: "var(--danger-soft)",
   },
+  ".cm-conflict": { backgroundColor: tint("--warning", 14), boxShadow: `0 1px ${tint("--warning", 70)}` },
   ".cm-by-user": { backgroundColor: "var(--by-user)" },
   // The dots tell the authors apart without relying on colour.
   ".cm-by-agent": { backgroundColor: "var(--by-agent)", borderBottom: "1px dotted var(--accent)" },

@@ -1,15 +1,16 @@
 // The CodeMirror editor, behind the few methods that the Rust UI needs.
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { forceParsing } from "@codemirror/language";
-import { Annotation, type Extension, Transaction } from "@codemirror/state";
+import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
 import { authors, setAuthors } from "./authors";
 import { runCommand } from "./commands";
+import { changesAsJson, isUserChange, selectionAsJson, update } from "./editor/changes";
+import { conflicts, setConflicts } from "./editor/conflicts";
 import { baseTheme, findTheme, marksTheme } from "./editor-theme";
 import { type Draw, drawEmbeds, insertBlock } from "./embeds";
 import { find } from "./find";
 import { review, setChanges } from "./review";
-import { smallChanges } from "./small-changes";
 import { clamp } from "./spans";
 
 export interface EditorOptions {
@@ -19,8 +20,8 @@ export interface EditorOptions {
   placeholder: string;
   /** That of code, which has line numbers. Without one the text is markdown. */
   language?: string;
-  /** Called after each change by the user, and never for `replace`. */
-  onChange: () => void;
+  /** Called with `[{from, to, insert}]` after each change by the user, and never for `update`. */
+  onChange: (json: string) => void;
   /** Called when the selection moves or its text changes. `text` is empty for a cursor. */
   onSelect?: (from: number, to: number, text: string) => void;
   /** Called when the user presses Keep or Undo on a marked change. */
@@ -31,12 +32,16 @@ export interface EditorOptions {
 export interface Editor {
   /** The current text. Lines end in LF, whatever they ended in when they came. */
   text(): string;
-  /** Takes in a change made elsewhere, keeping cursor, scroll position and undo history. */
-  replace(text: string): void;
+  /** `{anchor, head}`, as JSON. */
+  selection(): string;
+  /** Takes in `{changes, selection}` from elsewhere, keeping the scroll position and undo history. */
+  update(json: string): void;
   /** Replaces everything as a change by the user, which can be undone. */
   load(text: string): void;
   /** Replaces the review marks with `[{id, from, to, before}]`. */
   setChanges(json: string): void;
+  /** Replaces the conflict marks with `[{from, to}]`. */
+  setConflicts(json: string): void;
   /** Replaces the author tints with `[{from, to, author}]`. */
   setAuthors(json: string): void;
   /** Adds a paragraph after the cursor's, as a change by the user, and takes focus. */
@@ -50,8 +55,6 @@ export interface Editor {
   focus(): void;
   destroy(): void;
 }
-
-const fromOutside = Annotation.define<true>();
 
 export function mountWith(mode: Extension, parent: HTMLElement, options: EditorOptions, nonce: string): Editor {
   const view = new EditorView({
@@ -68,10 +71,11 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       keymap.of([...defaultKeymap, ...historyKeymap]),
       mode,
       review(options.onReview),
+      conflicts,
       authors,
       [baseTheme, marksTheme, findTheme],
       EditorView.updateListener.of((update) => {
-        if (update.transactions.some(isUserChange)) options.onChange();
+        for (const { changes } of update.transactions.filter(isUserChange)) options.onChange(changesAsJson(changes));
         if (selectionChanged(update)) {
           const { from, to } = update.view.state.selection.main;
           options.onSelect?.(from, to, update.view.state.sliceDoc(from, to));
@@ -84,9 +88,11 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
 
   return {
     text: () => view.state.doc.toString(),
-    replace: (text) => replace(view, text),
+    selection: () => selectionAsJson(view),
+    update: (json) => update(view, json),
     load: (text) => load(view, text),
     setChanges: (json) => setChanges(view, json),
+    setConflicts: (json) => setConflicts(view, json),
     setAuthors: (json) => setAuthors(view, json),
     insertBlock: (text) => insertBlock(view, text),
     drawEmbeds: (draw) => drawEmbeds(view, draw),
@@ -95,10 +101,6 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
     focus: () => view.focus(),
     destroy: () => view.destroy(),
   };
-}
-
-function isUserChange(transaction: Transaction): boolean {
-  return transaction.docChanged && !transaction.annotation(fromOutside);
 }
 
 function selectionChanged({ startState, state, changes }: ViewUpdate): boolean {
@@ -120,15 +122,4 @@ function goTo(view: EditorView, offset: number): void {
   const anchor = clamp(offset, view.state.doc.length);
   view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 16 }) });
   view.focus();
-}
-
-function replace(view: EditorView, text: string): void {
-  // CodeMirror counts any line break as one position, so offsets only match after `toText`.
-  const changes = view.state.changes(smallChanges(view.state.doc.toString(), view.state.toText(text).toString()));
-  if (changes.empty) return;
-  view.dispatch({
-    changes,
-    effects: view.scrollSnapshot().map(changes),
-    annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
-  });
 }

@@ -15,7 +15,7 @@ mod ui;
 #[cfg(feature = "ssr")]
 pub use server::{Maintenance, Settings, serve};
 
-/// The pure functions that the benchmarks time. They are no part of the contract.
+/// The pure functions that the benchmarks time, or the API tests need. They are no part of the contract.
 #[cfg(feature = "ssr")]
 #[doc(hidden)]
 pub mod benchmarked {
@@ -23,8 +23,16 @@ pub mod benchmarked {
         crate::domain::detect::detect(reply, false)
     }
 
+    pub use crate::domain::document::splice::Splice;
+
+    /// As the editor adds a keystroke to a save.
+    pub fn then_typed(splices: Vec<Splice>, range: std::ops::Range<usize>, insert: &str) -> Vec<Splice> {
+        crate::domain::document::splice::compose(&splices, &[Splice::new(range, insert)])
+    }
+
     pub fn merge(base: &str, user: &str, other: &str) -> impl Sized {
-        crate::domain::merge::merge(base, user, other)
+        use crate::domain::document::{blocks::Syntax, merge::merge};
+        merge(base, user, other, Syntax::Markdown)
     }
 }
 

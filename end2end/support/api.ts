@@ -28,6 +28,14 @@ export class Api {
     await expect(await this.#request.post(`/api/app/threads/${chat}/turns`, options)).toBeOK();
   }
 
+  async branch(chat: string, turn: number): Promise<string> {
+    return (await this.#json<{ id: string }>("POST", `/threads/${chat}/branch`, { turn_index: turn })).id;
+  }
+
+  async shareDocument(chat: string): Promise<void> {
+    await this.#json("POST", `/threads/${chat}/document/shares`, {});
+  }
+
   async documentText(chat: string): Promise<string> {
     return (await this.#document(chat)).content;
   }

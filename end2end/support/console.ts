@@ -29,6 +29,11 @@ export class ConsoleWatch {
     this.allow(/^error: TypeError: Failed to fetch[^]*split\.js/);
   }
 
+  /** For a test that takes the browser off the network. */
+  allowOffline(): void {
+    this.allowFailedRequest(/net::ERR_INTERNET_DISCONNECTED/);
+  }
+
   /** Lets through messages that match. An uncaught exception is never let through. */
   allow(...patterns: RegExp[]): void {
     this.#allowed.push(...patterns);

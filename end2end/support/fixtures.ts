@@ -1,5 +1,5 @@
 // The `test` that specs import: a running app, its model, a signed-in user and a watched console.
-import { type BrowserContext, test as base, expect } from "@playwright/test";
+import { type BrowserContext, type Page, test as base, expect } from "@playwright/test";
 import { Api } from "./api";
 import { App, modelSettings, type Settings } from "./app";
 import { ConsoleWatch } from "./console";
@@ -23,6 +23,8 @@ interface TestFixtures {
   /** This test's credentials, already signed up unless `signedIn` is false. */
   user: User;
   ui: Screen;
+  /** Opens a path in a second tab of the same browser. */
+  openTab: (path: string) => Promise<{ page: Page; ui: Screen }>;
   /** The REST API as this test's user, for setting a scene and for being a second writer. */
   api: Api;
   otherSite: OtherSite;
@@ -111,6 +113,14 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   ],
 
   ui: ({ page }, use) => use(new Screen(page)),
+
+  openTab: ({ context }, use) =>
+    use(async (path) => {
+      const page = await context.newPage();
+      const ui = new Screen(page);
+      await ui.open(path);
+      return { page, ui };
+    }),
 
   api: ({ context }, use) => use(new Api(context.request)),
 

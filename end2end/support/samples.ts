@@ -14,8 +14,26 @@ export function editDocument(...edits: [find: string, replace: string][]): Part 
   return toolCall("edit_document", { edits: edits.map(([find, replace]) => ({ find, replace })) });
 }
 
+export function rewriteDocument(content: string): Part {
+  return toolCall("update_document", { content });
+}
+
 /** Three paragraphs, on lines 1, 3 and 5. */
 export const TRIP = "We leave on Monday.\n\nThe hotel is small.\n\nDinner is at eight.";
+
+/** A title and three paragraphs, for a model to restructure. */
+export const GARDEN = {
+  title: "# Garden proposal",
+  lot: "We want to turn the empty lot on Elm Street into a garden. The lot has been unused for six years.",
+  budget: "The budget is 4,000 euros. Most of it goes to soil, timber and a water tank.",
+  volunteers: "Volunteers will meet every Saturday. The school has offered to help in spring.",
+};
+
+export function blocks(...texts: string[]): string {
+  return texts.join("\n\n");
+}
+
+export const PROPOSAL = blocks(...Object.values(GARDEN));
 
 /** `count` lines, numbered from 1, each with its line feed. */
 export function lines(count: number, line: (number: number) => string): string {

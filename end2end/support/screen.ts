@@ -16,6 +16,12 @@ export async function chatOf(page: Page): Promise<string> {
   return new URL(page.url()).pathname.slice("/c/".length);
 }
 
+/** Presses one of the buttons that a message shows under the pointer. */
+export async function actOn(message: Locator, action: string): Promise<void> {
+  await message.hover();
+  await button(message, action).click();
+}
+
 export async function box(locator: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
   const found = await locator.boundingBox();
   if (!found) throw new Error(`${locator} is not on the screen.`);
@@ -42,6 +48,8 @@ export class Screen {
   readonly document: Locator;
   readonly editor: Locator;
   readonly saveState: Locator;
+  readonly review: Locator;
+  readonly conflict: Locator;
   /** A long fence that is still being written. */
   readonly draft: Locator;
   readonly panel: Locator;
@@ -75,6 +83,8 @@ export class Screen {
     this.document = region("Document");
     this.editor = page.getByRole("textbox", { name: "Document text" });
     this.saveState = this.document.locator("footer").getByRole("status");
+    this.review = this.document.getByRole("group", { name: "Review" });
+    this.conflict = this.document.getByRole("group", { name: "Conflict" });
     this.draft = region("Being written");
     this.panel = region("Artifact");
     this.panelTitle = this.panel.locator("header").getByRole("heading");
@@ -149,6 +159,16 @@ export class Screen {
     await this.editor.press("ControlOrMeta+Home");
     for (let at = 1; at < line; at++) await this.#page.keyboard.press("ArrowDown");
     await this.#page.keyboard.press("End");
+  }
+
+  /** Puts the editor's cursor after the first `words`, also in a line that wraps. The text must have no marks. */
+  async goAfter(words: string): Promise<void> {
+    await this.editor.focus();
+    await this.editor.getByText(words).first().evaluate((line, words) => {
+      const text = [...line.childNodes].find((node) => node.textContent?.includes(words))!;
+      getSelection()!.collapse(text, text.textContent!.indexOf(words) + words.length);
+      return new Promise((resolve) => document.addEventListener("selectionchange", resolve, { once: true }));
+    }, words);
   }
 
   async openDrawer(): Promise<void> {

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
-use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, GalleryItem, Pick};
+use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, GalleryItem, Pick, SavedEdit};
 use crate::domain::error::AppError;
 use crate::domain::ids::ArtifactId;
 use crate::domain::thread::Page;
@@ -11,7 +11,7 @@ use crate::domain::thread::Page;
 use {
     super::request::{caller, signed_in_tx},
     crate::server::store::{artifact_list, artifacts},
-    crate::server::{edit, off_thread, render, views},
+    crate::server::{off_thread, render, views, work},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
@@ -27,32 +27,29 @@ pub async fn find_artifacts(q: String) -> Result<Vec<ArtifactSummary>, AppError>
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_artifact", input = Json)]
-pub async fn save_artifact(artifact: ArtifactId, content: String, base_version: Option<i32>) -> Result<(), AppError> {
-    edit::add_version(&caller().await?, artifact, base_version, |latest| latest.with_content(content)).await.map(drop)
+pub async fn save_artifact(artifact: ArtifactId, content: String, base_version: i32) -> Result<SavedEdit, AppError> {
+    work::artifacts::save_edit(&caller().await?, artifact, content, base_version).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "restore_artifact", input = Json)]
 pub async fn restore_artifact(artifact: ArtifactId, version: i32) -> Result<(), AppError> {
-    edit::restore(&caller().await?, artifact, version).await.map(drop)
+    work::artifacts::restore(&caller().await?, artifact, version).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "pick_option", input = Json)]
 pub async fn pick_option(artifact: ArtifactId, index: usize) -> Result<(), AppError> {
-    edit::pick_option(&caller().await?, artifact, index).await
+    work::artifacts::pick_option(&caller().await?, artifact, index).await
 }
 
+/// Gives the version that has the new title.
 #[server(prefix = "/api/fn", endpoint = "rename_artifact", input = Json)]
-pub async fn rename_artifact(artifact: ArtifactId, title: String) -> Result<(), AppError> {
-    let mut tx = signed_in_tx().await?;
-    artifacts::rename(&mut tx, artifact, &title).await?;
-    tx.commit().await
+pub async fn rename_artifact(artifact: ArtifactId, title: String) -> Result<i32, AppError> {
+    Ok(work::artifacts::rename(&caller().await?, artifact, &title).await?.version)
 }
 
 #[server(prefix = "/api/fn", endpoint = "delete_artifact", input = Json)]
 pub async fn delete_artifact(artifact: ArtifactId) -> Result<(), AppError> {
-    let mut tx = signed_in_tx().await?;
-    artifacts::delete(&mut tx, artifact).await?;
-    tx.commit().await
+    work::artifacts::delete(&caller().await?, artifact).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "diff_versions", input = Json)]

@@ -9,12 +9,12 @@ use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::{edit, store::briefs},
+    crate::server::{store::briefs, work},
 };
 
 #[server(prefix = "/api/fn", endpoint = "change_brief", input = Json)]
 pub async fn change_brief(thread: ThreadId, item: BriefChange) -> Result<Brief, AppError> {
-    edit::change_brief(&caller().await?, thread, vec![item]).await
+    work::brief::change(&caller().await?, thread, vec![item]).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "change_standing", input = Json)]

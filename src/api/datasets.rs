@@ -15,7 +15,7 @@ use {
     super::request::{caller, signed_in_tx},
     crate::server::dataset::{figures, query::run},
     crate::server::store::datasets,
-    crate::server::{edit, off_thread, render},
+    crate::server::{off_thread, render, work},
 };
 
 #[server(prefix = "/api/fn", endpoint = "list_datasets", input = Json)]
@@ -70,7 +70,7 @@ pub async fn save_chart(thread: ThreadId, data: ChartData, look: Look) -> Result
 pub async fn save_table(thread: ThreadId, query: Query) -> Result<ArtifactId, AppError> {
     let caller = caller().await?;
     let outcome = run(&mut caller.begin().await?, thread, query).await?;
-    Ok(edit::create_artifact(&caller, thread, figures::table(&outcome, None)?).await?.id)
+    Ok(work::artifacts::create(&caller, thread, figures::table(&outcome, None)?).await?.id)
 }
 
 /// Says whether there was anything newer.

@@ -2,49 +2,53 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 
+use crate::domain::document::replica::{News, Save};
 use crate::domain::document::{Base, Document};
 use crate::domain::error::AppError;
 use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::store::documents,
-    crate::server::{edit, render},
+    crate::server::store::{documents, revisions},
+    crate::server::{render, work},
 };
 
+/// Without its marks.
 #[server(prefix = "/api/fn", endpoint = "load_document", input = Json)]
-pub async fn load_document(thread: ThreadId) -> Result<Document, AppError> {
-    documents::get(&mut signed_in_tx().await?, thread).await
+pub async fn load_document(thread: ThreadId, revision: i32) -> Result<Document, AppError> {
+    let mut tx = signed_in_tx().await?;
+    documents::revision(&mut tx, thread).await?;
+    Ok(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() })
 }
 
-#[derive(Serialize, Deserialize)]
-pub enum Saved {
-    /// Its content is left out, since the sender has it.
-    AsSent(Document),
-    Merged(Document),
+/// Answers with all that came after `base`, this save included.
+#[server(prefix = "/api/fn", endpoint = "save_typing", input = Json)]
+pub async fn save_typing(thread: ThreadId, base: i32, save: Save) -> Result<News, AppError> {
+    let caller = caller().await?;
+    work::documents::type_in(&caller, thread, base, save).await?;
+    work::documents::news(&caller, thread, base, false).await
 }
 
-#[server(prefix = "/api/fn", endpoint = "save_document", input = Json)]
-pub async fn save_document(thread: ThreadId, content: String, base: Base) -> Result<Saved, AppError> {
-    let (saved, _) = edit::save_document(&caller().await?, thread, content.clone(), base).await?;
-    Ok(if saved.content == content {
-        Saved::AsSent(Document { content: String::new(), ..saved })
-    } else {
-        Saved::Merged(saved)
-    })
+#[server(prefix = "/api/fn", endpoint = "catch_up", input = Json)]
+pub async fn catch_up(thread: ThreadId, revision: i32) -> Result<News, AppError> {
+    work::documents::news(&caller().await?, thread, revision, true).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "save_whole_text", input = Json)]
+pub async fn save_whole_text(thread: ThreadId, content: String, base: Base) -> Result<(), AppError> {
+    work::documents::save(&caller().await?, thread, content, base, None).await.map(drop)
 }
 
 /// With no id, all of them.
 #[server(prefix = "/api/fn", endpoint = "review_changes", input = Json)]
 pub async fn review_changes(thread: ThreadId, id: Option<i64>, keep: bool) -> Result<(), AppError> {
-    edit::review(&caller().await?, thread, id, keep).await
+    work::documents::review(&caller().await?, thread, id, keep).await.map(drop)
 }
 
 #[server(prefix = "/api/fn", endpoint = "settle_offer", input = Json)]
 pub async fn settle_offer(thread: ThreadId, id: i64, take: bool) -> Result<(), AppError> {
-    edit::settle(&caller().await?, thread, id, take).await
+    work::documents::settle(&caller().await?, thread, id, take).await
 }
 
 /// Takes the text, so that the rendered view shows unsaved typing too.

@@ -5,15 +5,15 @@ use leptos::server_fn::codec::Json;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::branch::{Comparison, Family};
+use crate::domain::document::authorship::Span;
 use crate::domain::error::AppError;
 use crate::domain::history::{Past, Point, TurnHistory};
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::authorship::Span;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, signed_in_tx},
+    super::request::caller,
     crate::server::store::{branches, threads, timeline},
-    crate::server::{agent, edit, history},
+    crate::server::{agent, history, work},
 };
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub async fn load_past(thread: ThreadId, point: Point, against: Option<i32>) -> 
 
 #[server(prefix = "/api/fn", endpoint = "restore_document", input = Json)]
 pub async fn restore_document(thread: ThreadId, revision: i32) -> Result<(), AppError> {
-    edit::restore_document(&caller().await?, thread, revision).await.map(drop)
+    work::documents::restore(&caller().await?, thread, revision).await.map(drop)
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_authors", input = Json)]
@@ -50,9 +50,12 @@ pub async fn load_authors(thread: ThreadId, revision: i32) -> Result<Vec<Span>, 
 
 #[server(prefix = "/api/fn", endpoint = "branch_thread", input = Json)]
 pub async fn branch_thread(thread: ThreadId, turn_index: i32) -> Result<ThreadId, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let branch = branches::create(&mut tx, thread, turn_index, false).await?;
-    tx.commit_with(branch).await
+    Ok(work::threads::branch(&caller().await?, thread, turn_index).await?.id)
+}
+
+#[server(prefix = "/api/fn", endpoint = "switch_take", input = Json)]
+pub async fn switch_take(thread: ThreadId, turn_index: i32, take: usize) -> Result<(), AppError> {
+    work::takes::switch(&caller().await?, thread, turn_index, take).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "retake_turn", input = Json)]
@@ -61,8 +64,8 @@ pub async fn retake_turn(
     turn_index: i32,
     text: Option<String>,
     model: Option<String>,
-) -> Result<ThreadId, AppError> {
-    agent::retake(&caller().await?, thread, turn_index, text, model).await
+) -> Result<(), AppError> {
+    agent::retake(&caller().await?, thread, turn_index, text, model).await.map(drop)
 }
 
 #[server(prefix = "/api/fn", endpoint = "compare_threads", input = Json)]

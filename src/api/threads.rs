@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
 use crate::domain::artifact::Pick;
+use crate::domain::branch::Remains;
 use crate::domain::error::AppError;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::opening::Opening;
@@ -12,7 +13,7 @@ use crate::domain::thread::{Page, Thread, ThreadChange, TurnRequest};
 use {
     super::request::{caller, signed_in_tx},
     crate::server::store::threads,
-    crate::server::{agent, example, views},
+    crate::server::{agent, example, views, work},
 };
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
@@ -41,11 +42,19 @@ pub async fn list_threads(q: String, cursor: Option<String>) -> Result<Page<Thre
     threads::list(&mut signed_in_tx().await?, Some(&q), cursor.as_deref()).await
 }
 
+#[server(prefix = "/api/fn", endpoint = "load_thread", input = Json)]
+pub async fn load_thread(thread: ThreadId) -> Result<Thread, AppError> {
+    threads::get(&mut signed_in_tx().await?, thread).await
+}
+
 #[server(prefix = "/api/fn", endpoint = "change_thread", input = Json)]
 pub async fn change_thread(thread: ThreadId, change: ThreadChange) -> Result<Thread, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let thread = threads::change(&mut tx, thread, change).await?;
-    tx.commit_with(thread).await
+    work::threads::change(&caller().await?, thread, change).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "remains_of_thread", input = Json)]
+pub async fn remains_of_thread(thread: ThreadId) -> Result<Remains, AppError> {
+    work::threads::remains(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "delete_thread", input = Json)]

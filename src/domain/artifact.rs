@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::document::blocks::Syntax;
 use super::error::{AppError, AppResult};
 use super::ids::{ArtifactId, MessageId, ThreadId};
 use super::kind::{self, Kind, Text};
@@ -63,6 +64,11 @@ impl Artifact {
             Some(kind) => kind.facts().language,
             None => "json",
         }
+    }
+
+    /// How its text is cut into blocks, for a merge.
+    pub fn syntax(&self) -> Syntax {
+        if matches!(self.kind(), Some(Kind::Markdown | Kind::Document)) { Syntax::Markdown } else { Syntax::Code }
     }
 
     /// The next version. A payload that names no language means the same one.
@@ -249,6 +255,15 @@ pub struct ArtifactView {
     pub versions: Vec<Version>,
     /// What the server's renderer for its kind drew, or why none could.
     pub html: Result<String, String>,
+}
+
+/// How a hand edit was saved.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SavedEdit {
+    /// The version that had come since the edit began.
+    pub merged_with: Option<i32>,
+    /// In how many places the edit stands against that version.
+    pub conflicts: usize,
 }
 
 /// A line of a diff, with its number in each version that has it.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::{AppError, AppResult};
 use super::limits::{BRIEF_ITEMS, BRIEF_TEXT_CHARS};
-use super::text::one_line;
+use super::text::{one_line, shorten};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
@@ -84,6 +84,19 @@ pub enum BriefChange {
     },
 }
 
+impl BriefChange {
+    /// What was typed for it.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Self::SetObjective { text }
+            | Self::AddPreference { text, .. }
+            | Self::AddTodo { text }
+            | Self::Reword { text, .. } => Some(text),
+            _ => None,
+        }
+    }
+}
+
 fn item_text(text: &str) -> AppResult<String> {
     match one_line(text) {
         text if text.is_empty() => Err(AppError::invalid("An item of the brief cannot be empty.")),
@@ -100,6 +113,20 @@ fn bounded(text: String) -> AppResult<String> {
 
 fn missing(id: u32) -> AppError {
     AppError::NotFound(format!("The brief has no such item ({id}). It may have been removed."))
+}
+
+/// `key` gives an item's id and text.
+fn revert_items<T: Clone + PartialEq>(now: &mut Vec<T>, before: &[T], after: &[T], key: fn(&T) -> (u32, &String)) {
+    let counterpart = |items: &[T], item: &T| items.iter().find(|other| key(other).0 == key(item).0).cloned();
+    *now = std::mem::take(now)
+        .into_iter()
+        .filter_map(|item| if after.contains(&item) { counterpart(before, &item) } else { Some(item) })
+        .collect();
+    for removed in before.iter().filter(|item| counterpart(after, item).is_none()) {
+        if now.iter().all(|item| key(item).0 != key(removed).0 && key(item).1 != key(removed).1) {
+            now.insert(now.partition_point(|item| key(item).0 < key(removed).0), removed.clone());
+        }
+    }
 }
 
 impl Brief {
@@ -148,6 +175,40 @@ impl Brief {
             BriefChange::Reword { id, .. } | BriefChange::Remove { id } => self.text_of(*id) != seen.text_of(*id),
             _ => false,
         }
+    }
+
+    pub fn is_changed_by(&self, change: &BriefChange) -> bool {
+        let mut after = self.clone();
+        after.apply(change.clone()).is_ok() && Self { revision: self.revision, ..after } != *self
+    }
+
+    /// Takes back the change from `before` to `after`, but for the parts that have changed since.
+    pub fn revert(&mut self, before: &Self, after: &Self) {
+        if self.objective == after.objective {
+            self.objective.clone_from(&before.objective);
+        }
+        revert_items(&mut self.preferences, &before.preferences, &after.preferences, |item| (item.id, &item.text));
+        revert_items(&mut self.todos, &before.todos, &after.todos, |item| (item.id, &item.text));
+    }
+
+    /// What `after` no longer has: each in words, with the change that brings it back.
+    pub fn lost_in(&self, after: &Self) -> Vec<(String, BriefChange)> {
+        let quoted = |text: &str| format!("“{}”", shorten(&one_line(text), 80));
+        let mut lost = Vec::new();
+        if !self.objective.is_empty() && self.objective != after.objective {
+            let back = BriefChange::SetObjective { text: self.objective.clone() };
+            lost.push((format!("Replaced the objective {}.", quoted(&self.objective)), back));
+        }
+        for Preference { id, text, strength, suggested } in self.preferences.iter().cloned() {
+            let name = if strength == Strength::Must { "Must preference" } else { "preference" };
+            let words = format!("Removed the {name} {}.", quoted(&text));
+            let back = BriefChange::AddPreference { text, strength, suggested };
+            lost.extend(after.text_of(id).is_none().then_some((words, back)));
+        }
+        for Todo { text, .. } in self.todos.iter().filter(|todo| after.text_of(todo.id).is_none()).cloned() {
+            lost.push((format!("Removed the todo {}.", quoted(&text)), BriefChange::AddTodo { text }));
+        }
+        lost
     }
 
     fn text_of(&self, id: u32) -> Option<&String> {

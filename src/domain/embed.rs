@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::artifact::Pick;
+use super::document::splice::{self, Splice};
 use super::ids::ArtifactId;
 use super::markdown::literal;
-use super::merge::splice::{self, Splice};
 
 pub const SCHEME: &str = "artifact:";
 

@@ -6,9 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::artifact::{ArtifactRef, ArtifactView, Author};
+use super::artifact::{ArtifactRef, ArtifactSummary, ArtifactView, Author};
 use super::attachment::Attachment;
 use super::brief::Brief;
+use super::chat::takes::Takes;
+use super::document::typing;
 use super::error::AppError;
 use super::ids::MessageId;
 use super::message::{MessageView, Status, Step};
@@ -20,6 +22,11 @@ use super::selection::Selection;
 pub enum Event {
     Start {
         turn_index: i32,
+        /// Its number among the turns of all takes, where that is not its index.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn: Option<i32>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        takes: Option<Takes>,
         text: String,
         design: bool,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,15 +62,34 @@ pub enum Event {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         view: Option<Box<ArtifactView>>,
     },
+    /// An artifact was renamed, deleted, hidden or brought back.
+    Artifacts {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        view: Option<Vec<ArtifactSummary>>,
+    },
     Document {
-        revision: i32,
+        /// It has no splices in the events table: they are read from the revision as the event is sent.
+        #[serde(flatten)]
+        step: typing::Step,
         author: Author,
     },
-    /// The document's marks or offers changed, and its text did not.
+    /// The document's marks or offers changed, other than by moving with the text.
     Review,
     Brief(Brief),
     /// A dataset was added, read again or removed.
     Datasets,
+    /// The turns from this index on have given way to those of another take.
+    Take {
+        turn_index: i32,
+        /// The numbers of those that are shown now. A new take has none yet.
+        turns: Vec<i32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        view: Vec<MessageView>,
+    },
+    /// The thread was renamed.
+    Title {
+        title: String,
+    },
     Complete {
         turn_index: i32,
         message_id: MessageId,
@@ -76,7 +102,7 @@ pub enum Event {
 }
 
 impl Event {
-    pub const NAMES: [&str; 12] = [
+    pub const NAMES: [&str; 15] = [
         "start",
         "text",
         "reasoning",
@@ -84,10 +110,13 @@ impl Event {
         "notice",
         "step",
         "artifact",
+        "artifacts",
         "document",
         "review",
         "brief",
         "datasets",
+        "take",
+        "title",
         "complete",
     ];
 
@@ -100,10 +129,13 @@ impl Event {
             Self::Notice { .. } => "notice",
             Self::Step(_) => "step",
             Self::Artifact { .. } => "artifact",
+            Self::Artifacts { .. } => "artifacts",
             Self::Document { .. } => "document",
             Self::Review => "review",
             Self::Brief(_) => "brief",
             Self::Datasets => "datasets",
+            Self::Take { .. } => "take",
+            Self::Title { .. } => "title",
             Self::Complete { .. } => "complete",
         }
     }
@@ -151,8 +183,8 @@ impl Reply {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cursor {
     pub seq: i64,
-    /// 0 between turns.
-    pub turn_index: i32,
+    /// The turn's number, and 0 between turns.
+    pub turn: i32,
     pub position: Position,
     /// How many bytes of the turn's drafts were read.
     pub drafted: usize,
@@ -167,7 +199,7 @@ impl Cursor {
 impl fmt::Display for Cursor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Position { text, reasoning } = self.position;
-        write!(f, "{}.{}.{text}.{reasoning}.{}", self.seq, self.turn_index, self.drafted)
+        write!(f, "{}.{}.{text}.{reasoning}.{}", self.seq, self.turn, self.drafted)
     }
 }
 
@@ -181,7 +213,7 @@ impl FromStr for Cursor {
             let mut next = || parts.next().unwrap_or("0");
             Some(Self {
                 seq,
-                turn_index: next().parse().ok()?,
+                turn: next().parse().ok()?,
                 position: Position { text: next().parse().ok()?, reasoning: next().parse().ok()? },
                 drafted: next().parse().ok()?,
             })

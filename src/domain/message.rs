@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::artifact::{ArtifactRef, Pick};
 use super::attachment::Attachment;
+use super::brief::BriefChange;
+use super::chat::takes::Takes;
 use super::ids::{MessageId, ThreadId};
 use super::selection::Selection;
 
@@ -65,6 +67,10 @@ pub struct Message {
     #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub report: Option<Report>,
+    /// Set where its turn has other takes.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takes: Option<Takes>,
 }
 
 /// How a reply came about.
@@ -107,6 +113,9 @@ pub struct Step {
     /// What a failed call had written.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub draft: Option<String>,
+    /// The changes that bring back what it took from the brief.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub undo: Vec<BriefChange>,
 }
 
 impl Step {

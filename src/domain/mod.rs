@@ -10,6 +10,7 @@ pub mod brief;
 #[cfg(feature = "ssr")]
 pub mod calls;
 pub mod chart;
+pub mod chat;
 pub mod dataset;
 pub mod date;
 pub mod detect;
@@ -26,7 +27,6 @@ pub mod kind;
 pub mod language;
 pub mod limits;
 pub mod markdown;
-pub mod merge;
 pub mod message;
 pub mod model;
 pub mod opening;

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::artifact::{ArtifactSummary, ArtifactView};
-use super::branch::Family;
 use super::brief::Brief;
 use super::dataset::Dataset;
 use super::document::Document;
@@ -22,7 +21,6 @@ pub struct Opening {
     pub document: Document,
     pub brief: Brief,
     pub standing: Brief,
-    pub family: Family,
     pub artifacts: Vec<ArtifactSummary>,
     pub datasets: Vec<Dataset>,
     pub open_artifact: Option<ArtifactView>,

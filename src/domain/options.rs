@@ -1,5 +1,7 @@
 //! The payload of the `options` kind: candidates for the user to pick from.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::artifact::Artifact;
@@ -31,15 +33,11 @@ impl Options {
         Self::deserialize(&artifact.payload).ok().filter(|_| artifact.kind() == Some(Kind::Options))
     }
 
-    /// Gives the target's text with the candidate in it. A later pick replaces this one.
-    pub fn pick(&mut self, index: usize, target: &str) -> AppResult<String> {
+    /// Gives the target's text with the candidate in place of `passage`, or at its end. A later pick replaces this one.
+    pub fn pick(&mut self, index: usize, target: &str, passage: Option<Range<usize>>) -> AppResult<String> {
         let candidate = self.options.get(index).ok_or_else(|| AppError::not_found("option"))?.content.trim();
-        let (before, after) = match &self.replaces {
-            Some(passage) => {
-                let gone = |_| AppError::Conflict("The passage that these options replace has changed since.".into());
-                let range = passage.locate(target).map_err(gone)?;
-                (target[..range.start].to_owned(), &target[range.end..])
-            }
+        let (before, after) = match passage {
+            Some(range) => (target[..range.start].to_owned(), &target[range.end..]),
             None => (document::append(target, ""), ""),
         };
         let text = [&*before, candidate, after].concat();

@@ -43,3 +43,12 @@ impl PreviewReport {
 pub struct Storage {
     pub items: std::collections::BTreeMap<String, String>,
 }
+
+/// Some keys of it, so that two tabs do not write over each other.
+#[cfg(feature = "ssr")]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+pub struct StorageChange {
+    pub set: std::collections::BTreeMap<String, String>,
+    pub remove: Vec<String>,
+}

@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::document::mapping::Mapping;
+use super::document::offsets::editor_offsets;
+use super::document::words;
 use super::error::{AppError, AppResult};
 use super::ids::ArtifactId;
-use super::merge::diff;
-use super::merge::splice::{Mapping, editor_offsets};
 use super::text::{one_line, shorten};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Selection {
     pub text: String,
@@ -18,11 +19,22 @@ pub struct Selection {
     pub start: Option<usize>,
     /// With none, it is in the document.
     pub artifact_id: Option<ArtifactId>,
+    /// The revision or version that it was made in, from which it moves with the text. With none, the latest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<i32>,
+    /// It is an element that was pointed at in a preview, which guides the model and fences nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pointed: bool,
 }
 
 impl Selection {
     pub fn of(content: &str, range: Range<usize>) -> Self {
-        Self { start: Some(editor_offsets(content)(range.start)), text: content[range].to_owned(), artifact_id: None }
+        Self { start: Some(editor_offsets(content)(range.start)), text: content[range].to_owned(), ..Self::default() }
+    }
+
+    /// Whether it is in the document, and not yet tied to a revision.
+    pub fn is_in_the_editor(&self) -> bool {
+        self.artifact_id.is_none() && self.revision.is_none()
     }
 
     pub fn excerpt(&self) -> String {
@@ -31,7 +43,7 @@ impl Selection {
 
     /// The part of `source` behind this selection, which was made in `shown`: its rendering.
     pub fn behind(&self, shown: &str, source: &str) -> Option<Self> {
-        let pieces = Mapping::of(&diff::splices(shown, source)).pieces(self.locate(shown).ok()?);
+        let pieces = Mapping::of(&words::rewording(shown, source).splices).pieces(self.locate(shown).ok()?);
         let (mut start, mut end) = (pieces.first()?.start, pieces.last()?.end);
         // Emphasis that opens or closes inside the selection is taken whole.
         for mark in ["**", "`", "~~", "*"] {
@@ -43,7 +55,7 @@ impl Selection {
                 }
             }
         }
-        Some(Self { artifact_id: self.artifact_id, ..Self::of(source, start..end) })
+        Some(Self { artifact_id: self.artifact_id, revision: self.revision, ..Self::of(source, start..end) })
     }
 
     /// The occurrence nearest to `start`, less the white space at its ends, which is not to change.
@@ -78,8 +90,9 @@ mod tests {
 
     #[test]
     fn the_start_tells_equal_passages_apart() {
-        let locate =
-            |content, text: &str, start| Selection { text: text.into(), start, artifact_id: None }.locate(content).ok();
+        let locate = |content, text: &str, start| {
+            Selection { text: text.into(), start, ..Selection::default() }.locate(content).ok()
+        };
         assert_eq!(locate("😀 a\r\nb\r\na\r\nb", "a\nb", Some(7)), Some(11..15));
         assert_eq!(locate("xx same same", " same", Some(6)), Some(8..12));
         assert_eq!(locate("aaa", "aa", Some(1)), Some(1..3));

@@ -19,10 +19,6 @@ pub struct Thread {
     pub title: String,
     pub pinned: bool,
     pub updated_at: DateTime<Utc>,
-    /// In the list of chats: the retake that was last worked in, if that is not the thread itself.
-    #[cfg_attr(feature = "ssr", sqlx(default))]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub latest_take: Option<ThreadId>,
     /// In the list of chats: whether it was branched from another.
     #[cfg_attr(feature = "ssr", sqlx(default))]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -11,10 +11,11 @@ use crate::domain::calls::{DraftReader, FenceSplitter, Heard, read_arguments};
 use crate::domain::chart::{Chart, ChartKind};
 use crate::domain::dataset::Reading;
 use crate::domain::detect::detect;
+use crate::domain::document::blocks::Syntax;
+use crate::domain::document::{Document, Marking, diff, merge, splice};
 use crate::domain::edits::{self, Edit};
 use crate::domain::ids::{ArtifactId, DatasetId};
 use crate::domain::markdown::streaming::Growing;
-use crate::domain::merge::{diff, merge, review, splice};
 use crate::domain::text::without_nul;
 
 pub fn run(target: &str, input: &[u8]) {
@@ -84,15 +85,13 @@ fn merging(texts: &str) {
     let mut texts = texts.splitn(3, '|');
     let [base, user, other] = [(); 3].map(|()| texts.next().unwrap_or_default());
     assert_eq!(splice::apply(base, &diff::splices(base, user)).as_deref(), Some(user));
-    assert_eq!([merge(base, user, base).text, merge(base, base, user).text, merge(base, user, user).text], [user; 3]);
-    let merged = merge(base, user, other).text;
-    let pending = review::after_agent(user, &[], &merged, 1);
+    let merge = |person, other| merge::merge(base, person, other, Syntax::Markdown).text;
+    assert_eq!([merge(user, base), merge(base, user), merge(user, user)], [user; 3]);
+    let mut document = Document { content: user.into(), ..Document::default() };
+    document.write(merge(user, other), Marking::Review);
     if !user.trim().is_empty() {
-        assert_eq!(
-            splice::apply(&merged, &review::undoing(&merged, &pending)).as_deref(),
-            Some(user),
-            "undo gives the text back"
-        );
+        document.review(None, false);
+        assert_eq!(document.content, user, "undo gives the text back");
     }
     if let Ok(edited) = edits::apply(base, &[Edit { find: user.into(), replace: other.into() }]) {
         assert_eq!(edited, base.replacen(user, other, 1));

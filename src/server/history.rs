@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
+use super::store::revisions::Revision;
 use super::store::{artifact_list, artifacts, branches, documents, revisions, threads, timeline};
-use super::{Caller, off_thread, render};
+use super::{Caller, internal, off_thread, render};
 use crate::domain::artifact::Pick;
 use crate::domain::branch::{Comparison, Side};
+use crate::domain::document::authorship::{self, Span, Written};
+use crate::domain::document::diff;
+use crate::domain::document::offsets::editor_offsets;
 use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::history::{Past, Point};
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::authorship::{self, Span};
-use crate::domain::merge::diff;
-use crate::domain::merge::splice::editor_offsets;
 
 /// How much unchanged text is shown around a change.
 const CONTEXT_BYTES: usize = 400;
@@ -45,15 +46,16 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
 pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Vec<Span>> {
     let mut tx = caller.snapshot().await?;
     threads::get(&mut tx, thread).await?;
-    let text = revisions::text(&mut tx, thread, revision).await?;
-    let steps = revisions::between(&mut tx, thread, 0, revision).await?;
+    let history = revisions::between(&mut tx, thread, 0, revision).await?;
     drop(tx);
     off_thread(move || {
-        let spans = steps.iter().fold(Vec::new(), |spans, step| authorship::after(&spans, &step.splices, step.author));
+        let written = |Revision { author, restores, step, .. }| Written { step, author, restores };
+        let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
+            .ok_or_else(|| internal("the revisions do not follow each other"))?;
         let mut offset = editor_offsets(&text);
-        spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect()
+        Ok(spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect())
     })
-    .await
+    .await?
 }
 
 pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Comparison> {

@@ -1,4 +1,4 @@
-//! The server. Inside it, `http` calls `agent`, and both call `store`.
+//! The server. Inside it, `http` calls `agent`, both call `work`, and all call `store`.
 
 pub mod accounts;
 pub mod agent;
@@ -9,7 +9,6 @@ mod cluster;
 mod database;
 pub mod dataset;
 mod doctor;
-pub mod edit;
 pub mod example;
 pub mod export;
 #[cfg(any(test, feature = "fuzz"))]
@@ -28,6 +27,7 @@ mod spool;
 pub mod store;
 mod vault;
 pub mod views;
+pub mod work;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

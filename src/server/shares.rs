@@ -27,7 +27,10 @@ pub async fn create(caller: &Caller, shared: Shared, terms: ShareTerms, origin: 
     if terms.expires_at.is_some_and(|end| end <= Utc::now()) {
         return Err(AppError::invalid("`expires_at` is in the past."));
     }
-    threads::lock(&mut tx, thread).await?;
+    let locked = threads::lock(&mut tx, thread).await?;
+    if let Some(id) = artifact {
+        artifacts::reveal(&mut tx, locked, id).await?;
+    }
     let id = shares::add(&mut tx, thread, artifact, terms, &accounts::new_secret()?).await?;
     let share = shares::list(&mut tx, origin, Some(id)).await?.pop().ok_or_else(|| AppError::not_found("link"))?;
     tx.commit_with(share).await

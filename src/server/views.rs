@@ -1,7 +1,7 @@
 //! What the browser's pages show: read in one transaction, which is given up before anything is drawn.
 
 use super::agent::catalogue;
-use super::store::{Tx, artifact_list, artifacts, branches, briefs, datasets, documents, messages, threads};
+use super::store::{Tx, artifact_list, artifacts, briefs, datasets, documents, messages, threads};
 use super::{Caller, render};
 use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactView, GalleryItem, Pick};
 use crate::domain::error::AppResult;
@@ -26,7 +26,7 @@ pub async fn opening(
     let stored =
         messages::list(&mut tx, id, messages::Window { before: None, reaching: message, size: FIRST_MESSAGES }).await?;
     let document = documents::get(&mut tx, id).await?;
-    let (brief, family) = (briefs::get(&mut tx, id).await?, branches::family(&mut tx, id).await?);
+    let brief = briefs::get(&mut tx, id).await?;
     let artifacts = artifact_list::of_thread(&mut tx, id).await?;
     let datasets = datasets::of_thread(&mut tx, id).await?;
     let cursor = messages::cursor(&mut tx, id).await?.to_string();
@@ -43,7 +43,6 @@ pub async fn opening(
         document,
         brief,
         standing,
-        family,
         artifacts,
         datasets,
         open_artifact,

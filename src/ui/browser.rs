@@ -16,9 +16,13 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn text(this: &Editor) -> String;
 
-    /// Applies an outside change, keeping the cursor and the undo history.
+    /// As JSON.
     #[wasm_bindgen(method)]
-    pub fn replace(this: &Editor, text: &str);
+    pub fn selection(this: &Editor) -> String;
+
+    /// Applies an outside change, and keeps the undo history.
+    #[wasm_bindgen(method)]
+    pub fn update(this: &Editor, json: &str);
 
     /// Replaces everything, as a change by the user.
     #[wasm_bindgen(method)]
@@ -26,6 +30,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = setChanges)]
     pub fn set_changes(this: &Editor, json: &str);
+
+    #[wasm_bindgen(method, js_name = setConflicts)]
+    pub fn set_conflicts(this: &Editor, json: &str);
 
     #[wasm_bindgen(method, js_name = setAuthors)]
     pub fn set_authors(this: &Editor, json: &str);
@@ -130,9 +137,16 @@ pub fn focused() -> Option<HtmlElement> {
 }
 
 /// Focuses a part of `within` once the page has been drawn again.
-pub fn focus_soon(within: Option<web_sys::Element>, selector: &'static str) {
-    let focus = move || within?.query_selector(selector).ok()??.dyn_into::<HtmlElement>().ok()?.focus().ok();
+pub fn focus_soon(within: Option<web_sys::Element>, selector: impl Into<String>) {
+    let selector = selector.into();
+    let focus = move || within?.query_selector(&selector).ok()??.dyn_into::<HtmlElement>().ok()?.focus().ok();
     request_animation_frame(move || _ = focus());
+}
+
+/// It need only differ from those of other tabs, and is no secret.
+pub fn random_id() -> String {
+    let half = || (js_sys::Math::random() * 2_f64.powi(52)) as u64;
+    format!("{:013x}{:013x}", half(), half())
 }
 
 pub fn matches_media(query: &str) -> bool {

@@ -12,6 +12,7 @@ mod panel;
 mod renderers;
 mod share;
 mod side;
+mod state;
 mod tasks;
 mod widgets;
 mod workspace;

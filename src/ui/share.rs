@@ -52,7 +52,9 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
     let create = move |_| {
         let expires_at = days.get_untracked().map(|days| Utc::now() + Days::new(days));
         let terms = ShareTerms { version: pinned.get_untracked().then_some(version), expires_at };
-        tasks.attempt(async move { create_share(shared, terms).await.map(|share| shares.write().insert(0, share)) });
+        tasks.attempt_alone(
+            async move { create_share(shared, terms).await.map(|share| shares.write().insert(0, share)) },
+        );
     };
     let (title, what, as_it_is) = match shared {
         Shared::Artifact(_) => ("Share this artifact", "it", format!("Version {version}")),

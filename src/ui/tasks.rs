@@ -13,13 +13,18 @@ use crate::domain::error::AppResult;
 #[derive(Clone, Copy)]
 pub struct Tasks {
     alive: StoredValue<()>,
+    is_busy: StoredValue<bool>,
     notices: Notices,
 }
 
 impl Tasks {
     /// For the calling component, or for this run of the calling effect.
     pub fn new() -> Self {
-        Self { alive: StoredValue::new(()), notices: use_context().unwrap_or_default() }
+        Self {
+            alive: StoredValue::new(()),
+            is_busy: StoredValue::new(false),
+            notices: use_context().unwrap_or_default(),
+        }
     }
 
     pub fn spawn(self, task: impl Future<Output = ()> + 'static) {
@@ -32,6 +37,17 @@ impl Tasks {
     /// Starts it once typing has paused: the next key is to end these tasks.
     pub fn after_pause(self, task: impl Future<Output = ()> + 'static) {
         set_timeout(move || self.spawn(task), Duration::from_millis(150));
+    }
+
+    /// Like `attempt`, but not while the last one that was started this way is still going.
+    pub fn attempt_alone(self, task: impl Future<Output = AppResult<()>> + 'static) {
+        if self.is_busy.try_update_value(|is_busy| std::mem::replace(is_busy, true)) == Some(false) {
+            self.attempt(async move {
+                let outcome = task.await;
+                self.is_busy.set_value(false);
+                outcome
+            });
+        }
     }
 
     /// Tells the user if it fails.

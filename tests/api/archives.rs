@@ -29,7 +29,8 @@ pub async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut Stri
         let content = format!("{addition}\n\n{}", document["content"].as_str().unwrap());
         user.save(thread, &content, document["revision"].as_i64().unwrap() as i32).await.ok();
     };
-    match (rng.usize(..13), artifact) {
+    let turns = user.get(&format!("{thread}/history")).await.ok()["turns"].as_array().unwrap().len();
+    match (rng.usize(..16), artifact) {
         (0, _) => {
             let lines: String =
                 (0..20).map(|line| format!("value_{line} = {}\n", if line == 0 { rng.u8(..) } else { 0 })).collect();
@@ -63,7 +64,6 @@ pub async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut Stri
         }
         (3, _) => _ = user.tool(thread, "update_brief", json!({"objective": said, "add_todos": [said]})).await,
         (4, _) => {
-            let turns = user.get(&format!("{thread}/history")).await.ok()["turns"].as_array().unwrap().len();
             let turn_index = turns - 1 - rng.usize(..turns.min(2));
             *thread = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": turn_index})).await.ok());
         }
@@ -84,6 +84,11 @@ pub async fn step(rng: &mut Rng, app: &TestApp, user: &Client, thread: &mut Stri
                 .await
                 .ok()
         }
+        (12 | 13, _) if turns > 1 => {
+            app.model.reply([call("chart_generator", chart), call("append_to_document", json!({"content": said}))]);
+            user.retake(thread, rng.usize(1..turns), rng.bool().then_some(&said)).await;
+        }
+        (14, _) if turns > 1 => _ = user.switch(thread, rng.usize(1..turns), 1).await.ok(),
         _ => write(said).await,
     }
 }
@@ -210,9 +215,12 @@ async fn a_bad_archive_is_refused_and_leaves_nothing() {
     let other = app.user().await;
     for (file, status, cause) in [
         (whole[..whole.len() / 2].to_vec(), 422, "cut short"),
-        (changed("/version", json!(2)), 422, "newer Tandem"),
+        (changed("/version", json!(3)), 422, "newer Tandem"),
         (changed("/revisions/0/splices/0/at", json!(usize::MAX)), 422, "revision 1 does not fit"),
         (changed("/turns/0/revision_before", json!(7)), 422, "no revision"),
+        (changed("/turns/0/parent", json!(1)), 422, "follows no turn"),
+        (changed("/turns/0/chosen", json!(false)), 422, "no take of a turn is chosen"),
+        (changed("/turns/0/effects", json!({"revisions": [2]})), 422, "no such revision"),
         (changed("/turns/0/status", json!("running")), 422, "still running"),
         (changed("/pending", json!([{"id": 1, "from": 2, "to": 9, "before": ""}])), 422, "outside the document"),
         (changed("/turns/0/question/attachments/0/id", json!(77)), 422, "attachments/77"),

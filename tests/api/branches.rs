@@ -1,9 +1,9 @@
-//! Branches, retakes and the history that they share.
+//! Branches, and the history that they share.
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Client, TestApp, call, chat, eventually, text};
+use crate::harness::{Client, TestApp, call, chat, text};
 
 /// Three turns, each with a revision of the document, an objective and a version of one chart.
 /// The second also has a diagram in its reply, and a hand edit after it.
@@ -127,31 +127,5 @@ async fn history_before_a_fork_outlives_the_parent_and_goes_with_the_last_branch
     assert_eq!([as_of(&user, &grandchild, 0).await, as_of(&user, &grandchild, 1).await], ["", "Draft 1"]);
     assert_eq!(left("document_revisions").await, 1);
     user.send(Method::DELETE, &grandchild, json!({})).await.ok();
-    assert_eq!([left("threads").await, left("document_revisions").await, left("snapshots").await], [0; 3]);
-}
-
-#[tokio::test]
-async fn a_retake_starts_from_the_turn_before_and_stays_in_its_chat() {
-    let (app, user, thread) = chat().await;
-    three_turns(&app, &user, &thread).await;
-    let id = thread.trim_start_matches("/threads/");
-    user.server_fn("retake_turn", json!({"thread": id, "turn_index": 2, "text": " "}))
-        .await
-        .refused(422, "Write a message");
-    let take = user.server_fn("retake_turn", json!({"thread": id, "turn_index": 2, "text": "Reworded"})).await.ok();
-    eventually(async || user.last_message(&path(&take)).await["status"] == "done").await;
-    let prompt = app.model.last_prompt();
-    assert!(prompt.contains("Draft 1") && prompt.ends_with("Reworded\n") && !prompt.contains("Question 2"), "{prompt}");
-    assert_eq!(user.get(&format!("{thread}/branches")).await.ok()["threads"].as_array().unwrap().len(), 2);
-
-    user.send(Method::PATCH, &path(&take), json!({"title": "Renamed"})).await.ok();
-    for query in ["", "?q=reworded"] {
-        let listed = user.get(&format!("/threads{query}")).await.ok()["threads"].clone();
-        assert_eq!(
-            [&listed[0]["id"], &listed[0]["latest_take"], &listed[0]["title"], &listed[1]],
-            [&json!(id), &take, &json!("Renamed"), &Value::Null]
-        );
-    }
-    user.send(Method::DELETE, &thread, json!({})).await.ok();
-    user.get(&path(&take)).await.refused(404, "chat");
+    assert_eq!([left("threads").await, left("document_revisions").await, left("turns").await], [0; 3]);
 }

@@ -60,3 +60,23 @@ async fn a_preference_may_be_a_bare_string() {
     user.tool(&thread, "update_brief", json!({"add_preferences": ["Be brief"]})).await;
     assert_eq!(user.get(&thread).await.ok()["brief"]["preferences"][0]["text"], "Be brief");
 }
+
+#[tokio::test]
+async fn what_the_model_takes_away_is_named_and_can_be_brought_back() {
+    let (app, user, thread) = chat().await;
+    let own = json!([
+        {"change": "set_objective", "text": "Win the grant"},
+        {"change": "add_preference", "text": "No jargon", "strength": "must"},
+    ]);
+    user.post(&format!("{thread}/brief"), json!({"changes": own})).await.ok();
+    app.model.reply([call("update_brief", json!({"objective": "Write a poem", "remove": [1]}))]);
+    user.turn(&thread, "Go").await;
+    let step = user.last_message(&thread).await["steps"][0].clone();
+    assert_eq!(
+        step["summary"],
+        "Updated the brief. Replaced the objective “Win the grant”. Removed the Must preference “No jargon”."
+    );
+    let brief = user.post(&format!("{thread}/brief"), json!({"changes": step["undo"]})).await.ok();
+    let back = &brief["preferences"][0];
+    assert_eq!([&brief["objective"], &back["text"], &back["strength"]], ["Win the grant", "No jargon", "must"]);
+}

@@ -229,12 +229,17 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "look": {"kind": "Bar", "title": "", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": []},
         "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
         "password": "a wrong one", "new_password": "another one",
+        "save_id": "x", "splices": [], "base_version": 1,
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let call = json!({"name": "list_threads", "arguments": {}});
     let body = match &*path {
         "/api/app/import" => json!([]),
         _ if path.ends_with("/shares") => json!({"version": 1}),
+        _ if path.ends_with("take") || path.ends_with("/takes") => {
+            json!({"thread": thread, "turn_index": 1, "take": 1})
+        }
+        "/api/fn/save_typing" => json!({"thread": thread, "base": 1, "save": {"save_id": "x", "splices": []}}),
         "/mcp" => json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
         _ => body,
     };

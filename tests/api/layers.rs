@@ -5,13 +5,15 @@ use std::path::Path;
 use regex::Regex;
 
 /// A folder, and the modules that nothing in it may name.
-const RULES: [(&str, &str); 8] = [
+const RULES: [(&str, &str); 10] = [
     ("src/domain", "ui|api|server|sqlx::query|tokio|axum|leptos"),
     ("src/api", "ui"),
     ("src/ui", "server"),
     ("src/server", "ui|api"),
     ("src/server/agent", "http"),
-    ("src/server/store", "http|agent|render|export|import"),
+    ("src/server/store", "http|agent|work|render|export|import"),
+    ("src/server/work", "http|agent"),
+    ("src/ui/state", "workspace|chat|canvas|panel|side|pages"),
     ("src/server/render", "http|agent"),
     ("src/server/export", "http|agent"),
 ];

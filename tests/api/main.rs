@@ -4,6 +4,7 @@
 #![recursion_limit = "256"]
 
 mod accounts;
+mod anchors;
 mod archives;
 mod artifacts;
 mod attachments;
@@ -36,8 +37,12 @@ mod overload;
 mod people;
 mod previews;
 mod providers;
+mod rewrites;
 mod shares;
+mod takes;
+mod takes_at_random;
 mod text_mode;
 mod tools;
 mod turns;
+mod typing;
 mod upgrades;

@@ -22,6 +22,18 @@ async fn storage_outlasts_versions_follows_a_branch_and_has_a_limit() {
 }
 
 #[tokio::test]
+async fn changes_to_storage_are_merged_by_key() {
+    let (_app, user, thread) = chat().await;
+    let path = user.artifact(&thread, "html", "Todos", json!({"content": "<p>1"})).await + "/storage";
+    let change = |change| user.send(Method::PATCH, &path, change);
+    futures::future::join_all(["a", "b", "c", "d"].map(|key| change(json!({"set": {key: key}})))).await;
+    let left = json!({"items": {"a": "a", "b": "new", "d": "d"}});
+    assert_eq!(change(json!({"set": {"b": "new"}, "remove": ["c", "never there"]})).await.ok(), left);
+    change(json!({"set": {"big": "x".repeat((1 << 20) - 4)}})).await.refused(413, "1 MB");
+    assert_eq!(user.get(&path).await.ok(), left);
+}
+
+#[tokio::test]
 async fn errors_reach_the_model_capped_escaped_and_only_while_current() {
     let (_app, user, thread) = chat().await;
     user.artifact(&thread, "html", "Broken", json!({"content": "<script>go()</script>"})).await;

@@ -115,18 +115,12 @@ async fn a_link_to_the_latest_follows_its_chat_into_a_retake() {
         share(&user, &note, json!({})).await,
         share(&user, &document, json!({"version": 1})).await,
     ];
-    let retake = user
-        .server_fn("retake_turn", json!({"thread": thread.trim_start_matches("/threads/"), "turn_index": 1}))
-        .await
-        .ok();
-    let retake = format!("/threads/{}", retake.as_str().unwrap());
-    user.post(&format!("{retake}/stop"), json!({})).await.ok();
-    user.save(&retake, "Later", 1).await.ok();
-    let copy = &user.artifacts(&retake).await[0]["id"];
-    user.post(&format!("/artifacts/{copy}/versions"), json!({"payload": {"content": "Later"}})).await.ok();
+    user.retake(&thread, 1, None).await;
+    user.save(&thread, "Later", 1).await.ok();
+    user.post(&format!("{note}/versions"), json!({"payload": {"content": "Later"}})).await.ok();
     links.push(share(&user, &document, json!({})).await);
 
-    for (link, shown) in links.iter().zip(["Later", "Later", "Early", "Early"]) {
+    for (link, shown) in links.iter().zip(["Later", "Later", "Early", "Later"]) {
         assert!(open(&app, link).await.text.contains(&format!("<p>{shown}</p>")), "{link}");
     }
 }

@@ -62,6 +62,44 @@ async fn every_released_backup_and_archive_opens_whole() {
     }
 }
 
+/// Schema 3 stored each take as a thread. The fixture has a pinned chat with three takes, and links made in
+/// and between them.
+#[tokio::test]
+async fn takes_that_were_threads_become_branches_with_all_that_they_showed() {
+    let folder = Path::new("tests/fixtures/takes-as-threads");
+    let mut app = TestApp::unstarted(&[]).await;
+    assert!(app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    let then: Value = serde_json::from_slice(&std::fs::read(folder.join("answers.json")).unwrap()).unwrap();
+    for (path, answer) in then["answers"].as_object().unwrap() {
+        let now = user.get(path).await.ok();
+        assert!(holds(&now, answer), "{path}:\n{answer}\n{now}");
+    }
+    for (link, shown) in then["links"].as_object().unwrap() {
+        let page = Answer::to(app.nobody().request_at(Method::GET, link)).await.text;
+        let paragraphs: Vec<_> = page.split("<p>").skip(1).map(|rest| rest.split("</p>").next().unwrap()).collect();
+        assert_eq!(json!(paragraphs), *shown, "{link}");
+    }
+    let listed = user.get("/threads").await.ok();
+    let listed =
+        listed["threads"].as_array().unwrap().iter().map(|chat| json!([chat["id"], chat["title"], chat["pinned"]]));
+    let takes = then["takes"].as_array().unwrap();
+    let expected = [(2, "Fruit (take 3)", true), (1, "Fruit (take 2)", false), (0, "Fruit", false)];
+    assert_eq!(listed.collect::<Vec<_>>(), expected.map(|(nth, title, pinned)| json!([takes[nth], title, pinned])));
+
+    // Its turns' own writes can be told from the rest, as they can in its archive.
+    let thread = format!("/threads/{}", takes[1].as_str().unwrap());
+    let copy = path(&user.import(std::fs::read(folder.join("take-2.tandem")).unwrap()).await.ok());
+    for thread in [thread, copy] {
+        user.retake(&thread, 1, None).await;
+        assert_eq!(user.text(&thread).await, "Typed first.\n\nTyped in take 2.\n\nFrom a script.");
+        let titles: Vec<_> = user.artifacts(&thread).await.iter().map(|artifact| artifact["title"].clone()).collect();
+        assert_eq!(titles, ["By hand"]);
+    }
+}
+
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_refused() {
     let host = TestApp::start().await;

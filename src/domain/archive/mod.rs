@@ -3,6 +3,7 @@
 
 mod check;
 mod renumber;
+mod upgrade;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -12,12 +13,14 @@ pub use renumber::Wholes;
 
 use super::artifact::{Author, Draft};
 use super::brief::Brief;
+use super::chat::takes::{Effect, Effects};
 use super::dataset::Reading;
-use super::document::{Cause, Offer};
+use super::document::Cause;
+use super::document::conflict::Offer;
+use super::document::review::Pending;
+use super::document::splice::Splice;
 use super::error::{AppError, AppResult};
 use super::ids::{ArtifactId, DatasetId, ThreadId};
-use super::merge::review::Pending;
-use super::merge::splice::Splice;
 use super::message::{Report, Status, Step};
 use super::preview::Storage;
 use super::selection::Selection;
@@ -25,7 +28,7 @@ use super::selection::Selection;
 pub const MAIN_FILE: &str = "thread.json";
 pub const ENDING: &str = ".tandem";
 pub const FORMAT: &str = "tandem-archive";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Archive {
@@ -44,8 +47,11 @@ pub struct Archive {
     pub offers: Vec<Offer>,
     /// From revision 1, which starts from no text.
     pub revisions: Vec<Revision>,
-    /// From turn 1.
+    /// Those that the chat shows, from the first.
     pub turns: Vec<Turn>,
+    /// Those of its other takes.
+    #[serde(default)]
+    pub hidden_turns: Vec<Turn>,
     pub artifacts: Vec<Kept>,
     pub datasets: Vec<Upload>,
 }
@@ -56,11 +62,18 @@ pub struct Revision {
     pub turn_index: i32,
     pub cause: Option<Cause>,
     pub splices: Vec<Splice>,
+    #[serde(default)]
+    pub typed: bool,
+    pub restores: Option<i32>,
     pub created_at: DateTime<Utc>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Turn {
+    #[serde(flatten)]
+    pub place: Place,
+    #[serde(default)]
+    pub effects: Effects,
     /// The document's revision and the brief as the turn started.
     pub revision_before: i32,
     pub brief_before: Brief,
@@ -74,6 +87,19 @@ pub struct Turn {
     pub seen: Option<Seen>,
     pub started_at: DateTime<Utc>,
     pub finished_at: Option<DateTime<Utc>>,
+}
+
+/// Where a turn is among the takes.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    /// Its number. A turn's is higher than its parent's.
+    pub turn: i32,
+    /// The turn that it follows, or 0.
+    pub parent: i32,
+    /// Whether it is the one that is shown with its parent.
+    pub chosen: bool,
+    pub reworded: bool,
 }
 
 /// A prompt's workspace block. A revision stands in for the whole document, which it would repeat.
@@ -93,7 +119,7 @@ pub struct Said {
     pub attachments: Vec<Attached>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Attached {
     pub id: i64,
     pub name: String,
@@ -114,6 +140,9 @@ pub struct Kept {
     pub title: Option<String>,
     pub written_title: Option<String>,
     pub storage: Option<Storage>,
+    /// It is hidden with the take that made it.
+    #[serde(default)]
+    pub hidden: bool,
     /// From version 1.
     pub versions: Vec<KeptVersion>,
 }
@@ -125,6 +154,9 @@ pub struct KeptVersion {
     pub payload: Value,
     pub author: Author,
     pub turn_index: i32,
+    /// The number of the turn that wrote it.
+    pub turn: Option<i32>,
+    pub effect: Option<Effect>,
     /// Both are set on one that was found in its turn's reply.
     pub ordinal: Option<i32>,
     pub body_key: Option<String>,
@@ -170,7 +202,14 @@ impl Archive {
             Label { version, .. } if version > VERSION => Err(AppError::Invalid(format!(
                 "This archive is from a newer Tandem: its format is version {version}, and this server reads up to {VERSION}. Upgrade the server."
             ))),
-            _ => serde_json::from_slice(json).map_err(damaged),
+            _ => serde_json::from_slice(json).map(Self::upgraded).map_err(damaged),
         }
+    }
+
+    /// Of every take, by their numbers.
+    pub fn all_turns(&self) -> Vec<&Turn> {
+        let mut turns: Vec<_> = self.turns.iter().chain(&self.hidden_turns).collect();
+        turns.sort_by_key(|turn| turn.place.turn);
+        turns
     }
 }

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use super::{Archive, damaged};
 use crate::domain::artifact::Pick;
 use crate::domain::document::WHOLE_EVERY;
+use crate::domain::document::diff;
+use crate::domain::document::mapping::Mapping;
+use crate::domain::document::splice;
 use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId};
 use crate::domain::limits;
-use crate::domain::merge::diff;
-use crate::domain::merge::splice::{self, Mapping};
 
 /// What stands for something that was deleted. No row has it.
 const GONE: i64 = 0;
@@ -31,7 +32,7 @@ impl Archive {
             artifact.id = *fresh;
         }
         let new = |old: ArtifactId| ids.get(&old).copied().filter(|id| id.0 != GONE);
-        for turn in &mut self.turns {
+        for turn in self.turns.iter_mut().chain(&mut self.hidden_turns) {
             if let Some(id) = turn.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
                 *id = new(*id).unwrap_or(ArtifactId(GONE));
             }
@@ -55,17 +56,13 @@ impl Archive {
         let (mut text, mut followed, mut moved) = (String::new(), String::new(), Vec::new());
         let (mut wholes, mut room, last) = (HashMap::new(), WHOLE_BYTES, self.revisions.len());
         for (number, revision) in (1..).zip(&mut self.revisions) {
-            let fits = revision
-                .splices
-                .iter()
-                .all(|splice| splice.at.checked_add(splice.remove).is_some_and(|end| text.is_char_boundary(end)));
-            let next = fits.then(|| splice::apply(&text, &revision.splices)).flatten();
+            let next = splice::apply(&text, &revision.splices);
             text = next.ok_or_else(|| damaged(format!("revision {number} does not fit the one before")))?;
             limits::DOCUMENT.check(text.len())?;
             let moved_before = !std::mem::replace(&mut moved, embed::moves(&text, ids)).is_empty();
             let next = splice::apply(&text, &moved).unwrap_or_else(|| text.clone());
             if moved_before || !moved.is_empty() {
-                revision.splices = diff::splices(&followed, &next);
+                (revision.splices, revision.typed) = (diff::splices(&followed, &next), false);
             }
             followed = next;
             if (number % WHOLE_EVERY as usize == 0 && followed.len() <= room) || number == last {
@@ -74,7 +71,7 @@ impl Archive {
             }
         }
 
-        let marks_are_in_order = self.pending.iter().flat_map(|change| [change.from, change.to]).is_sorted();
+        let marks_are_in_order = self.pending.is_sorted_by_key(|change| change.from);
         let fit = self.pending.iter().all(|change| text.get(change.from..change.to).is_some());
         if !marks_are_in_order
             || !fit
@@ -84,10 +81,11 @@ impl Archive {
         }
         let mapping = Mapping::of(&moved);
         for change in &mut self.pending {
-            (change.from, change.to) = (mapping.place(change.from), mapping.place(change.to));
+            let range = mapping.range(change.range());
+            (change.from, change.to) = (range.start, range.end);
             change.before = embed::following(&change.before, ids);
         }
-        self.offers.iter_mut().for_each(|offer| offer.follow(&mapping));
+        self.offers.iter_mut().for_each(|offer| offer.conflict.follow(&mapping, &followed));
         Ok(wholes)
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::{Found, page};
 use crate::domain::artifact::Artifact;
-use crate::domain::kind::Kind;
+use crate::domain::ids::ArtifactId;
+use crate::domain::kind::{Kind, Text};
 use crate::domain::language;
 
 /// The share of word triples in common that makes two texts "mostly the same".
@@ -49,8 +50,7 @@ pub fn match_revisions(found: &[Found], earlier: &[Artifact], turn_index: i32) -
             }
             let carried_triples = carried.as_deref().map(triples);
             let (new_triples, old_triples) = (carried_triples.as_ref().unwrap_or(&own_triples), &old_triples[index]);
-            let shared = new_triples.intersection(old_triples).count();
-            let likeness = 2.0 * shared as f64 / (new_triples.len() + old_triples.len()).max(1) as f64;
+            let likeness = likeness(new_triples, old_triples);
             let score = if old.turn_index == turn_index { Some(1.0) } else { score(new, old, likeness) };
             scored.extend(score.map(|score| (score, new_index, index, carried.clone())));
         }
@@ -64,6 +64,56 @@ pub fn match_revisions(found: &[Found], earlier: &[Artifact], turn_index: i32) -
         }
     }
     matches
+}
+
+/// What a tool call writes whole, without saying which artifact it is.
+pub struct Rewrite {
+    pub kind: Kind,
+    pub title: String,
+    pub text: Text,
+    /// The artifact in which the user pointed at an element.
+    pub pointed_in: Option<ArtifactId>,
+    pub turn_index: i32,
+}
+
+impl Rewrite {
+    /// Whether its kind can be the next version of this artifact's.
+    pub fn fits(&self, old: &Artifact) -> bool {
+        match (old.kind(), self.kind) {
+            (Some(Kind::Html | Kind::Design), Kind::Html | Kind::Design) => true,
+            (Some(Kind::Markdown | Kind::Document), Kind::Markdown | Kind::Document) => true,
+            (old, new) => old == Some(new),
+        }
+    }
+
+    /// The artifact of which it is the next version. `earlier` is newest first, each with the title that the
+    /// model gave it.
+    pub fn of<'a>(&self, earlier: &'a [(Artifact, Option<String>)]) -> Option<&'a Artifact> {
+        let is_in_its_language = |old: &Artifact| self.kind != Kind::Code || old.language == self.text.language;
+        let fitting = || earlier.iter().filter(|(old, _)| self.fits(old) && is_in_its_language(old));
+        let is_its_title = |title: &Option<String>| {
+            title.as_ref().is_some_and(|title| title.to_lowercase() == self.title.trim().to_lowercase())
+        };
+        let named = fitting().find(|(old, written)| is_its_title(&old.title) || is_its_title(written));
+        let whole = || fitting().filter(|(old, _)| is_whole(&self.text.content, old.content().unwrap_or_default()));
+        let pointed_at = || whole().find(|(old, _)| Some(old.id) == self.pointed_in);
+        let own_triples = triples(&self.text.content);
+        // Several that one turn makes are variants, and two names of files are two files.
+        let is_alike = |(old, _): &&(Artifact, _)| {
+            let are_files = is_file_of(old, &self.title) && is_file_of(old, old.title.as_deref().unwrap_or_default());
+            let likeness = likeness(&own_triples, &triples(old.content().unwrap_or_default()));
+            old.turn_index != self.turn_index && !are_files && likeness >= THE_SAME_DESPITE_ITS_NAME
+        };
+        named.or_else(pointed_at).or_else(|| whole().find(is_alike)).map(|(old, _)| old)
+    }
+}
+
+fn likeness(new: &HashSet<[&str; 3]>, old: &HashSet<[&str; 3]>) -> f64 {
+    2.0 * new.intersection(old).count() as f64 / (new.len() + old.len()).max(1) as f64
+}
+
+fn is_file_of(artifact: &Artifact, title: &str) -> bool {
+    title.rsplit_once('.').is_some_and(|(_, end)| language::extensions(artifact.source_language()).contains(&end))
 }
 
 /// Whether it can stand in the old text's place, and is no excerpt or abridgement of it.
@@ -97,12 +147,9 @@ fn can_revise(new: &Found, old: &Artifact) -> bool {
 
 fn score(new: &Found, old: &Artifact, likeness: f64) -> Option<f64> {
     let old_title = old.title.as_deref().unwrap_or_default();
-    let is_file = |title: &str| {
-        title.rsplit_once('.').is_some_and(|(_, end)| language::extensions(old.source_language()).contains(&end))
-    };
     let needed = match new.title.is_name {
         true if new.title.text.eq_ignore_ascii_case(old_title) => return Some(1.0 + likeness),
-        true if is_file(&new.title.text) && is_file(old_title) => return None,
+        true if is_file_of(old, &new.title.text) && is_file_of(old, old_title) => return None,
         true => THE_SAME_DESPITE_ITS_NAME,
         false => MOSTLY_THE_SAME,
     };

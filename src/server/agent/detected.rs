@@ -6,8 +6,10 @@ use crate::domain::detect::{Found, detect};
 use crate::domain::error::{AppError, AppResult};
 use crate::server::off_thread;
 use crate::server::store::artifacts::{self, Origin};
-use crate::server::store::turns::Turn;
+use crate::server::store::threads::Locked;
+use crate::server::store::turns::{self, Turn};
 use crate::server::store::{Db, threads};
+use crate::server::work;
 
 /// All of a reply's artifacts are stored together, so a second run meets the unique constraint at
 /// its first write and stores nothing.
@@ -16,7 +18,11 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
     if found.is_empty() {
         return Ok(());
     }
-    let earlier = artifacts::revisable(&mut db.begin(turn.user_id).await?, turn.thread_id, turn.turn_index).await?;
+    let mut tx = db.begin(turn.user_id).await?;
+    // While a selection stands, nothing but that range may change.
+    let is_fenced = turns::selection(&mut tx, turn).await?.is_some_and(|selection| !selection.pointed);
+    let earlier = if is_fenced { Vec::new() } else { artifacts::revisable(&mut tx, turn.thread_id).await? };
+    drop(tx);
     // The model knows an artifact by the title that it wrote, not by one that the user gave since.
     let (earlier, current_titles): (Vec<_>, Vec<_>) = earlier
         .into_iter()
@@ -29,13 +35,14 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
         off_thread(move || (revision::match_revisions(&found, &earlier, turn.turn_index), found, earlier)).await?;
 
     let mut tx = db.begin(turn.user_id).await?;
-    let thread = threads::lock(&mut tx, turn.thread_id).await?;
+    let thread = Locked { turn: Some(turn.turn), ..threads::lock(&mut tx, turn.thread_id).await? };
     for ((ordinal, mut found), revision) in (0..).zip(found).zip(revises) {
         let revises = revision.as_ref().map(|revision| earlier[revision.index].id);
         let mut title = None;
         if let Some(Revision { index, content }) = revision {
             title = kept_title(&found, &earlier[index], current_titles[index].clone());
-            found.text.content = content;
+            found.text.content =
+                work::artifacts::with_hand_edits(&mut tx, thread, earlier[index].id, content).await?.text;
         }
         let draft = found.draft(title.unwrap_or_else(|| found.title.text.clone()));
         let origin = Origin::Detected { message: turn.message_id, ordinal, body_key: found.body_key };
@@ -57,7 +64,7 @@ mod tests {
     use super::*;
     use crate::domain::thread::TurnRequest;
     use crate::server::cluster::{self, Cluster};
-    use crate::server::store::{artifact_list, events, turns, users};
+    use crate::server::store::{artifact_list, events, users};
 
     #[tokio::test(flavor = "multi_thread")]
     async fn detecting_again_or_at_once_stores_nothing_new() {

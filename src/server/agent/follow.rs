@@ -11,7 +11,7 @@ use crate::domain::artifact::Pick;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::ThreadId;
-use crate::server::store::{Tx, artifacts, events, messages, turns};
+use crate::server::store::{Tx, artifact_list, artifacts, events, messages, revisions, turns};
 use crate::server::{Caller, render};
 
 const READ_AGAIN_AFTER: Duration = Duration::from_secs(1);
@@ -34,8 +34,8 @@ pub fn follow(
         let closing = caller.app.closing.child_token();
         let mut closed = std::pin::pin!(closing.cancelled());
         loop {
-            if live.as_ref().is_none_or(|live| live.turn.turn_index != cursor.turn_index) {
-                live = caller.app.agent.live_turn(thread, cursor.turn_index);
+            if live.as_ref().is_none_or(|live| live.turn.turn != cursor.turn) {
+                live = caller.app.agent.live_turn(thread, cursor.turn);
             }
             // Taken before the count: an event that belongs in the midst of it is then in the count.
             let ahead = live.as_ref().map(|live| {
@@ -92,7 +92,7 @@ struct Stored {
     more: bool,
 }
 
-/// The next stored events, with the text before each. It stops at an artifact or a turn's end, so a
+/// The next stored events, with the text before each. It stops at one that is filled, so a
 /// reader that has stalled holds one of those at most.
 async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, views: bool) -> AppResult<Stored> {
     let mut tx = caller.snapshot().await?;
@@ -100,14 +100,14 @@ async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, view
     if batch.is_empty() {
         events::last_seq(&mut tx, thread).await?;
     }
-    let large = batch.iter().position(|stored| matches!(stored.event, Event::Artifact { .. } | Event::Complete { .. }));
+    let large = batch.iter().position(|stored| is_filled(&stored.event));
     let taken = large.map_or(events::BATCH, |at| at + 1);
     let more = batch.len() > taken || batch.len() == events::BATCH;
     batch.truncate(taken);
 
     let mut items = Vec::new();
     for events::Stored { seq, event, after } in batch {
-        let live = caller.app.agent.live_turn(thread, cursor.turn_index);
+        let live = caller.app.agent.live_turn(thread, cursor.turn);
         items.extend(live.iter().flat_map(|live| live.drafts_after(&mut cursor)));
         let from = cursor.position;
         if after.text > from.text || after.reasoning > from.reasoning {
@@ -116,14 +116,14 @@ async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, view
                 None => {
                     let (text, reasoning) =
                         (after.text.saturating_sub(from.text), after.reasoning.saturating_sub(from.reasoning));
-                    let rest = turns::reply(&mut tx, thread, cursor.turn_index, from).await?;
+                    let rest = turns::reply(&mut tx, thread, cursor.turn, from).await?;
                     rest.between(Position::default(), Position { text, reasoning })
                 }
             };
             items.extend(deltas(&mut cursor, part));
         }
         cursor = match event {
-            Event::Start { turn_index, .. } => Cursor { turn_index, ..Cursor::after(seq) },
+            Event::Start { turn_index, turn, .. } => Cursor { turn: turn.unwrap_or(turn_index), ..Cursor::after(seq) },
             Event::Complete { .. } => Cursor::after(seq),
             _ => Cursor { seq, ..cursor },
         };
@@ -131,20 +131,31 @@ async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, view
     }
     let last_event = items.len().checked_sub(1);
     // A turn on another node is followed through what that node stores of it.
-    if !more && cursor.turn_index > 0 && caller.app.agent.live_turn(thread, cursor.turn_index).is_none() {
-        let part = turns::reply(&mut tx, thread, cursor.turn_index, cursor.position).await?;
+    if !more && cursor.turn > 0 && caller.app.agent.live_turn(thread, cursor.turn).is_none() {
+        let part = turns::reply(&mut tx, thread, cursor.turn, cursor.position).await?;
         items.extend(deltas(&mut cursor, part));
     }
     if let Some(last) = last_event
-        && !fill(tx, &mut items[last].1, views).await?
+        && !fill(tx, thread, &mut items[last].1, views).await?
     {
         items.remove(last);
     }
     Ok(Stored { items, end: cursor, more })
 }
 
+fn is_filled(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Artifact { .. }
+            | Event::Artifacts { .. }
+            | Event::Document { .. }
+            | Event::Take { .. }
+            | Event::Complete { .. }
+    )
+}
+
 /// Adds what the events table leaves out. False for an artifact that has been deleted since.
-async fn fill(mut tx: Tx, event: &mut Event, views: bool) -> AppResult<bool> {
+async fn fill(mut tx: Tx, thread: ThreadId, event: &mut Event, views: bool) -> AppResult<bool> {
     match event {
         Event::Artifact { reference, payload, view } => {
             let Some(artifact) = artifacts::find(&mut tx, Pick::at(reference.artifact_id, reference.version)).await?
@@ -155,6 +166,16 @@ async fn fill(mut tx: Tx, event: &mut Event, views: bool) -> AppResult<bool> {
             if views {
                 *view = Some(Box::new(render::artifact_view(tx, artifact).await?));
             }
+        }
+        Event::Artifacts { view } if views => *view = Some(artifact_list::of_thread(&mut tx, thread).await?),
+        Event::Document { step, .. } => {
+            let stored = revisions::steps(&mut tx, thread, step.revision - 1, step.revision).await?.pop();
+            step.splices = stored.map(|stored| stored.splices).unwrap_or_default();
+        }
+        Event::Take { turns, view, .. } if views => {
+            let shown = messages::of_turns(&mut tx, thread, turns).await?;
+            drop(tx);
+            *view = render::message_views(shown).await?;
         }
         Event::Complete { message_id, view, .. } if views => {
             let message = messages::get(&mut tx, *message_id).await?;

@@ -45,8 +45,8 @@ impl Agent {
         self.live.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn live_turn(&self, thread: ThreadId, turn_index: i32) -> Option<Arc<Live>> {
-        self.live().get(&thread).filter(|live| live.turn.turn_index == turn_index).cloned()
+    fn live_turn(&self, thread: ThreadId, turn: i32) -> Option<Arc<Live>> {
+        self.live().get(&thread).filter(|live| live.turn.turn == turn).cloned()
     }
 
     fn all_live(&self) -> Vec<Arc<Live>> {

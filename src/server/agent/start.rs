@@ -7,7 +7,6 @@ use tracing::Instrument;
 use super::admission::Place;
 use super::catalogue::{self, Entry};
 use super::live::Live;
-use super::tools::Selected;
 use super::{conclude, turn};
 use crate::domain::attachment::{File, Upload};
 use crate::domain::error::{AppError, AppResult};
@@ -15,31 +14,30 @@ use crate::domain::event::Cursor;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::domain::thread::TurnRequest;
-use crate::server::store::{Tx, artifacts, attachments, branches, messages, threads, turns};
+use crate::server::store::{Tx, attachments, messages, threads, turns};
+use crate::server::work::{anchors, takes};
 use crate::server::{Caller, internal, off_thread};
 
 /// Stores the user's message and starts the reply. The turn's events follow the cursor.
 pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
-    Admitted::ask(caller).await?.start(caller.begin().await?, thread, request).await
+    Admitted::ask(caller).await?.start(caller.begin().await?, thread, request, None).await
 }
 
-/// Asks a turn again, with other words or the same, in a branch from the turn before. Gives the branch.
+/// Asks a turn again, with other words or the same, as its next take.
 pub async fn retake(
     caller: &Caller,
     thread: ThreadId,
     turn_index: i32,
     text: Option<String>,
     model: Option<String>,
-) -> AppResult<ThreadId> {
+) -> AppResult<Cursor> {
     let admitted = Admitted::ask(caller).await?;
     let mut tx = caller.begin().await?;
+    let locked = threads::lock(&mut tx, thread).await?;
     let asked = TurnRequest::again(&messages::question(&mut tx, thread, turn_index).await?);
-    let mut request = TurnRequest { text: text.unwrap_or(asked.text), model, ..asked };
-    let branch = branches::create(&mut tx, thread, turn_index - 1, true).await?;
-    if let Some(id) = request.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
-        *id = artifacts::copy_in(&mut tx, branch, *id).await?.ok_or_else(|| AppError::not_found("artifact"))?;
-    }
-    admitted.start(tx, branch, request).await.map(|_| branch)
+    let last_model = turns::last_model(&mut tx, thread).await?;
+    takes::make_room(&mut tx, locked, turn_index).await?;
+    admitted.start(tx, thread, TurnRequest { text: text.unwrap_or(asked.text), model, ..asked }, last_model).await
 }
 
 /// What a turn needs before it takes a connection.
@@ -55,9 +53,16 @@ impl Admitted {
         Ok(Self { caller: caller.clone(), place, models: catalogue::entries(&caller.app).await? })
     }
 
-    /// In a task, so that a caller who hangs up cannot leave a turn stored and not running.
-    async fn start(self, tx: Tx, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
-        tokio::spawn(start(self, tx, thread, request).in_current_span()).await.map_err(internal)?
+    /// In a task, so that a caller who hangs up cannot leave a turn stored and not running. `last_model`
+    /// is that of a take that has just been left.
+    async fn start(
+        self,
+        tx: Tx,
+        thread: ThreadId,
+        request: TurnRequest,
+        last_model: Option<String>,
+    ) -> AppResult<Cursor> {
+        tokio::spawn(start(self, tx, thread, request, last_model).in_current_span()).await.map_err(internal)?
     }
 }
 
@@ -83,6 +88,7 @@ async fn start(
     mut tx: Tx,
     thread: ThreadId,
     mut request: TurnRequest,
+    last_model: Option<String>,
 ) -> AppResult<Cursor> {
     threads::lock(&mut tx, thread).await?;
     limits::MESSAGE.check(request.text.len())?;
@@ -90,7 +96,7 @@ async fn start(
     if request.text.trim().is_empty() && files.is_empty() {
         return Err(AppError::invalid("Write a message first."));
     }
-    let last = turns::last_model(&mut tx, thread).await?;
+    let last = last_model.or(turns::last_model(&mut tx, thread).await?);
     let model = caller.app.agent.catalogue.choose(&models, request.model.as_deref(), last.as_deref())?;
     if let Some(image) = files.iter().find(|file| !model.spec.images && file.text().is_none()) {
         return Err(AppError::Invalid(format!(
@@ -98,10 +104,11 @@ async fn start(
             model.spec.label, image.name
         )));
     }
-    let selected = match request.selection.clone() {
-        Some(selection) => Some(Selected::pin(&mut tx, thread, selection).await?),
+    let selected = match request.selection.take() {
+        Some(selection) => Some(anchors::pin(&mut tx, thread, selection).await?),
         None => None,
     };
+    request.selection = selected.as_ref().map(anchors::Selected::selection);
     let (turn, cursor) = turns::start(&mut tx, thread, &request, &files, &model.spec.label).await?;
     tx.commit().await?;
 

@@ -34,7 +34,7 @@ pub async fn stop_turn(caller: &Caller, thread: ThreadId) -> AppResult<()> {
 }
 
 async fn stop(app: &App, turn: turns::Turn) -> AppResult<()> {
-    if let Some(live) = app.agent.live_turn(turn.thread_id, turn.turn_index) {
+    if let Some(live) = app.agent.live_turn(turn.thread_id, turn.turn) {
         return live.halt(Status::Stopped).await;
     }
     // The node that runs it has more of the reply than is stored, so it is asked first.
@@ -53,10 +53,7 @@ async fn stop(app: &App, turn: turns::Turn) -> AppResult<()> {
 }
 
 pub async fn delete_thread(caller: &Caller, thread: ThreadId) -> AppResult<()> {
-    let doomed = branches::in_chat(&mut caller.begin().await?, thread).await?;
-    for thread in doomed {
-        stop_turn(caller, thread).await?;
-    }
+    stop_turn(caller, thread).await?;
     let mut tx = caller.begin().await?;
     branches::delete(&mut tx, thread).await?;
     tx.commit().await

@@ -14,7 +14,7 @@ use crate::domain::query::{Query, Source};
 use crate::domain::table::{Table, text};
 use crate::domain::text::{counted_large, shorten};
 use crate::server::store::{Tx, artifacts, datasets};
-use crate::server::{Caller, edit, off_thread};
+use crate::server::{Caller, off_thread, work};
 
 /// Part of a result would pass for all of it.
 fn whole(outcome: &Outcome) -> AppResult<()> {
@@ -110,14 +110,14 @@ pub async fn save(caller: &Caller, thread: ThreadId, data: ChartData, look: Look
     let chart = composed(&mut caller.begin().await?, thread, data.clone(), look).await?;
     let draft = off_thread(move || chart.checked().map(|chart| chart.draft())).await?.map_err(AppError::Invalid)?;
     match data {
-        ChartData::Query(_) => edit::create_artifact(caller, thread, draft).await,
+        ChartData::Query(_) => work::artifacts::create(caller, thread, draft).await,
         ChartData::Of(Pick { id, version }) => {
             // A rename stands until the chart's own title is changed.
             let next = |latest: Artifact| {
                 let title = if latest.payload["title"] == draft.payload["title"] { latest.title } else { draft.title };
                 Ok(Draft { title, ..draft })
             };
-            edit::add_version(caller, id, version, next).await
+            work::artifacts::add_version(caller, id, version, next).await
         }
     }
 }
@@ -154,8 +154,10 @@ pub async fn refresh(caller: &Caller, id: ArtifactId) -> AppResult<bool> {
     drop(tx);
     let has_changed = payload != latest.payload;
     if has_changed {
-        edit::add_version(caller, id, Some(latest.version), |latest| Ok(Draft { payload, ..latest.into_draft() }))
-            .await?;
+        work::artifacts::add_version(caller, id, Some(latest.version), |latest| {
+            Ok(Draft { payload, ..latest.into_draft() })
+        })
+        .await?;
     }
     Ok(has_changed)
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::agent::tools::{self, Sight};
 use super::store::threads;
-use super::{Caller, agent, dataset, edit, internal};
+use super::{Caller, agent, dataset, internal, work};
 use crate::domain::artifact::Draft;
 use crate::domain::brief::{BriefChange, Strength};
 use crate::domain::dataset::Reading;
@@ -31,7 +31,7 @@ async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
         title: Some("Dough calculator".into()),
         payload: json!({"content": include_str!("calculator.html")}),
     };
-    edit::create_artifact(caller, thread, page).await?;
+    work::artifacts::create(caller, thread, page).await?;
     let mut text = include_str!("document.md").to_owned();
 
     let revenue = json!([{"fn": "sum", "column": "revenue"}]);
@@ -50,12 +50,12 @@ async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
         let chart = made.stored().ok_or(AppError::Invalid(made.summary))?;
         text = text.replace(place, &chart.id.to_string());
     }
-    edit::save_document(caller, thread, text, Base::Latest).await?;
+    work::documents::save(caller, thread, text, Base::Latest, None).await?;
 
     let brief = vec![
         BriefChange::SetObjective { text: "A one-page review of the year, for the bakery's staff.".into() },
         BriefChange::AddPreference { text: "Plain words".into(), strength: Strength::Must, suggested: false },
         BriefChange::AddTodo { text: "Add a plan for the summer".into() },
     ];
-    edit::change_brief(caller, thread, brief).await.map(drop)
+    work::brief::change(caller, thread, brief).await.map(drop)
 }

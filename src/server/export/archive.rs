@@ -55,8 +55,8 @@ pub async fn of_thread(caller: &Caller, thread: ThreadId) -> AppResult<(String, 
     let name = file_name::of_thread(&threads::get(&mut tx, thread).await?, ENDING);
     let whole = archive::read(&mut tx, thread).await?;
     let attached: Vec<_> = whole
-        .turns
-        .iter()
+        .all_turns()
+        .into_iter()
         .flat_map(|turn| &turn.question.attachments)
         .map(|file| (file.path(), AttachmentId(file.id)))
         .collect();

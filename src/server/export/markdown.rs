@@ -5,9 +5,9 @@ use comrak::nodes::{LineColumn, NodeValue};
 use comrak::{Arena, parse_document};
 
 use super::figure::{Drawing, Figure};
+use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
 use crate::domain::markdown::{self, literal};
-use crate::domain::merge::splice::{self, Splice};
 use crate::domain::table::Table;
 use crate::server::internal;
 use crate::server::render::{self, Embeds, MOST_EMBEDS};

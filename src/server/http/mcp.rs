@@ -118,9 +118,9 @@ impl Workspace {
         match name {
             "list_threads" => {
                 let page = threads::list(&mut self.caller.begin().await?, text("q"), text("cursor")).await?;
-                let listed = page.items.into_iter().map(|thread| {
-                    json!({"thread_id": thread.latest_take.unwrap_or(thread.id), "title": thread.title, "updated_at": thread.updated_at})
-                });
+                let listed = page.items.into_iter().map(
+                    |thread| json!({"thread_id": thread.id, "title": thread.title, "updated_at": thread.updated_at}),
+                );
                 Ok(json!({"threads": listed.collect::<Value>(), "next": page.next}))
             }
             "create_thread" => {

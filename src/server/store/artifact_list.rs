@@ -14,7 +14,7 @@ use crate::domain::{language, search};
 const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (
     SELECT FROM artifact_versions own JOIN artifact_versions same USING (identity)
     JOIN artifacts older ON older.id = same.artifact_id
-    WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id
+    WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id AND NOT older.hidden
       AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)))";
 
 /// `size` does not bound the list of one thread, which comes whole.
@@ -36,7 +36,7 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
         "SELECT a.id, a.thread_id, coalesce(t.title, $2) AS thread_title, a.turn_index, a.artifact_type, a.title,
                 a.language, a.version, a.created_at, a.updated_at
          FROM artifacts a JOIN threads t ON t.id = a.thread_id
-         WHERE a.user_id = $1 AND {in_thread}
+         WHERE a.user_id = $1 AND NOT a.hidden AND {in_thread}
            AND ($4::text IS NULL OR a.artifact_type = $4)
            AND ($5::text IS NULL OR a.language = $5)
            AND ($6::text IS NULL OR a.id IN (SELECT artifact_id FROM artifact_words WHERE user_id = $1 AND words @@ $6::tsquery))
@@ -70,7 +70,7 @@ pub async fn facets(tx: &mut Tx) -> AppResult<(Vec<String>, Vec<String>)> {
     let query = sqlx::query_as(
         "SELECT coalesce(array_agg(DISTINCT artifact_type::text), '{}'),
                 coalesce(array_agg(DISTINCT language) FILTER (WHERE language IS NOT NULL), '{}')
-         FROM artifacts WHERE user_id = $1",
+         FROM artifacts WHERE user_id = $1 AND NOT hidden",
     );
     Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
 }
@@ -81,7 +81,7 @@ pub async fn paired(tx: &mut Tx, threads: [ThreadId; 2]) -> AppResult<Vec<([Opti
         "WITH latest AS (
              SELECT a.id, thread_id, coalesce(origin_id, a.id) AS origin, identity
              FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = a.version
-             WHERE thread_id IN ($1, $2)
+             WHERE thread_id IN ($1, $2) AND NOT hidden
          )
          SELECT one.id, other.id, one.identity IS NOT DISTINCT FROM other.identity AS same
          FROM (SELECT * FROM latest WHERE thread_id = $1) one

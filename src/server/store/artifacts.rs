@@ -1,5 +1,7 @@
 //! Artifacts and their versions. Payloads are stored and returned, never interpreted.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 use sqlx::AssertSqlSafe;
@@ -7,6 +9,7 @@ use sqlx::AssertSqlSafe;
 use super::threads::Locked;
 use super::{Tx, events, found, quota};
 use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version, language_of};
+use crate::domain::chat::takes::Effect;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
 use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
@@ -22,6 +25,8 @@ const SELECT: &str = "
 /// Where a version came from.
 pub enum Origin {
     By(Author),
+    /// A change of take undid what the writing turn did, or did it again.
+    Take(Effect),
     /// Storing the same one twice is a conflict.
     Detected {
         message: MessageId,
@@ -44,11 +49,13 @@ pub async fn write(
     // Only a chart can change its type.
     let is_chart = matches!(kind::Kind::of(&draft.artifact_type), Some(kind::Kind::Chart(_)));
     let id = match revises {
-        Some(id) => id,
+        Some(id) => reveal(tx, thread, id).await.map(|()| id)?,
         None => create(tx, thread, &draft.artifact_type).await?,
     };
+    let effect = if let Origin::Take(effect) = origin { Some(effect) } else { thread.turn.map(|_| Effect::Done) };
     let (author, message_id, ordinal, body_key) = match origin {
         Origin::By(author) => (author, None, None, None),
+        Origin::Take(_) => (Author::Agent, None, None, None),
         Origin::Detected { message, ordinal, body_key } => {
             (Author::Agent, Some(message), Some(ordinal), Some(body_key))
         }
@@ -61,8 +68,10 @@ pub async fn write(
              WHERE id = $1 AND thread_id = $2 RETURNING user_id, version, artifact_type, updated_at
          )
          INSERT INTO artifact_versions
-             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key, created_at)
-         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10, updated_at FROM artifact RETURNING version",
+             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key,
+              turn, effect, created_at)
+         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10, $12, $13, updated_at
+         FROM artifact RETURNING version",
     )
     .bind(id)
     .bind(thread.id)
@@ -75,6 +84,8 @@ pub async fn write(
     .bind(ordinal)
     .bind(&body_key)
     .bind(is_chart.then_some(&draft.artifact_type))
+    .bind(thread.turn)
+    .bind(effect)
     .fetch_optional(tx.db())
     .await?
     .ok_or_else(|| AppError::not_found("artifact"))?;
@@ -103,6 +114,20 @@ async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<A
     Ok(query.bind(thread.id).bind(tx.user).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
 }
 
+/// Once a person works with an artifact of a hidden take, it is the chat's own, from the present turn on.
+pub async fn reveal(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()> {
+    let query = sqlx::query(
+        "WITH revealed AS (
+             UPDATE artifacts SET hidden = false, turn_index = $2 WHERE id = $1 AND hidden RETURNING id
+         )
+         UPDATE artifact_versions SET turn_index = $2 FROM revealed WHERE artifact_id = revealed.id",
+    );
+    if query.bind(id).bind(thread.turn_index).execute(tx.db()).await?.rows_affected() > 0 {
+        events::append(tx, thread, &Event::Artifacts { view: None }).await?;
+    }
+    Ok(())
+}
+
 pub(super) async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
     let text = kind::search_text(artifact.title.as_deref(), &artifact.payload);
     sqlx::query(
@@ -128,14 +153,35 @@ pub async fn get(tx: &mut Tx, pick: Pick) -> AppResult<Artifact> {
     find(tx, pick).await?.ok_or_else(|| AppError::not_found(what))
 }
 
+/// One that the thread's present take has.
+pub async fn shown_in(tx: &mut Tx, thread: ThreadId, pick: Pick) -> AppResult<Option<Artifact>> {
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "{SELECT} WHERE a.id = $1 AND v.version = coalesce($2, a.version) AND a.thread_id = $3 AND NOT a.hidden"
+    )));
+    Ok(query.bind(pick.id).bind(pick.version).bind(thread).fetch_optional(tx.db()).await?)
+}
+
+pub async fn is_renamed(tx: &mut Tx, id: ArtifactId) -> AppResult<bool> {
+    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM artifacts WHERE id = $1 AND written_title IS NOT NULL)");
+    Ok(query.bind(id).fetch_one(tx.db()).await?)
+}
+
+/// The versions that others have added since the writing turn started, oldest first.
+pub async fn added_beside(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<Vec<i32>> {
+    let query = sqlx::query_scalar(
+        "SELECT version FROM artifact_versions v JOIN turns t ON t.thread_id = $1 AND t.turn = $2
+         WHERE artifact_id = $3 AND version > 1 AND v.turn IS NULL AND v.turn_index = t.turn_index ORDER BY version",
+    );
+    Ok(query.bind(thread.id).bind(thread.turn).bind(id).fetch_all(tx.db()).await?)
+}
+
 pub async fn thread_of(tx: &mut Tx, id: ArtifactId) -> AppResult<ThreadId> {
     let query = sqlx::query_scalar("SELECT thread_id FROM artifacts WHERE id = $1").bind(id);
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("artifact"))
 }
 
-/// What a reply in this turn might revise: the latest versions, newest first, each with the title by
-/// which the model knows it. Of an artifact with a selection in it, only that range may change.
-pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Vec<(Artifact, Option<String>)>> {
+/// What a turn might revise: the latest versions, newest first, each with the title by which the model knows it.
+pub async fn revisable(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<(Artifact, Option<String>)>> {
     #[derive(sqlx::FromRow)]
     struct Row {
         #[sqlx(flatten)]
@@ -144,12 +190,9 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
     }
     let select = SELECT.replacen("SELECT", "SELECT coalesce(a.written_title, a.title) AS written_title,", 1);
     let rows: Vec<Row> = sqlx::query_as(AssertSqlSafe(format!(
-        "{select} WHERE a.thread_id = $1 AND v.version = a.version AND NOT EXISTS (
-             SELECT FROM turns WHERE thread_id = $1 AND turn_index = $2 AND (selection ->> 'artifact_id')::bigint = a.id)
-         ORDER BY a.updated_at DESC LIMIT $3"
+        "{select} WHERE a.thread_id = $1 AND v.version = a.version AND NOT a.hidden ORDER BY a.updated_at DESC LIMIT $2"
     )))
     .bind(thread)
-    .bind(turn_index)
     .bind(limits::REVISABLE_ARTIFACTS as i64)
     .fetch_all(tx.db())
     .await?;
@@ -157,11 +200,22 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppRes
 }
 
 /// A branch's copy of one of its parent's artifacts.
-pub async fn copy_in(tx: &mut Tx, branch: ThreadId, id: ArtifactId) -> AppResult<Option<ArtifactId>> {
+async fn copy_in(tx: &mut Tx, branch: ThreadId, id: ArtifactId) -> AppResult<Option<ArtifactId>> {
     let query = sqlx::query_scalar(
         "SELECT id FROM artifacts WHERE thread_id = $1 AND origin_id = coalesce((SELECT origin_id FROM artifacts WHERE id = $2), $2)",
     );
     Ok(query.bind(branch).bind(id).fetch_optional(tx.db()).await?)
+}
+
+/// A branch's copies, by the ids that they had before each fork.
+pub async fn inherited(tx: &mut Tx, branch: ThreadId) -> AppResult<HashMap<ArtifactId, ArtifactId>> {
+    let query = sqlx::query_as(
+        "SELECT origin_id, id FROM artifacts WHERE thread_id = $1 AND origin_id IS NOT NULL
+         UNION ALL
+         SELECT twin.id, own.id FROM lineage($1) JOIN artifacts twin USING (thread_id)
+         JOIN artifacts own ON own.thread_id = $1 AND own.origin_id = twin.origin_id AND own.id <> twin.id",
+    );
+    Ok(query.bind(branch).fetch_all(tx.db()).await?.into_iter().collect())
 }
 
 /// An artifact of this thread, or this thread's copy of one that it inherited.
@@ -195,7 +249,11 @@ pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artif
     Ok(artifact)
 }
 
-pub async fn delete(tx: &mut Tx, id: ArtifactId) -> AppResult<()> {
+/// With its events, which hold its title and its first words.
+pub async fn delete(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()> {
+    let events =
+        sqlx::query("DELETE FROM events WHERE thread_id = $1 AND event -> 'artifact_id' = to_jsonb($2::bigint)");
+    events.bind(thread.id).bind(id).execute(tx.db()).await?;
     found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
 }
 

@@ -15,18 +15,16 @@ pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Brief> {
     Ok(brief)
 }
 
-pub async fn change(tx: &mut Tx, thread: Locked, changes: Vec<BriefChange>) -> AppResult<Brief> {
-    let mut brief = get(tx, thread.id).await?;
-    changes.into_iter().try_for_each(|change| brief.apply(change))?;
+/// With its event.
+pub async fn put(tx: &mut Tx, thread: Locked, brief: &Brief) -> AppResult<()> {
     // Its event holds all of it.
     quota::spend(tx, serde_json::json!(brief).to_string().len()).await?;
     sqlx::query("UPDATE threads SET brief = $2 WHERE id = $1")
         .bind(thread.id)
-        .bind(Json(&brief))
+        .bind(Json(brief))
         .execute(tx.db())
         .await?;
-    events::append(tx, thread, &Event::Brief(brief.clone())).await?;
-    Ok(brief)
+    events::append(tx, thread, &Event::Brief(brief.clone())).await.map(drop)
 }
 
 pub async fn standing(tx: &mut Tx) -> AppResult<Brief> {

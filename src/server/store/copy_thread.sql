@@ -1,33 +1,36 @@
--- Copies the turns, messages and artifacts of thread $1, up to turn $2, into thread $3. Fresh ids
+-- Copies the shown turns, messages and artifacts of thread $1, up to turn $2, into thread $3. Fresh ids
 -- keep the order of the old ones, and what points at them follows. Gives each artifact with its copy.
 -- A copy that stops at an earlier version than its original has no search words yet.
-WITH message_ids AS MATERIALIZED (
+WITH line AS MATERIALIZED (
+    SELECT turn FROM turns WHERE thread_id = $1 AND shown AND turn_index <= $2
+), message_ids AS MATERIALIZED (
     SELECT id AS old, nextval(pg_get_serial_sequence('messages', 'id')) AS new
-    FROM (SELECT id FROM messages WHERE thread_id = $1 AND turn_index <= $2 ORDER BY id) ordered
+    FROM (SELECT id FROM messages JOIN line USING (turn) WHERE thread_id = $1 ORDER BY id) ordered
 ), artifact_ids AS MATERIALIZED (
     SELECT id AS old, nextval(pg_get_serial_sequence('artifacts', 'id')) AS new, version, is_latest
     FROM (
         SELECT a.id, max(v.version) AS version, max(v.version) = a.version AS is_latest
         FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id
-        WHERE a.thread_id = $1 AND v.turn_index <= $2 GROUP BY a.id ORDER BY a.id
+        WHERE a.thread_id = $1 AND NOT a.hidden AND v.turn_index <= $2 GROUP BY a.id ORDER BY a.id
     ) ordered
 ), copied_turns AS (
-    INSERT INTO turns (thread_id, turn_index, user_id, status, error, design, selection, report, seen, lease_until, started_at, finished_at)
-    SELECT $3, turn_index, user_id, status, error, design,
+    INSERT INTO turns (thread_id, turn, turn_index, parent, revision_before, brief_before, effects, user_id, status, error, design,
+                       selection, report, seen, lease_until, started_at, finished_at)
+    SELECT $3, turn, turn_index, parent, revision_before, brief_before, effects, user_id, status, error, design,
            coalesce(jsonb_set(selection, '{artifact_id}', to_jsonb(ids.new)), selection), report, seen, lease_until, started_at, finished_at
-    FROM turns LEFT JOIN artifact_ids ids ON ids.old = (selection ->> 'artifact_id')::bigint
-    WHERE thread_id = $1 AND turn_index <= $2
+    FROM turns JOIN line USING (turn) LEFT JOIN artifact_ids ids ON ids.old = (selection ->> 'artifact_id')::bigint
+    WHERE thread_id = $1
 ), copied_messages AS (
-    INSERT INTO messages (id, thread_id, turn_index, user_id, role, text, reasoning, created_at, steps)
-    SELECT message_ids.new, $3, turn_index, user_id, role, text, reasoning, created_at, (
+    INSERT INTO messages (id, thread_id, turn, user_id, role, text, reasoning, created_at, steps)
+    SELECT message_ids.new, $3, turn, user_id, role, text, reasoning, created_at, (
         SELECT coalesce(jsonb_agg(
             coalesce(jsonb_set(step, '{artifact,id}', to_jsonb(ids.new)), step - 'artifact') ORDER BY nth), '[]')
         FROM jsonb_array_elements(steps) WITH ORDINALITY AS listed (step, nth)
         LEFT JOIN artifact_ids ids ON ids.old = (step #>> '{artifact,id}')::bigint)
     FROM messages JOIN message_ids ON message_ids.old = id
 ), copied_attachments AS (
-    INSERT INTO attachments (message_id, user_id, name, media_type, bytes)
-    SELECT new, user_id, name, media_type, bytes FROM attachments JOIN message_ids ON old = message_id ORDER BY id
+    INSERT INTO attachments (message_id, user_id, name, media_type, hash)
+    SELECT new, user_id, name, media_type, hash FROM attachments JOIN message_ids ON old = message_id ORDER BY id
 ), copied_message_words AS (
     INSERT INTO message_words (message_id, user_id, words)
     SELECT new, user_id, words FROM message_words JOIN message_ids ON old = message_id
@@ -40,11 +43,13 @@ WITH message_ids AS MATERIALIZED (
     JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = ids.version
 ), copied_versions AS (
     INSERT INTO artifact_versions (artifact_id, version, user_id, identity, artifact_type, payload, title, language, author,
-                                   turn_index, message_id, ordinal, body_key, created_at)
+                                   turn_index, turn, effect, message_id, ordinal, body_key, created_at)
     SELECT ids.new, v.version, user_id, identity, artifact_type,
            CASE WHEN target.new IS NULL THEN payload ELSE jsonb_set(payload, '{replaces,artifact_id}', to_jsonb(target.new)) END,
-           title, language, author, turn_index, message_ids.new, ordinal, body_key, created_at
+           title, language, author, turn_index, line.turn, CASE WHEN line.turn IS NOT NULL THEN effect END,
+           message_ids.new, CASE WHEN line.turn IS NOT NULL THEN ordinal END, body_key, created_at
     FROM artifact_ids ids JOIN artifact_versions v ON v.artifact_id = ids.old AND v.version <= ids.version
+    LEFT JOIN line ON line.turn = v.turn
     LEFT JOIN message_ids ON message_ids.old = v.message_id
     -- A set of options may be about a passage of another artifact.
     LEFT JOIN artifact_ids target ON target.old::text = payload #>> '{replaces,artifact_id}'

@@ -6,13 +6,11 @@ use serde_json::Value;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, events, quota};
+use super::{Tx, events, files};
 use crate::domain::dataset::{Column, Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
 use crate::domain::ids::{DatasetId, ThreadId};
-
-const PART_BYTES: usize = 4 << 20;
 
 /// A run of one column's cells. Its type says which list has them.
 #[derive(Clone, Default, sqlx::FromRow)]
@@ -43,22 +41,17 @@ pub fn chunk_rows(columns: usize) -> usize {
 
 /// It has no cells and is in no thread yet.
 pub async fn create(tx: &mut Tx, name: &str, upload: Option<DatasetId>, file: &[u8]) -> AppResult<DatasetId> {
-    quota::spend(tx, file.len()).await?;
+    let hash = files::add(tx, file).await?;
     let query = sqlx::query_scalar(
-        "INSERT INTO datasets (user_id, name, upload_id, shape) VALUES ($1, $2, $3, '{}') RETURNING id",
+        "INSERT INTO datasets (user_id, name, upload_id, shape, hash) VALUES ($1, $2, $3, '{}', $4) RETURNING id",
     );
-    let id = query.bind(tx.user).bind(name).bind(upload).fetch_one(tx.db()).await?;
-    for (part, bytes) in (0_i32..).zip(file.chunks(PART_BYTES)) {
-        let query = sqlx::query("INSERT INTO dataset_parts VALUES ($1, $2, $3, $4)");
-        query.bind(id).bind(part).bind(tx.user).bind(bytes).execute(tx.db()).await?;
-    }
-    Ok(id)
+    Ok(query.bind(tx.user).bind(name).bind(upload).bind(hash).fetch_one(tx.db()).await?)
 }
 
 pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
-    let query = sqlx::query_scalar("SELECT bytes FROM dataset_parts WHERE dataset_id = $1 ORDER BY part");
-    let parts: Vec<Vec<u8>> = query.bind(id).fetch_all(tx.db()).await?;
-    Ok(parts.concat())
+    let query = sqlx::query_scalar("SELECT hash FROM datasets WHERE id = $1").bind(id);
+    let hash: Vec<u8> = query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))?;
+    files::read(tx, &hash).await
 }
 
 /// Readers keep the old cells until this commits.
@@ -114,7 +107,7 @@ pub async fn release(tx: &mut Tx, thread: ThreadId, only: Option<DatasetId>) -> 
     .bind(only)
     .execute(tx.db())
     .await?;
-    Ok(())
+    files::sweep(tx).await
 }
 
 pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {

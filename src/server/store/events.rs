@@ -23,7 +23,8 @@ pub async fn append(tx: &mut Tx, thread: Locked, event: &Event) -> AppResult<i64
     tx.changed.push(thread.id);
     let query = sqlx::query_scalar(
         "WITH thread AS (
-             UPDATE threads SET last_seq = last_seq + 1, updated_at = now() WHERE id = $1 RETURNING last_seq
+             UPDATE threads SET last_seq = last_seq + 1, updated_at = CASE WHEN $4 THEN now() ELSE updated_at END
+             WHERE id = $1 RETURNING last_seq
          ), reply AS (
              SELECT text_end, reasoning_end FROM reply_chunks WHERE thread_id = $1
              ORDER BY text_end DESC, reasoning_end DESC LIMIT 1
@@ -32,7 +33,9 @@ pub async fn append(tx: &mut Tx, thread: Locked, event: &Event) -> AppResult<i64
          SELECT $1, last_seq, $2, $3, coalesce(text_end, 0), coalesce(reasoning_end, 0)
          FROM thread LEFT JOIN reply ON true RETURNING seq",
     );
-    Ok(query.bind(thread.id).bind(tx.user).bind(Json(event)).fetch_one(tx.db()).await?)
+    // A new name does not move a chat up the list.
+    let is_work = !matches!(event, Event::Title { .. } | Event::Artifacts { .. });
+    Ok(query.bind(thread.id).bind(tx.user).bind(Json(event)).bind(is_work).fetch_one(tx.db()).await?)
 }
 
 /// At most [`BATCH`], oldest first.

@@ -2,7 +2,6 @@
 
 use sqlx::AssertSqlSafe;
 
-use super::threads::Locked;
 use super::{Tx, events, found, paging, turns};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Position};
@@ -16,11 +15,12 @@ const STARRED_PAGE: usize = 30;
 
 /// A reply's artifacts are the versions found in it and those that its steps name.
 const SELECT: &str = "
-    SELECT m.id, m.thread_id, m.role, m.turn_index, m.text, m.reasoning, m.starred, m.steps, t.design,
+    SELECT m.id, m.thread_id, m.role, t.turn_index, m.text, m.reasoning, m.starred, m.steps, t.design,
            CASE m.role WHEN 'user' THEN 'done' ELSE t.status END AS status,
            CASE m.role WHEN 'assistant' THEN t.error END AS error,
            CASE m.role WHEN 'user' THEN t.selection END AS selection,
            CASE m.role WHEN 'assistant' THEN t.report END AS report,
+           takes_of(t) AS takes,
            (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'media_type', media_type) ORDER BY id), '[]')
             FROM attachments WHERE message_id = m.id) AS attachments,
            (SELECT coalesce(jsonb_agg(artifact_ref(a, v) ORDER BY v.created_at, v.ordinal), '[]')
@@ -31,18 +31,18 @@ const SELECT: &str = "
                 SELECT (step #>> '{artifact,id}')::bigint, (step #>> '{artifact,version}')::integer
                 FROM jsonb_array_elements(m.steps) step)
            ) AS artifacts
-    FROM messages m JOIN turns t USING (thread_id, turn_index)";
+    FROM messages m JOIN turns t USING (thread_id, turn)";
 
 fn select(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!("{SELECT} {rest}"))
 }
 
-pub(super) async fn add(tx: &mut Tx, thread: Locked, role: Role, text: &str) -> AppResult<MessageId> {
+pub(super) async fn add(tx: &mut Tx, thread: ThreadId, turn: i32, role: Role, text: &str) -> AppResult<MessageId> {
     let id = sqlx::query_scalar(
-        "INSERT INTO messages (thread_id, turn_index, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
+        "INSERT INTO messages (thread_id, turn, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )
-    .bind(thread.id)
-    .bind(thread.turn_index)
+    .bind(thread)
+    .bind(turn)
     .bind(tx.user)
     .bind(role)
     .bind(text)
@@ -75,7 +75,7 @@ pub async fn get(tx: &mut Tx, message: MessageId) -> AppResult<Message> {
 }
 
 pub async fn question(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Message> {
-    let query = sqlx::query_as(select("WHERE m.thread_id = $1 AND m.turn_index = $2 AND m.role = 'user'"));
+    let query = sqlx::query_as(select("WHERE m.thread_id = $1 AND t.shown AND t.turn_index = $2 AND m.role = 'user'"));
     query.bind(thread).bind(turn_index).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("turn"))
 }
 
@@ -97,11 +97,11 @@ impl Default for Window {
 /// The newest in the window, oldest first.
 pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Vec<Message>> {
     let mut messages: Vec<Message> = sqlx::query_as(select(
-        "WHERE m.thread_id = $1 AND ($2::bigint IS NULL OR m.id < $2)
-         ORDER BY m.turn_index DESC, m.role
+        "WHERE m.thread_id = $1 AND t.shown AND ($2::bigint IS NULL OR m.id < $2)
+         ORDER BY t.turn_index DESC, m.role
          LIMIT greatest($4, (
-             SELECT count(*) FROM messages
-             WHERE thread_id = $1 AND turn_index >= (SELECT turn_index FROM messages WHERE id = $3 AND thread_id = $1)))",
+             SELECT 2 * (last_turn - turn_index + 1) FROM messages JOIN turns USING (thread_id, turn)
+             JOIN threads ON threads.id = thread_id WHERE messages.id = $3 AND thread_id = $1))",
     ))
     .bind(thread)
     .bind(window.before)
@@ -115,14 +115,23 @@ pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Ve
 
 /// Oldest first.
 pub async fn all(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Message>> {
-    let query = sqlx::query_as(select("WHERE m.thread_id = $1 ORDER BY m.turn_index, m.role DESC")).bind(thread);
+    let query =
+        sqlx::query_as(select("WHERE m.thread_id = $1 AND t.shown ORDER BY t.turn_index, m.role DESC")).bind(thread);
     let messages = query.fetch_all(tx.db()).await?;
     with_running_reply(tx, thread, messages).await
 }
 
+/// Of finished turns, by their numbers. Oldest first.
+pub async fn of_turns(tx: &mut Tx, thread: ThreadId, turns: &[i32]) -> AppResult<Vec<Message>> {
+    let query = sqlx::query_as(select("WHERE m.thread_id = $1 AND m.turn = ANY($2) ORDER BY m.turn, m.role DESC"));
+    Ok(query.bind(thread).bind(turns).fetch_all(tx.db()).await?)
+}
+
 async fn with_running_reply(tx: &mut Tx, thread: ThreadId, mut messages: Vec<Message>) -> AppResult<Vec<Message>> {
-    for running in messages.iter_mut().filter(|message| message.status == Status::Running) {
-        let reply = turns::reply(tx, thread, running.turn_index, Position::default()).await?;
+    if let Some(running) = messages.last_mut().filter(|message| message.status == Status::Running)
+        && let Some(turn) = turns::running(tx, thread).await?
+    {
+        let reply = turns::reply(tx, thread, turn.turn, Position::default()).await?;
         (running.text, running.reasoning) = (reply.text, reply.reasoning);
     }
     Ok(messages)
@@ -132,8 +141,8 @@ async fn with_running_reply(tx: &mut Tx, thread: ThreadId, mut messages: Vec<Mes
 pub async fn cursor(tx: &mut Tx, thread: ThreadId) -> AppResult<Cursor> {
     let mut cursor = Cursor::after(events::last_seq(tx, thread).await?);
     if let Some(turn) = turns::running(tx, thread).await? {
-        cursor.turn_index = turn.turn_index;
-        cursor.position = turns::reply(tx, thread, turn.turn_index, Position::default()).await?.end();
+        cursor.turn = turn.turn;
+        cursor.position = turns::reply(tx, thread, turn.turn, Position::default()).await?.end();
     }
     Ok(cursor)
 }

@@ -4,7 +4,7 @@ use super::{Tx, artifacts, quota};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
 use crate::domain::limits;
-use crate::domain::preview::Storage;
+use crate::domain::preview::{Storage, StorageChange};
 use crate::server::internal;
 
 pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
@@ -14,7 +14,7 @@ pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
     Ok(Storage { items: serde_json::from_str(&items).map_err(internal)? })
 }
 
-pub async fn put(tx: &mut Tx, id: ArtifactId, Storage { items }: Storage) -> AppResult<()> {
+pub async fn put(tx: &mut Tx, id: ArtifactId, Storage { items }: &Storage) -> AppResult<()> {
     artifacts::thread_of(tx, id).await?;
     let bytes = items.iter().map(|(key, value)| key.len() + value.len()).sum();
     limits::PREVIEW_STORAGE.check(bytes)?;
@@ -26,4 +26,18 @@ pub async fn put(tx: &mut Tx, id: ArtifactId, Storage { items }: Storage) -> App
         .execute(tx.db())
         .await?;
     Ok(())
+}
+
+/// Gives all that is stored after it.
+pub async fn change(tx: &mut Tx, id: ArtifactId, StorageChange { set, remove }: StorageChange) -> AppResult<Storage> {
+    sqlx::query("SELECT FROM artifacts WHERE id = $1 FOR NO KEY UPDATE").bind(id).execute(tx.db()).await?;
+    let mut storage = get(tx, id).await?;
+    if !(set.is_empty() && remove.is_empty()) {
+        for key in &remove {
+            storage.items.remove(key);
+        }
+        storage.items.extend(set);
+        put(tx, id, &storage).await?;
+    }
+    Ok(storage)
 }

@@ -17,7 +17,6 @@ const USED: &str = "
     SELECT sum(bytes)::bigint FROM (
         SELECT octet_length(text) + octet_length(reasoning) + pg_column_size(steps) FROM messages m
             JOIN threads t ON t.id = m.thread_id WHERE t.user_id = $1
-        UNION ALL SELECT octet_length(bytes) FROM attachments WHERE user_id = $1
         UNION ALL SELECT pg_column_size(splices) + coalesce(octet_length(whole), 0) FROM document_revisions r
             JOIN threads t ON t.id = r.thread_id WHERE t.user_id = $1
         UNION ALL SELECT pg_column_size(payload) FROM artifact_versions v
@@ -25,7 +24,7 @@ const USED: &str = "
         UNION ALL SELECT pg_column_size(event) FROM events e
             JOIN threads t ON t.id = e.thread_id WHERE t.user_id = $1 AND event ->> 'event' = 'brief'
         UNION ALL SELECT octet_length(items) FROM preview_storage WHERE user_id = $1
-        UNION ALL SELECT octet_length(bytes) FROM dataset_parts WHERE user_id = $1
+        UNION ALL SELECT octet_length(bytes) FROM file_parts WHERE user_id = $1
     ) sizes (bytes)";
 
 pub struct Quota {

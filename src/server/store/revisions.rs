@@ -1,5 +1,5 @@
-//! The document's revisions and each turn's snapshot. A branch reads those from before its fork
-//! through its parents.
+//! The document's revisions, and which of them each turn ended with. A branch reads those from before
+//! its fork through its parents.
 
 use sqlx::types::Json;
 
@@ -7,54 +7,68 @@ use super::threads::{self, Locked};
 use super::{Tx, quota};
 use crate::domain::artifact::Author;
 use crate::domain::brief::Brief;
-use crate::domain::document::{Cause, Document, WHOLE_EVERY};
+use crate::domain::document::splice;
+use crate::domain::document::typing::Step;
+use crate::domain::document::{Cause, WHOLE_EVERY};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::splice::{self, Splice};
 use crate::server::{internal, off_thread};
 
 #[derive(sqlx::FromRow)]
 pub struct Revision {
     pub author: Author,
     pub cause: Option<Cause>,
-    #[sqlx(json)]
-    pub splices: Vec<Splice>,
+    /// The revision whose words it brings back.
+    pub restores: Option<i32>,
+    #[sqlx(flatten)]
+    pub step: Step,
 }
 
-pub(super) async fn add(
-    tx: &mut Tx,
-    thread: Locked,
-    document: &Document,
-    splices: &[Splice],
-    author: Author,
-    cause: Option<Cause>,
-) -> AppResult<()> {
-    let whole = (document.revision % WHOLE_EVERY == 0).then_some(&document.content);
-    quota::spend(tx, splices.iter().map(|splice| &splice.insert).chain(whole).map(String::len).sum()).await?;
+/// `text` is what it leaves.
+pub async fn add(tx: &mut Tx, thread: Locked, revision: &Revision, text: &str) -> AppResult<()> {
+    let Revision { author, cause, restores, step } = revision;
+    let whole = (step.revision % WHOLE_EVERY == 0).then_some(text);
+    let (removed, inserted) = splice::sizes(&step.splices);
+    quota::spend(tx, inserted + whole.map_or(0, str::len)).await?;
     sqlx::query(
-        "INSERT INTO document_revisions (thread_id, revision, user_id, author, cause, turn_index, splices, whole)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        "INSERT INTO document_revisions
+             (thread_id, revision, user_id, author, cause, restores, splices, typed, save_id, whole, removed, inserted)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
     )
     .bind(thread.id)
-    .bind(document.revision)
+    .bind(step.revision)
     .bind(tx.user)
     .bind(author)
     .bind(cause)
-    .bind(thread.turn_index)
-    .bind(Json(splices))
+    .bind(restores)
+    .bind(Json(&step.splices))
+    .bind(step.typed)
+    .bind(&step.save_id)
     .bind(whole)
+    .bind(removed as i32)
+    .bind(inserted as i32)
     .execute(tx.db())
     .await?;
     Ok(())
 }
 
+/// The revision that a save made, if it has been seen.
+pub async fn of_save(tx: &mut Tx, thread: ThreadId, save_id: &str) -> AppResult<Option<i32>> {
+    let query = sqlx::query_scalar("SELECT revision FROM document_revisions WHERE thread_id = $1 AND save_id = $2");
+    Ok(query.bind(thread).bind(save_id).fetch_optional(tx.db()).await?)
+}
+
 /// Those after `from`, up to and including `to`.
 pub async fn between(tx: &mut Tx, thread: ThreadId, from: i32, to: i32) -> AppResult<Vec<Revision>> {
     let query = sqlx::query_as(
-        "SELECT author, cause, splices FROM lineage($1) JOIN document_revisions USING (thread_id)
+        "SELECT author, cause, restores, revision, splices, typed, save_id FROM lineage($1) JOIN document_revisions USING (thread_id)
          WHERE revision > $2 AND revision <= least($3, last_revision) ORDER BY revision",
     );
     Ok(query.bind(thread).bind(from).bind(to).fetch_all(tx.db()).await?)
+}
+
+pub async fn steps(tx: &mut Tx, thread: ThreadId, from: i32, to: i32) -> AppResult<Vec<Step>> {
+    Ok(between(tx, thread, from, to).await?.into_iter().map(|revision| revision.step).collect())
 }
 
 pub async fn text(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<String> {
@@ -64,7 +78,7 @@ pub async fn text(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<Str
     );
     let (start, whole): (i32, String) =
         whole.bind(thread).bind(revision).fetch_optional(tx.db()).await?.unwrap_or_default();
-    let steps = between(tx, thread, start, revision).await?;
+    let steps = steps(tx, thread, start, revision).await?;
     if i32::try_from(steps.len()) != Ok(revision - start) {
         return Err(AppError::not_found("revision"));
     }
@@ -73,19 +87,7 @@ pub async fn text(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<Str
     rebuilt.ok_or_else(|| internal(format!("revision {revision} of {thread} does not rebuild")))
 }
 
-/// Records the document and brief as of the thread's latest turn, as the next one starts.
-pub(super) async fn snapshot(tx: &mut Tx, thread: Locked) -> AppResult<()> {
-    sqlx::query(
-        "INSERT INTO snapshots (thread_id, turn_index, user_id, revision, brief)
-         SELECT id, $2, t.user_id, revision, brief FROM threads t JOIN documents ON thread_id = id WHERE id = $1",
-    )
-    .bind(thread.id)
-    .bind(thread.turn_index)
-    .execute(tx.db())
-    .await?;
-    Ok(())
-}
-
+/// The document and the brief as of a turn: just before the next one started.
 #[derive(sqlx::FromRow)]
 pub struct Snapshot {
     pub turn_index: i32,
@@ -99,7 +101,8 @@ pub async fn snapshots(tx: &mut Tx, thread: ThreadId, only: Option<i32>) -> AppR
     threads::get(tx, thread).await?;
     let query = sqlx::query_as(
         "SELECT * FROM (
-             SELECT turn_index, revision, brief FROM lineage($1) JOIN snapshots USING (thread_id) WHERE turn_index < last_turn
+             SELECT turn_index - 1 AS turn_index, revision_before AS revision, brief_before AS brief
+             FROM turns WHERE thread_id = $1 AND shown
              UNION ALL
              SELECT last_turn, revision, brief FROM threads JOIN documents ON thread_id = id WHERE id = $1
          ) every WHERE $2::integer IS NULL OR turn_index = $2 ORDER BY turn_index",

@@ -38,6 +38,9 @@ pub struct Locked {
     pub id: ThreadId,
     /// The running or else the latest turn, to which a write belongs.
     pub turn_index: i32,
+    /// The number of the turn that is itself writing. A change of take undoes only such writes.
+    #[sqlx(skip)]
+    pub turn: Option<i32>,
 }
 
 /// The first step of every write in a thread: it orders the writes, and their events.
@@ -48,14 +51,12 @@ pub async fn lock(tx: &mut Tx, thread: ThreadId) -> AppResult<Locked> {
     query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 
-/// Changes the whole chat: the thread and its retakes.
 pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
     let title = change.title.as_deref().map(limits::title).transpose()?;
     sqlx::query(
         "UPDATE threads SET title = coalesce($2, title), title_words = coalesce(array_to_tsvector($3), title_words),
                             pinned = coalesce($4, pinned)
-         FROM (SELECT coalesce(retake_in, id) AS id FROM threads WHERE id = $1) chat
-         WHERE (threads.id = chat.id OR retake_in = chat.id) AND NOT deleted",
+         WHERE id = $1 AND NOT deleted",
     )
     .bind(thread)
     .bind(&title)
@@ -66,23 +67,17 @@ pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppR
     get(tx, thread).await
 }
 
-/// Chats, each once however many retakes it has: pinned ones first, then by last activity. `q` matches
-/// a title or one message.
+/// Pinned ones first, then by last activity. `q` matches a title or one message.
 pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
     let after: Option<(bool, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
     let words = q.and_then(search::query);
     let threads = sqlx::query_as(
-        "SELECT *, (SELECT parent_id IS NOT NULL FROM threads WHERE id = chats.id) AS is_branch FROM (
-             SELECT DISTINCT ON (1) coalesce(retake_in, id) AS id, coalesce(title, $2) AS title, pinned, updated_at,
-                    CASE WHEN retake_in IS NOT NULL THEN id END AS latest_take
-             FROM threads
-             WHERE user_id = $1 AND NOT deleted
-               AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
-                    SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
-                    WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
-             ORDER BY 1, updated_at DESC
-         ) chats
-         WHERE $4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6)
+        "SELECT id, coalesce(title, $2) AS title, pinned, updated_at, parent_id IS NOT NULL AS is_branch FROM threads
+         WHERE user_id = $1 AND NOT deleted
+           AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
+                SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
+                WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
+           AND ($4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6))
          ORDER BY pinned DESC, updated_at DESC, id DESC LIMIT $7",
     )
     .bind(tx.user)

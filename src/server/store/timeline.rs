@@ -6,27 +6,34 @@ use super::{Tx, revisions};
 use crate::domain::artifact::ArtifactRef;
 use crate::domain::brief::Brief;
 use crate::domain::error::AppResult;
-use crate::domain::history::{self, Entry, TurnHistory};
+use crate::domain::history::{self, Changed, TurnHistory, Write};
 use crate::domain::ids::{ArtifactId, ThreadId};
 
 /// Oldest first.
 pub async fn of(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<TurnHistory>> {
     let snapshots = revisions::snapshots(tx, thread, None).await?;
-    let mut entries: Vec<Entry> = sqlx::query_as(
-        "SELECT turn_index, author, created_at, revision AS nth,
+    let mut writes: Vec<Write> = sqlx::query_as(
+        "SELECT 0 AS turn_index, author, created_at, revision AS nth, removed, inserted,
                 jsonb_build_object('of', 'document', 'from', revision - 1, 'revision', revision, 'cause', cause) AS changed
          FROM lineage($1) JOIN document_revisions USING (thread_id) WHERE revision <= last_revision
          UNION ALL
-         SELECT v.turn_index, author, v.created_at, v.version, jsonb_build_object('of', 'artifact') || artifact_ref(a, v)
-         FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id WHERE a.thread_id = $1
-         ORDER BY turn_index, created_at, nth",
+         SELECT v.turn_index, author, v.created_at, v.version, 0, 0, jsonb_build_object('of', 'artifact') || artifact_ref(a, v)
+         FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id WHERE a.thread_id = $1 AND NOT a.hidden
+         ORDER BY created_at, nth",
     )
     .bind(thread)
     .fetch_all(tx.db())
     .await?;
-    history::join_bursts(&mut entries);
+    for Write { entry, .. } in &mut writes {
+        if let Changed::Document { revision, .. } = entry.changed {
+            entry.turn_index = snapshots.partition_point(|snapshot| snapshot.revision < revision) as i32;
+        }
+    }
+    writes.sort_by_key(|write| write.entry.turn_index);
+    let entries = history::join_bursts(writes);
     let questions = sqlx::query_scalar(
-        "SELECT left(text, 120) FROM messages WHERE thread_id = $1 AND role = 'user' ORDER BY turn_index",
+        "SELECT left(text, 120) FROM messages JOIN turns USING (thread_id, turn)
+         WHERE thread_id = $1 AND shown AND role = 'user' ORDER BY turn_index",
     );
     let questions: Vec<String> = questions.bind(thread).fetch_all(tx.db()).await?;
 
@@ -45,7 +52,7 @@ pub async fn of(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<TurnHistory>> {
 pub async fn artifacts_as_of(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Vec<ArtifactRef>> {
     let query = sqlx::query_scalar(
         "SELECT DISTINCT ON (a.id) artifact_ref(a, v) FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id
-         WHERE a.thread_id = $1 AND v.turn_index <= $2 ORDER BY a.id, v.version DESC",
+         WHERE a.thread_id = $1 AND NOT a.hidden AND v.turn_index <= $2 ORDER BY a.id, v.version DESC",
     );
     let rows: Vec<Json<ArtifactRef>> = query.bind(thread).bind(turn_index).fetch_all(tx.db()).await?;
     Ok(rows.into_iter().map(|Json(artifact)| artifact).collect())

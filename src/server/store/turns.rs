@@ -6,10 +6,12 @@ use super::threads::{self, Locked};
 use super::{Db, Tx, attachments, events, messages, quota, revisions};
 use crate::domain::archive::Seen;
 use crate::domain::attachment::File;
+use crate::domain::chat::takes::Takes;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
 use crate::domain::message::{Report, Role, Status, Step};
+use crate::domain::selection::Selection;
 use crate::domain::thread::{self, ThreadChange, TurnRequest};
 
 /// A turn whose lease has run out has lost its process.
@@ -19,13 +21,17 @@ pub const LEASE_SECONDS: u16 = 20;
 pub struct Turn {
     pub user_id: UserId,
     pub thread_id: ThreadId,
+    /// Its number among the turns of all takes.
+    pub turn: i32,
+    /// Its place in its own take.
     pub turn_index: i32,
     /// The reply.
     pub message_id: MessageId,
     pub design: bool,
 }
 
-/// Stores the user's message and an empty reply. The cursor is just before the `start` event.
+/// Stores the user's message and an empty reply, after the last turn that is shown. The cursor is just
+/// before the `start` event.
 pub async fn start(
     tx: &mut Tx,
     thread: ThreadId,
@@ -37,12 +43,20 @@ pub async fn start(
     quota::spend(tx, request.text.len()).await?;
     let turn_index = before.turn_index + 1;
     let design = request.is_design();
-    let title: Option<String> = sqlx::query_scalar(
-        "WITH turn AS (
-             INSERT INTO turns (thread_id, turn_index, user_id, status, design, report, lease_until, selection)
-             VALUES ($1, $2, $3, 'running', $4, $5, now() + make_interval(secs => $6), $7)
+    let (turn, title): (i32, Option<String>) = sqlx::query_as(
+        "WITH above AS (
+             SELECT coalesce(max(turn), 0) AS parent FROM turns WHERE thread_id = $1 AND shown AND turn_index = $2 - 1
+         ), replaced AS (
+             UPDATE turns t SET chosen = false FROM above WHERE thread_id = $1 AND t.parent = above.parent AND chosen RETURNING turn
+         ), started AS (
+             INSERT INTO turns (thread_id, turn, turn_index, parent, reworded, user_id, status, design, report, lease_until,
+                                selection, revision_before, brief_before)
+             SELECT $1, (SELECT coalesce(max(turn), 0) + 1 FROM turns WHERE thread_id = $1), $2, parent,
+                    EXISTS (SELECT FROM messages JOIN replaced USING (turn) WHERE thread_id = $1 AND role = 'user' AND text <> $8),
+                    $3, 'running', $4, $5, now() + make_interval(secs => $6), $7, revision, brief
+             FROM above, threads JOIN documents ON thread_id = id WHERE id = $1 RETURNING turn
          )
-         UPDATE threads SET last_turn = $2 WHERE id = $1 RETURNING title",
+         UPDATE threads SET last_turn = $2 FROM started WHERE id = $1 RETURNING turn, title",
     )
     .bind(thread)
     .bind(turn_index)
@@ -51,9 +65,11 @@ pub async fn start(
     .bind(Json(Report { model: model.into(), ..Report::default() }))
     .bind(f64::from(LEASE_SECONDS))
     .bind(request.selection.as_ref().map(Json))
+    .bind(&request.text)
     .fetch_one(tx.db())
     .await?;
-    revisions::snapshot(tx, before).await?;
+    let takes = sqlx::query_scalar("SELECT takes_of(t) FROM turns t WHERE thread_id = $1 AND turn = $2");
+    let takes: Option<Json<Takes>> = takes.bind(thread).bind(turn).fetch_one(tx.db()).await?;
 
     let locked = Locked { turn_index, ..before };
     let title = match title {
@@ -73,30 +89,42 @@ pub async fn start(
             .title
         }
     };
-    let user_message_id = messages::add(tx, locked, Role::User, &request.text).await?;
-    let message_id = messages::add(tx, locked, Role::Assistant, "").await?;
+    let user_message_id = messages::add(tx, thread, turn, Role::User, &request.text).await?;
+    let message_id = messages::add(tx, thread, turn, Role::Assistant, "").await?;
     let mut attachments = Vec::new();
     for file in files {
         attachments.push(attachments::add(tx, user_message_id, file).await?);
     }
     let (text, selection) = (request.text.clone(), request.selection.clone());
-    let start = Event::Start { turn_index, text, design, selection, attachments, title, user_message_id, message_id };
+    let start = Event::Start {
+        turn_index,
+        turn: (turn != turn_index).then_some(turn),
+        takes: takes.map(|Json(takes)| takes),
+        text,
+        design,
+        selection,
+        attachments,
+        title,
+        user_message_id,
+        message_id,
+    };
     let seq = events::append(tx, locked, &start).await?;
-    Ok((Turn { user_id: tx.user, thread_id: thread, turn_index, message_id, design }, Cursor::after(seq - 1)))
+    Ok((Turn { user_id: tx.user, thread_id: thread, turn, turn_index, message_id, design }, Cursor::after(seq - 1)))
 }
 
 /// The label of the model that the thread used last.
 pub async fn last_model(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<String>> {
     let query = sqlx::query_scalar(
-        "SELECT report ->> 'model' FROM turns WHERE thread_id = $1 ORDER BY turn_index DESC LIMIT 1",
+        "SELECT report ->> 'model' FROM turns WHERE thread_id = $1 AND shown ORDER BY turn_index DESC LIMIT 1",
     );
     Ok(query.bind(thread).fetch_optional(tx.db()).await?)
 }
 
 /// The workspace block that the model was last sent in a turn.
 pub async fn seen(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<String> {
-    let query =
-        sqlx::query_scalar("SELECT seen FROM turns WHERE thread_id = $1 AND turn_index = $2 AND seen IS NOT NULL");
+    let query = sqlx::query_scalar(
+        "SELECT seen FROM turns WHERE thread_id = $1 AND shown AND turn_index = $2 AND seen IS NOT NULL",
+    );
     let seen: Option<Json<Seen>> = query.bind(thread).bind(turn_index).fetch_optional(tx.db()).await?;
     let Json(Seen { before, revision, after }) = seen.ok_or_else(|| AppError::not_found("prompt"))?;
     let document = match revision {
@@ -106,9 +134,15 @@ pub async fn seen(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<S
     Ok([before, document, after].concat())
 }
 
+pub async fn selection(tx: &mut Tx, turn: Turn) -> AppResult<Option<Selection>> {
+    let query = sqlx::query_scalar("SELECT selection FROM turns WHERE thread_id = $1 AND turn = $2");
+    let selection: Option<Option<Json<_>>> = query.bind(turn.thread_id).bind(turn.turn).fetch_optional(tx.db()).await?;
+    Ok(selection.flatten().map(|Json(selection)| selection))
+}
+
 const RUNNING: &str = "
-    SELECT t.user_id, t.thread_id, t.turn_index, m.id AS message_id, t.design
-    FROM turns t JOIN messages m USING (thread_id, turn_index)
+    SELECT t.user_id, t.thread_id, t.turn, t.turn_index, m.id AS message_id, t.design
+    FROM turns t JOIN messages m USING (thread_id, turn)
     WHERE t.status = 'running' AND m.role = 'assistant'";
 
 pub async fn running(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<Turn>> {
@@ -142,7 +176,7 @@ pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
     sqlx::query("SELECT store_reply_chunks($1, $2, $3, $4, $5, $6, $7)")
         .bind(column(chunks, |chunk| chunk.turn.user_id.0))
         .bind(column(chunks, |chunk| chunk.turn.thread_id.0))
-        .bind(column(chunks, |chunk| chunk.turn.turn_index))
+        .bind(column(chunks, |chunk| chunk.turn.turn))
         .bind(column(chunks, |chunk| chunk.end.text as i32))
         .bind(column(chunks, |chunk| chunk.end.reasoning as i32))
         .bind(column(chunks, |chunk| &*chunk.part.text))
@@ -154,18 +188,18 @@ pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
 }
 
 /// What is stored of a turn's reply from a place on, whether or not it is running.
-pub async fn reply(tx: &mut Tx, thread: ThreadId, turn_index: i32, from: Position) -> AppResult<Reply> {
+pub async fn reply(tx: &mut Tx, thread: ThreadId, turn: i32, from: Position) -> AppResult<Reply> {
     // A write that was committed but not acknowledged is sent again, so chunks can overlap.
     let rows: Vec<(String, String, i32, i32)> = sqlx::query_as(
         "SELECT text, reasoning, octet_length(text) AS text_end, octet_length(reasoning) AS reasoning_end
-         FROM messages WHERE thread_id = $1 AND turn_index = $2 AND role = 'assistant'
+         FROM messages WHERE thread_id = $1 AND turn = $2 AND role = 'assistant'
          UNION ALL
          SELECT text, reasoning, text_end, reasoning_end FROM reply_chunks JOIN turns USING (thread_id)
-         WHERE thread_id = $1 AND turn_index = $2 AND status = 'running' AND (text_end, reasoning_end) > ($3, $4)
+         WHERE thread_id = $1 AND turn = $2 AND status = 'running' AND (text_end, reasoning_end) > ($3, $4)
          ORDER BY text_end, reasoning_end",
     )
     .bind(thread)
-    .bind(turn_index)
+    .bind(turn)
     .bind(from.text as i32)
     .bind(from.reasoning as i32)
     .fetch_all(tx.db())
@@ -202,7 +236,7 @@ pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) ->
 
 /// Joins the chunks into the reply's message, and gives its text.
 pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
-    let reply = reply(tx, turn.thread_id, turn.turn_index, Position::default()).await?;
+    let reply = reply(tx, turn.thread_id, turn.turn, Position::default()).await?;
     let query = sqlx::query("UPDATE messages SET text = $2, reasoning = $3 WHERE id = $1");
     query.bind(turn.message_id).bind(&reply.text).bind(&reply.reasoning).execute(tx.db()).await?;
     messages::index(tx, turn.message_id, &reply.text).await?;
@@ -224,10 +258,10 @@ pub async fn complete(
     sqlx::query(
         "WITH chunks AS (DELETE FROM reply_chunks WHERE thread_id = $1)
          UPDATE turns SET status = $3, error = $4, report = coalesce($5, report), seen = $6, finished_at = now()
-         WHERE thread_id = $1 AND turn_index = $2",
+         WHERE thread_id = $1 AND turn = $2",
     )
     .bind(thread.id)
-    .bind(turn_index)
+    .bind(turn.turn)
     .bind(status)
     .bind(error)
     .bind(account.as_ref().map(|(report, _)| Json(report)))
@@ -243,11 +277,11 @@ pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<Vec<ThreadId>> {
     let mut tx = db.system().await?;
     let renewed = sqlx::query_scalar(
         "UPDATE turns SET lease_until = now() + make_interval(secs => $3)
-         WHERE (thread_id, turn_index) IN (SELECT * FROM unnest($1::uuid[], $2::integer[])) AND status = 'running'
+         WHERE (thread_id, turn) IN (SELECT * FROM unnest($1::uuid[], $2::integer[])) AND status = 'running'
          RETURNING thread_id",
     )
     .bind(turns.iter().map(|turn| turn.thread_id.0).collect::<Vec<_>>())
-    .bind(turns.iter().map(|turn| turn.turn_index).collect::<Vec<_>>())
+    .bind(turns.iter().map(|turn| turn.turn).collect::<Vec<_>>())
     .bind(f64::from(LEASE_SECONDS))
     .fetch_all(&mut *tx)
     .await?;

@@ -11,6 +11,7 @@ use crate::domain::artifact::Pick;
 use crate::domain::selection::Selection;
 use crate::domain::thread::TurnRequest;
 use crate::ui::browser;
+use crate::ui::state::kept::Kept;
 use crate::ui::widgets::IconButton;
 use crate::ui::workspace::{Pane, Workspace};
 
@@ -44,6 +45,14 @@ pub fn AskBar() -> impl IntoView {
     Effect::new(move |_| shown.with(|_| selection.set(None)));
 
     let (field, sending) = (NodeRef::<html::Input>::new(), RwSignal::new(false));
+    // The bar goes whenever nothing is selected, as it does between two selections.
+    let kept = Kept::new(move || format!("{}.ask", workspace.storage_name()));
+    kept.guard();
+    Effect::new(move |_| field.get().zip(kept.get()).map(|(field, text)| field.set_value(&text)));
+    let dismiss = move |()| {
+        kept.clear();
+        selection.set(None);
+    };
     let busy = Signal::derive(move || sending.get() || workspace.is_running());
     let ask = move |text: String, answered_in_chat: bool| {
         if text.trim().is_empty() || busy.get_untracked() {
@@ -52,9 +61,16 @@ pub fn AskBar() -> impl IntoView {
         sending.set(true);
         tasks.attempt(async move {
             let sent = workspace
-                .send(TurnRequest { text, selection: selection.get_untracked(), ..TurnRequest::default() })
+                .send(TurnRequest {
+                    text: text.clone(),
+                    selection: selection.get_untracked(),
+                    ..TurnRequest::default()
+                })
                 .await;
             sending.set(false);
+            if sent.is_ok() && kept.get() == Some(text) {
+                kept.clear();
+            }
             sent.map(|()| _ = answered_in_chat.then(|| layout.go_to(Pane::Chat)))
         });
     };
@@ -79,8 +95,8 @@ pub fn AskBar() -> impl IntoView {
         <Show when=move || wanted.get()>
             <form class="ask-bar" aria-label="Ask about the selection" on:submit=submit>
                 <q dir="auto">{move || selection.read().as_ref().map(Selection::excerpt)}</q>
-                <IconButton icon=icons::LuX label="Dismiss" on_press=move |()| selection.set(None) />
-                <input aria-label="Change to ask for" placeholder="Ask for a change…" dir="auto" node_ref=field />
+                <IconButton icon=icons::LuX label="Dismiss" on_press=dismiss />
+                <input aria-label="Change to ask for" placeholder="Ask for a change…" dir="auto" node_ref=field on:input=move |event| kept.set(event_target_value(&event)) />
                 <div class="quick-requests">{REQUESTS.map(quick)}</div>
             </form>
         </Show>
@@ -91,14 +107,15 @@ pub fn AskBar() -> impl IntoView {
 fn read_rendered_selection(workspace: Workspace) -> Option<()> {
     let element = document().query_selector(RENDERED).ok()??;
     let made: Selection = serde_json::from_str(&browser::selection_in(&element)).ok()?;
-    let (artifact_id, source) = match (workspace.viewer.pick.get_untracked(), &*workspace.viewer.shown.read_untracked())
-    {
-        (None, _) => (None, workspace.document.read_value().text.get_untracked()),
-        (Some(Pick { id, .. }), Some(Ok(view))) if Pick::latest(id).is(&view.artifact) => {
-            (Some(id), view.artifact.content()?.to_owned())
-        }
-        _ => return None,
-    };
-    workspace.selection.set(Selection { artifact_id, ..made }.behind(&element.text_content()?, &source));
+    let autosave = workspace.document.get_value();
+    let (artifact_id, revision, source) =
+        match (workspace.viewer.pick.get_untracked(), &*workspace.viewer.shown.read_untracked()) {
+            (None, _) => (None, autosave.revision_shown(), autosave.text.get_untracked()),
+            (Some(Pick { id, .. }), Some(Ok(view))) if Pick::latest(id).is(&view.artifact) => {
+                (Some(id), Some(view.artifact.version), view.artifact.content()?.to_owned())
+            }
+            _ => return None,
+        };
+    workspace.selection.set(Selection { artifact_id, revision, ..made }.behind(&element.text_content()?, &source));
     Some(())
 }

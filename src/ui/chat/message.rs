@@ -11,6 +11,7 @@ use crate::api::messages::star_message;
 use crate::domain::message::{Message, MessageView, Role, Status};
 use crate::domain::thread::TurnRequest;
 use crate::ui::deferred::deferred;
+use crate::ui::state::kept::Kept;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, CopyButton, Icon, IconButton, Prose};
 use crate::ui::workspace::Workspace;
@@ -19,7 +20,7 @@ const CONTINUE: &str = "Continue from exactly where you stopped.";
 
 #[component]
 pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
-    let Message { id, role, status, starred, turn_index, thread_id, .. } = view.message;
+    let Message { id, role, status, starred, turn_index, thread_id, takes, .. } = view.message;
     let (text, error) = (view.message.text.clone(), view.message.error.clone());
     let (report, saw_open) = (view.message.report.clone(), RwSignal::new(false));
     let has_text = !text.is_empty();
@@ -55,6 +56,10 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
         (_, note) => note.map(|note| view! { <p class="message-note">{note}</p> }).into_any(),
     };
     let (fork, editing) = (Fork::at(thread_id, turn_index), RwSignal::new(false));
+    let kept = Kept::new(move || format!("{thread_id}.edit.{id}"));
+    if role == Role::User {
+        Effect::new(move |_| kept.get().map(|_| editing.set(true)));
+    }
     let forks = match role {
         Role::Assistant => view! { <ReplyForks fork /> }.into_any(),
         Role::User if Workspace::of_page().has_model => {
@@ -75,12 +80,12 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
             <div class="said">
                 <MessageBody view />
                 <Show when=move || editing.get()>
-                    <EditMessage fork text=text.get_value() editing />
+                    <EditMessage fork text=text.get_value() kept editing />
                 </Show>
                 {ending}
             </div>
             <div class="message-foot">
-                <Takes fork role />
+                <Takes fork role takes />
                 <div class="message-actions" class:starred=starred>
                     {of_text}
                     {forks}

@@ -3,6 +3,7 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use crate::domain::brief::BriefChange;
 use crate::domain::message::{Step, StepStatus};
 use crate::ui::panel::Viewer;
 use crate::ui::widgets::{CopyButton, Icon};
@@ -35,6 +36,8 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
+    let undo = use_context::<Workspace>().filter(|_| !step.undo.is_empty());
+    let undo = undo.map(|workspace| view! { <UndoLoss workspace changes=step.undo /> });
     let draft = step.draft.map(|draft| view! { <CopyButton label="Copy draft" text=move |()| draft.clone() /> });
     view! {
         <div class="step" role="group" aria-label=format!("Step {}: {status}", step.tool) data-status=status>
@@ -42,8 +45,30 @@ pub fn StepRow(step: Step) -> impl IntoView {
             <span class="step-summary">{step.summary}</span>
             {open}
             {show}
+            {undo}
             {draft}
         </div>
+    }
+}
+
+/// Brings back what a step took from the brief, while the brief lacks it.
+#[component]
+fn UndoLoss(workspace: Workspace, changes: Vec<BriefChange>) -> impl IntoView {
+    let lacking = Memo::new(move |_| {
+        let brief = workspace.brief.read();
+        changes.iter().filter(|change| brief.is_changed_by(change)).cloned().collect::<Vec<_>>()
+    });
+    let undo = move |_| {
+        for change in lacking.get_untracked() {
+            workspace.tasks.attempt(workspace.outbox.change(change));
+        }
+    };
+    view! {
+        <Show when=move || !lacking.read().is_empty()>
+            <button type="button" class="button small" on:click=undo>
+                "Undo"
+            </button>
+        </Show>
     }
 }
 

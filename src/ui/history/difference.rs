@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use crate::domain::merge::diff::Piece;
+use crate::domain::document::diff::Piece;
 
 /// More than anyone reads, and few enough to draw at once.
 const MAX_ROWS: usize = 3_000;

@@ -21,6 +21,7 @@ pub fn describe(entry: &Entry) -> String {
         Changed::Document { cause: Some(Cause::Restore), .. } => "You restored the document".into(),
         Changed::Document { cause: Some(Cause::Pick), .. } => "You picked an option".into(),
         Changed::Document { cause: Some(Cause::Branch), .. } => "Embeds followed the branch".into(),
+        Changed::Document { cause: Some(Cause::Take), .. } => "The document followed the take".into(),
         Changed::Document { cause: None, .. } => format!("{who} edited the document"),
         Changed::Artifact(made) => match (made.version, artifact::name(made.title.as_deref(), &made.artifact_type)) {
             (1, name) => format!("{who} made {name}"),

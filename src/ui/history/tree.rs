@@ -9,15 +9,9 @@ use crate::ui::widgets::Icon;
 
 /// What it is called, and where it came from.
 pub fn branch_name(thread: &Relative) -> (String, String) {
-    let name = match &thread.opening {
-        _ if thread.deleted => "Deleted chat".into(),
-        Some(opening) if thread.is_retake => opening.clone(),
-        _ => thread.title.clone(),
-    };
+    let name = if thread.deleted { "Deleted chat".into() } else { thread.title.clone() };
     let origin = match thread.branched_at_turn {
         None => "The original".into(),
-        Some(turn) if thread.is_retake && thread.reworded => format!("Turn {} edited", turn + 1),
-        Some(turn) if thread.is_retake => format!("Turn {} regenerated", turn + 1),
         Some(0) => "Branched at the start".into(),
         Some(turn) => format!("Branched after turn {turn}"),
     };

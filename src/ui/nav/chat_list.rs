@@ -5,7 +5,9 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
-use crate::api::threads::{change_thread, delete_thread, list_threads};
+use crate::api::threads::{change_thread, delete_thread, list_threads, remains_of_thread};
+use crate::domain::branch::Remains;
+use crate::domain::text::counted;
 use crate::domain::thread::{self, Page, Thread, ThreadChange};
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{
@@ -62,13 +64,25 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
     }
 }
 
+fn what_goes(title: &str, Remains { branches, links, lost_links }: Remains) -> String {
+    let mut sentences = vec![format!("“{title}” will be deleted for good, with its takes, document and artifacts.")];
+    if lost_links > 0 {
+        sentences.push(format!("{} to it will stop working.", counted(lost_links, "share link")));
+    }
+    if !branches.is_empty() {
+        let mut named: Vec<_> = branches.iter().take(5).map(|title| format!("“{title}”")).collect();
+        named.extend((branches.len() > named.len()).then(|| format!("and {} more", branches.len() - 5)));
+        let with_links = if links > 0 { format!(", with {}", counted(links, "share link")) } else { String::new() };
+        sentences.push(format!("Its other branches will remain{with_links}: {}.", named.join(", ")));
+    }
+    sentences.join(" ")
+}
+
 #[component]
 fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
-    let Thread { id, title, pinned, latest_take, updated_at, is_branch } = thread;
+    let Thread { id, title, pinned, updated_at, is_branch } = thread;
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
-    let open = use_context::<Workspace>().filter(|workspace| {
-        workspace.thread.get_untracked().is_some_and(|thread| workspace.family.read_value().chat_of(thread) == id)
-    });
+    let open = use_context::<Workspace>().filter(|workspace| workspace.thread.get_untracked() == Some(id));
     let renaming = RwSignal::new(false);
     let title = StoredValue::new(title);
 
@@ -78,7 +92,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
             open.inspect(|workspace| workspace.title.set(changed.title.clone()));
             let mut threads = threads.write();
             threads.retain(|thread| thread.id != id);
-            threads.push(Thread { latest_take, updated_at, is_branch, ..changed });
+            threads.push(Thread { updated_at, is_branch, ..changed });
             threads.sort_by_key(|thread| std::cmp::Reverse((thread.pinned, thread.updated_at)));
             Ok(())
         });
@@ -93,7 +107,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
     let delete = Callback::new(move |()| {
         let navigate = navigate.clone();
         tasks.attempt(async move {
-            let detail = format!("“{}” will be deleted for good, with its document and artifacts.", title.get_value());
+            let detail = what_goes(&title.get_value(), remains_of_thread(id).await?);
             if confirmations.ask(Question { title: "Delete this chat?", detail, action: "Delete" }).await {
                 delete_thread(id).await?;
                 open.inspect(|_| navigate("/", Default::default()));
@@ -110,7 +124,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
                 when=move || !renaming.get()
                 fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
             >
-                <a href=format!("/c/{}", latest_take.unwrap_or(id)) dir="auto" aria-current=open.map(|_| "page")>
+                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>
                     {is_branch.then(|| view! { <Icon icon=icons::LuGitBranch /> })}
                     {title.get_value()}
                 </a>

@@ -67,7 +67,7 @@ async fn search(query: String) -> AppResult<Vec<Choice>> {
     let (chats, artifacts) = futures::try_join!(list_threads(query.clone(), None), find_artifacts(query))?;
     let chats = chats.items.into_iter().take(MOST_CHATS).map(|chat| Choice {
         icon: icons::LuMessageSquare,
-        action: Action::Visit(format!("/c/{}", chat.latest_take.unwrap_or(chat.id))),
+        action: Action::Visit(format!("/c/{}", chat.id)),
         name: chat.title,
         hint: "Chat",
     });

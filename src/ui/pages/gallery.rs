@@ -11,6 +11,7 @@ use crate::domain::thread::Page;
 use crate::domain::{kind, language};
 use crate::ui::panel::{SlideOver, Viewer};
 use crate::ui::renderers::Thumbnail;
+use crate::ui::state::left_edit::LeftEdit;
 use crate::ui::widgets::{
     Ago, Confirmations, Empty, Icon, IconButton, Loaded, Question, SearchField, ShowMore, Tabs, UrlQuery,
 };
@@ -132,6 +133,7 @@ fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) ->
         viewer.tasks.attempt(async move {
             if confirmations.ask(question).await {
                 delete_artifact(id).await?;
+                LeftEdit::forget(id);
                 viewer.pick.get_untracked().filter(|pick| pick.id == id).inspect(|_| viewer.hide());
                 items.try_update(|items| items.retain(|item| item.summary.id != id));
             }

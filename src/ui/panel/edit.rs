@@ -1,68 +1,117 @@
-//! Editing a text artifact by hand. Saving adds a version.
+//! Editing a text artifact by hand. Saving adds a version, merged with any that came meanwhile.
 
 use leptos::prelude::*;
 
 use super::Viewer;
-use crate::api::artifacts::save_artifact;
-use crate::domain::artifact::Artifact;
+use crate::api::artifacts::{load_artifact, save_artifact};
+use crate::domain::artifact::{Artifact, Pick, SavedEdit};
+use crate::domain::document::blocks::Syntax;
+use crate::domain::document::merge::merge;
 use crate::domain::document::{with_endings_of, with_line_feeds};
-use crate::domain::error::AppError;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::Kind;
+use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::renderers::Preview;
-use crate::ui::widgets::{Banner, Editor};
+use crate::ui::state::left_edit::LeftEdit;
+use crate::ui::tasks::Tasks;
+use crate::ui::widgets::{Banner, Editor, EditorHandle, Spinner};
+
+/// The text that an edit starts with, and what there is to say about it.
+#[derive(Clone)]
+struct Start {
+    text: String,
+    note: String,
+}
 
 #[component]
 pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
+    let version = artifact.version;
+    let start = RwSignal::new(None);
+    match LeftEdit::of(artifact.id).filter(|left| left.version <= version) {
+        None => start.set(Some(Ok(Start {
+            text: with_line_feeds(&artifact.source()),
+            note: format!("Editing version {version}"),
+        }))),
+        Some(left) if left.version == version => start
+            .set(Some(Ok(Start { text: left.text, note: format!("Resumed your unsaved edit of version {version}") }))),
+        Some(left) => {
+            let latest = artifact.clone();
+            Tasks::new().spawn(async move { start.set(Some(merged_into(&latest, left).await)) });
+        }
+    }
+    move || match start.get() {
+        None => view! { <Spinner /> }.into_any(),
+        Some(Err(error)) => view! { <Banner message=format!("{error} Your edit is still kept.") /> }.into_any(),
+        Some(Ok(start)) => view! { <Editing viewer artifact=artifact.clone() start /> }.into_any(),
+    }
+}
+
+async fn merged_into(latest: &Artifact, left: LeftEdit) -> AppResult<Start> {
+    let base = load_artifact(Pick::at(latest.id, left.version)).await?.artifact.source();
+    let merged = merge(&base, &left.text, &with_line_feeds(&latest.source()), latest.syntax());
+    if browser::remember(&LeftEdit::key(latest.id, latest.version), Some(&merged.text)) {
+        browser::remember(&LeftEdit::key(latest.id, left.version), None);
+    }
+    let note = format!("Resumed your unsaved edit, merged with version {}", latest.version);
+    Ok(Start { text: merged.text, note: [note, yours_stands(merged.conflicts.len())].concat() })
+}
+
+fn yours_stands(conflicts: usize) -> String {
+    match conflicts {
+        0 => String::new(),
+        _ => format!(". In {} that both changed, yours stands.", counted(conflicts, "place")),
+    }
+}
+
+#[component]
+fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
     let Artifact { id, version, .. } = artifact;
-    let is_prose = matches!(artifact.kind(), Some(Kind::Markdown | Kind::Document));
-    let language = (!is_prose).then(|| artifact.source_language().to_owned());
+    let language = (artifact.syntax() == Syntax::Code).then(|| artifact.source_language().to_owned());
     let source = StoredValue::new(artifact.source());
     let original = StoredValue::new(with_line_feeds(&source.read_value()));
-    // Back, or a link, can end an edit without asking. It then waits for the next one of this version.
-    let key = StoredValue::new(format!("edit.{id}.{version}"));
-    let text = RwSignal::new(browser::recall(&key.read_value()).unwrap_or_else(|| original.get_value()));
-    let resumed = *text.read_untracked() != *original.read_value();
+    let (text, editor) = (RwSignal::new(start.text), EditorHandle::default());
     let changed = Memo::new(move |_| *text.read() != *original.read_value());
-    Effect::new(move || _ = browser::remember(&key.read_value(), changed.get().then_some(&text.read())));
-    let (saving, error) = (RwSignal::new(false), RwSignal::new(None));
-    Effect::new(move || viewer.unsaved_edit.set_value(changed.get().then(|| key.get_value())));
+    let (saving, error, is_kept) = (RwSignal::new(false), RwSignal::new(None::<AppError>), RwSignal::new(true));
+    Effect::new(move || {
+        let key = LeftEdit::key(id, version);
+        is_kept.set(browser::remember(&key, changed.get().then_some(&text.read())) || !changed.get());
+        viewer.unsaved_edit.set_value(changed.get().then_some(key));
+    });
     browser::guard_unload(move || changed.get_untracked());
 
-    let save = move |base_version: Option<i32>| {
-        let (content, key) = (with_endings_of(&source.read_value(), &text.read_untracked()), key.get_value());
+    let save = move |_| {
+        let content = with_endings_of(&source.read_value(), &text.read_untracked());
         saving.set(true);
         viewer.tasks.attempt(async move {
-            match save_artifact(id, content, base_version).await {
-                Ok(()) => {
-                    browser::remember(&key, None);
-                    return viewer.show_latest(id).await;
+            let SavedEdit { merged_with, conflicts } = match save_artifact(id, content, version).await {
+                Ok(saved) => saved,
+                Err(cause) => {
+                    _ = (error.try_set(Some(cause)), saving.try_set(false));
+                    return Ok(());
                 }
-                Err(cause) => _ = (error.try_set(Some(cause)), saving.try_set(false)),
+            };
+            LeftEdit::forget(id);
+            viewer.show_latest(id).await?;
+            match merged_with.filter(|_| conflicts > 0) {
+                Some(other) => Err(AppError::Conflict(format!(
+                    "Saved, and merged with version {other}{} Compare versions shows the other side.",
+                    yours_stands(conflicts)
+                ))),
+                None => Ok(()),
             }
-            Ok(())
         });
     };
-    let trouble = move || {
-        match error.get()? {
-        AppError::Conflict(_) => Some(
-            view! {
-                <Banner message="A newer version was saved while you were editing. It stays in the history if you save yours.">
-                    <button type="button" class="button" on:click=move |_| save(None)>
-                        "Save anyway"
-                    </button>
-                </Banner>
-            }
-            .into_any(),
-        ),
-        other => Some(view! { <Banner message=other.to_string() /> }.into_any()),
-    }
+    let note = move || match &*viewer.shown.read() {
+        Some(Ok(view)) if view.artifact.latest_version > version => {
+            format!("Editing version {version}. Saving merges it with version {}.", view.artifact.latest_version)
+        }
+        _ => start.note.clone(),
     };
+    let typed = move |_| editor.get_untracked().into_iter().for_each(|editor| text.set(editor.text()));
     view! {
         <div class="toolbar">
-            <span class="toolbar-note">
-                {format!("{} version {version}", if resumed { "Resumed your unsaved edit of" } else { "Editing" })}
-            </span>
+            <span class="toolbar-note">{note}</span>
             <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>
                 "Cancel"
             </button>
@@ -70,14 +119,17 @@ pub fn Edit(viewer: Viewer, artifact: Artifact) -> impl IntoView {
                 type="button"
                 class="button small primary"
                 disabled=move || saving.get() || !changed.get()
-                on:click=move |_| save(Some(version))
+                on:click=save
             >
                 "Save version"
             </button>
         </div>
-        {trouble}
+        {move || error.get().map(|error| view! { <Banner message=error.to_string() /> })}
+        <Show when=move || !is_kept.get()>
+            <Banner message="The browser has no room to keep this edit. Save it before you leave the page." />
+        </Show>
         <div class="live-edit">
-            <Editor label="Artifact text" language autofocus=true text on_change=move |typed| text.set(typed) />
+            <Editor label="Artifact text" language autofocus=true text editor on_change=typed />
             {artifact
                 .kind()
                 .is_some_and(Kind::is_framed)

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::{Choice, Viewer};
 use crate::api::artifacts::restore_artifact;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
-use crate::domain::document::{self, with_line_feeds};
+use crate::domain::document::with_line_feeds;
 use crate::domain::embed;
 use crate::domain::ids::ArtifactId;
 use crate::domain::kind::{self, Kind};
@@ -50,8 +50,7 @@ pub fn Header(
     };
     let to_document = use_context::<Workspace>().zip(addition).map(|(workspace, (label, content))| {
         let add = move |()| {
-            let autosave = workspace.document.get_value();
-            autosave.edited(document::append(&autosave.text.get_untracked(), &content));
+            workspace.document.get_value().append(&content);
             workspace.canvas.show_document();
         };
         view! { <IconButton icon=icons::LuFileInput label on_press=add /> }

@@ -8,6 +8,7 @@ use crate::domain::artifact::{ArtifactView, Pick};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
 use crate::ui::browser;
+use crate::ui::state::left_edit::LeftEdit;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Confirmations, Question, UrlQuery};
 
@@ -70,7 +71,23 @@ impl Viewer {
             Tasks::new().spawn(async move { viewer.shown.set(Some(load_artifact(pick).await)) });
             Some(())
         });
+        viewer.resume_edits();
         viewer
+    }
+
+    /// Back, or a link, can end an edit without asking. It goes on when its artifact is next opened.
+    fn resume_edits(self) {
+        let latest_shown = Memo::new(move |_| match (self.pick.get(), &*self.shown.read()) {
+            (Some(pick), Some(Ok(view))) if pick == Pick::latest(view.artifact.id) && pick.is(&view.artifact) => {
+                Some(pick.id)
+            }
+            _ => None,
+        });
+        Effect::new(move |_| {
+            if latest_shown.get().is_some_and(|id| LeftEdit::of(id).is_some()) && !self.editing.get_untracked() {
+                self.editing.set(true);
+            }
+        });
     }
 
     /// A page lingers while the next one loads, and must leave the URL alone by then.
@@ -197,17 +214,32 @@ impl Viewer {
     }
 
     pub async fn rename(self, id: ArtifactId, title: String) -> AppResult<()> {
-        rename_artifact(id, title.clone()).await?;
-        if let Some(Ok(shown)) = &mut *self.shown.write()
-            && shown.artifact.id == id
+        let version = rename_artifact(id, title.clone()).await?;
+        self.renamed(id, version, title);
+        Ok(())
+    }
+
+    /// Here or elsewhere. Earlier versions keep the title they had.
+    pub fn renamed(self, id: ArtifactId, version: i32, title: String) {
+        let is_outdated =
+            |view: &ArtifactView| Pick::at(id, version).is(&view.artifact) && view.artifact.name() != title;
+        if self.shows(is_outdated)
+            && let Some(Ok(shown)) = &mut *self.shown.write()
         {
             shown.artifact.title = Some(title.clone());
-            // Cards are the server's HTML. Those of earlier versions keep the title they had.
-            let card =
-                format!(".card[data-artifact='{id}'][data-version='{}'] .card-title", shown.artifact.latest_version);
-            document().query_selector(&card).ok().flatten().inspect(|card| card.set_text_content(Some(&title)));
         }
+        // Cards are the server's HTML.
+        let card = format!(".card[data-artifact='{id}'][data-version='{version}'] .card-title");
+        document().query_selector(&card).ok().flatten().inspect(|card| card.set_text_content(Some(&title)));
         self.on_rename.get_value().inspect(|listener| _ = listener.try_run((id, title)));
-        Ok(())
+    }
+
+    /// It was deleted, or hidden with its take. An edit with typing in it stays open.
+    pub fn gone(self, id: ArtifactId) {
+        let has_typing = self.editing.get_untracked() && self.unsaved_edit.read_value().is_some();
+        if self.pick.get_untracked().is_some_and(|pick| pick.id == id) && !has_typing {
+            self.editing.set(false);
+            self.hide();
+        }
     }
 }

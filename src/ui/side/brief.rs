@@ -7,14 +7,18 @@ use super::items::{Editable, Preferences, Todos};
 use crate::api::brief::change_standing;
 use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::limits::BRIEF_TEXT_CHARS;
+use crate::domain::text::{counted, shorten};
 use crate::ui::browser;
+use crate::ui::state::outbox::Outbox;
+use crate::ui::widgets::Banner;
 use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn BriefView() -> impl IntoView {
     let workspace = Workspace::of_page();
-    let of = Editable::new(workspace.brief, move |change| workspace.change_brief(change));
+    let of = Editable::new(workspace.brief, move |change| workspace.outbox.change(change));
     view! {
+        <Unsaved outbox=workspace.outbox />
         <h2>"Objective"</h2>
         <Objective of />
         <h2>"Preferences"</h2>
@@ -25,6 +29,18 @@ pub fn BriefView() -> impl IntoView {
         <StandingPreferences standing=workspace.standing />
         <p class="hint">"The model reads the brief with every message, and can update it."</p>
     }
+}
+
+#[component]
+fn Unsaved(outbox: Outbox) -> impl IntoView {
+    let message = Memo::new(move |_| {
+        let (cause, waiting) = (outbox.trouble.get()?, outbox.waiting.read());
+        let typed: Vec<_> =
+            waiting.iter().filter_map(BriefChange::text).map(|text| format!("“{}”", shorten(text, 80))).collect();
+        let what = if typed.len() == waiting.len() { typed.join(", ") } else { counted(waiting.len(), "change") };
+        Some(format!("Not saved yet: {what}. {cause} Tandem keeps trying."))
+    });
+    move || message.get().map(|message| view! { <Banner message /> })
 }
 
 #[component]

@@ -7,12 +7,13 @@ use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 
 use super::Banner;
+use crate::domain::document::offsets::Change;
 use crate::ui::browser;
 
 /// Empty until CodeMirror is mounted.
 pub type EditorHandle = RwSignal<Option<SendWrapper<browser::Editor>>>;
 
-/// `text` is followed whenever it differs from what `on_change` last gave.
+/// It starts with `text`. Later changes from outside go through the handle.
 #[component]
 pub fn Editor(
     label: &'static str,
@@ -22,7 +23,7 @@ pub fn Editor(
     language: Option<String>,
     #[prop(optional)] autofocus: bool,
     #[prop(into)] text: Signal<String>,
-    #[prop(into)] on_change: Callback<String>,
+    #[prop(into)] on_change: Callback<Vec<Change>>,
     /// Where the selection starts, and its text.
     #[prop(optional, into)]
     on_select: Option<Callback<(usize, String)>>,
@@ -34,15 +35,11 @@ pub fn Editor(
     let host = NodeRef::<html::Div>::new();
     let is_code = language.is_some();
     let failed = RwSignal::new(false);
-    let typed = StoredValue::new(None::<String>);
 
     Effect::new(move |_| {
         let host = host.get()?;
-        let changed = Closure::<dyn Fn()>::new(move || {
-            if let Some(text) = editor.try_get_untracked().flatten().map(|editor| editor.text()) {
-                typed.set_value(Some(text.clone()));
-                on_change.run(text);
-            }
+        let changed = Closure::<dyn Fn(String)>::new(move |json: String| {
+            _ = serde_json::from_str(&json).map(|changes| on_change.try_run(changes));
         });
         let selected = Closure::<dyn Fn(usize, usize, String)>::new(move |from, _, text| {
             _ = on_select.map(|listener| listener.try_run((from, text)))
@@ -72,13 +69,6 @@ pub fn Editor(
                 Err(_) => _ = failed.try_set(true),
             }
         });
-        Some(())
-    });
-    Effect::new(move |_| {
-        let (editor, text) = (editor.get()?, text.get());
-        if typed.try_update_value(Option::take).flatten().as_ref() != Some(&text) {
-            editor.replace(&text);
-        }
         Some(())
     });
     on_cleanup(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.destroy()));

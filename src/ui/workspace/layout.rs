@@ -84,7 +84,7 @@ impl Layout {
 
 #[component]
 pub fn Panes(workspace: Workspace) -> impl IntoView {
-    let Workspace { layout, title, connected, canvas, .. } = workspace;
+    let Workspace { layout, title, connected, is_deleted, canvas, .. } = workspace;
 
     let toggle = move |(pane, icon): (Pane, icondata_core::Icon)| {
         let press = move |()| {
@@ -126,7 +126,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 </h1>
                 <Show when=move || !connected.get()>
                     <span class="offline" role="status">
-                        "Reconnecting…"
+                        {move || if is_deleted.get() { "This chat has been deleted" } else { "Reconnecting…" }}
                     </span>
                 </Show>
                 <div class="pane-toggles" role="group" aria-label="Panes">

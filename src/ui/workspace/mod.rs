@@ -1,34 +1,27 @@
 //! One open chat: its state, which the stream keeps current, and its three panes.
 
-pub mod autosave;
 mod layout;
 mod previews;
 mod splitter;
-mod stash;
 mod stream;
-mod thread_slot;
 mod updates;
 
-use std::sync::Arc;
-
-use futures::lock::Mutex;
 use leptos::prelude::*;
 
-use autosave::Autosave;
 pub use layout::{Layout, Pane, Panes};
 use previews::Previews;
-use thread_slot::ThreadSlot;
 
 use super::canvas::Canvas;
 use super::data::Data;
 use super::panel::Viewer;
 use super::side::SideTab;
+use super::state::autosave::Autosave;
+use super::state::outbox::Outbox;
+use super::state::thread_slot::ThreadSlot;
 use super::tasks::Tasks;
-use crate::api::brief::change_brief;
 use crate::api::threads::{send_message, stop_turn};
 use crate::domain::artifact::ArtifactSummary;
-use crate::domain::branch::Family;
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::brief::Brief;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::{MessageView, Status, Step};
@@ -57,14 +50,14 @@ pub struct Workspace {
     pub selection: RwSignal<Option<Selection>>,
     pub brief: RwSignal<Brief>,
     pub standing: RwSignal<Brief>,
-    /// Held while a change to the brief is on its way: changes keep their order, and a message waits for them.
-    brief_line: StoredValue<Arc<Mutex<()>>>,
-    pub family: StoredValue<Family>,
+    pub outbox: Outbox,
     previews: Previews,
     pub viewer: Viewer,
     pub canvas: Canvas,
     pub layout: Layout,
     pub connected: RwSignal<bool>,
+    /// In another tab, or by a script.
+    pub is_deleted: RwSignal<bool>,
     pub tasks: Tasks,
 }
 
@@ -119,6 +112,8 @@ impl Workspace {
         });
         let viewer = Viewer::new(path.into(), opening.open_artifact);
         let layout = Layout::new(viewer);
+        let document = StoredValue::new(Autosave::new(slot.clone(), opening.document));
+        let (slot, brief) = (StoredValue::new(slot), RwSignal::new(opening.brief));
         let workspace = Self {
             thread,
             title: RwSignal::new(opening.thread.map_or(UNTITLED.into(), |thread| thread.title)),
@@ -130,18 +125,18 @@ impl Workspace {
             artifacts: RwSignal::new(opening.artifacts),
             data: Data::new(opening.datasets),
             side_tab: RwSignal::new(SideTab::Brief),
-            document: StoredValue::new(Autosave::new(slot.clone(), opening.document)),
-            slot: StoredValue::new(slot),
+            document,
+            slot,
             selection: RwSignal::new(None),
-            brief: RwSignal::new(opening.brief),
+            brief,
             standing: RwSignal::new(opening.standing),
-            brief_line: StoredValue::default(),
-            family: StoredValue::new(opening.family),
+            outbox: Outbox::new(slot, brief),
             previews: Previews::default(),
             viewer,
             canvas: Canvas::new(viewer, layout),
             layout,
             connected: RwSignal::new(true),
+            is_deleted: RwSignal::new(false),
             tasks: Tasks::new(),
         };
         provide_context(workspace);
@@ -173,27 +168,26 @@ impl Workspace {
         Ok(())
     }
 
-    /// Saves the document first, so that the model reads what was just typed.
-    async fn start_turn(self, request: TurnRequest) -> AppResult<()> {
+    /// Saves what has just been typed or uploaded, so that the model reads it.
+    pub async fn settle(self) -> AppResult<()> {
         self.document.get_value().sync().await?;
-        drop(self.brief_line.get_value().lock().await);
+        self.outbox.send().await?;
         self.data.uploads.settled().await;
+        Ok(())
+    }
+
+    async fn start_turn(self, mut request: TurnRequest) -> AppResult<()> {
+        self.settle().await?;
+        // The editor has kept its selection on the passage meanwhile.
+        if let Some(selection) = request.selection.as_mut().filter(|selection| selection.is_in_the_editor()) {
+            let moved = self.selection.get_untracked().filter(Selection::is_in_the_editor);
+            let revision = self.document.read_value().revision_shown().filter(|_| moved.is_some());
+            *selection = Selection { revision, ..moved.unwrap_or_else(|| selection.clone()) };
+        }
         let thread = self.ensure_thread().await?;
         let open_artifact_id = self.viewer.pick.get_untracked().map(|pick| pick.id);
         let (model, preview) = (self.model.get_untracked(), self.previews.report.get_value());
         send_message(thread, TurnRequest { open_artifact_id, model, preview, ..request }).await
-    }
-
-    pub async fn change_brief(self, change: BriefChange) -> AppResult<()> {
-        let _line = self.brief_line.get_value().lock_owned().await;
-        change_brief(self.ensure_thread().await?, change).await.map(|brief| self.take_brief(brief))
-    }
-
-    /// An answer and an event may bring two in either order.
-    fn take_brief(self, brief: Brief) {
-        if brief.revision > self.brief.read_untracked().revision {
-            self.brief.set(brief);
-        }
     }
 
     pub fn show_document(self) {

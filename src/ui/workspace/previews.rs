@@ -56,7 +56,13 @@ pub fn listen(workspace: Workspace) {
     let earlier = || AppError::invalid("This is an earlier version. Restore it, or show the latest.");
     on("preview-problems", move |report| previews.report.set_value(Some(report)));
     on("preview-pick", move |Pointed { artifact_id, version, start, text }| match is_latest(artifact_id, version) {
-        true => workspace.selection.set(Some(Selection { text, start: Some(start), artifact_id: Some(artifact_id) })),
+        true => workspace.selection.set(Some(Selection {
+            text,
+            start: Some(start),
+            artifact_id: Some(artifact_id),
+            revision: Some(version),
+            pointed: true,
+        })),
         false => tasks.attempt(async move { Err(earlier()) }),
     });
 

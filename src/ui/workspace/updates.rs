@@ -7,11 +7,15 @@ use chrono::Utc;
 use leptos::prelude::*;
 
 use super::{Workspace, stream};
+use crate::api::threads::load_thread;
 use crate::domain::artifact::{Artifact, ArtifactSummary, Author};
+use crate::domain::error::AppError;
 use crate::domain::event::{Event, Reply};
 use crate::domain::markdown::streaming::LongFence;
 use crate::domain::message::{Message, MessageView, Role, Status, StepStatus, upsert_step};
 use crate::domain::text::counted;
+use crate::ui::browser;
+use crate::ui::tasks::Tasks;
 
 /// Tokens are drawn in batches: more often would cost the main thread and show nothing more.
 const PAINT_EVERY: Duration = Duration::from_millis(90);
@@ -54,7 +58,9 @@ pub fn follow(workspace: Workspace, cursor: String) {
             Unpainted::default()
         }));
     };
-    stream::listen(workspace.thread.into(), cursor, workspace.connected, move |event| {
+    notice_deletion(workspace);
+    let followed = Signal::derive(move || workspace.thread.get().filter(|_| !workspace.is_deleted.get()));
+    stream::listen(followed, cursor, workspace.connected, move |event| {
         workspace.reply.notice.maybe_update(|notice| notice.take().is_some());
         match event {
             Event::Text { delta } => gather(&|unpainted| unpainted.reply.text.push_str(&delta)),
@@ -76,10 +82,33 @@ pub fn follow(workspace: Workspace, cursor: String) {
     });
 }
 
+/// A stream ends in the same way whether the server or the chat has gone.
+fn notice_deletion(Workspace { thread, connected, is_deleted, .. }: Workspace) {
+    Effect::new(move |_| {
+        let (false, Some(thread)) = (connected.get(), thread.get_untracked()) else { return };
+        Tasks::new().spawn(async move {
+            if let Err(AppError::NotFound(_)) = load_thread(thread).await {
+                is_deleted.set(true);
+            }
+        });
+    });
+}
+
 fn apply(workspace: Workspace, event: Event) {
     let Workspace { reply, canvas, messages, .. } = workspace;
     match event {
-        Event::Start { turn_index, text, design, selection, attachments, title, user_message_id, message_id } => {
+        Event::Start {
+            turn_index,
+            takes,
+            text,
+            design,
+            selection,
+            attachments,
+            title,
+            user_message_id,
+            message_id,
+            ..
+        } => {
             let Some(thread_id) = workspace.thread.get_untracked() else { return };
             let message = Message {
                 id: user_message_id,
@@ -97,6 +126,7 @@ fn apply(workspace: Workspace, event: Event) {
                 artifacts: Vec::new(),
                 attachments,
                 report: None,
+                takes,
             };
             messages.write().push(MessageView { message, html: Vec::new() });
             workspace.title.set(title);
@@ -109,14 +139,17 @@ fn apply(workspace: Workspace, event: Event) {
             list_artifact(workspace, &view.artifact);
             canvas.artifact_arrived(*view);
         }
-        Event::Document { revision, author } => {
-            workspace.document.read_value().heard_of(Some(revision));
+        Event::Artifacts { view } => view.into_iter().for_each(|listed| relist_artifacts(workspace, listed)),
+        Event::Take { turn_index, view, .. } => show_take(workspace, turn_index, view),
+        Event::Title { title } => workspace.title.set(title),
+        Event::Document { step, author } => {
+            workspace.document.get_value().heard(&step);
             if author == Author::Agent {
                 canvas.document_written();
             }
         }
-        Event::Review => workspace.document.read_value().heard_of(None),
-        Event::Brief(brief) => workspace.take_brief(brief),
+        Event::Review => workspace.document.read_value().marks_changed(),
+        Event::Brief(brief) => workspace.outbox.take(brief),
         Event::Datasets => workspace
             .thread
             .get_untracked()
@@ -131,6 +164,29 @@ fn apply(workspace: Workspace, event: Event) {
         }
         Event::Artifact { view: None, .. } | Event::Text { .. } | Event::Reasoning { .. } | Event::Draft { .. } => {}
     }
+}
+
+fn show_take(Workspace { messages, .. }: Workspace, turn_index: i32, take: Vec<MessageView>) {
+    // The switcher goes with its message, and the next one takes the focus from it.
+    if browser::focused().is_some_and(|focused| focused.matches(".takes *").unwrap_or(false)) {
+        browser::focus_soon(document().document_element(), format!(".takes[data-turn='{turn_index}'] :enabled"));
+    }
+    let mut messages = messages.write();
+    messages.retain(|view| view.message.turn_index < turn_index);
+    messages.extend(take);
+}
+
+fn relist_artifacts(Workspace { artifacts, viewer, .. }: Workspace, listed: Vec<ArtifactSummary>) {
+    for earlier in artifacts.get_untracked() {
+        match listed.iter().find(|artifact| artifact.id == earlier.id) {
+            Some(artifact) if artifact.title != earlier.title => {
+                viewer.renamed(artifact.id, artifact.version, artifact.name())
+            }
+            Some(_) => {}
+            None => viewer.gone(earlier.id),
+        }
+    }
+    artifacts.set(listed);
 }
 
 /// A failure is left to its banner, which is an alert.

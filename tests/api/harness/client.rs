@@ -118,6 +118,26 @@ impl Client {
         .await
     }
 
+    /// Each splice is `(at, remove, insert)`.
+    pub async fn edit(&self, thread: &str, base: i64, save_id: &str, splices: &[(usize, usize, &str)]) -> Answer {
+        let splices: Vec<_> =
+            splices.iter().map(|(at, remove, insert)| json!({"at": at, "remove": remove, "insert": insert})).collect();
+        let edits = json!({"base_revision": base, "save_id": save_id, "splices": splices});
+        self.post(&format!("{thread}/document/edits"), edits).await
+    }
+
+    /// Types just after the first place that has `after`.
+    pub async fn type_after(&self, thread: &str, after: &str, typed: &str) {
+        let document = self.document(thread).await;
+        let at = document["content"].as_str().unwrap().find(after).unwrap() + after.len();
+        let save_id = fastrand::u64(..).to_string();
+        self.edit(thread, document["revision"].as_i64().unwrap(), &save_id, &[(at, 0, typed)]).await.ok();
+    }
+
+    pub async fn text(&self, thread: &str) -> String {
+        self.document(thread).await["content"].as_str().unwrap().into()
+    }
+
     pub async fn document(&self, thread: &str) -> Value {
         self.get(&format!("{thread}/document")).await.ok()
     }
@@ -160,6 +180,16 @@ impl Client {
     /// A whole turn's events.
     pub async fn turn(&self, thread: &str, text: &str) -> Vec<Event> {
         self.start_turn(thread, json!({"text": text})).await.through("complete").await
+    }
+
+    /// A whole take's events.
+    pub async fn retake(&self, thread: &str, turn_index: usize, text: Option<&str>) -> Vec<Event> {
+        let request = self.request(Method::POST, &format!("{thread}/retake"));
+        Events::of(request.json(&json!({"turn_index": turn_index, "text": text}))).await.through("complete").await
+    }
+
+    pub async fn switch(&self, thread: &str, turn_index: usize, take: usize) -> Answer {
+        self.post(&format!("{thread}/takes"), json!({"turn_index": turn_index, "take": take})).await
     }
 
     pub async fn follow(&self, thread: &str, last_event_id: &str) -> Events {

@@ -2,10 +2,10 @@
 
 use crate::domain::artifact::{Artifact, Author, Pick};
 use crate::domain::document::Cause;
+use crate::domain::document::diff::{self, Piece};
+use crate::domain::document::splice;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::diff::{self, Piece};
-use crate::domain::merge::splice;
 use crate::domain::options::Options;
 use crate::domain::text::shorten;
 use crate::server::off_thread;
@@ -40,7 +40,9 @@ pub async fn since(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<
 fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
     let mut notes = Vec::new();
     for run in steps.chunk_by(|a, b| (a.author, a.cause) == (b.author, b.cause)) {
-        let Some(after) = run.iter().try_fold(text.clone(), |text, step| splice::apply(&text, &step.splices)) else {
+        let Some(after) =
+            run.iter().try_fold(text.clone(), |text, revision| splice::apply(&text, &revision.step.splices))
+        else {
             break;
         };
         let what = match run[0].cause {

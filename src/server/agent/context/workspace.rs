@@ -43,7 +43,10 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
     lines.extend(open.map(|open| pointer("open_artifact", open)));
     lines.extend(request.selection.as_ref().map(|selection| {
         let place = selection.artifact_id.map_or("the document".into(), |id| format!("artifact {id}"));
-        let note = "The message is about this text. To change it, call replace_selection.";
+        let note = match selection.pointed {
+            true => "The user pointed at this element. Change it with replace_selection, or any part of the artifact with edit_artifact.",
+            false => "The message is about this text. To change it, call replace_selection.",
+        };
         format!("<selection in=\"{place}\" note=\"{note}\">\n{}\n</selection>", selection.text.trim())
     }));
     let is_current = |report: &&PreviewReport| {

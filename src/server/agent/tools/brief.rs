@@ -8,6 +8,7 @@ use super::{Output, Scope, Tool, parse, schema};
 use crate::domain::brief::{BriefChange, Strength};
 use crate::domain::error::{AppError, AppResult};
 use crate::server::store::briefs;
+use crate::server::work;
 
 pub const UPDATE: Tool = Tool {
     name: "update_brief",
@@ -74,10 +75,12 @@ async fn update(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     } else {
         "Updated the brief."
     };
-    let brief = briefs::change(scope.tx, scope.thread, changes).await?;
+    let brief = work::brief::apply(scope.tx, scope.thread, changes).await?;
     // Its own changes count as seen, and the user's still do not.
     if scope.sight.brief.as_ref() == Some(&current) {
         scope.sight.brief = Some(brief.clone());
     }
-    Ok(Output { data: Some(json!(brief)), ..Output::new(summary) })
+    let (losses, undo): (Vec<_>, _) = current.lost_in(&brief).into_iter().unzip();
+    let summary = [vec![summary.to_owned()], losses].concat().join(" ");
+    Ok(Output { data: Some(json!(brief)), undo, ..Output::new(summary) })
 }

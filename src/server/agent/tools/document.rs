@@ -12,8 +12,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::outline;
 use crate::domain::text::{counted, shorten};
 use crate::server::off_thread;
-use crate::server::store::documents::{self, Write};
 use crate::server::store::revisions;
+use crate::server::work::documents::{self, Origin};
 
 pub const UPDATE: Tool = Tool {
     name: "update_document",
@@ -76,8 +76,13 @@ pub(super) async fn write(
     base: Base,
     summary: String,
 ) -> AppResult<Output> {
-    let write = Write { content, base, author: Author::Agent, cause: None };
-    let (saved, conflicts) = documents::save_over(scope.tx, scope.thread, current, write).await?;
+    // A model writes line feeds, whatever the text that it was shown has.
+    let content = match scope.sight.turn {
+        Some(_) if current.content.contains("\r\n") => document::with_endings_of(&current.content, &content),
+        _ => content,
+    };
+    let (saved, conflicts) =
+        documents::write(scope.tx, scope.thread, current, content, base, Origin::by(Author::Agent)).await?;
     let told: Vec<_> = conflicts
         .iter()
         .take(10)
@@ -94,16 +99,9 @@ pub(super) async fn write(
     Ok(Output { data: Some(data), ..Output::new(summary) })
 }
 
-fn refuse_outside_selection(scope: &Scope) -> AppResult<()> {
-    match scope.sight.selected_in(None) {
-        Some(_) => Err(AppError::invalid("Only the selected text may change in this turn. Call replace_selection.")),
-        None => Ok(()),
-    }
-}
-
 async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Content { content, base_revision } = parse(&arguments)?;
-    refuse_outside_selection(&scope)?;
+    scope.sight.refuse_while_fenced()?;
     if scope.sight.only_outline {
         return Err(AppError::invalid(
             "You have seen only the document's outline, so replacing it would lose text. Use edit_document.",
@@ -121,7 +119,7 @@ async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
 /// Adding to the end overwrites nothing, so any base will do.
 async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Content { content, .. } = parse(&arguments)?;
-    refuse_outside_selection(&scope)?;
+    scope.sight.refuse_while_fenced()?;
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the markdown to add."));
     }
@@ -135,8 +133,7 @@ async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
 
 async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Edits { edits, base_revision } = parse(&arguments)?;
-    if let Some(selected) = scope.sight.selected_in(None) {
-        let replacement = selected.edited(&edits)?;
+    if let Some(replacement) = scope.sight.fenced_edits(None, &edits)? {
         return selection::replace(scope, &replacement).await;
     }
     let current = scope.document().await?;

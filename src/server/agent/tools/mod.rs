@@ -19,10 +19,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
-pub use sight::{Selected, Sight};
+pub use sight::Sight;
 
 use super::model::ToolSpec;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::brief::BriefChange;
 use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
@@ -95,7 +96,7 @@ impl Scope<'_> {
     }
 
     async fn artifact(&mut self, pick: Pick) -> AppResult<Artifact> {
-        let artifact = artifacts::find(self.tx, pick).await?.filter(|artifact| artifact.thread_id == self.thread.id);
+        let artifact = artifacts::shown_in(self.tx, self.thread.id, pick).await?;
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
         artifact.ok_or_else(|| {
             AppError::NotFound(format!(
@@ -113,6 +114,7 @@ struct Output {
     /// The artifact of which it is the next version.
     revises: Option<ArtifactId>,
     data: Option<Value>,
+    undo: Vec<BriefChange>,
 }
 
 impl Output {
@@ -133,6 +135,9 @@ pub struct Envelope {
     version: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Value>,
+    /// For the turn's step.
+    #[serde(skip)]
+    pub undo: Vec<BriefChange>,
 }
 
 impl Envelope {
@@ -199,11 +204,11 @@ pub async fn run(
     sight: &mut Sight,
 ) -> AppResult<Envelope> {
     let mut tx = caller.begin().await?;
-    let thread = threads::lock(&mut tx, thread).await?;
+    let thread = Locked { turn: sight.turn, ..threads::lock(&mut tx, thread).await? };
     let attempt = async {
-        let Output { summary, artifact, revises, data } =
+        let Output { summary, artifact, revises, data, undo } =
             (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
-        let mut envelope = Envelope { success: true, summary, data, ..Envelope::default() };
+        let mut envelope = Envelope { success: true, summary, data, undo, ..Envelope::default() };
         if let Some(draft) = artifact {
             let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema};
 use crate::domain::artifact::Draft;
+use crate::domain::document::Document;
 use crate::domain::edits;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::Kind;
@@ -38,14 +39,13 @@ async fn propose(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         return Err(AppError::invalid("Give two or three options, each with a `label` and its `content`."));
     }
     let replaces = match (&scope.sight.selected, find.filter(|find| !find.trim().is_empty())) {
-        (Some(selected), _) => Some(Selection {
-            artifact_id: selected.artifact,
-            ..Selection::of(&selected.within, selected.range.clone())
-        }),
+        (Some(selected), _) if selected.is_unchanged => Some(selected.selection()),
+        // The turn may have replaced it, and then no stored revision need be the text that it has.
+        (Some(selected), _) => Some(Selection { revision: None, ..selected.selection() }),
         (None, Some(find)) => {
-            let content = documents::get(scope.tx, scope.thread.id).await?.content;
+            let Document { content, revision, .. } = documents::get(scope.tx, scope.thread.id).await?;
             let at = edits::locate(&content, &find).map_err(AppError::Invalid)?;
-            Some(Selection::of(&content, at..at + find.len()))
+            Some(Selection { revision: Some(revision), ..Selection::of(&content, at..at + find.len()) })
         }
         (None, None) => None,
     };

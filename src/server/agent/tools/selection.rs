@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::sight::Selected;
 use super::{Output, Scope, Tool, document, parse, schema};
 use crate::domain::artifact::Pick;
 use crate::domain::document::Base;
+use crate::domain::document::merge::merge;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::merge::merge;
 use crate::server::off_thread;
+use crate::server::work::anchors::Selected;
 
 pub const REPLACE: Tool = Tool {
     name: "replace_selection",
@@ -28,10 +28,12 @@ struct Arguments {
 
 pub(super) async fn replace(mut scope: Scope<'_>, replacement: &str) -> AppResult<Output> {
     let selected = scope.sight.selected.clone();
-    let Selected { artifact, within, range } =
+    let selected =
         selected.ok_or_else(|| AppError::invalid("Nothing is selected. Use edit_document or edit_artifact."))?;
+    let Selected { artifact, within, range, .. } = selected.clone();
     let changed = [&within[..range.start], replacement, &within[range.end..]].concat();
-    let next = Selected { artifact, within: changed.clone(), range: range.start..range.start + replacement.len() };
+    let range = range.start..range.start + replacement.len();
+    let next = Selected { within: changed.clone(), range, is_unchanged: false, ..selected };
     let output = match artifact {
         None => {
             let current = scope.document().await?;
@@ -40,8 +42,8 @@ pub(super) async fn replace(mut scope: Scope<'_>, replacement: &str) -> AppResul
         }
         Some(id) => {
             let latest = scope.artifact(Pick::latest(id)).await?;
-            let current = latest.source();
-            let merged = off_thread(move || merge(&within, &current, &changed)).await?;
+            let (current, syntax) = (latest.source(), latest.syntax());
+            let merged = off_thread(move || merge(&within, &current, &changed, syntax)).await?;
             if !merged.conflicts.is_empty() {
                 return Err(AppError::Conflict(
                     "The user has changed the selected text since, so it was left as it is.".into(),

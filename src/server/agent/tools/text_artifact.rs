@@ -5,13 +5,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{IdArgument, Output, Scope, Tool, parse, schema, selection};
-use crate::domain::artifact::Draft;
+use crate::domain::artifact::{Artifact, Draft};
+use crate::domain::detect::revision::Rewrite;
 use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::{Kind, Text};
 use crate::domain::language;
 use crate::domain::text::{counted, one_line};
-use crate::server::edit::check_base;
+use crate::server::off_thread;
+use crate::server::store::artifacts;
+use crate::server::work::artifacts::{check_base, with_hand_edits};
 
 pub const CREATE: Tool = Tool {
     name: "create_artifact",
@@ -22,7 +25,7 @@ pub const CREATE: Tool = Tool {
         schema["properties"]["artifact_type"]["enum"] = json!(text_types());
         schema
     },
-    run: |scope, arguments| Box::pin(async move { create(&arguments, scope.sight.design) }),
+    run: |scope, arguments| Box::pin(create(scope, arguments)),
 };
 
 pub const EDIT: Tool = Tool {
@@ -40,6 +43,8 @@ struct Create {
     content: String,
     /// For code.
     language: Option<String>,
+    /// Only to write the next version of an existing artifact.
+    artifact_id: Option<IdArgument>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -54,15 +59,15 @@ fn text_types() -> Vec<&'static str> {
     Kind::ALL.iter().filter(|kind| kind.is_text()).map(|kind| kind.facts().artifact_type).collect()
 }
 
-fn create(arguments: &Value, design: bool) -> AppResult<Output> {
-    let Create { artifact_type, title, content, language } = parse(arguments)?;
+async fn create(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+    let Create { artifact_type, title, content, language, artifact_id } = parse(&arguments)?;
     let kind = Kind::of(&artifact_type.to_lowercase()).filter(|kind| kind.is_text()).ok_or_else(|| {
         AppError::Invalid(format!(
             "artifact_type must be one of {}. For a chart, call chart_generator.",
             text_types().join(", ")
         ))
     })?;
-    let kind = if design && kind == Kind::Html { Kind::Design } else { kind };
+    let kind = if scope.sight.design && kind == Kind::Html { Kind::Design } else { kind };
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the artifact's whole text."));
     }
@@ -72,25 +77,67 @@ fn create(arguments: &Value, design: bool) -> AppResult<Output> {
         Kind::React => given.filter(|given| given == "tsx").or(Some("jsx".into())),
         _ => Some(kind.facts().language.into()),
     };
-    let summary = format!("Created '{}' ({}).", one_line(&title), counted(content.lines().count(), "line"));
-    Ok(Output {
-        artifact: Some(Draft::text(kind, title, &Text { content, language, cut_off: false })),
-        ..Output::new(summary)
-    })
+    let text = Text { content, language, cut_off: false };
+    let pointed_in = scope.sight.pointed_at().and_then(|element| element.artifact);
+    let rewrite = Rewrite { kind, title, text, pointed_in, turn_index: scope.thread.turn_index };
+    let (earlier, Rewrite { title, text, .. }) = rewritten(&mut scope, rewrite, artifact_id).await?;
+    let Some(earlier) = earlier else {
+        let summary = format!("Created '{}' ({}).", one_line(&title), counted(text.content.lines().count(), "line"));
+        return Ok(Output { artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) });
+    };
+    scope.sight.refuse_while_fenced()?;
+    let title = if artifacts::is_renamed(scope.tx, earlier.id).await? { earlier.name() } else { title };
+    let merged = with_hand_edits(scope.tx, scope.thread, earlier.id, text.content).await?;
+    let mut summary = format!("Rewrote '{}', now version {}.", one_line(&title), earlier.version + 1);
+    if !merged.conflicts.is_empty() {
+        summary += &format!(" In {}, the user's newer edit was kept.", counted(merged.conflicts.len(), "place"));
+    }
+    let text = Text { content: merged.text, language: text.language.or(earlier.language), cut_off: false };
+    Ok(Output { revises: Some(earlier.id), artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) })
+}
+
+/// The artifact of which a call writes the next version. A script says which. A model often does not, or
+/// makes an id up.
+async fn rewritten(
+    scope: &mut Scope<'_>,
+    rewrite: Rewrite,
+    id: Option<IdArgument>,
+) -> AppResult<(Option<Artifact>, Rewrite)> {
+    let is_a_turn = scope.sight.turn.is_some();
+    if let Some(id) = id.filter(|id| id.0 != 0) {
+        match scope.artifact(id.pick(None)).await {
+            Ok(named) if rewrite.fits(&named) => return Ok((Some(named), rewrite)),
+            Ok(other) => {
+                return Err(AppError::Invalid(format!(
+                    "Artifact {} has the type {}. Leave out artifact_id to make a new one.",
+                    other.id, other.artifact_type
+                )));
+            }
+            Err(AppError::NotFound(_)) if is_a_turn => {}
+            Err(error) => return Err(error),
+        }
+    }
+    let earlier = if is_a_turn { artifacts::revisable(scope.tx, scope.thread.id).await? } else { Vec::new() };
+    off_thread(move || (rewrite.of(&earlier).cloned(), rewrite)).await
 }
 
 async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Change { artifact_id, edits, base_version } = parse(&arguments)?;
     let latest = scope.artifact(artifact_id.pick(None)).await?;
-    if let Some(selected) = scope.sight.selected_in(Some(latest.id)) {
-        let replacement = selected.edited(&edits)?;
+    if let Some(replacement) = scope.sight.fenced_edits(Some(latest.id), &edits)? {
         return selection::replace(scope, &replacement).await;
     }
     check_base(&latest, base_version)?;
     let content = latest.content().ok_or_else(|| {
         AppError::invalid("That artifact is not text. To change a chart, call chart_generator with its artifact_id.")
     })?;
-    let content = edits::apply(content, &edits)?;
+    let pointed_at = scope.sight.pointed_at().filter(|element| element.artifact == Some(latest.id));
+    // Words that the page has more than once mean those in the element.
+    let content = match (edits::apply(content, &edits), pointed_at.map(|element| edits::apply(element.text(), &edits)))
+    {
+        (Err(_), Some(Ok(replacement))) => return selection::replace(scope, &replacement).await,
+        (whole, _) => whole?,
+    };
     let summary =
         format!("Made {} to '{}', now version {}.", counted(edits.len(), "edit"), latest.name(), latest.version + 1);
     Ok(Output { revises: Some(latest.id), artifact: Some(latest.with_content(content)?), ..Output::new(summary) })

@@ -14,7 +14,7 @@ use super::conclude::Ending;
 use super::context::{self, BYTES_PER_TOKEN, Context};
 use super::live::Live;
 use super::model::{Cause, Conversation, Model, Shape, ToolRequest};
-use super::tools::{self, Envelope, Selected, Sight, Tool};
+use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::archive::Seen;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::MODEL_CALLS_PER_TURN;
@@ -22,6 +22,7 @@ use crate::domain::message::{Report, Status};
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
 use crate::domain::thread::TurnRequest;
+use crate::server::work::anchors::Selected;
 use crate::server::{Caller, off_thread};
 
 const RETRIES: u32 = 3;
@@ -41,7 +42,7 @@ pub async fn run(
     };
     let mut runner = Runner {
         narrator: Narrator::new(caller.clone(), live.clone()),
-        sight: Sight { selected, ..context.sight() },
+        sight: Sight { selected, turn: Some(live.turn.turn), ..context.sight() },
         context: Arc::new(context),
         conversation: Conversation::default(),
         window: model.spec.context_tokens,

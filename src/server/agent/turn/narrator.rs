@@ -82,13 +82,14 @@ impl Narrator {
     pub async fn start_step(&mut self, name: &str) -> AppResult<StepKey> {
         let tool = tools::find(name);
         let step = Step {
-            step_id: format!("{}-{}", self.live.turn.turn_index, self.steps.len() + 1),
+            step_id: format!("{}-{}", self.live.turn.turn, self.steps.len() + 1),
             tool: text::shorten(&text::without_nul(name), 64),
             status: StepStatus::Running,
             summary: tool.map_or("Working…", |tool| tool.doing).into(),
             at: self.live.reply().text.len(),
             artifact: None,
             draft: None,
+            undo: Vec::new(),
         };
         let seq = self.record(step.clone()).await?;
         let reader = tool.filter(|tool| tool.writes_content()).map(|_| DraftReader::default());
@@ -112,6 +113,7 @@ impl Narrator {
         step.status = if envelope.success { StepStatus::Done } else { StepStatus::Failed };
         (step.summary, step.artifact) = (text::without_nul(&envelope.summary), envelope.stored());
         step.draft = self.live.draft_of(&step.step_id).filter(|_| !envelope.success);
+        step.undo.clone_from(&envelope.undo);
         let step = step.clone();
         self.record(step).await.map(drop)
     }

@@ -11,10 +11,10 @@ use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, 
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::preview::Storage;
+use crate::domain::preview::{Storage, StorageChange};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{artifact_list, artifacts, preview_storage};
-use crate::server::{Caller, dataset, edit, off_thread, render};
+use crate::server::{Caller, dataset, off_thread, render, work};
 
 const PAGE: usize = 200;
 
@@ -23,7 +23,7 @@ pub async fn create(
     Path(thread): Path<ThreadId>,
     Body(draft): Body<Draft>,
 ) -> AppResult<Json<Artifact>> {
-    edit::create_artifact(&caller, thread, draft).await.map(Json)
+    work::artifacts::create(&caller, thread, draft).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,15 +55,11 @@ pub async fn rename(
     Path(id): Path<ArtifactId>,
     Body(Titled { title }): Body<Titled>,
 ) -> AppResult<Json<Artifact>> {
-    let mut tx = caller.begin().await?;
-    let artifact = artifacts::rename(&mut tx, id, &title).await?;
-    tx.commit_with(Json(artifact)).await
+    work::artifacts::rename(&caller, id, &title).await.map(Json)
 }
 
 pub async fn delete(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<NoContent> {
-    let mut tx = caller.begin().await?;
-    artifacts::delete(&mut tx, id).await?;
-    tx.commit_with(NoContent).await
+    work::artifacts::delete(&caller, id).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -88,7 +84,7 @@ pub async fn add_version(
     Body(next): Body<NextVersion>,
 ) -> AppResult<Json<Artifact>> {
     let change = |latest: Artifact| Ok(latest.with_payload(next.payload, next.title));
-    edit::add_version(&caller, id, next.base_version, change).await.map(Json)
+    work::artifacts::add_version(&caller, id, next.base_version, change).await.map(Json)
 }
 
 pub async fn storage(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Storage>> {
@@ -97,8 +93,18 @@ pub async fn storage(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Js
 
 pub async fn store(caller: Caller, Path(id): Path<ArtifactId>, Body(storage): Body<Storage>) -> AppResult<NoContent> {
     let mut tx = caller.begin().await?;
-    preview_storage::put(&mut tx, id, storage).await?;
+    preview_storage::put(&mut tx, id, &storage).await?;
     tx.commit_with(NoContent).await
+}
+
+pub async fn change_storage(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Body(change): Body<StorageChange>,
+) -> AppResult<Json<Storage>> {
+    let mut tx = caller.begin().await?;
+    let storage = preview_storage::change(&mut tx, id, change).await?;
+    tx.commit_with(Json(storage)).await
 }
 
 pub async fn refresh(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Artifact>> {

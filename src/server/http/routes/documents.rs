@@ -4,13 +4,16 @@ use axum::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::domain::document::conflict::Conflict;
+use crate::domain::document::replica;
+use crate::domain::document::splice::Splice;
+use crate::domain::document::typing::Typing;
 use crate::domain::document::{Base, Document};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::Conflict;
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{documents, revisions};
-use crate::server::{Caller, edit};
+use crate::server::{Caller, work};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AsOf {
@@ -37,6 +40,8 @@ pub async fn show(
 pub struct Save {
     content: String,
     base_revision: i32,
+    /// A save with an id that has been seen changes nothing.
+    save_id: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -48,8 +53,30 @@ pub struct Saved {
 
 pub async fn save(caller: Caller, Path(thread): Path<ThreadId>, Body(save): Body<Save>) -> AppResult<Json<Saved>> {
     let (saved, conflicts) =
-        edit::save_document(&caller, thread, save.content, Base::Revision(save.base_revision)).await?;
+        work::documents::save(&caller, thread, save.content, Base::Revision(save.base_revision), save.save_id).await?;
     Ok(Json(Saved { content: saved.content, revision: saved.revision, conflicts }))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Edits {
+    base_revision: i32,
+    /// A save with an id that has been seen changes nothing.
+    save_id: String,
+    splices: Vec<Splice>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Revised {
+    revision: i32,
+}
+
+pub async fn edit(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Body(Edits { base_revision, save_id, splices }): Body<Edits>,
+) -> AppResult<Json<Revised>> {
+    let save = replica::Save { save_id, typing: Typing { splices, conflicts: Vec::new() } };
+    Ok(Json(Revised { revision: work::documents::type_in(&caller, thread, base_revision, save).await? }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,8 +90,7 @@ pub async fn review(
     Path(thread): Path<ThreadId>,
     Body(decision): Body<Decision>,
 ) -> AppResult<Json<Document>> {
-    edit::review(&caller, thread, decision.id, decision.keep).await?;
-    documents::get(&mut caller.begin().await?, thread).await.map(Json)
+    work::documents::review(&caller, thread, decision.id, decision.keep).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,5 +103,5 @@ pub async fn restore(
     Path(thread): Path<ThreadId>,
     Body(Restore { revision }): Body<Restore>,
 ) -> AppResult<Json<Document>> {
-    edit::restore_document(&caller, thread, revision).await.map(Json)
+    work::documents::restore(&caller, thread, revision).await.map(Json)
 }

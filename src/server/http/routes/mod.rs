@@ -60,11 +60,14 @@ routes! {
     patch "/threads/{thread}" threads::change, "Rename or pin a thread";
     delete "/threads/{thread}" threads::delete, "Delete a thread";
     post "/threads/{thread}/turns" stream::start_turn, "Send a message, and stream the turn";
+    post "/threads/{thread}/retake" stream::retake, "Ask a turn again as its next take, and stream that";
+    post "/threads/{thread}/takes" threads::switch_take, "Show another take of a turn";
     get "/threads/{thread}/turns/{turn}/workspace" threads::workspace_block, "What the model saw of the workspace";
     get "/threads/{thread}/events" stream::events, "Follow a thread, from Last-Event-ID on";
     post "/threads/{thread}/stop" threads::stop, "Stop the running turn";
     get "/threads/{thread}/document" documents::show, "The document, now or earlier";
     put "/threads/{thread}/document" documents::save, "Save the document, merged with what came since its base";
+    post "/threads/{thread}/document/edits" documents::edit, "Save splices, mapped over what came since their base";
     post "/threads/{thread}/document/review" documents::review, "Keep or undo one of the agent's changes, or all";
     post "/threads/{thread}/document/restore" documents::restore, "Make an earlier revision the next one";
     post "/threads/{thread}/document/shares" shares::of_document, "Make a link to the document";
@@ -90,6 +93,7 @@ routes! {
     get "/artifacts/{artifact}/download" download::artifact, "An artifact as a file";
     get "/artifacts/{artifact}/storage" artifacts::storage, "A page's localStorage";
     put "/artifacts/{artifact}/storage" artifacts::store, "Replace a page's localStorage";
+    patch "/artifacts/{artifact}/storage" artifacts::change_storage, "Set or remove some keys of a page's localStorage";
     post "/artifacts/{artifact}/refresh" artifacts::refresh, "Compute a chart or table again from the newest upload";
     get "/artifacts/{artifact}/drawing" artifacts::drawing, "A chart's HTML, without some series";
     post "/artifacts/{artifact}/shares" shares::of_artifact, "Make a link to an artifact";

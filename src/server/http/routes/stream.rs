@@ -33,6 +33,28 @@ pub async fn start_turn(
     Body(request): Body<TurnRequest>,
 ) -> AppResult<Streamed> {
     let cursor = agent::start_turn(&caller, thread, request).await?;
+    Ok(of_turn(caller, thread, cursor, &headers))
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Retake {
+    turn_index: i32,
+    /// Without it, the same message is asked again.
+    text: Option<String>,
+    model: Option<String>,
+}
+
+pub async fn retake(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    headers: HeaderMap,
+    Body(Retake { turn_index, text, model }): Body<Retake>,
+) -> AppResult<Streamed> {
+    let cursor = agent::retake(&caller, thread, turn_index, text, model).await?;
+    Ok(of_turn(caller, thread, cursor, &headers))
+}
+
+fn of_turn(caller: Caller, thread: ThreadId, cursor: Cursor, headers: &HeaderMap) -> Streamed {
     let turn = async_stream::stream! {
         for await (cursor, event) in follow(caller, thread, cursor, false) {
             let last = matches!(event, Event::Complete { .. });
@@ -43,11 +65,11 @@ pub async fn start_turn(
         }
     };
     let accept = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-    Ok(if accept.contains("text/plain") && !accept.contains("text/event-stream") {
+    if accept.contains("text/plain") && !accept.contains("text/event-stream") {
         as_text(thread, turn)
     } else {
         as_events(turn)
-    })
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -17,7 +17,7 @@ use crate::server::agent::tools::{self, Envelope, Sight};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::messages::{self, Window};
 use crate::server::store::{branches, briefs, threads, timeline, turns};
-use crate::server::{Caller, agent, edit};
+use crate::server::{Caller, agent, work};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
@@ -75,9 +75,7 @@ pub async fn change(
     Path(thread): Path<ThreadId>,
     Body(change): Body<ThreadChange>,
 ) -> AppResult<Json<Thread>> {
-    let mut tx = caller.begin().await?;
-    let thread = threads::change(&mut tx, thread, change).await?;
-    tx.commit_with(Json(thread)).await
+    work::threads::change(&caller, thread, change).await.map(Json)
 }
 
 pub async fn delete(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<NoContent> {
@@ -110,7 +108,7 @@ pub async fn change_brief(
     Path(thread): Path<ThreadId>,
     Body(Changes { changes }): Body<Changes>,
 ) -> AppResult<Json<Brief>> {
-    edit::change_brief(&caller, thread, changes).await.map(Json)
+    work::brief::change(&caller, thread, changes).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -132,10 +130,22 @@ pub async fn branch(
     Path(thread): Path<ThreadId>,
     Body(Fork { turn_index }): Body<Fork>,
 ) -> AppResult<Json<Thread>> {
-    let mut tx = caller.begin().await?;
-    let branch = branches::create(&mut tx, thread, turn_index, false).await?;
-    let branch = threads::get(&mut tx, branch).await?;
-    tx.commit_with(Json(branch)).await
+    work::threads::branch(&caller, thread, turn_index).await.map(Json)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Take {
+    turn_index: i32,
+    /// From 1.
+    take: usize,
+}
+
+pub async fn switch_take(
+    caller: Caller,
+    Path(thread): Path<ThreadId>,
+    Body(Take { turn_index, take }): Body<Take>,
+) -> AppResult<NoContent> {
+    work::takes::switch(&caller, thread, turn_index, take).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]

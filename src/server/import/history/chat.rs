@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::domain::archive::{Archive, Attached, Kept, KeptVersion, Said, Turn};
+use crate::domain::archive::{Archive, Attached, Kept, KeptVersion, Place, Said, Turn};
 use crate::domain::artifact::{Artifact, Author, Draft, Pick, language_of};
 use crate::domain::attachment::File;
 use crate::domain::brief::Brief;
+use crate::domain::chat::takes::Effects;
 use crate::domain::detect::{detect, revision};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::kind::{Kind, Text};
@@ -113,6 +114,8 @@ impl Chat {
         }
         let started_at = at.or(self.turns.last().map(|turn| turn.started_at)).unwrap_or(self.created_at);
         self.turns.push(Turn {
+            place: Place::default(),
+            effects: Effects::default(),
             revision_before: 0,
             brief_before: Brief::default(),
             question: Said { text: text.into(), ..Said::default() },
@@ -233,6 +236,7 @@ impl Chat {
             at: turn.reply.text.len(),
             artifact: Some(pick),
             draft: None,
+            undo: Vec::new(),
         });
     }
 
@@ -254,8 +258,11 @@ impl Chat {
                 updated_at,
                 turns,
                 artifacts,
+                // One line of turns is what the first version of the format holds.
+                version: 1,
                 ..Archive::default()
-            },
+            }
+            .upgraded(),
             files,
             left_out: (!left_out.is_empty()).then(|| format!("Imported without {}.", left_out.join(", "))),
         }
@@ -269,6 +276,7 @@ fn blank(index: usize) -> Kept {
         title: None,
         written_title: None,
         storage: None,
+        hidden: false,
         versions: Vec::new(),
     }
 }
@@ -280,6 +288,8 @@ fn version(Draft { artifact_type, title, payload }: Draft, turn: usize, created_
         payload,
         author: Author::Agent,
         turn_index: turn as i32,
+        turn: None,
+        effect: None,
         ordinal: None,
         body_key: None,
         created_at,

@@ -28,32 +28,40 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     let mut archive: Archive = rows(tx, thread, head).await?.pop().ok_or_else(|| AppError::not_found("chat"))?;
     (archive.format, archive.version) = (FORMAT.into(), VERSION);
 
-    let revisions = "SELECT to_jsonb(r) - 'whole' FROM lineage($1) JOIN document_revisions r USING (thread_id)
+    let revisions = "SELECT to_jsonb(r) - 'whole' || '{\"turn_index\": 0}' FROM lineage($1) JOIN document_revisions r USING (thread_id)
         WHERE revision <= last_revision ORDER BY revision";
     archive.revisions = rows(tx, thread, revisions).await?;
 
     let all_turns = "WITH said AS (
-            SELECT turn_index, role, to_jsonb(m) || jsonb_build_object('attachments', (
+            SELECT turn, role, to_jsonb(m) || jsonb_build_object('attachments', (
                 SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name) ORDER BY id), '[]')
                 FROM attachments WHERE message_id = m.id)) AS message
             FROM messages m WHERE thread_id = $1
-        ), earlier AS (
-            SELECT turn_index + 1 AS turn_index, revision, brief FROM lineage($1) JOIN snapshots USING (thread_id) WHERE turn_index < last_turn
         )
-        SELECT to_jsonb(t) || jsonb_build_object('revision_before', revision, 'brief_before', brief, 'question', q.message, 'reply', r.message)
-        FROM turns t JOIN earlier USING (turn_index) JOIN said q USING (turn_index) JOIN said r USING (turn_index)
-        WHERE t.thread_id = $1 AND q.role = 'user' AND r.role = 'assistant' ORDER BY turn_index";
-    archive.turns = rows::<Turn>(tx, thread, all_turns).await?;
-    let last = archive.turns.len() as i32;
+        SELECT to_jsonb(t) || jsonb_build_object('question', q.message, 'reply', r.message)
+        FROM turns t JOIN said q USING (turn) JOIN said r USING (turn)
+        WHERE t.thread_id = $1 AND q.role = 'user' AND r.role = 'assistant' ORDER BY turn";
+    let mut last_shown = 0;
+    for turn in rows::<Turn>(tx, thread, all_turns).await? {
+        if turn.place.chosen && turn.place.parent == last_shown {
+            last_shown = turn.place.turn;
+            archive.turns.push(turn);
+        } else {
+            archive.hidden_turns.push(turn);
+        }
+    }
+    for (number, revision) in (1..).zip(&mut archive.revisions) {
+        revision.turn_index = archive.turns.partition_point(|turn| turn.revision_before < number) as i32;
+    }
     if let Some(running) = archive.turns.last_mut().filter(|turn| turn.status == Status::Running) {
-        let so_far = turns::reply(tx, thread, last, Default::default()).await?;
+        let so_far = turns::reply(tx, thread, last_shown, Default::default()).await?;
         (running.reply.text, running.reply.reasoning, running.status) =
             (so_far.text, so_far.reasoning, Status::Interrupted);
         running.reply.steps.retain(|step| step.status != StepStatus::Running);
     }
 
     let artifacts = "SELECT jsonb_build_object(
-            'id', id, 'title', title, 'written_title', written_title,
+            'id', id, 'title', title, 'written_title', written_title, 'hidden', hidden,
             'earlier_ids', array_remove(origin_id || ARRAY(
                 SELECT twin.id FROM lineage($1) JOIN artifacts twin USING (thread_id) WHERE twin.origin_id = a.origin_id AND twin.id <> a.id), NULL),
             'versions', '[]'::jsonb)
@@ -77,7 +85,7 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     Ok(archive)
 }
 
-/// All of the user's, retakes too, oldest first.
+/// All of the user's, oldest first.
 pub async fn threads(tx: &mut Tx) -> AppResult<Vec<ThreadId>> {
     let query = sqlx::query_scalar("SELECT id FROM threads WHERE user_id = $1 AND NOT deleted ORDER BY created_at");
     Ok(query.bind(tx.user).fetch_all(tx.db()).await?)

@@ -1,14 +1,16 @@
 //! An archive as a new thread.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
-use crate::domain::archive::{Archive, Attached, Said, Wholes};
+use crate::domain::archive::{Archive, Attached, Place, Said, Turn, Wholes};
 use crate::domain::artifact::language_of;
+use crate::domain::document::splice;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
+use crate::domain::message::Role;
 use crate::domain::{kind, search};
 use crate::server::off_thread;
 use crate::server::store::{Tx, preview_storage, quota};
@@ -87,7 +89,7 @@ pub async fn write(
     origin: Option<String>,
 ) -> AppResult<Written> {
     let thread: ThreadId = sqlx::query_scalar("SELECT gen_random_uuid()").fetch_one(tx.db()).await?;
-    let messages = fresh_ids(tx, "messages", 2 * archive.turns.len()).await?;
+    let messages = fresh_ids(tx, "messages", 2 * archive.all_turns().len()).await?;
     let artifacts: Vec<_> =
         fresh_ids(tx, "artifacts", archive.artifacts.len()).await?.into_iter().map(ArtifactId).collect();
     let user = tx.user;
@@ -97,17 +99,19 @@ pub async fn write(
         let mut batches = Batches::default();
         let add = &mut |table, row| batches.add(table, user, row);
         add_thread(add, &archive, thread, origin, wholes);
-        add_turns(add, &archive, thread, &messages);
-        add_artifacts(add, &archive, thread, &messages);
+        let said = said(&archive, &messages);
+        add_turns(add, &archive, thread, &archive.turn_indexes()?);
+        add_messages(add, thread, &said);
+        add_artifacts(add, &archive, thread, &said);
         for dataset in &archive.datasets {
             add(
                 "thread_datasets",
                 json!({"thread_id": thread, "dataset_id": datasets.get(&dataset.id), "turn_index": dataset.turn_index}),
             );
         }
-        let said = archive.turns.into_iter().flat_map(|turn| [turn.question, turn.reply]).zip(messages);
-        let attachments: Vec<_> =
-            said.flat_map(|(said, id)| said.attachments.into_iter().map(move |file| (MessageId(id), file))).collect();
+        let files =
+            |message: &Message| message.said.attachments.iter().map(|file| (message.id, file.clone())).collect();
+        let attachments: Vec<_> = said.iter().flat_map::<Vec<_>, _>(files).collect();
         let storages: Vec<_> =
             archive.artifacts.into_iter().filter_map(|artifact| Some((artifact.id, artifact.storage?))).collect();
         AppResult::Ok((batches, attachments, storages))
@@ -115,7 +119,7 @@ pub async fn write(
     .await??;
     batches.insert(tx).await?;
     for (id, storage) in storages {
-        preview_storage::put(tx, id, storage).await?;
+        preview_storage::put(tx, id, &storage).await?;
     }
     Ok(Written { thread, attachments })
 }
@@ -133,55 +137,68 @@ fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<Stri
     );
     add("documents", json!({"thread_id": thread, "revision": revisions.len(), "pending": pending, "offers": offers}));
     for (number, revision) in (1..).zip(revisions) {
+        let (removed, inserted) = splice::sizes(&revision.splices);
         add(
             "document_revisions",
             json!({
-                "thread_id": thread, "revision": number, "author": revision.author, "turn_index": revision.turn_index,
+                "thread_id": thread, "revision": number, "author": revision.author, "typed": revision.typed,
+                "restores": revision.restores, "removed": removed, "inserted": inserted,
                 "cause": revision.cause, "splices": revision.splices, "whole": wholes.get(&number), "created_at": revision.created_at,
             }),
         );
     }
 }
 
-/// `messages` has two ids for each turn.
-fn add_turns(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]) {
-    let turns = || (1..).zip(&archive.turns);
-    for (index, turn) in turns() {
+fn add_turns(add: Add, archive: &Archive, thread: ThreadId, indexes: &BTreeMap<i32, i32>) {
+    let shown = archive.turns.iter().map(|turn| (turn, true));
+    for (turn, shown) in shown.chain(archive.hidden_turns.iter().map(|turn| (turn, false))) {
+        let Place { turn: number, parent, chosen, reworded } = turn.place;
         add(
             "turns",
             json!({
-                "thread_id": thread, "turn_index": index, "status": turn.status, "error": turn.error, "design": turn.design,
+                "thread_id": thread, "turn": number, "turn_index": indexes.get(&number), "parent": parent, "chosen": chosen,
+                "shown": shown, "reworded": reworded, "effects": turn.effects,
+                "revision_before": turn.revision_before, "brief_before": turn.brief_before,
+                "status": turn.status, "error": turn.error, "design": turn.design,
                 "selection": turn.selection, "report": turn.report, "seen": turn.seen,
                 "lease_until": turn.started_at, "started_at": turn.started_at, "finished_at": turn.finished_at,
             }),
         );
     }
-    for (index, turn) in turns() {
-        add(
-            "snapshots",
-            json!({"thread_id": thread, "turn_index": index - 1, "revision": turn.revision_before, "brief": turn.brief_before}),
-        );
-    }
-    let said = || {
-        turns()
-            .flat_map(|(index, turn)| [(index, turn, "user", &turn.question), (index, turn, "assistant", &turn.reply)])
-            .zip(messages)
-    };
-    for ((index, turn, role, Said { text, reasoning, steps, starred, .. }), id) in said() {
+}
+
+struct Message<'a> {
+    id: MessageId,
+    turn: &'a Turn,
+    role: Role,
+    said: &'a Said,
+}
+
+/// `ids` has two for each turn.
+fn said<'a>(archive: &'a Archive, ids: &[i64]) -> Vec<Message<'a>> {
+    let both = |turn: &'a Turn| [(turn, Role::User, &turn.question), (turn, Role::Assistant, &turn.reply)];
+    let said = archive.all_turns().into_iter().flat_map(both).zip(ids);
+    said.map(|((turn, role, said), id)| Message { id: MessageId(*id), turn, role, said }).collect()
+}
+
+fn add_messages(add: Add, thread: ThreadId, messages: &[Message]) {
+    for Message { id, turn, role, said: Said { text, reasoning, steps, starred, .. } } in messages {
         add(
             "messages",
             json!({
-                "id": id, "thread_id": thread, "turn_index": index, "role": role, "text": text, "reasoning": reasoning,
+                "id": id, "thread_id": thread, "turn": turn.place.turn, "role": role, "text": text, "reasoning": reasoning,
                 "steps": steps, "starred": starred, "created_at": turn.started_at,
             }),
         );
     }
-    for ((.., message), id) in said() {
-        add("message_words", json!({"message_id": id, "words": words(&message.text)}));
+    for Message { id, said, .. } in messages {
+        add("message_words", json!({"message_id": id, "words": words(&said.text)}));
     }
 }
 
-fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]) {
+fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[Message]) {
+    let replies = messages.iter().filter(|message| message.role == Role::Assistant);
+    let replies: HashMap<_, _> = replies.map(|reply| (reply.turn.place.turn, reply.id)).collect();
     let artifacts = || {
         archive
             .artifacts
@@ -194,19 +211,19 @@ fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[i64]
             json!({
                 "id": artifact.id, "thread_id": thread, "turn_index": first.turn_index, "artifact_type": last.artifact_type,
                 "title": artifact.title, "language": language_of(&last.payload), "version": artifact.versions.len(),
-                "written_title": artifact.written_title, "created_at": first.created_at, "updated_at": last.created_at,
+                "written_title": artifact.written_title, "hidden": artifact.hidden, "created_at": first.created_at, "updated_at": last.created_at,
             }),
         );
     }
     for (artifact, ..) in artifacts() {
         for (number, version) in (1..).zip(&artifact.versions) {
-            let reply = version.ordinal.map(|_| messages[2 * version.turn_index as usize - 1]);
+            let reply = version.ordinal.and(version.turn).and_then(|turn| replies.get(&turn));
             add(
                 "artifact_versions",
                 json!({
                     "artifact_id": artifact.id, "version": number, "artifact_type": version.artifact_type, "payload": version.payload,
                     "title": version.title, "language": language_of(&version.payload), "author": version.author, "turn_index": version.turn_index,
-                    "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
+                    "turn": version.turn, "effect": version.effect, "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
                 }),
             );
         }

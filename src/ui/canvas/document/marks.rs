@@ -1,36 +1,34 @@
-//! What the editor draws over the text: the agent's changes, and who wrote what. The editor moves
-//! both along with typing, so they are sent only when the stored document changes.
+//! What the editor draws over the text: the agent's changes, conflicts, and who wrote what. The editor moves
+//! them along with typing, so they are sent only when the stored document changes.
 
 use leptos::prelude::*;
 use serde_json::json;
 
 use crate::api::history::load_authors;
-use crate::domain::document::{Document, with_endings_of, with_line_feeds};
+use crate::domain::document::conflict::Offer;
+use crate::domain::document::offsets::editor_offsets;
+use crate::domain::document::review::Pending;
+use crate::domain::document::{Document, with_line_feeds};
 use crate::domain::ids::ThreadId;
-use crate::domain::merge::diff;
-use crate::domain::merge::review::{self, Pending};
-use crate::domain::merge::splice::{Mapping, editor_offsets};
+use crate::ui::state::autosave::Autosave;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::EditorHandle;
 
-/// In the offsets of the editor, whose text may be ahead of the stored one.
-pub fn changes_in(stored: &Document, text: &str) -> Vec<Pending> {
-    if stored.pending.is_empty() {
-        return Vec::new();
-    }
-    let text = with_endings_of(&stored.content, text);
-    let pending = review::follow(&stored.pending, &Mapping::of(&diff::splices(&stored.content, &text)));
-    let mut offset = editor_offsets(&text);
-    pending.into_iter().map(|change| Pending { from: offset(change.from), to: offset(change.to), ..change }).collect()
+/// In the editor's offsets.
+pub fn changes_in(marked: &Document) -> Vec<Pending> {
+    let mut offset = editor_offsets(&marked.content);
+    let moved = |change: Pending| Pending { from: offset(change.from), to: offset(change.to), ..change };
+    marked.pending.iter().cloned().map(moved).collect()
 }
 
-pub fn show_changes(editor: EditorHandle, stored: RwSignal<Document>, text: RwSignal<String>) {
+pub fn show_changes(editor: EditorHandle, stored: RwSignal<Document>, document: StoredValue<Autosave>) {
     Effect::new(move |_| {
-        let (editor, text) = (editor.get()?, text.get_untracked());
-        let changes = changes_in(&stored.read(), &text);
-        // This effect may run before the one that hands the editor the same text.
-        editor.replace(&text);
-        editor.set_changes(&json!(changes).to_string());
+        stored.track();
+        let (editor, marked) = (editor.get()?, document.read_value().marked());
+        editor.set_changes(&json!(changes_in(&marked)).to_string());
+        let mut offset = editor_offsets(&marked.content);
+        let span = |Offer { conflict, .. }: &Offer| json!({"from": offset(conflict.from), "to": offset(conflict.to)});
+        editor.set_conflicts(&json!(marked.offers.iter().map(span).collect::<Vec<_>>()).to_string());
         Some(())
     });
 }

@@ -17,10 +17,10 @@ use crate::domain::document::word_count;
 use crate::domain::selection::Selection;
 use crate::domain::text::counted;
 use crate::ui::browser;
+use crate::ui::state::autosave::SaveState;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, Editor, EditorHandle, Empty, Prose, Spinner};
 use crate::ui::workspace::Workspace;
-use crate::ui::workspace::autosave::SaveState;
 
 #[component]
 pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
@@ -31,17 +31,21 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
         (RwSignal::from(autosave.text), RwSignal::from(autosave.state), RwSignal::from(autosave.stored));
     let (editor, reading, tinted) = (EditorHandle::default(), RwSignal::new(false), RwSignal::new(false));
     embeds::draw_in(editor, workspace);
-    marks::show_changes(editor, stored, text);
+    Effect::new(move |_| editor.get().into_iter().for_each(|editor| document.get_value().attach(editor)));
+    marks::show_changes(editor, stored, document);
     marks::show_authors(editor, stored, text, thread, tinted);
 
     let status = move || match state.get() {
         SaveState::Saved if thread.read().is_none() => "",
         SaveState::Saved => "Saved",
         SaveState::Saving => "Saving…",
-        SaveState::Failed(_) => "Not saved",
+        SaveState::Failed { .. } => "Not saved",
     };
     let trouble = move || match state.get() {
-        SaveState::Failed(cause) => Some(view! { <Banner message=format!("{cause} Your typing is still here.") /> }),
+        SaveState::Failed { cause, is_kept } => {
+            let risk = if is_kept { "" } else { " The browser has no room to keep it, so leave this tab open." };
+            Some(view! { <Banner message=format!("{cause} Your typing is still here.{risk}") /> })
+        }
         SaveState::Saved | SaveState::Saving => None,
     };
     // The model's changes move a selection too, which must not bring back one that was dismissed.
@@ -53,7 +57,7 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
             selection.set((!text.trim().is_empty()).then_some(Selection {
                 text,
                 start: Some(start),
-                artifact_id: None,
+                ..Selection::default()
             }));
         }
     };
@@ -69,7 +73,7 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
                     placeholder="Write here, or ask for a draft in the chat."
                     text
                     editor
-                    on_change=move |typed| document.read_value().edited(typed)
+                    on_change=move |typed| document.get_value().typed(typed)
                     on_select=select
                     on_review=move |(id, keep)| review(workspace, Some(id), keep)
                 />

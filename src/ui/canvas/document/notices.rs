@@ -5,8 +5,8 @@ use leptos::prelude::*;
 
 use super::marks;
 use crate::api::document::{review_changes, settle_offer};
-use crate::domain::document::{Document, Offer};
-use crate::domain::merge::review;
+use crate::domain::document::conflict::Offer;
+use crate::domain::document::{Document, review};
 use crate::domain::text::counted;
 use crate::ui::widgets::{EditorHandle, Icon, IconButton};
 use crate::ui::workspace::Workspace;
@@ -26,10 +26,12 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle, reading: RwSi
     let visited = StoredValue::new(None);
     let go_to_next = move |()| {
         let Some(editor) = editor.get_untracked() else { return };
-        let changes = marks::changes_in(&stored.read_untracked(), &editor.text());
-        if let Some(next) = changes.iter().find(|change| Some(change.id) > visited.get_value()).or(changes.first()) {
+        let changes = marks::changes_in(&workspace.document.read_value().marked());
+        let mut met = std::collections::BTreeSet::new();
+        let starts: Vec<_> = changes.into_iter().filter(|piece| met.insert(piece.id)).collect();
+        if let Some(next) = starts.iter().find(|change| Some(change.from) > visited.get_value()).or(starts.first()) {
             let at = next.from;
-            visited.set_value(Some(next.id));
+            visited.set_value(Some(at));
             reading.set(false);
             request_animation_frame(move || editor.go_to(at));
         }
@@ -39,7 +41,7 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle, reading: RwSi
             <div class="review-bar" role="group" aria-label="Review">
                 <Icon icon=icons::LuSparkles />
                 <p>{move || format!("{} by the model", counted(count.get(), "change"))}</p>
-                <IconButton icon=icons::LuArrowDown label="Go to the next change" on_press=go_to_next />
+                <IconButton class="repeats" icon=icons::LuArrowDown label="Go to the next change" on_press=go_to_next />
                 <button type="button" class="button small" on:click=move |_| review(workspace, None, false)>
                     "Undo all"
                 </button>
@@ -77,7 +79,7 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
             <div class="offer" role="group" aria-label="Conflict">
                 <p role="status">
                     <Icon icon=icons::LuGitMerge />
-                    "The same words were changed twice. Yours stand."
+                    "The marked text was changed twice. Yours stands."
                     {count}
                 </p>
                 <dl>{side("Yours", kept)} {side("Other", other)}</dl>

@@ -6,8 +6,8 @@ use leptos::prelude::*;
 
 use super::embeds::InsertMenu;
 use super::export::ExportButtons;
+use crate::domain::document::offsets::editor_offsets;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::merge::splice::editor_offsets;
 use crate::domain::{limits, outline};
 use crate::ui::browser;
 use crate::ui::deferred::{Parts, deferred};

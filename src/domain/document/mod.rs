@@ -1,10 +1,35 @@
-//! The live document.
+//! The live document, and the rules by which several writers share a text. Typing is splices, which map by
+//! position. A whole text is aligned with the one before it by block, and merged and reviewed by block.
+
+pub mod alignment;
+pub mod anchor;
+pub mod authorship;
+pub mod blocks;
+mod carry;
+pub mod conflict;
+pub mod diff;
+pub mod mapping;
+mod marking;
+pub mod merge;
+pub mod offsets;
+mod pairing;
+mod placing;
+pub mod replica;
+pub mod revert;
+pub mod review;
+mod revise;
+mod sequence;
+pub mod splice;
+pub mod typing;
+mod undo;
+mod weave;
+pub mod words;
 
 use serde::{Deserialize, Serialize};
 
-use super::merge::Conflict;
-use super::merge::review::Pending;
-use super::merge::splice::{Mapping, Splice};
+use conflict::Offer;
+use review::Pending;
+pub use revise::Marking;
 
 /// Every revision with a multiple of this number has its whole text too, which bounds a rebuild.
 pub const WHOLE_EVERY: i32 = 100;
@@ -32,34 +57,6 @@ pub enum Base {
     Text(String),
 }
 
-/// The losing side of a conflict, kept until the user takes or dismisses it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
-pub struct Offer {
-    pub id: i64,
-    #[serde(flatten)]
-    pub conflict: Conflict,
-}
-
-impl Offer {
-    pub fn follow(&mut self, mapping: &Mapping) {
-        let Conflict { from, to, .. } = &mut self.conflict;
-        let length = *to - *from;
-        *to = mapping.place(*to);
-        *from = to.saturating_sub(length);
-    }
-
-    /// In place of the user's words, or after them if they have been changed since.
-    pub fn taking(&self, content: &str) -> Splice {
-        let Conflict { from, to, kept, other } = &self.conflict;
-        if content.get(*from..*to) == Some(kept) {
-            return Splice::new(*from..*to, other);
-        }
-        let end = content.floor_char_boundary(*to);
-        Splice::new(end..end, format!(" {other}"))
-    }
-}
-
 /// Why a revision was made, where that is more than writing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(
@@ -75,6 +72,8 @@ pub enum Cause {
     Pick,
     /// A new branch's embeds were pointed at its own artifacts.
     Branch,
+    /// A turn's change was undone as its take was left, or made again as it was entered.
+    Take,
 }
 
 /// `addition` as a new block after `content`.
@@ -90,9 +89,10 @@ pub fn with_line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// The editor's text with the line endings of `original`: what came with CRLF goes back with it.
+/// With the line endings of `original`: what came with CRLF goes back with it.
 pub fn with_endings_of(original: &str, text: &str) -> String {
-    if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text.to_owned() }
+    let text = text.replace("\r\n", "\n");
+    if original.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
 }
 
 /// Marks alone are no words. In scripts without spaces, each character counts.
@@ -104,19 +104,4 @@ pub fn word_count(content: &str) -> usize {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_addition_starts_its_own_block() {
-        assert_eq!(append("", "b"), "b");
-        for (content, addition) in [("a", "b"), ("a\n", "b"), ("a\n\n", "b"), ("a\n", "\nb")] {
-            assert_eq!(append(content, addition), "a\n\nb");
-        }
-    }
-
-    #[test]
-    fn markdown_marks_are_not_words() {
-        assert_eq!(word_count("# It's **bold** - yes\n\n売上"), 5);
-    }
-}
+mod tests;

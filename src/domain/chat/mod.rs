@@ -1,0 +1,3 @@
+//! The rules of a conversation.
+
+pub mod takes;

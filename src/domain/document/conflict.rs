@@ -1,0 +1,71 @@
+//! Where two sides changed the same text: the person's stands, and the other's is offered.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::blocks::{Blocks, Syntax};
+use super::mapping::Mapping;
+use super::placing;
+use super::splice::Splice;
+use super::words::is_in_word;
+
+/// `from..to` of the merged text holds `kept`, where the other side had `other`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Conflict {
+    pub from: usize,
+    pub to: usize,
+    pub kept: String,
+    pub other: String,
+    /// The whole blocks that both sides started from. Empty where they differ in a few words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub was: String,
+}
+
+/// The losing side of a conflict, kept until the user takes or dismisses it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Offer {
+    pub id: i64,
+    #[serde(flatten)]
+    pub conflict: Conflict,
+}
+
+impl Conflict {
+    pub fn range(&self, text: &str) -> Range<usize> {
+        let end = text.floor_char_boundary(self.to);
+        text.floor_char_boundary(self.from).min(end)..end
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self { from: self.from + by, to: self.to + by, ..self }
+    }
+
+    pub fn is_of_blocks(&self) -> bool {
+        !self.was.is_empty()
+    }
+
+    /// Into the next `text`. It takes in what is typed on to its blocks, or to its words.
+    pub fn follow(&mut self, mapping: &Mapping, text: &str) {
+        let Range { start, end } = mapping.range(self.from..self.to);
+        (self.from, self.to) = (start, end);
+        let Range { start, end } = self.range(text);
+        if start < end {
+            let belongs = |c: char| if self.is_of_blocks() { !matches!(c, '\r' | '\n') } else { is_in_word(c) };
+            let from = text[..start].trim_end_matches(belongs).len();
+            let to = text.len() - text[end..].trim_start_matches(belongs).len();
+            (self.from, self.to) = (from, to);
+        }
+        self.kept = text[self.range(text)].into();
+    }
+
+    /// What puts the other side's version in place of the person's.
+    pub fn taking(&self, text: &str) -> Splice {
+        if !self.is_of_blocks() {
+            return Splice::new(self.range(text), &self.other);
+        }
+        let blocks = Blocks::of(text, Syntax::Markdown);
+        placing::put(&blocks, blocks.overlapping(&self.range(text)), &self.other).splice
+    }
+}

@@ -1,0 +1,183 @@
+//! The agent's changes that the user has not yet kept or undone, and how they move with the text.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::alignment::Alignment;
+use super::blocks::{Blocks, Kind, Syntax};
+use super::conflict::Conflict;
+use super::mapping::Mapping;
+use super::splice::{self, Splice};
+use super::words::Bag;
+use super::{marking, placing, undo};
+
+/// How alike a block must be to the one that a conflict started from, to count as that block.
+const THE_SAME_BLOCK: f32 = 0.75;
+
+/// The agent put `from..to` where `before` was. The pieces of one change share an id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Pending {
+    pub id: i64,
+    pub from: usize,
+    pub to: usize,
+    pub before: String,
+    /// Set on a piece of whole blocks. Any other is some words in a block.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "ssr", schemars(skip))]
+    pub blocks: Option<Whole>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Whole {
+    /// The gaps that were there before the change.
+    pub above: Gap,
+    pub below: Gap,
+    /// Shared by the pieces that typing cuts it into, and by the vacancy that its blocks came from.
+    pub part: usize,
+    /// Whether an undo takes its blocks back to that vacancy as they are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub moved: bool,
+}
+
+/// It serves again between blocks of the same kinds. No kind is the text's start or end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gap {
+    pub text: String,
+    pub between: (Option<Kind>, Option<Kind>),
+}
+
+impl Gap {
+    pub fn above(blocks: &Blocks, nth: usize) -> Self {
+        let kind = |nth: Option<usize>| Some(blocks.list.get(nth?)?.kind);
+        Self { text: blocks.text[blocks.gap(nth)].into(), between: (kind(nth.checked_sub(1)), kind(Some(nth))) }
+    }
+}
+
+impl Pending {
+    pub fn range(&self) -> Range<usize> {
+        self.from..self.to
+    }
+
+    /// Whether it is the place from which blocks were removed or moved.
+    pub fn is_vacancy(&self) -> bool {
+        self.blocks.is_some() && self.from == self.to
+    }
+
+    pub fn moved(&self) -> Option<(i64, usize)> {
+        self.blocks.as_ref().filter(|whole| whole.moved).map(|whole| (self.id, whole.part))
+    }
+}
+
+/// In changes, not pieces.
+pub fn count(pending: &[Pending]) -> usize {
+    pending.iter().map(|piece| piece.id).collect::<BTreeSet<_>>().len()
+}
+
+/// Into the next `text`. Typing inside a piece cuts it in two, and what was typed over is the user's now.
+pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending> {
+    let mut followed = Vec::new();
+    for piece in pending {
+        if piece.is_vacancy() {
+            let at = mapping.after_previous(piece.from);
+            followed.push(Pending { from: at, to: at, ..piece.clone() });
+            continue;
+        }
+        let left = mapping.pieces(piece.range());
+        // The old words go on the side where the typing between the pieces brings its own space.
+        let ends_in_space = left.first().is_some_and(|first| text[..first.end].ends_with(char::is_whitespace));
+        let holder = if ends_in_space && piece.blocks.is_none() { left.len() - 1 } else { 0 };
+        followed.extend(left.into_iter().enumerate().map(|(nth, range)| Pending {
+            id: piece.id,
+            from: range.start,
+            to: range.end,
+            before: if nth == holder { piece.before.clone() } else { String::new() },
+            blocks: piece.blocks.clone(),
+        }));
+    }
+    let arrived: BTreeSet<_> = followed.iter().filter(|piece| !piece.is_vacancy()).filter_map(Pending::moved).collect();
+    followed.retain(|piece| piece.moved().is_none_or(|key| arrived.contains(&key)));
+    in_order(followed)
+}
+
+pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
+    pending.sort_by_key(|piece| (piece.from, !piece.is_vacancy()));
+    pending
+}
+
+/// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
+/// block back a second time.
+pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
+    let stands: Vec<_> = {
+        let blocks = Blocks::of(&conflict.was, Syntax::Markdown);
+        (0..blocks.count()).map(|nth| (blocks.block(nth), Bag::of(blocks.block(nth)))).collect()
+    };
+    for (source, bag) in stands {
+        let mut best: Option<(f32, usize, Splice)> = None;
+        for (index, piece) in
+            pending.iter().enumerate().filter(|(_, piece)| piece.blocks.is_some() && piece.moved().is_none())
+        {
+            let blocks = Blocks::of(&piece.before, Syntax::Markdown);
+            for nth in 0..blocks.count() {
+                let likeness =
+                    if blocks.block(nth) == source { 2.0 } else { Bag::of(blocks.block(nth)).likeness(&bag) };
+                if likeness >= THE_SAME_BLOCK && best.as_ref().is_none_or(|(best, ..)| likeness > *best) {
+                    best = Some((likeness, index, placing::remove(&blocks, nth..nth + 1)));
+                }
+            }
+        }
+        if let Some((_, index, removal)) = best {
+            pending[index].before = splice::applied(&pending[index].before, &[removal]);
+        }
+    }
+    pending.retain(|piece| !(piece.is_vacancy() && piece.before.is_empty()));
+}
+
+/// After the agent has made the new text of the old. Earlier changes that it has not touched stay as they
+/// are. The others are marked anew, against the text as the user last accepted it, after `amend`.
+/// Ids come from the revision, so a click on a mark that has since been redrawn hits nothing.
+pub fn after_agent(
+    written: &Alignment,
+    pending: &[Pending],
+    revision: i32,
+    amend: impl FnOnce(String) -> String,
+) -> Vec<Pending> {
+    let (old, new) = (written.old.text, written.new.text);
+    let touched = touched(written, pending);
+    let accepted = amend(undo::undo(old, pending, Syntax::Markdown, |id| touched.contains(&id)).text);
+    let untouched: Vec<_> = pending.iter().filter(|piece| !touched.contains(&piece.id)).cloned().collect();
+    let mut marks = follow(&untouched, &written.mapping(), new);
+    let first_id = i64::from(revision) << 22;
+    // A first draft changes nothing of the user's, and marking all of it would only hinder reading.
+    if !accepted.trim().is_empty() && accepted == old {
+        marks.extend(marking::changes(written, first_id));
+    } else if !accepted.trim().is_empty() {
+        marks.extend(marking::changes(&Alignment::of(&accepted, new, Syntax::Markdown), first_id));
+    }
+    in_order(marks)
+}
+
+/// The changes that have a piece in or beside what was written, or whose old text it brings back.
+fn touched(written: &Alignment, pending: &[Pending]) -> BTreeSet<i64> {
+    if pending.is_empty() {
+        return BTreeSet::new();
+    }
+    let Alignment { old, new, passages, .. } = written;
+    let changed = passages.iter().filter(|passage| !passage.is_untouched());
+    let changed: Vec<_> = changed.map(|passage| old.span(&passage.old)).collect();
+    let spliced: Vec<_> = written.splices().iter().map(|splice| splice.at..splice.end()).collect();
+    let meets = |ranges: &[Range<usize>], piece: &Pending| {
+        ranges.get(ranges.partition_point(|range| range.end < piece.from)).is_some_and(|range| range.start <= piece.to)
+    };
+    let paired = written.paired_in_new();
+    let added: BTreeSet<_> =
+        (0..new.count()).filter(|nth| !paired[*nth]).filter_map(|nth| new.block(nth).lines().next()).collect();
+    let is_touched = |piece: &&Pending| {
+        let is_in_a_gap = old.text[piece.range()].trim().is_empty();
+        let comes_back = piece.blocks.is_some() && piece.before.lines().any(|line| added.contains(line));
+        meets(&changed, piece) || (is_in_a_gap && meets(&spliced, piece)) || comes_back
+    };
+    pending.iter().filter(is_touched).map(|piece| piece.id).collect()
+}

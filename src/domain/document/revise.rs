@@ -1,0 +1,136 @@
+//! The ways in which a document comes to its next revision. Each gives that revision's splices, and none
+//! where the text stays the same.
+
+use super::Document;
+use super::alignment::Alignment;
+use super::blocks::Syntax;
+use super::conflict::{Conflict, Offer};
+use super::mapping::Mapping;
+use super::revert::revert;
+use super::splice::{self, Splice};
+use super::typing::{Other, Typing};
+use super::{review, undo};
+
+/// The oldest give way. What they held is still in a revision, or was told to the agent.
+const MAX_OFFERS: usize = 500;
+
+/// What a whole text does to the marks.
+pub enum Marking<'a> {
+    /// It is the user's, so the marks only move along.
+    Follow,
+    Clear,
+    /// It is the agent's, and awaits review.
+    Review,
+    /// It takes back the change from `before` to `after`. So does the accepted text, if that has it.
+    Revert {
+        before: &'a str,
+        after: &'a str,
+    },
+}
+
+impl Document {
+    /// After `content` has changed.
+    pub(super) fn move_marks(&mut self, mapping: &Mapping) {
+        self.pending = review::follow(&self.pending, mapping, &self.content);
+        self.move_offers(mapping);
+    }
+
+    fn move_offers(&mut self, mapping: &Mapping) {
+        self.offers.iter_mut().for_each(|offer| offer.conflict.follow(mapping, &self.content));
+    }
+
+    /// As a reader does, who is told of a revision.
+    pub(super) fn follow(&mut self, other: &Other, revision: i32) {
+        let has_marks = !(self.pending.is_empty() && self.offers.is_empty());
+        let mapping = has_marks.then(|| other.mapping(&self.content));
+        self.content.clone_from(&other.text);
+        self.revision = revision;
+        mapping.iter().for_each(|mapping| self.move_marks(mapping));
+    }
+
+    /// The typing must fit.
+    pub fn type_in(&mut self, Typing { mut splices, conflicts }: Typing) -> Vec<Splice> {
+        splices.retain(|splice| self.content[splice.at..splice.end()] != splice.insert);
+        conflicts.iter().for_each(|conflict| review::forget(&mut self.pending, conflict));
+        if !splices.is_empty() {
+            self.content = splice::applied(&self.content, &splices);
+            self.revision += 1;
+            self.move_marks(&Mapping::of(&splices));
+        }
+        // The agent's cuts at the edges of a block went with the rest of its version.
+        let standing = |at: usize| {
+            conflicts.iter().any(|conflict| conflict.is_of_blocks() && (conflict.from..=conflict.to).contains(&at))
+        };
+        self.pending.retain(|piece| piece.blocks.is_some() || !standing(piece.from));
+        self.offer(conflicts);
+        splices
+    }
+
+    pub fn write(&mut self, text: String, marking: Marking) -> Vec<Splice> {
+        if text == self.content {
+            return Vec::new();
+        }
+        self.revision += 1;
+        let written = Alignment::of(&self.content, &text, Syntax::Markdown);
+        let (splices, mapping) = (written.splices(), written.mapping());
+        self.pending = match marking {
+            Marking::Follow => review::follow(&self.pending, &mapping, &text),
+            Marking::Clear => Vec::new(),
+            Marking::Review => review::after_agent(&written, &self.pending, self.revision, |accepted| accepted),
+            Marking::Revert { before, after } => {
+                review::after_agent(&written, &self.pending, self.revision, |accepted| {
+                    if accepted == text { accepted } else { revert(before, after, &accepted, Syntax::Markdown).text }
+                })
+            }
+        };
+        self.content = text;
+        self.move_offers(&mapping);
+        splices
+    }
+
+    /// Keeps or undoes one of the agent's changes, or with no id all of them.
+    pub fn review(&mut self, id: Option<i64>, keep: bool) -> Vec<Splice> {
+        let is_chosen = |own| id.is_none_or(|id| own == id);
+        if keep {
+            self.pending.retain(|piece| !is_chosen(piece.id));
+            return Vec::new();
+        }
+        let undone = undo::undo(&self.content, &self.pending, Syntax::Markdown, is_chosen);
+        let splices = self.write(undone.text, Marking::Clear);
+        self.pending = undone.pending;
+        self.offer(undone.conflicts);
+        splices
+    }
+
+    /// Takes or dismisses the other side of a conflict.
+    pub fn settle(&mut self, id: i64, take: bool) -> Vec<Splice> {
+        let offer = self.offers.extract_if(.., |offer| offer.id == id).next();
+        let splices = offer.filter(|_| take).map(|offer| offer.conflict.taking(&self.content)).into_iter().collect();
+        self.type_in(Typing { splices, conflicts: Vec::new() })
+    }
+
+    /// Offers that were withdrawn, where the text that stood against them is still there.
+    pub fn offer_again(&mut self, conflicts: &[Conflict]) {
+        let placed = |conflict: &Conflict| {
+            let places = self.content.match_indices(&conflict.kept).map(|(at, _)| at);
+            let from = places.min_by_key(|at| at.abs_diff(conflict.from))?;
+            Some(Conflict { from, to: from + conflict.kept.len(), ..conflict.clone() })
+        };
+        self.offer(conflicts.iter().filter_map(placed).collect());
+    }
+
+    /// A newer offer for the same text takes the older one's place.
+    pub fn offer(&mut self, conflicts: Vec<Conflict>) {
+        for mut conflict in conflicts {
+            let range = conflict.range(&self.content);
+            (conflict.from, conflict.to, conflict.kept) = (range.start, range.end, self.content[range.clone()].into());
+            let id = self.offers.last().map_or(0, |last| last.id + 1).max(i64::from(self.revision) << 22);
+            let is_outdated = |older: &Conflict| {
+                (older.from..older.to) == range && (!range.is_empty() || older.other == conflict.other)
+            };
+            self.offers.retain(|offer| !is_outdated(&offer.conflict));
+            self.offers.push(Offer { id, conflict });
+        }
+        self.offers.drain(..self.offers.len().saturating_sub(MAX_OFFERS));
+    }
+}

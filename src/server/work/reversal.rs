@@ -1,0 +1,112 @@
+//! Reverses what a turn did, with writes that are merged like any other. Those become the turn's effects,
+//! so reversing again does the turn again, less whatever a person has undone in between.
+
+use super::documents::{self, Origin};
+use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::brief::Brief;
+use crate::domain::chat::takes::{BriefEdit, Effect, Effects, runs_backwards};
+use crate::domain::document::blocks::Syntax;
+use crate::domain::document::merge::Merged;
+use crate::domain::document::revert::revert;
+use crate::domain::document::{Cause, Document, Marking};
+use crate::domain::embed;
+use crate::domain::error::AppResult;
+use crate::server::off_thread;
+use crate::server::store::threads::Locked;
+use crate::server::store::{self, Tx, artifacts, briefs, revisions, takes};
+
+/// `now` is what the turn's effects are: its own writes, or those that undid them.
+pub async fn of_document_and_brief(tx: &mut Tx, thread: Locked, turn: i32, now: Effect) -> AppResult<()> {
+    let effects = takes::effects(tx, thread.id, turn).await?;
+    let mut next = Effects::default();
+    if !(effects.revisions.is_empty() && effects.offers.is_empty() && effects.withdrawn.is_empty()) {
+        next = of_document(tx, thread, &effects, now).await?;
+    }
+    next.briefs.extend(of_brief(tx, thread, &effects.briefs).await?);
+    takes::set_effects(tx, thread.id, turn, &next).await
+}
+
+async fn of_document(tx: &mut Tx, thread: Locked, effects: &Effects, now: Effect) -> AppResult<Effects> {
+    let mut document = store::documents::get(tx, thread.id).await?;
+    let withdrawn = document.offers.extract_if(.., |offer| effects.offers.contains(&offer.id));
+    let mut next = Effects { withdrawn: withdrawn.map(|offer| offer.conflict).collect(), ..Effects::default() };
+    let other_ids: Vec<_> = document.offers.iter().map(|offer| offer.id).collect();
+    // What was written before a fork names the parent's artifacts.
+    let copies = artifacts::inherited(tx, thread.id).await?;
+    let is_for_review = now == Effect::Undone && effects.unreviewed;
+    for (from, to) in runs_backwards(&effects.revisions) {
+        let before = embed::following(&revisions::text(tx, thread.id, from).await?, &copies);
+        let after = embed::following(&revisions::text(tx, thread.id, to).await?, &copies);
+        let marked = marked_bytes(&document);
+        let (splices, reverted) = off_thread(move || {
+            let Merged { text, conflicts } = revert(&before, &after, &document.content, Syntax::Markdown);
+            let marking =
+                if is_for_review { Marking::Review } else { Marking::Revert { before: &before, after: &after } };
+            let splices = document.write(text, marking);
+            document.offer(conflicts);
+            (splices, document)
+        })
+        .await?;
+        document = reverted;
+        next.unreviewed |= now == Effect::Done && marked_bytes(&document) < marked;
+        if !splices.is_empty() {
+            next.revisions.push(document.revision);
+            let origin = Origin { restores: Some(from), ..Origin::of(Cause::Take, Author::Agent) };
+            documents::store(tx, thread, &document, splices, origin).await?;
+        }
+    }
+    document.offer_again(&effects.withdrawn);
+    next.offers = document.offers.iter().map(|offer| offer.id).filter(|id| !other_ids.contains(id)).collect();
+    if !(next.offers.is_empty() && next.withdrawn.is_empty()) {
+        documents::store(tx, thread, &document, Vec::new(), Origin::by(Author::Agent)).await?;
+    }
+    Ok(next)
+}
+
+fn marked_bytes(document: &Document) -> usize {
+    document.pending.iter().map(|piece| piece.range().len() + piece.before.len()).sum()
+}
+
+async fn of_brief(tx: &mut Tx, thread: Locked, edits: &[BriefEdit]) -> AppResult<Option<BriefEdit>> {
+    if edits.is_empty() {
+        return Ok(None);
+    }
+    let before = briefs::get(tx, thread.id).await?;
+    let mut after = before.clone();
+    edits.iter().rev().for_each(|edit| after.revert(&edit.before, &edit.after));
+    if after == before {
+        return Ok(None);
+    }
+    let after = Brief { revision: before.revision + 1, ..after };
+    briefs::put(tx, thread, &after).await?;
+    Ok(Some(BriefEdit { before, after }))
+}
+
+/// `thread` names the turn as the one that is writing.
+pub async fn of_versions(tx: &mut Tx, thread: Locked, turn: i32, now: Effect) -> AppResult<()> {
+    for (id, versions) in takes::spend_versions(tx, thread.id, turn, now).await? {
+        let is_renamed = artifacts::is_renamed(tx, id).await?;
+        for (from, to) in runs_backwards(&versions) {
+            let before = artifacts::get(tx, Pick::at(id, from)).await?;
+            let after = artifacts::get(tx, Pick::at(id, to)).await?;
+            let latest = artifacts::get(tx, Pick::latest(id)).await?;
+            if let Some(draft) = off_thread(move || reverted(before, &after, latest, is_renamed)).await? {
+                artifacts::write(tx, thread, Some(id), draft, artifacts::Origin::Take(now.opposite())).await?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// `None` where nothing is left to undo. Data that has been changed since cannot be merged, and stays.
+fn reverted(before: Artifact, after: &Artifact, latest: Artifact, is_renamed: bool) -> Option<Draft> {
+    let title = if is_renamed || latest.title != after.title { latest.title.clone() } else { before.title.clone() };
+    if latest.payload == after.payload {
+        let differs =
+            (&before.payload, &before.artifact_type, &title) != (&latest.payload, &latest.artifact_type, &latest.title);
+        return differs.then(|| Draft { title, ..before.into_draft() });
+    }
+    let text = revert(before.content()?, after.content()?, latest.content()?, latest.syntax()).text;
+    let differs = latest.content() != Some(&text);
+    Some(Draft { title, ..latest.with_content(text).ok().filter(|_| differs)? })
+}

@@ -1,0 +1,51 @@
+//! The text of a small field, kept in the browser's storage until it is sent or dismissed.
+
+use leptos::prelude::*;
+
+use crate::ui::browser;
+
+#[derive(Clone, Copy)]
+pub struct Kept {
+    key: Signal<String>,
+    /// What has been typed, which outlasts the field, and the key that it is stored under if it is.
+    typed: StoredValue<Option<(String, Option<String>)>>,
+}
+
+impl Kept {
+    /// Signing out forgets it, as it does an unsent message.
+    pub fn new(name: impl Fn() -> String + Send + Sync + 'static) -> Self {
+        Self { key: Signal::derive(move || format!("unsent.{}", name())), typed: StoredValue::new(None) }
+    }
+
+    /// While the calling component lives, the page is not left unasked with a text that storage had no room for.
+    pub fn guard(self) {
+        browser::guard_unload(move || matches!(self.typed.get_value(), Some((_, None))));
+    }
+
+    pub fn get(self) -> Option<String> {
+        self.typed.get_value().map(|(text, _)| text).or_else(|| browser::recall(&self.key.get_untracked()))
+    }
+
+    pub fn set(self, text: String) {
+        self.clear();
+        let key = self.key.get_untracked();
+        let stored_under = browser::remember(&key, Some(&text)).then_some(key);
+        self.typed.set_value(Some((text, stored_under)));
+    }
+
+    pub fn clear(self) {
+        let stored_under = self.typed.try_update_value(Option::take).flatten().and_then(|(_, key)| key);
+        for key in stored_under.into_iter().chain(self.key.try_get_untracked()) {
+            browser::remember(&key, None);
+        }
+    }
+
+    /// What clears it once its component has gone.
+    pub fn clearing(self) -> impl FnOnce() {
+        let key = self.key.get_untracked();
+        move || {
+            self.clear();
+            browser::remember(&key, None);
+        }
+    }
+}
