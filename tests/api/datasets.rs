@@ -61,7 +61,7 @@ async fn a_refused_file_leaves_nothing_and_a_huge_one_is_not_waited_for() {
     let (app, user, thread) = chat().await;
     user.upload(&thread, "a.csv", "a,b\n1,\"2\n").await.refused(422, "never closed");
     let stored: i64 =
-        sqlx::query_scalar("SELECT count(*) FROM dataset_parts").fetch_one(&mut app.database().await).await.unwrap();
+        sqlx::query_scalar("SELECT count(*) FROM file_parts").fetch_one(&mut app.database().await).await.unwrap();
     assert_eq!(stored, 0);
 
     let host = app.url.trim_start_matches("http://");
