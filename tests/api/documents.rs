@@ -63,13 +63,13 @@ async fn typing_survives_a_rewrite_and_the_agent_is_told_of_a_conflict() {
 #[tokio::test]
 async fn one_change_is_undone_and_the_model_learns_of_it() {
     let (app, user, thread) = chat().await;
-    user.save(&thread, "One is red. Two is green. Three is blue.", 0).await.ok();
+    user.save(&thread, "One is red.\n\nTwo is green.\n\nThree is blue.", 0).await.ok();
     app.model.reply([call("edit_document", edits(&[("red", "pink"), ("green", "teal"), ("blue", "navy")]))]);
     user.turn(&thread, "Recolour").await;
-    user.save(&thread, "So: One is pink. Two is teal. Three is navy.", 2).await.ok();
+    user.save(&thread, "So: One is pink.\n\nTwo is teal.\n\nThree is navy.", 2).await.ok();
     let second = user.document(&thread).await["pending"][1]["id"].clone();
     let reviewed = user.post(&format!("{thread}/document/review"), json!({"id": second, "keep": false})).await.ok();
-    assert_eq!(reviewed["content"], "So: One is pink. Two is green. Three is navy.");
+    assert_eq!(reviewed["content"], "So: One is pink.\n\nTwo is green.\n\nThree is navy.");
     assert_eq!(reviewed["pending"].as_array().unwrap().len(), 2);
     assert_eq!(
         user.post(&format!("{thread}/document/review"), json!({"keep": true})).await.ok(),

@@ -17,7 +17,7 @@ const FLAWS: [&str; 9] = [
     "threads WHERE id NOT IN (SELECT thread_id FROM documents)",
     "threads WHERE last_turn <> (SELECT count(*) FROM turns WHERE thread_id = id)",
     "threads WHERE last_seq <> (SELECT count(*) FROM events WHERE thread_id = id)",
-    "turns t WHERE 2 <> (SELECT count(*) FROM messages m WHERE (m.thread_id, m.turn_index) = (t.thread_id, t.turn_index))",
+    "turns t WHERE 2 <> (SELECT count(*) FROM messages m WHERE (m.thread_id, m.turn) = (t.thread_id, t.turn))",
     "events GROUP BY thread_id HAVING count(*) FILTER (WHERE event ->> 'event' = 'start') <> count(*) FILTER (WHERE event ->> 'event' = 'complete')",
     r#"messages WHERE steps @> '[{"status": "running"}]'"#,
     "reply_chunks",

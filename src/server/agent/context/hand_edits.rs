@@ -39,7 +39,9 @@ pub async fn since(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<
 /// A note for each run of the user's revisions with one cause.
 fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
     let mut notes = Vec::new();
-    for run in steps.chunk_by(|a, b| (a.author, a.cause) == (b.author, b.cause)) {
+    let runs: Vec<_> = steps.chunk_by(|a, b| (a.author, a.cause) == (b.author, b.cause)).collect();
+    let last_take = runs.iter().rposition(|run| run[0].cause == Some(Cause::Take));
+    for (nth, run) in runs.into_iter().enumerate() {
         let Some(after) =
             run.iter().try_fold(text.clone(), |text, revision| splice::apply(&text, &revision.step.splices))
         else {
@@ -51,7 +53,10 @@ fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
             _ => "Edited the document",
         };
         if run[0].author == Author::User && after != text {
-            notes.push(format!("{what}: {}", compact(&text, &after)));
+            // The words around it may be those of a take that this one must not hear of.
+            let is_in_other_take = last_take.is_some_and(|last| nth < last);
+            let change = if is_in_other_take { added(&text, &after) } else { compact(&text, &after) };
+            notes.extend((!change.is_empty()).then(|| format!("{what}: {change}")));
         }
         text = after;
     }
@@ -73,11 +78,19 @@ fn artifact_note(before: &Artifact, after: &Artifact) -> Option<String> {
 }
 
 fn compact(old: &str, new: &str) -> String {
+    written(diff::pieces(old, new, 24))
+}
+
+fn added(old: &str, new: &str) -> String {
+    written(diff::pieces(old, new, 0).into_iter().filter(|piece| matches!(piece, Piece::Added(_))))
+}
+
+fn written(pieces: impl IntoIterator<Item = Piece>) -> String {
     let written = |piece| match piece {
         Piece::Same(text) => text,
         Piece::Removed(text) => format!("[-{}-]", shorten(&text, 200)),
         Piece::Added(text) => format!("{{+{}+}}", shorten(&text, 400)),
         Piece::Skipped => "…".into(),
     };
-    shorten(&diff::pieces(old, new, 24).into_iter().map(written).collect::<String>().replace('\n', "⏎"), MAX_NOTE_CHARS)
+    shorten(&pieces.into_iter().map(written).collect::<String>().replace('\n', "⏎"), MAX_NOTE_CHARS)
 }
