@@ -184,6 +184,7 @@ test("an edit that a link cut short is resumed, merged with the model's next ver
   await expect(editor).toContainText("rate = 2");
   await link(page, "New chat").click();
   await expect(ui.panel).toBeHidden();
+  await expect(page).toHaveURL("/");
 
   await page.goBack();
   await expect(ui.panel).toContainText("Resumed your unsaved edit, merged with version 2");

@@ -86,11 +86,14 @@ pub fn follow(workspace: Workspace, cursor: String) {
 fn notice_deletion(Workspace { thread, connected, is_deleted, .. }: Workspace) {
     Effect::new(move |_| {
         let (false, Some(thread)) = (connected.get(), thread.get_untracked()) else { return };
-        Tasks::new().spawn(async move {
+        let tasks = Tasks::new();
+        let check = async move {
             if let Err(AppError::NotFound(_)) = load_thread(thread).await {
                 is_deleted.set(true);
             }
-        });
+        };
+        // By then the tab that deleted it has left, and a stream that only faltered is back.
+        set_timeout(move || tasks.spawn(check), std::time::Duration::from_secs(2));
     });
 }
 
