@@ -85,7 +85,7 @@ test("a workbook offers its sheets", async ({ ui }) => {
   await openData(ui);
   await pick(ui, fileURLToPath(new URL("../tests/fixtures/book.xlsx", import.meta.url)));
   await button(card(ui, "book.xlsx · Sales"), "Open").click();
-  await expectRows(ui.dataset, ["2026-03-04 | 1200.5 | 00123", "2026-03-05 | -12 | 00124"]);
+  await expectRows(ui.dataset, ["2026-03-04 | 1,200.5 | 00123", "2026-03-05 | -12 | 00124"]);
   await expect(choice(ui.dataset, "Sheet").getByRole("option")).toHaveText(["Sales", "Staff"]);
   await choice(ui.dataset, "Sheet").selectOption("Staff");
   await expectRows(ui.dataset, ["North | 4"]);
@@ -98,7 +98,7 @@ test("a file as people save it is read, and what was left out is named", async (
   await openData(ui);
   await pick(ui, file("umsatz.csv", Buffer.from(`\ufeff${saved}`, "utf16le")));
   await button(card(ui, "umsatz.csv"), /notes on how it was read/).click();
-  await expectRows(ui.dataset, ["Köln | 2026-03-14 | 1200.5 | 00123", "Zürich | 2026-03-04 | -12 | 1234567890123456789", "Bonn | 2026-04-01 |  | 7"]);
+  await expectRows(ui.dataset, ["Köln | 2026-03-14 | 1,200.5 | 00123", "Zürich | 2026-03-04 | -12 | 1234567890123456789", "Bonn | 2026-04-01 |  | 7"]);
   await expect(notes(ui).getByRole("listitem")).toContainText(["above the table: “Umsatz 2026”", "below the table: “Quelle: Kasse”"]);
 });
 
@@ -107,9 +107,9 @@ test("an ambiguous date or number is asked about until the user has chosen", asy
   await pick(ui, file("due.csv", "Due,Amount\n03/04/2026,1.200\n05/06/2026,3.400\n"));
   const due = card(ui, "due.csv");
   await expectRows(due, ["2026-03-04 | 1.2", "2026-05-06 | 3.4"]);
-  await button(due.getByRole("group", { name: "Format of Due" }), "Date (day, month)").click();
+  await button(due.getByRole("group", { name: "Format of Due" }), "3 April 2026").click();
   await expectRows(due, ["2026-04-03 | 1.2", "2026-06-05 | 3.4"]);
-  await button(due.getByRole("group", { name: "Format of Amount" }), "Number (1.200,5)").click();
+  await button(due.getByRole("group", { name: "Format of Amount" }), "1200").click();
   await expectRows(due, ["2026-04-03 | 1200", "2026-06-05 | 3400"]);
   await expect(due.getByRole("group", { name: /^Format of/ })).toHaveCount(0);
 });

@@ -12,6 +12,7 @@ export class ChartElement extends HTMLElement {
   #hidden = new Set<number>();
   #wanted = this.#hidden;
   #svg?: SVGSVGElement;
+  #panel?: Element | null;
 
   // While the page is parsed this comes before the children do. Their size tells when they are there.
   connectedCallback(): void {
@@ -20,6 +21,7 @@ export class ChartElement extends HTMLElement {
 
   disconnectedCallback(): void {
     this.#resized.disconnect();
+    if (this.#hidden.size) this.#tellDownloads();
   }
 
   /** Covers whichever layout the stylesheet shows. */
@@ -61,6 +63,17 @@ export class ChartElement extends HTMLElement {
     this.#hidden = wanted;
     chart.innerHTML = html;
     this.#fit();
+    this.#tellDownloads();
+  }
+
+  /** A download has the series that are shown. */
+  #tellDownloads(): void {
+    this.#panel ??= this.closest(".panel");
+    for (const link of this.#panel?.querySelectorAll<HTMLAnchorElement>("a[download]") ?? []) {
+      const url = new URL(link.href);
+      url.searchParams.set("hidden", this.isConnected ? [...this.#hidden].join() : "");
+      link.href = url.href;
+    }
   }
 
   async #drawing(hidden: Set<number>): Promise<string | undefined> {

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::domain::chart::{ChartData, Look};
-use crate::domain::dataset::{Dataset, Reading};
+use crate::domain::dataset::{Dataset, Reading, Refreshed};
 use crate::domain::error::AppError;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::query::Query;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::dataset::{figures, query::run},
+    crate::server::dataset::figures,
     crate::server::store::datasets,
     crate::server::{off_thread, render, work},
 };
@@ -25,27 +25,37 @@ pub async fn list_datasets(thread: ThreadId) -> Result<Vec<Dataset>, AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "dataset_rows", input = Json)]
 pub async fn dataset_rows(dataset: DatasetId, offset: usize, limit: usize) -> Result<Vec<Vec<Value>>, AppError> {
-    Ok(crate::server::dataset::rows(&caller().await?, dataset, offset, limit).await?.1)
+    Ok(work::datasets::rows(&caller().await?, dataset, offset, limit).await?.1)
 }
 
 #[server(prefix = "/api/fn", endpoint = "read_dataset_again", input = Json)]
-pub async fn read_dataset_again(dataset: DatasetId, reading: Reading) -> Result<Dataset, AppError> {
-    crate::server::dataset::read_again(&caller().await?, dataset, reading).await
+pub async fn read_dataset_again(
+    thread: Option<ThreadId>,
+    dataset: DatasetId,
+    reading: Reading,
+) -> Result<Dataset, AppError> {
+    work::datasets::read_again(&caller().await?, dataset, thread, reading).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "add_sheet", input = Json)]
-pub async fn add_sheet(thread: ThreadId, dataset: DatasetId, sheet: String) -> Result<Dataset, AppError> {
-    crate::server::dataset::add_sheet(&caller().await?, thread, dataset, sheet).await
+pub async fn add_sheet(
+    thread: ThreadId,
+    dataset: DatasetId,
+    sheet: Option<String>,
+    table: Option<String>,
+) -> Result<Dataset, AppError> {
+    work::datasets::add_part(&caller().await?, thread, dataset, Reading { sheet, table, ..Reading::default() }).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "remove_dataset", input = Json)]
 pub async fn remove_dataset(thread: ThreadId, dataset: DatasetId) -> Result<(), AppError> {
-    crate::server::dataset::remove(&caller().await?, thread, dataset).await
+    work::datasets::remove(&caller().await?, thread, dataset).await
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ChartPreview {
     pub series: Vec<String>,
+    pub notes: Vec<String>,
     /// Or why these series cannot be drawn that way.
     pub html: Result<String, String>,
 }
@@ -54,8 +64,10 @@ pub struct ChartPreview {
 pub async fn preview_chart(thread: ThreadId, data: ChartData, look: Look) -> Result<ChartPreview, AppError> {
     let chart = figures::composed(&mut signed_in_tx().await?, thread, data, look).await?;
     let series = chart.series.iter().map(|series| series.name.clone()).collect();
+    let notes = chart.source.iter().flat_map(|source| source.notes.clone()).collect();
     off_thread(move || ChartPreview {
         series,
+        notes,
         html: chart.checked().map(|chart| render::chart::responsive(&chart, None)),
     })
     .await
@@ -63,18 +75,15 @@ pub async fn preview_chart(thread: ThreadId, data: ChartData, look: Look) -> Res
 
 #[server(prefix = "/api/fn", endpoint = "save_chart", input = Json)]
 pub async fn save_chart(thread: ThreadId, data: ChartData, look: Look) -> Result<ArtifactId, AppError> {
-    Ok(figures::save(&caller().await?, thread, data, look).await?.id)
+    Ok(work::figures::save_chart(&caller().await?, thread, data, look).await?.id)
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_table", input = Json)]
-pub async fn save_table(thread: ThreadId, query: Query) -> Result<ArtifactId, AppError> {
-    let caller = caller().await?;
-    let outcome = run(&mut caller.begin().await?, thread, query).await?;
-    Ok(work::artifacts::create(&caller, thread, figures::table(&outcome, None)?).await?.id)
+pub async fn save_table(thread: ThreadId, query: Query, look: Look) -> Result<ArtifactId, AppError> {
+    Ok(work::figures::save_table(&caller().await?, thread, query, look).await?.id)
 }
 
-/// Says whether there was anything newer.
 #[server(prefix = "/api/fn", endpoint = "refresh_artifact", input = Json)]
-pub async fn refresh_artifact(artifact: ArtifactId) -> Result<bool, AppError> {
-    figures::refresh(&caller().await?, artifact).await
+pub async fn refresh_artifact(artifact: ArtifactId, picked: Option<DatasetId>) -> Result<Refreshed, AppError> {
+    work::figures::refresh(&caller().await?, artifact, picked, true).await
 }

@@ -211,7 +211,7 @@ impl Brief {
         lost
     }
 
-    fn text_of(&self, id: u32) -> Option<&String> {
+    pub fn text_of(&self, id: u32) -> Option<&String> {
         let preference = self.preferences.iter().find(|item| item.id == id).map(|item| &item.text);
         preference.or(self.todos.iter().find(|item| item.id == id).map(|item| &item.text))
     }

@@ -85,11 +85,30 @@ pub struct Column {
     /// Whether its dates have times of day.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub timed: bool,
+    /// How many of its cells do not fit its format, and are left empty.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unread: usize,
+    /// The units that it mixes, until its user says that they can be added up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mixed_units: Vec<String>,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Column {
     pub fn plain(name: impl Into<String>, format: Format) -> Self {
-        Self { name: name.into(), column_type: format.column_type(), format, or_format: None, unit: None, timed: false }
+        Self {
+            name: name.into(),
+            column_type: format.column_type(),
+            format,
+            or_format: None,
+            unit: None,
+            timed: false,
+            unread: 0,
+            mixed_units: Vec::new(),
+        }
     }
 
     /// A stored cell that is not text. Dates are stored as seconds, and booleans as 0 and 1.
@@ -105,11 +124,20 @@ impl Column {
 /// The separator of a file with one column.
 pub const NO_SEPARATOR: char = '\n';
 
+/// As the name of a table: all of a sheet's rows, read as one.
+pub const ALL_TABLES: &str = "All as one";
+/// What an upload with no file name is called. Two of them need not be editions of one table.
+pub const UNTITLED: &str = "Untitled data";
+pub const PASTED: &str = "Pasted data";
+
 /// How to read a file. What is left out is worked out from it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Reading {
     pub sheet: Option<String>,
+    /// One of `tables`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub table: Option<String>,
     /// As a spreadsheet counts. 0 means that there is none.
     pub header_row: Option<usize>,
     pub separator: Option<char>,
@@ -117,6 +145,71 @@ pub struct Reading {
     /// By column name.
     #[serde(default)]
     pub formats: BTreeMap<String, Format>,
+    /// By column name: whether a value also stands for the empty or merged cells under it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeats: BTreeMap<String, bool>,
+    /// Whether the rows that a question was about are totals, by the name that the question gave them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub totals: BTreeMap<String, bool>,
+    /// Keeps every total row among the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub count_totals: bool,
+}
+
+impl Reading {
+    pub fn of_format(column: &str, format: Format) -> Self {
+        Self { formats: [(column.to_owned(), format)].into(), ..Self::default() }
+    }
+
+    /// With what `later` settles, in place of its own.
+    pub fn with(mut self, later: Self) -> Self {
+        self.formats.extend(later.formats);
+        self.repeats.extend(later.repeats);
+        self.totals.extend(later.totals);
+        Self {
+            sheet: later.sheet.or(self.sheet),
+            table: later.table.or(self.table),
+            header_row: later.header_row.or(self.header_row),
+            separator: later.separator.or(self.separator),
+            encoding: later.encoding.or(self.encoding),
+            count_totals: later.count_totals || self.count_totals,
+            ..self
+        }
+    }
+}
+
+/// Something about a reading that can change a number: rows or cells left out, or a question.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Doubt {
+    pub text: String,
+    /// With none, it is about every column.
+    pub column: Option<String>,
+    /// Only a question has them. The first holds for now.
+    pub answers: Vec<Answer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Answer {
+    pub label: String,
+    /// What to add to `chosen`.
+    pub choice: Reading,
+}
+
+impl Doubt {
+    pub fn new(text: String) -> Self {
+        Self { text, column: None, answers: Vec::new() }
+    }
+
+    pub fn on(column: &str, text: String) -> Self {
+        Self { column: Some(column.into()), ..Self::new(text) }
+    }
+
+    pub fn answer(mut self, label: impl Into<String>, choice: Reading) -> Self {
+        self.answers.push(Answer { label: label.into(), choice });
+        self
+    }
 }
 
 /// What reading a file found.
@@ -125,12 +218,41 @@ pub struct Reading {
 pub struct Shape {
     pub row_count: usize,
     pub columns: Vec<Column>,
+    /// Every note on the reading, those of `doubts` too.
     pub warnings: Vec<String>,
+    #[serde(default)]
+    pub doubts: Vec<Doubt>,
     pub sheets: Vec<String>,
+    /// Where the sheet has several.
+    #[serde(default)]
+    pub tables: Vec<String>,
+    /// How many rows are totals of others, whether or not they were left out.
+    #[serde(default)]
+    pub total_rows: usize,
     /// What the user settled.
     pub chosen: Reading,
     /// What was used. Only a text file has a separator and an encoding.
     pub read_as: Reading,
+}
+
+impl Shape {
+    pub fn doubt(&mut self, doubt: Doubt) {
+        self.warnings.push(doubt.text.clone());
+        self.doubts.push(doubt);
+    }
+
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = &Doubt> {
+        self.doubts.iter().filter(|doubt| !doubt.answers.is_empty())
+    }
+
+    /// What reads the same table of this file, or of its next edition, in the same way.
+    pub fn recipe(&self) -> Reading {
+        Reading { sheet: self.read_as.sheet.clone(), table: self.read_as.table.clone(), ..self.chosen.clone() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -138,20 +260,26 @@ pub struct Shape {
 pub struct Dataset {
     pub id: DatasetId,
     pub name: String,
-    /// Shared by the datasets that are sheets of one upload.
+    /// Shared by the datasets that are sheets or tables of one upload. A later upload has a higher one.
     pub upload_id: DatasetId,
+    /// In a branch, the datasets of which it is a copy, oldest first. Its chat still knows it by these.
+    #[serde(skip)]
+    pub earlier_ids: Vec<DatasetId>,
     #[serde(flatten)]
     #[cfg_attr(feature = "ssr", sqlx(json))]
     pub shape: Shape,
 }
 
 impl Dataset {
-    /// With its sheet, where the workbook has several.
+    pub fn has_id(&self, id: DatasetId) -> bool {
+        self.id == id || self.earlier_ids.contains(&id)
+    }
+
+    /// With its sheet and its table, where there are several.
     pub fn title(&self) -> String {
-        match &self.shape.read_as.sheet {
-            Some(sheet) if self.shape.sheets.len() > 1 => format!("{} · {sheet}", self.name),
-            _ => self.name.clone(),
-        }
+        let Reading { sheet, table, .. } = &self.shape.read_as;
+        let sheet = sheet.as_deref().filter(|_| self.shape.sheets.len() > 1);
+        [Some(&*self.name), sheet, table.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
     pub fn size(&self) -> String {
@@ -161,6 +289,19 @@ impl Dataset {
             counted_large(self.shape.columns.len(), "column")
         )
     }
+}
+
+/// What Refresh did.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Refreshed {
+    Changed,
+    /// With the title of the dataset that it agrees with.
+    Same(String),
+    /// Nothing, until the user picks one of these.
+    Asks {
+        why: String,
+        choices: Vec<(DatasetId, String)>,
+    },
 }
 
 /// Whether a file that is dropped on the chat is data, and not something to attach.

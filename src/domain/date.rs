@@ -41,7 +41,7 @@ pub fn parse_iso(text: &str) -> Option<f64> {
     parse(text, false).filter(|_| text.as_bytes().get(4) == Some(&b'-'))
 }
 
-/// `day_first` settles `03/04/2026`. A time with an offset becomes UTC.
+/// `day_first` settles `03/04/2026`. A time with an offset stays as it is written, so that it keeps its day.
 pub fn parse(text: &str, day_first: bool) -> Option<f64> {
     if !(6..=48).contains(&text.len()) {
         return None;
@@ -53,6 +53,18 @@ pub fn parse(text: &str, day_first: bool) -> Option<f64> {
             Some(day(date.trim_end_matches(" at"), day_first)? + time_of_day(&time[1..])?)
         }
     }
+}
+
+/// From 1, by three letters or more of its English name.
+pub fn month_named(word: &str) -> Option<u32> {
+    let is_start =
+        |month: &&str| word.len() >= 3 && month.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    MONTHS.iter().position(is_start).map(|index| index as u32 + 1)
+}
+
+/// Excel's rule for a year of two digits.
+pub fn with_century(year: i32) -> i32 {
+    year + if year < 30 { 2000 } else { 1900 }
 }
 
 fn day(text: &str, day_first: bool) -> Option<f64> {
@@ -67,16 +79,9 @@ fn day(text: &str, day_first: bool) -> Option<f64> {
         let part = ["st", "nd", "rd", "th"].iter().find_map(|ending| part.strip_suffix(ending)).unwrap_or(part);
         (part.len() <= most && part.bytes().all(|byte| byte.is_ascii_digit())).then(|| part.parse::<u32>().ok())?
     };
-    let named = |part: &str| {
-        let is_start = |month: &&str| {
-            part.len() >= 3 && month.get(..part.len()).is_some_and(|start| start.eq_ignore_ascii_case(part))
-        };
-        MONTHS.iter().position(is_start).map(|index| index as u32 + 1)
-    };
-    // Excel's rule for two digits.
     let year_of = |part: &str| match (part.len(), digits(part, 4)?.cast_signed()) {
         (4, year @ (1000..=2999 | 9999)) => Some(year),
-        (2, year) => Some(year + if year < 30 { 2000 } else { 1900 }),
+        (2, year) => Some(with_century(year)),
         _ => None,
     };
     // `1 200 300` and `1,2,10` are no dates, and `1.2.10` is a version.
@@ -84,10 +89,13 @@ fn day(text: &str, day_first: bool) -> Option<f64> {
     if all_digits && (text.trim_end_matches(',').replace(". ", ".").contains([' ', ',']) || text.starts_with('-')) {
         return None;
     }
-    let (year, month, day) = match (third, named(first), named(second)) {
+    let (year, month, day) = match (third, month_named(first), month_named(second)) {
         (None, Some(month), _) if second.len() == 4 => (second, month, "1"),
         (None, ..) if first.len() == 4 && second.len() == 2 && text.as_bytes()[4] == b'-' => {
             (first, digits(second, 2)?, "1")
+        }
+        (None, ..) if first.len() == 2 && second.len() == 4 && text.as_bytes()[2] == b'/' => {
+            (second, digits(first, 2)?, "1")
         }
         (None, ..) => return None,
         (Some(third), _, month)
@@ -107,15 +115,15 @@ fn day(text: &str, day_first: bool) -> Option<f64> {
 fn time_of_day(text: &str) -> Option<f64> {
     let text = text.trim_end_matches("UTC").trim_end_matches("GMT").trim_end_matches(['Z', ' ']);
     let (clock, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-    let offset = match offset.len() {
-        0 => 0,
-        3 => offset.parse::<i32>().ok()? * 3600,
-        _ => offset.parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
-    };
+    match offset.len() {
+        0 => {}
+        3 => _ = offset.parse::<i32>().ok()?,
+        _ => _ = offset.parse::<chrono::FixedOffset>().ok()?,
+    }
     let time = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"]
         .iter()
         .find_map(|format| NaiveTime::parse_from_str(clock.trim_end(), format).ok())?;
-    Some((time - NaiveTime::MIN).num_milliseconds() as f64 / 1000.0 - f64::from(offset))
+    Some((time - NaiveTime::MIN).num_milliseconds() as f64 / 1000.0)
 }
 
 #[cfg(test)]
@@ -139,7 +147,8 @@ mod tests {
             "Mar. 4, 2026",
             "2026年3月4日",
             "2026-03-04T00:00:00.000Z",
-            "2026-03-04 01:00:00+01",
+            "2026-03-04 00:00:00+01",
+            "2026-03-04T00:00-05:00",
         ] {
             assert_eq!(parse(text, true).map(|at| iso(at, true)).as_deref(), Some("2026-03-04T00:00:00"), "{text}");
         }

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::dataset::{Reading, is_default};
 use super::ids::DatasetId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,6 +32,21 @@ pub struct Query {
     pub sort: Vec<Order>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<usize>,
+}
+
+impl Query {
+    /// As it spells them, and without the period around a date.
+    pub fn column_names(&self) -> Vec<String> {
+        let filtered = self.filters.iter().map(|filter| &filter.column);
+        let measured = self.aggregates.iter().flat_map(|aggregate| &aggregate.column);
+        let named = self.group_by.iter().chain(&self.columns).chain(&self.split_by).chain(filtered).chain(measured);
+        let bare = |name: &String| {
+            let dated =
+                PERIODS.iter().find_map(|period| name.strip_prefix(period)?.strip_prefix('(')?.strip_suffix(')'));
+            dated.unwrap_or(name).to_owned()
+        };
+        named.map(bare).collect()
+    }
 }
 
 /// One item stands for a list of it.
@@ -62,6 +78,7 @@ fn groups<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Filter {
     pub column: String,
     #[serde(default, alias = "operator")]
@@ -108,6 +125,7 @@ pub enum Op {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Aggregate {
     #[serde(rename = "fn", alias = "function", alias = "op")]
     pub function: Function,
@@ -150,7 +168,7 @@ pub struct Order {
 }
 
 impl TryFrom<Value> for Order {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(given: Value) -> Result<Self, Self::Error> {
         if let Some(text) = given.as_str() {
@@ -159,12 +177,21 @@ impl TryFrom<Value> for Order {
             return Ok(Self { column, descending: down.is_some() });
         }
         let column = given["column"].as_str().or(given["by"].as_str()).ok_or("each of `sort` needs a `column`")?;
-        let says_down =
-            |key| given[key] == true || given[key].as_str().is_some_and(|way| way.to_lowercase().starts_with("desc"));
-        Ok(Self {
-            column: column.into(),
-            descending: ["descending", "desc", "direction", "dir", "order"].into_iter().any(says_down),
-        })
+        let mut descending = false;
+        for (key, value) in
+            given.as_object().into_iter().flatten().filter(|(key, _)| !["column", "by"].contains(&&***key))
+        {
+            let is_flag = ["descending", "desc"].contains(&&**key);
+            descending |= match (&**key, &*super::table::text(value).to_lowercase()) {
+                (_, "") => false,
+                ("ascending" | "asc", way @ ("true" | "false")) => way == "false",
+                (_, way @ ("true" | "false")) if is_flag => way == "true",
+                ("direction" | "dir" | "order" | "descending" | "desc", way) if way.starts_with("desc") => true,
+                ("direction" | "dir" | "order" | "descending" | "desc", way) if way.starts_with("asc") => false,
+                _ => return Err(format!("each of `sort` takes `column` and `descending`, and not `{key}`: {value}")),
+            };
+        }
+        Ok(Self { column: column.into(), descending })
     }
 }
 
@@ -175,6 +202,12 @@ pub struct Source {
     pub dataset: String,
     pub description: String,
     pub query: Query,
+    /// The rows and cells that were left out, and the questions that were open, when it was computed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub notes: Vec<String>,
+    /// For the next edition, should the dataset be gone by then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reading: Reading,
 }
 
 impl Source {
@@ -184,5 +217,9 @@ impl Source {
 
     pub fn caption(&self) -> String {
         format!("from {}: {}", self.dataset, self.description)
+    }
+
+    pub fn caption_with_notes(&self) -> String {
+        if self.notes.is_empty() { self.caption() } else { format!("{}. {}", self.caption(), self.notes.join(" ")) }
     }
 }

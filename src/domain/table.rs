@@ -106,6 +106,16 @@ impl Format {
     }
 }
 
+/// By itself, where a column is too long to look through. `groups` puts commas between the thousands.
+pub fn readable(cell: &Value, groups: bool) -> String {
+    let shown = Format { is_numeric: true, decimals: None }.show(cell);
+    let digits = shown.trim_start_matches('-').split('.').next().unwrap_or_default();
+    match groups && cell.is_number() && !shown.contains('e') {
+        true => shown.replacen(digits, &super::text::grouped(digits), 1),
+        false => shown,
+    }
+}
+
 /// As many as someone typed. The long fraction of a computed number gets two, or three digits that count.
 fn decimals(cell: &Value) -> Option<usize> {
     let (size, exact) = (cell.as_f64()?.abs(), Some(text(cell)).filter(|exact| !exact.contains('e'))?);
@@ -148,6 +158,12 @@ mod tests {
     fn a_number_is_found_as_it_is_shown_and_as_it_is_stored() {
         let table = Table::read(&json!({"columns": ["n"], "rows": [[8.22903225806452], [15.5]]})).unwrap();
         assert_eq!(["8.23", "8.229", "15.50"].map(|filter| table.arranged(filter, None)), [[0], [0], [1]]);
+    }
+
+    #[test]
+    fn a_number_by_itself_is_rounded_and_grouped() {
+        let cells = [json!(-1_234_567.5), json!(17_342.471_939_574_5), json!(999), json!("1200")];
+        assert_eq!(cells.map(|cell| readable(&cell, true)), ["-1,234,567.5", "17,342.47", "999", "1200"]);
     }
 
     #[test]

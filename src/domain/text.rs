@@ -17,6 +17,16 @@ pub fn shorten(text: &str, max: usize) -> String {
     format!("{}…", text[..end].trim_end_matches([' ', ',', ';', ':', '.']))
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// With commas between the thousands.
+pub fn grouped(digits: &str) -> String {
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect::<Vec<_>>().join(",")
+}
+
 /// `1 line`, `2 lines`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -25,8 +35,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 /// `1,200 rows`.
 pub fn counted_large(count: usize, noun: &str) -> String {
     let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    counted(count, noun).replacen(&digits, &groups.join(","), 1)
+    counted(count, noun).replacen(&digits, &grouped(&digits), 1)
 }
 
 /// For element content and double-quoted attributes.

@@ -24,13 +24,13 @@ async fn a_chart_keeps_its_source_and_follows_a_newer_file_when_refreshed() {
     let refresh = async || user.post(&format!("{path}/refresh"), json!({})).await;
     assert_eq!(refresh().await.ok()["version"], 1);
 
-    user.upload(&thread, "sales%20(1).csv", format!("{SALES}North,10\n")).await.ok();
+    user.upload(&thread, "sales.csv", format!("{SALES}North,10\n")).await.ok();
     user.upload(&thread, "staff.csv", "Region,People\nNorth,1\n").await.ok();
     let refreshed = refresh().await.ok();
     assert_eq!([&refreshed["version"], &refreshed["payload"]["data"][0]["sum of Revenue"]], [2, 14]);
     assert_eq!(user.get(&format!("{path}?version=1")).await.ok()["payload"]["data"][0]["sum of Revenue"], 4);
 
-    user.upload(&thread, "sales%20(1).csv", "Region,Revenues\nNorth,1\n").await.ok();
+    user.upload(&thread, "sales.csv", "Region,Revenues\nNorth,1\n").await.ok();
     refresh().await.refused(422, "nearest are \"Revenues\"");
 
     let mut claimed = refreshed["payload"].clone();
@@ -84,4 +84,40 @@ async fn embeds_draw_this_chats_figures_and_follow_a_branch() {
     assert_eq!(user.document(&branch).await["content"], format!("![a](artifact:{}@1)", copy["id"]));
     user.send(Method::DELETE, &thread, json!({})).await.ok();
     assert!(render(&branch, format!("![as it was before the fork](artifact:{id}@1)")).await.contains("Chart: Sales"));
+}
+
+#[tokio::test]
+async fn every_export_has_the_series_that_are_shown_and_the_notes_under_them() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", "Region,Tea,Secret,Cups\nNorth,1,777,3\nSouth,2,888,4\nTotal,3,1665,7\n")
+        .await
+        .ok();
+    let chart =
+        json!({"chart_type": "bar", "title": "Sales", "omitted": ["Secret"], "query": {"dataset_id": "sales.csv"}});
+    let made = user.tool(&thread, "chart_generator", chart).await;
+    assert_eq!(made["data"]["notes"], json!(["Left out 1 total row, so that nothing counts twice: row 4."]));
+    let download = format!("/artifacts/{}/download?format=", made["artifact_id"]);
+    assert_eq!(user.get(&format!("{download}csv")).await.text, "Name,Tea,Cups\nNorth,1,3\nSouth,2,4\n");
+    assert_eq!(user.get(&format!("{download}csv&hidden=0")).await.text, "Name,Cups\nNorth,3\nSouth,4\n");
+    let picture = user.get(&format!("{download}svg&hidden=0")).await.text;
+    assert!(picture.contains("Cups") && !picture.contains("Tea") && !picture.contains("Secret"));
+
+    user.save(&thread, &format!("![Sales](artifact:{})", made["artifact_id"]), 0).await.ok();
+    for format in ["md", "html"] {
+        let text = user.get(&format!("{thread}/export?format={format}")).await.text;
+        let text = text.split("data:image/png").next().unwrap().rsplit("</style>").next().unwrap();
+        assert!(text.contains("Cups") && text.contains("Left out 1 total row") && !text.contains("Secret"), "{format}");
+    }
+}
+
+#[tokio::test]
+async fn a_table_made_by_hand_has_its_title_and_the_ticked_series() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", "Region,Tea,Cups\nNorth,1,3\n").await.ok();
+    let look = json!({"kind": "Bar", "title": "Tea by region", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": ["Cups"]});
+    let arguments = json!({"thread": thread.trim_start_matches("/threads/"), "query": {}, "look": look});
+    let path = format!("/artifacts/{}", user.server_fn("save_table", arguments).await.ok());
+    user.upload(&thread, "sales.csv", "Region,Tea,Cups\nNorth,2,3\n").await.ok();
+    let table = user.post(&format!("{path}/refresh"), json!({})).await.ok();
+    assert_eq!((&table["title"], &table["payload"]["rows"]), (&json!("Tea by region"), &json!([["North", 2]])));
 }

@@ -18,6 +18,7 @@ mod detection;
 mod doctor;
 mod documents;
 mod drafts;
+mod editions;
 mod example;
 mod exports;
 mod faults;

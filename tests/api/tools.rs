@@ -150,3 +150,50 @@ async fn one_colour_in_600_lines_is_a_short_call_and_a_one_line_diff() {
     let changed: Vec<_> = lines.filter(|line| line["old"] != line["new"]).map(|line| &line["text"]).collect();
     assert_eq!(changed, [".c300 { color: #000300; }", ".c300 { color: teal; }"]);
 }
+
+#[tokio::test]
+async fn an_argument_that_had_no_effect_is_named() {
+    let (app, user, thread) = chat().await;
+    user.save(&thread, "One", 0).await.ok();
+    user.upload(&thread, "a.csv", "k,n,m\na,1,2\n").await.ok();
+    let rows = json!([{"name": "a", "value": 1}]);
+    for (tool, arguments, ignored) in [
+        (
+            "chart_generator",
+            json!({"chart_type": "line", "data": rows, "trendline": true, "stacked": true}),
+            json!(["trendline", "stacked"]),
+        ),
+        (
+            "chart_generator",
+            json!({"chart_type": "bar", "query": {"group_by": "k"}, "data": rows, "limit": 1}),
+            json!(["data", "limit"]),
+        ),
+        (
+            "chart_generator",
+            json!({"chart_type": "bar", "data": [{"name": "a", "value": 1, "color": "red"}]}),
+            json!(["data.color"]),
+        ),
+        (
+            "chart_generator",
+            json!({"type": "bar", "labels": ["a"], "values": [1], "xLabel": "x", "legend": null}),
+            Value::Null,
+        ),
+        ("query_dataset", json!({"group_by": "k", "columns": ["m"]}), json!(["columns"])),
+        (
+            "edit_document",
+            json!({"edits": [{"find": "One", "replace": "Two", "all": true}], "base_revision": 1}),
+            json!(["edits.all"]),
+        ),
+        ("append_to_document", json!({"content": "Three", "after": "Intro"}), json!(["after"])),
+        ("list_artifacts", json!({"type": "html"}), json!(["type"])),
+        ("update_brief", json!({"todos": ["One"], "deadline": "Friday", "objective": ""}), json!(["deadline"])),
+    ] {
+        let envelope = user.tool(&thread, tool, arguments.clone()).await;
+        assert_eq!((&envelope["success"], &envelope["ignored"]), (&json!(true), &ignored), "{arguments}: {envelope}");
+    }
+    assert_eq!(user.tool(&thread, "update_brief", json!({"remove": [99]})).await["success"], false);
+
+    app.model.reply([call("chart_generator", json!({"chart_type": "line", "data": rows, "trendline": "linear"}))]);
+    user.turn(&thread, "With a trend").await;
+    assert!(app.model.last_prompt().contains("Not done, since the tool does not take it here: `trendline`."));
+}

@@ -100,6 +100,35 @@ async fn takes_that_were_threads_become_branches_with_all_that_they_showed() {
     }
 }
 
+/// Schema 3 shared a dataset between a chat and its branch, and counted subtotals. The fixture has both, and
+/// a date that fits two ways.
+#[tokio::test]
+async fn a_stored_dataset_keeps_its_cells_until_it_is_read_again_in_one_chat() {
+    let folder = Path::new("tests/fixtures/shared-dataset");
+    let mut app = TestApp::unstarted(&[]).await;
+    assert!(app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    let threads = user.get("/threads").await.ok()["threads"].clone();
+    let titled = |title: &str| threads.as_array().unwrap().iter().find(|thread| thread["title"] == title).unwrap();
+    let (parent, branch) = (titled("Sales"), titled("Sales (branch)"));
+    let query = json!({"dataset_id": 1, "group_by": "year(Due)", "aggregates": {"fn": "sum", "column": "n"}});
+    let result = async |thread: &Value| user.tool(&path(thread), "query_dataset", query.clone()).await["data"].clone();
+    let before = result(branch).await;
+    assert_eq!(before["rows"], json!([[2026, 42], [null, 42]]));
+    assert!(before["notes"][0].as_str().unwrap().contains("may mean 3 April 2026"), "{before}");
+
+    let answer = &user.get("/datasets/1").await.ok()["doubts"][0]["answers"][1];
+    let in_branch = format!("/datasets/1?thread_id={}", branch["id"].as_str().unwrap());
+    assert_eq!(
+        user.send(Method::PUT, &in_branch, answer["choice"].clone()).await.ok()["columns"][1]["format"],
+        "date_day_first"
+    );
+    assert_eq!(result(branch).await["rows"], json!([[2026, 42]]));
+    assert_eq!(result(parent).await, before);
+}
+
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_refused() {
     let host = TestApp::start().await;

@@ -175,6 +175,9 @@ pub struct Upload {
     pub id: DatasetId,
     /// Shared by the sheets of one workbook.
     pub upload_id: DatasetId,
+    /// By which its charts may name it too.
+    #[serde(default)]
+    pub earlier_ids: Vec<DatasetId>,
     pub name: String,
     pub turn_index: i32,
     pub reading: Reading,

@@ -8,6 +8,7 @@ mod records;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use normalise::{reads, style_keys};
 pub use number::to_json as number_json;
 pub use positions::{NO_LABEL, Positions};
 
@@ -60,20 +61,39 @@ pub struct Look {
     pub omitted: Vec<String>,
 }
 
+const X_TITLE: [&str; 4] = ["xaxistitle", "xaxislabel", "xlabel", "xtitle"];
+const Y_TITLE: [&str; 4] = ["yaxistitle", "yaxislabel", "ylabel", "ytitle"];
+
+fn is_among(key: &str, names: &[&str]) -> bool {
+    names.contains(&&*key.replace('_', "").to_lowercase())
+}
+
 impl Look {
+    /// Whether [`Self::read`] takes this field, and a chart of this kind shows it.
+    pub fn shows(kind: ChartKind, key: &str, value: &Value) -> bool {
+        match key {
+            "stacked" | "horizontal" => kind == ChartKind::Bar && (*value == true || *value == "true"),
+            "omitted" => value.is_array(),
+            _ if is_among(key, &X_TITLE) || is_among(key, &Y_TITLE) => value.is_string() && kind != ChartKind::Pie,
+            _ => value.is_string() && is_among(key, &["title"]),
+        }
+    }
+
     pub fn read(kind: ChartKind, given: &Value) -> Self {
         let text = |names: &[&str]| {
-            let is_named = |key: &str| names.contains(&&*key.replace('_', "").to_lowercase());
             let mut fields = given.as_object().into_iter().flatten();
-            one_line(fields.find_map(|(key, value)| value.as_str().filter(|_| is_named(key))).unwrap_or_default())
+            one_line(
+                fields.find_map(|(key, value)| value.as_str().filter(|_| is_among(key, names))).unwrap_or_default(),
+            )
         };
+        let is_on = |key: &str| given[key] == true || given[key] == "true";
         Self {
             kind,
             title: text(&["title"]),
-            x_axis_title: text(&["xaxistitle", "xaxislabel", "xlabel", "xtitle"]),
-            y_axis_title: text(&["yaxistitle", "yaxislabel", "ylabel", "ytitle"]),
-            stacked: given["stacked"] == true,
-            horizontal: given["horizontal"] == true,
+            x_axis_title: text(&X_TITLE),
+            y_axis_title: text(&Y_TITLE),
+            stacked: is_on("stacked"),
+            horizontal: is_on("horizontal"),
             omitted: Vec::deserialize(&given["omitted"]).unwrap_or_default(),
         }
     }
@@ -131,6 +151,14 @@ impl Chart {
         self.kept().skip(usize::from(self.x_series().is_some()))
     }
 
+    /// Without the series at these places in its legend.
+    pub fn without(mut self, hidden: &[usize]) -> Result<Self, String> {
+        let drawn = self.drawn().enumerate().filter(|(nth, _)| hidden.contains(nth));
+        let names: Vec<_> = drawn.map(|(_, series)| series.name.clone()).collect();
+        self.look.omitted.extend(names);
+        self.checked()
+    }
+
     fn kept(&self) -> impl Iterator<Item = &Series> {
         self.series.iter().filter(|series| !self.look.omitted.contains(&series.name))
     }
@@ -172,6 +200,7 @@ impl Chart {
         }
     }
 
+    /// The numbers that it shows.
     pub fn table(&self) -> Table {
         let is_titled = !self.look.x_axis_title.is_empty() && self.x_series().is_none();
         let first = if is_titled { &self.look.x_axis_title } else { "Name" };
@@ -181,13 +210,10 @@ impl Chart {
             .all(|label| label.parse().is_ok_and(|number| *label == super::table::text(&number_json(Some(number)))));
         let row = |(index, label): (usize, &String)| {
             let label = if by_number { number_json(label.parse().ok()) } else { json!(label) };
-            [label].into_iter().chain(self.series.iter().map(|series| number_json(series.values[index]))).collect()
+            [label].into_iter().chain(self.kept().map(|series| number_json(series.values[index]))).collect()
         };
         Table {
-            columns: [first.to_owned()]
-                .into_iter()
-                .chain(self.series.iter().map(|series| series.name.clone()))
-                .collect(),
+            columns: [first.to_owned()].into_iter().chain(self.kept().map(|series| series.name.clone())).collect(),
             rows: self.labels.iter().enumerate().map(row).collect(),
         }
     }

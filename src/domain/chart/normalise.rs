@@ -52,6 +52,23 @@ pub fn table(source: &Value, repeats: bool) -> Result<(Vec<String>, Vec<Series>)
     columns.read()
 }
 
+/// Whether [`table`] takes this field of `source`.
+pub fn reads(source: &Value, key: &str) -> bool {
+    let has_labels_beside = source.as_object().is_some_and(|fields| find_key(fields, &LABEL_LIST_KEYS).is_some());
+    let has_records = source["data"][0].is_object() && !is_dataset(&source["data"][0]);
+    match key {
+        "data" => true,
+        "series" if has_records => source[key][0].is_string(),
+        _ => has_labels_beside && !has_records && source[key].is_array() && !is_style(key.trim_end_matches('s')),
+    }
+}
+
+/// Those that the first row of `source` has, and that are passed over.
+pub fn style_keys(source: &Value) -> impl Iterator<Item = &String> {
+    let first = source["data"][0].as_object().into_iter().flatten();
+    first.filter(|(key, value)| is_style(key) && !is_number(value)).map(|(key, _)| key)
+}
+
 fn too_many_rows() -> String {
     format!("A chart takes at most {CHART_ROWS} rows. Aggregate the data first.")
 }

@@ -1,20 +1,19 @@
-//! Charts and tables whose numbers come from a query, and making them again from a newer file.
+//! Charts and tables whose numbers come from a query.
 
 use serde_json::{Value, json};
 
 use super::query::{self, Outcome};
-use crate::domain::artifact::{Artifact, Draft, Pick};
+use crate::domain::artifact::Draft;
 use crate::domain::chart::{Chart, ChartData, ChartKind, Look, NO_LABEL, Series};
-use crate::domain::dataset::Dataset;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::ids::ThreadId;
 use crate::domain::kind::Kind;
 use crate::domain::limits::{CHART_SERIES, TITLE_CHARS};
 use crate::domain::query::{Query, Source};
 use crate::domain::table::{Table, text};
-use crate::domain::text::{counted_large, shorten};
-use crate::server::store::{Tx, artifacts, datasets};
-use crate::server::{Caller, off_thread, work};
+use crate::domain::text::{capitalised, counted_large, one_line, shorten};
+use crate::server::off_thread;
+use crate::server::store::{Tx, artifacts};
 
 /// Part of a result would pass for all of it.
 fn whole(outcome: &Outcome) -> AppResult<()> {
@@ -31,19 +30,24 @@ fn whole(outcome: &Outcome) -> AppResult<()> {
     }
 }
 
-pub fn table(outcome: &Outcome, title: Option<String>) -> AppResult<Draft> {
+/// Without the `omitted` columns, which it remembers.
+pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> AppResult<Draft> {
     whole(outcome)?;
-    let Outcome { table, source, .. } = outcome;
-    Ok(Draft {
-        artifact_type: Kind::Table.facts().artifact_type.into(),
-        title: title.or_else(|| Some(titled(source))),
-        payload: json!({"columns": table.columns, "rows": table.rows, "source": source}),
-    })
+    let Outcome { table, source, keys, .. } = outcome;
+    let kept: Vec<_> =
+        (0..table.columns.len()).filter(|nth| nth < keys || !omitted.contains(&table.columns[*nth])).collect();
+    let columns: Vec<_> = kept.iter().map(|nth| &table.columns[*nth]).collect();
+    let rows: Vec<Vec<_>> = table.rows.iter().map(|row| kept.iter().map(|nth| &row[*nth]).collect()).collect();
+    let mut payload = json!({"columns": columns, "rows": rows, "source": source});
+    if kept.len() < table.columns.len() {
+        payload["omitted"] = json!(omitted);
+    }
+    let title = title.map_or_else(|| titled(source), |title| shorten(&one_line(&title), TITLE_CHARS));
+    Ok(Draft { artifact_type: Kind::Table.facts().artifact_type.into(), title: Some(title), payload })
 }
 
 fn titled(source: &Source) -> String {
-    let mut letters = source.description.chars();
-    shorten(&letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(), TITLE_CHARS)
+    shorten(&capitalised(&source.description), TITLE_CHARS)
 }
 
 /// It is not checked against its look yet.
@@ -103,61 +107,4 @@ pub async fn composed(tx: &mut Tx, thread: ThreadId, data: ChartData, look: Look
             off_thread(move || Ok(Chart { look, ..Chart::of(&artifact).map_err(AppError::Invalid)? })).await?
         }
     }
-}
-
-/// A new chart, or the next version of the one whose numbers it has.
-pub async fn save(caller: &Caller, thread: ThreadId, data: ChartData, look: Look) -> AppResult<Artifact> {
-    let chart = composed(&mut caller.begin().await?, thread, data.clone(), look).await?;
-    let draft = off_thread(move || chart.checked().map(|chart| chart.draft())).await?.map_err(AppError::Invalid)?;
-    match data {
-        ChartData::Query(_) => work::artifacts::create(caller, thread, draft).await,
-        ChartData::Of(Pick { id, version }) => {
-            // A rename stands until the chart's own title is changed.
-            let next = |latest: Artifact| {
-                let title = if latest.payload["title"] == draft.payload["title"] { latest.title } else { draft.title };
-                Ok(Draft { title, ..draft })
-            };
-            work::artifacts::add_version(caller, id, version, next).await
-        }
-    }
-}
-
-/// The newest upload under the same name, or else a later one with the same columns, or else the same one.
-fn successor<'a>(datasets: &'a [Dataset], source: &Source) -> Option<&'a Dataset> {
-    let own = datasets.iter().find(|dataset| dataset.id == source.dataset_id);
-    let later = || {
-        datasets.iter().filter(|dataset| {
-            dataset.id > source.dataset_id && own.is_none_or(|own| own.upload_id != dataset.upload_id)
-        })
-    };
-    let names = |dataset: &'a Dataset| dataset.shape.columns.iter().map(|column| &column.name);
-    let alike = |dataset: &&'a Dataset| own.is_some_and(|own| names(own).eq(names(dataset)));
-    later().find(|dataset| dataset.title() == source.dataset).or_else(|| later().find(alike)).or(own)
-}
-
-/// Runs its query again. Says whether that made a version.
-pub async fn refresh(caller: &Caller, id: ArtifactId) -> AppResult<bool> {
-    let mut tx = caller.begin().await?;
-    let latest = artifacts::get(&mut tx, Pick::latest(id)).await?;
-    let source =
-        Source::of(&latest.payload).ok_or_else(|| AppError::invalid("This artifact was not made from a dataset."))?;
-    let gone = || AppError::NotFound(format!("{} is no longer in this chat. Upload it again.", source.dataset));
-    let dataset = successor(&datasets::of_thread(&mut tx, latest.thread_id).await?, &source).ok_or_else(gone)?.id;
-    let query = Query { dataset_id: json!(dataset), ..source.query };
-    let payload = match latest.kind() {
-        Some(Kind::Chart(kind)) => {
-            let chart = chart(&mut tx, latest.thread_id, query, Look::read(kind, &latest.payload)).await?;
-            chart.checked().map_err(AppError::Invalid)?.payload()
-        }
-        _ => table(&query::run(&mut tx, latest.thread_id, query).await?, None)?.payload,
-    };
-    drop(tx);
-    let has_changed = payload != latest.payload;
-    if has_changed {
-        work::artifacts::add_version(caller, id, Some(latest.version), |latest| {
-            Ok(Draft { payload, ..latest.into_draft() })
-        })
-        .await?;
-    }
-    Ok(has_changed)
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::agent::tools::{self, Sight};
 use super::store::threads;
-use super::{Caller, agent, dataset, internal, work};
+use super::{Caller, agent, internal, work};
 use crate::domain::artifact::Draft;
 use crate::domain::brief::{BriefChange, Strength};
 use crate::domain::dataset::Reading;
@@ -25,7 +25,7 @@ pub async fn create(caller: &Caller) -> AppResult<ThreadId> {
 
 async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     let file = futures::stream::iter([Ok(include_str!("sales.csv").into())]);
-    dataset::upload(caller, thread, "example-sales.csv", Reading::default(), file).await?;
+    work::datasets::upload(caller, thread, "example-sales.csv", Reading::default(), file).await?;
     let page = Draft {
         artifact_type: "html".into(),
         title: Some("Dough calculator".into()),

@@ -9,8 +9,9 @@ use crate::domain::{file_name, language};
 use crate::server::render;
 
 /// Its name and content. With no format, a chart is an SVG, a table a CSV, and anything else its source.
-pub fn file(artifact: &Artifact, format: &str) -> AppResult<(String, Vec<u8>)> {
-    let chart = Chart::of(artifact).ok();
+/// `hidden` are the places in a chart's legend that are switched off.
+pub fn file(artifact: &Artifact, format: &str, hidden: &[usize]) -> AppResult<(String, Vec<u8>)> {
+    let chart = Chart::of(artifact).ok().map(|chart| chart.without(hidden)).transpose().map_err(AppError::Invalid)?;
     let table = match artifact.kind() {
         Some(Kind::Table) => Table::read(&artifact.payload).ok(),
         _ => chart.as_ref().map(Chart::table),

@@ -31,8 +31,9 @@ impl Figure {
     pub fn at(node: Node<'_>, embeds: &Embeds) -> Option<Self> {
         let NodeValue::Image(link) = &node.data().value else { return None };
         let artifact = embeds.get(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
-        let mut notes =
-            Vec::from_iter(artifact.and_then(|artifact| Source::of(&artifact.payload)).map(|source| source.caption()));
+        let mut notes = Vec::from_iter(
+            artifact.and_then(|artifact| Source::of(&artifact.payload)).map(|source| source.caption_with_notes()),
+        );
         let table = artifact
             .filter(|artifact| artifact.kind() == Some(Kind::Table))
             .and_then(|artifact| Table::read(&artifact.payload).ok());

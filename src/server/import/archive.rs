@@ -10,14 +10,14 @@ use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::server::store::archive::{self, Written};
 use crate::server::store::{attachments, briefs};
-use crate::server::{Caller, dataset, off_thread};
+use crate::server::{Caller, off_thread, work};
 
 /// With `once`, a thread that the user has already, or has imported this way, is passed over.
 pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> {
     let json = zip.read(MAIN_FILE.into(), limits::ARCHIVE_TEXT).await?;
     let whole = off_thread(move || Archive::read(&json)).await??;
     let origin = whole.imported_from.clone().or(whole.id.map(|id| format!("tandem:{id}"))).filter(|_| once);
-    let _turn = if whole.datasets.is_empty() { None } else { Some(dataset::turn_to_read().await?) };
+    let _turn = if whole.datasets.is_empty() { None } else { Some(work::datasets::turn_to_read().await?) };
     let mut tx = caller.begin().await?;
     if let Some(origin) = &origin
         && archive::turns_imported(&mut tx, origin, whole.id).await?.is_some()
@@ -29,10 +29,15 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
     let (mut datasets, mut uploads) = (HashMap::new(), HashMap::new());
     for data in &whole.datasets {
         let (name, file) = (limits::title(&data.name)?, zip.read(data.path(), limits::DATASET).await?);
-        let stored =
-            dataset::store(&mut tx, (&name, uploads.get(&data.upload_id).copied()), file, data.reading.clone()).await?;
+        let stored = work::datasets::store(
+            &mut tx,
+            (&name, uploads.get(&data.upload_id).copied()),
+            file.into(),
+            data.reading.clone(),
+        )
+        .await?;
         uploads.insert(data.upload_id, stored.upload_id);
-        datasets.insert(data.id, stored.id);
+        datasets.extend(data.earlier_ids.iter().chain([&data.id]).map(|old| (*old, stored.id)));
     }
     let artifacts = whole.artifacts.len();
     let Written { thread, attachments } = archive::write(&mut tx, whole, datasets, origin).await?;

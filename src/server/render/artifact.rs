@@ -80,7 +80,7 @@ pub fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
 
 /// For a share link's page. A preview there has no artifact's id, and so none of its stored data.
 pub fn shared(artifact: &Artifact) -> String {
-    let caption = Source::of(&artifact.payload).map(|source| escape_html(&source.caption()));
+    let caption = Source::of(&artifact.payload).map(|source| escape_html(&source.caption_with_notes()));
     let caption = caption.map(|caption| format!("<figcaption>{caption}</figcaption>")).unwrap_or_default();
     let source = |listing: &str| format!("<div class=\"source\">{listing}</div>");
     match (artifact.kind(), draw(artifact, Size::Shared)) {

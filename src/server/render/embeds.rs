@@ -115,7 +115,7 @@ fn figure(artifact: Option<&Artifact>, pick: Pick, title: &str, audience: Audien
         false => format!("<b>{name}</b>"),
     };
     let facts = [
-        Source::of(&artifact.payload).map(|source| source.caption()),
+        Source::of(&artifact.payload).map(|source| source.caption_with_notes()),
         pick.version.filter(|_| is_owner).map(|version| format!("version {version}")),
     ];
     let facts = escape_html(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));

@@ -13,6 +13,9 @@ WITH line AS MATERIALIZED (
         FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id
         WHERE a.thread_id = $1 AND NOT a.hidden AND v.turn_index <= $2 GROUP BY a.id ORDER BY a.id
     ) ordered
+), dataset_ids AS MATERIALIZED (
+    SELECT dataset_id AS old, nextval(pg_get_serial_sequence('datasets', 'id')) AS new, turn_index
+    FROM (SELECT * FROM thread_datasets WHERE thread_id = $1 AND turn_index <= $2 ORDER BY dataset_id) ordered
 ), copied_turns AS (
     INSERT INTO turns (thread_id, turn, turn_index, parent, revision_before, brief_before, effects, user_id, status, error, design,
                        selection, report, seen, lease_until, started_at, finished_at)
@@ -45,7 +48,10 @@ WITH line AS MATERIALIZED (
     INSERT INTO artifact_versions (artifact_id, version, user_id, identity, artifact_type, payload, title, language, author,
                                    turn_index, turn, effect, message_id, ordinal, body_key, created_at)
     SELECT ids.new, v.version, user_id, identity, artifact_type,
-           CASE WHEN target.new IS NULL THEN payload ELSE jsonb_set(payload, '{replaces,artifact_id}', to_jsonb(target.new)) END,
+           CASE WHEN target.new IS NOT NULL THEN jsonb_set(payload, '{replaces,artifact_id}', to_jsonb(target.new))
+                WHEN source.id IS NOT NULL THEN jsonb_set(
+                    jsonb_set(payload, '{source,dataset_id}', source.id), '{source,query,dataset_id}', source.id, false)
+                ELSE payload END,
            title, language, author, turn_index, line.turn, CASE WHEN line.turn IS NOT NULL THEN effect END,
            message_ids.new, CASE WHEN line.turn IS NOT NULL THEN ordinal END, body_key, created_at
     FROM artifact_ids ids JOIN artifact_versions v ON v.artifact_id = ids.old AND v.version <= ids.version
@@ -53,11 +59,16 @@ WITH line AS MATERIALIZED (
     LEFT JOIN message_ids ON message_ids.old = v.message_id
     -- A set of options may be about a passage of another artifact.
     LEFT JOIN artifact_ids target ON target.old::text = payload #>> '{replaces,artifact_id}'
+    LEFT JOIN (SELECT old::text AS was, to_jsonb(new) AS id FROM dataset_ids) source
+        ON source.was = payload #>> '{source,dataset_id}' AND jsonb_typeof(payload #> '{source,query}') = 'object'
 ), copied_storage AS (
     INSERT INTO preview_storage SELECT new, user_id, items FROM preview_storage JOIN artifact_ids ON old = artifact_id
-), shared_datasets AS (
-    INSERT INTO thread_datasets
-    SELECT $3, dataset_id, user_id, turn_index FROM thread_datasets WHERE thread_id = $1 AND turn_index <= $2
+), copied_datasets AS (
+    INSERT INTO datasets (id, user_id, name, upload_id, shape, hash, cells_id, earlier_ids)
+    SELECT new, user_id, name, coalesce(upload_id, id), shape, hash, cells_id, earlier_ids || id
+    FROM datasets JOIN dataset_ids ON old = id
+), attached_datasets AS (
+    INSERT INTO thread_datasets SELECT $3, new, user_id, turn_index FROM dataset_ids JOIN datasets ON id = old
 ), copied_artifact_words AS (
     INSERT INTO artifact_words (artifact_id, user_id, words)
     SELECT new, user_id, words FROM artifact_words JOIN artifact_ids ON old = artifact_id WHERE is_latest

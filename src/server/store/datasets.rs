@@ -3,14 +3,22 @@
 use std::ops::Range;
 
 use serde_json::Value;
+use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, events, files};
+use super::{Tx, files};
 use crate::domain::dataset::{Column, Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::{DatasetId, ThreadId};
+
+const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_ids, shape";
+const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
+
+/// All the cells of one reading. A branch's datasets share them with the parent's.
+#[derive(Clone, Copy, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct CellsId(i64);
 
 /// A run of one column's cells. Its type says which list has them.
 #[derive(Clone, Default, sqlx::FromRow)]
@@ -39,13 +47,17 @@ pub fn chunk_rows(columns: usize) -> usize {
     (200_000 / columns.max(1)).clamp(200, 10_000)
 }
 
-/// It has no cells and is in no thread yet.
-pub async fn create(tx: &mut Tx, name: &str, upload: Option<DatasetId>, file: &[u8]) -> AppResult<DatasetId> {
-    let hash = files::add(tx, file).await?;
+/// It is in no thread yet. `hash` is its file's.
+pub async fn create(
+    tx: &mut Tx,
+    (name, upload): (&str, Option<DatasetId>),
+    hash: &[u8],
+    (cells, shape): (CellsId, &Shape),
+) -> AppResult<DatasetId> {
     let query = sqlx::query_scalar(
-        "INSERT INTO datasets (user_id, name, upload_id, shape, hash) VALUES ($1, $2, $3, '{}', $4) RETURNING id",
+        "INSERT INTO datasets (user_id, name, upload_id, hash, cells_id, shape) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
     );
-    Ok(query.bind(tx.user).bind(name).bind(upload).bind(hash).fetch_one(tx.db()).await?)
+    Ok(query.bind(tx.user).bind(name).bind(upload).bind(hash).bind(cells).bind(Json(shape)).fetch_one(tx.db()).await?)
 }
 
 pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
@@ -54,43 +66,65 @@ pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
     files::read(tx, &hash).await
 }
 
-/// Readers keep the old cells until this commits.
-pub async fn clear(tx: &mut Tx, id: DatasetId) -> AppResult<()> {
-    for statement in
-        ["SELECT FROM datasets WHERE id = $1 FOR NO KEY UPDATE", "DELETE FROM dataset_chunks WHERE dataset_id = $1"]
-    {
-        sqlx::query(statement).bind(id).execute(tx.db()).await?;
-    }
-    Ok(())
+/// Until the transaction ends, no other reads it again or queries it.
+pub async fn lock(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
+    sqlx::query("SELECT FROM datasets WHERE id = $1 FOR NO KEY UPDATE").bind(id).execute(tx.db()).await?;
+    get(tx, id).await
 }
 
-pub async fn add_chunk(tx: &mut Tx, id: DatasetId, chunk: i32, columns: Vec<Cells>) -> AppResult<()> {
+pub async fn new_cells(tx: &mut Tx) -> AppResult<CellsId> {
+    let query = sqlx::query_scalar("INSERT INTO dataset_cells (user_id) VALUES ($1) RETURNING id");
+    Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
+}
+
+pub async fn add_chunk(tx: &mut Tx, cells: CellsId, chunk: i32, columns: Vec<Cells>) -> AppResult<()> {
     for (col, Cells { numbers, texts }) in (0_i32..).zip(columns) {
         let query = sqlx::query("INSERT INTO dataset_chunks VALUES ($1, $2, $3, $4, $5, $6)");
-        query.bind(id).bind(chunk).bind(col).bind(tx.user).bind(numbers).bind(texts).execute(tx.db()).await?;
+        query.bind(cells).bind(chunk).bind(col).bind(tx.user).bind(numbers).bind(texts).execute(tx.db()).await?;
     }
     Ok(())
 }
 
-pub async fn set_shape(tx: &mut Tx, id: DatasetId, shape: &Shape) -> AppResult<()> {
-    sqlx::query("UPDATE datasets SET shape = $2 WHERE id = $1").bind(id).bind(Json(shape)).execute(tx.db()).await?;
+pub async fn set_cells(tx: &mut Tx, id: DatasetId, cells: CellsId, shape: &Shape) -> AppResult<()> {
+    let query = sqlx::query("UPDATE datasets SET cells_id = $2, shape = $3 WHERE id = $1");
+    query.bind(id).bind(cells).bind(Json(shape)).execute(tx.db()).await?;
     Ok(())
+}
+
+/// Deletes the cells that no dataset has. It looks again once it holds them, since a branch may have been
+/// committed meanwhile.
+pub async fn sweep(tx: &mut Tx) -> AppResult<()> {
+    let hold = AssertSqlSafe(format!("SELECT id FROM dataset_cells c WHERE {UNUSED} FOR UPDATE SKIP LOCKED"));
+    let held: Vec<i64> = sqlx::query_scalar(hold).bind(tx.user).fetch_all(tx.db()).await?;
+    let delete = AssertSqlSafe(format!("DELETE FROM dataset_cells c WHERE id = ANY($2) AND {UNUSED}"));
+    sqlx::query(delete).bind(tx.user).bind(held).execute(tx.db()).await?;
+    Ok(())
+}
+
+/// The threads that have it, oldest first. Only one stored under schema 4 or earlier can have several.
+pub async fn holders(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<ThreadId>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM thread_datasets JOIN threads ON id = thread_id WHERE dataset_id = $1 ORDER BY created_at, id",
+    );
+    Ok(query.bind(id).fetch_all(tx.db()).await?)
+}
+
+/// Gives a thread a copy in place of a dataset that it shares.
+pub async fn part(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<DatasetId> {
+    let query = sqlx::query_scalar(
+        "WITH copy AS (
+             INSERT INTO datasets (user_id, name, upload_id, shape, hash, cells_id, earlier_ids)
+             SELECT user_id, name, coalesce(upload_id, id), shape, hash, cells_id, earlier_ids || id
+             FROM datasets WHERE id = $2 RETURNING id
+         )
+         UPDATE thread_datasets SET dataset_id = copy.id FROM copy WHERE thread_id = $1 AND dataset_id = $2 RETURNING copy.id",
+    );
+    query.bind(thread.id).bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
 pub async fn attach(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<()> {
     let query = sqlx::query("INSERT INTO thread_datasets VALUES ($1, $2, $3, $4)");
     query.bind(thread.id).bind(id).bind(tx.user).bind(thread.turn_index).execute(tx.db()).await?;
-    Ok(())
-}
-
-/// Tells every thread that has it.
-pub async fn announce(tx: &mut Tx, id: DatasetId) -> AppResult<()> {
-    let query = sqlx::query_scalar("SELECT thread_id FROM thread_datasets WHERE dataset_id = $1 ORDER BY 1");
-    let holders: Vec<ThreadId> = query.bind(id).fetch_all(tx.db()).await?;
-    for thread in holders {
-        let thread = threads::lock(tx, thread).await?;
-        events::append(tx, thread, &Event::Datasets).await?;
-    }
     Ok(())
 }
 
@@ -107,29 +141,30 @@ pub async fn release(tx: &mut Tx, thread: ThreadId, only: Option<DatasetId>) -> 
     .bind(only)
     .execute(tx.db())
     .await?;
+    sweep(tx).await?;
     files::sweep(tx).await
 }
 
 pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
-    let query =
-        sqlx::query_as("SELECT id, name, coalesce(upload_id, id) AS upload_id, shape FROM datasets WHERE id = $1");
+    let query = sqlx::query_as(AssertSqlSafe(format!("SELECT {COLUMNS} FROM datasets WHERE id = $1")));
     query.bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
 /// Newest first.
 pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>> {
     threads::get(tx, thread).await?;
-    let query = sqlx::query_as(
-        "SELECT id, name, coalesce(upload_id, id) AS upload_id, shape
-         FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY id DESC",
-    );
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "SELECT {COLUMNS} FROM datasets JOIN thread_datasets ON dataset_id = id
+         WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id) DESC"
+    )));
     Ok(query.bind(thread).fetch_all(tx.db()).await?)
 }
 
 /// It comes back with an entry for every column, of which only the wanted ones are filled.
 pub async fn chunk(tx: &mut Tx, dataset: &Dataset, nth: usize, wanted: &[usize]) -> AppResult<Vec<Cells>> {
     let query = sqlx::query_as(
-        "SELECT col, numbers, texts FROM dataset_chunks WHERE dataset_id = $1 AND chunk = $2 AND col = ANY($3)",
+        "SELECT col, numbers, texts FROM dataset_chunks
+         WHERE cells_id = (SELECT cells_id FROM datasets WHERE id = $1) AND chunk = $2 AND col = ANY($3)",
     );
     let wanted: Vec<_> = wanted.iter().map(|col| *col as i32).collect();
     let stored: Vec<(i32, _, _)> = query.bind(dataset.id).bind(nth as i32).bind(wanted).fetch_all(tx.db()).await?;
@@ -145,7 +180,8 @@ pub async fn rows(tx: &mut Tx, dataset: &Dataset, range: Range<usize>) -> AppRes
     let (size, end) = (chunk_rows(columns.len()), range.end.min(dataset.shape.row_count));
     for nth in range.start / size..end.div_ceil(size) {
         let query = sqlx::query_as(
-            "SELECT numbers[$3:$4] AS numbers, texts[$3:$4] AS texts FROM dataset_chunks WHERE dataset_id = $1 AND chunk = $2 ORDER BY col",
+            "SELECT numbers[$3:$4] AS numbers, texts[$3:$4] AS texts FROM dataset_chunks
+         WHERE cells_id = (SELECT cells_id FROM datasets WHERE id = $1) AND chunk = $2 ORDER BY col",
         );
         let (first, last) = (range.start.saturating_sub(nth * size) + 1, size.min(end - nth * size));
         let chunk: Vec<Cells> =

@@ -11,7 +11,7 @@ pub mod datasets;
 pub mod documents;
 pub mod events;
 mod failure;
-mod files;
+pub mod files;
 pub mod members;
 pub mod messages;
 pub mod models;

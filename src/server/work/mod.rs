@@ -4,7 +4,9 @@
 pub mod anchors;
 pub mod artifacts;
 pub mod brief;
+pub mod datasets;
 pub mod documents;
+pub mod figures;
 mod reversal;
 pub mod takes;
 pub mod threads;

@@ -90,8 +90,11 @@ pub fn Builder(dataset: Dataset) -> impl IntoView {
         data.open.set(None);
         viewer.open(Pick::latest(id));
     };
-    let as_table =
-        move |_| tasks.attempt_alone(async move { save_table(thread, query.get_untracked()).await.map(show) });
+    let as_table = move |_| {
+        tasks.attempt_alone(
+            async move { save_table(thread, query.get_untracked(), look.get_untracked()).await.map(show) },
+        )
+    };
     Some(view! {
         <ChartForm
             thread

@@ -12,7 +12,7 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::kind::Kind;
 use crate::ui::panel::Viewer;
 use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Banner, Check, Spinner, TextField, choice};
+use crate::ui::widgets::{Banner, Check, Spinner, TextField, choice, notes};
 
 /// Each drawing runs the query, so typing is waited out.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -32,9 +32,11 @@ pub fn ChartForm(
     Effect::new(move || {
         let (request, tasks) = (preview_chart(thread, data.get(), look.get()), Tasks::new());
         let draw = async move {
-            preview.set(Some(
-                request.await.unwrap_or_else(|error| ChartPreview { series: Vec::new(), html: Err(error.to_string()) }),
-            ));
+            preview.set(Some(request.await.unwrap_or_else(|error| ChartPreview {
+                series: Vec::new(),
+                notes: Vec::new(),
+                html: Err(error.to_string()),
+            })));
         };
         set_timeout(move || tasks.spawn(draw), PAUSE);
     });
@@ -106,7 +108,9 @@ pub fn ChartForm(
                     <For each=move || series.get() key=String::clone children=series_check />
                 </fieldset>
             </div>
-            <div class="chart-preview">{drawing}</div>
+            <div class="chart-preview">
+                {drawing} {move || preview.read().as_ref().and_then(|preview| notes(preview.notes.clone()))}
+            </div>
             <div class="actions">
                 {actions.run()} <button type="submit" class="button primary" disabled=saving>
                     {action}

@@ -56,7 +56,9 @@ pub fn OpenDataset() -> impl IntoView {
 }
 
 fn rows(dataset: Dataset) -> AnyView {
-    let notes = dataset.shape.warnings.iter().map(|note| view! { <li dir="auto">{note.clone()}</li> }).collect_view();
+    let is_asked = |note: &&String| dataset.shape.questions().any(|question| question.text == **note);
+    let notes = dataset.shape.warnings.iter().filter(|note| !is_asked(note));
+    let notes = notes.map(|note| view! { <li dir="auto">{note.clone()}</li> }).collect_view();
     view! {
         <ReadingControls dataset=dataset.clone() />
         <div class="data-remarks" tabindex="0" role="group" aria-label="Notes" hidden=dataset.shape.warnings.is_empty()>

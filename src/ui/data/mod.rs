@@ -65,6 +65,21 @@ impl Data {
         });
     }
 
+    /// A dataset that several chats held has a new id once it is corrected.
+    fn replace(self, old: DatasetId, dataset: Dataset) {
+        let id = dataset.id;
+        if id != old {
+            self.datasets.write().retain(|listed| listed.id != old);
+            self.open.update(|open| open.iter_mut().filter(|open| open.0 == old).for_each(|open| open.0 = id));
+        }
+        self.take(dataset);
+    }
+
+    /// Runs what calls it again when a dataset comes, goes or changes.
+    pub fn track(self) {
+        self.datasets.track();
+    }
+
     fn get(self, id: DatasetId) -> Option<Dataset> {
         self.datasets.read().iter().find(|dataset| dataset.id == id).cloned()
     }

@@ -7,12 +7,19 @@ use serde_json::Value;
 use super::reading::Corrector;
 use crate::api::datasets::dataset_rows;
 use crate::domain::dataset::{Column, ColumnType, Dataset, Format};
-use crate::domain::table::text;
+use crate::domain::table::{readable, text};
 use crate::domain::text::{counted_large, shorten};
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{IconButton, select};
 
 const PAGE_CELLS: usize = 10_000;
+
+/// Years and ids are written with no commas.
+fn is_amount<'a>(name: &str, mut cells: impl Iterator<Item = &'a Value>) -> bool {
+    let is_id =
+        name.to_lowercase().split([' ', '_', '.']).any(|word| ["id", "no", "nr", "code", "zip"].contains(&word));
+    !is_id && cells.any(|cell| cell.is_number() && cell.as_i64().is_none_or(|whole| !(1800..2200).contains(&whole)))
+}
 
 /// Where it is `editable`, each column's type can be corrected.
 #[component]
@@ -22,9 +29,10 @@ pub fn Rows(dataset: Dataset, #[prop(into)] offset: Signal<usize>, limit: usize,
         let request = dataset_rows(id, offset.get(), limit);
         Tasks::new().attempt(async move { request.await.map(|loaded| rows.set(loaded)) });
     });
-    let numeric: Vec<_> = dataset.shape.columns.iter().map(|column| column.column_type == ColumnType::Number).collect();
+    let columns = dataset.shape.columns.clone();
     let heading = move |Column { name, column_type, format, unit, .. }| {
         let (column, formats) = (name.clone(), Format::ALL.map(|format| (format, format.label().to_owned())).into());
+        let shown_unit = Option::as_ref(&unit).filter(|_| editable).map(|unit| format!(" ({unit})"));
         let kind = match editable {
             true => select(
                 format!("Type of {name}"),
@@ -36,15 +44,31 @@ pub fn Rows(dataset: Dataset, #[prop(into)] offset: Signal<usize>, limit: usize,
         };
         view! {
             <th scope="col" class:number=column_type == ColumnType::Number>
-                <span dir="auto">{name}</span>
+                <span dir="auto">{name} {shown_unit}</span>
                 {kind}
             </th>
         }
     };
-    let row = move |cells: &Vec<Value>| {
-        let cell =
-            |(cell, is_number): (&Value, &bool)| view! { <td class:number=*is_number>{shorten(&text(cell), 200)}</td> };
-        view! { <tr>{cells.iter().zip(&numeric).map(cell).collect_view()}</tr> }
+    let body = move || {
+        let rows = rows.read();
+        let is_grouped = |(nth, column): (usize, &Column)| {
+            editable && is_amount(&column.name, rows.iter().filter_map(|row: &Vec<Value>| row.get(nth)))
+        };
+        let grouped: Vec<_> = columns.iter().enumerate().map(is_grouped).collect();
+        let cell = |(nth, cell): (usize, &Value)| {
+            let (exact, shown) = (text(cell), shorten(&readable(cell, grouped[nth]), 200));
+            let title = (cell.is_number() && shown.replace(',', "") != exact).then_some(exact);
+            view! {
+                <td class:number=columns[nth].column_type == ColumnType::Number title=title>
+                    {shown}
+                </td>
+            }
+        };
+        let fits = |row: &&Vec<Value>| row.len() == columns.len();
+        rows.iter()
+            .filter(fits)
+            .map(|row| view! { <tr>{row.iter().enumerate().map(cell).collect_view()}</tr> })
+            .collect_view()
     };
     view! {
         <div
@@ -58,7 +82,7 @@ pub fn Rows(dataset: Dataset, #[prop(into)] offset: Signal<usize>, limit: usize,
                 <thead>
                     <tr>{dataset.shape.columns.into_iter().map(heading).collect_view()}</tr>
                 </thead>
-                <tbody>{move || rows.read().iter().map(&row).collect_view()}</tbody>
+                <tbody>{body}</tbody>
             </table>
         </div>
     }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::Face;
 use crate::api::datasets::{add_sheet, read_dataset_again};
-use crate::domain::dataset::{Column, Dataset, Format, NO_SEPARATOR, Reading};
+use crate::domain::dataset::{ALL_TABLES, Answer, Dataset, Doubt, Format, NO_SEPARATOR, Reading};
 use crate::domain::ids::DatasetId;
 use crate::ui::widgets::choice;
 use crate::ui::workspace::Workspace;
@@ -60,11 +60,11 @@ impl Corrector {
         change(&mut reading);
         self.busy.set(true);
         self.workspace.tasks.attempt(async move {
-            let read = read_dataset_again(self.id, reading).await;
+            let read = read_dataset_again(self.workspace.thread.get_untracked(), self.id, reading).await;
             if self.busy.try_set(false).is_none() && read.is_err() {
                 self.refused.notify();
             }
-            read.map(|dataset| self.workspace.data.take(dataset))
+            read.map(|dataset| self.workspace.data.replace(self.id, dataset))
         });
     }
 
@@ -73,45 +73,62 @@ impl Corrector {
     }
 }
 
-/// A question for each column that can be read in two ways.
+/// What the file leaves open. The first answer to each question is the one that holds for now.
 #[component]
 pub fn Doubts(dataset: Dataset) -> impl IntoView {
     let corrector = Corrector::new(&dataset);
-    let doubt = move |Column { name, format, or_format, .. }| {
-        let answer = |format: Format| {
-            let name = name.clone();
-            view! {
-                <button
-                    type="button"
-                    class="button small"
-                    disabled=corrector.busy
-                    on:click=move |_| corrector.set_format(&name, format)
-                >
-                    {format.label()}
-                </button>
-            }
-        };
-        let answers = [answer(format), answer(or_format?)];
-        Some(view! {
-            <div class="doubt" role="group" aria-label=format!("Format of {name}")>
-                <p>{format!("“{name}” can be read in two ways. For now it is the first.")}</p>
-                {answers}
-            </div>
-        })
+    let answer = move |Answer { label, choice }| {
+        let choose = move |_| corrector.change(|reading| *reading = Reading::with(reading.clone(), choice.clone()));
+        view! {
+            <button type="button" class="button small" dir="auto" disabled=corrector.busy on:click=choose>
+                {label}
+            </button>
+        }
     };
-    dataset.shape.columns.into_iter().filter_map(doubt).take(MOST_DOUBTS).collect_view()
+    let question = move |Doubt { text, column, answers }| {
+        view! {
+            <div class="doubt" role="group" aria-label=column.map_or("Total rows".into(), |name| format!("Format of {name}"))>
+                <p dir="auto">{text}</p>
+                {answers.into_iter().map(answer).collect_view()}
+            </div>
+        }
+    };
+    dataset.shape.questions().take(MOST_DOUBTS).cloned().map(question).collect_view()
 }
 
 #[component]
 pub fn ReadingControls(dataset: Dataset) -> impl IntoView {
     let corrector = Corrector::new(&dataset);
-    let Reading { sheet, header_row, separator, encoding, .. } = dataset.shape.read_as.clone();
+    let Reading { sheet, table, header_row, separator, encoding, .. } = dataset.shape.read_as.clone();
+    let upload = dataset.upload_id;
+    let tables = table.map(|table| {
+        let names = dataset.shape.tables.iter().map(String::as_str).chain([ALL_TABLES]);
+        let (options, sheet) = (names.map(|name| (name.to_owned(), name.to_owned())).collect(), sheet.clone());
+        choice(
+            "Table",
+            options,
+            move || table.clone(),
+            move |table| open_part(corrector, upload, sheet.clone(), Some(table)),
+        )
+    });
     let sheets = sheet.map(|sheet| {
         let options = dataset.shape.sheets.iter().map(|name| (name.clone(), name.clone())).collect();
-        choice("Sheet", options, move || sheet.clone(), move |sheet| open_sheet(corrector, dataset.upload_id, sheet))
+        choice("Sheet", options, move || sheet.clone(), move |sheet| open_part(corrector, upload, Some(sheet), None))
+    });
+    let are_counted = dataset.shape.chosen.count_totals;
+    let totals = (dataset.shape.total_rows > 0 || are_counted).then(|| {
+        choice(
+            "Total rows",
+            vec![(false, "Left out".into()), (true, "Counted".into())],
+            move || corrector.shown(are_counted),
+            move |are_counted| corrector.change(|reading| reading.count_totals = are_counted),
+        )
     });
     let header = header_row.map(|row| {
-        let options = (0..=HEADER_ROWS.max(row))
+        let first = row.saturating_sub(HEADER_ROWS / 2).max(1);
+        let options = [0]
+            .into_iter()
+            .chain(first..first + HEADER_ROWS)
             .map(|row| (row, if row == 0 { "None".into() } else { row.to_string() }))
             .collect();
         choice(
@@ -144,9 +161,20 @@ pub fn ReadingControls(dataset: Dataset) -> impl IntoView {
     view! {
         <div class="data-reading" role="group" aria-label="How the file is read">
             {sheets}
+            {tables}
             {header}
             {separator}
             {encoding}
+            {totals}
+            <button
+                type="button"
+                class="button small"
+                title="Read the file again, without your corrections"
+                disabled=corrector.busy
+                on:click=move |_| corrector.change(|reading| *reading = Reading::default())
+            >
+                "Read afresh"
+            </button>
             <span class="hint" role="status">
                 {move || corrector.busy.get().then_some("Reading…")}
             </span>
@@ -154,18 +182,20 @@ pub fn ReadingControls(dataset: Dataset) -> impl IntoView {
     }
 }
 
-/// Each sheet is a dataset of its own, which is made when it is first opened.
-fn open_sheet(Corrector { workspace, id, busy, .. }: Corrector, upload: DatasetId, sheet: String) {
-    let Workspace { data, thread, tasks, .. } = workspace;
-    let is_it =
-        |dataset: &&Dataset| dataset.upload_id == upload && dataset.shape.read_as.sheet.as_ref() == Some(&sheet);
+/// Each sheet or table is a dataset of its own, which is made when it is first opened.
+fn open_part(corrector: Corrector, upload: DatasetId, sheet: Option<String>, table: Option<String>) {
+    let Corrector { workspace: Workspace { data, thread, tasks, .. }, id, busy, .. } = corrector;
+    let is_it = |Dataset { upload_id, shape, .. }: &&Dataset| {
+        let is_table = shape.read_as.table.as_ref() == table.as_ref().or(shape.tables.first());
+        *upload_id == upload && shape.read_as.sheet == sheet && is_table
+    };
     let known = data.datasets.read_untracked().iter().find(is_it).cloned();
     let Some(thread) = thread.get_untracked() else { return };
     busy.set(true);
     tasks.attempt(async move {
         let dataset = match known {
             Some(dataset) => dataset,
-            None => add_sheet(thread, id, sheet).await.inspect_err(|_| _ = busy.try_set(false))?,
+            None => add_sheet(thread, id, sheet, table).await.inspect_err(|_| _ = busy.try_set(false))?,
         };
         let opened = (dataset.id, Face::Rows);
         data.take(dataset);

@@ -10,7 +10,7 @@ use super::preview::Rows;
 use super::reading::Doubts;
 use super::{Face, UploadList};
 use crate::api::datasets::remove_dataset;
-use crate::domain::dataset::Dataset;
+use crate::domain::dataset::{Dataset, PASTED};
 use crate::domain::ids::DatasetId;
 use crate::domain::text::counted;
 use crate::ui::browser;
@@ -32,7 +32,7 @@ pub fn DataTab() -> impl IntoView {
         event.prevent_default();
         let clipboard = event.clipboard_data()?;
         match clipboard.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '{'])) {
-            Some(text) => data.uploads.start(workspace, "Pasted data".into(), text.into(), false),
+            Some(text) => data.uploads.start(workspace, PASTED.into(), text.into(), false),
             None => _ = add(clipboard.files()),
         }
         Some(())

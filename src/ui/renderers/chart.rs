@@ -7,10 +7,13 @@ use super::faces::Faces;
 use crate::api::datasets::refresh_artifact;
 use crate::domain::artifact::Artifact;
 use crate::domain::chart::Chart;
+use crate::domain::dataset::Refreshed;
+use crate::domain::ids::DatasetId;
 use crate::domain::query::Source;
 use crate::domain::table::Table;
 use crate::ui::panel::Viewer;
-use crate::ui::widgets::{Grid, Icon};
+use crate::ui::widgets::{Grid, Icon, notes};
+use crate::ui::workspace::Workspace;
 
 pub fn view(artifact: Artifact, svg: String) -> AnyView {
     let source = source(&artifact);
@@ -35,37 +38,69 @@ pub fn table(artifact: &Artifact) -> AnyView {
 }
 
 fn source(artifact: &Artifact) -> Option<AnyView> {
-    let (id, caption) = (artifact.id, Source::of(&artifact.payload)?.caption());
-    let is_current = RwSignal::new(false);
-    let refresh = use_context::<Viewer>().filter(|_| artifact.version == artifact.latest_version).map(|viewer| {
-        let refresh = move |_| {
-            viewer.tasks.attempt(async move {
-                let has_changed = refresh_artifact(id).await?;
-                is_current.try_set(!has_changed);
-                if has_changed { viewer.show_latest(id).await } else { Ok(()) }
-            });
+    let (id, source) = (artifact.id, Source::of(&artifact.payload)?);
+    let viewer = use_context::<Viewer>().filter(|_| artifact.version == artifact.latest_version);
+    let (outcome, is_busy) = (RwSignal::new(None), RwSignal::new(false));
+    // What Refresh found holds only until the next upload.
+    if let Some(Workspace { data, .. }) = use_context() {
+        Effect::new(move || {
+            data.track();
+            outcome.set(None);
+        });
+    }
+    let refresh = move |picked: Option<DatasetId>| {
+        let Some(viewer) = viewer else { return };
+        is_busy.set(true);
+        viewer.tasks.attempt(async move {
+            let refreshed = refresh_artifact(id, picked).await;
+            is_busy.try_set(false);
+            outcome.try_set(refreshed.clone().ok());
+            if refreshed? == Refreshed::Changed { viewer.show_latest(id).await } else { Ok(()) }
+        });
+    };
+    let question = move || {
+        let Some(Refreshed::Asks { why, choices }) = outcome.get() else { return None };
+        let choice = |(dataset, title): (DatasetId, String)| {
+            view! {
+                <button type="button" class="button small" dir="auto" disabled=is_busy on:click=move |_| refresh(Some(dataset))>
+                    {title}
+                </button>
+            }
         };
+        Some(view! {
+            <div class="doubt" role="group" aria-label="File to use">
+                <p dir="auto" role="status">{why} " Which file should it use?"</p>
+                {choices.into_iter().map(choice).collect_view()}
+            </div>
+        })
+    };
+    let status = move || match outcome.get() {
+        Some(Refreshed::Same(title)) => Some(format!("Up to date with {title}")),
+        _ => None,
+    };
+    let button = viewer.map(|_| {
         view! {
-            <span role="status">{move || is_current.get().then_some("Up to date")}</span>
+            <span role="status">{status}</span>
             <button
                 type="button"
                 class="button small"
                 title="Compute it again from the newest upload of this file"
-                on:click=refresh
+                aria-busy=move || is_busy.get().to_string()
+                on:click=move |_| if !is_busy.get_untracked() { refresh(None) }
             >
                 <Icon icon=icons::LuRefreshCw />
                 "Refresh"
             </button>
         }
     });
-    Some(
-        view! {
-            <footer class="data-source">
-                <Icon icon=icons::LuDatabase />
-                <p dir="auto">{caption}</p>
-                {refresh}
-            </footer>
-        }
-        .into_any(),
-    )
+    let footer = view! {
+        <footer class="data-source">
+            <Icon icon=icons::LuDatabase />
+            <p dir="auto">{source.caption()}</p>
+            {button}
+            {question}
+            {notes(source.notes)}
+        </footer>
+    };
+    Some(footer.into_any())
 }

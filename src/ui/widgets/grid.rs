@@ -13,6 +13,13 @@ const ROW_HEIGHT: usize = 32;
 const WINDOW: usize = 90;
 const STEP: usize = 10;
 
+/// What a reader of some numbers should know about them.
+pub fn notes(notes: Vec<String>) -> Option<AnyView> {
+    let items = notes.iter().map(|note| view! { <li dir="auto">{note.clone()}</li> }).collect_view();
+    let list = view! { <ul class="number-notes" aria-label="Notes on the numbers" tabindex="0">{items}</ul> };
+    (!notes.is_empty()).then(|| list.into_any())
+}
+
 #[component]
 pub fn Grid(table: Table) -> impl IntoView {
     let (total, formats) = (table.rows.len(), StoredValue::new(table.formats()));
@@ -33,7 +40,9 @@ pub fn Grid(table: Table) -> impl IntoView {
         let cells = table.with_value(|table| {
             table.rows.iter().step_by(total / 500 + 1).map(|row| format.show(&row[nth]).chars().count()).max()
         });
-        let width = cells.unwrap_or(0).max(name.chars().count() + 2).clamp(4, 40) + 4;
+        // A long heading wraps, so it needs the room of its longest word, or of a third of it.
+        let word = name.split(' ').map(|word| word.chars().count()).max().unwrap_or(0).max(name.chars().count() / 3);
+        let width = cells.unwrap_or(0).max(word + 2).clamp(4, 40) + 4;
         view! {
             <th
                 scope="col"

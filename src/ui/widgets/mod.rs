@@ -19,7 +19,7 @@ pub use buttons::{CopyButton, Icon, IconButton, Tabs};
 pub use confirm::{ConfirmDialog, Confirmations, Question};
 pub use editor::{Editor, EditorHandle};
 pub use fields::{Check, TextField, choice, select};
-pub use grid::Grid;
+pub use grid::{Grid, notes};
 pub use list::{Empty, ShowMore};
 pub use loaded::{Banner, DeadEnd, Failure, Loaded, Spinner, remounting};
 pub use menu::Menu;

@@ -70,6 +70,13 @@ async fn update(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     if let Some(seen) = &scope.sight.brief {
         changes.retain(|change| !current.would_overwrite(seen, change));
     }
+    let unknown = changes.iter().find_map(|change| match change {
+        BriefChange::Remove { id } if current.text_of(*id).is_none() => Some(id),
+        _ => None,
+    });
+    if let Some(id) = unknown {
+        return Err(AppError::NotFound(format!("The brief has no item {id}, so nothing was changed.")));
+    }
     let summary = if changes.len() < asked {
         "Updated the brief, except for what the user has just changed."
     } else {

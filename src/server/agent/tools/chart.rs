@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::arguments::is_blank;
 use super::{IdArgument, Output, Scope, Tool, dataset, parse};
-use crate::domain::chart::{Chart, ChartKind, Look};
+use crate::domain::chart::{self, Chart, ChartKind, Look};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::Kind;
 use crate::domain::query::Query;
@@ -89,13 +90,30 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         draft.title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
         counted(chart.labels.len(), "data point"),
     );
-    let data = chart.source.map(|source| json!({"source": source.caption()}));
-    Ok(Output { artifact: Some(draft), revises, data, ..Output::new(summary) })
+    let mut ignored = ignored(&arguments, kind, chart.source.is_some());
+    ignored.extend(
+        chart.source.iter().flat_map(|source| dataset::ignored(&source.query)).map(|key| format!("query.{key}")),
+    );
+    let data = chart.source.as_ref().map(dataset::provenance);
+    Ok(Output { artifact: Some(draft), revises, data, ignored, ..Output::new(summary) })
+}
+
+fn ignored(arguments: &Value, kind: ChartKind, is_queried: bool) -> Vec<String> {
+    let is_taken = |key: &str, value: &Value| match key {
+        "chart_type" | "type" | "artifact_id" => true,
+        "query" | "dataset_id" => is_queried || *value == 0,
+        _ => Look::shows(kind, key, value) || (!is_queried && chart::reads(arguments, key)),
+    };
+    let fields = arguments.as_object().into_iter().flatten();
+    let unused = fields.filter(|(key, value)| !is_blank(value) && !is_taken(key, value)).map(|(key, _)| key.clone());
+    unused.chain(chart::style_keys(arguments).filter(|_| !is_queried).map(|key| format!("data.{key}"))).collect()
 }
 
 /// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.
 async fn query(scope: &mut Scope<'_>, arguments: &Value) -> AppResult<Option<Query>> {
     let given = match &arguments["query"] {
+        Value::String(json) if !json.trim().is_empty() && arguments["data"].is_null() => serde_json::from_str(json)
+            .map_err(|_| AppError::invalid("`query` is an object, as query_dataset takes it, and not SQL or words."))?,
         Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
         given => given.clone(),
     };

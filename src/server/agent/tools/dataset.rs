@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse};
 use crate::domain::error::AppResult;
-use crate::domain::query::{Function, PERIODS, Query};
+use crate::domain::query::{Function, PERIODS, Query, Source};
 use crate::domain::text::{counted_large, shorten};
 use crate::server::dataset::{figures, query};
 
@@ -49,11 +49,30 @@ pub fn schema() -> Value {
     })
 }
 
+/// Where a result came from, and what its reader should know.
+pub fn provenance(source: &Source) -> Value {
+    let mut told = json!({"source": source.caption()});
+    if !source.notes.is_empty() {
+        told["notes"] = json!(source.notes);
+    }
+    told
+}
+
+/// A query that groups gives its groups and aggregates, whatever else `columns` asks for.
+pub fn ignored(query: &Query) -> Option<String> {
+    let others = Query { columns: Vec::new(), filters: Vec::new(), ..query.clone() }.column_names();
+    let is_given = |name: &String| {
+        others.contains(name) || query.aggregates.iter().any(|aggregate| aggregate.label.as_ref() == Some(name))
+    };
+    let groups = !query.group_by.is_empty() || !query.aggregates.is_empty();
+    (groups && !query.columns.iter().all(is_given)).then(|| "columns".into())
+}
+
 async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     let save = arguments.as_object_mut().and_then(|fields| fields.remove("save_as_table")).unwrap_or_default();
     let outcome = query::run(scope.tx, scope.thread.id, parse::<Query>(&arguments)?).await?;
     let title = save.as_str().filter(|title| !title.is_empty()).map(str::to_owned);
-    let artifact = (title.is_some() || save == true).then(|| figures::table(&outcome, title)).transpose()?;
+    let artifact = (title.is_some() || save == true).then(|| figures::table(&outcome, title, &[])).transpose()?;
 
     let mut rows = outcome.table.rows;
     if let Some(mut room) = scope.sight.read_limit {
@@ -78,6 +97,9 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
         Some(title) => format!("Saved the table '{title}', with {count}.{note}"),
         None => format!("{count} {source}.{note}"),
     };
-    let data = json!({"columns": outcome.table.columns, "rows": rows, "row_count": outcome.total, "source": source});
-    Ok(Output { artifact, data: Some(data), ..Output::new(summary) })
+    let mut data = provenance(&outcome.source);
+    (data["columns"], data["rows"], data["row_count"]) =
+        (json!(outcome.table.columns), json!(rows), json!(outcome.total));
+    let ignored = Vec::from_iter(ignored(&outcome.source.query));
+    Ok(Output { artifact, data: Some(data), ignored, ..Output::new(summary) })
 }

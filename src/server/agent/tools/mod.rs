@@ -1,5 +1,6 @@
 //! The tool table, and the one wrapper that stores what a tool makes and builds its envelope.
 
+mod arguments;
 mod brief;
 mod chart;
 mod dataset;
@@ -27,10 +28,13 @@ use crate::domain::brief::BriefChange;
 use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::text::{one_line, shorten};
 use crate::server::Caller;
 use crate::server::store::artifacts::{self, Origin};
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::{Tx, documents};
+
+const MOST_NAMED: usize = 20;
 
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
@@ -115,6 +119,8 @@ struct Output {
     revises: Option<ArtifactId>,
     data: Option<Value>,
     undo: Vec<BriefChange>,
+    /// Arguments that had no effect, beside those that its schema lacks.
+    ignored: Vec<String>,
 }
 
 impl Output {
@@ -135,6 +141,9 @@ pub struct Envelope {
     version: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     data: Option<Value>,
+    /// The arguments that had no effect. The summary names them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<String>,
     /// For the turn's step.
     #[serde(skip)]
     pub undo: Vec<BriefChange>,
@@ -206,9 +215,16 @@ pub async fn run(
     let mut tx = caller.begin().await?;
     let thread = Locked { turn: sight.turn, ..threads::lock(&mut tx, thread).await? };
     let attempt = async {
-        let Output { summary, artifact, revises, data, undo } =
+        let mut unknown = arguments::unknown(tool, &arguments);
+        let Output { mut summary, artifact, revises, data, undo, mut ignored } =
             (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
-        let mut envelope = Envelope { success: true, summary, data, undo, ..Envelope::default() };
+        ignored.append(&mut unknown);
+        ignored.truncate(MOST_NAMED);
+        if !ignored.is_empty() {
+            let names: Vec<_> = ignored.iter().map(|name| format!("`{}`", shorten(&one_line(name), 40))).collect();
+            summary += &format!(" Not done, since the tool does not take it here: {}.", names.join(", "));
+        }
+        let mut envelope = Envelope { success: true, summary, data, undo, ignored, ..Envelope::default() };
         if let Some(draft) = artifact {
             let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));

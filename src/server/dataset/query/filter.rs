@@ -11,6 +11,7 @@ use crate::domain::date;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::query::{Filter, Op};
 use crate::domain::table::text;
+use crate::domain::text::shorten;
 use crate::server::dataset::read;
 
 pub struct Test {
@@ -19,6 +20,10 @@ pub struct Test {
     /// For a column that is not text: what each value spans. A month spans all its days.
     spans: Vec<Range<f64>>,
     texts: Vec<String>,
+    /// Whether it puts text in order.
+    pub orders_text: bool,
+    /// If so, those of its values that are numbers.
+    bounds: Vec<String>,
     pub description: String,
 }
 
@@ -52,7 +57,28 @@ impl Test {
         if op == Op::Contains {
             texts.iter_mut().for_each(|text| *text = text.to_lowercase());
         }
-        Ok(Self { column: index, op, spans, texts, description })
+        let orders = matches!(op, Op::Less | Op::AtMost | Op::Greater | Op::AtLeast | Op::Between);
+        let orders_text = orders && column.column_type == ColumnType::Text;
+        let bounds = texts.iter().filter(|text| orders_text && read::number(text).is_some()).cloned().collect();
+        Ok(Self { column: index, op, spans, texts, orders_text, bounds, description })
+    }
+
+    /// Text and a number are in the same order both ways only as digits of one length, such as two postcodes.
+    pub fn check(&self, frame: &Frame, row: &Row) -> AppResult<()> {
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        for bound in &self.bounds {
+            if let Cell::Text(text) = row.cell(self.column)
+                && !(text.len() == bound.len() && is_digits(text) && is_digits(bound))
+            {
+                return Err(AppError::Invalid(format!(
+                    "{:?} is a text column, so its {:?} cannot be ordered against the number {bound}. \
+                     List the wanted cells in `values`, or ask the user to give the column a number format.",
+                    frame.columns[self.column].name,
+                    shorten(text, 40)
+                )));
+            }
+        }
+        Ok(())
     }
 
     pub fn passes(&self, row: &Row) -> bool {
@@ -97,8 +123,8 @@ fn span(value: &str, column: &Column) -> AppResult<Range<f64>> {
             };
             (span, "2026, 2026-03 or 2026-03-04")
         }
-        ColumnType::Boolean => (read::value(value, Format::Boolean).map(point), "true or false"),
-        _ => (read::value(value, Format::Number).map(point), "1200.5"),
+        ColumnType::Boolean => (read::truth(value).map(point), "true or false"),
+        _ => (read::number(value).map(point), "1200.5"),
     };
     let kind = column.column_type.name();
     span.ok_or_else(|| {

@@ -65,10 +65,11 @@ impl Frame {
             let is_taken = |name: &str| frame.columns.iter().any(|column| column.name.eq_ignore_ascii_case(name));
             let [name, value] =
                 ["name", "value"].map(|name| if is_taken(name) { format!("{name} 2") } else { name.into() });
-            frame.columns.extend([
-                Column::plain(name, Format::Text),
-                Column::plain(value, typed.first().map_or(Format::Text, |column| column.format)),
-            ]);
+            let mut value = Column::plain(value, typed.first().map_or(Format::Text, |column| column.format));
+            value.unit = typed.first().and_then(|first| first.unit.clone());
+            value.unit.take_if(|unit| typed.iter().any(|column| column.unit.as_ref() != Some(unit)));
+            value.mixed_units = typed.iter().map(|column| &column.mixed_units).max().cloned().unwrap_or_default();
+            frame.columns.extend([Column::plain(name, Format::Text), value]);
             frame.places.extend([Place::Name, Place::Value]);
         }
         Ok(frame)
@@ -78,12 +79,11 @@ impl Frame {
         find(&self.columns.iter().map(|column| &*column.name).collect::<Vec<_>>(), name)
     }
 
-    /// The stored columns behind these. There is always one, by which rows are counted.
+    /// The stored columns behind these.
     pub fn behind(&self, columns: impl Iterator<Item = usize>) -> Vec<usize> {
         let stored = columns
             .filter_map(|column| if let Place::Stored(index) = self.places[column] { Some(index) } else { None });
-        let wanted: Vec<_> = stored.chain(self.unpivoted.iter().map(|(index, _)| *index)).collect();
-        if wanted.is_empty() { vec![0] } else { wanted }
+        stored.chain(self.unpivoted.iter().map(|(index, _)| *index)).collect()
     }
 
     pub fn rows<'a>(&'a self, chunk: &'a [Cells]) -> AppResult<impl Iterator<Item = Row<'a>>> {

@@ -11,6 +11,7 @@ use crate::domain::dataset::{Column, ColumnType};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{QUERY_GROUPS, TABLE_CELLS};
 use crate::domain::query::{Aggregate, Function};
+use crate::domain::text::capitalised;
 
 /// It sorts last.
 const EMPTY: f64 = f64::INFINITY;
@@ -38,6 +39,13 @@ impl Field {
         }
         let name = period.as_ref().map_or_else(|| column.name.clone(), |(_, name)| format!("{name} ({})", column.name));
         Ok(Self { index, name, column, period: period.map(|(period, _)| period), texts: HashMap::new() })
+    }
+
+    /// `Month`, unless one of the `others` would be called that too.
+    pub fn heading(&self, others: &[Self]) -> String {
+        let short = |field: &Self| field.period.map_or_else(|| field.name.clone(), |period| period.heading().into());
+        let is_shared = others.iter().filter(|other| short(other).eq_ignore_ascii_case(&short(self))).count() > 1;
+        if is_shared && self.period.is_some() { capitalised(&self.name) } else { short(self) }
     }
 
     pub fn column_name(&self) -> &str {
@@ -92,9 +100,21 @@ impl Measure {
                     column.name
                 )));
             }
+            (Function::Count, Some(field)) => format!("count of {}", field.name),
+            (_, Some(Field { column, .. })) if !column.mixed_units.is_empty() => {
+                return Err(AppError::Invalid(format!(
+                    "There is no {} of {:?}, which mixes {}. The user can allow it under the file in the Data tab.",
+                    function.name(),
+                    column.name,
+                    column.mixed_units.join(" and ")
+                )));
+            }
             (_, Some(field)) => format!("{} of {}", function.name(), field.name),
         };
         let name = aggregate.label.clone().filter(|label| !label.is_empty()).unwrap_or_else(|| description.clone());
+        let counts = matches!(function, Function::Count | Function::Distinct);
+        let unit = field.as_ref().and_then(|field| field.column.unit.as_ref()).filter(|_| !counts);
+        let description = unit.map(|unit| format!("{description} in {unit}")).unwrap_or(description);
         Ok(Self { function, field, name, description })
     }
 

@@ -38,12 +38,20 @@ pub async fn run(tx: &mut Tx, thread: ThreadId, query: Query) -> AppResult<Outco
     off_thread(move || run.finish()).await?
 }
 
+/// Whether the dataset has the columns for it.
+pub fn fits(dataset: &Dataset, query: &Query) -> bool {
+    Run::plan(dataset, query.clone()).is_ok()
+}
+
 fn meant<'a>(datasets: &'a [Dataset], given: &str) -> AppResult<&'a Dataset> {
     let is_meant = |dataset: &&Dataset| {
-        [dataset.id.to_string(), dataset.title(), dataset.name.clone()].iter().any(|name| name == given)
+        given.parse().is_ok_and(|id| dataset.has_id(id))
+            || dataset.title() == given
             || (given.is_empty() && datasets.len() == 1)
     };
-    datasets.iter().find(is_meant).ok_or_else(|| {
+    // A file's name means what its newest upload gave, and not a sheet that was opened later.
+    let by_name = || datasets.iter().filter(|dataset| dataset.name == given).max_by_key(|dataset| dataset.upload_id);
+    datasets.iter().find(is_meant).or_else(by_name).ok_or_else(|| {
         let listed: Vec<_> = datasets.iter().map(|dataset| format!("{} ({})", dataset.id, dataset.title())).collect();
         AppError::NotFound(match listed.is_empty() {
             true => "This chat has no dataset. The user can drop a spreadsheet on the chat.".into(),

@@ -27,6 +27,17 @@ impl Period {
         Some((Self::deserialize(json!(name)).ok()?, name.replace('_', " "), column))
     }
 
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Year => "Year",
+            Self::Quarter => "Quarter",
+            Self::Month | Self::MonthOfYear => "Month",
+            Self::Week => "Week",
+            Self::Day => "Day",
+            Self::Weekday => "Weekday",
+        }
+    }
+
     /// Periods sort by it.
     pub fn key(self, seconds: f64) -> f64 {
         let (moment, day) = (date::moment(seconds), (seconds / DAY).floor());

@@ -7,14 +7,17 @@ use super::filter::Test;
 use super::frame::{self, Cell, Frame, Row};
 use super::group::{Field, Groups, Measure};
 use super::shape::{self, Orders};
-use crate::domain::dataset::Dataset;
+use crate::domain::dataset::{Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{CHART_ROWS, TABLE_CELLS};
 use crate::domain::query::{Aggregate, Function, Order, Query, Source};
 use crate::domain::table::Table;
+use crate::domain::text::counted;
+use crate::server::dataset::read;
 use crate::server::store::datasets::Cells;
 
 const MOST_PARTS: usize = 100;
+const MOST_NOTES: usize = 6;
 
 pub struct Run {
     frame: Frame,
@@ -108,16 +111,36 @@ impl Run {
             Work::Group(Groups::new(keys.collect::<AppResult<_>>()?, measures.collect::<AppResult<_>>()?))
         };
         let description = describe(&frame, &tests, &work, &query);
-        Ok(Self {
-            frame,
-            tests,
-            work,
-            source: Source { dataset_id: dataset.id, dataset: dataset.title(), description, query },
-        })
+        let (dataset_id, reading) = (dataset.id, dataset.shape.recipe());
+        let source = Source { dataset_id, dataset: dataset.title(), description, query, notes: Vec::new(), reading };
+        let mut run = Self { frame, tests, work, source };
+        run.source.notes = run.notes(&dataset.shape);
+        Ok(run)
+    }
+
+    /// The doubts about the columns that it reads, questions first, and what it does that may surprise.
+    fn notes(&self, shape: &Shape) -> Vec<String> {
+        let read: Vec<_> = self.frame.behind(self.used()).into_iter().map(|nth| &shape.columns[nth].name).collect();
+        let mut doubts: Vec<_> = shape.doubts.iter().collect();
+        doubts.retain(|doubt| doubt.column.as_ref().is_none_or(|column| read.contains(&column)));
+        doubts.sort_by_key(|doubt| doubt.answers.is_empty());
+        let mut notes: Vec<_> = doubts.iter().take(MOST_NOTES).map(|doubt| doubt.text.clone()).collect();
+        if doubts.len() > MOST_NOTES {
+            notes.push(format!("The Data tab has {} like these.", counted(doubts.len() - MOST_NOTES, "more note")));
+        }
+        let ordered = self.tests.iter().filter(|test| test.orders_text);
+        notes.extend(ordered.map(|test| by_letters(&self.frame.columns[test.column].name)));
+        notes
     }
 
     /// The stored columns that it reads.
     pub fn wanted(&self) -> Vec<usize> {
+        let read = self.frame.behind(self.used());
+        // There is always one, by which rows are counted.
+        if read.is_empty() { vec![0] } else { read }
+    }
+
+    fn used(&self) -> impl Iterator<Item = usize> {
         let used = match &self.work {
             Work::List(list) => list.columns.clone(),
             Work::Group(groups) => {
@@ -125,12 +148,14 @@ impl Run {
                 groups.keys.iter().chain(measured).map(|field| field.index).collect()
             }
         };
-        self.frame.behind(self.tests.iter().map(|test| test.column).chain(used))
+        self.tests.iter().map(|test| test.column).chain(used)
     }
 
     pub fn feed(&mut self, chunk: &[Cells]) -> AppResult<()> {
-        for row in self.frame.rows(chunk)?.filter(|row| self.tests.iter().all(|test| test.passes(row))) {
+        for row in self.frame.rows(chunk)? {
+            self.tests.iter().try_for_each(|test| test.check(&self.frame, &row))?;
             match &mut self.work {
+                _ if !self.tests.iter().all(|test| test.passes(&row)) => {}
                 Work::Group(groups) => groups.add(&row)?,
                 Work::List(list) => list.add(&self.frame, &row),
             }
@@ -139,15 +164,17 @@ impl Run {
     }
 
     pub fn finish(self) -> AppResult<Outcome> {
-        let Self { frame, work, source, .. } = self;
+        let Self { frame, work, mut source, .. } = self;
         let (is_split, limit) = (source.query.split_by.is_some(), source.query.limit.unwrap_or(usize::MAX));
         let (mut table, keys, left_out) = match work {
             Work::Group(groups) => {
                 let keys = groups.keys.len() - usize::from(is_split);
-                (grouped(groups, keys, &source.query)?, keys, 0)
+                (grouped(groups, keys, &mut source)?, keys, 0)
             }
             Work::List(mut list) => {
                 list.trim();
+                let misleading = list.orders.iter().filter(|(nth, _)| has_digits_as_text(&list.rows, *nth));
+                source.notes.extend(misleading.map(|(nth, _)| by_letters(&frame.columns[list.columns[*nth]].name)));
                 list.rows.iter_mut().for_each(|row| row.truncate(list.shown));
                 let columns =
                     list.columns[..list.shown].iter().map(|column| frame.columns[*column].name.clone()).collect();
@@ -165,7 +192,17 @@ impl Run {
     }
 }
 
-fn grouped(groups: Groups, keys: usize, query: &Query) -> AppResult<Table> {
+fn by_letters(column: &str) -> String {
+    format!("“{column}” is text, so it was put in order letter by letter, where 10 comes before 9.")
+}
+
+fn has_digits_as_text(rows: &[Vec<Value>], column: usize) -> bool {
+    rows.iter()
+        .filter_map(|row| row[column].as_str())
+        .any(|text| !text.starts_with('0') && read::number(text).is_some())
+}
+
+fn grouped(groups: Groups, keys: usize, Source { query, notes, .. }: &mut Source) -> AppResult<Table> {
     // What else a sort may call each key and each measure.
     let of_key = |field: &Field| {
         vec![field.name.clone(), field.name.split(" (").next().unwrap_or_default().into(), field.column_name().into()]
@@ -183,8 +220,9 @@ fn grouped(groups: Groups, keys: usize, query: &Query) -> AppResult<Table> {
     };
     let key_names: Vec<_> = groups.keys[..keys].iter().map(of_key).collect();
     let measure_names: Vec<_> = groups.measures.iter().map(of_measure).collect();
-    let names = groups.keys.iter().map(|field| &field.name).chain(groups.measures.iter().map(|measure| &measure.name));
-    let mut table = Table { columns: names.cloned().collect(), rows: groups.rows() };
+    let headings = groups.keys.iter().map(|field| field.heading(&groups.keys));
+    let columns = headings.chain(groups.measures.iter().map(|measure| measure.name.clone())).collect();
+    let mut table = Table { columns, rows: groups.rows() };
     let mut first_measure = keys;
     if query.split_by.is_some() {
         table = shape::split(table, keys)?;
@@ -200,7 +238,9 @@ fn grouped(groups: Groups, keys: usize, query: &Query) -> AppResult<Table> {
             .or_else(|error| place(&measure_names).map(|nth| first_measure + nth).or(place(&key_names)).ok_or(error));
         Ok((found?, *descending))
     };
-    let orders = query.sort.iter().map(order).collect::<AppResult<_>>()?;
+    let orders: Orders = query.sort.iter().map(order).collect::<AppResult<_>>()?;
+    let misleading = orders.iter().filter(|(nth, _)| *nth < keys && has_digits_as_text(&table.rows, *nth));
+    notes.extend(misleading.map(|(nth, _)| by_letters(&table.columns[*nth])));
     shape::sort(&mut table.rows, &orders);
     table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
     Ok(table)

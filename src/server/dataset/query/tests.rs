@@ -23,7 +23,8 @@ fn ask(file: &str, query: &Value) -> Result<Outcome, String> {
         Ok(())
     };
     let shape = read(file.as_bytes(), Reading::default(), &mut keep).unwrap();
-    let dataset = Dataset { id: DatasetId(1), upload_id: DatasetId(1), name: "sales.csv".into(), shape };
+    let dataset =
+        Dataset { id: DatasetId(1), upload_id: DatasetId(1), earlier_ids: Vec::new(), name: "sales.csv".into(), shape };
     let query = Query::deserialize(query).map_err(|error| error.to_string())?;
     let outcome = Run::plan(&dataset, query).and_then(|mut run| {
         for mut chunk in chunks {
@@ -122,6 +123,10 @@ fn a_wrong_query_is_told_how_to_put_it_right() {
         (json!({"group_by": "Region", "sort": "Day"}), "no column \"Day\""),
         (json!({"unpivot": ["Region", "Units"]}), "\"Region\" is text"),
         (json!({"sql": "SELECT 1"}), "`group_by`"),
+        (json!({"aggregates": {"fn": "count", "column": "Units", "distinct": true}}), "`distinct`"),
+        (json!({"filters": {"column": "Region", "value": "north", "ignore_case": true}}), "`ignore_case`"),
+        (json!({"sort": {"column": "Units", "reverse": true}}), "`reverse`"),
+        (json!({"filters": {"column": "Region", "op": "<=", "value": 3}}), "cannot be ordered against the number 3"),
     ] {
         let error = ask(SALES, &query).err();
         assert!(error.as_ref().is_some_and(|error| error.contains(remedy)), "{query}: {error:?}");
@@ -138,4 +143,37 @@ fn chunks_do_not_show_in_a_result() {
     assert_eq!(sums.source.caption(), "from sales.csv: sum of cent and median of n by k, first 1");
     let listed = ask(&file, &json!({"columns": "n", "sort": "n desc"})).unwrap();
     assert_eq!((listed.total, listed.table.rows.len(), &listed.table.rows[0][0]), (60_000, 50_000, &json!(59_999)));
+}
+
+#[test]
+fn periods_have_plain_headings_and_can_be_sorted_by_any_of_their_names() {
+    for sort in ["-Month", "-month(Day)", "-month (Day)", "-Day"] {
+        let table = ask(SALES, &json!({"group_by": "month(Day)", "sort": sort})).unwrap().table;
+        assert_eq!((json!(table.columns), &table.rows[0][0]), (json!(["Month", "count"]), &json!("2026-04")), "{sort}");
+    }
+    let two = ask("From,To\n2026-01-01,2026-02-01\n", &json!({"group_by": ["month(From)", "month(To)"]})).unwrap();
+    assert_eq!(two.table.columns, ["Month (From)", "Month (To)", "count"]);
+}
+
+#[test]
+fn months_and_offsets_are_taken_as_they_are_written() {
+    let year: String = (1..=12).map(|month| format!("{month:02},100\n")).collect();
+    let spring = json!({"filters": {"column": "Month", "op": "<=", "value": 3}, "aggregates": of("sum", "n")});
+    assert_eq!(json!(ask(&format!("Month,n\n{year}"), &spring).unwrap().table.rows), json!([[300]]));
+    let late = ask("At,n\n2026-03-31T21:00-05:00,1\n", &json!({"group_by": "month(At)"})).unwrap();
+    assert_eq!(json!(late.table.rows), json!([["2026-03", 1]]));
+}
+
+#[test]
+fn a_result_has_the_doubts_about_what_it_read_and_no_others() {
+    let file = "Zip,Due,Cost,n\n01234,03/04/2026,$1,1\n9,05/06/2026,€2,2\nTotal,,,3\n";
+    let notes = |query: Value| ask(file, &query).map(|outcome| outcome.source.notes.join(" "));
+    let of_rows = notes(json!({"aggregates": of("sum", "n")})).unwrap();
+    assert_eq!(of_rows, "Left out 1 total row, so that nothing counts twice: row 4.");
+    assert!(notes(json!({"group_by": "month(Due)"})).unwrap().contains("may mean 3 April 2026"));
+    assert!(notes(json!({"columns": "n", "sort": "Zip"})).unwrap().contains("letter by letter"));
+    assert!(notes(json!({"aggregates": of("sum", "Cost")})).unwrap_err().contains("mixes $ and €"));
+
+    let between = json!({"columns": "n", "filters": {"column": "Zip", "op": ">=", "value": "02000"}});
+    assert_eq!(json!(ask("Zip,n\n01234,1\n10115,2\n", &between).unwrap().table.rows), json!([[2]]));
 }

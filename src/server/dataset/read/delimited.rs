@@ -78,7 +78,7 @@ fn likeliest_separator(text: &str) -> u8 {
     // A heading over `1,5` and `2,25` is one column.
     let lines = || sample.lines().take(200).filter(|line| !line.is_empty());
     let is_number =
-        |line: &str| number::is_missing(line) || [b',', b'.'].iter().any(|mark| number::parse(line, *mark).is_some());
+        |line: &str| number::is_missing(line) || [b',', b'.'].iter().any(|mark| number::tagged(line, *mark).is_some());
     if lines().next().is_some_and(|heading| !heading.contains(SEPARATORS.map(char::from)))
         && lines().skip(1).all(is_number)
     {

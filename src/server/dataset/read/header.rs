@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::number;
 use super::row::Row;
-use crate::domain::date;
+use super::{cell, number};
 use crate::domain::text::{one_line, shorten};
 
 /// How many rows may stand above the header.
@@ -22,11 +21,15 @@ enum Class {
 
 impl Class {
     fn of(text: &str) -> Self {
+        let text = &*cell::folded(text);
+        // `5 kg` may be the name of a column.
+        let is_number =
+            |mark: &u8| number::tagged(text, *mark).is_some_and(|number| number.tag != number::Tag::Measure);
         match text {
             _ if number::is_missing(text) => Self::Blank,
             _ if text.parse::<u16>().is_ok_and(|year| (1800..2200).contains(&year)) => Self::Year,
-            _ if [b'.', b','].iter().any(|mark| number::parse(text, *mark).is_some()) => Self::Number,
-            _ if [true, false].iter().any(|order| date::parse(text, *order).is_some()) => Self::Date,
+            _ if [b'.', b','].iter().any(is_number) => Self::Number,
+            _ if [true, false].iter().any(|order| cell::date(text, *order).is_some()) => Self::Date,
             _ => Self::Words,
         }
     }
@@ -129,12 +132,12 @@ pub fn names(header: &[Row], columns: &[usize]) -> Vec<(String, bool)> {
     let own = |index: usize| {
         // A merged cell over a group holds its text in the first column only.
         let group = || match header {
-            [upper, lower] if !lower.cell(index).text.is_empty() => {
+            [upper, lower] if !lower.cell(index).own_text().is_empty() => {
                 upper.texts().take(index).rfind(|text| !text.is_empty())
             }
             _ => None,
         };
-        let mut parts: Vec<_> = header.iter().map(|row| row.cell(index).text).collect();
+        let mut parts: Vec<_> = header.iter().map(|row| row.cell(index).own_text()).collect();
         if let Some(top @ &mut "") = parts.first_mut() {
             *top = group().unwrap_or_default();
         }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::row::{Row, Rows, Visitor, too_many};
+use super::row::{Origin, Row, Rows, Visitor, too_many};
 use crate::domain::dataset::Shape;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{DATASET_COLUMNS, DATASET_ROWS};
@@ -91,10 +91,10 @@ impl Rows for Records<'_> {
             row.start(row.number + 1);
             for (index, value) in cells {
                 match &value {
-                    Value::Null => row.put(index, "", false),
-                    Value::String(text) => row.put(index, text, false),
+                    Value::Null => row.put(index, "", Origin::default()),
+                    Value::String(text) => row.put(index, text, Origin::default()),
                     // A whole number may be a long id, which the rules for text know.
-                    other => row.put(index, &other.to_string(), other.is_f64()),
+                    other => row.put(index, &other.to_string(), Origin::typed(other.is_f64())),
                 }
             }
             row.visit(visitor)

@@ -2,37 +2,44 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
+use super::census::{self, Amount, Census};
+use super::column::Reader;
 use super::header::{self, Head};
-use super::profile::{Habit, Profile};
 use super::row::{Row, Rows, too_many};
-use crate::domain::dataset::{Format, NO_SEPARATOR, Shape};
+use super::rule::{Habit, Rule, Setting};
+use super::totals::Totals;
+use crate::domain::dataset::{Doubt, Format, NO_SEPARATOR, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{DATASET_CELLS, DATASET_ROWS};
 use crate::domain::text::counted_large;
 
 const HEAD_ROWS: usize = 100;
 const MOST_NOTES: usize = 60;
-const MOST_WARNINGS: usize = 40;
 const NOTE_STARTS: [&str; 10] = ["source:", "sources:", "note:", "notes:", "quelle:", "stand:", "*", "©", "# ", "__"];
-const TOTALS: [&str; 8] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "insgesamt", "totaal"];
 
 /// Where the table is in the file.
 pub struct Plan {
     rows: RangeInclusive<usize>,
-    /// For each of the dataset's columns, its place in a row.
-    pub places: Vec<usize>,
+    /// In order.
+    totals: Vec<usize>,
     header: Vec<Row>,
 }
 
 impl Plan {
+    fn is_named(&self, index: usize) -> bool {
+        self.header.iter().any(|row| !row.cell(index).text.is_empty())
+    }
+
     /// As where files were joined, or a report was printed in pages.
     fn repeats_header(&self, row: &Row) -> bool {
         self.header.iter().any(|header| header.filled().eq(row.filled()) && header.extent() > 1)
     }
 
     pub fn each(&self, rows: &mut dyn Rows, visitor: &mut dyn FnMut(&Row) -> AppResult<()>) -> AppResult<()> {
+        let mut totals = self.totals.iter().peekable();
         rows.each(&mut |row| {
-            if self.rows.contains(&row.number) && !self.repeats_header(row) {
+            let is_total = totals.next_if_eq(&&row.number).is_some();
+            if self.rows.contains(&row.number) && !is_total && !self.repeats_header(row) {
                 visitor(row)?;
             }
             Ok(ControlFlow::Continue(()))
@@ -58,8 +65,12 @@ impl Tally {
 
 #[derive(Default)]
 struct Body {
-    profiles: Vec<Profile>,
+    censuses: Vec<Census>,
+    totals: Totals,
+    /// Those of the latest row.
+    amounts: Vec<Amount>,
     count: usize,
+    first: Option<usize>,
     last: usize,
     /// The header's.
     extent: usize,
@@ -72,18 +83,18 @@ struct Body {
 impl Body {
     fn add(&mut self, row: &Row) -> AppResult<()> {
         let extent = row.extent();
-        self.profiles.resize_with(self.profiles.len().max(extent), Profile::default);
+        self.censuses.resize_with(self.censuses.len().max(extent), Census::default);
+        self.first.get_or_insert(row.number);
         (self.count, self.last) = (self.count + 1, row.number);
         if self.count > DATASET_ROWS {
             return Err(too_many(DATASET_ROWS, "row"));
-        } else if self.count * self.profiles.len() > DATASET_CELLS {
+        } else if self.count * self.censuses.len() > DATASET_CELLS {
             return Err(too_many(DATASET_CELLS, "cell"));
         }
-        self.profiles
-            .iter_mut()
-            .take(extent)
-            .enumerate()
-            .for_each(|(index, profile)| profile.add(row.cell(index), row.number));
+        let censuses = self.censuses.iter_mut().take(extent).enumerate();
+        self.amounts.clear();
+        self.amounts.extend(censuses.map(|(index, census)| census.add(row.cell(index), row.number)));
+        self.totals.add(row, &self.amounts);
         self.long.count(row, self.extent > 0 && extent > self.extent);
         if let Some(separator) = self.separator {
             self.short.count(row, row.cells.len() < self.extent);
@@ -94,9 +105,28 @@ impl Body {
         Ok(())
     }
 
+    /// Counts the columns again without the totals, whose label would be a word among dates. Among many rows
+    /// a few make no difference, and are not worth a pass.
+    fn forget_totals(&mut self, rows: &mut dyn Rows, plan: &Plan) -> AppResult<()> {
+        if plan.totals.len() * 1_000 < self.count {
+            return Ok(());
+        }
+        self.censuses.fill(Census::default());
+        (self.count, self.first) = (0, None);
+        plan.each(rows, &mut |row| {
+            self.count += 1;
+            self.first.get_or_insert(row.number);
+            self.censuses
+                .iter_mut()
+                .enumerate()
+                .for_each(|(index, census)| _ = census.add(row.cell(index), row.number));
+            Ok(())
+        })
+    }
+
     /// `previous` is the row before it, if that looked like a note too.
     fn looks_like_note(&self, row: &Row, previous: Option<&Row>) -> bool {
-        let (width, filled) = (self.profiles.len(), row.filled().take(4).count());
+        let (width, filled) = (self.censuses.len(), row.filled().take(4).count());
         if self.count == 0 || width < 2 || filled > 3 {
             return false;
         }
@@ -106,21 +136,11 @@ impl Body {
         let is_marked =
             NOTE_STARTS.iter().any(|start| first.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start)));
         let is_ragged = self.separator.is_some() && row.cells.len() < self.extent;
-        let has_values = || row.filled().any(|text| text.parse::<f64>().is_ok());
+        let has_values = || (0..row.extent()).any(|index| census::amount(row.cell(index)) != [None; 2]);
         (is_marked && (filled < width || is_apart))
             || (filled == 1 && (is_apart || is_sentence || is_ragged) && !has_values())
             || (filled < width && is_apart && (is_ragged || is_sentence) && !has_values())
     }
-
-    fn is_total(&self, row: &Row) -> bool {
-        self.profiles.iter().enumerate().any(|(index, profile)| profile.adds_up_to(row.cell(index)))
-    }
-}
-
-fn says_total(row: &Row) -> bool {
-    row.filled()
-        .next()
-        .is_some_and(|label| TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label.trim_end_matches(':'))))
 }
 
 fn left_out(place: &str, rows: &[Row]) -> Option<String> {
@@ -153,25 +173,25 @@ fn split_head(rows: &mut dyn Rows, header_row: Option<usize>) -> AppResult<(Vec<
     Ok((head[..found.start].to_vec(), head[found].to_vec(), first))
 }
 
-/// `is_bare` is for a file that can have no titles and no notes.
-pub fn survey(rows: &mut dyn Rows, is_bare: bool, shape: &mut Shape) -> AppResult<Plan> {
-    let (titles, header, first) = split_head(rows, if is_bare { Some(1) } else { shape.chosen.header_row })?;
-    shape.read_as.header_row = (!is_bare).then(|| header.first().map_or(0, |row| row.number));
-    let extent = header.iter().map(Row::extent).max().unwrap_or(0);
-    let mut plan = Plan { rows: first..=usize::MAX, places: Vec::new(), header };
+/// Sorts the plan's rows into the table's and the notes under it, and counts repeated headers.
+fn walk(rows: &mut dyn Rows, plan: &Plan, is_bare: bool, shape: &Shape) -> AppResult<(Body, Vec<Row>, Tally)> {
+    let extent = plan.header.iter().map(Row::extent).max().unwrap_or(0);
     let mut body = Body {
         extent,
         separator: shape.read_as.separator.filter(|mark| *mark != NO_SEPARATOR),
-        profiles: vec![Profile::default(); extent],
+        censuses: vec![Census::default(); extent],
+        totals: Totals::new((0..extent).map(|index| plan.is_named(index)).collect()),
         ..Body::default()
     };
     let (mut tail, mut repeats) = (Vec::<Row>::new(), Tally::default());
     rows.each(&mut |row| {
-        if row.number >= first && plan.repeats_header(row) {
+        if row.number > *plan.rows.end() {
+            tail.push(row.clone());
+        } else if plan.rows.contains(&row.number) && plan.repeats_header(row) {
             repeats.count(row, true);
-        } else if row.number >= first {
-            // Only what nothing follows is a note or a total, so these wait.
-            let waits = !is_bare && (body.looks_like_note(row, tail.last()) || (tail.is_empty() && says_total(row)));
+        } else if plan.rows.contains(&row.number) {
+            // Only what nothing follows is a note, so these wait.
+            let waits = !is_bare && body.looks_like_note(row, tail.last());
             if !waits || tail.len() == MOST_NOTES {
                 tail.drain(..).try_for_each(|row| body.add(&row))?;
             }
@@ -179,76 +199,81 @@ pub fn survey(rows: &mut dyn Rows, is_bare: bool, shape: &mut Shape) -> AppResul
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    if tail.first().is_some_and(|row| says_total(row) && !body.is_total(row)) {
-        body.add(&tail.remove(0))?;
+    match body.count {
+        0 => Err(AppError::invalid("This file has a header and no rows under it.")),
+        _ => Ok((body, tail, repeats)),
     }
-    if body.count == 0 {
-        return Err(AppError::invalid("This file has a header and no rows under it."));
+}
+
+/// Gives a reader for each column, with its place in a row. `is_bare` is for a file that can have no titles
+/// and no notes.
+pub fn survey(rows: &mut dyn Rows, is_bare: bool, shape: &mut Shape) -> AppResult<(Plan, Vec<(usize, Reader)>)> {
+    let (titles, header, first) = split_head(rows, if is_bare { Some(1) } else { shape.chosen.header_row })?;
+    shape.read_as.header_row = (!is_bare).then(|| header.first().map_or(0, |row| row.number));
+    let mut plan = Plan { rows: first..=usize::MAX, totals: Vec::new(), header };
+    let (mut body, mut tail, mut repeats) = walk(rows, &plan, is_bare, shape)?;
+    let mut found = std::mem::take(&mut body.totals).finish();
+    if let Some(last) = found.ends_at.filter(|_| !is_bare) {
+        plan.rows = first..=last;
+        (body, tail, repeats) = walk(rows, &plan, is_bare, shape)?;
+        found = std::mem::take(&mut body.totals).finish();
     }
     plan.rows = first..=body.last;
 
-    let no_header = plan.header.is_empty() && shape.chosen.header_row.is_none();
-    shape.warnings.extend(
-        [
-            left_out("above the table", &titles),
-            left_out("below the table", &tail),
-            no_header.then(|| {
-                "No row looks like a header, so the columns are numbered. Choose the header row if there is one.".into()
-            }),
-            (plan.header.len() > 1).then(|| "Two rows were joined to name the columns.".into()),
-            repeats.warning("Left out where the header is repeated"),
-            body.long.warning("More cells than the header has, kept in extra columns"),
-            body.short.warning("Fewer cells than the header has, filled up with empty ones"),
-            body.swallowing.warning("A quoted cell seems to hold whole rows, so check for a stray quotation mark"),
-        ]
-        .into_iter()
-        .flatten(),
-    );
-    shape.row_count = body.count;
-    let is_named = |index: usize| plan.header.iter().any(|row| !row.cell(index).text.is_empty());
-    plan.places = (0..body.profiles.len()).filter(|index| body.profiles[*index].has_text || is_named(*index)).collect();
-    describe_columns(rows, &plan, body.profiles, shape)?;
-    Ok(plan)
+    shape.warnings.extend(left_out("above the table", &titles));
+    let has_numbers = |row: &Row| (0..row.extent()).any(|index| census::amount(row.cell(index)) != [None; 2]);
+    match left_out("below the table", &tail) {
+        Some(note) if tail.iter().any(has_numbers) => shape.doubt(Doubt::new(note)),
+        note => shape.warnings.extend(note),
+    }
+    plan.totals = found.settle(shape);
+    if plan.header.is_empty() && shape.chosen.header_row.is_none() {
+        shape.warnings.push(
+            "No row looks like a header, so the columns are numbered. Choose the header row if there is one.".into(),
+        );
+    }
+    shape.warnings.extend((plan.header.len() > 1).then(|| "Two rows were joined to name the columns.".into()));
+    shape.warnings.extend(repeats.warning("Left out where the header is repeated"));
+    shape.warnings.extend(body.short.warning("Fewer cells than the header has, filled up with empty ones"));
+    let shifted = body.long.warning("More cells than the header has, kept in extra columns");
+    let swallowed =
+        body.swallowing.warning("A quoted cell seems to hold whole rows, so check for a stray quotation mark");
+    // In a text file, a separator that lacks its quotes moves numbers into other columns.
+    match shifted {
+        Some(note) if body.separator.is_some() => shape.doubt(Doubt::new(note)),
+        note => shape.warnings.extend(note),
+    }
+    swallowed.into_iter().for_each(|note| shape.doubt(Doubt::new(note)));
+
+    if !plan.totals.is_empty() {
+        body.forget_totals(rows, &plan)?;
+    }
+    let readers = readers(&plan, &body, shape);
+    Ok((plan, readers))
 }
 
-fn describe_columns(rows: &mut dyn Rows, plan: &Plan, mut profiles: Vec<Profile>, shape: &mut Shape) -> AppResult<()> {
-    let names = header::names(&plan.header, &plan.places);
+fn readers(plan: &Plan, body: &Body, shape: &mut Shape) -> Vec<(usize, Reader)> {
+    let censuses = &body.censuses;
+    let places: Vec<_> =
+        (0..censuses.len()).filter(|index| censuses[*index].filled > 0 || plan.is_named(*index)).collect();
+    let names = header::names(&plan.header, &places);
     let made_up: Vec<_> = names.iter().filter(|(_, made_up)| *made_up).map(|(name, _)| &**name).take(10).collect();
     if !made_up.is_empty() && !plan.header.is_empty() {
         shape.warnings.push(format!("Blank or repeated column names became “{}”.", made_up.join("”, “")));
     }
-    // Only now are the names known by which formats were chosen.
-    let mut chosen = Vec::new();
-    for (place, (name, _)) in plan.places.iter().zip(&names) {
-        if let Some(format) = shape.chosen.formats.get(name) {
-            chosen.push((*place, *format));
-        } else if profiles[*place].counts_days(name) {
-            chosen.push((*place, Format::DateMonthFirst));
-            shape.warnings.push(format!(
-                "The numbers in “{name}” were read as Excel's dates. Choose a number format if they are not."
-            ));
-        }
-    }
-    if !chosen.is_empty() {
-        chosen.iter().for_each(|(place, format)| profiles[*place] = Profile::chosen(*format));
-        plan.each(rows, &mut |row| {
-            chosen.iter().for_each(|(place, _)| profiles[*place].add(row.cell(*place), row.number));
-            Ok(())
-        })?;
-    }
     let continental = shape.read_as.separator == Some(';');
     let habits = [0, 1].map(|pair| {
-        let mut proven: Vec<_> = profiles.iter().filter_map(|profile| profile.proves(pair)).collect();
+        let mut proven: Vec<_> = censuses.iter().filter_map(|census| census.proves(pair)).collect();
         proven.dedup();
         match proven[..] {
             [format] => Habit { format, is_proven: true },
             _ => Habit { format: Format::ALL[2 * pair + usize::from(continental)], is_proven: false },
         }
     });
-    for (place, (name, _)) in plan.places.iter().zip(names) {
-        shape.columns.push(profiles[*place].column(name, habits, &mut shape.warnings));
-    }
-    let more = shape.warnings.split_off(shape.warnings.len().min(MOST_WARNINGS)).len();
-    shape.warnings.extend((more > 0).then(|| format!("And {more} more like these, in later columns.")));
-    Ok(())
+    let setting = Setting { habits, chosen: &shape.chosen, rows: body.count, first_row: body.first };
+    let reader = |(place, (name, _)): (&usize, (String, bool))| {
+        let rule = Rule::of(&name, *place == places[0], &censuses[*place], &setting);
+        (*place, Reader::new(name, rule))
+    };
+    places.iter().zip(names).map(reader).collect()
 }

@@ -10,11 +10,11 @@ use super::AtVersion;
 use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, Pick, Version};
 use crate::domain::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::preview::{Storage, StorageChange};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{artifact_list, artifacts, preview_storage};
-use crate::server::{Caller, dataset, off_thread, render, work};
+use crate::server::{Caller, off_thread, render, work};
 
 const PAGE: usize = 200;
 
@@ -107,17 +107,36 @@ pub async fn change_storage(
     tx.commit_with(Json(storage)).await
 }
 
-pub async fn refresh(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Artifact>> {
-    dataset::figures::refresh(&caller, id).await?;
+#[derive(Deserialize, JsonSchema)]
+pub struct Edition {
+    /// Without it, a file of another name is never taken.
+    dataset_id: Option<DatasetId>,
+}
+
+pub async fn refresh(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Body(Edition { dataset_id }): Body<Edition>,
+) -> AppResult<Json<Artifact>> {
+    work::figures::refresh(&caller, id, dataset_id, false).await?;
     artifacts::get(&mut caller.begin().await?, Pick::latest(id)).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Toggled {
     version: Option<i32>,
-    /// Indexes of series, with commas between them.
     #[serde(default)]
-    hidden: String,
+    hidden: Hidden,
+}
+
+/// Indexes of series, with commas between them.
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct Hidden(String);
+
+impl Hidden {
+    pub fn places(&self) -> Vec<usize> {
+        self.0.split(',').filter_map(|index| index.parse().ok()).collect()
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -132,7 +151,7 @@ pub async fn drawing(
     Query(Toggled { version, hidden }): Query<Toggled>,
 ) -> AppResult<Json<Drawing>> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version }).await?;
-    let hidden: Vec<_> = hidden.split(',').filter_map(|index| index.parse().ok()).collect();
+    let hidden = hidden.places();
     let html = off_thread(move || Chart::of(&artifact).map(|chart| render::chart::layouts(&chart, &hidden))).await?;
     Ok(Json(Drawing { html: html.map_err(AppError::Invalid)? }))
 }

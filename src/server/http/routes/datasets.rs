@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::domain::dataset::{Dataset, Reading};
+use crate::domain::dataset::{Dataset, Reading, UNTITLED};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{DatasetId, ThreadId};
 use crate::domain::limits;
 use crate::server::http::extract::{Body, Path, Query, RawBody};
 use crate::server::store::datasets;
-use crate::server::{Caller, dataset};
+use crate::server::{Caller, work};
 
 const PAGE: usize = 100;
 
@@ -20,6 +20,7 @@ const PAGE: usize = 100;
 pub struct Upload {
     name: Option<String>,
     sheet: Option<String>,
+    table: Option<String>,
     header_row: Option<usize>,
     separator: Option<char>,
     encoding: Option<String>,
@@ -28,12 +29,12 @@ pub struct Upload {
 pub async fn upload(
     caller: Caller,
     Path(thread): Path<ThreadId>,
-    Query(Upload { name, sheet, header_row, separator, encoding }): Query<Upload>,
+    Query(Upload { name, sheet, table, header_row, separator, encoding }): Query<Upload>,
     body: RawBody,
 ) -> AppResult<Json<Dataset>> {
     let file = body.parts(limits::DATASET)?;
-    let reading = Reading { sheet, header_row, separator, encoding, ..Reading::default() };
-    dataset::upload(&caller, thread, name.as_deref().unwrap_or("Untitled data"), reading, file).await.map(Json)
+    let reading = Reading { sheet, table, header_row, separator, encoding, ..Reading::default() };
+    work::datasets::upload(&caller, thread, name.as_deref().unwrap_or(UNTITLED), reading, file).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -49,16 +50,23 @@ pub async fn show(caller: Caller, Path(id): Path<DatasetId>) -> AppResult<Json<D
     datasets::get(&mut caller.begin().await?, id).await.map(Json)
 }
 
+#[derive(Deserialize, JsonSchema)]
+pub struct Within {
+    /// The chat in which it is to change, where several hold it.
+    thread_id: Option<ThreadId>,
+}
+
 pub async fn read_again(
     caller: Caller,
     Path(id): Path<DatasetId>,
+    Query(Within { thread_id }): Query<Within>,
     Body(reading): Body<Reading>,
 ) -> AppResult<Json<Dataset>> {
-    dataset::read_again(&caller, id, reading).await.map(Json)
+    work::datasets::read_again(&caller, id, thread_id, reading).await.map(Json)
 }
 
 pub async fn remove(caller: Caller, Path((thread, id)): Path<(ThreadId, DatasetId)>) -> AppResult<NoContent> {
-    dataset::remove(&caller, thread, id).await.map(|()| NoContent)
+    work::datasets::remove(&caller, thread, id).await.map(|()| NoContent)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -78,6 +86,6 @@ pub async fn rows(
     Path(id): Path<DatasetId>,
     Query(Window { offset, limit }): Query<Window>,
 ) -> AppResult<Json<Rows>> {
-    let (dataset, rows) = dataset::rows(&caller, id, offset.unwrap_or(0), limit.unwrap_or(PAGE)).await?;
+    let (dataset, rows) = work::datasets::rows(&caller, id, offset.unwrap_or(0), limit.unwrap_or(PAGE)).await?;
     Ok(Json(Rows { rows, row_count: dataset.shape.row_count }))
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::artifacts::Hidden;
 use crate::domain::artifact::Pick;
 use crate::domain::attachment::File;
 use crate::domain::error::AppResult;
@@ -17,12 +18,16 @@ use crate::server::{Caller, off_thread};
 pub struct Wanted {
     format: Option<String>,
     version: Option<i32>,
+    #[serde(default)]
+    hidden: Hidden,
 }
 
 pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted): Query<Wanted>) -> AppResult<Download> {
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
-    let (name, content) =
-        off_thread(move || export::artifact::file(&artifact, wanted.format.as_deref().unwrap_or_default())).await??;
+    let (name, content) = off_thread(move || {
+        export::artifact::file(&artifact, wanted.format.as_deref().unwrap_or_default(), &wanted.hidden.places())
+    })
+    .await??;
     Ok(Download::named(name, Content::Bytes(content)))
 }
 

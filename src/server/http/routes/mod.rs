@@ -94,7 +94,7 @@ routes! {
     get "/artifacts/{artifact}/storage" artifacts::storage, "A page's localStorage";
     put "/artifacts/{artifact}/storage" artifacts::store, "Replace a page's localStorage";
     patch "/artifacts/{artifact}/storage" artifacts::change_storage, "Set or remove some keys of a page's localStorage";
-    post "/artifacts/{artifact}/refresh" artifacts::refresh, "Compute a chart or table again from the newest upload";
+    post "/artifacts/{artifact}/refresh" artifacts::refresh, "Compute a chart or table again from its file's next edition";
     get "/artifacts/{artifact}/drawing" artifacts::drawing, "A chart's HTML, without some series";
     post "/artifacts/{artifact}/shares" shares::of_artifact, "Make a link to an artifact";
     get "/shares" shares::list, "List share links";

@@ -79,8 +79,9 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     }
 
     let datasets = "SELECT jsonb_build_object(
-            'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index, 'reading', shape -> 'chosen')
-        FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY id";
+            'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index,
+            'earlier_ids', earlier_ids, 'reading', shape -> 'chosen')
+        FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id)";
     archive.datasets = rows(tx, thread, datasets).await?;
     Ok(archive)
 }

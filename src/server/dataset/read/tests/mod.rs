@@ -1,8 +1,17 @@
 //! Files as people save them, against the clean one.
 
+mod cells;
+mod corpus;
+mod dressed;
+mod tables;
+mod totals;
+mod workbooks;
+mod xlsx;
+
 use serde_json::{Value, json};
 
 use super::*;
+use crate::domain::dataset::Format;
 
 fn read_as(bytes: &[u8], chosen: Reading) -> AppResult<(Shape, Value)> {
     let mut chunks = Vec::new();
@@ -20,6 +29,26 @@ fn read_as(bytes: &[u8], chosen: Reading) -> AppResult<(Shape, Value)> {
 fn table_of(text: &str) -> (Value, String) {
     let (shape, table) = read_as(text.as_bytes(), Reading::default()).unwrap();
     (table, shape.warnings.join(" "))
+}
+
+fn column_of(table: &Value, name: &str) -> Vec<Value> {
+    let nth =
+        table[0].as_array().unwrap().iter().position(|own| own == name).unwrap_or_else(|| panic!("{name}: {table}"));
+    table[1].as_array().unwrap().iter().map(|row| row[nth].clone()).collect()
+}
+
+fn sum_of(table: &Value, name: &str) -> f64 {
+    (column_of(table, name).iter().filter_map(Value::as_f64).sum::<f64>() * 1e4).round() / 1e4
+}
+
+/// Read again with the answer at this place to each of its questions.
+fn answered(bytes: &[u8], nth: usize) -> (Shape, Value) {
+    let (shape, _) = read_as(bytes, Reading::default()).unwrap();
+    assert!(shape.questions().next().is_some(), "nothing was asked: {:?}", shape.warnings);
+    let choices = shape.questions().map(|question| question.answers[nth].choice.clone());
+    let settled = read_as(bytes, choices.fold(Reading::default(), Reading::with)).unwrap();
+    assert_eq!(settled.0.questions().count(), 0, "{:?}", settled.0.warnings);
+    settled
 }
 
 const CLEAN: &str = "City,Day,Sales,Code\nZürich,2026-03-14,1200.5,00123\nKöln,2026-03-04,-12,7\nMünchen,2026-04-01,,1234567890123456789\n";

@@ -1,0 +1,121 @@
+//! Which rows are totals. Rows are written with ` / ` between them.
+
+use super::*;
+
+fn file(rows: &str) -> Vec<u8> {
+    rows.replace(" / ", "\n").into()
+}
+
+fn check(rows: &str) -> (f64, Shape) {
+    let (shape, table) = read_as(&file(rows), Reading::default()).unwrap();
+    (sum_of(&table, "n"), shape)
+}
+
+#[test]
+fn a_row_that_adds_up_and_is_set_apart_is_left_out_with_a_note() {
+    for (rows, totals) in [
+        ("r,s,n / N,A,10 / N,B,20 / N Total,,30 / S,D,5 / S,E,7 / S Total,,12 / Grand Total,,42", 3),
+        ("r,s,n / N,A,10 / N,B,20 / N,Subtotal,30 / S,D,5 / S,E,7 / S,Subtotal,12", 2),
+        ("s,n / A,10 / B,20 / C,12 / Total sales,42", 1),
+        ("s;n / A;10,5 / B;19,5 / Zwischensumme;30 / C;12 / Zwischensumme;12 / Summe;42", 3),
+        ("s,n / A,10 / B,32 / 合計,42", 1),
+        ("r,s,n / N,A,10 / N,B,20 / N,,30 / S,D,5 / S,E,7 / S,,12 / ,,42", 3),
+        ("r,s,n / N,A,30 / N,,30 / S,D,5 / S,E,7 / S,,12", 2),
+        ("r,s,n / N,A,10 / N,B,32 / Hlanganisa,,42", 1),
+        (",s,n / ,A,10 / ,B,32 / ,,42", 1),
+        // A group of one has no subtotal.
+        ("r,s,n / N,A,30 / S,D,5 / S,E,7 / S Total,,12 / Total,,42", 2),
+        (
+            "a,r,s,n / X,N,A,10 / X,N,B,20 / X,N Total,,30 / X,S,C,1 / X,S,D,2 / X,S Total,,3 / X Total,,,33 / Y,W,E,4 / Y,W,F,5 / Y,W Total,,9 / Y Total,,,9 / Total,,,42",
+            6,
+        ),
+        // Above their details.
+        ("s,n / Total,42 / A,10 / B,32", 1),
+        ("r,s,n / ,,42 / N,,30 / N,A,10 / N,B,20 / S,,12 / S,D,5 / S,E,7", 3),
+        ("y,sex,n / 2025,Total,30 / 2025,M,10 / 2025,F,20 / 2026,Total,12 / 2026,M,5 / 2026,F,7", 2),
+        // Beside columns that do not add up.
+        ("y,s,n,price / 2025,A,10,3 / 2025,B,32,5 / 2025,Total,42,4.52", 1),
+        ("s,n / A,10 / B,32 / Total,42 / Average,21", 2),
+        ("day,n / 2026-01-01,10 / 2026-01-02,32 / Total,42", 1),
+        ("s,n / A,14 / B,14 / C,14 / Total,42.4", 1),
+        ("s,n / Tea,10 / Cups,25 / Subtotal,35 / VAT,7 / Total,42", 2),
+        ("s,n / Tea,10 / Cups,20 / Total income,30 / Rent,5 / Pay,7 / Total costs,12 / Net profit,18", 3),
+        (r#"[{"s": "A", "n": 10}, {"s": "B", "n": 32}, {"s": "Total", "n": 42}]"#, 1),
+    ] {
+        let (sum, shape) = check(rows);
+        assert_eq!((sum, shape.total_rows, shape.doubts.len()), (42.0, totals, 1), "{rows}: {:?}", shape.warnings);
+        assert!(shape.doubts[0].text.starts_with("Left out"), "{rows}: {:?}", shape.warnings);
+    }
+}
+
+#[test]
+fn a_row_that_only_happens_to_add_up_is_counted() {
+    for (rows, sum) in [
+        ("s,n / A,10 / B,20 / C,30", 60.0),
+        ("s,n / A,1 / B,2 / C,3 / D,6 / E,12", 24.0),
+        ("s,note,n / A,late,10 / B,,20 / C,,30", 60.0),
+        ("s,note,n / A,,30 / B,,10 / C,,20", 60.0),
+        ("r,s,n / N,A,10 / S,B,10 / W,,10 / E,C,4", 34.0),
+        ("s,n / Aldi,10 / Total Wine,10 / Lidl,4", 24.0),
+        ("s,n / BP,10 / Eni,20 / TotalEnergies,30", 60.0),
+        ("s,n / Wages,10 / Rent,20 / Net interest,30", 60.0),
+        ("what,y,n / Population total,2024,10 / Population total,2025,11 / Population total,2026,12", 33.0),
+    ] {
+        let (found, shape) = check(rows);
+        assert_eq!((found, shape.warnings), (sum, vec![]), "{rows}");
+    }
+}
+
+#[test]
+fn in_a_table_where_keys_are_often_missing_none_is_taken_for_a_total() {
+    for seed in 0..40 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let rows: Vec<_> =
+            (0..400).map(|_| (["N", "N", "N", "S", "S", "S", "W", ""][rng.usize(..8)], rng.u32(1..6))).collect();
+        let text: String = rows.iter().map(|(region, n)| format!(" / {region},{n}")).collect();
+        let (sum, shape) = check(&format!("r,n{text}"));
+        assert_eq!(sum, f64::from(rows.iter().map(|(_, n)| n).sum::<u32>()), "seed {seed}: {:?}", shape.warnings);
+    }
+}
+
+#[test]
+fn a_row_that_may_be_a_total_is_counted_and_asked_about() {
+    for (rows, counted, left_out) in [
+        ("s,n / A,10 / B,20 / Total,35", 65.0, 30.0),
+        ("s,n / A,10 / B,20 / Grand total,900", 930.0, 30.0),
+        ("r,s,n / N,A,10 / N,B,20 / ,,33", 63.0, 30.0),
+        (
+            "sex,y,n / M,2025,1 / M,2026,2 / F,2025,30 / F,2026,400 / X,2025,900 / Total,2025,31 / Total,2026,402",
+            1766.0,
+            1333.0,
+        ),
+        ("s,n / A,112 / B,205 / C,30 / Hlanganisa,347", 694.0, 347.0),
+        ("day,s,n / 2026-01-01,Aldi,10 / 2026-01-02,Lidl,20 / 2026-01-03,Total Wine,30", 60.0, 30.0),
+        ("s,n / North,30 /   Alton,10 /   Bray,20 / South,12 /   Deal,5 /   Ely ,7 / Grand Total,42", 84.0, 42.0),
+    ] {
+        assert_eq!(check(rows).0, counted, "{rows}");
+        assert_eq!([0, 1].map(|nth| sum_of(&answered(&file(rows), nth).1, "n")), [counted, left_out], "{rows}");
+    }
+}
+
+#[test]
+fn totals_can_be_counted_on_request() {
+    let (shape, table) =
+        read_as(&file("s,n / A,1 / B,2 / Total,3"), Reading { count_totals: true, ..Reading::default() }).unwrap();
+    assert_eq!((sum_of(&table, "n"), shape.total_rows), (6.0, 1));
+    assert!(shape.doubts[0].text.contains("has them twice"));
+}
+
+#[test]
+fn what_follows_the_grand_total_and_is_unlike_the_table_is_left_out_with_a_note() {
+    let (sum, shape) = check("s,a,b,n / A,1,2,10 / B,3,4,32 / Total,4,6,42 / ,,,-8 / ,,Budget,50");
+    assert_eq!(sum, 42.0);
+    assert!(shape.doubts[0].text.starts_with("Left out 2 rows below the table"), "{:?}", shape.doubts);
+}
+
+#[test]
+fn a_label_on_a_groups_first_row_alone_is_repeated_on_request() {
+    let rows = "r,s,n / N,A,10 / ,B,20 / ,C,30 / N Total,,60 / S,D,5 / ,E,7 / S Total,,12";
+    assert_eq!(check(rows).0, 72.0);
+    assert_eq!(json!(column_of(&answered(&file(rows), 1).1, "r")), json!(["N", "N", "N", "S", "S"]));
+}
