@@ -83,6 +83,16 @@ impl<'a> Head<'a> {
             && self.over_values(index).all(|(own, _)| own != Class::Words)
     }
 
+    /// The row above names its first column, and the groups that its others belong to.
+    fn has_groups_above(&self, index: usize) -> bool {
+        let Some(above) = index.checked_sub(1) else { return false };
+        self.rows[above].number + 1 == self.rows[index].number
+            && self.rows[above].filled().count() > 1
+            && [self.classes[above][0], self.classes[index][0]] == [Class::Words, Class::Blank]
+            && self.is_wordy(above)
+            && !self.classes[above].contains(&Class::Date)
+    }
+
     pub fn find(&self) -> Header {
         let (filled, extent) = (self.usual(|row| row.filled().count()), self.usual(Row::extent));
         let is_wide = |index: &usize| {
@@ -114,6 +124,9 @@ impl<'a> Head<'a> {
                     && self.heads_values(*index)
             };
             return start - (0..start).rev().take(2).take_while(names_the_last).count()..start;
+        }
+        if self.has_groups_above(start) {
+            return start - 1..start + 1;
         }
         // A second line, of units or of the parts of a group.
         let next = start + 1;

@@ -197,7 +197,8 @@ impl Layout {
         }
         let filled = kinds.iter().filter(|kind| **kind != Kind::Blank).count();
         let values = kinds.iter().filter(|kind| matches!(kind, Kind::Number | Kind::Date)).count();
-        if values == 0 || (values * 8 < filled && gap + self.held.len() > 0) {
+        let may_head = gap + self.held.len() > 0 || self.section.header.is_empty();
+        if values == 0 || (values * 8 < filled && may_head) {
             self.held.push_back(Held { row: row.clone(), kinds: kinds.clone(), gap });
             self.release(self.held.len().saturating_sub(TITLE_ROWS + 1));
         } else {
@@ -229,9 +230,11 @@ impl Layout {
             None => first_narrow,
         };
         self.release(start);
-        let title = self.held.front().and_then(|title| title.row.filled().next()).unwrap_or_default().to_owned();
-        let first_row = self.held.front().unwrap_or(&header).row.number;
         let is_first = self.section.header.is_empty();
+        let corner = self.section.columns.first().filter(|_| is_first).map(|column| &*column.first_text);
+        let title = self.held.front().and_then(|title| title.row.filled().next()).or(corner);
+        let title = title.unwrap_or_default().to_owned();
+        let first_row = self.held.front().unwrap_or(&header).row.number;
         let is_next = !is_first && self.starts_table(&header, under, &title, header.gap > spacing);
         if is_next && self.done.is_empty() && self.section.is_preamble_to(&header) {
             self.section = Section::default();

@@ -83,7 +83,8 @@ struct Body {
 impl Body {
     fn add(&mut self, row: &Row) -> AppResult<()> {
         let extent = row.extent();
-        self.censuses.resize_with(self.censuses.len().max(extent), Census::default);
+        let with_copies = row.origins.iter().rposition(|origin| origin.is_copy).map_or(0, |last| last + 1).max(extent);
+        self.censuses.resize_with(self.censuses.len().max(with_copies), Census::default);
         self.first.get_or_insert(row.number);
         (self.count, self.last) = (self.count + 1, row.number);
         if self.count > DATASET_ROWS {
@@ -91,7 +92,7 @@ impl Body {
         } else if self.count * self.censuses.len() > DATASET_CELLS {
             return Err(too_many(DATASET_CELLS, "cell"));
         }
-        let censuses = self.censuses.iter_mut().take(extent).enumerate();
+        let censuses = self.censuses.iter_mut().take(with_copies).enumerate();
         self.amounts.clear();
         self.amounts.extend(censuses.map(|(index, census)| census.add(row.cell(index), row.number)));
         self.totals.add(row, &self.amounts);

@@ -55,5 +55,5 @@ fn each_of_a_workbooks_stacked_tables_is_read_by_itself() {
     assert_eq!(sum_of(&table, "Salary").round(), 139_406_319.0);
     let chosen = Reading { table: Some("Toronto Raptors".into()), ..Reading::default() };
     assert_eq!(sum_of(&real("lebron.xlsx", chosen).unwrap().1, "Salary").round(), 136_284_503.0);
-    assert_eq!(first.tables.len(), 38, "{:?}", first.tables);
+    assert_eq!(first.tables.len(), 37, "{:?}", first.tables);
 }

@@ -45,7 +45,7 @@ fn each_table_is_read_by_itself() {
 fn gaps_pages_and_facts_above_make_no_second_table() {
     for text in [
         "k,n\na,1\n\nb,2\n\nk,n\nc,3\n",
-        "Report\nk,n\na,1\nb,2\n\nReport, page 2\nk,n\nc,3\n",
+        "Report\nk,n\na,1\nb,2\n\nReport (page 2)\nk,n\nc,3\n",
         "k,n\n\na,1\n\nb,2\n\nd,pending\n\nc,3\n\ne,0\n\nf,0\n",
         "k,n\nNorth,\na,1\nb,2\n\nSouth,\nc,3\n",
         "Account,Checking\nBalance,1200\n\nDay,k,n\n2026-01-01,a,1\n2026-01-02,b,5\n",

@@ -83,6 +83,8 @@ impl Totals {
         if !has_numbers || row.number > self.last_row + 1 {
             self.close_waiting();
         }
+        let may_trail = !self.totals.is_empty() && self.trailing[0] <= TRAILING;
+        let is_unlike = may_trail && self.usual.is_unlike(row, amounts);
         if has_numbers {
             self.add_numbers(row, amounts);
         } else {
@@ -91,7 +93,7 @@ impl Totals {
         }
         if self.totals.last().is_some_and(|total| total.row < row.number) && self.trailing[0] <= TRAILING {
             self.trailing[0] += 1;
-            self.trailing[1] += usize::from(self.usual.is_unlike(row, amounts));
+            self.trailing[1] += usize::from(is_unlike);
         }
         self.last_row = row.number;
     }
@@ -161,9 +163,10 @@ impl Totals {
     }
 
     fn note_keys(&mut self, row: &Row) {
-        for (column, (key, group)) in (self.usual.first..).zip(self.usual.keys.iter_mut().zip(&mut self.groups)) {
-            let text = row.cell(column).text;
+        for (nth, (key, group)) in self.usual.keys.iter_mut().zip(&mut self.groups).enumerate() {
+            let text = row.cell(self.usual.first + nth).text;
             if !text.is_empty() && text != key {
+                self.usual.varies[nth] |= !key.is_empty();
                 text.clone_into(key);
                 group.move_to(row.number, &self.sums);
             }

@@ -38,6 +38,8 @@ pub struct Usual {
     pub first: usize,
     /// From `first` on, the latest that were not empty.
     pub keys: [String; GROUPING],
+    /// Whether each has been another.
+    pub varies: [bool; GROUPING],
     lower: String,
 }
 
@@ -77,6 +79,12 @@ impl Usual {
         (self.first..).zip(&self.keys).any(differs)
     }
 
+    /// What every row has, such as the name of a statistic, sets none apart.
+    fn is_in_every_row(&self, column: usize, text: &str) -> bool {
+        let nth = column.checked_sub(self.first).filter(|nth| *nth < GROUPING);
+        nth.is_some_and(|nth| !self.varies[nth] && self.keys[nth] == text)
+    }
+
     pub fn lacks_key(&self, row: &Row, amounts: &[Amount]) -> bool {
         let is_empty = |column: &usize| row.cells.get(*column).is_none_or(|text| text.trim().is_empty());
         match self.rows {
@@ -107,6 +115,7 @@ impl Usual {
             let may_be_label = amounts[column] == [None; 2] || !cell::may_be_number(text) || text.contains(' ');
             if may_be_label && text.len() <= LABEL_BYTES && !is_digits() {
                 let label = labels::of(row.cell(column).own_text(), &mut self.lower);
+                let label = label.filter(|label| *label == Label::Wholly || !self.is_in_every_row(column, text.trim()));
                 best = best.max(label.map(|label| (label, column)));
             }
         }
