@@ -153,6 +153,12 @@ test("the controls change any chart's type, titles and series, each time as a ve
   await expect(ui.panelTitle).toHaveText("Tea alone");
   await expectValues(ui.panel, ["North 30 (60.0%)", "South 20 (40.0%)"]);
   await button(ui.panel, "Data").click();
+  await expectRows(ui.panel, ["North | 30", "South | 20"]);
+  await change("5", async () => {
+    await choice(form, "Type").selectOption("Bar");
+    await check("Coffee").check();
+  });
+  await button(ui.panel, "Data").click();
   await expectRows(ui.panel, ["North | 30 | 10", "South | 20 | 1200"]);
 });
 

@@ -72,6 +72,22 @@ impl<'a> Side<'a> {
         }
     }
 
+    fn is_free(&self, nth: usize, kind: Kind) -> bool {
+        self.paired.get(nth) == Some(&false) && self.blocks.kind(nth) == kind
+    }
+
+    /// Takes into `run` the other items of its list that have no pair.
+    fn take_list(&mut self, run: &mut Range<usize>) {
+        let is_tight = |nth: usize| self.blocks.text[self.blocks.gap(nth)].matches('\n').count() < 2;
+        while run.len() < MOST_PIECES && self.is_free(run.end, Kind::Item) && is_tight(run.end) {
+            run.end += 1;
+        }
+        while run.len() < MOST_PIECES && self.is_free(run.start.wrapping_sub(1), Kind::Item) && is_tight(run.start) {
+            run.start -= 1;
+        }
+        self.paired[run.clone()].fill(true);
+    }
+
     fn piece_beyond(&self, edge: usize, step: isize, whole: &Bag, missing: &Bag) -> Option<usize> {
         let free = |nth: usize| nth.checked_add_signed(step).filter(|next| self.paired.get(*next) == Some(&false));
         let next = free(edge)?;
@@ -116,9 +132,25 @@ pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
                 }
             }
         }
+        for pair in found[equal..].iter_mut().filter(|pair| pair.old.len() == 1) {
+            if is_retold_as_list(&old, &new, pair) {
+                new.take_list(&mut pair.new);
+            }
+        }
     }
     found.sort_by_key(|pair| pair.old.start);
     found
+}
+
+/// Its items have little of the paragraph, and no paragraph beside it lacks a pair. So the rest of it is in the
+/// items around them, in other words.
+fn is_retold_as_list(old: &Side, new: &Side, pair: &Pair) -> bool {
+    let (nth, whole) = (pair.old.start, &old.bags[pair.old.start]);
+    let missing = pair.new.clone().fold(whole.clone(), |missing, item| missing.without(&new.bags[item]));
+    old.blocks.kind(nth) == Kind::Paragraph
+        && pair.new.clone().all(|item| new.blocks.kind(item) == Kind::Item)
+        && missing.weight() * 2 > whole.weight()
+        && ![nth.wrapping_sub(1), nth + 1].into_iter().any(|beside| old.is_free(beside, Kind::Paragraph))
 }
 
 fn claim(old: &mut Side, new: &mut Side, candidates: impl Iterator<Item = (usize, usize)>, found: &mut Vec<Pair>) {

@@ -104,7 +104,8 @@ pub fn rewording(old: &str, new: &str) -> Rewording {
 #[derive(Clone, Default)]
 pub struct Bag(Vec<(u64, u32)>);
 
-/// The weight of a word that is long enough to mean something by itself, or has a figure in it.
+/// The weight of a word that is long enough to mean something by itself, or has a figure in it. A long figure
+/// has twice that, since a rewrite keeps it.
 pub const TELLING: u32 = 6;
 
 impl Bag {
@@ -116,7 +117,9 @@ impl Bag {
                 let own = folded(word);
                 words.push((own ^ std::mem::replace(&mut previous, own).rotate_left(7), TELLING / 2));
             } else if word.starts_with(is_in_word) {
+                let word = word.trim_matches(['€', '£', '¥']);
                 let weight = match word.len() {
+                    _ if word.bytes().filter(u8::is_ascii_digit).count() > 2 => 2 * TELLING,
                     _ if word.contains(|c: char| c.is_ascii_digit()) => TELLING,
                     ..=3 => 1,
                     4 => TELLING / 2,

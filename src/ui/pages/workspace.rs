@@ -1,6 +1,7 @@
 //! `/` and `/c/{thread}`.
 
 use leptos::prelude::*;
+use leptos_router::components::Outlet;
 
 use crate::api::threads::open_workspace;
 use crate::domain::error::AppError;
@@ -32,5 +33,9 @@ pub fn WorkspacePage() -> impl IntoView {
         },
     );
     let panes = move |opening| view! { <Panes workspace=Workspace::open(opening, move |id| just_created.set_value(Some(id))) /> };
-    view! { <Loaded resource=opening whole_page=true children=panes /> }
+    // The outlet is empty, but the router changes the address only once it has been drawn.
+    view! {
+        <Loaded resource=opening whole_page=true children=panes />
+        <Outlet />
+    }
 }

@@ -84,6 +84,8 @@ pub fn follow(workspace: Workspace, cursor: String) {
 
 /// A stream ends in the same way whether the server or the chat has gone.
 fn notice_deletion(Workspace { thread, connected, is_deleted, .. }: Workspace) {
+    // Each failed attempt sets it again.
+    let connected = Memo::new(move |_| connected.get());
     Effect::new(move |_| {
         let (false, Some(thread)) = (connected.get(), thread.get_untracked()) else { return };
         let tasks = Tasks::new();

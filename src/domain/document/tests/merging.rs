@@ -74,7 +74,9 @@ fn typing_stays_with_its_block_however_the_text_is_restructured() {
     let bullets = "- The budget is 4,000 euros.\n- Most of it goes to soil, timber and a water tank.";
     let heavy = "Soil, timber and a tank take nearly all of the 4,000 euros that we ask for.";
     let terse = "- Total: 4,000 euros\n- Soil and timber\n- Water tank";
+    let (retold, and_more) = ("- Total: €4,000\n- Main items: earth, wood", "\n- Order the timber");
     check(&[
+        (GARDEN, &typed, &(rewrite(retold) + and_more), &format!("{}{and_more}|{retold}", rewrite(mine))),
         (GARDEN, &typed, &rewrite(light), &rewrite(&format!("{light} Ana will donate the tools."))),
         (GARDEN, &typed, &rewrite(bullets), &rewrite(&format!("{bullets} Ana will donate the tools."))),
         (GARDEN, &typed, &rewrite(heavy), &format!("{}|{heavy}", rewrite(mine))),
