@@ -88,3 +88,14 @@ test("on a phone, a wide heading wraps and leaves room for the numbers", async (
   expect(x + width).toBeLessThanOrEqual(390);
   expect(await ui.panel.getByText(heading).evaluate((text) => text.scrollWidth <= text.clientWidth)).toBe(true);
 });
+
+test("a dataset's dialog stays in view when the window narrows", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "a.csv", "k,n\na,1\n");
+  await ui.open(`/c/${chat}`);
+  await ui.showInSide("Data");
+  await button(ui.data, "Make a chart").click();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await button(ui.dataset, "Close").click();
+  await expect(ui.composer).toBeVisible();
+});

@@ -75,7 +75,9 @@ for (const choice of ["Use the other", "Keep mine"]) {
     const mine = budget.replace("euros.", `euros.${typed}`);
     await expect(ui.conflict.getByRole("status")).toHaveText("The marked text was changed twice. Yours stands.");
     await expect(ui.conflict.getByRole("definition")).toContainText([mine, "Total: €4,000"]);
-    await expect(ui.editor.locator(".cm-conflict")).toHaveText([mine]);
+    // It was moved too, which has buttons of its own.
+    await expect(ui.editor.locator(".cm-conflict")).toHaveText([`${mine}KeepUndo`]);
+    await expect(ui.editor).toContainText("Moved from here: The budget is 4,000 euros.");
     await button(ui.conflict, choice).click();
     await expect(ui.conflict).toBeHidden();
     await expect(ui.editor.locator(".cm-conflict")).toHaveCount(0);

@@ -81,6 +81,9 @@ export const marksTheme = EditorView.theme({
     color: "var(--danger)",
     backgroundColor: "var(--danger-soft)",
   },
+  // It stands at the end of the block above, and must not read as part of that.
+  ".cm-own-line::before, .cm-agent-moved::before": { content: '"\\a"', whiteSpace: "pre" },
+  ".cm-agent-moved": { color: "var(--text-muted)", font: "italic 400 var(--text-sm) / 2.2 var(--font-sans)" },
   ".cm-conflict": { backgroundColor: tint("--warning", 14), boxShadow: `0 1px ${tint("--warning", 70)}` },
   ".cm-by-user": { backgroundColor: "var(--by-user)" },
   // The dots tell the authors apart without relying on colour.

@@ -7,11 +7,16 @@ import { readSpans, type Span } from "./spans";
 interface Piece extends Span {
   id: number;
   before: string;
+  /** Set where it is whole blocks. */
+  blocks?: { moved?: boolean };
 }
+
+type Removal = "words" | "blocks" | "moved";
 
 type OnReview = (id: number, keep: boolean) => void;
 
 const LONGEST_REMOVAL = 240;
+const MOVED_OPENING = /^.{0,60}(?=\s|$)|^.{0,60}/u;
 
 const reviewers = Facet.define<OnReview>();
 const setPieces = StateEffect.define<Piece[]>();
@@ -49,11 +54,12 @@ function mapPiece(piece: Piece, changes: ChangeDesc): Piece {
 function decorate(all: Piece[]): DecorationSet {
   const last = new Map(all.map((piece) => [piece.id, piece]));
   const ranges = all.flatMap((piece) => {
-    const { id, from, to, before } = piece;
+    const { id, from, to, before, blocks } = piece;
+    const removal = !blocks || from < to ? "words" : blocks.moved ? "moved" : "blocks";
     // The sides keep a piece's parts in order and together, with the cursor outside them.
     const [removedSide, buttonsSide] = from < to ? [1, -3] : [-2, -1];
     return [
-      before ? Decoration.widget({ widget: new Removed(String(before)), side: removedSide }).range(from) : [],
+      before ? Decoration.widget({ widget: new Removed(String(before), removal), side: removedSide }).range(from) : [],
       from < to ? added.range(from, to) : [],
       last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(to) : [],
     ].flat();
@@ -62,17 +68,24 @@ function decorate(all: Piece[]): DecorationSet {
 }
 
 class Removed extends WidgetType {
-  constructor(readonly text: string) {
+  constructor(
+    readonly text: string,
+    readonly removal: Removal,
+  ) {
     super();
   }
 
   override eq(other: Removed): boolean {
-    return other.text === this.text;
+    return other.text === this.text && other.removal === this.removal;
   }
 
   toDOM(): HTMLElement {
+    if (this.removal === "moved") {
+      const textContent = `Moved from here: ${MOVED_OPENING.exec(this.text.trim())?.[0] ?? ""} …`;
+      return Object.assign(document.createElement("span"), { className: "cm-agent-moved", textContent });
+    }
     const element = document.createElement("del");
-    element.className = "cm-agent-removed";
+    element.className = this.removal === "blocks" ? "cm-agent-removed cm-own-line" : "cm-agent-removed";
     element.textContent = shorten(this.text).replace(/\n+/g, " ↵ ");
     return element;
   }

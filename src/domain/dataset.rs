@@ -148,6 +148,9 @@ pub struct Reading {
     /// By column name: whether a value also stands for the empty or merged cells under it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats: BTreeMap<String, bool>,
+    /// By column name: whether its amounts are below zero in the rows that another column marks as debits.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub signed: BTreeMap<String, bool>,
     /// Whether the rows that a question was about are totals, by the name that the question gave them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub totals: BTreeMap<String, bool>,
@@ -165,6 +168,7 @@ impl Reading {
     pub fn with(mut self, later: Self) -> Self {
         self.formats.extend(later.formats);
         self.repeats.extend(later.repeats);
+        self.signed.extend(later.signed);
         self.totals.extend(later.totals);
         Self {
             sheet: later.sheet.or(self.sheet),

@@ -87,9 +87,10 @@ impl<'a> Alignment<'a> {
 
     fn add_pair(&mut self, Pair { old, new }: Pair, moved: bool) {
         let (before, after) = (self.old.source(&old), self.new.source(&new));
+        let is_rearranged_table = old.len() > 1 && new.len() > 1;
         let fate = match (before != after).then(|| words::rewording(before, after)) {
             None => Fate::Kept(Vec::new()),
-            Some(rewording) if rewording.is_light => Fate::Kept(rewording.splices),
+            Some(rewording) if rewording.is_light && !is_rearranged_table => Fate::Kept(rewording.splices),
             Some(_) => Fate::Rewritten,
         };
         self.passages.push(Passage { old, new, fate, moved });

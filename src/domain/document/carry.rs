@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::alignment::{Alignment, Passage};
-use super::blocks::{Blocks, line_ends_between};
+use super::blocks::{Blocks, Kind, line_ends_between};
 use super::conflict::Conflict;
 use super::mapping::Mapping;
 use super::placing::{self, Placed};
 use super::splice::{self, Splice};
+use super::tables;
 use super::weave::{Woven, weave};
 
 /// The splices are made from the new text, and the conflicts are in the text that they leave.
@@ -119,7 +120,42 @@ impl Carrier<'_> {
         self.add(placing::put(&self.theirs.new, place..place, text.trim_matches(['\r', '\n'])).splice);
     }
 
-    fn merge(&mut self, passage: &Passage, Typed { splices, with_a_lost_gap }: Typed) {
+    /// The new table that a passage is in, if what is added under it would not be a row of that. For one that was
+    /// a row too, with its old header.
+    fn unfitting_table(&self, passage: &Passage) -> Option<(Range<usize>, Option<usize>)> {
+        let Alignment { old, new, .. } = self.theirs;
+        let table = tables::around(
+            new,
+            passage.new.clone().last().filter(|_| passage.rewording().is_some() || passage.old.len() == 1)?,
+        )?;
+        let head = tables::around(old, passage.old.end - 1).map(|was| was.start);
+        head.is_none_or(|head| !tables::have_same_columns(old, head, new, table.start)).then_some((table, head))
+    }
+
+    /// Blocks that were added under a passage go under such a table. Rows take their header along, and are marked.
+    fn keep_out_of_table(&mut self, passage: &Passage, splices: &mut Vec<Splice>) {
+        let Alignment { old, new, .. } = self.theirs;
+        let Some(last) = splices.last_mut().filter(|last| last.end() == old.span(&passage.old).len()) else { return };
+        let Some(line_end) = last.insert.find(['\r', '\n']).filter(|at| !last.insert[*at..].trim().is_empty()) else {
+            return;
+        };
+        let Some((table, head)) = self.unfitting_table(passage) else { return };
+        let added = last.insert.split_off(line_end);
+        splices.retain(|splice| splice.remove > 0 || !splice.insert.is_empty());
+        let starts_with_row = Blocks::of(&added, old.syntax).ends().is_some_and(|(first, _)| first == Kind::Row);
+        let Some(head) = head.filter(|_| starts_with_row) else { return self.add_blocks(table.end, &added) };
+        let kept = [old.block(head), added.trim_end_matches(['\r', '\n'])].concat();
+        let Placed { splice, lead } = placing::put(new, table.end..table.end, &kept);
+        let conflict =
+            Conflict { from: lead, to: lead + kept.len(), kept, other: String::new(), was: old.block(head).into() };
+        self.edits.push(Edit { splice, conflict: Some(conflict) });
+    }
+
+    fn merge(&mut self, passage: &Passage, Typed { mut splices, with_a_lost_gap }: Typed) {
+        self.keep_out_of_table(passage, &mut splices);
+        if splices.is_empty() {
+            return;
+        }
         let Alignment { old, new, .. } = self.theirs;
         let (was, now) = (old.source(&passage.old), new.span(&passage.new));
         let typed = splice::applied(was, &splices);

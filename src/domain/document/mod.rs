@@ -20,6 +20,7 @@ pub mod review;
 mod revise;
 mod sequence;
 pub mod splice;
+mod tables;
 pub mod typing;
 mod undo;
 mod weave;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::blocks::{Blocks, Kind};
 use super::sequence::{self, Table};
+use super::tables;
 use super::words::{self, Bag, TELLING};
 
 /// A word that more blocks have than this does not help to find one.
@@ -16,7 +17,8 @@ const SURELY_A_PIECE: f32 = 0.8;
 /// How many blocks one can be split into, or joined from.
 const MOST_PIECES: usize = 40;
 
-/// A run of old blocks and the run of new ones that it became. One of the two is a single block.
+/// A run of old blocks and the run of new ones that it became. One of the two is a single block, unless
+/// they are a table that was rearranged.
 #[derive(Clone)]
 pub struct Pair {
     pub old: Range<usize>,
@@ -106,8 +108,14 @@ impl<'a> Side<'a> {
 /// In the order of the old text.
 pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
     let (mut old, mut new) = (Side::of(old), Side::of(new));
-    let in_order = sequence::common(&old.keys, &new.keys);
     let mut found = Vec::new();
+    for (before, after) in tables::rearranged(old.blocks, new.blocks) {
+        old.paired[before.clone()].fill(true);
+        new.paired[after.clone()].fill(true);
+        found.push(Pair { old: before, new: after });
+    }
+    tell_apart_by_heading(&mut old, &mut new);
+    let in_order = sequence::common(&old.keys, &new.keys);
     claim(&mut old, &mut new, in_order.iter().copied(), &mut found);
     let moved = equal_elsewhere(&old, &new);
     claim(&mut old, &mut new, moved.into_iter(), &mut found);
@@ -140,6 +148,33 @@ pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
     }
     found.sort_by_key(|pair| pair.old.start);
     found
+}
+
+/// Where sections have changed places, equal blocks in different ones must each go with their own.
+fn tell_apart_by_heading(old: &mut Side, new: &mut Side) {
+    let headings = |side: &Side| -> Table<u64, usize> {
+        let all = side.keys.iter().enumerate().filter(|(nth, _)| side.blocks.kind(*nth) == Kind::Heading);
+        all.map(|(nth, key)| (*key, nth)).collect()
+    };
+    let (before, after) = (headings(old), headings(new));
+    let mut shared: Vec<_> = before.iter().filter_map(|(key, nth)| Some((*nth, *after.get(key)?))).collect();
+    shared.sort_unstable();
+    if shared.is_sorted_by_key(|(_, now)| *now) {
+        return;
+    }
+    let mut counts: Table<u64, usize> = Table::default();
+    old.keys.iter().for_each(|key| *counts.entry(*key).or_default() += 1);
+    let is_repeated = |key: &u64| counts.get(key).is_some_and(|count| *count > 1);
+    for side in [old, new] {
+        let mut section = 0;
+        for key in &mut side.keys {
+            if is_repeated(key) {
+                *key ^= section;
+            } else if before.contains_key(key) && after.contains_key(key) {
+                section = key.rotate_left(1);
+            }
+        }
+    }
 }
 
 /// Its items have little of the paragraph, and no paragraph beside it lacks a pair. So the rest of it is in the

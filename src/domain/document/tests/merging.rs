@@ -222,3 +222,37 @@ proptest! {
         prop_assert_eq!(&told(merge(base, person, other, Syntax::Markdown)), expected);
     }
 }
+
+#[test]
+fn equal_lines_under_headings_that_change_places_each_keep_their_typing() {
+    let [anna, ben] = ["## Anna\n\nShe paints.\n\n- Paid: no", "## Ben\n\nHe builds things.\n\n- Paid: no"];
+    let typed = format!("{anna} (declined)");
+    check(&[(
+        &[anna, ben].join("\n\n"),
+        &[&typed, ben].join("\n\n"),
+        &[ben, anna].join("\n\n"),
+        &[ben, &typed].join("\n\n"),
+    )]);
+}
+
+#[test]
+fn no_figure_comes_to_stand_under_another_column() {
+    let head = "| Item | 2026 | 2027 |\n|---|---|---|";
+    let table = format!("{head}\n| Tools | 3000 | 500 |\n| Rent | 1200 | 1300 |");
+    let turned = "| Item | Tools | Rent |\n|---|---|---|\n| 2026 | 3000 | 1200 |\n| 2027 | 500 | 1300 |";
+    let swapped = "| Item | 2027 | 2026 |\n|---|---|---|\n| Tools | 500 | 3000 |\n| Rent | 1300 | 1200 |";
+    let wider =
+        "| Item | 2025 | 2026 | 2027 |\n|---|---|---|---|\n| Tools | 9 | 3000 | 500 |\n| Rent | 8 | 1200 | 1300 |";
+    let (edited, longer) = (table.replace("1200", "1200 (agreed)"), format!("{table}\n| Tea | 50 | 70 |"));
+    check(&[
+        (&table, &edited, turned, &format!("{edited}|{turned}")),
+        (&table, &longer, swapped, &format!("{longer}|{swapped}")),
+        (&table, &edited, wider, &wider.replace("1200", "1200 (agreed)")),
+        (&table, &longer, wider, &format!("{wider}\n\n{head}\n| Tea | 50 | 70 ||")),
+    ]);
+    let (list, rows) = (
+        "- March: order timber\n- April: build beds",
+        "| When | What |\n|---|---|\n| March | order timber |\n| April | build beds |",
+    );
+    check(&[(list, &list.replace("timber", "timber\n- Dry run"), rows, &format!("{rows}\n\n- Dry run"))]);
+}

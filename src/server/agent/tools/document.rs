@@ -91,7 +91,7 @@ pub(super) async fn write(
     let summary = match conflicts.len() {
         0 => summary,
         count => format!(
-            "{summary} In {}, the user's newer words were kept and the new ones offered instead.",
+            "{summary} In {}, what was typed meanwhile stands, and the new words are offered beside it.",
             counted(count, "place")
         ),
     };

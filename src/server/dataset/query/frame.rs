@@ -21,7 +21,7 @@ enum Place {
 pub struct Frame {
     pub columns: Vec<Column>,
     places: Vec<Place>,
-    unpivoted: Vec<(usize, String)>,
+    pub unpivoted: Vec<(usize, String)>,
 }
 
 pub struct Row<'a> {

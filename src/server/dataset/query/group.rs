@@ -103,7 +103,7 @@ impl Measure {
             (Function::Count, Some(field)) => format!("count of {}", field.name),
             (_, Some(Field { column, .. })) if !column.mixed_units.is_empty() => {
                 return Err(AppError::Invalid(format!(
-                    "There is no {} of {:?}, which mixes {}. The user can allow it under the file in the Data tab.",
+                    "There is no {} of {:?}, which mixes {}. It can be allowed under the file in the Data tab.",
                     function.name(),
                     column.name,
                     column.mixed_units.join(" and ")

@@ -128,6 +128,11 @@ impl Run {
         if doubts.len() > MOST_NOTES {
             notes.push(format!("The Data tab has {} like these.", counted(doubts.len() - MOST_NOTES, "more note")));
         }
+        let (totals, parts): (Vec<_>, Vec<_>) =
+            self.frame.unpivoted.iter().partition(|(_, name)| read::names_total(name));
+        if let (Some((_, name)), false) = (totals.first(), parts.is_empty()) {
+            notes.push(format!("“{name}” looks like a total of the columns that it is listed with, so a sum over them all counts twice."));
+        }
         let ordered = self.tests.iter().filter(|test| test.orders_text);
         notes.extend(ordered.map(|test| by_letters(&self.frame.columns[test.column].name)));
         notes

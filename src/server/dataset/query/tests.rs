@@ -177,3 +177,9 @@ fn a_result_has_the_doubts_about_what_it_read_and_no_others() {
     let between = json!({"columns": "n", "filters": {"column": "Zip", "op": ">=", "value": "02000"}});
     assert_eq!(json!(ask("Zip,n\n01234,1\n10115,2\n", &between).unwrap().table.rows), json!([[2]]));
 }
+
+#[test]
+fn a_total_column_among_its_parts_is_noted() {
+    let notes = |run: &str| ask("k,Jan,Feb,Total\na,1,2,3\n", &json!({"unpivot": [run]})).unwrap().source.notes;
+    assert!(notes("Jan..Total")[0].contains("counts twice") && notes("Jan..Feb").is_empty());
+}

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::cell::{self, Dated};
+use super::companions::Words;
 use super::number::{self, Number, Tag};
 use super::row::Cell;
 use crate::domain::dataset::Format;
@@ -42,11 +43,13 @@ pub struct Census {
     /// As in `01`.
     pub has_padded_pairs: bool,
     pub largest: f64,
+    pub has_negatives: bool,
     pub years: usize,
     /// How many are numbers that Excel would take for a day of these decades.
     pub day_numbers: usize,
     pub dotted: Dotted,
 
+    pub words: Words,
     pub remarks: usize,
     pub months: ShortMonths,
 }
@@ -132,6 +135,7 @@ impl Census {
             return [None; 2];
         }
         self.values += 1;
+        self.words.add(&text);
         let cell = Cell { text: &text, ..cell };
         // What spares the work: a date such as `2026-03-04` is no number, and a number is nothing else.
         let is_iso = text.len() >= 10 && text.as_bytes()[4] == b'-' && text.as_bytes()[7] == b'-';
@@ -167,6 +171,7 @@ impl Census {
             self.first_unit.get_or_insert_with(|| number.unit.into());
         }
         self.largest = self.largest.max(number.value);
+        self.has_negatives |= number.value < 0.0;
         self.years += usize::from(cell::is_year(number.value));
         self.day_numbers += usize::from(USUAL_DAYS.contains(&number.value));
         if !cell.origin.is_typed {

@@ -2,7 +2,7 @@
 
 use super::cell::{self, Dated};
 use super::number::{self, Number, Tag};
-use super::row::Cell;
+use super::row::{Cell, Row};
 use super::rule::Rule;
 use crate::domain::dataset::{Column, ColumnType, Doubt, Format, Reading, Shape};
 use crate::domain::date;
@@ -64,7 +64,10 @@ impl Reader {
         }
     }
 
-    pub fn read(&mut self, cell: Cell, row: usize, into: &mut Cells) {
+    pub fn read(&mut self, row: &Row, place: usize, into: &mut Cells) {
+        let is_debit =
+            self.rule.debits.as_ref().is_some_and(|(at, word)| row.cell(*at).text.eq_ignore_ascii_case(word));
+        let (cell, row) = (row.cell(place), row.number);
         let mut above = std::mem::take(&mut self.above);
         if self.rule.fills_down && !cell.text.is_empty() {
             cell.text.clone_into(&mut above);
@@ -81,7 +84,9 @@ impl Reader {
                     self.value(cell, format, row);
                 }
             }
-            format => into.numbers.push(self.value(cell, format, row)),
+            format => {
+                into.numbers.push(self.value(cell, format, row).map(|value| if is_debit { -value } else { value }))
+            }
         }
         self.above = above;
     }

@@ -6,6 +6,7 @@
 mod cell;
 mod census;
 mod column;
+mod companions;
 mod delimited;
 mod header;
 mod layout;
@@ -125,7 +126,7 @@ fn cells(
     let mut chunk = vec![Cells::default(); width];
     plan.each(rows, &mut |row| {
         for ((place, reader), cells) in readers.iter_mut().zip(&mut chunk) {
-            reader.read(row.cell(*place), row.number, cells);
+            reader.read(row, *place, cells);
         }
         shape.row_count += 1;
         match shape.row_count % size {
@@ -148,6 +149,11 @@ fn cells(
 pub fn number(text: &str) -> Option<f64> {
     let text = cell::folded(text.trim());
     cell::number(Cell::written(&text), false).filter(|number| number.beside.is_empty()).map(|number| number.value)
+}
+
+/// For a column's name.
+pub fn names_total(text: &str) -> bool {
+    totals::is_label(text)
 }
 
 pub fn truth(text: &str) -> Option<f64> {

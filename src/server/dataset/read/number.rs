@@ -71,6 +71,13 @@ fn booked(text: &str) -> Split<'_> {
         sides.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name) && word != "dB").map(|(_, tag)| tag)
     };
     let (digits, after) = text.split_at_checked(text.len().checked_sub(2)?).unwrap_or_default();
+    // German books write Soll and Haben after an amount with its cents.
+    let has_cents = |digits: &str| digits.rsplit_once(',').is_some_and(|(_, cents)| cents.len() == 2);
+    match text.rsplit_once(' ') {
+        Some((amount, mark @ "S")) if has_cents(amount) => return Some((amount, Tag::Debit, mark)),
+        Some((amount, mark @ "H")) if has_cents(amount) => return Some((amount, Tag::Credit, mark)),
+        _ => {}
+    }
     // With no space, `CR1024` is a code.
     let (before, rest) = text.split_once(' ').unwrap_or_default();
     side(after).map(|tag| (digits, tag, after)).or_else(|| Some((rest, side(before)?, before)))
@@ -127,6 +134,12 @@ pub fn parse(text: &str, decimal: u8) -> Option<(f64, &str)> {
             && text.ends_with(|c: char| c.is_ascii_digit())
     };
     while !is_bare(rest) {
+        // As in `12,–`, where the dash stands for no cents.
+        let dashless = Some(rest.trim_end_matches(['-', '–', '—'])).filter(|digits| digits.len() < rest.len());
+        if let Some(whole) = dashless.and_then(|digits| digits.strip_suffix(char::from(decimal))) {
+            rest = whole;
+            continue;
+        }
         let bracketed = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
         let signed =
             bracketed.or(rest.strip_prefix(['-', '−', '–', '△', '▲'])).or(rest.strip_suffix('-')).filter(|_| !negative);
@@ -189,6 +202,8 @@ mod tests {
             ("CHF 1'200", Some(1200.0), Some(1200.0)),
             ("45 %", Some(45.0), Some(45.0)),
             ("1,5E-3", None, Some(0.0015)),
+            ("12,- €", None, Some(12.0)),
+            ("CHF 12’000.–", Some(12_000.0), None),
             ("7-", Some(-7.0), Some(-7.0)),
         ] {
             assert_eq!(both(text), [point, comma], "{text}");

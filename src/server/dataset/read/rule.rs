@@ -25,6 +25,8 @@ pub struct Rule {
     pub measure: Option<String>,
     /// As on a card statement, where what is not marked is a charge.
     pub subtracts_credits: bool,
+    /// The place in a row, and the word there, that put its amount below zero.
+    pub debits: Option<(usize, String)>,
     pub takes_copies: bool,
     pub fills_down: bool,
     pub doubts: Vec<Doubt>,
@@ -65,6 +67,7 @@ impl Rule {
             takes_flags: census.takes_flags(),
             measure: measure(name, census),
             subtracts_credits: census.credits > 0 && census.debits == 0 && census.credits < census.values,
+            debits: None,
             takes_copies: true,
             fills_down: false,
             doubts: Vec::new(),

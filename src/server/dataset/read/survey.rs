@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use super::census::{self, Amount, Census};
 use super::column::Reader;
+use super::companions;
 use super::header::{self, Head};
 use super::row::{Row, Rows, too_many};
 use super::rule::{Habit, Rule, Setting};
@@ -272,9 +273,11 @@ fn readers(plan: &Plan, body: &Body, shape: &mut Shape) -> Vec<(usize, Reader)> 
         }
     });
     let setting = Setting { habits, chosen: &shape.chosen, rows: body.count, first_row: body.first };
-    let reader = |(place, (name, _)): (&usize, (String, bool))| {
+    let column = |(place, (name, _)): (&usize, (String, bool))| {
         let rule = Rule::of(&name, *place == places[0], &censuses[*place], &setting);
-        (*place, Reader::new(name, rule))
+        (*place, name, rule)
     };
-    places.iter().zip(names).map(reader).collect()
+    let mut columns: Vec<_> = places.iter().zip(names).map(column).collect();
+    companions::settle(&mut columns, censuses, &shape.chosen);
+    columns.into_iter().map(|(place, name, rule)| (place, Reader::new(name, rule))).collect()
 }

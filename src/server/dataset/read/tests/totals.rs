@@ -119,3 +119,32 @@ fn a_label_on_a_groups_first_row_alone_is_repeated_on_request() {
     assert_eq!(check(rows).0, 72.0);
     assert_eq!(json!(column_of(&answered(&file(rows), 1).1, "r")), json!(["N", "N", "N", "S", "S"]));
 }
+
+#[test]
+fn quarters_among_months_a_category_of_all_and_an_amount_due_are_totals() {
+    for (rows, sum) in [
+        ("p,n / Jan,100 / Feb,200 / Mar,330 / Q1,630 / Apr,110 / May,120 / Jun,150 / Q2,380 / H1,1010", 1010.0),
+        ("p,n / Q1,10 / Q2,20 / Q3,30 / Q4,60", 120.0),
+        ("e,y,n / France,2023,10 / France,2024,11 / Spain,2023,7 / Spain,2024,9 / World,2023,17 / World,2024,20", 37.0),
+        ("e,y,n / Men,2023,10 / Men,2024,11 / Women,2023,7 / Women,2024,9 / Total,2023,17 / Total,2024,20", 37.0),
+        ("i,q,n / Design,2,400 / Build,5,1000 / Host,1,100 / Subtotal,,1500 / VAT 20%,,300 / Amount due,,1800", 1800.0),
+        ("who,n / Ann,1 / Bo,2 / Max,9", 12.0),
+    ] {
+        let (found, shape) = check(rows);
+        assert_eq!((found, shape.questions().count()), (sum, 0), "{rows}: {:?}", shape.warnings);
+    }
+}
+
+#[test]
+fn a_statistic_under_the_table_a_part_of_a_row_and_unsigned_debits_are_asked_about() {
+    for (rows, sums) in [
+        ("m,n / Jan,100 / Feb,200 / Mar,330 / Total,630 / Average,210 / Max,330", [960.0, 630.0]),
+        ("c,n / Health,500 /   of which hospitals,300 / Schools,400 / Defence,200", [1400.0, 1100.0]),
+        ("what,n,Dr/Cr / Salary,2000.00,CR / Fuel,60.00,DR / Rent,900.00,Dr", [2960.0, 1040.0]),
+    ] {
+        assert_eq!([0, 1].map(|nth| sum_of(&answered(&file(rows), nth).1, "n")), sums, "{rows}");
+    }
+    assert_eq!(check("k;n / a;1.200,50 S / b;3.000,00 H").0, 1799.5);
+    let doubts = check("i,Currency,n / A,USD,100 / B,JPY,25000").1.doubts;
+    assert!(doubts[0].text.contains("several currencies (USD, JPY)") && doubts[0].column.as_deref() == Some("n"));
+}

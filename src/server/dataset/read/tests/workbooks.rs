@@ -74,3 +74,12 @@ fn a_formula_sets_a_total_apart_and_a_running_one_does_not() {
     let stale = book("k|n\na|1\nb|2\nc|40\nResult|=SUM(B2:B3)>3", &[]);
     assert_eq!([0, 1].map(|nth| sum_of(&answered(&stale, nth).1, "n")), [46.0, 43.0]);
 }
+
+#[test]
+fn hidden_rows_are_named_and_results_of_a_statement_are_totals() {
+    let (shape, table) = check("k|n\na|100\n~b|900", &[]);
+    assert!(sum_of(&table, "n") == 1000.0 && shape.doubts[0].text.contains("hidden"), "{:?}", shape.doubts);
+    let statement =
+        "k|n\nSales|1000\nReturns|-100\nNet sales|=B2+B3\nGoods|-400\nGross profit|=B4+B5\nRent|-150\nEBIT|=B6+B7";
+    assert_eq!(sum_of(&check(statement, &[]).1, "n"), 350.0);
+}

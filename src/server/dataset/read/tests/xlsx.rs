@@ -9,7 +9,7 @@ const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/r
 /// A cell that ends in `@` and one of these has it as its format.
 const FORMATS: [&str; 3] = ["0%", "[$€-407]0.00", "00000"];
 
-/// Cells are separated by `|`. `=SUM(A1:A2)` has no value stored, and `=SUM(A1:A2)>3` has.
+/// A row that starts with `~` is hidden. Cells are separated by `|`. `=SUM(A1:A2)` has no value stored, and `=SUM(A1:A2)>3` has.
 pub fn workbook(rows: &str, merged: &[String]) -> Vec<u8> {
     let cell = |place: String, text: &str| {
         let (text, format) = text.split_once('@').unwrap_or((text, ""));
@@ -23,9 +23,10 @@ pub fn workbook(rows: &str, merged: &[String]) -> Vec<u8> {
         format!(r#"<c r="{place}" s="{style}" t="{kind}">{inner}</c>"#)
     };
     let row = |(number, line): (usize, &str)| {
+        let (hidden, line) = line.strip_prefix('~').map_or((0, line), |line| (1, line));
         let cells: String =
             ('A'..).zip(line.split('|')).map(|(letter, text)| cell(format!("{letter}{number}"), text)).collect();
-        format!(r#"<row r="{number}">{cells}</row>"#)
+        format!(r#"<row r="{number}" hidden="{hidden}">{cells}</row>"#)
     };
     let rows: String = (1..).zip(rows.lines()).map(row).collect();
     let merged: String = merged.iter().map(|area| format!(r#"<mergeCell ref="{area}"/>"#)).collect();

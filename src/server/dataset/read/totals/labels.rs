@@ -6,6 +6,7 @@ use regex::Regex;
 
 /// With commas between them.
 const TOTALS: &str = "total,totals,tot,subtotal,subtotals,sub total,sub-total,grand total,sum,\
+    amount due,balance due,amount payable,closing balance,ending balance,zu zahlen,rechnungsbetrag,endsaldo,à payer,\
     summe,summen,gesamt,insgesamt,zusammen,gesamtsumme,zwischensumme,teilsumme,endsumme,gesamtbetrag,gesamtergebnis,\
     totaux,sous-total,total général,somme,totales,total general,suma,soma,total geral,totais,\
     totale,subtotale,totale complessivo,somma,totaal,subtotaal,eindtotaal,totalt,summa,delsumma,totalsumma,delsum,\
@@ -18,12 +19,33 @@ const UNSPACED: &str = "合計,小計,総計,總計,合计,小计,总计,總和,
 /// Alone they are a total, and inside a word they are not.
 const ALONE: [&str; 3] = ["計", "计", "계"];
 /// They may name a total, and as well anything else.
-const VAGUE: &str = "all,overall,combined,alle,ergebnis,tous,toutes,ensemble,todos,todas,tutti";
+const VAGUE: &str =
+    "all,overall,combined,world,worldwide,both sexes,alle,ergebnis,tous,toutes,ensemble,todos,todas,tutti";
 const AVERAGES: &str = "average,avg,mean,durchschnitt,mittelwert,moyenne,promedio,media,média,gemiddelde,среднее,平均";
+/// Only where a cell holds nothing else.
+const STATISTICS: [&str; 12] = [
+    "max",
+    "min",
+    "maximum",
+    "minimum",
+    "highest",
+    "lowest",
+    "median",
+    "count",
+    "std dev",
+    "stdev",
+    "standard deviation",
+    "anzahl",
+];
+/// They start the label of a part of the row above.
+const PARTS: [&str; 9] =
+    ["of which", "thereof", "davon", "darunter", "dont ", "di cui", "de los cuales", "waarvan", "в том числе"];
 const RESULTS: &str = "profit,net,margin,surplus,ebit,ebitda,gewinn,überschuss,résultat,beneficio,lucro,utile,winst";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Label {
+    Part,
+    Statistic,
     /// One total less another.
     Result,
     Average,
@@ -59,6 +81,11 @@ pub fn of(text: &str, lower: &mut String) -> Option<Label> {
     } else {
         *lower = text.to_lowercase().replace('\u{3000}', "");
     }
+    if STATISTICS.contains(&lower.trim_end_matches([':', '.'])) {
+        return Some(Label::Statistic);
+    } else if PARTS.iter().any(|start| lower.trim_start_matches(['-', '–', '(', ' ']).starts_with(start)) {
+        return Some(Label::Part);
+    }
     let label = |found: regex::Match| {
         let (before, after) = (&lower[..found.start()], &lower[found.end()..]);
         let is_word = !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic);
@@ -71,6 +98,13 @@ pub fn of(text: &str, lower: &mut String) -> Option<Label> {
         Some(if label == Label::Partly && is_alone { Label::Wholly } else { label })
     };
     WORDS.as_ref()?.find_iter(lower).filter_map(label).max()
+}
+
+/// Such as `Q1`, `H2 2026` or `FY26`.
+pub fn is_long_period(text: &str) -> bool {
+    let is_numbered =
+        matches!(text.as_bytes(), [b'Q' | b'H', b'1'..=b'4'] | [b'Q' | b'H', b'1'..=b'4', b' ' | b'-' | b'/', ..]);
+    is_numbered || ["FY", "YTD", "Quarter ", "Year", "Full year"].iter().any(|start| text.starts_with(start))
 }
 
 #[cfg(test)]

@@ -1,12 +1,14 @@
 //! Finds the rows that are totals of others, as the rows go by. A total adds up, to the rows above it or
 //! under it, and something else sets it apart.
 
+mod categories;
 mod labels;
 mod outline;
 mod signs;
 mod sums;
 pub mod verdict;
 
+use categories::Categories;
 use outline::Outline;
 use signs::{GROUPING, Sign, Usual};
 use sums::{Agreement, Mark, Sums};
@@ -52,6 +54,7 @@ struct Total {
 pub struct Totals {
     usual: Usual,
     outline: Outline,
+    categories: Categories,
     /// Of the rows that are not known to be totals.
     sums: Sums,
     /// Where the next subtotal starts, the next total of subtotals, and so on. The last is the table's start.
@@ -67,7 +70,8 @@ pub struct Totals {
     latest_totals: [Vec<Amount>; 2],
     previous: Vec<Amount>,
     last_row: usize,
-    last_is_plain: bool,
+    /// The last that nothing set apart.
+    last_plain_row: usize,
     /// Since the latest total: how many rows, and how many of them are unlike the table's.
     trailing: [usize; 2],
 }
@@ -104,8 +108,8 @@ impl Totals {
             self.take_back(parent.row, &parent.amounts);
         }
         let sign = self.usual.sign(row, amounts);
-        self.last_is_plain = sign.is_none();
         let Some((sign, place)) = sign else {
+            self.last_plain_row = row.number;
             self.usual.add(row, amounts);
             self.outline.add(row.number, indent, amounts);
             return self.add_detail(row, amounts);
@@ -136,6 +140,9 @@ impl Totals {
         }
         self.add_detail(row, amounts);
         let label = place.map_or_else(|| label_of(row, amounts), |place| row.cell(place).text);
+        if place.is_some() && matches!(sign, Sign::Sure | Sign::Named | Sign::Vague | Sign::Mention) {
+            self.categories.add(label, row.number, amounts);
+        }
         self.waiting.push(Suspect {
             row: row.number,
             amounts: amounts.to_vec(),
@@ -180,10 +187,12 @@ impl Totals {
 
     /// The level of the rows that it is the total of.
     fn sum_above(&self, sign: Sign, amounts: &[Amount]) -> Option<(usize, Agreement)> {
-        if sign == Sign::Result {
-            let [from, less] = &self.latest_totals;
-            return (self.trailing[0] <= 1 && sums::is_difference(amounts, from, less))
-                .then_some((0, Agreement::default()));
+        let [from, less] = &self.latest_totals;
+        if matches!(sign, Sign::Result | Sign::Named)
+            && self.trailing[0] <= 1
+            && sums::is_difference(amounts, from, less)
+        {
+            return Some((0, Agreement::default()));
         }
         let compare = |mark: &Mark| self.sums.compare(&mark.sums, amounts, &self.previous);
         let mut levels = self.levels.iter().map(compare).enumerate();
@@ -208,12 +217,15 @@ impl Totals {
         match sign {
             Sign::Sure if is_bare_total() && !agreements.any(is_close) => Some(Why::Far),
             Sign::Sure => Some(Why::Off),
+            _ if row.formula() == Formula::Combines => Some(Why::Computed),
             _ if row.formula() != Formula::None => Some(Why::Off),
             Sign::Named => agreements.any(is_close).then_some(Why::Off),
             Sign::Keyless if agreements.clone().any(Agreement::confirms) => Some(Why::Keyless),
             Sign::Keyless => agreements.next_back().is_some_and(is_close).then_some(Why::KeylessOff),
             Sign::Mention => agreements.any(Agreement::proves).then_some(Why::Unmarked),
-            Sign::Vague | Sign::Average | Sign::Result => None,
+            Sign::Average | Sign::Statistic => Some(Why::Statistic),
+            Sign::Part => Some(Why::Part),
+            Sign::Vague | Sign::Result => None,
         }
     }
 
@@ -278,11 +290,14 @@ impl Totals {
         let ends_at = ends_at.filter(|_| (1..=TRAILING).contains(&trailing) && unlike * 2 > trailing);
         self.close_waiting();
         std::mem::take(&mut self.waiting).into_iter().for_each(|suspect| self.give_up(suspect));
+        let mut rows = std::mem::take(&mut self.categories).total(&self.sums);
+        self.doubted.retain(|doubted| rows.binary_search(&doubted.row).is_err());
         self.doubt_last_row();
         let is_proven = self.totals.iter().any(|total| !total.is_of_one);
         let is_by_chance = self.keyless_misses >= self.keyless_hits.max(1);
         let is_keyless_usual = self.keyless_is_usual();
-        let mut rows = Vec::new();
+        let has_totals = !self.totals.is_empty();
+        let statistics = self.doubted.iter().filter(|doubted| doubted.why == Why::Statistic).count();
         for Total { row, sign, is_of_one, is_of_all } in self.totals {
             let is_last_of_all = is_of_all && (row == self.last_row || Some(row) == ends_at);
             match sign {
@@ -298,6 +313,10 @@ impl Totals {
         self.doubted.retain(|doubted| match doubted.why {
             Why::Keyless => !is_keyless_usual || doubted.row == self.last_row,
             Why::KeylessOff => has_keyless_totals || doubted.row == self.last_row,
+            // Max is also a name.
+            Why::Statistic => {
+                doubted.row > self.last_plain_row && self.last_plain_row > 0 && (has_totals || statistics > 1)
+            }
             _ => true,
         });
         let indented = self.outline.totals().into_iter();
@@ -309,10 +328,15 @@ impl Totals {
     fn doubt_last_row(&mut self) {
         self.sums.take_back(&self.previous);
         let agreement = self.sums.compare(&Sums::default(), &self.previous, &[]);
-        if self.last_is_plain && agreement.rows + agreement.exact as isize > 3 && agreement.digits >= 3 {
+        let is_telling = agreement.digits >= 3 || (agreement.exact > 0 && !self.totals.is_empty());
+        if self.last_plain_row == self.last_row && agreement.rows + agreement.exact as isize > 3 && is_telling {
             self.doubted.push(Doubted { row: self.last_row, label: String::new(), why: Why::Unmarked });
         }
     }
+}
+
+pub fn is_label(text: &str) -> bool {
+    labels::of(text, &mut String::new()) >= Some(labels::Label::Partly)
 }
 
 fn is_enough(sign: Sign, agreement: Agreement) -> bool {
@@ -320,7 +344,7 @@ fn is_enough(sign: Sign, agreement: Agreement) -> bool {
         Sign::Sure | Sign::Named => agreement.confirms(),
         Sign::Vague | Sign::Keyless => agreement.proves(),
         Sign::Average => agreement.averaged > 0 && agreement.failed == 0,
-        Sign::Mention | Sign::Result => false,
+        Sign::Mention | Sign::Statistic | Sign::Part | Sign::Result => false,
     }
 }
 

@@ -4,6 +4,7 @@ use super::super::census::Amount;
 use super::super::row::{Formula, Row};
 use super::super::{cell, number};
 use super::labels::{self, Label};
+use crate::domain::date;
 
 /// How many columns, from the left, can name a group.
 pub const GROUPING: usize = 3;
@@ -22,6 +23,10 @@ pub enum Sign {
     /// A word such as `Total`, in a row that has keys of its own.
     Mention,
     Average,
+    /// A label such as `Max`.
+    Statistic,
+    /// A label such as `of which`.
+    Part,
     Result,
 }
 
@@ -85,6 +90,11 @@ impl Usual {
         nth.is_some_and(|nth| !self.varies[nth] && self.keys[nth] == text)
     }
 
+    fn is_period_after_months(&self, row: &Row) -> bool {
+        let is_month = |key: &str| date::month_named(key).is_some() || cell::date(key, false).is_some();
+        labels::is_long_period(row.cell(self.first).text) && is_month(&self.keys[0])
+    }
+
     pub fn lacks_key(&self, row: &Row, amounts: &[Amount]) -> bool {
         let is_empty = |column: &usize| row.cells.get(*column).is_none_or(|text| text.trim().is_empty());
         match self.rows {
@@ -125,8 +135,11 @@ impl Usual {
             (Formula::Aggregates, Some(Label::Average)) => Sign::Average,
             (Formula::Aggregates, _) | (_, Some(Label::Wholly)) => Sign::Sure,
             (_, Some(Label::Partly)) if lacks_key => Sign::Sure,
-            (_, Some(Label::Result)) => Sign::Result,
             (Formula::Combines, _) => Sign::Named,
+            (_, Some(Label::Result)) => Sign::Result,
+            (_, Some(Label::Part)) => Sign::Part,
+            (_, Some(Label::Statistic)) => Sign::Statistic,
+            _ if self.is_period_after_months(row) => Sign::Named,
             (_, Some(Label::Average)) => Sign::Average,
             _ if lacks_key => Sign::Keyless,
             (_, Some(_)) if self.has_own_key(row, place) => Sign::Mention,

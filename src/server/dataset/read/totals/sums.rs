@@ -87,6 +87,14 @@ impl Sums {
         }
     }
 
+    /// In some column, with at least twice as many other rows.
+    pub fn is_half_of(&self, all: &Self) -> bool {
+        self.0.iter().zip(&all.0).any(|(own, all)| {
+            let is_half = |nth: usize| own.of[nth] != 0.0 && is_same(own.of[nth] * 2.0, all.of[nth], 1e-9);
+            all.count >= own.count * 3 && (is_half(0) || is_half(1))
+        })
+    }
+
     /// A number that is the same as in the `neighbour` row may be a key, such as a year, and counts for nothing.
     pub fn compare(&self, since: &Self, amounts: &[Amount], neighbour: &[Amount]) -> Agreement {
         let mut found = Agreement::default();

@@ -24,6 +24,12 @@ pub enum Why {
     Unmarked,
     /// It is the sum of the indented rows under it.
     Indented,
+    /// Its formula takes other rows, and not as their sum.
+    Computed,
+    /// It is under the table, with a label such as `Max`.
+    Statistic,
+    /// Its label starts with `of which`.
+    Part,
 }
 
 pub struct Doubted {
@@ -96,6 +102,9 @@ impl Found {
                 Why::Keyless | Why::KeylessOff => "unlabelled".into(),
                 Why::Unmarked => "unmarked".into(),
                 Why::Indented => "indented".into(),
+                Why::Computed => "computed".into(),
+                Why::Statistic => "statistics".into(),
+                Why::Part => "parts".into(),
             };
             questions.entry(name).or_insert((*why, Vec::new())).1.push(*row);
         }
@@ -107,11 +116,16 @@ fn question(name: &str, why: Why, rows: &[usize]) -> Doubt {
     let label = if name.starts_with('“') { format!(" ({name})") } else { String::new() };
     let (each, them, are) =
         if rows.len() == 1 { ("It", "it", "Is it a total") } else { ("Each", "them", "Are they totals") };
+    let are =
+        if matches!(why, Why::Computed | Why::Statistic | Why::Part) { &format!("Leave {them} out") } else { are };
     let reason = match why {
         Why::Off | Why::Far => "looks like a total, but is not the sum of the rows beside it",
         Why::Keyless | Why::KeylessOff => "has an empty label, and is near the sum of the rows above it",
         Why::Unmarked => "is the sum of the rows above it",
         Why::Indented => "heads indented rows that add up to it",
+        Why::Computed => "is computed from other rows, which then count twice",
+        Why::Statistic => "looks like a figure about the rows above it, such as their highest",
+        Why::Part => "looks like a part of the row above it, which then counts twice",
     };
     let choice = |is_total| Reading { totals: [(name.to_owned(), is_total)].into(), ..Reading::default() };
     Doubt::new(format!("Counted {}{label}. {each} {reason}. {are}?", listed(rows)))

@@ -1,4 +1,4 @@
-//! What a cell's format adds to its number: a percent sign, a currency, or zeros in front.
+//! What a cell's format adds to its number: a percent sign, a currency, Dr or Cr, or zeros in front.
 
 use calamine::Style;
 
@@ -8,6 +8,8 @@ use crate::domain::date;
 #[derive(Default)]
 pub struct Look {
     unit: String,
+    /// Dr or Cr, where it stands with every amount.
+    side: Option<String>,
     /// It stores 0.25 and shows 25%.
     is_share: bool,
     /// As in `00000`, for a postcode.
@@ -48,6 +50,8 @@ impl Look {
         look.is_date = bare.contains(['y', 'Y', 'd', 'D']);
         look.digits = if bare.len() > 2 && bare.bytes().all(|byte| byte == b'0') { bare.len() } else { 0 };
         let mut units = literals.iter().map(|literal: &String| cell::folded(literal.trim()).into_owned());
+        look.side =
+            units.clone().find(|literal| ["dr", "cr"].contains(&&*literal.to_lowercase()) && !code.contains(';'));
         look.unit = units.find(|literal| number::is_unit(literal)).unwrap_or_default();
         look
     }
@@ -63,6 +67,9 @@ impl Look {
             Some(at) => date::iso(at, at % date::DAY != 0.0),
             // To the 15 digits that a spreadsheet keeps, so that 0.07 is 7.
             None if self.is_share => format!("{}%", format!("{:.14e}", number * 100.0).parse().unwrap_or(0.0_f64)),
+            None if let Some(side) = self.side.as_ref().filter(|_| number >= 0.0) => {
+                [format!("{number} {unit}").trim_end(), side].join(" ")
+            }
             None if unit.is_empty() => format!("{number:0digits$}"),
             None => format!("{number} {unit}"),
         }
@@ -84,6 +91,7 @@ mod tests {
             ("_-* #,##0.00\\ _€_-", 3.0, "3"),
             ("[$-409]0.0", 3.0, "3"),
             ("\"D +\"0.0;[Red]\"R +\"0.0", 3.0, "3"),
+            ("0.00\" Dr\"", 60.0, "60 Dr"),
             ("00000", 123.0, "00123"),
             ("yyyy\\-mm\\-dd", 46_037.0, "2026-01-15"),
         ] {

@@ -13,7 +13,7 @@ use formulas::Formulas;
 use look::Look;
 
 use super::row::{Origin, Row, Rows, Visitor, too_many};
-use crate::domain::dataset::Shape;
+use crate::domain::dataset::{Doubt, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::{date, limits};
 
@@ -72,6 +72,10 @@ impl<'a> Sheet<'a> {
             ));
         }
         shape.read_as.sheet = Some(sheet.name.clone());
+        if holds.hidden_rows {
+            let note = "The workbook has rows that are hidden or filtered out. Any in this table are counted.";
+            shape.doubt(Doubt::new(note.into()));
+        }
         if holds.formulas {
             sheet.formulas = Formulas::of(&mut sheet.workbook, &sheet.name, shape)?;
         }

@@ -9,23 +9,26 @@ use super::unreadable;
 use crate::domain::error::AppResult;
 use crate::domain::limits;
 
-/// Each of these takes a pass over the sheet, which a workbook with none is spared.
+/// Each of the first two takes a pass over the sheet, which a workbook with none is spared.
 #[derive(Default)]
 pub struct Holds {
     pub formulas: bool,
     pub merged_cells: bool,
+    pub hidden_rows: bool,
     /// A tag may lie across two writes.
     recent: Vec<u8>,
 }
 
 impl Write for Holds {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        static TAGS: LazyLock<Option<RegexSet>> = LazyLock::new(|| RegexSet::new(["[/:]f>", "mergeCell"]).ok());
-        self.recent.drain(..self.recent.len().saturating_sub(10));
+        static TAGS: LazyLock<Option<RegexSet>> =
+            LazyLock::new(|| RegexSet::new(["[/:]f>", "mergeCell", r#"[<:]row [^>]*hidden="[1t]"#]).ok());
+        self.recent.drain(..self.recent.len().saturating_sub(200));
         self.recent.extend_from_slice(bytes);
         if let Some(found) = TAGS.as_ref().map(|tags| tags.matches(&self.recent)) {
             self.formulas |= found.matched(0);
             self.merged_cells |= found.matched(1);
+            self.hidden_rows |= found.matched(2);
         }
         Ok(bytes.len())
     }

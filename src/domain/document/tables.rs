@@ -1,0 +1,68 @@
+//! A table's rows mean what its header says. Where its columns have changed, a row is not a block by itself.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::blocks::{Blocks, Kind};
+
+/// How many tables with a changed header are compared.
+const MOST_CHANGED: usize = 30;
+
+fn cells<'a>(blocks: &Blocks<'a>, nth: usize) -> Vec<&'a str> {
+    let line = blocks.block(nth).lines().next().unwrap_or_default().trim();
+    line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '*'])).collect()
+}
+
+/// The table that a block is in, from its header on.
+pub fn around(blocks: &Blocks, nth: usize) -> Option<Range<usize>> {
+    let head = (0..=nth)
+        .rev()
+        .find(|above| blocks.kind(*above) != Kind::Row)
+        .filter(|above| blocks.kind(*above) == Kind::TableHead)?;
+    Some(head..(nth + 1..blocks.count()).find(|below| blocks.kind(*below) != Kind::Row).unwrap_or(blocks.count()))
+}
+
+/// Whether a row of the one fits under the other's header. A column may have another name.
+pub fn have_same_columns(old: &Blocks, old_head: usize, new: &Blocks, new_head: usize) -> bool {
+    let (before, after) = (cells(old, old_head), cells(new, new_head));
+    before.len() == after.len() && before.iter().zip(&after).all(|(was, is)| was == is || !after.contains(was))
+}
+
+/// The tables that have mostly the same cells, with columns in another order or turned into rows.
+pub fn rearranged(old: &Blocks, new: &Blocks) -> Vec<(Range<usize>, Range<usize>)> {
+    let (before, mut after) = (changed(old, new), changed(new, old));
+    let all_cells = |blocks: &Blocks<'_>, table: &Range<usize>| -> HashSet<String> {
+        table.clone().flat_map(|nth| cells(blocks, nth)).map(str::to_owned).collect()
+    };
+    let mut found = Vec::new();
+    for table in before {
+        let header = cells(old, table.start);
+        let is_rearranged = |other: &Range<usize>| {
+            let other_header = cells(new, other.start);
+            let places = header
+                .iter()
+                .filter(|name| !name.is_empty())
+                .filter_map(|name| other_header.iter().position(|own| own == name));
+            let is_turned =
+                other.len() > 1 && header.get(1).is_some_and(|name| cells(new, other.start + 1).first() == Some(name));
+            is_turned || !places.is_sorted()
+        };
+        let has_its_cells = |other: &Range<usize>| {
+            let own = all_cells(old, &table);
+            own.intersection(&all_cells(new, other)).count() * 3 >= own.len() * 2
+        };
+        if let Some(nth) = after.iter().position(|other| is_rearranged(other) && has_its_cells(other)) {
+            found.push((table, after.remove(nth)));
+        }
+    }
+    found
+}
+
+/// Those whose header the other text lacks.
+fn changed(own: &Blocks, other: &Blocks) -> Vec<Range<usize>> {
+    let heads =
+        |blocks: &Blocks| (0..blocks.count()).filter(|nth| blocks.kind(*nth) == Kind::TableHead).collect::<Vec<_>>();
+    let kept: HashSet<_> = heads(other).into_iter().map(|nth| cells(other, nth)).collect();
+    let changed = heads(own).into_iter().filter(|nth| !kept.contains(&cells(own, *nth)));
+    changed.take(MOST_CHANGED).filter_map(|nth| around(own, nth)).collect()
+}

@@ -1,0 +1,91 @@
+//! Text columns that change what the amounts beside them mean: debit or credit, and the currency.
+
+use super::census::Census;
+use super::number;
+use super::rule::Rule;
+use crate::domain::dataset::{ColumnType, Doubt, Reading};
+
+const MOST_WORDS: usize = 12;
+const WORD_BYTES: usize = 12;
+/// Debit first.
+const SIDES: [[&str; 2]; 8] = [
+    ["dr", "cr"],
+    ["db", "cr"],
+    ["d", "c"],
+    ["debit", "credit"],
+    ["débit", "crédit"],
+    ["s", "h"],
+    ["soll", "haben"],
+    ["af", "bij"],
+];
+const CURRENCY_NAMES: [&str; 7] = ["currency", "ccy", "währung", "devise", "moneda", "moeda", "valuta"];
+
+/// A column's different values, while they are few and short.
+#[derive(Clone, Default)]
+pub struct Words {
+    found: Vec<String>,
+    has_others: bool,
+}
+
+impl Words {
+    pub fn add(&mut self, text: &str) {
+        if !self.has_others && !self.found.iter().any(|known| known.eq_ignore_ascii_case(text)) {
+            self.has_others = self.found.len() == MOST_WORDS || text.len() > WORD_BYTES;
+            self.found.push(text.into());
+        }
+    }
+
+    fn all(&self) -> &[String] {
+        if self.has_others { &[] } else { &self.found }
+    }
+
+    fn debit(&self) -> Option<&String> {
+        let [one, other] = self.all() else { return None };
+        let lower = |word: &str| word.trim_end_matches('.').to_lowercase();
+        let is_debit = |(debit, credit): &(&String, &String)| SIDES.contains(&[&*lower(debit), &*lower(credit)]);
+        [(one, other), (other, one)].into_iter().find(is_debit).map(|(debit, _)| debit)
+    }
+
+    fn are_currencies(&self, name: &str) -> bool {
+        let is_named_so = CURRENCY_NAMES.contains(&&*name.to_lowercase());
+        self.all().len() > 1 && (is_named_so || self.all().iter().all(|word| number::is_unit(word)))
+    }
+}
+
+/// `columns` have their places in a row, and their names.
+pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen: &Reading) {
+    for nth in 0..columns.len() {
+        let (place, name) = (columns[nth].0, columns[nth].1.clone());
+        let words = &censuses[place].words;
+        if words.are_currencies(&name) {
+            let text = format!(
+                "“{name}” has several currencies ({}), and nothing was converted. A sum holds only within one.",
+                words.all().join(", ")
+            );
+            let amounts = columns.iter_mut().filter(|(place, _, rule)| is_amount(rule, &censuses[*place]));
+            amounts.for_each(|(_, amount, rule)| rule.doubts.push(Doubt::on(amount, text.clone())));
+        }
+        let Some(debit) = words.debit() else { continue };
+        // Banks put the mark after its amount, and some before it.
+        let beside = [nth.wrapping_sub(1), nth + 1].into_iter().chain(0..columns.len());
+        let mut amounts = beside
+            .filter(|other| columns.get(*other).is_some_and(|(place, _, rule)| is_amount(rule, &censuses[*place])));
+        let Some(amount) = amounts.next().filter(|other| !censuses[columns[*other].0].has_negatives) else { continue };
+        let (_, amount, rule) = &mut columns[amount];
+        let choice = |signed| Reading { signed: [(amount.clone(), signed)].into(), ..Reading::default() };
+        match chosen.signed.get(amount) {
+            Some(signed) => rule.debits = signed.then(|| (place, debit.clone())),
+            None => {
+                let text = format!(
+                    "“{amount}” has no signs, so debits and credits add up. Should the rows with {debit} in “{name}” count below zero?"
+                );
+                let question = Doubt::on(amount, text).answer("No, as they are", choice(false));
+                rule.doubts.push(question.answer("Yes, below zero", choice(true)));
+            }
+        }
+    }
+}
+
+fn is_amount(rule: &Rule, census: &Census) -> bool {
+    rule.format.column_type() == ColumnType::Number && census.years < census.values
+}
