@@ -124,10 +124,7 @@ impl Carrier<'_> {
     /// a row too, with its old header.
     fn unfitting_table(&self, passage: &Passage) -> Option<(Range<usize>, Option<usize>)> {
         let Alignment { old, new, .. } = self.theirs;
-        let table = tables::around(
-            new,
-            passage.new.clone().last().filter(|_| passage.rewording().is_some() || passage.old.len() == 1)?,
-        )?;
+        let table = tables::around(new, passage.new.clone().next_back()?)?;
         let head = tables::around(old, passage.old.end - 1).map(|was| was.start);
         head.is_none_or(|head| !tables::have_same_columns(old, head, new, table.start)).then_some((table, head))
     }

@@ -151,7 +151,7 @@ pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
 }
 
 /// Where sections have changed places, equal blocks in different ones must each go with their own.
-fn tell_apart_by_heading(old: &mut Side, new: &mut Side) {
+fn tell_apart_by_heading<'a>(old: &mut Side<'a>, new: &mut Side<'a>) {
     let headings = |side: &Side| -> Table<u64, usize> {
         let all = side.keys.iter().enumerate().filter(|(nth, _)| side.blocks.kind(*nth) == Kind::Heading);
         all.map(|(nth, key)| (*key, nth)).collect()

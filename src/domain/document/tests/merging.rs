@@ -246,7 +246,7 @@ fn no_figure_comes_to_stand_under_another_column() {
     let (edited, longer) = (table.replace("1200", "1200 (agreed)"), format!("{table}\n| Tea | 50 | 70 |"));
     check(&[
         (&table, &edited, turned, &format!("{edited}|{turned}")),
-        (&table, &longer, swapped, &format!("{longer}|{swapped}")),
+        (&table, &longer, swapped, &format!("{swapped}\n\n{head}\n| Tea | 50 | 70 ||")),
         (&table, &edited, wider, &wider.replace("1200", "1200 (agreed)")),
         (&table, &longer, wider, &format!("{wider}\n\n{head}\n| Tea | 50 | 70 ||")),
     ]);
