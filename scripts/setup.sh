@@ -124,6 +124,16 @@ need_browser_tests() {
   need_chromium
 }
 
+need_firefox_and_webkit() {
+  local missing=()
+  [[ -n ${FIREFOX:-} ]] || have firefox-esr || missing+=(firefox-esr)
+  have WebKitWebDriver || missing+=(webkit2gtk-driver)
+  # WebKitGTK cannot run without a display.
+  have xvfb-run || missing+=(xvfb)
+  have xauth || missing+=(xauth)
+  ((${#missing[@]} == 0)) || apt_install "Firefox (or set FIREFOX to its path) and WebKit" "${missing[@]}"
+}
+
 build_release() {
   need_c_compiler
   need_rust

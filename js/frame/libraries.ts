@@ -83,7 +83,9 @@ export class Libraries {
     if (!this.#taken.has(file)) {
       const loading = new Promise((onload, reject) => {
         const onerror = () => reject(new Error(`Tandem's ${file} could not be loaded.`));
-        document.head.append(Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file), onload, onerror }));
+        const script = Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file), onload, onerror });
+        // It runs all the same, and the page does not find it among its own scripts.
+        document.head.appendChild(script).remove();
       });
       this.#loading.set(file, loading);
     }

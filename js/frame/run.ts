@@ -64,6 +64,18 @@ function supervise(job: Job, compiler: Compiler | null): void {
 
 const next = (type: string) => new Promise((resume) => addEventListener(type, resume, { once: true }));
 
+/**
+ * This must come before the compiler is loaded. If a document is opened soon after a large script has run
+ * in it, Firefox takes the new page for loaded too, and stops parsing it at its first `<script src>`.
+ */
+function openDocument(): void {
+  // The base keeps `#links` inside a `srcdoc` frame.
+  const base = location.href === "about:srcdoc" ? '<base href="about:srcdoc">' : "";
+  document.open();
+  document.write(`<!doctype html><head>${base}`);
+  listen();
+}
+
 export async function run(job: Job): Promise<void> {
   const sealed = !job.files;
   const libraries = new Libraries(job.files);
@@ -71,17 +83,15 @@ export async function run(job: Job): Promise<void> {
   if (sealed) provideStorage(job.storage);
   // `document.open` does nothing while the shell is being parsed.
   if (document.readyState !== "complete") await next("load").then(() => new Promise((resume) => setTimeout(resume)));
+  const title = document.title;
+  openDocument();
   const page = await PAGES[job.kind](job, libraries);
   const compiler = page.asks ? await libraries.compiler() : null;
-  const title = document.title;
 
-  document.open();
   if (sealed) supervise(job, compiler);
   Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, mount, turn: sealed ? loopGuard() : undefined } });
   const drawn = next("DOMContentLoaded").then(page.parsed);
-  // The base keeps `#links` inside a `srcdoc` frame.
-  const base = location.href === "about:srcdoc" ? '<base href="about:srcdoc">' : "";
-  await writePage(`<!doctype html>${base}${page.html}`);
+  await writePage(page.html);
 
   await drawn;
   if (sealed) watchBlank();
