@@ -8,6 +8,9 @@ use std::{env, fs};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
+/// As the README names them.
+const OLDEST_BROWSERS: &str = "--target=chrome123,firefox128,safari17.5";
+
 fn main() -> Result {
     println!("cargo::rerun-if-changed=migrations");
     if !cfg!(feature = "ssr") {
@@ -92,7 +95,13 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
     for (entries, format, folder) in bundles {
         run(Command::new(modules.join(".bin/esbuild"))
             .args(entries)
-            .args(["--bundle", "--minify", "--log-level=warning", "--define:process.env.NODE_ENV=\"production\""])
+            .args([
+                "--bundle",
+                OLDEST_BROWSERS,
+                "--minify",
+                "--log-level=warning",
+                "--define:process.env.NODE_ENV=\"production\"",
+            ])
             .arg(format!("--format={format}"))
             .arg(format!("--outdir={}", assets.join(folder).display()))
             .env("NODE_PATH", &modules))?;

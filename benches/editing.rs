@@ -127,7 +127,10 @@ async fn branching() {
     for turn in 0..200 {
         let content = prose(turn, 2_000, "\n");
         let tool = match turn % 2 {
-            0 => call("create_artifact", json!({"artifact_type": "code", "title": "Part", "content": content})),
+            0 => call(
+                "create_artifact",
+                json!({"artifact_type": "code", "title": format!("Part {turn}"), "content": content}),
+            ),
             _ => call("append_to_document", json!({"content": content[..500]})),
         };
         app.model.reply([tool]).reply([text(&content[..1_000])]);

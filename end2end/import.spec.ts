@@ -45,8 +45,8 @@ test("a ChatGPT history fills the gallery, lists what was left out, and comes in
   await ui.open("/settings");
   await importFile(page, "conversations.json", history);
   await expect(data.getByRole("status")).toContainText("Imported 2 chats with 1 artifact.");
-  await data.getByText("What was left out (3)").click();
-  await expect(data.getByRole("listitem")).toHaveText([/^Script .*1 earlier take/, /^Greeting .*1 earlier take/, /^Blank .*no messages/]);
+  await data.getByText("What was left out (1)").click();
+  await expect(data.getByRole("listitem")).toHaveText([/^Blank .*no messages/]);
   await link(data, "See the artifacts").click();
   await expect(page.getByRole("main")).toContainText("step_1 = 1");
 

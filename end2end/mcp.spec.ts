@@ -106,3 +106,15 @@ test("without a token, or with a revoked one, it is refused", async ({ page, app
   await expect(page.getByText("You have no tokens.")).toBeVisible();
   await expect(agent.listTools()).rejects.toMatchObject({ code: 401 });
 });
+
+test("Settings has the configuration in the form that VS Code and Claude Desktop take", async ({ page, ui, app }) => {
+  await ui.open("/settings");
+  const section = page.getByRole("region", { name: "MCP" });
+  const shownFor = async (client: string) => {
+    await section.getByRole("combobox").selectOption({ label: client });
+    return JSON.parse((await section.locator("pre").textContent()) ?? "");
+  };
+  expect((await shownFor("VS Code")).servers.tandem).toMatchObject({ type: "http", url: `${app.url}/mcp` });
+  const { command, args, env } = (await shownFor("Claude Desktop")).mcpServers.tandem;
+  expect([command, ...args.slice(1, 3), env.TANDEM_AUTH]).toEqual(["npx", "mcp-remote", `${app.url}/mcp`, "Bearer YOUR_TOKEN"]);
+});

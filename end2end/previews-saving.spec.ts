@@ -185,3 +185,17 @@ test("Reset storage asks first, and then removes another tab's keys too", async 
   await expect.poll(() => preview.stored(id)).toEqual({});
   await expect(shown(preview)).toHaveText("Has");
 });
+
+test("a page that another tab is just starting runs as soon as it has answered there", async ({ page, context, api, preview }) => {
+  const id = await preview.show("html", KEYS);
+  await expect(shown(preview)).toHaveText("Has");
+  const [address, mark] = [page.url(), `tandem.preview-stuck.${id}.1.panel`];
+  await page.goto("/settings");
+  await page.evaluate((key) => localStorage.setItem(key, "true"), mark);
+  const tab = await context.newPage();
+  const screen = new Screen(tab);
+  await screen.open(address);
+  await expect(screen.panel).toContainText("got stuck last time");
+  await page.evaluate((key) => localStorage.removeItem(key), mark);
+  await expect(shown(new Preview(tab, screen, api))).toHaveText("Has");
+});

@@ -67,7 +67,7 @@ export const codeTheme = [
     ".cm-line": { padding: "0 1rem 0 0" },
     ".cm-gutters": { color: "var(--code-comment)", backgroundColor: "var(--surface)" },
     ".cm-gutters.cm-gutters-before": { border: "none" },
-    ".cm-lineNumbers .cm-gutterElement": { minWidth: "7.5ch", padding: "0 2.5ch 0 0" },
+    ".cm-lineNumbers .cm-gutterElement": { minWidth: "8ch", padding: "0 2.5ch 0 0" },
   }),
 ];
 

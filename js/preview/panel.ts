@@ -89,6 +89,12 @@ export class Panel implements Preview {
     if (!wasStuck(this.#subject)) return this.#start();
     this.#clear();
     this.#end("wasStuck");
+    // Another tab that is only just starting the page has set the mark too, and clears it once the page answers.
+    const startIfCleared = () => {
+      const isWaiting = !this.#halt.hidden && this.#halt.textContent?.includes(HALTS.wasStuck);
+      if (isWaiting && !wasStuck(this.#subject)) this.#start();
+    };
+    addEventListener("storage", startIfCleared, { signal: this.#life.signal });
   }
 
   #start(): void {

@@ -39,6 +39,7 @@ mod file {
     use super::TEXT;
     use crate::domain::error::{AppError, AppResult};
     use crate::domain::limits;
+    use crate::domain::text::likeliest_encoding;
 
     #[derive(Clone, sqlx::FromRow)]
     pub struct File {
@@ -70,15 +71,14 @@ mod file {
             if let Some(media_type) = image {
                 return Ok(Self { name, media_type: media_type.into(), bytes });
             }
-            match encoding_rs::UTF_8.decode(&bytes) {
+            let is_binary = |c: char| matches!(c, '\0'..='\u{6}' | '\u{10}'..='\u{19}');
+            match likeliest_encoding(&bytes).decode(&bytes) {
                 (text, ..) if text.is_empty() => Err(refuse("is empty.")),
-                (text, _, false) if !text.contains('\0') && !text.starts_with("%PDF-") => {
+                (text, _, false) if !text.contains(is_binary) && !text.starts_with("%PDF-") => {
                     limits::ATTACHMENT.check(text.len())?;
                     Ok(Self { name, media_type: TEXT.into(), bytes: text.into_owned().into() })
                 }
-                _ => Err(refuse(
-                    "is not a PNG, JPEG, GIF or WebP image, or UTF-8 text. If it is text, save it as UTF-8.",
-                )),
+                _ => Err(refuse("is not a PNG, JPEG, GIF or WebP image, or text. If it is text, save it as UTF-8.")),
             }
         }
 

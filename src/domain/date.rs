@@ -45,6 +45,8 @@ pub fn parse_iso(text: &str) -> Option<f64> {
 pub fn parse(text: &str, day_first: bool) -> Option<f64> {
     if !(6..=48).contains(&text.len()) {
         return None;
+    } else if let Some(at) = plain_day(text) {
+        return Some(at);
     }
     match text.find(':') {
         None => day(text, day_first),
@@ -53,6 +55,22 @@ pub fn parse(text: &str, day_first: bool) -> Option<f64> {
             Some(day(date.trim_end_matches(" at"), day_first)? + time_of_day(&time[1..])?)
         }
     }
+}
+
+/// `2026-03-04`, which is most dates and needs no search.
+fn plain_day(text: &str) -> Option<f64> {
+    let [year @ .., b'-', m, mm, b'-', d, dd] = text.as_bytes() else { return None };
+    let number =
+        |digits: &[u8]| digits.iter().try_fold(0, |number, digit| Some(number * 10 + char::from(*digit).to_digit(10)?));
+    let year = number(Some(year).filter(|year| year.len() == 4)?).filter(|year| (1000..3000).contains(year))?;
+    start_of(year.cast_signed(), number(&[*m, *mm])?, number(&[*d, *dd])?)
+}
+
+/// Most text fails here, which is quick.
+pub fn may_start_one(text: &str) -> bool {
+    let word = &text[..text.bytes().take_while(u8::is_ascii_alphabetic).count()];
+    word.is_empty()
+        || (word.len() < text.len() && (month_named(word).is_some() || word.parse::<chrono::Weekday>().is_ok()))
 }
 
 /// From 1, by three letters or more of its English name.

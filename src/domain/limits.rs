@@ -55,7 +55,6 @@ limits! {
         /// The brief is in every prompt, so it stays small.
         BRIEF_ITEMS = 100, "Items in the brief";
         BRIEF_TEXT_CHARS = 1_000, "Characters in a part of the brief";
-        MODEL_CALLS_PER_TURN = 12, "Model calls in a turn";
         ARTIFACTS_PER_REPLY = 50, "Artifacts found in a reply";
         REVISABLE_ARTIFACTS = 50, "Newest artifacts that a reply may revise";
         DATASET_ROWS = 2_000_000, "Rows of a dataset";
@@ -67,10 +66,11 @@ limits! {
         CHART_ROWS = 50_000, "Rows of a chart or a query's result";
         CHART_SERIES = 12, "Series of a chart";
         WRONG_PASSWORDS = 10, "Wrong passwords for an email in a minute";
-        /// This and the next two are defaults, which settings change.
+        /// This and the next three are defaults, which settings change.
         CONNECTIONS = 10_000, "Open connections";
         RUNNING_TURNS = 2_000, "Running turns";
         RUNNING_TURNS_PER_USER = 200, "Running turns of one user";
+        MODEL_CALLS_PER_TURN = 50, "Model calls in a turn";
     }
 }
 

@@ -10,7 +10,7 @@ pub const DEFAULT_CONTEXT_TOKENS: usize = 32_768;
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
-    /// Chat Completions: OpenAI, OpenRouter, llama.cpp, vLLM, LM Studio and others
+    /// OpenAI, and servers with its Chat Completions: OpenRouter, llama.cpp, vLLM, LM Studio and others
     Openai,
     Anthropic,
     Gemini,
@@ -53,6 +53,12 @@ pub struct ModelSpec {
     pub images: bool,
     /// Ask it to reason. Models that do so unasked are shown doing it either way.
     pub reasoning: bool,
+}
+
+impl ModelSpec {
+    pub fn takes_image(&self, media_type: &str) -> bool {
+        self.images && !(self.provider == Provider::Gemini && media_type == "image/gif")
+    }
 }
 
 impl Default for ModelSpec {

@@ -1,7 +1,7 @@
 //! A document's headings, and reading a long one a part at a time.
 
+use comrak::Arena;
 use comrak::nodes::NodeValue;
-use comrak::{Arena, parse_document};
 
 use super::error::{AppError, AppResult};
 use super::markdown::{self, lines, plain_text};
@@ -27,7 +27,7 @@ pub fn headings(content: &str) -> Vec<Heading> {
         let NodeValue::Heading(heading) = &data.value else { return None };
         Some(Heading { level: heading.level, text: plain_text(node), at: *starts.get(data.sourcepos.start.line - 1)? })
     };
-    parse_document(&arena, content, &markdown::options()).children().filter_map(heading).collect()
+    markdown::parse(&arena, content).children().filter_map(heading).collect()
 }
 
 /// For the model. Where there are too many headings, the deepest go first.

@@ -51,6 +51,16 @@ pub fn without_nul(text: &str) -> String {
     text.replace('\0', "\u{fffd}")
 }
 
+/// The encoding that a file's text is most likely in. A byte order mark overrules it when it is decoded.
+#[cfg(feature = "ssr")]
+pub fn likeliest_encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + super::limits::MB);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Allow)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,8 @@
-//! Separates a leading `<think>` block, which some models write as text, from the answer.
+//! Separates a leading `<think>` block, which some models write as text, from the answer. Where the server's
+//! template has opened the block, only its end is written, and so it is known only afterwards.
 
 use super::event::Reply;
+use super::markdown::lines;
 
 const OPEN: &str = "<think>";
 const CLOSE: &str = "</think>";
@@ -75,13 +77,40 @@ impl ThinkSplitter {
 pub fn answer(text: &str) -> &str {
     match text.trim_start().strip_prefix(OPEN) {
         Some(thought) => thought.split_once(CLOSE).map_or("", |(_, answer)| answer.trim_start()),
-        None => text,
+        None => unopened(text).map_or(text, |(_, answer)| answer),
     }
+}
+
+/// The reasoning and the answer, of a text that ends a block which it never opened. A tag in code or in a
+/// sentence is being talked about.
+pub fn unopened(text: &str) -> Option<(&str, &str)> {
+    let (mut at, mut in_fence) = (text.contains(CLOSE).then_some(0)?, false);
+    for line in lines(text) {
+        in_fence ^= line.trim_start().starts_with("```");
+        if let Some((before, _)) = line.split_once(CLOSE).filter(|_| !in_fence) {
+            let is_quoted = before.matches('`').count() % 2 == 1 || before.ends_with([' ', '"', '\'', '“', '(']);
+            if before.trim().is_empty() || !is_quoted {
+                let (thought, answer) = text.split_at(at + before.len());
+                return (!thought.contains(OPEN)).then(|| (thought, answer[CLOSE.len()..].trim_start()));
+            }
+        }
+        at += line.len();
+    }
+    None
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_block_that_was_never_opened_ends_at_its_tag() {
+        assert_eq!(unopened("Hm.\n```html\n<p>\n```\n</think>\n\nHi"), Some(("Hm.\n```html\n<p>\n```\n", "Hi")));
+        assert_eq!(unopened("Hm.</think>Hi"), Some(("Hm.", "Hi")));
+        for text in ["It ends with </think>", "Use `</think>`.", "```\n</think>\n```", "As in\n<think>\na\n</think>"] {
+            assert_eq!(unopened(text), None, "{text}");
+        }
+    }
 
     #[test]
     fn the_split_does_not_depend_on_the_pieces() {

@@ -50,6 +50,11 @@ pub struct Capacity {
     #[arg(long, env = "TANDEM_MAX_USER_TURNS", default_value_t = limits::RUNNING_TURNS_PER_USER, value_name = "N")]
     pub max_user_turns: usize,
 
+    /// How many times the model may be called in one turn
+    #[arg(long, env = "TANDEM_MAX_MODEL_CALLS", default_value_t = limits::MODEL_CALLS_PER_TURN, value_name = "N",
+          value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    pub max_model_calls: usize,
+
     /// How many megabytes each user may store [default: no limit]
     #[arg(long, env = "TANDEM_QUOTA_MB", value_name = "MB")]
     pub quota_mb: Option<u32>,

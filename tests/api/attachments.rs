@@ -45,7 +45,7 @@ async fn what_cannot_be_sent_is_refused_by_name_and_starts_no_turn() {
     for (attachments, status, cause) in [
         (vec![file("a.png", PNG)], 422, "scripted does not take images"),
         (vec![file("a.pdf", b"%PDF-1.7 plain")], 422, "“a.pdf” is not a PNG"),
-        (vec![file("old.txt", b"caf\xe9")], 422, "save it as UTF-8"),
+        (vec![file("a.zip", b"PK\x03\x04\xe9")], 422, "is not a PNG"),
         (vec![file("none.txt", b"")], 422, "is empty"),
         (vec![file("big.txt", &vec![b'x'; 6 << 20])], 413, "at most 5 MB"),
         (vec![file("a.txt", b"x"); 11], 413, "at most 10 attachments"),

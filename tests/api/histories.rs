@@ -81,8 +81,8 @@ async fn a_chatgpt_zip_gives_the_branch_in_view_with_its_canvas_pictures_and_art
     ]);
     let report = user.import(zip.clone()).await.ok();
     let (thread, messages) = first_chat(&user, &report).await;
-    assert_eq!([&report["imported"], &report["artifacts"], &report["skipped_count"]], [2, 2, 4]);
-    for left_out in ["Imported without 1 earlier take, 1 tool call.", "no messages", "not a chat"] {
+    assert_eq!([&report["imported"], &report["artifacts"], &report["skipped_count"]], [2, 2, 3]);
+    for left_out in ["Imported without 1 tool call.", "no messages", "not a chat"] {
         assert!(report["skipped"].to_string().contains(left_out), "{report}");
     }
     assert_eq!([&messages[0]["text"], &messages[0]["attachments"][0]["media_type"]], ["Look", "image/png"]);
@@ -197,4 +197,63 @@ async fn chatgpts_edits_reach_their_own_canvas_and_older_citations_become_links(
     let (thread, messages) = first_chat(&user, &user.import(chatgpt("Two", &messages).to_string()).await.ok()).await;
     assert_eq!(made(&user, &thread).await, json!([["code", 2, "a {}"], ["markdown", 1, "p {}"]]));
     assert_eq!(messages[1]["text"], "É ([T](<https://example.com>)) in Zürich");
+}
+
+#[tokio::test]
+async fn the_other_takes_come_too_each_with_its_own_artifacts() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let edit =
+        |to: &str| to_tool("canmore.update_textdoc", json!({"updates": [{"pattern": "Dear", "replacement": to}]}));
+    let nodes = [
+        ("q1", "", said("user", "Write")),
+        (
+            "a1",
+            "q1",
+            to_tool("canmore.create_textdoc", json!({"name": "Letter", "type": "document", "content": "Dear all"})),
+        ),
+        ("old", "a1", said("user", "Ruder")),
+        ("old-edit", "old", edit("Oi")),
+        ("old-more", "old-edit", said("user", "Thanks")),
+        ("old-end", "old-more", said("assistant", ":::writing{variant=\"email\" id=\"5\"}\nHello team,\n:::")),
+        ("q2", "a1", said("user", "Warmer")),
+        ("first", "q2", said("assistant", &listing(1))),
+        ("second", "q2", edit("Hi")),
+    ];
+    let node = |(nth, (id, parent, mut message)): (usize, (&str, &str, Value))| {
+        message["create_time"] = json!(1_700_000_000 + nth);
+        (id.to_owned(), json!({"message": message, "parent": parent}))
+    };
+    let mapping: Map<_, _> = nodes.into_iter().enumerate().map(node).collect();
+    let report = user.import(json!([{"id": "t", "mapping": mapping, "current_node": "second"}]).to_string()).await.ok();
+    let (thread, messages) = first_chat(&user, &report).await;
+    assert_eq!(
+        (&report["skipped"], &messages[3]["takes"]),
+        (&json!([]), &json!({"take": 3, "count": 3, "reworded": true}))
+    );
+    assert_eq!(made(&user, &thread).await, json!([["markdown", 2, "Hi all"]]));
+
+    user.switch(&thread, 2, 1).await.ok();
+    assert_eq!(user.last_message(&thread).await["text"], "Hello team,");
+    assert_eq!(made(&user, &thread).await, json!([["markdown", 1, "Oi all"], ["markdown", 3, "Dear all"]]));
+    user.switch(&thread, 2, 2).await.ok();
+    assert_eq!(made(&user, &thread).await, json!([["code", 1, "value_0 = 1"], ["markdown", 3, "Dear all"]]));
+    let archive = user.download(&format!("{thread}/export?format=archive")).await.1;
+    assert_eq!(first_chat(&user, &user.import(archive).await.ok()).await.1[3]["takes"]["count"], 3);
+}
+
+#[tokio::test]
+async fn an_export_opens_as_it_is_downloaded() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let inner = |id: &str| zipped([("conversations-000.json", json!([short(id)]).to_string().as_bytes())]);
+    let outer = zipped([
+        ("User Online Activity/Conversations__a-chatgpt-0001.zip", &*inner("One")),
+        ("User Online Activity/Conversations__a-chatgpt-0002.zip", &*inner("Two")),
+        ("User Online Activity/Files__a-files-0001.zip", &*zipped([("a.png", &b"\x89PNG"[..])])),
+    ]);
+    assert_eq!(user.import(outer).await.ok()["imported"], 2);
+    let files = ["projects-000.zip", "conversations-000.zip"]
+        .map(|name| json!({"filename": name, "export_url": "https://example.com"}));
+    user.import(json!({"data_files": files}).to_string()).await.refused(422, "Download conversations-000.zip");
 }

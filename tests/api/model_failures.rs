@@ -76,14 +76,6 @@ async fn cut_off_arguments_are_never_run_or_replayed() {
 }
 
 #[tokio::test]
-async fn a_turn_ends_after_twelve_calls() {
-    let (app, user, thread) = chat().await;
-    (0..13).for_each(|_| _ = app.model.reply([call("list_artifacts", json!({}))]));
-    assert!(failure(&user, &thread).await.contains("12 calls"));
-    assert_eq!(app.model.requests().len(), 12);
-}
-
-#[tokio::test]
 async fn a_model_that_repeats_a_failing_call_is_stopped() {
     let (app, user, thread) = chat().await;
     (0..3).for_each(|_| _ = app.model.reply([call("no_such_tool", json!({}))]));
@@ -138,7 +130,7 @@ async fn an_overlong_prompt_is_trimmed_and_tried_once_more() {
     assert!(prompt.contains("Turn 5.") && !prompt.contains("Turn 4."));
     assert_eq!(user.last_message(&thread).await["report"]["dropped_through"], 4);
 
-    app.model.reply([too_long()]).reply([too_long()]);
+    app.model.usually(|_| vec![refuse(400, "exceeds the available context size")]);
     assert!(failure(&user, &thread).await.contains("does not fit the model's window"));
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::attachments::file;
 use crate::harness::{Model, Part, chat_with};
 
-fn sse(events: impl IntoIterator<Item = Value>) -> Part {
+pub fn sse(events: impl IntoIterator<Item = Value>) -> Part {
     let frame = |event: Value| {
         format!(
             "{}data: {event}\n\n",
@@ -44,8 +44,9 @@ async fn check(provider: &str, name: &str, calling: Part, answering: Part) -> Va
     let declared =
         request.pointer("/tools/0/functionDeclarations").map_or("/tools", |_| "/tools/0/functionDeclarations");
     request.pointer_mut(declared).unwrap().as_array_mut().unwrap().truncate(1);
-    let prompt = json!(include_str!("../../src/server/agent/context/system_prompt.md")).to_string();
-    let sent = format!("{request:#}\n").replace(&prompt, "\"(the system prompt)\"");
+    let whole = format!("{request:#}\n");
+    let (start, end) = (whole.find("You work with the user").unwrap(), whole.find(" in UTC.\"").unwrap());
+    let sent = format!("{}(the system prompt){}", &whole[..start], &whole[end + " in UTC.".len()..]);
     let path = format!("tests/api/snapshots/{provider}.json");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         std::fs::write(&path, &sent).unwrap();
@@ -109,6 +110,7 @@ async fn gemini_gets_its_thought_signature_back() {
     let call = |content| json!({"name": "append_to_document", "args": arguments(content)});
     let calling = json!([{"text": "Hmm.", "thought": true}, {"functionCall": call("One"), "thoughtSignature": "c2lnbmVk"}, {"functionCall": call("Two")}]);
     let request = check("gemini", "gemini-2.5-pro", candidate(calling), candidate(json!([{"text": "Done."}]))).await;
+    assert!(request["x-goog-api-key"] == "KEY" && !request["uri"].as_str().unwrap().contains("key"), "{request}");
     let parts = request["contents"][1]["parts"].as_array().unwrap();
     assert_eq!(parts.iter().find(|part| part.get("functionCall").is_some()).unwrap()["thoughtSignature"], "c2lnbmVk");
 }

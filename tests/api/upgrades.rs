@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::{Map, Value, json};
 
 use crate::archives::{path, portrait, step};
-use crate::harness::{Answer, PASSWORD, TestApp, named};
+use crate::harness::{Answer, Client, PASSWORD, TestApp, named};
 use crate::isolation::seed;
 
 const RELEASED: &str = "tests/fixtures/released";
@@ -27,6 +27,15 @@ fn holds(now: &Value, then: &Value) -> bool {
 
 fn credentials() -> Value {
     json!({"email": "admin@example.com", "password": PASSWORD})
+}
+
+async fn restored(folder: &Path) -> (TestApp, Client) {
+    let mut app = TestApp::unstarted(&[]).await;
+    assert!(app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    (app, user)
 }
 
 #[tokio::test]
@@ -67,11 +76,7 @@ async fn every_released_backup_and_archive_opens_whole() {
 #[tokio::test]
 async fn takes_that_were_threads_become_branches_with_all_that_they_showed() {
     let folder = Path::new("tests/fixtures/takes-as-threads");
-    let mut app = TestApp::unstarted(&[]).await;
-    assert!(app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
-    app.launch();
-    let mut user = app.nobody();
-    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    let (app, user) = restored(folder).await;
     let then: Value = serde_json::from_slice(&std::fs::read(folder.join("answers.json")).unwrap()).unwrap();
     for (path, answer) in then["answers"].as_object().unwrap() {
         let now = user.get(path).await.ok();
@@ -105,11 +110,7 @@ async fn takes_that_were_threads_become_branches_with_all_that_they_showed() {
 #[tokio::test]
 async fn a_stored_dataset_keeps_its_cells_until_it_is_read_again_in_one_chat() {
     let folder = Path::new("tests/fixtures/shared-dataset");
-    let mut app = TestApp::unstarted(&[]).await;
-    assert!(app.run(&["restore", folder.join("all.dump").to_str().unwrap()], &[]).await.0);
-    app.launch();
-    let mut user = app.nobody();
-    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    let (_app, user) = restored(folder).await;
     let threads = user.get("/threads").await.ok()["threads"].clone();
     let titled = |title: &str| threads.as_array().unwrap().iter().find(|thread| thread["title"] == title).unwrap();
     let (parent, branch) = (titled("Sales"), titled("Sales (branch)"));

@@ -31,7 +31,7 @@ fn unwrapped(body: &str) -> &str {
 
 /// JSON5, with raw line breaks and stray backslashes in strings. A model that closed its fence has
 /// finished, so the brackets that it forgot are added.
-fn lenient_json(body: &str, closed: bool) -> Option<Value> {
+pub(super) fn lenient_json(body: &str, closed: bool) -> Option<Value> {
     let (mut quoting, mut mended, mut open) = (Quoting::default(), String::new(), Vec::new());
     for c in body.chars() {
         if quoting.escaped && !"\"'\\/bfnrtu".contains(c) {

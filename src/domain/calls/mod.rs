@@ -3,10 +3,12 @@
 mod arguments;
 mod draft;
 mod fences;
+mod written;
 
 pub use arguments::read_arguments;
 pub use draft::DraftReader;
 pub use fences::{FenceSplitter, FencedCall, Heard};
+pub use written::{CallSplitter, Written};
 
 /// Follows whether JSON that is read a character at a time is inside a string.
 #[derive(Default)]

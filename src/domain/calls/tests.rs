@@ -98,3 +98,53 @@ fn the_prompts_tags_stay_out_of_a_document() {
     check("```write\na\n\n</document>\n```", false, "", &[content("a\n")]);
     check("```write\nSee <document>a</document>\n```", false, "", &[content("See <document>a</document>\n")]);
 }
+
+#[track_caller]
+fn check_written(reply: &str, retrying: Option<&'static str>, shown: &str, calls: Value) {
+    for size in 1..=reply.len() {
+        let mut splitter = CallSplitter::new(vec!["write"], retrying);
+        let mut parts: Vec<_> = pieces(reply, size).iter().flat_map(|piece| splitter.push(piece)).collect();
+        parts.extend(splitter.finish(true));
+        let (mut text, mut found) = (String::new(), Vec::new());
+        for part in parts {
+            match part {
+                Written::Text(more) => text += &more,
+                Written::Call { name, arguments } => found.push(json!([name, arguments])),
+            }
+        }
+        assert_eq!((text.trim(), json!(found)), (shown, calls.clone()), "{reply:?} in pieces of {size}");
+    }
+}
+
+#[test]
+fn a_call_in_a_models_own_syntax_is_taken_out() {
+    for call in [
+        "<tool_call>\n<function=write>\n<parameter=content>\nBuy <b>.\n</parameter>\n</function>\n</tool_call>",
+        "<function=write>\n<parameter=content>\nBuy <b>.\n</parameter>\n</function>\n</tool_call>",
+        "<tool_call>\n{\"name\": \"write\", \"arguments\": {\"content\": \"Buy <b>.\"}}\n</tool_call>",
+        "<tool_call>write\n<arg_key>content</arg_key>\n<arg_value>Buy <b>.</arg_value>\n</tool_call>",
+        "<function=write>{\"content\": \"Buy <b>.\"}</function>",
+    ] {
+        check_written(&format!("So `a` < b. {call}"), None, "So `a` < b.", json!([["write", {"content": "Buy <b>."}]]));
+        for quoted in [format!("```xml\n{call}\n```"), format!("Use `{}` so.", call.replace('\n', ""))] {
+            check_written(&quoted, None, &quoted, json!([]));
+        }
+    }
+    check_written(
+        "<tool_call>{\"name\": \"write\", \"arguments\": {\"content\": \"Ha",
+        None,
+        "",
+        json!([["write", null]]),
+    );
+    check_written("The <tool_call> tag opens one.", None, "The <tool_call> tag opens one.", json!([]));
+}
+
+#[test]
+fn bare_json_is_a_call_only_when_it_names_a_tool_or_follows_a_failure() {
+    check_written(r#" {"name": "write", "parameters": {"a": "}"}} Ok"#, None, "Ok", json!([["write", {"a": "}"}]]));
+    check_written(r#"{"a": 1}"#, Some("write"), "", json!([["write", {"a": 1}]]));
+    check_written(r#"{"success": false, "summary": "No"}"#, Some("write"), "", json!([]));
+    for answer in [r#"{"name": "Ada", "born": 1815}"#, "{a, b} is a set", "{ open"] {
+        check_written(answer, None, answer, json!([]));
+    }
+}

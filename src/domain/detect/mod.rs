@@ -10,7 +10,7 @@ mod title;
 use std::ops::RangeInclusive;
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
 pub use fence::Fence;
 pub use title::Title;
@@ -46,7 +46,7 @@ pub fn detect(reply: &str, design: bool) -> Vec<Found> {
     let answer = think::answer(reply);
     let arena = Arena::new();
     let source = repair(answer).text;
-    let root = parse_document(&arena, &source, &markdown::options());
+    let root = markdown::parse(&arena, &source);
     let fences = fence::collect(root, &source);
     let mut kinds: Vec<_> = fences.iter().map(kind_of).collect();
     page::promote_lone_fragment(&fences, &mut kinds);
@@ -78,6 +78,7 @@ fn kind_of(fence: &Fence) -> Option<Kind> {
         Some("html") if long && page::shows_something(&fence.code) => Kind::Html,
         Some("mermaid") => Kind::Mermaid,
         Some("jsx" | "tsx") if title::component(&fence.code).is_some() => Kind::React,
+        Some("javascript" | "typescript") if title::is_react(&fence.code) => Kind::React,
         Some("markdown") if long => Kind::Markdown,
         _ if long && !fence.is_output() => Kind::Code,
         _ => return None,
@@ -92,6 +93,8 @@ fn from_fence(kind: Kind, fence: &Fence, parts: &[&Fence]) -> Found {
         text: Text {
             content: page::fold(&fence.code, parts),
             language: match kind {
+                Kind::React if fence.is("typescript") => Some("tsx".into()),
+                Kind::React if fence.is("javascript") => Some("jsx".into()),
                 Kind::Code | Kind::React => fence.language.clone(),
                 _ => Some(kind.facts().language.into()),
             },

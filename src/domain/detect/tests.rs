@@ -292,3 +292,33 @@ fn real_replies_give_what_their_shape_promises() {
     }
     assert_eq!(wrong, [""; 0]);
 }
+
+#[test]
+fn a_page_may_hold_a_fence_of_its_own() {
+    for inner in [
+        "<textarea>\n```js\nlet a;\n```\n</textarea>",
+        "<textarea>```js\nlet a;\n```\nMore</textarea>",
+        "<pre>\n```\na\n```\n</pre>",
+    ] {
+        let whole = page("<title>Editor</title>", inner);
+        let found = check(&format!("{}Done.\n\n```sh\nls\n```", fence("html", &whole)), &["html: Editor"]);
+        assert_eq!((&found[0].text.content, found[0].text.cut_off), (&whole, false));
+    }
+    let unclosed = "<!DOCTYPE html>\n<title>One</title>\n<script>\n";
+    check(
+        &(fence("html", unclosed) + &fence("html", &page("<title>Two</title>", "<script></script>"))),
+        &["html: One", "html: Two"],
+    );
+}
+
+#[test]
+fn a_component_in_a_javascript_fence_is_react_and_markup_in_quotes_is_not() {
+    check(&fence("javascript", "export default function Todo() {\n  return (\n    <p />\n  );\n}\n"), &["react: Todo"]);
+    check(&fence("javascript", "function Todo() {\n  return `<p></p>`;\n}\n"), &[]);
+}
+
+#[test]
+fn a_draft_in_reasoning_that_was_never_opened_is_no_artifact() {
+    let [draft, last] = ["Draft", "Final"].map(|title| fence("html", &page(&format!("<title>{title}</title>"), "")));
+    check(&format!("Let me try.\n{draft}</think>\n\n{last}"), &["html: Final"]);
+}

@@ -260,6 +260,15 @@ fn definition(fence: &Fence) -> Option<String> {
     Some(name.to_owned())
 }
 
+/// For a script that does not say that it is JSX. Its markup must be code, and not text in quotes.
+pub fn is_react(code: &str) -> bool {
+    let returns_markup = ["return", "=>"].iter().flat_map(|mark| code.split(mark).skip(1)).any(|rest| {
+        let tag = rest.trim_start_matches(|c: char| c == '(' || c.is_whitespace()).strip_prefix('<');
+        tag.is_some_and(|tag| tag.starts_with(|c: char| c.is_alphabetic() || c == '>'))
+    });
+    returns_markup && component(code).is_some()
+}
+
 /// The React component that a module would mount: its default export, or else its last one.
 pub fn component(code: &str) -> Option<&str> {
     if !(code.contains("</") || code.contains("/>")) || code.contains("react-native") {

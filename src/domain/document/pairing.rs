@@ -16,6 +16,8 @@ const A_PIECE: f32 = 0.5;
 const SURELY_A_PIECE: f32 = 0.8;
 /// How many blocks one can be split into, or joined from.
 const MOST_PIECES: usize = 40;
+/// In bytes. Shorter blocks can be nearly equal by following one pattern.
+const LONG_BLOCK: usize = 200;
 
 /// A run of old blocks and the run of new ones that it became. One of the two is a single block, unless
 /// they are a table that was rearranged.
@@ -120,6 +122,9 @@ pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
     let moved = equal_elsewhere(&old, &new);
     claim(&mut old, &mut new, moved.into_iter(), &mut found);
 
+    let obvious = obviously_the_same(&old, &new, &in_order);
+    claim(&mut old, &mut new, obvious.into_iter(), &mut found);
+
     if old.unpaired().next().is_some() && new.unpaired().next().is_some() {
         old.fill_bags();
         new.fill_bags();
@@ -196,6 +201,27 @@ fn claim(old: &mut Side, new: &mut Side, candidates: impl Iterator<Item = (usize
             found.push(Pair { old: from..from + 1, new: to..to + 1 });
         }
     }
+}
+
+/// Long blocks that stand level with each other, and differ only in a little at one place or are all that has
+/// changed. Weighing their words would be most of the work.
+fn obviously_the_same(old: &Side, new: &Side, anchors: &[(usize, usize)]) -> Vec<(usize, usize)> {
+    let is_only_change = old.unpaired().nth(1).is_none() && new.unpaired().nth(1).is_none();
+    let are_alike = |(from, to): &(usize, usize)| {
+        let (before, after) = (old.blocks.block(*from), new.blocks.block(*to));
+        let (head, tail) = words::shared_ends(before, after);
+        let is_nearly_equal = (head + tail) * 10 >= before.len().max(after.len()) * 9;
+        let is_same_kind = old.blocks.kind(*from) == Kind::Paragraph && new.blocks.kind(*to) == Kind::Paragraph;
+        is_same_kind && before.len() >= LONG_BLOCK && (is_nearly_equal || is_only_change)
+    };
+    let (mut found, mut start) = (Vec::new(), (0, 0));
+    for end in anchors.iter().copied().chain([(old.keys.len(), new.keys.len())]) {
+        if end.0 - start.0 == end.1 - start.1 {
+            found.extend((start.0..end.0).zip(start.1..end.1).filter(are_alike));
+        }
+        start = (end.0 + 1, end.1 + 1);
+    }
+    found
 }
 
 /// A rule or a closing bracket that goes here and comes there has not moved.

@@ -3,11 +3,11 @@
 use std::fmt::{self, Write};
 
 use comrak::html::{ChildRendering, Context, format_document_with_formatter, format_node_default};
-use comrak::nodes::{NodeCodeBlock, NodeLink, NodeMath, NodeValue};
+use comrak::nodes::{NodeCodeBlock, NodeLink, NodeValue};
 use comrak::options::Plugins;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
-use super::{options, plain_text};
+use super::{options, parse, plain_text};
 use crate::domain::embed;
 use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::text::escape_html;
@@ -41,7 +41,7 @@ struct State<'a, 'b> {
 
 pub fn render(markdown: &str, extras: Extras, stand_in: StandIn) -> String {
     let (arena, options) = (Arena::new(), options());
-    let root = parse_document(&arena, markdown, &options);
+    let root = parse(&arena, markdown);
     for node in root.descendants() {
         match &mut node.data_mut().value {
             NodeValue::FootnoteDefinition(note) => note.name.insert_str(0, extras.scope),
@@ -78,21 +78,6 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
         }),
         NodeValue::HtmlInline(html) => whole(&mut |_| raw_html(html, extras)),
         NodeValue::HtmlBlock(block) => whole(&mut |_| html_block(&block.literal, extras)),
-        NodeValue::Math(math) if math.dollar_math && !is_formula(node, math) => {
-            let mark = if math.display_math { "$$" } else { "$" };
-            whole(&mut |_| escape_html(&[mark, &math.literal, mark].concat()))
-        }
-        // One tilde strikes as two do, except after a word or number, as in `5~10 or 20~30`.
-        NodeValue::Subscript => {
-            out.write_str(if follows_a_word(node) {
-                "~"
-            } else if entering {
-                "<del>"
-            } else {
-                "</del>"
-            })?;
-            Ok(ChildRendering::HTML)
-        }
         NodeValue::Math(math) => whole(&mut |_| formula(&math.literal, math.display_math, extras)),
         NodeValue::Image(link) => whole(&mut |_| image(link, &plain_text(node), extras)),
         NodeValue::Link(link) => {
@@ -136,29 +121,6 @@ fn raw_html(html: &str, extras: Extras) -> String {
 fn html_block(html: &str, extras: Extras) -> String {
     let shown = raw_html(html, extras);
     if shown.contains("&lt;") { format!("<p class=\"raw-html\">{}</p>\n", escape_html(html.trim_end())) } else { shown }
-}
-
-fn edge_char(node: Option<Node<'_>>, pick: fn(&str) -> Option<char>) -> Option<char> {
-    pick(node?.data().value.text()?)
-}
-
-pub fn follows_a_word(node: Node<'_>) -> bool {
-    edge_char(node.previous_sibling(), |text| text.chars().next_back()).is_some_and(char::is_alphanumeric)
-}
-
-/// And not prices (`US$5 or A$ 6`, `$$ - $$$`) or shell variables (`$HOME/bin:$PATH`).
-pub fn is_formula(node: Node<'_>, math: &NodeMath) -> bool {
-    let before = edge_char(node.previous_sibling(), |text| text.chars().next_back());
-    let after = edge_char(node.next_sibling(), |text| text.chars().next());
-    if math.display_math {
-        return after != Some('$') && !matches!(math.literal.trim(), "" | "-" | "–" | "to" | "or" | "and");
-    }
-    let starts_a_name = |c: char| {
-        c.is_ascii_uppercase()
-            || matches!(c, '_' | '{')
-            || (c.is_ascii_alphabetic() && math.literal.ends_with(['/', ':', '=', '.', '>']))
-    };
-    !before.is_some_and(|c| c.is_ascii_alphanumeric()) && !after.is_some_and(starts_a_name)
 }
 
 fn formula(latex: &str, display: bool, extras: Extras) -> String {

@@ -2,10 +2,20 @@
 
 pub mod html;
 pub mod repair;
+mod settle;
+mod shield;
 pub mod streaming;
+pub mod writing;
 
 use comrak::nodes::NodeValue;
-use comrak::{Node, Options};
+use comrak::{Arena, Node, Options, parse_document};
+
+/// A node's lines are those of `text`, but its columns may not be.
+pub fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Node<'a> {
+    let root = parse_document(arena, &shield::shielded(text), &options());
+    settle::tree(arena, root);
+    root
+}
 
 pub fn options() -> Options<'static> {
     let mut options = Options::default();
@@ -13,7 +23,7 @@ pub fn options() -> Options<'static> {
     extension.table = true;
     extension.tasklist = true;
     extension.strikethrough = true;
-    // Only to tell one tilde from two: see `html`.
+    // Only to tell one tilde from two: see `settle`.
     extension.subscript = true;
     extension.autolink = true;
     extension.footnotes = true;

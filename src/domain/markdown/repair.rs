@@ -1,9 +1,13 @@
 //! Mends models' habits before a reply is parsed, for detection and the transcript alike: a
-//! three-backtick `markdown` fence around other fences, a page or SVG with no fence at all, and
+//! three-backtick `markdown` or `html` fence around other fences, a page, SVG or JSON with no fence at all, and
 //! fence markers that are not on a line of their own.
 
 use super::lines;
 use crate::domain::language;
+
+/// The elements in which a page may hold a fence of its own.
+const VERBATIM: [(&str, &str); 4] =
+    [("<textarea", "</textarea>"), ("<script", "</script>"), ("<pre", "</pre>"), ("<template", "</template>")];
 
 pub struct Repaired {
     pub text: String,
@@ -20,13 +24,13 @@ impl Repaired {
 
 /// A line that opens or closes a fence.
 #[derive(Clone, Copy)]
-struct Marker<'a> {
+pub(super) struct Marker<'a> {
     run: &'a str,
     info: &'a str,
 }
 
 impl<'a> Marker<'a> {
-    fn of(line: &'a str) -> Option<Self> {
+    pub fn of(line: &'a str) -> Option<Self> {
         let line = line.trim();
         let symbol = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
         let info = line.trim_start_matches(symbol);
@@ -34,12 +38,7 @@ impl<'a> Marker<'a> {
         (run.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(Self { run, info: info.trim() })
     }
 
-    /// Whether it may have fences as narrow as itself inside it.
-    fn wraps(self) -> bool {
-        self.run == "```" && ["markdown", "md"].contains(&&*self.info.to_lowercase())
-    }
-
-    fn closes(self, opener: Self) -> bool {
+    pub fn closes(self, opener: Self) -> bool {
         self.info.is_empty() && self.run.starts_with(opener.run)
     }
 }
@@ -57,8 +56,8 @@ fn free_markers(reply: &str) -> (String, Vec<usize>) {
         let glued = line.split_once("```").filter(|(_, after)| !after.contains('`') && !in_quote);
         match (open, source.markers[at], glued) {
             _ if at < wrapped_until => text.push_str(line),
-            (None, Some(marker), _) if marker.wraps() => {
-                wrapped_until = source.outer_closer(at).map_or(usize::MAX, |closer| closer + 1);
+            (None, Some(marker), _) if let Some(closer) = source.wrapping(at, marker) => {
+                wrapped_until = closer.map_or(usize::MAX, |closer| closer + 1);
                 text.push_str(line);
             }
             (None, Some(marker), _) => {
@@ -102,8 +101,8 @@ pub fn repair(reply: &str) -> Repaired {
     while at < lines.len() {
         let until = |last: Option<usize>| last.map_or(lines.len(), |last| last + 1);
         let end = if let Some(opener) = source.markers[at] {
-            let wraps = opener.wraps();
-            let closer = if wraps { source.outer_closer(at) } else { source.closer(at, opener) };
+            let wrapping = source.wrapping(at, opener);
+            let (wraps, closer) = (wrapping.is_some(), wrapping.unwrap_or_else(|| source.closer(at, opener)));
             let wide = if wraps { source.wider_than(at + 1..closer.unwrap_or(lines.len())) } else { String::new() };
             for (index, line) in (at..until(closer)).zip(&lines[at..]) {
                 let widened = (wraps && (index == at || Some(index) == closer)).then(|| line.replacen("```", &wide, 1));
@@ -138,6 +137,12 @@ impl Repaired {
     }
 }
 
+fn is_json(reply: &str) -> bool {
+    reply.trim_start().starts_with(['{', '['])
+        && reply.contains('"')
+        && serde_json::from_str::<serde::de::IgnoredAny>(reply).is_ok()
+}
+
 /// The reply's lines, indexed once so that no look-ahead is repeated.
 struct Source<'a> {
     lines: Vec<&'a str>,
@@ -146,6 +151,10 @@ struct Source<'a> {
     bare_markers: Vec<usize>,
     html_ends: Vec<usize>,
     svg_ends: Vec<usize>,
+    /// Where the whole reply is an object or a list of them, its first line.
+    json_start: Option<usize>,
+    /// For each of [`VERBATIM`], the last line that closes one.
+    verbatim_ends: [Option<usize>; 4],
 }
 
 impl<'a> Source<'a> {
@@ -160,6 +169,8 @@ impl<'a> Source<'a> {
             }),
             html_ends: indexes(&|index| lines[index].contains("</html>") || lines[index].contains("</HTML>")),
             svg_ends: indexes(&|index| lines[index].trim_end().ends_with("</svg>")),
+            json_start: lines.iter().position(|line| !line.trim().is_empty()).filter(|_| is_json(reply)),
+            verbatim_ends: VERBATIM.map(|(_, end)| lines.iter().rposition(|line| line.contains(end))),
             lines,
             markers,
         }
@@ -172,6 +183,38 @@ impl<'a> Source<'a> {
 
     fn closer(&self, at: usize, opener: Marker) -> Option<usize> {
         (at + 1..self.lines.len()).find(|index| self.markers[*index].is_some_and(|marker| marker.closes(opener)))
+    }
+
+    /// For a fence that may have fences as narrow as itself inside it: its closer, if it has one.
+    fn wrapping(&self, at: usize, opener: Marker) -> Option<Option<usize>> {
+        match (opener.run, &*opener.info.to_lowercase()) {
+            ("```", "markdown" | "md") => Some(self.outer_closer(at)),
+            ("```", "html") => self.page_closer(at, opener),
+            _ => None,
+        }
+    }
+
+    /// A marker is the page's own text in an element that goes on after it, or in which a fence was opened.
+    fn page_closer(&self, at: usize, opener: Marker) -> Option<Option<usize>> {
+        let (mut inside, mut has_inner_fence, mut wraps) = (None::<usize>, false, false);
+        for (index, line) in self.lines.iter().enumerate().skip(at + 1) {
+            if self.markers[index].is_some_and(|marker| marker.closes(opener)) {
+                let goes_on = |kind: usize| {
+                    let starts_anew = self.next_marker(index).is_some_and(|(_, next)| next.info == "html");
+                    self.verbatim_ends[kind].is_some_and(|end| end > index) && !starts_anew
+                };
+                if !inside.is_some_and(|kind| std::mem::take(&mut has_inner_fence) || goes_on(kind)) {
+                    return wraps.then_some(Some(index));
+                }
+                wraps = true;
+                continue;
+            }
+            let opened = |kind: usize| Some((line.rfind(VERBATIM[kind].0)?, kind));
+            let (from, kind) = inside.map(|kind| (0, kind)).or_else(|| (0..4).filter_map(opened).max()).unzip();
+            inside = kind.filter(|kind| !line[from.unwrap_or(0)..].contains(VERBATIM[*kind].1));
+            has_inner_fence = inside.is_some() && (has_inner_fence || line.contains("```"));
+        }
+        wraps.then_some(None)
     }
 
     /// Where the writer meant a `markdown` fence to end: past the fences inside it.
@@ -202,6 +245,9 @@ impl<'a> Source<'a> {
     /// The language and last line (none when it is cut off) of a page or SVG that starts here.
     fn bare_document(&self, at: usize) -> Option<(&'static str, Option<usize>)> {
         let line = self.lines[at].trim_start_matches(' ');
+        if self.json_start == Some(at) {
+            return Some(("json", Some(self.lines.len() - 1)));
+        }
         let starts = |tag: &str| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
         let (language, ends) = match () {
             () if self.lines[at].len() - line.len() > 3 => return None,

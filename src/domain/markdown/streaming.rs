@@ -1,12 +1,12 @@
 //! Renders a reply as it grows. Blocks that are complete are rendered once, so a token costs the
 //! open block and not the reply.
 
+use comrak::Arena;
 use comrak::nodes::NodeCodeBlock;
-use comrak::{Arena, parse_document};
 
 use super::html::{self, Extras};
 use super::repair::repair;
-use super::{lines, options};
+use super::{lines, parse};
 use crate::domain::detect::{Fence, cards};
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Growing {
 fn settled_bytes(text: &str) -> usize {
     let repaired = repair(&text[..text.rfind('\n').map_or(0, |at| at + 1)]);
     let arena = Arena::new();
-    let root = parse_document(&arena, &repaired.text, &options());
+    let root = parse(&arena, &repaired.text);
     let Some(last) = root.last_child() else { return 0 };
     let before = repaired.original_lines_before(last.data().sourcepos.start.line.max(1));
     lines(text).take(before).map(str::len).sum()
@@ -68,7 +68,8 @@ mod tests {
     #[test]
     fn any_cut_gives_the_html_of_the_whole_and_keeps_only_the_last_block_open() {
         let text = "# Tïtle\n\nOne\ntwo\n\n1. a\n\n2. b\n   ```sh\n   ls\n   ```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n\
-                    ```markdown\n# In\n```sh\nls\n```\n```\n\n<html>\n<p>x</p>\n\n</html>\n\nSetext\n---\n\nGlued:```python\nx\ny\n```\n\n- [x] done\n\nEnd\n";
+                    ```markdown\n# In\n```sh\nls\n```\n```\n\n<html>\n<p>x</p>\n\n</html>\n\nSetext\n---\n\nGlued:```python\nx\ny\n```\n\n\
+                    \\[\nA\n=\n- b\n\\]\n\n:::writing{id=\"1\"}\nHi\n\nBye\n:::\n\n- [x] done\n\nEnd\n";
         let whole = html::render(&repair(text).text, Extras::default(), &mut |_, _| None);
         let chars: Vec<char> = text.chars().collect();
         for size in 1..40 {

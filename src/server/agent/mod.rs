@@ -32,13 +32,15 @@ use crate::domain::message::Status;
 pub struct Agent {
     admission: Admission,
     catalogue: Catalogue,
+    profiles: context::Profiles,
     /// The turns that this process is running.
     live: Mutex<HashMap<ThreadId, Arc<Live>>>,
 }
 
 impl Agent {
     pub fn new(settings: &Settings) -> anyhow::Result<Self> {
-        Ok(Self { admission: Admission::default(), catalogue: Catalogue::new(settings)?, live: Mutex::default() })
+        let (admission, profiles, live) = Default::default();
+        Ok(Self { admission, catalogue: Catalogue::new(settings)?, profiles, live })
     }
 
     fn live(&self) -> MutexGuard<'_, HashMap<ThreadId, Arc<Live>>> {

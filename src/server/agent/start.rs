@@ -98,9 +98,10 @@ async fn start(
     }
     let last = last_model.or(turns::last_model(&mut tx, thread).await?);
     let model = caller.app.agent.catalogue.choose(&models, request.model.as_deref(), last.as_deref())?;
-    if let Some(image) = files.iter().find(|file| !model.spec.images && file.text().is_none()) {
+    if let Some(image) = files.iter().find(|file| file.text().is_none() && !model.spec.takes_image(&file.media_type)) {
+        let kind = if model.spec.images { "GIF images" } else { "images" };
         return Err(AppError::Invalid(format!(
-            "{} does not take images. Pick another model, or remove “{}”.",
+            "{} does not take {kind}. Pick another model, or remove “{}”.",
             model.spec.label, image.name
         )));
     }

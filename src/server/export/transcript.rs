@@ -4,8 +4,8 @@ use super::Content;
 use crate::domain::error::AppResult;
 use crate::domain::file_name;
 use crate::domain::ids::ThreadId;
-use crate::domain::markdown::literal;
 use crate::domain::markdown::repair::repair;
+use crate::domain::markdown::{literal, writing};
 use crate::domain::message::{Message, Role, Status, segments};
 use crate::server::store::{messages, threads};
 use crate::server::{Caller, off_thread};
@@ -32,7 +32,7 @@ fn blocks(message: &Message) -> Vec<String> {
     blocks.extend(message.selection.iter().map(|selection| aside(&format!("About: {}", selection.excerpt()))));
     blocks.extend(message.attachments.iter().map(|file| aside(&format!("Attached: {}", file.name))));
     for (nth, segment) in segments(&message.text, &message.steps).into_iter().enumerate() {
-        blocks.push(closed(repair(segment).text.trim_matches(['\n', '\r'])));
+        blocks.push(closed(writing::without_marks(&repair(segment).text).trim_matches(['\n', '\r'])));
         blocks.extend(message.steps.get(nth).map(|step| aside(&step.summary)));
     }
     if message.status != Status::Done {

@@ -100,9 +100,7 @@ async fn import(caller: Caller, file: NamedTempFile) -> AppResult<()> {
     }
     let account = zip.named(|name| name == "account.json").next();
     if archives.is_empty() && account.is_none() {
-        return Err(AppError::invalid(
-            "This zip has no conversations.json, and no archive of Tandem's. If it holds another zip, import that one.",
-        ));
+        return import_inner_exports(&caller, &zip).await;
     }
     if let Some(name) = account {
         archive::preferences(&caller, &zip.read(name, limits::REQUEST).await?).await?;
@@ -115,4 +113,27 @@ async fn import(caller: Caller, file: NamedTempFile) -> AppResult<()> {
         tell(&caller, |report| report.progress = (nth + 1) as f64 / archives.len() as f64);
     }
     Ok(())
+}
+
+/// OpenAI's privacy portal packs ChatGPT's zips in another, and people pack Claude's several in one.
+async fn import_inner_exports(caller: &Caller, outer: &Packed) -> AppResult<()> {
+    let mut names: Vec<_> = outer.named(|name| name.to_lowercase().ends_with(".zip")).collect();
+    let is_named_so = |name: &String| name.to_lowercase().contains("conversations");
+    if names.iter().any(is_named_so) {
+        names.retain(is_named_so);
+    }
+    let (mut found, mut bytes) = (false, 0);
+    for name in names {
+        let file = outer.unpacked(&name).await?;
+        bytes += file.as_file().metadata().map_err(internal)?.len() as usize;
+        limits::IMPORT.check(bytes)?;
+        let zip = Packed::open(file.reopen().map_err(internal)?).await?;
+        let histories: Vec<_> = zip.named(history::is_export).collect();
+        if !histories.is_empty() {
+            found = true;
+            history::import(caller, file, Some((zip, histories))).await?;
+        }
+    }
+    let missing = "This zip has no conversations.json, and no archive of Tandem's. If your export came as several zips, bring the one named conversations.";
+    if found { Ok(()) } else { Err(AppError::invalid(missing)) }
 }

@@ -1,9 +1,10 @@
 //! A zip on disk. What it declares may lie, so each entry is read up to a limit.
 
 use std::fs::File;
-use std::io::{Read, Seek};
+use std::io::Read;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
 use crate::domain::error::{AppError, AppResult};
@@ -47,11 +48,12 @@ impl Packed {
         off_thread(move || zip.copy(&name, limit, &mut bytes).map(|()| bytes)).await?
     }
 
+    pub async fn unpacked(&self, name: &str) -> AppResult<NamedTempFile> {
+        let (zip, name, mut file) = (self.clone(), name.to_owned(), NamedTempFile::new().map_err(internal)?);
+        off_thread(move || zip.copy(&name, limits::IMPORT, &mut file).map(|()| file)).await?
+    }
+
     pub async fn inner(&self, name: &str) -> AppResult<Self> {
-        let (zip, name, mut file) = (self.clone(), name.to_owned(), tempfile::tempfile().map_err(internal)?);
-        let unpack = move || {
-            zip.copy(&name, limits::IMPORT, &mut file).and_then(|()| file.rewind().map_err(internal)).map(|()| file)
-        };
-        Self::open(off_thread(unpack).await??).await
+        Self::open(self.unpacked(name).await?.reopen().map_err(internal)?).await
     }
 }

@@ -16,7 +16,7 @@ const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_i
 const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
 
 /// All the cells of one reading. A branch's datasets share them with the parent's.
-#[derive(Clone, Copy, sqlx::Type)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct CellsId(i64);
 
@@ -70,6 +70,10 @@ pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
 pub async fn lock(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
     sqlx::query("SELECT FROM datasets WHERE id = $1 FOR NO KEY UPDATE").bind(id).execute(tx.db()).await?;
     get(tx, id).await
+}
+
+pub async fn cells_of(tx: &mut Tx, id: DatasetId) -> AppResult<CellsId> {
+    Ok(sqlx::query_scalar("SELECT cells_id FROM datasets WHERE id = $1").bind(id).fetch_one(tx.db()).await?)
 }
 
 pub async fn new_cells(tx: &mut Tx) -> AppResult<CellsId> {

@@ -71,7 +71,12 @@ pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppRes
 
 pub async fn get(tx: &mut Tx, message: MessageId) -> AppResult<Message> {
     let query = sqlx::query_as(select("WHERE m.id = $1")).bind(message);
-    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("message"))
+    query.fetch_optional(tx.db()).await?.map(finished).ok_or_else(|| AppError::not_found("message"))
+}
+
+fn finished(mut message: Message) -> Message {
+    message.fold_thoughts();
+    message
 }
 
 pub async fn question(tx: &mut Tx, thread: ThreadId, turn_index: i32) -> AppResult<Message> {
@@ -124,10 +129,11 @@ pub async fn all(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Message>> {
 /// Of finished turns, by their numbers. Oldest first.
 pub async fn of_turns(tx: &mut Tx, thread: ThreadId, turns: &[i32]) -> AppResult<Vec<Message>> {
     let query = sqlx::query_as(select("WHERE m.thread_id = $1 AND m.turn = ANY($2) ORDER BY m.turn, m.role DESC"));
-    Ok(query.bind(thread).bind(turns).fetch_all(tx.db()).await?)
+    Ok(query.bind(thread).bind(turns).fetch_all(tx.db()).await?.into_iter().map(finished).collect())
 }
 
 async fn with_running_reply(tx: &mut Tx, thread: ThreadId, mut messages: Vec<Message>) -> AppResult<Vec<Message>> {
+    messages.iter_mut().for_each(Message::fold_thoughts);
     if let Some(running) = messages.last_mut().filter(|message| message.status == Status::Running)
         && let Some(turn) = turns::running(tx, thread).await?
     {
@@ -154,7 +160,7 @@ pub async fn star(tx: &mut Tx, message: MessageId, starred: bool) -> AppResult<(
 
 /// Newest first.
 pub async fn starred(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Message>> {
-    let messages = sqlx::query_as(select(
+    let messages: Vec<Message> = sqlx::query_as(select(
         "WHERE m.user_id = $1 AND m.starred AND ($2::bigint IS NULL OR m.id < $2)
            AND ($3::text IS NULL OR EXISTS (SELECT FROM message_words WHERE message_id = m.id AND words @@ $3::tsquery))
          ORDER BY m.id DESC LIMIT $4",
@@ -165,5 +171,5 @@ pub async fn starred(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppR
     .bind(paging::limit(STARRED_PAGE))
     .fetch_all(tx.db())
     .await?;
-    Ok(paging::page(messages, STARRED_PAGE, |message: &Message| message.id))
+    Ok(paging::page(messages.into_iter().map(finished).collect(), STARRED_PAGE, |message: &Message| message.id))
 }

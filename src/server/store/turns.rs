@@ -12,6 +12,7 @@ use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
 use crate::domain::message::{Report, Role, Status, Step};
 use crate::domain::selection::Selection;
+use crate::domain::think;
 use crate::domain::thread::{self, ThreadChange, TurnRequest};
 
 /// A turn whose lease has run out has lost its process.
@@ -234,13 +235,17 @@ pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) ->
     events::append(tx, thread, &Event::Step(step)).await
 }
 
-/// Joins the chunks into the reply's message, and gives its text.
+/// Joins the chunks into the reply's message, and gives its text without any reasoning in it.
 pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
     let reply = reply(tx, turn.thread_id, turn.turn, Position::default()).await?;
     let query = sqlx::query("UPDATE messages SET text = $2, reasoning = $3 WHERE id = $1");
     query.bind(turn.message_id).bind(&reply.text).bind(&reply.reasoning).execute(tx.db()).await?;
-    messages::index(tx, turn.message_id, &reply.text).await?;
-    Ok(reply.text)
+    let text = match think::unopened(&reply.text) {
+        Some(_) => messages::get(tx, turn.message_id).await?.text,
+        None => reply.text,
+    };
+    messages::index(tx, turn.message_id, &text).await?;
+    Ok(text)
 }
 
 /// The turn's last write, after [`store_reply`].

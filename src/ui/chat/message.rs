@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use super::attachments::SentFiles;
 use super::branching::{EditMessage, Fork, ReplyForks, Takes};
 use super::report::ReportLine;
-use super::step::{Reasoning, StepRow};
+use super::step::{FoldLine, Reasoning, StepRow, tally};
 use crate::api::messages::star_message;
-use crate::domain::message::{Message, MessageView, Role, Status};
+use crate::domain::message::{Message, MessageView, Role, Status, Step, StepStatus, folded_runs};
 use crate::domain::thread::TurnRequest;
 use crate::ui::deferred::deferred;
 use crate::ui::state::kept::Kept;
@@ -31,14 +31,19 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     };
     let (class, label) =
         if role == Role::User { ("message from-user", "Your message") } else { ("message from-model", "Reply") };
+    let steps = &view.message.steps;
+    let all_failed = !steps.is_empty() && steps.iter().all(|step| step.status == StepStatus::Failed);
+    let can_go_on = report.as_ref().is_some_and(|report| report.cut_off || report.out_of_calls);
+    let needs_retry = matches!(status, Status::Failed | Status::Interrupted)
+        || (status == Status::Done && all_failed && !can_go_on && error.is_some());
     let ending = match (status, error) {
-        (Status::Failed | Status::Interrupted, error) => view! {
+        (_, error) if needs_retry => view! {
             <Banner message=error.unwrap_or_default()>
                 <Resend turn_index label="Retry" icon=icons::LuRotateCcw request=TurnRequest::again />
             </Banner>
         }
         .into_any(),
-        (_, Some(note)) if report.as_ref().is_some_and(|report| report.cut_off) => {
+        (_, Some(note)) if can_go_on => {
             let request = |asked: &Message| TurnRequest {
                 text: CONTINUE.into(),
                 design: Some(asked.design),
@@ -126,17 +131,33 @@ pub fn MessageBody(view: MessageView) -> impl IntoView {
         }
         .into_any();
     }
-    let mut steps = message.steps.into_iter();
-    let part = |html: String| {
-        let step = steps.next().map(|step| view! { <StepRow step /> });
-        ((!html.is_empty()).then(|| view! { <Prose html /> }), step)
-    };
-    let parts = html.into_iter().map(part).collect_view();
+    let (steps, mut parts, mut next) = (&message.steps, Vec::new(), 0);
+    let prose = |nth: usize| html.get(nth).cloned().unwrap_or_default();
+    for run in folded_runs(&message.text, steps) {
+        parts.extend((next..run.start).map(|nth| part(prose(nth), steps.get(nth).cloned())));
+        parts.push(part(prose(run.start), None));
+        let remark = |nth: usize| if nth > run.start { prose(nth) } else { String::new() };
+        let inside: Vec<_> = run.clone().map(|nth| (remark(nth), steps[nth].clone())).collect();
+        let is_open = RwSignal::new(false);
+        let opened = move || {
+            is_open
+                .get()
+                .then(|| inside.iter().map(|(html, step)| part(html.clone(), Some(step.clone()))).collect_view())
+        };
+        parts.push(view! { <FoldLine label=tally(&steps[run.clone()]) is_open /> {opened} }.into_any());
+        next = run.end;
+    }
+    parts.extend((next..html.len()).map(|nth| part(prose(nth), steps.get(nth).cloned())));
     view! {
         <Reasoning text=message.reasoning milliseconds=message.report.map(|report| report.reasoning_ms) />
         {parts}
     }
     .into_any()
+}
+
+/// The text before a step, and the step.
+fn part(html: String, step: Option<Step>) -> AnyView {
+    ((!html.is_empty()).then(|| view! { <Prose html /> }), step.map(|step| view! { <StepRow step /> })).into_any()
 }
 
 /// Sends what `request` makes of the turn's message, while that turn is the latest.

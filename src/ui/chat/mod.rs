@@ -66,7 +66,7 @@ pub fn ChatPane() -> impl IntoView {
         Some(view! {
             <Show when=move || opens.is_some() && window_starts.get() == opens>
                 <p class="window-mark" role="note">
-                    "Messages above no longer fit the model's window"
+                    "Messages above no longer fit the model's window, so it gets a summary of them"
                 </p>
             </Show>
             <MessageItem view targeted=target == Some(id) />

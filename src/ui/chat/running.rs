@@ -2,9 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::step::{Reasoning, StepRow};
+use super::step::{FoldLine, Reasoning, StepRow, tally};
 use crate::domain::markdown::streaming::Growing;
-use crate::domain::message::segments;
+use crate::domain::message::{folded_runs, segments};
 use crate::ui::browser;
 use crate::ui::widgets::Prose;
 use crate::ui::workspace::Workspace;
@@ -12,10 +12,23 @@ use crate::ui::workspace::Workspace;
 #[component]
 pub fn RunningMessage() -> impl IntoView {
     let Workspace { reply, canvas, .. } = Workspace::of_page();
+    // The latest step stays in view.
+    let runs = Memo::new(move |_| {
+        let steps = reply.steps.read();
+        folded_runs(&reply.text.read_untracked(), &steps[..steps.len().saturating_sub(1)])
+    });
+    let is_open = RwSignal::new(false);
     let part = move |index: usize| {
-        let step = Memo::new(move |_| reply.steps.read().get(index).cloned());
+        let run = Memo::new(move |_| runs.read().iter().find(|run| run.contains(&index)).cloned());
+        let starts_run = Memo::new(move |_| run.read().as_ref().is_some_and(|run| run.start == index));
+        let is_folded = Memo::new(move |_| run.read().is_some() && !is_open.get());
+        let step = Memo::new(move |_| reply.steps.read().get(index).cloned().filter(|_| !is_folded.get()));
+        let label = Signal::derive(move || {
+            tally(run.get().and_then(|run| Some(reply.steps.read().get(run)?.to_vec())).as_deref().unwrap_or_default())
+        });
         view! {
-            <Segment index />
+            <Segment index hidden=Signal::derive(move || is_folded.get() && !starts_run.get()) />
+            {move || starts_run.get().then(|| view! { <FoldLine label is_open /> })}
             {move || step.get().map(|step| view! { <StepRow step /> })}
         }
     };
@@ -56,7 +69,7 @@ pub fn RunningMessage() -> impl IntoView {
 
 /// The text before step `index`. Its complete blocks are added once; only the last is redrawn.
 #[component]
-fn Segment(index: usize) -> impl IntoView {
+fn Segment(index: usize, hidden: Signal<bool>) -> impl IntoView {
     let Workspace { reply, canvas, .. } = Workspace::of_page();
     let settled = RwSignal::new(Vec::new());
     let open = RwSignal::new(String::new());
@@ -81,7 +94,7 @@ fn Segment(index: usize) -> impl IntoView {
     let last = NodeRef::<leptos::html::Div>::new();
     Effect::new(move |_| last.get().map(|last| browser::patch(&last, &open.read())));
     view! {
-        <div class="segment">
+        <div class="segment" class:folded=hidden>
             <For each=move || 0..settled.read().len() key=|nth| *nth let:nth>
                 <Prose html=settled.read_untracked()[nth].clone() />
             </For>

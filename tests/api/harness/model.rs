@@ -26,6 +26,8 @@ pub enum Part {
     Finish(&'static str),
     /// Ends the reply with these bytes, and nothing after them.
     Raw(Vec<u8>),
+    /// Sends these bytes, and goes on.
+    Bytes(Vec<u8>),
     /// As the first part: the whole answer.
     Refuse(u16, Value),
     /// As the first part: a 429 with this `Retry-After`.
@@ -138,7 +140,7 @@ fn chunk(delta: &Value, finish_reason: Option<&str>) -> Vec<u8> {
 
 async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(mut request): Json<Value>) -> Response {
     request["uri"] = uri.to_string().into();
-    for name in ["authorization", "x-api-key", "anthropic-version"] {
+    for name in ["authorization", "x-api-key", "anthropic-version", "x-goog-api-key"] {
         if let Some(value) = headers.get(name) {
             request[name] = value.to_str().unwrap().into();
         }
@@ -178,6 +180,7 @@ async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(m
                 }
                 Part::Finish(reason) => (ending(reason), true),
                 Part::Raw(bytes) => (bytes, true),
+                Part::Bytes(bytes) => (bytes, false),
                 Part::Refuse(..) | Part::Limit(_) | Part::Trickle => continue,
             };
             for piece in bytes.chunks(piece) {

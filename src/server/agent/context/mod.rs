@@ -1,23 +1,27 @@
 //! What the model is told at the start of a turn. Payloads stay out: it gets pointers, and asks.
 
 mod datasets;
+mod earlier;
+mod files;
 mod hand_edits;
+mod profile;
 mod replay;
 mod workspace;
 
-use replay::{Files, Question};
+use files::{Files, Question};
+pub use profile::Profiles;
 
 use super::model::Conversation;
-use super::tools::{self, Envelope, Sight};
+use super::tools::{self, Sight};
 use crate::domain::archive::Seen;
 use crate::domain::error::AppResult;
-use crate::domain::message::{Message, Role, Status};
+use crate::domain::message::{Message, Role, Step, Summary};
 use crate::domain::model::{ModelSpec, ToolMode};
 use crate::domain::thread::TurnRequest;
 use crate::server::Caller;
 use crate::server::store::messages::{self, Window};
 use crate::server::store::turns::Turn;
-use crate::server::store::{Tx, artifact_list, attachments, briefs, documents};
+use crate::server::store::{artifact_list, briefs, documents};
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");
 /// The instructions, then example messages from the user and the model in turn.
@@ -27,6 +31,12 @@ const EXAMPLE_BREAK: &str = "\n=====\n";
 /// No tokenizer fits every model. This errs on the safe side for English, and is near for CJK.
 pub const BYTES_PER_TOKEN: usize = 3;
 const ROOMY_WINDOW: usize = 16_000;
+const MOST_TURNS: usize = 49;
+/// For a chat that has grown long with no summary, as an imported one has.
+const MOST_MESSAGES_SUMMED: i64 = 2_000;
+/// Of those that are left out with their turns.
+const FILES_NAMED: usize = 10;
+const MOST_SUMMARY_BYTES: usize = 8_000;
 
 /// All that a prompt can be made from, as it was when the turn began.
 pub struct Context {
@@ -35,6 +45,8 @@ pub struct Context {
     turn_index: i32,
     /// Up to and including this turn's question.
     history: Vec<Message>,
+    /// The last that an earlier turn had written.
+    pub summary: Summary,
     files: Files,
     state: workspace::State,
 }
@@ -45,12 +57,21 @@ pub struct Fitted {
     pub whole_document: bool,
     pub read_limit: usize,
     pub seen: Seen,
+    /// The names of the new message's files that there is no room for.
+    pub unseen_files: Vec<String>,
+    /// The turn that a new summary should reach, so that the next few need none, and its size.
+    pub summary_through: i32,
+    pub summary_bytes: usize,
 }
 
 impl Context {
     pub async fn load(caller: &Caller, turn: Turn, request: TurnRequest, spec: ModelSpec) -> AppResult<Self> {
         let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
         let mut history = messages::list(&mut tx, thread, Window::default()).await?;
+        if history.first().is_some_and(|first| first.turn_index > earlier::summary(&history).through + 1) {
+            history =
+                messages::list(&mut tx, thread, Window { size: MOST_MESSAGES_SUMMED, ..Window::default() }).await?;
+        }
         history.retain(|message| message.id != turn.message_id);
         let last_answer = history
             .iter()
@@ -60,14 +81,22 @@ impl Context {
             brief: briefs::get(&mut tx, thread).await?,
             standing: briefs::standing(&mut tx).await?,
             artifacts: artifact_list::of_thread(&mut tx, thread).await?,
-            datasets: datasets::block(&mut tx, thread).await?,
+            datasets: datasets::block(&mut tx, thread, &caller.app.agent.profiles, spec.tools).await?,
             hand_edits: match last_answer {
                 Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
                 None => String::new(),
             },
         };
-        let files = load_files(&mut tx, &history, &spec).await?;
-        Ok(Self { spec, request, turn_index: turn.turn_index, history, files, state })
+        let files = Files::load(&mut tx, &history, &spec).await?;
+        Ok(Self {
+            spec,
+            request,
+            turn_index: turn.turn_index,
+            summary: earlier::summary(&history),
+            history,
+            files,
+            state,
+        })
     }
 
     pub fn sight(&self) -> Sight {
@@ -84,67 +113,114 @@ impl Context {
         !self.state.datasets.is_empty() || (self.spec.tools == ToolMode::Native && window >= ROOMY_WINDOW)
     }
 
-    /// Gives the conversation the opening that fits `window` tokens, beside the rounds that it has.
-    pub fn fit(&self, conversation: &mut Conversation, window: usize) -> Fitted {
+    /// Adds the instructions and the examples, and gives what they and the tools take.
+    fn instruct(&self, conversation: &mut Conversation, window: usize) -> usize {
         let (prompt, tool_bytes) = match self.spec.tools {
             ToolMode::Native => (SYSTEM_PROMPT, tools::definitions_bytes(self.offers_queries(window))),
             ToolMode::Text => (TEXT_MODE_PROMPT, 0),
         };
         let mut parts = prompt.split(EXAMPLE_BREAK);
-        conversation.open(parts.next().unwrap_or_default());
+        let today = chrono::Utc::now().format("Today is %A, %-d %B %Y (%F) in UTC.").to_string();
+        conversation.open(&format!("{}\n\n{today}", parts.next().unwrap_or_default().trim_end()));
         while let (Some(question), Some(answer)) = (parts.next(), parts.next()) {
             conversation.add_user(question.into(), &[]);
             conversation.add_assistant(answer.trim_end().into());
         }
+        prompt.len() + today.len() + tool_bytes
+    }
 
-        let (asked, earlier) =
-            self.history.split_last().map_or((None, &[][..]), |(asked, earlier)| (Some(asked), earlier));
-        let question = asked.map(|asked| Question::of(asked, &self.files)).unwrap_or_default();
-        let fixed = prompt.len() + tool_bytes + question.bytes();
-        // A quarter of the window is kept for the answer.
-        let budget = (window.saturating_mul(BYTES_PER_TOKEN) / 4 * 3).saturating_sub(fixed + conversation.round_bytes);
+    /// Gives the conversation the opening that fits `window` tokens, beside the rounds that it has. `done` are
+    /// the steps of those that it has dropped.
+    pub fn fit(&self, conversation: &mut Conversation, window: usize, summary: &Summary, done: &[Step]) -> Fitted {
+        let (earlier, asked) = self.history.split_at(self.history.len().saturating_sub(1));
+        let done = match replay::step_lines(done, prompt_room(window) / 6) {
+            lines if lines.is_empty() => lines,
+            lines => format!("\n\n<steps note=\"What you have done for this message so far.\">\n{lines}</steps>"),
+        };
+        let instructions = self.instruct(conversation, window);
+        let own_room = prompt_room(window).saturating_sub(instructions + self.request.text.len());
+        let own_files = self.files.fitting(asked, own_room);
+        let fixed = instructions + self.request.text.len() + own_files.bytes + done.len();
+        let budget = prompt_room(window).saturating_sub(fixed + conversation.round_bytes());
+
         let whole_document = self.state.document.content.len() <= budget * 2 / 3;
         let seen = workspace::block(&self.state, whole_document, &self.request);
         let document = if seen.revision.is_some() { &*self.state.document.content } else { "" };
         let block = [&*seen.before, document, &seen.after].concat();
 
-        let kept = replay::newest(earlier, &self.files, &question, budget.saturating_sub(block.len()));
-        let fitted = Fitted {
-            bytes: fixed + block.len() + kept.bytes,
-            dropped_through: kept.first_turn.unwrap_or(self.turn_index) - 1,
+        let past = self.add_past(conversation, earlier, summary, budget.saturating_sub(block.len()));
+        let mut question = past.left_over;
+        question.text.insert_str(0, &format!("{block}\n\n"));
+        asked.iter().for_each(|asked| own_files.add_message(asked, &mut question));
+        conversation.add_user(question.text + &done, &question.images);
+        let unseen = asked.iter().flat_map(|asked| &asked.attachments).filter(|listed| !own_files.has(listed));
+        Fitted {
+            bytes: fixed + block.len() + past.bytes,
+            dropped_through: past.dropped_through,
             whole_document,
             read_limit: (budget / 2).max(2_000),
-            seen,
-        };
-        kept.add_to(conversation, &block, question);
-        fitted
-    }
-}
-
-/// The new message's files, and earlier ones while they could fit. Those of a turn that failed stay
-/// out, because they may be why it did.
-async fn load_files(tx: &mut Tx, history: &[Message], spec: &ModelSpec) -> AppResult<Files> {
-    let (mut files, mut bytes) = (Files::new(), 0);
-    for (age, turn) in history.chunk_by(|a, b| a.turn_index == b.turn_index).rev().enumerate() {
-        let failed = turn.iter().any(|message| message.status == Status::Failed);
-        for listed in turn.iter().flat_map(|message| &message.attachments) {
-            let room = bytes / BYTES_PER_TOKEN < spec.context_tokens && files.len() < replay::MOST_FILES;
-            if age == 0 || (room && !failed && (spec.images || !listed.is_image())) {
-                let file = attachments::get(tx, listed.id).await?;
-                bytes += file.text().map_or(0, str::len);
-                files.insert(listed.id, file);
-            }
+            seen: Seen { before: past.stand_in + &seen.before, ..seen },
+            unseen_files: unseen.map(|listed| listed.name.clone()).collect(),
+            summary_through: past.summary_through,
+            summary_bytes: past.summary_bytes,
         }
     }
-    Ok(files)
+
+    /// Files leave the turns a quarter of `room`, if they need it.
+    fn add_past(
+        &self,
+        conversation: &mut Conversation,
+        earlier: &[Message],
+        summary: &Summary,
+        room: usize,
+    ) -> Past<'_> {
+        let said: usize = earlier.iter().map(|message| message.text.len()).sum();
+        let files = self.files.fitting(earlier, room - said.min(room / 4));
+        let (room, summary_bytes) = (room - files.bytes, (room / 5).clamp(400, MOST_SUMMARY_BYTES));
+        let newest = |room: usize, most: usize| replay::newest(earlier, &self.request.text, room, most);
+        let before = |kept: &replay::Kept| kept.first_turn.unwrap_or(self.turn_index) - 1;
+
+        let (mut kept, mut stand_in, mut summary_through) = (newest(room, MOST_TURNS), String::new(), 0);
+        if before(&kept) > 0 {
+            kept = newest(room.saturating_sub(summary.text.len().min(summary_bytes)), MOST_TURNS);
+            let room = room.saturating_sub(summary_bytes);
+            if before(&kept) > summary.through {
+                kept = newest(room, MOST_TURNS);
+            }
+            stand_in = earlier::block(earlier, summary, before(&kept), summary_bytes);
+            summary_through = before(&newest(room / 2, MOST_TURNS / 2)).max(before(&kept));
+        }
+        let (dropped_through, bytes) = (before(&kept), kept.bytes + files.bytes + stand_in.len());
+        let mut lead = Question { text: stand_in.clone(), images: Vec::new() };
+        let dropped = earlier.iter().take_while(|message| message.turn_index <= dropped_through);
+        let attached: Vec<_> = dropped.flat_map(|message| &message.attachments).collect();
+        let first_named = attached.len().saturating_sub(FILES_NAMED);
+        for (_, listed) in attached.iter().enumerate().filter(|(nth, listed)| *nth >= first_named || files.has(listed))
+        {
+            files.add(listed, &mut lead);
+        }
+        let left_over = kept.add_to(conversation, &files, lead);
+        Past { bytes, dropped_through, stand_in, left_over, summary_through, summary_bytes }
+    }
+
+    pub fn summary_request(&self, last: &Summary, fitted: &Fitted, window: usize) -> Conversation {
+        earlier::request(&self.history, last, fitted.summary_through, fitted.summary_bytes, prompt_room(window))
+    }
 }
 
-/// What the model is told of its fenced calls.
-pub fn text_results(results: &[Envelope]) -> String {
-    let next = match results.iter().all(|envelope| envelope.success) {
-        true => "If that was all, say so in one sentence.",
-        false => "Write the call again, put right.",
-    };
-    let results: Vec<_> = results.iter().map(Envelope::for_model).collect();
-    format!("<result>\n{}\n</result>\n{next}", results.join("\n"))
+/// The earlier turns, as they were added.
+struct Past<'a> {
+    bytes: usize,
+    dropped_through: i32,
+    /// For those that were dropped.
+    stand_in: String,
+    /// What goes into the new message.
+    left_over: Question<'a>,
+    summary_through: i32,
+    summary_bytes: usize,
+}
+
+/// In bytes. A quarter of the window is kept for the answer.
+pub fn prompt_room(window: usize) -> usize {
+    window.saturating_mul(BYTES_PER_TOKEN) / 4 * 3
 }

@@ -6,11 +6,13 @@ use crate::domain::brief::{Brief, Preference, Strength};
 use crate::domain::document::Document;
 use crate::domain::outline;
 use crate::domain::preview::PreviewReport;
-use crate::domain::text::escape_html;
+use crate::domain::text::{escape_html, shorten};
 use crate::domain::thread::TurnRequest;
 
 const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
     inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";
+
+const ARTIFACTS_LISTED: usize = 40;
 
 pub struct State {
     pub document: Document,
@@ -37,7 +39,7 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
         }
     };
     let before = format!("<workspace>\n{}{opening}", brief(&state.brief, &state.standing));
-    let mut lines = vec![state.datasets.clone(), state.hand_edits.clone()];
+    let mut lines = vec![state.datasets.clone(), state.hand_edits.clone(), listed(&state.artifacts)];
     lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
     lines.extend(open.map(|open| pointer("open_artifact", open)));
@@ -77,6 +79,20 @@ fn brief(brief: &Brief, standing: &Brief) -> String {
             .map(|todo| format!("{} (id {}): {}", if todo.done { "Done" } else { "To do" }, todo.id, todo.text)),
     );
     if lines.is_empty() { String::new() } else { format!("<brief>\n{}\n</brief>\n", lines.join("\n")) }
+}
+
+/// One alone is named as the latest.
+fn listed(artifacts: &[ArtifactSummary]) -> String {
+    if artifacts.len() < 2 {
+        return String::new();
+    }
+    let line = |artifact: &ArtifactSummary| {
+        let title = shorten(artifact.title.as_deref().unwrap_or_default(), 80);
+        escape_html(&format!("{} {}: {title}\n", artifact.id, artifact.artifact_type))
+    };
+    let lines: String = artifacts.iter().take(ARTIFACTS_LISTED).map(line).collect();
+    let more = if artifacts.len() > ARTIFACTS_LISTED { "list_artifacts gives the older ones.\n" } else { "" };
+    format!("<artifacts>\n{lines}{more}</artifacts>")
 }
 
 fn pointer(tag: &str, artifact: &ArtifactSummary) -> String {

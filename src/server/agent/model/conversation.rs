@@ -1,5 +1,7 @@
 //! What the model is sent: an opening, which can be fitted again, and this turn's rounds, which stay exact.
 
+use std::collections::VecDeque;
+
 use base64::prelude::*;
 use rig_core::message::{ImageMediaType, Message, MimeType, ToolResultContent, UserContent};
 
@@ -9,9 +11,8 @@ use crate::domain::attachment::File;
 #[derive(Default)]
 pub struct Conversation {
     opening: Vec<Message>,
-    rounds: Vec<Message>,
-    /// About how much of the window the rounds take.
-    pub round_bytes: usize,
+    /// Each with about how much of the window it takes.
+    rounds: VecDeque<([Message; 2], usize)>,
 }
 
 impl Conversation {
@@ -35,21 +36,34 @@ impl Conversation {
 
     /// An answer exactly as it came, signatures included, and one result for each of its tool calls.
     pub fn add_round(&mut self, answer: &Answer, results: Vec<String>) {
-        let called = answer.0.tool_calls().map(|call| serde_json::json!(call.function.arguments).to_string().len());
-        self.round_bytes += called.chain(results.iter().map(String::len)).sum::<usize>();
-        let results =
-            answer.0.tool_calls().zip(results).map(|(call, result)| call.result(vec![ToolResultContent::text(result)]));
-        self.rounds.extend(answer.0.message());
-        self.rounds.push(Message::tool_results(results.collect()));
+        let calls = || answer.response.tool_calls();
+        let called = calls().map(|call| serde_json::json!(call.function.arguments).to_string().len());
+        let bytes = answer.response.text().len() + called.chain(results.iter().map(String::len)).sum::<usize>();
+        let results = calls().zip(results).map(|(call, result)| call.result(vec![ToolResultContent::text(result)]));
+        let results = Message::tool_results(results.collect());
+        self.rounds.extend(answer.response.message().map(|said| ([said, results], bytes)));
     }
 
-    /// The same in text mode, where the results come as the user's words.
+    /// The same for calls that were written as text, whose results come as the user's words.
     pub fn add_text_round(&mut self, said: String, results: String) {
-        self.round_bytes += said.len() + results.len();
-        self.rounds.extend([Message::assistant(said), Message::user(results)]);
+        let bytes = said.len() + results.len();
+        self.rounds.push_back(([Message::assistant(said), Message::user(results)], bytes));
+    }
+
+    pub fn round_bytes(&self) -> usize {
+        self.rounds.iter().map(|(_, bytes)| bytes).sum()
+    }
+
+    /// Drops the oldest rounds, but never the last, until they take no more than this. Says how many.
+    pub fn keep_rounds(&mut self, bytes: usize) -> usize {
+        let before = self.rounds.len();
+        while self.rounds.len() > 1 && self.round_bytes() > bytes {
+            self.rounds.pop_front();
+        }
+        before - self.rounds.len()
     }
 
     pub(super) fn messages(&self) -> Vec<Message> {
-        [&self.opening[..], &self.rounds].concat()
+        self.opening.iter().chain(self.rounds.iter().flat_map(|(messages, _)| messages)).cloned().collect()
     }
 }

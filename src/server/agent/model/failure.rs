@@ -1,17 +1,18 @@
 //! Says in a sentence why a model call failed and what to check, and whether to try again.
 
+use std::error::Error;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use rig_core::error::ProviderError;
-use serde_json::Value;
 
 use super::Model;
+use super::complaint::Complaint;
 use crate::domain::error::AppError;
 use crate::domain::model::Provider;
 use crate::domain::text::{counted, one_line, shorten};
 
-const TOO_LONG: [&str; 7] = [
+const TOO_LONG: [&str; 10] = [
     "context length",
     "context_length",
     "context size",
@@ -19,9 +20,14 @@ const TOO_LONG: [&str; 7] = [
     "prompt is too long",
     "input token count",
     "maximum model length",
+    ">= n_ctx",
+    "context overflows",
+    // More than a minute's tokens, which no wait will mend.
+    "request too large",
 ];
-/// What comes just before the window's size, in llama.cpp's, OpenAI's and vLLM's, Anthropic's and Gemini's words.
-const WINDOW_IS: [&str; 4] = ["\"n_ctx\":", "maximum context length is", "tokens >", "tokens allowed ("];
+const NO_TOOLS: [&str; 4] = ["support tools", "tool choice requires", "requires --jinja", "support tool use"];
+const NO_IMAGES: [&str; 3] = ["support image", "image input is not supported", "image_url is only supported"];
+const MODERATED: [&str; 5] = ["moderation", "flagged", "content_policy", "blocked the prompt", "\"refusal\""];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cause {
@@ -57,69 +63,108 @@ impl From<AppError> for Failure {
 
 impl Model {
     pub(super) fn failure(&self, error: &ProviderError) -> Failure {
-        let body = error.provider_response_body().unwrap_or_default();
-        let (said, lower) = (server_message(body), body.to_lowercase());
-        let says = |signs: &[&str]| signs.iter().any(|sign| lower.contains(sign));
-        let name = |field: &str, variable: &str| {
-            if self.in_settings { format!("the {field} in Settings") } else { variable.into() }
-        };
-        let status = error.provider_response_status().map_or(0, |status| status.as_u16());
-        let (cause, sentence) = match (error, status) {
-            (ProviderError::Http(_), _) => return self.unreachable(),
+        let status = error.provider_response_status().map(|status| status.as_u16()).filter(|status| *status != 200);
+        match (error, error.provider_response_body().unwrap_or_default()) {
+            (ProviderError::Http(error), _) => self.unreachable(Some(&**error)),
             (ProviderError::Truncated, _) => {
-                (Cause::Other, "The model server closed the connection before the reply was complete.".into())
+                self.quoting(Cause::Other, "The model server closed the connection before the reply was complete.", "")
+            }
+            (_, "") if status.is_none() => {
+                self.quoting(Cause::Other, "The model server's answer could not be read.", &error.to_string())
+            }
+            (_, body) => self.answered(status, body, retry_after(error)),
+        }
+    }
+
+    /// An error inside a stream has no status of its own.
+    pub(super) fn answered(&self, status: Option<u16>, body: &str, wait: Option<Duration>) -> Failure {
+        let complaint = Complaint::read(body);
+        let busy = Cause::Busy(wait.or_else(|| complaint.wait()));
+        let (cause, sentence) = match status.unwrap_or_else(|| complaint.status()) {
+            0 | 400 | 403 if complaint.says(&MODERATED) => {
+                (Cause::Other, "The provider's moderation refused this chat.".into())
+            }
+            403 if complaint.says(&["country", "region"]) => {
+                (Cause::Other, "The provider does not offer this model where this server is.".into())
             }
             // Gemini refuses a key with a 400.
-            _ if matches!(status, 401 | 403) || says(&["api key not valid"]) => (
-                Cause::BadKey,
-                format!("The model server refused the API key. Check {}.", name("key", "TANDEM_API_KEY")),
-            ),
-            (_, 404) => {
-                let lacks_v1 = self.spec.provider == Provider::Openai && !self.base_url().ends_with("/v1");
-                let check = match lacks_v1 {
-                    true => format!("whether {} should end in /v1", name("base URL", "TANDEM_BASE_URL")),
-                    false => name("model's name", "TANDEM_MODEL"),
-                };
-                (Cause::NotFound, format!("The model server has no such model or route. Check {check}."))
+            status if matches!(status, 401 | 403) || complaint.says(&["api key not valid"]) => {
+                let key = self.setting("key", "TANDEM_API_KEY");
+                (Cause::BadKey, format!("The model server refused the API key. Check {key}."))
             }
-            _ if status == 402 || says(&["insufficient_quota"]) => {
+            _ if complaint.says(&NO_TOOLS) => {
+                let mode = self.setting("tool mode", "TANDEM_TOOLS");
+                (Cause::Refused, format!("The model does not take tool calls. Set {mode} to text."))
+            }
+            _ if complaint.says(&NO_IMAGES) => {
+                let images = self.setting("images", "TANDEM_IMAGES");
+                (Cause::Other, format!("The model does not take images. Pick another model, or turn off {images}."))
+            }
+            404 if complaint.says(&["no endpoints found", "no allowed providers"]) => {
+                (Cause::Other, "No provider can take this request for this model.".into())
+            }
+            404 => {
+                (Cause::NotFound, format!("The model server has no such model or route. Check {}.", self.misnamed()))
+            }
+            status if status == 402 || complaint.says(&["insufficient_quota"]) => {
                 (Cause::Other, "The model's quota or credit is used up.".into())
             }
-            (_, 429) => (Cause::Busy(retry_after(error)), "The model server is limiting requests.".into()),
-            _ if status == 413 || says(&TOO_LONG) => (
-                Cause::TooLong(stated_window(&lower)),
-                format!(
-                    "The chat does not fit the model's window. Send less, or check {}.",
-                    name("window", "TANDEM_CONTEXT_TOKENS")
-                ),
+            429 if !complaint.says(&["request too large"]) => (busy, "The model server is limiting requests.".into()),
+            429 => (
+                Cause::TooLong(complaint.window()),
+                "The chat has more tokens than the account may send in a minute.".into(),
             ),
-            _ if says(&["support tools", "tool choice requires", "requires --jinja", "support tool use"]) => (
-                Cause::Refused,
-                format!("The model does not take tool calls. Set {} to text.", name("tool mode", "TANDEM_TOOLS")),
-            ),
-            (_, 300..400) => {
-                (Cause::Other, format!("The model server redirects. Check {}.", name("base URL", "TANDEM_BASE_URL")))
+            status if status == 413 || complaint.says(&TOO_LONG) => {
+                let window = self.setting("window", "TANDEM_CONTEXT_TOKENS");
+                let sentence = format!("The chat does not fit the model's window. Send less, or check {window}.");
+                (Cause::TooLong(complaint.window()), sentence)
             }
-            (_, 408 | 500..) => (Cause::Busy(retry_after(error)), format!("The model server failed (HTTP {status}).")),
-            (_, 400..) => (Cause::Refused, format!("The model server refused the request (HTTP {status}).")),
-            _ if said.is_empty() => {
-                return self.quoting(Cause::Other, "The model server's answer could not be read.", &error.to_string());
+            300..400 => {
+                let url = self.setting("base URL", "TANDEM_BASE_URL");
+                (Cause::Other, format!("The model server redirects. Check {url}."))
             }
+            529 => (busy, "The model server is overloaded.".into()),
+            status @ (408 | 500..) => (busy, format!("The model server failed (HTTP {status}).")),
+            status @ 400.. => (Cause::Refused, format!("The model server refused the request (HTTP {status}).")),
             _ => (Cause::Other, "The model server reported an error.".into()),
         };
-        self.quoting(cause, &sentence, &said)
+        self.quoting(cause, &sentence, &complaint.said)
     }
 
-    pub(super) fn unreachable(&self) -> Failure {
+    fn setting(&self, field: &str, variable: &str) -> String {
+        if self.in_settings { format!("the {field} in Settings") } else { variable.into() }
+    }
+
+    /// What is likeliest to be wrong after a 404.
+    fn misnamed(&self) -> String {
+        match self.spec.provider == Provider::Openai && !self.base_url().ends_with("/v1") {
+            true => format!("whether {} should end in /v1", self.setting("base URL", "TANDEM_BASE_URL")),
+            false => self.setting("model's name", "TANDEM_MODEL"),
+        }
+    }
+
+    pub(super) fn unreachable(&self, error: Option<&(dyn Error + 'static)>) -> Failure {
         let origin = url::Url::parse(self.base_url()).map(|url| url.origin().ascii_serialization()).unwrap_or_default();
-        let message = format!(
-            "The model server at {origin} could not be reached, or dropped the connection. Check that it is running."
-        );
-        Failure { cause: Cause::Unreachable, message }
+        let chain: Vec<_> = std::iter::successors(error, |error| (*error).source()).map(ToString::to_string).collect();
+        // The outer ones only repeat the URL, which may have a password in it.
+        let causes: Vec<_> =
+            chain.iter().filter(|cause| !cause.contains("://")).map(|cause| cause.to_lowercase()).collect();
+        let says = |sign: &str| causes.iter().any(|cause| cause.contains(sign));
+        let advice = if says("certificate") {
+            "Its certificate is not trusted here. Renew it, or add its authority to this machine's."
+        } else if says("proxy") || says("tunnel") {
+            "The proxy did not pass the request on. Check HTTPS_PROXY and NO_PROXY."
+        } else {
+            "Check that it is running."
+        };
+        let cause = causes.last().map(|cause| format!(" ({})", shorten(cause, 200))).unwrap_or_default();
+        let sentence =
+            format!("The model server at {origin} could not be reached, or dropped the connection{cause}. {advice}");
+        self.quoting(Cause::Unreachable, &sentence, "")
     }
 
-    pub(super) fn silence(&self) -> Failure {
-        let waited = counted(self.transport.patience.as_secs() as usize, "second");
+    pub(super) fn silence(&self, waited: Duration) -> Failure {
+        let waited = counted(waited.as_secs() as usize, "second");
         let message = format!("The model sent nothing for {waited}. If it is only slow, raise TANDEM_MODEL_TIMEOUT.");
         Failure { cause: Cause::Other, message }
     }
@@ -133,20 +178,6 @@ impl Model {
         };
         Failure { cause, message }
     }
-}
-
-/// The words in an error body. A proxy's HTML page has none worth showing.
-fn server_message(body: &str) -> String {
-    let json: Value = serde_json::from_str(body).unwrap_or_default();
-    let message = [&json["error"]["message"], &json["error"], &json["message"], &json["detail"]]
-        .into_iter()
-        .find_map(Value::as_str);
-    message.unwrap_or(if body.trim_start().starts_with('<') { "" } else { body }).to_owned()
-}
-
-fn stated_window(body: &str) -> Option<usize> {
-    let after = WINDOW_IS.iter().find_map(|sign| Some(body.split_once(sign)?.1))?;
-    after.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// The header holds seconds or a date.

@@ -1,7 +1,10 @@
 //! The model client. The client library's types stay inside this module.
 
+mod complaint;
 mod conversation;
+mod ending;
 mod failure;
+mod line;
 mod probe;
 mod protocol;
 mod shortcut;
@@ -11,8 +14,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use futures::StreamExt;
-use rig_core::completion::{CompletionResponse, FinishReason};
-use rig_core::message::StopReason;
+use rig_core::completion::CompletionResponse;
 use rig_core::streaming::{CompletionStream, Item, Part, StreamEvent};
 use rig_reqwest::reqwest;
 use serde_json::Value;
@@ -20,11 +22,14 @@ use tokio::time::{Instant, Sleep, sleep};
 
 pub use conversation::Conversation;
 pub use failure::{Cause, Failure};
+use line::Line;
 use shortcut::Shortcut;
 
-use crate::domain::model::ModelSpec;
+use crate::domain::model::{ModelSpec, Provider};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Ollama sends nothing while its model writes a tool call, which may be a whole document.
+const OLLAMA_PATIENCES: u32 = 12;
 
 /// What all models share.
 #[derive(Clone)]
@@ -72,9 +77,11 @@ impl Model {
     }
 
     pub fn call(&self, conversation: &Conversation, shape: Shape) -> Result<Call<'_>, Failure> {
-        let shortcut = Shortcut::default();
-        let stream = self.stream(conversation, shape, &shortcut).map_err(|error| self.failure(&error))?;
-        Ok(Call { model: self, stream, shortcut, silence: Box::pin(sleep(self.transport.patience)), calls: Vec::new() })
+        let may_write_in_silence = self.spec.provider == Provider::Ollama && matches!(shape, Shape::Tools(_));
+        let patience = self.transport.patience.saturating_mul(if may_write_in_silence { OLLAMA_PATIENCES } else { 1 });
+        let line = Line::to(self);
+        let stream = self.stream(conversation, shape, line.clone()).map_err(|error| self.failure(&error))?;
+        Ok(Call { model: self, stream, line, patience, silence: Box::pin(sleep(patience)), calls: Vec::new() })
     }
 }
 
@@ -91,7 +98,8 @@ pub enum Piece {
 pub struct Call<'a> {
     model: &'a Model,
     stream: CompletionStream,
-    shortcut: Shortcut,
+    line: Line,
+    patience: Duration,
     silence: Pin<Box<Sleep>>,
     calls: Vec<Part>,
 }
@@ -103,17 +111,20 @@ impl Call<'_> {
     }
 
     fn wait_anew(&mut self) {
-        self.silence.as_mut().reset(Instant::now() + self.model.transport.patience);
+        self.silence.as_mut().reset(Instant::now() + self.patience);
     }
 
     fn poll_next(&mut self, context: &mut Context) -> Poll<Result<Option<Piece>, Failure>> {
         loop {
             let Poll::Ready(item) = self.stream.poll_next_unpin(context) else {
-                if let Some(text) = self.shortcut.take() {
+                if let Some(text) = self.line.shortcut.as_ref().and_then(Shortcut::take) {
                     return Poll::Ready(Ok(Some(Piece::Text(text))));
                 }
+                if self.line.was_active() {
+                    self.wait_anew();
+                }
                 ready!(self.silence.as_mut().poll(context));
-                return Poll::Ready(Err(self.model.silence()));
+                return Poll::Ready(Err(self.model.silence(self.patience)));
             };
             self.wait_anew();
             let event = match item.transpose().map_err(|error| self.model.failure(&error))? {
@@ -122,7 +133,10 @@ impl Call<'_> {
                 Some(_) => continue,
             };
             return Poll::Ready(Ok(Some(match event {
-                StreamEvent::Text { text, .. } => Piece::Text(self.shortcut.unheard(text)),
+                StreamEvent::Text { text, .. } => Piece::Text(match &self.line.shortcut {
+                    Some(shortcut) => shortcut.unheard(text),
+                    None => text,
+                }),
                 StreamEvent::Reasoning { text, .. } => Piece::Reasoning(text),
                 StreamEvent::Start { part, name: Some(name), .. } => {
                     self.calls.push(part);
@@ -138,23 +152,14 @@ impl Call<'_> {
     }
 
     pub async fn finish(self) -> Result<Answer, Failure> {
-        let response = self.stream.finish().await.map_err(|error| self.model.failure(&error))?;
-        let failed = |sentence, said: &str| Err(self.model.quoting(Cause::Other, sentence, said));
-        // The library passes over an error in a chunk that also has a choice, as OpenRouter's has.
-        if let Some(said) = response.raw["error"]["message"].as_str() {
-            return failed("The model server reported an error.", said);
-        }
-        match (response.finish_reason(), response.stop()) {
-            (Some(FinishReason::ContentFilter), _) => failed("The model's content filter refused this reply.", ""),
-            (_, StopReason::Error(reason) | StopReason::Aborted(reason)) => {
-                failed("The model server reported an error.", &reason)
-            }
-            _ => Ok(Answer(response)),
-        }
+        self.model.judge(self.stream.finish().await.map_err(|error| self.model.failure(&error))?)
     }
 }
 
-pub struct Answer(CompletionResponse);
+pub struct Answer {
+    response: CompletionResponse,
+    is_cut: bool,
+}
 
 pub struct ToolRequest {
     pub name: String,
@@ -168,16 +173,16 @@ impl Answer {
             name: call.function.name.as_str().into(),
             arguments: call.function.invalid_arguments.is_none().then(|| call.function.arguments.clone().into()),
         };
-        self.0.tool_calls().map(request).collect()
+        self.response.tool_calls().map(request).collect()
     }
 
     pub fn hit_length_limit(&self) -> bool {
-        self.0.finish_reason() == Some(FinishReason::Length)
+        self.is_cut
     }
 
     /// In and out.
     pub fn tokens(&self) -> [Option<u64>; 2] {
-        [self.0.usage.input_tokens, self.0.usage.output_tokens]
+        [self.response.usage.input_tokens, self.response.usage.output_tokens]
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use rig_core::error::ProviderError;
 use serde_json::{Value, json};
 
+use super::line::Line;
 use super::{Cause, Conversation, Failure, Model, Piece, Shape, ToolSpec};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::model::{OfferedModel, Provider, ToolMode, Verdict};
@@ -89,10 +89,9 @@ impl Model {
     async fn list(&self) -> Result<Vec<OfferedModel>, Failure> {
         let list = async {
             let listed = match self.spec.provider {
-                Provider::Openai => return self.list_compatible().await,
-                Provider::Anthropic => self.anthropic().list_models().await,
-                Provider::Gemini => self.gemini().list_models().await,
-                Provider::Ollama => self.ollama().list_models().await,
+                Provider::Openai | Provider::Anthropic => return self.list_with_windows().await,
+                Provider::Gemini => self.gemini(Line::to(self)).list_models().await,
+                Provider::Ollama => self.ollama(Line::to(self)).list_models().await,
             };
             let listed = listed.map_err(|error| self.failure(&error))?.data.into_iter();
             let tokens = |length: Option<u32>| length.map(|length| length as usize);
@@ -100,26 +99,30 @@ impl Model {
                 .map(|info| OfferedModel { context_tokens: tokens(info.context_length), model: info.id })
                 .collect())
         };
-        let mut models = tokio::time::timeout(LIST_TIMEOUT, list).await.map_err(|_| self.unreachable())??;
+        let mut models = tokio::time::timeout(LIST_TIMEOUT, list).await.map_err(|_| self.unreachable(None))??;
         models.sort_by(|a, b| a.model.cmp(&b.model));
         Ok(models)
     }
 
-    /// The library does not read the window as llama.cpp and vLLM give it.
-    async fn list_compatible(&self) -> Result<Vec<OfferedModel>, Failure> {
-        let mut request = self.transport.http.get(format!("{}/models", self.base_url()));
-        if !self.api_key.is_empty() {
-            request = request.bearer_auth(&self.api_key);
-        }
-        let response = request.send().await.map_err(|_| self.unreachable())?;
-        let (status, body) = (response.status(), response.text().await.map_err(|_| self.unreachable())?);
+    /// The library does not read the window as llama.cpp, vLLM and Anthropic give it.
+    async fn list_with_windows(&self) -> Result<Vec<OfferedModel>, Failure> {
+        let get = |path: &str| self.transport.http.get(format!("{}{path}", self.base_url()));
+        let request = match self.spec.provider {
+            Provider::Anthropic => get("/v1/models?limit=1000")
+                .header("x-api-key", &self.api_key)
+                .header("anthropic-version", "2023-06-01"),
+            _ if self.api_key.is_empty() => get("/models"),
+            _ => get("/models").bearer_auth(&self.api_key),
+        };
+        let response = request.send().await.map_err(|error| self.unreachable(Some(&error)))?;
+        let status = response.status().as_u16();
+        let body = response.text().await.map_err(|error| self.unreachable(Some(&error)))?;
         let json: Value = serde_json::from_str(&body).unwrap_or_default();
-        let listed =
-            json["data"].as_array().ok_or_else(|| self.failure(&ProviderError::from_http_response(status, body)))?;
+        let listed = json["data"].as_array().ok_or_else(|| self.answered(Some(status), &body, None))?;
         let offered = |model: &Value| {
-            let windows =
-                [&model["context_length"], &model["context_window"], &model["max_model_len"], &model["meta"]["n_ctx"]];
-            let context_tokens = windows.into_iter().find_map(|window| window.as_u64()?.try_into().ok());
+            let names = ["context_length", "context_window", "max_model_len", "max_input_tokens"];
+            let mut windows = names.into_iter().map(|name| &model[name]).chain([&model["meta"]["n_ctx"]]);
+            let context_tokens = windows.find_map(|window| window.as_u64()?.try_into().ok());
             Some(OfferedModel { model: model["id"].as_str()?.into(), context_tokens })
         };
         Ok(listed.iter().filter_map(offered).collect())

@@ -8,21 +8,22 @@ use rig_core::completion::{CompletionRequest, Effort, Reasoning, ToolDefinition}
 use rig_core::error::ProviderError;
 use rig_core::message::ToolName;
 use rig_core::operation::Completion;
-use rig_core::providers::anthropic::{Anthropic, AnthropicConfig};
+use rig_core::providers::anthropic::AnthropicConfig;
+use rig_core::providers::anthropic::completion::claude_spec;
 use rig_core::providers::gemini::{Gemini, GeminiConfig};
 use rig_core::providers::ollama::{Ollama, OllamaConfig};
 use rig_core::providers::openai::wire::{Auth, DEEPSEEK, GROQ, MISTRAL, OPENAI, OPENROUTER};
 use rig_core::providers::openai::{OpenAI, OpenAIConfig};
 use rig_core::streaming::CompletionStream;
-use rig_reqwest::ReqwestClient;
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
-use super::shortcut::{Shortcut, Sifted};
+use super::line::Line;
 use super::{Conversation, Model, Shape, ToolSpec};
 use crate::domain::model::Provider;
 
 /// Anthropic demands a limit. This is for models that the library does not know.
 const ANTHROPIC_MAX_TOKENS: u64 = 16_384;
+const OPENAI_HOST: &str = "api.openai.com";
 const THINKING_BUDGET: u32 = 4_096;
 
 impl Model {
@@ -30,11 +31,16 @@ impl Model {
         self.spec.base_url.trim_end_matches('/')
     }
 
-    fn http(&self) -> ReqwestClient {
-        self.transport.http.clone().into()
+    /// OpenAI's own models take tools with reasoning only there. Its regions are subdomains.
+    pub(super) fn takes_responses(&self) -> bool {
+        let is_own = |host: &str| {
+            host == OPENAI_HOST || host.strip_suffix(OPENAI_HOST).is_some_and(|region| region.ends_with('.'))
+        };
+        let url = url::Url::parse(self.base_url());
+        self.spec.provider == Provider::Openai && url.is_ok_and(|url| url.host_str().is_some_and(is_own))
     }
 
-    fn openai(&self, shortcut: &Shortcut) -> OpenAI {
+    fn openai(&self, line: Line) -> OpenAI {
         let hosted = [OPENROUTER, DEEPSEEK, GROQ, MISTRAL]
             .into_iter()
             .find(|dialect| dialect.base_url.trim_end_matches("/v1") == self.base_url().trim_end_matches("/v1"));
@@ -48,29 +54,27 @@ impl Model {
                 OpenAIConfig::with_key(&dialect, self.api_key.clone()).with_base_url(self.base_url())
             }
         };
-        config.connect(Sifted(self.http(), shortcut.clone()))
+        config.connect(line)
     }
 
-    pub(super) fn anthropic(&self) -> Anthropic {
-        AnthropicConfig::new(self.api_key.clone()).with_base_url(self.base_url()).connect(self.http())
+    pub(super) fn gemini(&self, line: Line) -> Gemini {
+        GeminiConfig::new("").with_base_url(self.base_url()).connect(line)
     }
 
-    pub(super) fn gemini(&self) -> Gemini {
-        GeminiConfig::new(self.api_key.clone()).with_base_url(self.base_url()).connect(self.http())
+    pub(super) fn ollama(&self, line: Line) -> Ollama {
+        OllamaConfig::new().with_api_key(self.api_key.clone()).with_base_url(self.base_url()).connect(line)
     }
 
-    pub(super) fn ollama(&self) -> Ollama {
-        OllamaConfig::new().with_api_key(self.api_key.clone()).with_base_url(self.base_url()).connect(self.http())
-    }
-
-    fn client(&self, shortcut: &Shortcut) -> DynModel<Completion> {
+    fn client(&self, line: Line) -> DynModel<Completion> {
         let name = &self.spec.model;
         match self.spec.provider {
-            Provider::Openai => self.openai(shortcut).chat(name).erase(),
-            Provider::Gemini => self.gemini().completion(name).erase(),
-            Provider::Ollama => self.ollama().native_completion(name).erase(),
+            Provider::Openai if self.takes_responses() => self.openai(line).responses(name).erase(),
+            Provider::Openai => self.openai(line).chat(name).erase(),
+            Provider::Gemini => self.gemini(line).completion(name).erase(),
+            Provider::Ollama => self.ollama(line).native_completion(name).erase(),
             Provider::Anthropic => {
-                let mut client = self.anthropic().completion(name);
+                let config = AnthropicConfig::new(self.api_key.clone()).with_base_url(self.base_url());
+                let mut client = config.connect(line).completion(name);
                 client.wire.default_max_tokens.get_or_insert(ANTHROPIC_MAX_TOKENS);
                 client.wire = client.wire.with_prompt_caching();
                 client.erase()
@@ -78,57 +82,79 @@ impl Model {
         }
     }
 
+    /// Beside what the library sends. A schema does not go as its `output_schema`, which would make every
+    /// argument a required one.
+    fn parameters(&self, schema: Option<Value>) -> Map<String, Value> {
+        let parameters = match self.spec.provider {
+            Provider::Openai if self.takes_responses() => {
+                let format =
+                    |schema| json!({"type": "json_schema", "name": "arguments", "schema": schema, "strict": false});
+                json!({"store": false, "text": schema.map(|schema| json!({"format": format(schema)}))})
+            }
+            Provider::Openai => {
+                let format =
+                    |schema| json!({"type": "json_schema", "json_schema": {"name": "arguments", "schema": schema}});
+                json!({"response_format": schema.map(format)})
+            }
+            // By default its window is small, and it drops in silence what does not fit.
+            Provider::Ollama => json!({"format": schema, "num_ctx": self.spec.context_tokens, "truncate": false}),
+            Provider::Anthropic | Provider::Gemini => json!({}),
+        };
+        fields(parameters)
+    }
+
+    /// The library's option, and the parameters that have the reasoning shown.
+    fn reasoning(&self) -> (Option<Reasoning>, Value) {
+        let effort = Some(Reasoning::Effort(Effort::Medium));
+        match self.spec.provider {
+            Provider::Openai if self.takes_responses() => (effort, json!({"reasoning": {"summary": "auto"}})),
+            Provider::Openai => (effort, json!({})),
+            Provider::Anthropic if claude_spec(&self.spec.model).is_none_or(|known| known.compat.adaptive_thinking) => {
+                (effort, json!({"thinking": {"type": "adaptive", "display": "summarized"}}))
+            }
+            Provider::Anthropic => (Some(Reasoning::Budget { tokens: THINKING_BUDGET }), json!({})),
+            Provider::Gemini => (None, json!({"generationConfig": {"thinkingConfig": {"includeThoughts": true}}})),
+            Provider::Ollama => (None, json!({"think": true})),
+        }
+    }
+
     pub(super) fn stream(
         &self,
         conversation: &Conversation,
         shape: Shape,
-        shortcut: &Shortcut,
+        line: Line,
     ) -> Result<CompletionStream, ProviderError> {
+        // `ending` judges them.
         let mut request = CompletionRequest::new("").accept_unknown_finish_reasons(true);
         request.chat_history = conversation.messages();
-        let mut extra = Map::new();
-        let mut set = |name: &str, value| _ = extra.insert(name.into(), value);
-        let provider = self.spec.provider;
-        match (shape, provider) {
-            (Shape::Tools(tools), _) => request.tools = tools.into_iter().map(define).collect::<Result<_, _>>()?,
-            // Not the library's `output_schema`, which makes every argument a required one.
-            (Shape::Json(schema), Provider::Openai) => {
-                set(
-                    "response_format",
-                    json!({"type": "json_schema", "json_schema": {"name": "arguments", "schema": schema}}),
-                );
-            }
-            (Shape::Json(schema), Provider::Ollama) => set("format", schema),
-            (Shape::Json(_) | Shape::Free, _) => {}
+        let mut schema = None;
+        match shape {
+            Shape::Tools(tools) => request.tools = tools.into_iter().map(define).collect::<Result<_, _>>()?,
+            Shape::Json(wanted) => schema = Some(wanted),
+            Shape::Free => {}
         }
-        if provider == Provider::Ollama {
-            // By default its window is small, and it drops in silence what does not fit.
-            set("num_ctx", self.spec.context_tokens.into());
-            set("truncate", false.into());
-        }
-        match provider {
-            Provider::Ollama if self.spec.reasoning => set("think", true.into()),
-            Provider::Gemini if self.spec.reasoning => {
-                set("generationConfig", json!({"thinkingConfig": {"includeThoughts": true}}))
-            }
-            _ => {}
-        }
-        request.additional_params = (!extra.is_empty()).then(|| extra.into());
-
-        let client = self.client(shortcut);
-        if self.spec.reasoning && matches!(provider, Provider::Openai | Provider::Anthropic) {
-            // A model takes an effort, a budget or neither, and the library says which before it sends.
-            for reasoning in [Reasoning::Effort(Effort::Medium), Reasoning::Budget { tokens: THINKING_BUDGET }] {
-                let mut request = request.clone();
-                request.options.reasoning = Some(reasoning);
-                match client.stream(request) {
-                    Err(ProviderError::UnsupportedOption(_)) => {}
-                    opened => return opened,
-                }
+        let (client, parameters) = (self.client(line), self.parameters(schema));
+        let with = |mut request: CompletionRequest, parameters: Map<_, _>| {
+            request.additional_params = (!parameters.is_empty()).then(|| parameters.into());
+            client.stream(request)
+        };
+        if self.spec.reasoning {
+            let ((option, shown), mut request) = (self.reasoning(), request.clone());
+            request.options.reasoning = option;
+            // The library knows which models cannot reason, and says so before it sends.
+            match with(request, parameters.clone().into_iter().chain(fields(shown)).collect()) {
+                Err(ProviderError::UnsupportedOption(_)) => {}
+                opened => return opened,
             }
         }
-        client.stream(request)
+        with(request, parameters)
     }
+}
+
+/// Without those that are null.
+fn fields(object: Value) -> Map<String, Value> {
+    let Value::Object(fields) = object else { return Map::new() };
+    fields.into_iter().filter(|(_, value)| !value.is_null()).collect()
 }
 
 fn define(tool: ToolSpec) -> Result<ToolDefinition, ProviderError> {

@@ -5,9 +5,6 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::body::Bytes;
-use futures::StreamExt;
-use rig_core::http_client::{HttpClientExt, LazyBody, MultipartForm, Request, Response, Result, StreamingResponse};
-use rig_reqwest::ReqwestClient;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -70,7 +67,7 @@ impl Shortcut {
     }
 
     /// Holds back the text that the bytes start with, and gives what is left for the library.
-    fn sift(&self, mut bytes: &[u8]) -> Option<Bytes> {
+    pub fn sift(&self, mut bytes: &[u8]) -> Option<Bytes> {
         let mut state = self.state();
         while let Some((text, length)) = state.between_events.then(|| text_event(bytes)).flatten() {
             state.held += &text;
@@ -84,7 +81,7 @@ impl Shortcut {
         Some([&self.release(), bytes].concat().into())
     }
 
-    fn release(&self) -> Bytes {
+    pub fn release(&self) -> Bytes {
         let mut state = self.state();
         state.repeated += std::mem::take(&mut state.taken);
         match std::mem::take(&mut state.held) {
@@ -110,44 +107,6 @@ impl Shortcut {
         let repeated = text.floor_char_boundary(state.repeated);
         state.repeated -= repeated;
         text.split_off(repeated)
-    }
-}
-
-/// The library's HTTP client, with the shortcut in its streams.
-pub struct Sifted(pub ReqwestClient, pub Shortcut);
-
-impl HttpClientExt for Sifted {
-    fn send<T: Into<Bytes> + Send, U: From<Bytes> + Send + 'static>(
-        &self,
-        request: Request<T>,
-    ) -> impl Future<Output = Result<Response<LazyBody<U>>>> + Send + 'static {
-        self.0.send(request)
-    }
-
-    fn send_multipart<U: From<Bytes> + Send + 'static>(
-        &self,
-        request: Request<MultipartForm>,
-    ) -> impl Future<Output = Result<Response<LazyBody<U>>>> + Send + 'static {
-        self.0.send_multipart(request)
-    }
-
-    async fn send_streaming<T: Into<Bytes> + Send>(&self, request: Request<T>) -> Result<StreamingResponse> {
-        let ((head, mut body), shortcut) = (self.0.send_streaming(request).await?.into_parts(), self.1.clone());
-        let sifted = async_stream::try_stream! {
-            let ending = loop {
-                match body.next().await {
-                    Some(Ok(bytes)) => {
-                        if let Some(left) = shortcut.sift(&bytes) {
-                            yield left;
-                        }
-                    }
-                    ending => break ending,
-                }
-            };
-            yield shortcut.release();
-            ending.transpose()?;
-        };
-        Ok(Response::from_parts(head, Box::pin(sifted)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Real providers' recorded responses, served whole and in random pieces.
+//! Real providers' recorded responses, served whole and in random pieces, and what needs a host's name.
 
 use serde_json::json;
 
@@ -87,4 +87,97 @@ async fn recordings_give_their_text_reasoning_calls_and_errors() {
             assert_eq!(hear(provider, pieces).await, whole, "{file}");
         }
     }
+}
+
+fn model_on(base_url: String, http: reqwest::ClientBuilder) -> Model {
+    let spec = ModelSpec { base_url, model: "gpt-5.4".into(), reasoning: true, ..ModelSpec::default() };
+    Model::new(
+        spec,
+        "secret".into(),
+        false,
+        Transport { http: http.build().unwrap(), patience: Duration::from_secs(60) },
+    )
+}
+
+async fn answer_of(model: &Model, conversation: &Conversation) -> Result<(String, Answer), Failure> {
+    let tool = ToolSpec { name: "note", description: "Note it.", schema: json!({"type": "object", "properties": {}}) };
+    let (mut call, mut reasoning) = (model.call(conversation, Shape::Tools(vec![tool]))?, String::new());
+    while let Some(piece) = call.next().await? {
+        if let Piece::Reasoning(more) = piece {
+            reasoning += &more;
+        }
+    }
+    Ok((reasoning, call.finish().await?))
+}
+
+#[tokio::test]
+async fn openais_own_host_gets_responses_with_tools_reasoning_and_pictures() {
+    let thought = json!({"type": "reasoning", "id": "rs_1", "summary": [{"type": "summary_text", "text": "Hmm."}], "encrypted_content": "sealed"});
+    let call = json!({"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "note", "arguments": "{}", "status": "completed"});
+    let said = |part: Value| json!({"type": "message", "id": "msg_1", "role": "assistant", "content": [part]});
+    let replies = [
+        ("completed", json!({"output": [thought, call]})),
+        (
+            "incomplete",
+            json!({"output": [said(json!({"type": "output_text", "text": "Ha"}))], "incomplete_details": {"reason": "max_output_tokens"}}),
+        ),
+        ("completed", json!({"output": [said(json!({"type": "refusal", "refusal": "No."}))]})),
+        ("failed", json!({"output": [], "error": {"code": "server_error", "message": "Try later"}})),
+    ];
+    let (sender, mut requests) = tokio::sync::mpsc::unbounded_channel();
+    let replies = std::sync::Arc::new(std::sync::Mutex::new(replies.into_iter()));
+    let answer = async move |axum::Json(request): axum::Json<Value>| {
+        sender.send(request).unwrap();
+        let (status, mut response) = replies.lock().unwrap().next().unwrap();
+        (response["id"], response["status"]) = (json!("resp_1"), json!(status));
+        let items = response["output"].as_array().unwrap().iter().enumerate();
+        let done =
+            items.map(|(nth, item)| json!({"type": "response.output_item.done", "output_index": nth, "item": item}));
+        let events = done.chain([json!({"type": format!("response.{status}"), "response": response})]);
+        ([("content-type", "text/event-stream")], events.map(|event| format!("data: {event}\n\n")).collect::<String>())
+    };
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(
+        axum::serve(listener, axum::Router::new().route("/v1/responses", axum::routing::post(answer))).into_future(),
+    );
+    // The name leads to the server above.
+    let http = reqwest::Client::builder().no_proxy().resolve("api.openai.com", address);
+    let model = model_on(format!("http://api.openai.com:{}/v1", address.port()), http);
+
+    let mut conversation = Conversation::default();
+    let picture = crate::domain::attachment::File::of("a.png", b"\x89PNG".into()).unwrap();
+    conversation.add_user("Go".into(), &[&picture]);
+    let (reasoning, answer) = answer_of(&model, &conversation).await.unwrap();
+    assert_eq!((&*reasoning, &*answer.tool_requests()[0].name), ("Hmm.", "note"));
+    conversation.add_round(&answer, vec!["Noted.".into()]);
+    assert!(answer_of(&model, &conversation).await.unwrap().1.hit_length_limit());
+    let [_, sent] = [(); 2].map(|()| requests.try_recv().unwrap());
+    assert_eq!([&sent["store"], &sent["tools"][0]["strict"]], [false, false]);
+    assert_eq!(sent["reasoning"], json!({"effort": "medium", "summary": "auto"}));
+    let input = &sent["input"];
+    assert_eq!(
+        [&input[0]["content"][0]["type"], &input[2]["encrypted_content"], &input[3]["call_id"], &input[4]["output"]],
+        ["input_image", "sealed", "call_1", "Noted."]
+    );
+
+    assert_eq!(answer_of(&model, &conversation).await.err().unwrap().message, "The model refused. It said: No.");
+    assert_eq!(answer_of(&model, &conversation).await.err().unwrap().cause, Cause::Busy(None));
+}
+
+#[tokio::test]
+async fn a_proxy_that_refuses_and_a_bad_certificate_are_named() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    let refuse = async || axum::http::StatusCode::PROXY_AUTHENTICATION_REQUIRED;
+    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(refuse)).into_future());
+    let http = reqwest::Client::builder().proxy(reqwest::Proxy::all(format!("http://{address}")).unwrap());
+    let model = model_on(format!("https://{address}/v1"), http);
+    let mut conversation = Conversation::default();
+    conversation.add_user("Go".into(), &[]);
+    let message = answer_of(&model, &conversation).await.err().unwrap().message;
+    assert!(message.contains("proxy authorization required") && message.contains("HTTPS_PROXY"), "{message}");
+
+    let message = model.unreachable(Some(&std::io::Error::other("invalid peer certificate: UnknownIssuer"))).message;
+    assert!(message.contains("unknownissuer") && message.contains("certificate is not trusted"), "{message}");
 }

@@ -94,8 +94,19 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     ignored.extend(
         chart.source.iter().flat_map(|source| dataset::ignored(&source.query)).map(|key| format!("query.{key}")),
     );
-    let data = chart.source.as_ref().map(dataset::provenance);
+    let data = chart.source.as_ref().map(|source| with_numbers(dataset::provenance(source), &chart));
     Ok(Output { artifact: Some(draft), revises, data, ignored, ..Output::new(summary) })
+}
+
+/// The model has not seen the numbers that a query gave.
+fn with_numbers(mut data: Value, chart: &Chart) -> Value {
+    if chart.labels.len() <= dataset::MODEL_ROWS {
+        let table = chart.table();
+        (data["columns"], data["rows"]) = (json!(table.columns), json!(table.rows));
+    } else {
+        data["numbers"] = "Too many to give here. get_artifact reads them.".into();
+    }
+    data
 }
 
 fn ignored(arguments: &Value, kind: ChartKind, is_queried: bool) -> Vec<String> {

@@ -9,7 +9,7 @@ use crate::domain::text::{counted_large, shorten};
 use crate::server::dataset::{figures, query};
 
 /// What a model gets of a result. A script gets it all.
-const MODEL_ROWS: usize = 50;
+pub const MODEL_ROWS: usize = 50;
 const MODEL_CELL_CHARS: usize = 200;
 
 pub const QUERY: Tool = Tool {
@@ -30,13 +30,13 @@ pub fn schema() -> Value {
     let text = json!({"type": "string"});
     let names = |description: &str| json!({"type": "array", "items": text, "description": description});
     let list = |properties: Value, required: &[&str]| json!({"type": "array", "items": {"type": "object", "properties": properties, "required": required}});
-    let ops = ["=", "!=", "<", "<=", ">", ">=", "contains", "empty", "not_empty"];
+    let ops = ["=", "!=", "<", "<=", ">", ">=", "between", "contains", "empty", "not_empty"];
     let value = json!({"type": "string", "description": "A date may be a year or a month."});
     json!({
         "type": "object",
         "properties": {
             "dataset_id": {"type": "integer"},
-            "filters": list(json!({"column": text, "op": {"type": "string", "enum": ops}, "value": value, "values": names("In place of value: any of these.")}), &["column", "op"]),
+            "filters": list(json!({"column": text, "op": {"type": "string", "enum": ops}, "value": value, "values": names("In place of value: any of these, or the two ends for between.")}), &["column", "op"]),
             "group_by": names(&format!("Columns. Wrap a date column in a period, as in month(Date): {}.", PERIODS.join(", "))),
             "aggregates": list(json!({"fn": {"type": "string", "enum": Function::ALL}, "column": text, "as": text}), &["fn"]),
             "columns": names("For rows as they are, with no groups."),

@@ -91,7 +91,7 @@ pub(super) async fn write(
     let summary = match conflicts.len() {
         0 => summary,
         count => format!(
-            "{summary} In {}, what was typed meanwhile stands, and the new words are offered beside it.",
+            "{summary} In {}, hand-typed words were kept, and the new ones are offered instead.",
             counted(count, "place")
         ),
     };

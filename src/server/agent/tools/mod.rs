@@ -7,6 +7,7 @@ mod dataset;
 mod document;
 mod options;
 mod read_back;
+mod record;
 mod selection;
 mod sight;
 mod text_artifact;
@@ -20,6 +21,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+pub use record::Record;
 pub use sight::Sight;
 
 use super::model::ToolSpec;
@@ -79,6 +81,22 @@ impl Tool {
     /// Whether it takes a whole text, which can be shown as a draft while it is written.
     pub fn writes_content(&self) -> bool {
         self.required().iter().any(|name| name == "content")
+    }
+
+    /// For arguments that came as text: each as the type that it has here.
+    pub fn typed(&self, mut arguments: Value) -> Value {
+        let schema = (self.schema)();
+        for (name, value) in arguments.as_object_mut().into_iter().flatten() {
+            let wanted = schema["properties"][name]["type"].to_string();
+            let text = value.as_str().filter(|_| !wanted.contains("string"));
+            // Python's spelling is usual there.
+            let read =
+                |text: &str| serde_json::from_str(text).or_else(|_| text.to_lowercase().parse().map(Value::Bool)).ok();
+            if let Some(read) = text.and_then(read) {
+                *value = read;
+            }
+        }
+        arguments
     }
 
     /// Whether there are arguments, with every required one among them.
@@ -158,10 +176,6 @@ impl Envelope {
         self.artifact_id.map(|id| Pick { id, version: self.version })
     }
 
-    pub fn for_model(&self) -> String {
-        self.without_payload().to_string()
-    }
-
     pub fn without_payload(&self) -> Value {
         let mut envelope = json!(self);
         if let Some(Value::Object(artifact)) = envelope.get_mut("artifact") {
@@ -171,13 +185,16 @@ impl Envelope {
     }
 }
 
+pub fn names() -> Vec<&'static str> {
+    TOOLS.iter().map(|tool| tool.name).collect()
+}
+
 pub fn find(name: &str) -> Option<&'static Tool> {
     TOOLS.iter().find(|tool| tool.name == name)
 }
 
 pub fn unknown(name: &str) -> AppError {
-    let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
-    AppError::NotFound(format!("There is no tool {name:?}. The tools are {}.", names.join(", ")))
+    AppError::NotFound(format!("There is no tool {name:?}. The tools are {}.", names().join(", ")))
 }
 
 /// What a model is offered. The schema of a query is long.

@@ -18,7 +18,7 @@ use crate::server::work::artifacts::{check_base, with_hand_edits};
 
 pub const CREATE: Tool = Tool {
     name: "create_artifact",
-    description: "Create a text artifact: code, a page or a separate piece of writing.",
+    description: "Create a text artifact: code, a page (html), a component (react) or a separate piece of writing (markdown). With artifact_id, it rewrites that one whole.",
     doing: "Writing an artifact…",
     schema: || {
         let mut schema = schema::<Create>();

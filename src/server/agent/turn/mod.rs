@@ -1,32 +1,31 @@
 //! The loop of one turn: call the model, run the tools that it asks for, and call it again.
 
+mod ask;
 mod listen;
 mod narrator;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Duration;
 
-use listen::Round;
+use listen::{Asked, Round};
 use narrator::Narrator;
 
 use super::conclude::Ending;
-use super::context::{self, BYTES_PER_TOKEN, Context};
+use super::context::Context;
 use super::live::Live;
-use super::model::{Cause, Conversation, Model, Shape, ToolRequest};
+use super::model::{Answer, Conversation, Model, ToolRequest};
 use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::archive::Seen;
-use crate::domain::error::{AppError, AppResult};
-use crate::domain::limits::MODEL_CALLS_PER_TURN;
-use crate::domain::message::{Report, Status};
+use crate::domain::error::AppResult;
+use crate::domain::message::{ONLY_DRAFTED, Report, Status, StepStatus};
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
 use crate::domain::thread::TurnRequest;
+use crate::server::Caller;
 use crate::server::work::anchors::Selected;
-use crate::server::{Caller, off_thread};
 
-const RETRIES: u32 = 3;
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// The model is told how many calls it has left, from this many on.
+const FEW_CALLS: usize = 5;
 const SAME_FAILURES: usize = 3;
 
 pub async fn run(
@@ -47,6 +46,10 @@ pub async fn run(
         conversation: Conversation::default(),
         window: model.spec.context_tokens,
         opening_bytes: 0,
+        round_ends: Vec::new(),
+        dropped_rounds: 0,
+        unseen_files: Vec::new(),
+        failures: HashMap::new(),
         report: Report { model: model.spec.label.clone(), ..Report::default() },
         seen: Seen::default(),
         caller,
@@ -69,128 +72,106 @@ struct Runner {
     /// In tokens. It shrinks when the server says that the prompt is too long.
     window: usize,
     opening_bytes: usize,
+    /// How many steps there were after each round, and how many of the rounds no longer fit.
+    round_ends: Vec<usize>,
+    dropped_rounds: usize,
+    unseen_files: Vec<String>,
+    /// In how many rounds each has come.
+    failures: HashMap<String, usize>,
     report: Report,
     seen: Seen,
 }
 
 impl Runner {
     async fn converse(&mut self) -> AppResult<Ending> {
-        let mut failures = HashMap::<String, usize>::new();
-        let mut to_redo = None;
-        for _ in 0..MODEL_CALLS_PER_TURN {
-            let Some(Round { answer, said, calls }) = self.ask(to_redo.take()).await? else { return Ok(self.halted()) };
-            for (total, more) in
-                [&mut self.report.input_tokens, &mut self.report.output_tokens].into_iter().zip(answer.tokens())
-            {
-                *total = more.map(|more| more.saturating_add(total.unwrap_or(0))).or(*total);
-            }
-            if calls.is_empty() {
+        let (most, mut failed_call) = (self.caller.app.settings.capacity.max_model_calls, None);
+        for left in (0..most).rev() {
+            let Some(Round { answer, said, calls }) = self.ask(failed_call.take()).await? else {
+                return Ok(self.halted());
+            };
+            self.count_tokens(&answer);
+            if calls.iter().all(|call| call.is_draft) {
+                for Asked { step, request, .. } in calls {
+                    self.narrator.end_step(step, request.arguments, &Envelope::failure(ONLY_DRAFTED)).await?;
+                }
+                self.report.out_of_calls = left == 0 && most > 1;
                 return Ok(self.ending(answer.hit_length_limit()));
             }
-
-            let (mut results, mut failed) = (Vec::new(), HashSet::new());
-            for (step, request) in calls {
+            let mut results = Vec::new();
+            for Asked { step, request, is_draft } in calls {
                 if self.live.halted_as().is_some() {
                     return Ok(self.halted());
                 }
-                let tool = tools::find(&request.name);
-                let (cut, misfit) =
-                    (answer.hit_length_limit(), tool.filter(|tool| !tool.fits(request.arguments.as_ref())));
-                let envelope = self.run_tool(tool, request, cut).await?;
-                if self.model.spec.tools == ToolMode::Text && !envelope.success && !cut {
-                    to_redo = misfit.or(to_redo);
+                let (tool, cut, arguments) =
+                    (tools::find(&request.name), answer.hit_length_limit(), request.arguments.clone());
+                let envelope = match is_draft {
+                    true => Envelope::failure(ONLY_DRAFTED),
+                    false => self.run_tool(tool, request, cut).await?,
+                };
+                if let Some(tool) = tool.filter(|_| !envelope.success && !cut && !is_draft) {
+                    let is_misfit = self.model.spec.tools == ToolMode::Text && !tool.fits(arguments.as_ref());
+                    failed_call = failed_call
+                        .filter(|earlier: &ask::Failed| earlier.is_misfit)
+                        .or(Some(ask::Failed { tool, is_misfit }));
                 }
-                failed.extend((!envelope.success).then(|| envelope.summary.clone()));
-                self.narrator.end_step(step, &envelope).await?;
+                self.narrator.end_step(step, arguments, &envelope).await?;
                 results.push(envelope);
             }
-            for summary in failed {
-                let times = failures.entry(summary.clone()).or_default();
-                *times += 1;
-                if *times == SAME_FAILURES {
-                    return Ok(Ending::failed(format!(
-                        "The model was stopped, because its call failed {SAME_FAILURES} times: {summary}"
-                    )));
-                }
+            if let Some(summary) = self.repeated_failure(&results) {
+                let cause = format!("The model was stopped, because its call failed {SAME_FAILURES} times: {summary}");
+                return Ok(Ending::failed(cause));
             }
-            match self.model.spec.tools {
-                ToolMode::Native => {
-                    self.conversation.add_round(&answer, results.iter().map(Envelope::for_model).collect())
-                }
-                ToolMode::Text => self.conversation.add_text_round(said, context::text_results(&results)),
-            }
+            failed_call = failed_call.filter(|_| left > 1);
+            self.add_round(&answer, said, &results, left);
         }
-        Ok(Ending::failed(format!(
-            "The model was stopped after {MODEL_CALLS_PER_TURN} calls in one turn. What it did so far is kept."
-        )))
+        self.report.out_of_calls = true;
+        Ok(self.ending(false))
     }
 
-    /// One model call, tried again where that can help and nothing of it has been shown. With `to_redo`,
-    /// the server is asked to hold the model to that tool's schema. `None` when the turn is halted.
-    async fn ask(&mut self, mut to_redo: Option<&'static Tool>) -> AppResult<Option<Round>> {
-        let (mut retries, mut trimmed) = (0, false);
-        loop {
-            if self.opening_bytes == 0 || self.prompt_tokens() > self.window / 8 * 7 {
-                self.fit().await?;
-            }
-            let queries = self.context.offers_queries(self.window);
-            let shape = match (self.model.spec.tools, to_redo) {
-                (ToolMode::Native, _) => Shape::Tools(tools::specs(queries)),
-                (ToolMode::Text, Some(tool)) => Shape::Json(tool.spec(queries).schema),
-                (ToolMode::Text, None) => Shape::Free,
-            };
-            let shown = self.narrator.shown();
-            let failure = match listen::call(&self.model, &self.conversation, shape, to_redo, &mut self.narrator).await
-            {
-                Ok(round) => return Ok(round),
-                Err(failure) if self.narrator.shown() != shown => return Err(failure.into()),
-                Err(failure) => failure,
-            };
-            match failure.cause {
-                Cause::TooLong(stated) if !trimmed => {
-                    trimmed = true;
-                    self.window = stated.unwrap_or(usize::MAX).min(self.prompt_tokens() / 4 * 3);
-                    self.opening_bytes = 0;
-                    self.narrator
-                        .notice("The chat was too long for the model. Trying again with less of it.".into())
-                        .await?;
-                }
-                Cause::Refused if to_redo.is_some() => to_redo = None,
-                Cause::Busy(Some(wait)) if wait > LONGEST_WAIT => {
-                    let minutes = counted(wait.as_secs().div_ceil(60) as usize, "minute");
-                    return Err(AppError::Unavailable(format!("{} It asks for a wait of {minutes}.", failure.message)));
-                }
-                Cause::Busy(wait) if retries < RETRIES => {
-                    let wait = wait.unwrap_or(Duration::from_secs(1 << retries));
-                    retries += 1;
-                    let seconds = wait.as_secs_f64().ceil();
-                    self.narrator
-                        .notice(format!("Retry {retries} of {RETRIES} in {seconds} s. {}", failure.message))
-                        .await?;
-                    if tokio::time::timeout(wait, self.live.halting()).await.is_ok() {
-                        return Ok(None);
-                    }
-                }
-                _ => return Err(failure.into()),
-            }
+    fn count_tokens(&mut self, answer: &Answer) {
+        let totals = [&mut self.report.input_tokens, &mut self.report.output_tokens];
+        for (total, more) in totals.into_iter().zip(answer.tokens()) {
+            *total = more.map(|more| more.saturating_add(total.unwrap_or(0))).or(*total);
         }
     }
 
-    fn prompt_tokens(&self) -> usize {
-        (self.opening_bytes + self.conversation.round_bytes) / BYTES_PER_TOKEN
+    fn repeated_failure<'a>(&mut self, results: &'a [Envelope]) -> Option<&'a str> {
+        let failed: HashSet<_> =
+            results.iter().filter(|result| !result.success).map(|result| &*result.summary).collect();
+        failed.into_iter().find(|summary| {
+            let times = self.failures.entry((*summary).into()).or_default();
+            *times += 1;
+            *times == SAME_FAILURES
+        })
     }
 
-    async fn fit(&mut self) -> AppResult<()> {
-        let (context, window, mut conversation) =
-            (self.context.clone(), self.window, std::mem::take(&mut self.conversation));
-        let (fitted, conversation) = off_thread(move || (context.fit(&mut conversation, window), conversation)).await?;
-        self.conversation = conversation;
-        self.opening_bytes = fitted.bytes;
-        self.report.dropped_through = fitted.dropped_through;
-        self.sight.only_outline = !fitted.whole_document;
-        self.sight.read_limit = Some(fitted.read_limit);
-        self.seen = fitted.seen;
-        Ok(())
+    /// `left` is how many more times the model may be called.
+    fn add_round(&mut self, answer: &Answer, said: String, results: &[Envelope], left: usize) {
+        self.round_ends.push(self.narrator.steps().len());
+        let warning = match left {
+            1 => Some("Your next reply is the last of this turn. Call no tool: tell the user what you did and found, and what is left.".into()),
+            2..=FEW_CALLS => Some(format!("You have {left} replies left in this turn. Finish what matters most, and keep the last to sum up.")),
+            _ => None,
+        };
+        let mut told: Vec<_> = results.iter().map(Envelope::without_payload).collect();
+        let native = if self.model.spec.tools == ToolMode::Native { answer.tool_requests().len() } else { 0 };
+        if native == 0 {
+            let next = match results.iter().all(|result| result.success) {
+                true => "If that was all, say so in one sentence.",
+                false => "Write the call again, put right.",
+            };
+            let lines: String = told.iter().map(|result| format!("{result}\n")).collect();
+            let next = warning.as_deref().unwrap_or(next);
+            return self.conversation.add_text_round(said, format!("<result>\n{lines}</result>\n{next}"));
+        }
+        let in_text = told.split_off(native);
+        if !in_text.is_empty() {
+            told[native - 1]["results_of_the_calls_in_your_text"] = in_text.into();
+        }
+        if let Some(warning) = warning {
+            told[native - 1]["note"] = warning.into();
+        }
+        self.conversation.add_round(answer, told.iter().map(ToString::to_string).collect());
     }
 
     async fn run_tool(&mut self, tool: Option<&Tool>, request: ToolRequest, cut: bool) -> AppResult<Envelope> {
@@ -215,12 +196,23 @@ impl Runner {
 
     fn ending(&mut self, cut: bool) -> Ending {
         match (self.narrator.said_nothing(), cut) {
-            (true, true) => Ending::failed("The model reached its length limit before it wrote an answer."),
-            (true, false) => Ending::failed("The model sent an empty reply."),
-            (false, cut) => {
-                self.report.cut_off = cut;
-                Ending::done(cut.then_some("The reply stops here because it reached the model's length limit."))
-            }
+            (true, true) => return Ending::failed("The model reached its length limit before it wrote an answer."),
+            (true, false) => return Ending::failed("The model sent an empty reply."),
+            (false, _) => self.report.cut_off = cut,
         }
+        let mut notes = Vec::new();
+        let mut steps = self.narrator.steps().filter(|step| step.summary != ONLY_DRAFTED).peekable();
+        if steps.peek().is_some() && steps.all(|step| step.status == StepStatus::Failed) {
+            notes.push("Every step of this reply failed, so what it describes may not have been done.".into());
+        }
+        let unseen = |name| format!("“{name}” does not fit the model's window, so the model did not see it.");
+        notes.extend(self.unseen_files.iter().map(unseen));
+        if cut {
+            notes.push("The reply stops here because it reached the model's length limit.".into());
+        } else if self.report.out_of_calls {
+            let calls = counted(self.caller.app.settings.capacity.max_model_calls, "model call");
+            notes.push(format!("The turn stops here because it has used its {calls}."));
+        }
+        Ending::done(Some(&*notes.join(" ")).filter(|notes| !notes.is_empty()))
     }
 }

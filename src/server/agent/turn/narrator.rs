@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
+
 use crate::domain::calls::DraftReader;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Event, Reply};
@@ -11,7 +13,7 @@ use crate::domain::{limits, text};
 use crate::server::Caller;
 use crate::server::agent::conclude::NEVER_RAN;
 use crate::server::agent::live::Live;
-use crate::server::agent::tools::{self, Envelope};
+use crate::server::agent::tools::{self, Envelope, Record};
 use crate::server::store::threads::Locked;
 use crate::server::store::{Tx, events, turns};
 
@@ -55,6 +57,10 @@ impl Narrator {
         self.steps.is_empty() && self.live.reply().text.trim().is_empty()
     }
 
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = &Step> {
+        self.steps.iter().map(|told| &told.step)
+    }
+
     /// Each call's text starts a paragraph of its own.
     pub fn say(&mut self, mut text: String) -> AppResult<()> {
         if text.is_empty() {
@@ -81,16 +87,12 @@ impl Narrator {
 
     pub async fn start_step(&mut self, name: &str) -> AppResult<StepKey> {
         let tool = tools::find(name);
-        let step = Step {
-            step_id: format!("{}-{}", self.live.turn.turn, self.steps.len() + 1),
-            tool: text::shorten(&text::without_nul(name), 64),
-            status: StepStatus::Running,
-            summary: tool.map_or("Working…", |tool| tool.doing).into(),
-            at: self.live.reply().text.len(),
-            artifact: None,
-            draft: None,
-            undo: Vec::new(),
-        };
+        let step = Step::running(
+            format!("{}-{}", self.live.turn.turn, self.steps.len() + 1),
+            text::shorten(&text::without_nul(name), 64),
+            tool.map_or("Working…", |tool| tool.doing).into(),
+            self.live.reply().text.len(),
+        );
         let seq = self.record(step.clone()).await?;
         let reader = tool.filter(|tool| tool.writes_content()).map(|_| DraftReader::default());
         self.steps.push(Told { step, seq, reader, argument_bytes: 0 });
@@ -108,12 +110,13 @@ impl Narrator {
         Ok(())
     }
 
-    pub async fn end_step(&mut self, key: StepKey, envelope: &Envelope) -> AppResult<()> {
+    pub async fn end_step(&mut self, key: StepKey, arguments: Option<Value>, envelope: &Envelope) -> AppResult<()> {
         let step = &mut self.steps[key.0].step;
         step.status = if envelope.success { StepStatus::Done } else { StepStatus::Failed };
         (step.summary, step.artifact) = (text::without_nul(&envelope.summary), envelope.stored());
         step.draft = self.live.draft_of(&step.step_id).filter(|_| !envelope.success);
         step.undo.clone_from(&envelope.undo);
+        Record { arguments: step.arguments, result: step.result } = Record::of(&step.tool, arguments, envelope);
         let step = step.clone();
         self.record(step).await.map(drop)
     }
@@ -129,7 +132,7 @@ impl Narrator {
         for nth in 0..self.steps.len() {
             if self.steps[nth].step.status == StepStatus::Running {
                 // If this fails, the turn's conclusion ends the step without its draft.
-                let _ = self.end_step(StepKey(nth), &Envelope::failure(NEVER_RAN)).await;
+                let _ = self.end_step(StepKey(nth), None, &Envelope::failure(NEVER_RAN)).await;
             }
         }
         self.reasoned.as_millis() as u64

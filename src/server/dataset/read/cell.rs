@@ -13,6 +13,9 @@ const ZEROS: [u32; 5] = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
 
 /// With full-width forms and other scripts' digits as ASCII.
 pub fn folded(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
     let ascii = |c: char| match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
         '\u{3000}' => Some(' '),
@@ -22,7 +25,7 @@ pub fn folded(text: &str) -> Cow<'_, str> {
         '٪' => Some('%'),
         _ => ZEROS.iter().find_map(|zero| char::from_digit(u32::from(c).checked_sub(*zero)?, 10)),
     };
-    match text.is_ascii() || !text.chars().any(|c| ascii(c).is_some()) {
+    match !text.chars().any(|c| ascii(c).is_some()) {
         true => text.into(),
         false => text.chars().map(|c| ascii(c).unwrap_or(c)).collect(),
     }
@@ -55,6 +58,9 @@ pub enum Dated {
 }
 
 pub fn date(text: &str, day_first: bool) -> Option<(f64, Dated)> {
+    if !date::may_start_one(text) {
+        return None;
+    }
     let plain = date::parse(text, day_first).map(|at| (at, Dated::Plain));
     plain.or_else(|| short_month(text)).or_else(|| Some((before_remark(text, day_first)?, Dated::WithRemark)))
 }

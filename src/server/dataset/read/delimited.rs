@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::io::Read;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::number;
 use super::row::{Row, Rows, Visitor};
 use crate::domain::dataset::{NO_SEPARATOR, Shape};
 use crate::domain::error::{AppError, AppResult};
+use crate::domain::text::likeliest_encoding;
 
 /// A tie goes to the later one: a comma is the likeliest to be part of a cell.
 const SEPARATORS: [u8; 4] = [b',', b'|', b';', b'\t'];
@@ -23,12 +23,7 @@ pub fn decode<'a>(bytes: &'a [u8], shape: &mut Shape) -> AppResult<Cow<'a, str>>
     let encoding = match &shape.chosen.encoding {
         Some(label) => Encoding::for_label(label.as_bytes())
             .ok_or_else(|| AppError::Invalid(format!("There is no encoding {label:?}. Try UTF-8 or windows-1252.")))?,
-        None => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
-            detector.feed(&bytes[..end], end == bytes.len());
-            detector.guess(None, Utf8Detection::Allow)
-        }
+        None => likeliest_encoding(bytes),
     };
     let (text, used, is_damaged) = encoding.decode(bytes);
     if text.contains('\0') {

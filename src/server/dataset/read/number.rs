@@ -15,7 +15,8 @@ const MISSING: [&str; 20] = [
 /// Only in a column that is not text: there, `NA` may be Namibia.
 pub fn is_missing(text: &str) -> bool {
     let is_marked = || MISSING.iter().any(|mark| mark.eq_ignore_ascii_case(text)) || is_withheld(text);
-    text.is_empty() || (text.len() <= 7 && is_marked())
+    let may_be_marked = |first: u8| !first.is_ascii_alphanumeric() || first.eq_ignore_ascii_case(&b'n');
+    text.bytes().next().is_none_or(|first| text.len() <= 7 && may_be_marked(first) && is_marked())
 }
 
 /// How statistics offices write it: `:`, or `: c` with the reason.
@@ -128,6 +129,10 @@ pub fn is_identifier(text: &str) -> bool {
 
 /// The number and its unit. `decimal` is `b'.'` or `b','`.
 pub fn parse(text: &str, decimal: u8) -> Option<(f64, &str)> {
+    let is_plain = |byte: u8| byte.is_ascii_digit() || (byte == b'.' && decimal == b'.');
+    if text.len() < 300 && text.bytes().all(is_plain) && !text.ends_with('.') {
+        return Some((text.parse().ok()?, ""));
+    }
     let (mut rest, mut unit, mut negative) = (text, "", false);
     let is_bare = |text: &str| {
         text.starts_with(|c: char| c.is_ascii_digit() || c == char::from(decimal))

@@ -63,8 +63,9 @@ impl<'a> Cell<'a> {
 }
 
 impl Row {
+    #[inline]
     pub fn cell(&self, index: usize) -> Cell<'_> {
-        let text = self.cells.get(index).unwrap_or_default().trim();
+        let text = trimmed(self.cells.get(index).unwrap_or_default());
         // How exporters keep Excel from taking digits for a number.
         let text = text.strip_prefix("=\"").and_then(|text| text.strip_suffix('"')).unwrap_or(text);
         Cell { text, origin: self.origins.get(index).copied().unwrap_or_default() }
@@ -113,6 +114,15 @@ impl Row {
             1..=DATASET_COLUMNS => visitor(self),
             _ => Err(too_many(DATASET_COLUMNS, "column")),
         }
+    }
+}
+
+/// Nearly no cell needs it, which its end bytes tell.
+#[inline]
+pub fn trimmed(text: &str) -> &str {
+    match text.as_bytes() {
+        [b'!'..=b'~', .., b'!'..=b'~'] | [b'!'..=b'~'] => text,
+        _ => text.trim(),
     }
 }
 

@@ -8,7 +8,7 @@ use docx_rs::*;
 use super::styles::TEXT_WIDTH;
 use crate::domain::embed;
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::markdown::html::{PLAIN_TAGS, follows_a_word, is_formula, scheme};
+use crate::domain::markdown::html::{PLAIN_TAGS, scheme};
 use crate::domain::markdown::plain_text;
 
 const EMU_PER_TWIP: f64 = 635.0;
@@ -114,23 +114,13 @@ impl Marks {
             paragraph = match &node.data().value {
                 _ if self.depth > MARKDOWN_DEPTH => self.text(paragraph, &plain_text(node)),
                 NodeValue::Text(text) => self.text(paragraph, text),
-                NodeValue::SoftBreak => self.text(paragraph, " "),
                 NodeValue::LineBreak => self.text(paragraph, "\n"),
                 NodeValue::HtmlInline(html) => self.html(paragraph, html),
                 NodeValue::Code(code) => self.with(|marks| marks.code = true).text(paragraph, &code.literal),
-                NodeValue::Math(math) if math.dollar_math && !is_formula(node, math) => {
-                    let mark = if math.display_math { "$$" } else { "$" };
-                    self.text(paragraph, &[mark, &math.literal, mark].concat())
-                }
                 NodeValue::Math(math) => self.with(|marks| marks.code = true).text(paragraph, math.literal.trim()),
                 NodeValue::Strong(_) => self.with(|marks| marks.bold = true).fill(paragraph, node),
                 NodeValue::Emph(_) => self.with(|marks| marks.italic = true).fill(paragraph, node),
-                NodeValue::Subscript if follows_a_word(node) => {
-                    self.text(self.with(|_| ()).fill(self.text(paragraph, "~"), node), "~")
-                }
-                NodeValue::Strikethrough(_) | NodeValue::Subscript => {
-                    self.with(|marks| marks.struck = true).fill(paragraph, node)
-                }
+                NodeValue::Strikethrough(_) => self.with(|marks| marks.struck = true).fill(paragraph, node),
                 NodeValue::Link(link) => self.linked(paragraph, node, link),
                 // The block that holds it draws it.
                 NodeValue::Image(link) if link.url.starts_with(embed::SCHEME) => {

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use std::ops::Range;
 
 use comrak::nodes::{ListType, NodeValue, TableAlignment};
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 use docx_rs::*;
 
 use inline::Marks;
@@ -28,7 +28,7 @@ const MOST_COLUMNS: usize = 63;
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<Vec<u8>> {
     let arena = Arena::new();
-    let root = parse_document(&arena, document, &markdown::options());
+    let root = markdown::parse(&arena, document);
     let mut writer = Writer { docx: styles::blank(), embeds, figures: 0..MOST_EMBEDS, lists: 0, marker: None };
     writer.children(root, Place::default())?;
     let mut file = Cursor::new(Vec::new());
@@ -96,7 +96,7 @@ impl Writer<'_> {
         };
         let is_embed =
             |inner: Node| matches!(&inner.data().value, NodeValue::Image(link) if link.url.starts_with(embed::SCHEME));
-        let is_gap = |inner: Node| matches!(inner.data().value, NodeValue::SoftBreak);
+        let is_gap = |inner: Node| matches!(inner.data().value, NodeValue::LineBreak);
         let paragraph = match &node.data().value {
             _ if place.depth > MARKDOWN_DEPTH => {
                 Some(self.start(body, place).add_run(Marks::default().run(&plain_text(node))))

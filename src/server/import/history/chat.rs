@@ -1,21 +1,21 @@
-//! What every product's chat is read into, and how that becomes an archive, detection included.
+//! What every product's chat is read into.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::domain::archive::{Archive, Attached, Kept, KeptVersion, Place, Said, Turn};
-use crate::domain::artifact::{Artifact, Author, Draft, Pick, language_of};
+use crate::domain::archive::{Attached, Kept, KeptVersion, Place, Said, Turn};
+use crate::domain::artifact::{Author, Draft, Pick};
 use crate::domain::attachment::File;
 use crate::domain::brief::Brief;
-use crate::domain::chat::takes::Effects;
-use crate::domain::detect::{detect, revision};
-use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::chat::takes::{Effect, Effects};
+use crate::domain::ids::ArtifactId;
 use crate::domain::kind::{Kind, Text};
-use crate::domain::limits::{REVISABLE_ARTIFACTS, TITLE_CHARS};
+use crate::domain::limits::TITLE_CHARS;
+use crate::domain::markdown::writing;
 use crate::domain::message::{Report, Status, Step, StepStatus};
-use crate::domain::text::{counted, one_line, shorten};
+use crate::domain::text::{one_line, shorten};
 use crate::domain::{document, language, thread};
 
 pub const FILES: &str = "file";
@@ -30,20 +30,39 @@ pub struct Chat {
     pub id: String,
     pub title: String,
     pub pinned: bool,
-    created_at: DateTime<Utc>,
-    turns: Vec<Turn>,
-    /// What the product itself kept as artifacts, each with its key there.
-    made: Vec<(String, Kept)>,
-    files: Vec<File>,
-    left_out: BTreeMap<&'static str, usize>,
+    pub created_at: DateTime<Utc>,
+    /// Where the next turn goes.
+    pub spot: Spot,
+    /// Those in view come first. Until they are numbered, a turn is known by its place here.
+    pub turns: Vec<Read>,
+    /// What the product itself kept as artifacts.
+    pub made: Vec<Made>,
+    pub files: Vec<File>,
+    pub left_out: BTreeMap<&'static str, usize>,
     room: usize,
 }
 
-pub struct Converted {
-    pub archive: Archive,
-    /// An attachment's id is its place here.
-    pub files: Vec<File>,
-    pub left_out: Option<String>,
+#[derive(Clone, Copy, Default)]
+pub struct Spot {
+    /// The turn that it follows.
+    pub after: Option<usize>,
+    /// Shared by the turns that come into view together. Those in view have 0.
+    pub line: usize,
+    /// Takes are in this order.
+    pub rank: usize,
+}
+
+pub struct Read {
+    pub turn: Turn,
+    pub spot: Spot,
+    pub index: i32,
+}
+
+/// An artifact belongs to one line. A take that changes another line's gets one of its own.
+pub struct Made {
+    pub key: String,
+    pub line: usize,
+    pub kept: Kept,
 }
 
 pub fn text(value: &Value) -> &str {
@@ -61,25 +80,13 @@ pub fn time(value: &Value) -> Option<DateTime<Utc>> {
     time.filter(|time| (1..Utc::now().timestamp() + 86_400).contains(&time.timestamp()))
 }
 
-/// The messages from the root to `last`, which are those that the user saw last. `find` gives a
-/// message and its parent's id.
-pub fn path<'a>(last: &'a str, find: impl Fn(&str) -> Option<(&'a Value, &'a str)>) -> Vec<&'a Value> {
-    let (mut path, mut met, mut id) = (Vec::new(), HashSet::new(), last);
-    while let Some((message, parent)) = find(id).filter(|_| met.insert(id)) {
-        path.push(message);
-        id = parent;
-    }
-    path.reverse();
-    path
-}
-
-fn short(title: &str) -> String {
+pub fn short(title: &str) -> String {
     shorten(&one_line(title), TITLE_CHARS - 1)
 }
 
 impl Chat {
     pub fn new(product: &'static str, id: &Value, title: &Value, created_at: &Value) -> Self {
-        let (turns, made, files, left_out) = Default::default();
+        let (spot, turns, made, files, left_out) = Default::default();
         let created_at = time(created_at).unwrap_or_else(Utc::now);
         Self {
             product,
@@ -87,6 +94,7 @@ impl Chat {
             title: short(text(title)),
             pinned: false,
             created_at,
+            spot,
             turns,
             made,
             files,
@@ -95,8 +103,12 @@ impl Chat {
         }
     }
 
-    pub fn turns(&self) -> usize {
-        self.turns.len()
+    pub fn turns_in_view(&self) -> usize {
+        self.turns.iter().take_while(|read| read.spot.line == 0).count()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.room == 0
     }
 
     pub fn leave_out(&mut self, what: &'static str, count: usize) {
@@ -112,8 +124,11 @@ impl Chat {
         if self.title.is_empty() {
             self.title = thread::title_from(text);
         }
-        let started_at = at.or(self.turns.last().map(|turn| turn.started_at)).unwrap_or(self.created_at);
-        self.turns.push(Turn {
+        self.count_if_hidden(text);
+        let before = self.spot.after.map(|after| &self.turns[after]);
+        let started_at = at.or(before.map(|read| read.turn.started_at)).unwrap_or(self.created_at);
+        let index = before.map_or(0, |read| read.index) + 1;
+        let turn = Turn {
             place: Place::default(),
             effects: Effects::default(),
             revision_before: 0,
@@ -128,15 +143,22 @@ impl Chat {
             seen: None,
             started_at,
             finished_at: Some(started_at),
-        });
+        };
+        self.turns.push(Read { turn, spot: self.spot, index });
+        self.spot.after = Some(self.turns.len() - 1);
+    }
+
+    /// Takes repeat what they share, so they too can outgrow their file.
+    fn count_if_hidden(&mut self, text: &str) {
+        self.room = self.room.saturating_sub(if self.spot.line > 0 { text.len() } else { 0 });
     }
 
     fn turn(&mut self) -> &mut Turn {
-        if self.turns.is_empty() {
+        if self.spot.after.is_none() {
             self.ask("", None);
         }
         let last = self.turns.len() - 1;
-        &mut self.turns[last]
+        &mut self.turns[last].turn
     }
 
     pub fn attach(&mut self, name: &str, bytes: Option<Vec<u8>>) {
@@ -153,13 +175,16 @@ impl Chat {
 
     pub fn answer(&mut self, text: &str) {
         if !text.trim().is_empty() {
+            self.count_if_hidden(text);
             let turn = self.turn();
-            (turn.reply.text, turn.status) = (document::append(&turn.reply.text, text), Status::Done);
+            (turn.reply.text, turn.status) =
+                (document::append(&turn.reply.text, &writing::without_marks(text)), Status::Done);
         }
     }
 
     pub fn think(&mut self, text: &str) {
         if !text.trim().is_empty() {
+            self.count_if_hidden(text);
             let reply = &mut self.turn().reply;
             reply.reasoning = document::append(&reply.reasoning, text.trim());
         }
@@ -188,17 +213,23 @@ impl Chat {
         self.keep(key, Draft::text(kind, title, &Text { content: content.into(), language, cut_off: false }));
     }
 
+    /// The versions that the present turn and those before it wrote, oldest first, with their keys.
+    fn versions(&self) -> Vec<(&str, &KeptVersion)> {
+        let above: Vec<_> = std::iter::successors(self.spot.after, |nth| self.turns[*nth].spot.after).collect();
+        let is_above = |turn: i32| above.binary_search_by(|nth| turn.cmp(&(*nth as i32))).is_ok();
+        let all = self.made.iter().flat_map(|made| made.kept.versions.iter().map(|version| (&*made.key, version)));
+        let mut versions: Vec<_> = all.filter(|(_, version)| version.turn.is_some_and(is_above)).collect();
+        versions.sort_by_key(|(_, version)| version.turn_index);
+        versions
+    }
+
     pub fn last_key(&self) -> String {
-        self.made
-            .iter()
-            .max_by_key(|(_, kept)| kept.versions.last().map(|last| last.turn_index))
-            .map(|made| made.0.clone())
-            .unwrap_or_default()
+        self.versions().last().map(|(key, _)| (*key).to_owned()).unwrap_or_default()
     }
 
     /// `change` gives the next text, or none where the edit does not fit.
     pub fn revise(&mut self, key: &str, change: impl FnOnce(&str) -> Option<String>) {
-        let latest = self.made.iter().find(|made| made.0 == key).and_then(|(_, kept)| kept.versions.last());
+        let latest = self.versions().into_iter().rfind(|(own, _)| *own == key).map(|(_, version)| version);
         match latest.and_then(|latest| Some((latest.draft(), change(text(&latest.payload["content"]))?))) {
             Some((mut draft, content)) => {
                 draft.payload["content"] = content.into();
@@ -214,126 +245,55 @@ impl Chat {
         else {
             return self.leave_out(EDITS, 1);
         };
-        let (at, name) = (self.turn().started_at, draft.title.clone().unwrap_or_default());
-        let version = version(draft, self.turns.len(), at);
-        let index = self.made.iter().position(|made| made.0 == key).unwrap_or_else(|| {
-            self.made.push((key.into(), blank(self.made.len())));
+        self.turn().status = Status::Done;
+        let name = draft.title.clone().unwrap_or_default();
+        let (line, nth) = (self.spot.line, self.turns.len() - 1);
+        let version = version(draft, nth, &self.turns[nth]);
+        let index = self.made.iter().position(|made| made.key == key && made.line == line).unwrap_or_else(|| {
+            self.made.push(Made { key: key.into(), line, kept: blank(self.made.len(), line) });
             self.made.len() - 1
         });
-        let kept = &mut self.made[index].1;
+        let kept = &mut self.made[index].kept;
         kept.title.clone_from(&version.title);
         kept.versions.push(version);
         let pick = Pick::at(kept.id, kept.versions.len() as i32);
         let (tool, verb) =
             if pick.version == Some(1) { ("create_artifact", "Created") } else { ("edit_artifact", "Edited") };
-        let turn = self.turn();
-        turn.status = Status::Done;
-        turn.reply.steps.push(Step {
-            step_id: format!("imported-{}", turn.reply.steps.len()),
-            tool: tool.into(),
-            status: StepStatus::Done,
-            summary: format!("{verb} '{name}'."),
-            at: turn.reply.text.len(),
-            artifact: Some(pick),
-            draft: None,
-            undo: Vec::new(),
-        });
-    }
-
-    pub fn convert(self) -> Converted {
-        let Self { title, pinned, created_at, turns, made, files, left_out, .. } = self;
-        let mut artifacts: Vec<_> = made.into_iter().map(|(_, kept)| kept).collect();
-        let made = artifacts.len();
-        for (index, turn) in (1..).zip(&turns) {
-            add_detected(&mut artifacts, made, index, turn);
-        }
-        let left_out: Vec<_> =
-            left_out.into_iter().filter(|(_, count)| *count > 0).map(|(what, count)| counted(count, what)).collect();
-        let updated_at = turns.iter().map(|turn| turn.started_at).max().unwrap_or(created_at);
-        Converted {
-            archive: Archive {
-                title: Some(title),
-                pinned,
-                created_at,
-                updated_at,
-                turns,
-                artifacts,
-                // One line of turns is what the first version of the format holds.
-                version: 1,
-                ..Archive::default()
-            }
-            .upgraded(),
-            files,
-            left_out: (!left_out.is_empty()).then(|| format!("Imported without {}.", left_out.join(", "))),
-        }
+        let reply = &mut self.turn().reply;
+        let step = Step::running(
+            format!("imported-{}", reply.steps.len()),
+            tool.into(),
+            format!("{verb} '{name}'."),
+            reply.text.len(),
+        );
+        reply.steps.push(Step { status: StepStatus::Done, artifact: Some(pick), ..step });
     }
 }
 
-fn blank(index: usize) -> Kept {
+pub fn blank(index: usize, line: usize) -> Kept {
     Kept {
         id: ArtifactId(index as i64 + 1),
         earlier_ids: Vec::new(),
         title: None,
         written_title: None,
         storage: None,
-        hidden: false,
+        hidden: line > 0,
         versions: Vec::new(),
     }
 }
 
-fn version(Draft { artifact_type, title, payload }: Draft, turn: usize, created_at: DateTime<Utc>) -> KeptVersion {
+/// `nth` is the place of the turn that wrote it.
+pub fn version(Draft { artifact_type, title, payload }: Draft, nth: usize, read: &Read) -> KeptVersion {
     KeptVersion {
         artifact_type,
         title,
         payload,
         author: Author::Agent,
-        turn_index: turn as i32,
-        turn: None,
-        effect: None,
+        turn_index: read.index,
+        turn: Some(nth as i32),
+        effect: Some(Effect::Done),
         ordinal: None,
         body_key: None,
-        created_at,
-    }
-}
-
-/// By the rules of a live reply. The first `made` artifacts are the product's own, and stay as they are.
-fn add_detected(artifacts: &mut Vec<Kept>, made: usize, index: usize, turn: &Turn) {
-    let found = detect(&turn.reply.text, false);
-    if found.is_empty() {
-        return;
-    }
-    let mut recent: Vec<_> =
-        artifacts[made..].iter().rev().filter_map(|kept| Some((kept, kept.versions.last()?))).collect();
-    recent.sort_by_key(|(_, latest)| std::cmp::Reverse(latest.turn_index));
-    let as_stored = |(kept, latest): (&Kept, &KeptVersion)| Artifact {
-        id: kept.id,
-        thread_id: ThreadId(uuid::Uuid::nil()),
-        turn_index: kept.versions[0].turn_index,
-        artifact_type: latest.artifact_type.clone(),
-        title: kept.title.clone(),
-        language: language_of(&latest.payload),
-        payload: latest.payload.clone(),
-        created_at: latest.created_at,
-        version: kept.versions.len() as i32,
-        latest_version: kept.versions.len() as i32,
-    };
-    let earlier: Vec<_> = recent.into_iter().take(REVISABLE_ARTIFACTS).map(as_stored).collect();
-    let revisions = revision::match_revisions(&found, &earlier, index as i32);
-    for ((ordinal, mut found), revision) in (0..).zip(found).zip(revisions) {
-        let (mut title, mut place) = (found.title.text.clone(), artifacts.len());
-        match revision {
-            Some(revision::Revision { index, content }) => {
-                title = earlier[index].title.clone().filter(|_| !found.title.is_name).unwrap_or(title);
-                (place, found.text.content) = (earlier[index].id.0 as usize - 1, content);
-            }
-            None => artifacts.push(blank(place)),
-        }
-        let version = version(found.draft(short(&title)), index, turn.started_at);
-        artifacts[place].title.clone_from(&version.title);
-        artifacts[place].versions.push(KeptVersion {
-            ordinal: Some(ordinal),
-            body_key: Some(found.body_key),
-            ..version
-        });
+        created_at: read.turn.started_at,
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
+use super::chat::{Chat, FILES, TOOL_CALLS, items, text, time};
+use super::tree::{self, Node};
 use super::{Packed, canvas_update};
 use crate::domain::limits;
 use crate::domain::markdown::literal;
@@ -10,26 +11,37 @@ use crate::domain::markdown::literal;
 pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
     let id = given.get("conversation_id").filter(|id| id.is_string()).unwrap_or(&given["id"]);
     let mut chat = Chat::new("ChatGPT", id, &given["title"], &given["create_time"]);
-    let nodes = || given["mapping"].as_object().into_iter().flatten();
-    let newest =
-        || nodes().max_by_key(|(_, node)| time(&node["message"]["create_time"])).map_or("", |(id, _)| id.as_str());
-    let last = given["current_node"].as_str().filter(|id| given["mapping"].get(id).is_some()).unwrap_or_else(newest);
-    let shown = path(last, |id| given["mapping"].get(id).map(|node| (&node["message"], text(&node["parent"]))));
+    let nodes = given["mapping"].as_object().into_iter().flatten().map(|(id, node)| {
+        let message = &node["message"];
+        Node { id, parent: text(&node["parent"]), message, at: time(&message["create_time"]), asks: asks(message) }
+    });
+    tree::walk(&mut chat, nodes.collect(), text(&given["current_node"]), |chat, turn| read_turn(chat, turn, zip));
+    chat
+}
 
-    let parents: std::collections::HashSet<_> = nodes().map(|(_, node)| text(&node["parent"])).collect();
-    chat.leave_out(OTHER_BRANCHES, nodes().filter(|(id, _)| !parents.contains(id.as_str()) && *id != last).count());
-    for (nth, message) in shown.iter().enumerate() {
+fn is_hidden(message: &Value) -> bool {
+    message["metadata"]["is_visually_hidden_from_conversation"] == true
+}
+
+fn asks(message: &Value) -> bool {
+    message["author"]["role"] == "user"
+        && message["content"]["content_type"] != "user_editable_context"
+        && !is_hidden(message)
+}
+
+fn read_turn(chat: &mut Chat, messages: &[&Value], zip: Option<&Packed>) {
+    for (nth, message) in messages.iter().enumerate() {
         // The tool's answer says which canvas a call was for.
-        let canvas = shown.get(nth + 1).and_then(|answer| answer["metadata"]["canvas"]["textdoc_id"].as_str());
+        let canvas = messages.get(nth + 1).and_then(|answer| answer["metadata"]["canvas"]["textdoc_id"].as_str());
         let (content, metadata) = (&message["content"], &message["metadata"]);
         let pictures = || items(&content["parts"]).iter().filter_map(|part| part["asset_pointer"].as_str());
         match (text(&message["author"]["role"]), message["recipient"].as_str().unwrap_or("all")) {
-            ("assistant", "canmore.create_textdoc") => create_canvas(&mut chat, canvas, &words(content)),
-            ("assistant", "canmore.update_textdoc") => update_canvas(&mut chat, canvas, &words(content)),
-            _ if metadata["is_visually_hidden_from_conversation"] == true => {}
-            ("user", _) if content["content_type"] != "user_editable_context" => {
+            ("assistant", "canmore.create_textdoc") => create_canvas(chat, canvas, &words(content)),
+            ("assistant", "canmore.update_textdoc") => update_canvas(chat, canvas, &words(content)),
+            _ if is_hidden(message) => {}
+            _ if asks(message) => {
                 chat.ask(&words(content), time(&message["create_time"]));
-                pictures().for_each(|pointer| attach(&mut chat, pointer, metadata, zip));
+                pictures().for_each(|pointer| attach(chat, pointer, metadata, zip));
                 chat.leave_out(FILES, items(&metadata["attachments"]).len().saturating_sub(pictures().count()));
             }
             ("assistant", "all") => {
@@ -44,7 +56,6 @@ pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
             _ => chat.leave_out(FILES, pictures().count()),
         }
     }
-    chat
 }
 
 /// A part is text, a picture, or the transcript of something said.

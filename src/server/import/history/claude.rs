@@ -1,38 +1,53 @@
 //! Claude's `conversations.json`: each chat lists `chat_messages`, whose `content` is a list of blocks.
 
-use std::collections::{HashMap, HashSet};
-
 use serde_json::Value;
 
-use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
+use super::chat::{Chat, FILES, TOOL_CALLS, items, short, text, time};
+use super::tree::{self, Node};
 
 pub fn read(given: &Value) -> Chat {
     let mut chat = Chat::new("Claude", &given["uuid"], &given["name"], &given["created_at"]);
     let all = items(&given["chat_messages"]);
-    let mut shown: Vec<_> = all.iter().collect();
     // Older exports name no parents, and are one line.
     if all.iter().skip(1).all(|message| message["parent_message_uuid"].is_string()) {
-        let by_id: HashMap<_, _> = all.iter().map(|message| (text(&message["uuid"]), message)).collect();
-        let newest =
-            all.iter().max_by_key(|message| time(&message["created_at"])).map_or("", |message| text(&message["uuid"]));
-        let last = given["current_leaf_message_uuid"].as_str().filter(|id| by_id.contains_key(id)).unwrap_or(newest);
-        shown = path(last, |id| by_id.get(id).map(|message| (*message, text(&message["parent_message_uuid"]))));
-        let parents: HashSet<_> = all.iter().map(|message| text(&message["parent_message_uuid"])).collect();
-        chat.leave_out(OTHER_BRANCHES, by_id.keys().filter(|id| !parents.contains(*id) && **id != last).count());
+        let nodes = all.iter().map(|message| Node {
+            id: text(&message["uuid"]),
+            parent: text(&message["parent_message_uuid"]),
+            message,
+            at: time(&message["created_at"]),
+            asks: message["sender"] == "human",
+        });
+        tree::walk(&mut chat, nodes.collect(), text(&given["current_leaf_message_uuid"]), read_messages);
+    } else {
+        read_messages(&mut chat, &Vec::from_iter(all));
     }
-    for message in shown {
+    chat
+}
+
+/// A newer export starts with a manifest, which only lists zips to download. Says which to bring.
+pub fn manifest_advice(json: &str) -> Option<String> {
+    let manifest: Value = serde_json::from_str(json).ok()?;
+    let names = manifest["data_files"].as_array()?.iter().map(|file| text(&file["filename"]));
+    let names: Vec<_> = names.filter(|name| name.starts_with("conversations")).take(5).map(short).collect();
+    let names = if names.is_empty() { "the conversations zip".into() } else { names.join(", ") };
+    Some(format!(
+        "This is the manifest of a Claude export, which has links and no chats. Download {names} by the export_url in it, and import that."
+    ))
+}
+
+fn read_messages(chat: &mut Chat, messages: &[&Value]) {
+    for message in messages {
         match items(&message["content"]) {
-            _ if message["sender"] == "human" => ask(&mut chat, message),
-            [] => answer(&mut chat, text(&message["text"])),
+            _ if message["sender"] == "human" => ask(chat, message),
+            [] => answer(chat, text(&message["text"])),
             blocks => blocks.iter().for_each(|block| match text(&block["type"]) {
-                "text" => answer(&mut chat, text(&block["text"])),
+                "text" => answer(chat, text(&block["text"])),
                 "thinking" => chat.think(text(&block["thinking"])),
-                "tool_use" => use_tool(&mut chat, text(&block["name"]), &block["input"]),
+                "tool_use" => use_tool(chat, text(&block["name"]), &block["input"]),
                 _ => {}
             }),
         }
     }
-    chat
 }
 
 /// An export has the text of an attached document, and only the names of other files.

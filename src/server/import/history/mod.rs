@@ -4,8 +4,10 @@ mod canvas_update;
 mod chat;
 mod chatgpt;
 mod claude;
+mod convert;
 mod list;
 mod open_webui;
+mod tree;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -16,7 +18,8 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::sync::mpsc;
 
-use chat::{Chat, Converted};
+use chat::Chat;
+use convert::Converted;
 
 use super::packed::{Packed, broken};
 use super::{count, tell};
@@ -70,6 +73,12 @@ fn read(
                     known += 1;
                     send(chat)
                 }
+                Err(_)
+                    if seen == 1
+                        && let Some(advice) = claude::manifest_advice(json) =>
+                {
+                    Err(AppError::Invalid(advice))
+                }
                 // The first few tell a file of another kind.
                 Err(_) if known == 0 && seen >= 20 => Err(AppError::invalid(UNKNOWN)),
                 Err(error) => {
@@ -121,7 +130,7 @@ fn parse(json: &str, zip: Option<&Packed>) -> AppResult<Chat> {
 }
 
 async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
-    let (title, origin, turns) = (chat.title.clone(), chat.id.clone(), chat.turns());
+    let (title, origin, turns) = (chat.title.clone(), chat.id.clone(), chat.turns_in_view());
     if turns == 0 {
         return Err(AppError::invalid("It has no messages."));
     }
@@ -155,7 +164,8 @@ async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
 pub fn archives(mut export: &[u8]) -> Vec<crate::domain::archive::Archive> {
     let mut archives = Vec::new();
     let _ = list::each(&mut export, &mut |json, _| {
-        archives.extend(parse(json, None).ok().filter(|chat| chat.turns() > 0).map(|chat| chat.convert().archive));
+        archives
+            .extend(parse(json, None).ok().filter(|chat| chat.turns_in_view() > 0).map(|chat| chat.convert().archive));
         Ok(())
     });
     archives

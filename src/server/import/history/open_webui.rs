@@ -3,23 +3,30 @@
 use base64::prelude::*;
 use serde_json::Value;
 
-use super::chat::{Chat, FILES, OTHER_BRANCHES, TOOL_CALLS, items, path, text, time};
+use super::chat::{Chat, FILES, TOOL_CALLS, items, text, time};
+use super::tree::{self, Node};
 
 pub fn read(given: &Value) -> Option<Chat> {
     // An older export has the chat itself, with nothing around it.
     let inner = given.get("chat").unwrap_or(given);
-    let tree = inner["history"]["messages"].as_object()?;
+    let messages = inner["history"]["messages"].as_object()?;
     let either = |outer: &str, own: &str| given.get(outer).unwrap_or(&inner[own]);
     let mut chat =
         Chat::new("Open WebUI", either("id", "id"), either("title", "title"), either("created_at", "timestamp"));
     chat.pinned = given["pinned"] == true;
-    let newest = tree.iter().max_by_key(|(_, message)| time(&message["timestamp"])).map_or("", |(id, _)| id.as_str());
-    let last = inner["history"]["currentId"].as_str().filter(|id| tree.contains_key(*id)).unwrap_or(newest);
-    chat.leave_out(
-        OTHER_BRANCHES,
-        tree.iter().filter(|(id, message)| items(&message["childrenIds"]).is_empty() && *id != last).count(),
-    );
-    for message in path(last, |id| tree.get(id).map(|message| (message, text(&message["parentId"])))) {
+    let nodes = messages.iter().map(|(id, message)| Node {
+        id,
+        parent: text(&message["parentId"]),
+        message,
+        at: time(&message["timestamp"]),
+        asks: message["role"] == "user",
+    });
+    tree::walk(&mut chat, nodes.collect(), text(&inner["history"]["currentId"]), read_turn);
+    Some(chat)
+}
+
+fn read_turn(chat: &mut Chat, messages: &[&Value]) {
+    for message in messages {
         match text(&message["role"]) {
             "user" => {
                 chat.ask(text(&message["content"]), time(&message["timestamp"]));
@@ -27,8 +34,8 @@ pub fn read(given: &Value) -> Option<Chat> {
             }
             "assistant" => {
                 match text(&message["content"]) {
-                    "" => items(&message["output"]).iter().for_each(|item| output(&mut chat, item)),
-                    content => answer(&mut chat, content),
+                    "" => items(&message["output"]).iter().for_each(|item| output(chat, item)),
+                    content => answer(chat, content),
                 }
                 chat.by_model(message["modelName"].as_str().unwrap_or(text(&message["model"])));
                 chat.leave_out(FILES, items(&message["files"]).len());
@@ -36,7 +43,6 @@ pub fn read(given: &Value) -> Option<Chat> {
             _ => {}
         }
     }
-    Some(chat)
 }
 
 /// A picture is a `data:` URL, and a document has its text.

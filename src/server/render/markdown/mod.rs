@@ -1,10 +1,12 @@
 //! Finished markdown: highlighted, typeset and sanitised.
 
+mod chemistry;
+mod math;
+
 use std::sync::LazyLock;
 
 use ammonia::Builder;
 use comrak::nodes::NodeCodeBlock;
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use super::{Audience, code};
 use crate::domain::detect::{Fence, cards};
@@ -12,12 +14,6 @@ use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::markdown::repair::repair;
 use crate::domain::message::{Message, segments};
 use crate::domain::text::escape_html;
-
-/// The typesetter recurses, and a stack overflow would end the process. So a formula's size is
-/// bounded, and it gets a stack that holds the deepest one of that size.
-const MAX_FORMULA_BYTES: usize = 4_000;
-const MAX_FORMULA_GROUPS: usize = 400;
-const FORMULA_STACK_BYTES: usize = 32 << 20;
 
 const SLOT: &str = "<div data-slot=\"\"></div>";
 /// Each is a frame that loads a large library.
@@ -112,22 +108,6 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
     builder
 });
 
-fn typeset(latex: &str, display: bool) -> Option<String> {
-    if latex.len() > MAX_FORMULA_BYTES || latex.matches(['{', '\\', '^', '_']).count() > MAX_FORMULA_GROUPS {
-        return None;
-    }
-    let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
-    let convert = || {
-        // Models mark an answer with a box, which MathML Core lacks.
-        let macros = vec![("boxed".into(), r"\underline{#1}".into())];
-        let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() }).ok()?;
-        Some(converter.convert_with_local_state(latex, display).ok()?.mathml)
-    };
-    std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(FORMULA_STACK_BYTES).spawn_scoped(scope, convert).ok()?.join().ok()?
-    })
-}
-
 /// Whether its plain tags nest no deeper than markdown may.
 fn nests_modestly(markdown: &str) -> bool {
     let mut depths = [0_usize; PLAIN_TAGS.len()];
@@ -146,7 +126,7 @@ fn render(markdown: &str, audience: Audience, stand_in: StandIn) -> String {
     let (scope, inert) = if let Audience::Owner(scope) = audience { (scope, false) } else { ("", true) };
     let extras = Extras {
         highlight: Some(code::highlight),
-        math: Some(typeset),
+        math: Some(math::typeset),
         plain_tags: nests_modestly(markdown),
         scope,
         inert,

@@ -31,7 +31,79 @@ fn prices_variables_and_ranges_stay_as_written() {
     for text in ["Set $HOME/bin:$PATH first", "US$5 or A$ 6", "From $$ - $$$", "$a/$b", "5~10 or 20~30"] {
         check(text, &[text], &["<math", "<del"]);
     }
-    check("The $n$th is ~not~ ~~gone~~", &["<mi>n</mi>", "<del>not</del> <del>gone</del>"], &[]);
+    check("The $n$th is ~not~ ~~gone~~", &["<mi>n</mi>", "~not~ <del>gone</del>"], &[]);
+}
+
+#[test]
+fn a_display_over_several_lines_is_one_formula() {
+    for text in [
+        "\\[\nA\n=\n\\pi r^2\n\\]",
+        "So: $$\na\n+ b\n- c\n$$",
+        "$$a\n- b$$",
+        "\\begin{equation}\na\n=\nb\n\\end{equation}",
+        "1. Sum\n   $$\n   a\n\n   + b\n   $$",
+        "> \\[\n> a\n> - b\n> \\]",
+    ] {
+        check(text, &["<math display=\"block\">"], &["<h", "<ul", "$", "\\[", "\u{fdd0}", "&gt;"]);
+    }
+    check("$$\na\n- b\n$$", &["<mo>−</mo>"], &[]);
+    check("- Cafe: $$\n- Bistro: $$\n\n```\n\\[\n- a\n\\]\n```", &["<li>Bistro: $$</li>", "\\[\n- a\n\\]"], &["<math"]);
+}
+
+#[test]
+fn formulas_are_read_as_models_write_them() {
+    for text in [
+        r"CO\(_2\) at 25\(^\circ\)C",
+        r"x\(a\)Y",
+        "40 m$^2$ of H$_2$O",
+        "With $ r = 4 $, or $ x $.",
+        r"$$F = ma \tag{2}$$",
+        r"$\ce{CaCO3 -> CaO + CO2}$",
+        r"$\ce{2H+(aq) + SO4^2- <=>[\Delta] CuSO4.5H2O v}$ and $\pu{5 mol}$",
+    ] {
+        check(text, &["<math"], &["$", "\\", "math-source"]);
+    }
+    check(r"$$F = ma \tag{2}$$", &["(2)"], &[]);
+    check(r"$\ce{CO2 -> C}$", &["<msub>", "<mn>2</mn>", "→"], &[]);
+    for text in ["$ 5 or $ 6", "$ 5 + $ 3 = $ 8", "5 $ = 4 € and 10 $ more", "$ export A=1 then $ ls"] {
+        check(text, &[text], &["<math"]);
+    }
+}
+
+#[test]
+fn escaped_brackets_and_words_between_dollars_are_no_formulas() {
+    check(r"See \[1\], array\[0\] \(optional\).", &["See [1], array[0] (optional)."], &["<math"]);
+    for text in ["Use $$ for the PID, as in /tmp/x.$$ here", "It costs $6. In Quebec they write 6$."] {
+        check(text, &[text], &["<math"]);
+    }
+    check("见https://example.com/b获取更多", &["/b</a>获取更多"], &[]);
+    check(&repair(r#"{"path": "C:\\a", "k": "__init__"}"#).text, &["code-block", "__init__"], &["<strong"]);
+}
+
+#[test]
+fn a_bar_in_code_or_a_formula_stays_in_its_cell() {
+    let table = "| `a|b` | c |\n|---|---|\n| $P(H|E)$ | one |\n| `x || y` | two |\n| $5 | $6 |\n| p | q | three |";
+    let cells = ["<code>a|b</code>", "<td>one</td>", "<code>x || y</code>", "<td>$6</td>", "<td>q | three</td>"];
+    check(table, &cells, &["$P", "\u{fdd1}"]);
+}
+
+#[test]
+fn tildes_line_ends_addresses_and_draft_marks_are_read_as_they_are_meant() {
+    for text in ["bus (~$12) or train (~$30)", "10%~20%，30%~40%"] {
+        check(text, &[text], &["<del", "<sub"]);
+    }
+    check("Frost on the gate\nthe dog waits\nno letters", &["gate<br>\nthe dog waits<br>\nno"], &[]);
+    check(
+        "文档在 https://example.org/guide，请**先**阅读。[a](https://example.org/甲，乙) `https://a.org，b`",
+        &["/guide</a>，请<strong>先</strong>", "%EF%BC%8C%E4%B9%99\"", "<code>https://a.org，b</code>"],
+        &["&lt;"],
+    );
+    check(
+        ":::writing{variant=\"email\" subject=\"News\"}\nHello team,\n:::\nMore?",
+        &["News", "Hello team,</p>"],
+        &[":::"],
+    );
+    check(":::note\nKept\n:::\n\n```\n:::writing\n```", &[":::note<br>\nKept<br>\n:::", ":::writing"], &[]);
 }
 
 #[test]
@@ -67,7 +139,7 @@ fn deep_nesting_is_flattened_with_its_text() {
     check(&"<details>\n".repeat(1000), &["&lt;details"], &["<details"]);
     check(&format!("${}x{}$", "{".repeat(1500), "}".repeat(1500)), &["math-source"], &[]);
     for opening in ["\\sqrt", "{", "\\left(", "\\frac1", "\\text"] {
-        check(&format!("${} x$", opening.repeat(MAX_FORMULA_GROUPS)), &["x"], &[]);
+        check(&format!("${} x$", opening.repeat(math::MAX_FORMULA_GROUPS)), &["x"], &[]);
     }
 }
 
@@ -125,22 +197,28 @@ fn the_specifications_examples_differ_only_on_purpose() {
             let [markdown, expected] = ["markdown", "html"].map(|field| example[field].as_str().unwrap());
             let html = document(markdown, Audience::Owner(""));
             let arena = comrak::Arena::new();
-            let on_purpose = comrak::parse_document(&arena, markdown, &crate::domain::markdown::options())
-                .descendants()
-                .any(|node| {
-                    match &node.data().value {
-                        NodeValue::HtmlBlock(_)
-                        | NodeValue::HtmlInline(_)
-                        | NodeValue::Image(_)
-                        | NodeValue::Math(_) => true,
-                        // What may be a scheme, and is not one of ours, is not linked.
-                        NodeValue::Link(link) if link.url.contains(':') && !html.contains("href") => true,
-                        // CommonMark alone leaves a bare address unlinked.
-                        NodeValue::Link(_) => example["extension"].is_null() && !expected.contains("<a "),
-                        _ => false,
-                    }
-                });
-            if essence(&html) == essence(expected) {
+            let root = comrak::parse_document(&arena, markdown, &crate::domain::markdown::options());
+            let line_ends = root.descendants().filter(|node| node.data().value == NodeValue::SoftBreak).count();
+            let on_purpose = root.descendants().any(|node| {
+                match &node.data().value {
+                    NodeValue::HtmlBlock(_)
+                    | NodeValue::HtmlInline(_)
+                    | NodeValue::Image(_)
+                    | NodeValue::Math(_)
+                    | NodeValue::Subscript => true,
+                    // A cell too many is kept.
+                    NodeValue::Table(_) => markdown.contains("| bar | baz | boo |"),
+                    // What may be a scheme, and is not one of ours, is not linked.
+                    NodeValue::Link(link) if link.url.contains(':') && !html.contains("href") => true,
+                    // CommonMark alone leaves a bare address unlinked.
+                    NodeValue::Link(_) => example["extension"].is_null() && !expected.contains("<a "),
+                    _ => false,
+                }
+            });
+            // Each line end in a paragraph adds a break, and nothing else.
+            let [ours, theirs] = [&*html, expected].map(essence);
+            let has_its_breaks = ours.matches("<br>").count() == theirs.matches("<br>").count() + line_ends;
+            if has_its_breaks && ours.replace("<br>", "") == theirs.replace("<br>", "") {
                 same += 1;
             } else if !on_purpose {
                 wrong.push(format!("{file} {}: {markdown:?} gave {html:?}", example["example"]));

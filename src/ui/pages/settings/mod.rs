@@ -2,6 +2,7 @@
 
 mod account;
 mod data;
+mod mcp;
 mod model_form;
 mod models;
 mod people;

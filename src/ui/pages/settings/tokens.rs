@@ -1,17 +1,17 @@
-//! API tokens, and the MCP configuration that takes one.
+//! API tokens.
 
 use icondata_lu as icons;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
-use serde_json::json;
 
 use super::ShownOnce;
+use super::mcp::Mcp;
 use crate::api::account::{create_token, revoke_token};
 use crate::domain::account::Token;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Ago, Confirmations, CopyButton, IconButton, Question};
+use crate::ui::widgets::{Ago, Confirmations, IconButton, Question};
 
 #[component]
 pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
@@ -50,12 +50,6 @@ pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
             </li>
         }
     };
-    let configuration = move || {
-        let token = secret.get().unwrap_or_else(|| "YOUR_TOKEN".into());
-        let server = json!({"type": "http", "url": format!("{origin}/mcp"), "headers": {"Authorization": format!("Bearer {token}")}});
-        format!("{:#}", json!({"mcpServers": {"tandem": server}}))
-    };
-    let configuration = Signal::derive(configuration);
     view! {
         <section class="setting" aria-label="API tokens">
             <h2>"API tokens"</h2>
@@ -74,17 +68,6 @@ pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
                 <p class="hint">"You have no tokens."</p>
             </Show>
         </section>
-        <section class="setting" aria-label="MCP">
-            <h2>"Other agents (MCP)"</h2>
-            <p class="hint">
-                "Paste this into an MCP client, and it can work in your chats as the model does. Create a token above to fill it in."
-            </p>
-            <div class="snippet">
-                <pre tabindex="0">
-                    <code>{configuration}</code>
-                </pre>
-                <CopyButton label="Copy configuration" text=move |()| configuration.get_untracked() />
-            </div>
-        </section>
+        <Mcp origin token=secret />
     }
 }

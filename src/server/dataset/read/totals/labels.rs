@@ -81,9 +81,10 @@ pub fn of(text: &str, lower: &mut String) -> Option<Label> {
     } else {
         *lower = text.to_lowercase().replace('\u{3000}', "");
     }
-    if STATISTICS.contains(&lower.trim_end_matches([':', '.'])) {
+    let bare = lower.trim_matches(|c| matches!(c, ':' | '.' | '-' | '–' | '(' | ' '));
+    if STATISTICS.contains(&bare) {
         return Some(Label::Statistic);
-    } else if PARTS.iter().any(|start| lower.trim_start_matches(['-', '–', '(', ' ']).starts_with(start)) {
+    } else if PARTS.iter().any(|start| bare.starts_with(start)) {
         return Some(Label::Part);
     }
     let label = |found: regex::Match| {

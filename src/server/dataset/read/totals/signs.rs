@@ -1,7 +1,7 @@
 //! What sets a row apart from the rows of details before it.
 
 use super::super::census::Amount;
-use super::super::row::{Formula, Row};
+use super::super::row::{Formula, Row, trimmed};
 use super::super::{cell, number};
 use super::labels::{self, Label};
 use crate::domain::date;
@@ -62,7 +62,7 @@ impl Usual {
         self.first = row.texts().take(self.first).position(|text| !text.is_empty()).unwrap_or(self.first);
         self.counts.resize(self.counts.len().max(amounts.len()), [0; 2]);
         for ((counts, text), amount) in self.counts.iter_mut().zip(&row.cells).zip(amounts) {
-            if !text.trim().is_empty() {
+            if !trimmed(text).is_empty() {
                 counts[usize::from(*amount != [None; 2])] += 1;
                 self.cells += 1;
             }
@@ -96,7 +96,7 @@ impl Usual {
     }
 
     pub fn lacks_key(&self, row: &Row, amounts: &[Amount]) -> bool {
-        let is_empty = |column: &usize| row.cells.get(*column).is_none_or(|text| text.trim().is_empty());
+        let is_empty = |column: &usize| row.cells.get(*column).is_none_or(|text| trimmed(text).is_empty());
         match self.rows {
             // Above the details, only the header says where keys may be.
             0 => {

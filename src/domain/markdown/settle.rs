@@ -1,0 +1,99 @@
+//! Where Tandem's markdown departs from the parser's, changes the tree, so that all who draw it agree.
+
+use comrak::nodes::{NodeMath, NodeValue};
+use comrak::{Arena, Node};
+
+use super::shield::{GUARD, unshielded};
+
+pub fn tree<'a>(arena: &'a Arena<'a>, root: Node<'a>) {
+    for node in root.descendants().collect::<Vec<_>>() {
+        if matches!(node.data().value, NodeValue::Subscript) {
+            keep_tildes(arena, node);
+            continue;
+        }
+        let as_text = match &node.data().value {
+            NodeValue::Math(math) if is_escaped_bracket(math) => {
+                let (opener, closer) = if math.display_math { ("[", "]") } else { ("(", ")") };
+                Some([opener, &math.literal, closer].concat())
+            }
+            NodeValue::Math(math) if math.dollar_math && !is_formula(node, math) => {
+                let mark = if math.display_math { "$$" } else { "$" };
+                Some([mark, &math.literal, mark].concat())
+            }
+            _ => None,
+        };
+        let value = &mut node.data_mut().value;
+        if let Some(text) = as_text {
+            *value = NodeValue::Text(text.into());
+        }
+        let restore = |text: &mut String| {
+            if let Some(plain) = unshielded(text) {
+                *text = plain;
+            }
+        };
+        match value {
+            NodeValue::SoftBreak => *value = NodeValue::LineBreak,
+            NodeValue::Text(text) if !text.is_ascii() => restore(text.to_mut()),
+            NodeValue::Code(code) => restore(&mut code.literal),
+            NodeValue::CodeBlock(code) => restore(&mut code.literal),
+            NodeValue::Math(math) => restore(&mut math.literal),
+            NodeValue::HtmlInline(html) => restore(html),
+            NodeValue::HtmlBlock(html) => restore(&mut html.literal),
+            NodeValue::Link(link) | NodeValue::Image(link) => {
+                restore(&mut link.url);
+                restore(&mut link.title);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// One tilde means "about" or "to".
+fn keep_tildes<'a>(arena: &'a Arena<'a>, node: Node<'a>) {
+    let tilde = || arena.alloc(NodeValue::Text("~".into()).into());
+    node.insert_before(tilde());
+    while let Some(child) = node.first_child() {
+        node.insert_before(child);
+    }
+    node.insert_before(tilde());
+    node.detach();
+}
+
+fn edge_char(node: Option<Node<'_>>, pick: fn(&str) -> Option<char>) -> Option<char> {
+    pick(node?.data().value.text()?)
+}
+
+/// `\[1\]` and `\(optional\)`, from a writer who escapes all punctuation.
+fn is_escaped_bracket(math: &NodeMath) -> bool {
+    let Some(inner) = math.literal.strip_prefix(GUARD) else { return false };
+    match math.display_math {
+        true => inner.trim() == inner && inner.chars().all(|c| c.is_alphanumeric() || " ,.:…".contains(c)),
+        false => inner.trim() == inner && inner.len() > 4 && inner.chars().all(|c| c.is_lowercase() || c == ' '),
+    }
+}
+
+/// Two words in a row, and nothing that only a formula has.
+fn is_prose(text: &str) -> bool {
+    let is_word = |word: &&str| word.len() > 2 && word.chars().all(char::is_alphabetic);
+    !text.contains(['\\', '=', GUARD])
+        && text.split(' ').collect::<Vec<_>>().windows(2).any(|pair| pair.iter().all(is_word))
+}
+
+/// And not prices (`US$5 or A$ 6`, `$$ - $$$`) or shell variables (`$HOME/bin:$PATH`).
+fn is_formula(node: Node<'_>, math: &NodeMath) -> bool {
+    let before = edge_char(node.previous_sibling(), |text| text.chars().next_back());
+    let after = edge_char(node.next_sibling(), |text| text.chars().next());
+    if is_prose(&math.literal) {
+        return false;
+    } else if math.display_math {
+        return after != Some('$') && !matches!(math.literal.trim(), "" | "-" | "–" | "to" | "or" | "and");
+    }
+    let starts_a_name = |c: char| {
+        c.is_ascii_uppercase()
+            || matches!(c, '_' | '{')
+            || (c.is_ascii_alphabetic() && math.literal.ends_with(['/', ':', '=', '.', '>']))
+    };
+    // As in `H$_2$O`.
+    let is_sure = math.literal.starts_with([GUARD, '^', '_', '\\']);
+    is_sure || (!before.is_some_and(|c| c.is_ascii_alphanumeric()) && !after.is_some_and(starts_a_name))
+}
