@@ -3,11 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::attachments::file;
-use crate::harness::{Part, call, chat, chat_with, refuse, text};
-
-fn is_for_summary(request: &Value) -> bool {
-    request["messages"][0].to_string().contains("Summarise the start")
-}
+use crate::harness::{Part, call, chat, chat_with, is_for_summary, refuse, text};
 
 /// Its summary has every word that starts with `fact`.
 fn sums_up(request: &Value) -> Vec<Part> {

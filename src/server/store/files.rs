@@ -6,7 +6,8 @@ use sqlx::AssertSqlSafe;
 use super::{Tx, quota};
 use crate::domain::error::AppResult;
 
-const PART_BYTES: usize = 4 << 20;
+/// A part is copied several times on its way, which adds to an upload's peak memory.
+const PART_BYTES: usize = 512 << 10;
 
 const UNUSED: &str = "user_id = $1
     AND NOT EXISTS (SELECT FROM attachments a WHERE (a.user_id, a.hash) = (f.user_id, f.hash))

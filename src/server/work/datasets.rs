@@ -113,7 +113,7 @@ pub async fn read_again(
 
 async fn fill(tx: &mut Tx, file: Bytes, reading: Reading) -> AppResult<(CellsId, Shape)> {
     let cells = datasets::new_cells(tx).await?;
-    let (sender, mut chunks) = mpsc::channel(2);
+    let (sender, mut chunks) = mpsc::channel(1);
     let abandoned = |_| AppError::Unavailable("The import was abandoned.".into());
     let reader =
         off_thread(move || read::read(&file, reading, &mut |chunk| sender.blocking_send(chunk).map_err(abandoned)));

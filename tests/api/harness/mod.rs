@@ -16,7 +16,7 @@ use sqlx::{Connection, PgConnection};
 use tempfile::{NamedTempFile, TempDir};
 
 pub use client::{Answer, Client, Event, Events, named, text_of};
-pub use model::{Gate, Model, Part, call, refuse, text};
+pub use model::{Gate, Model, Part, call, is_for_summary, refuse, text};
 pub use zips::{unzip, zipped};
 
 pub const PASSWORD: &str = "correct horse battery";

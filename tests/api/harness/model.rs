@@ -129,6 +129,10 @@ impl Model {
     }
 }
 
+pub fn is_for_summary(request: &Value) -> bool {
+    request["messages"][0]["content"].to_string().contains("Summarise the start")
+}
+
 fn chunk(delta: &Value, finish_reason: Option<&str>) -> Vec<u8> {
     let choices = json!([{"index": 0, "delta": delta, "finish_reason": finish_reason}]);
     format!(
@@ -146,8 +150,10 @@ async fn answer(State(model): State<Model>, uri: Uri, headers: HeaderMap, Json(m
         }
     }
     let usual = model.usual.get().map_or_else(|| vec![text("Done.")], |script| script(&request));
+    // When these come depends on the chat's length, so they take no queued answer.
+    let queued = if is_for_summary(&request) { None } else { model.replies.lock().unwrap().pop_front() };
     model.requests.lock().unwrap().push(request);
-    let parts = model.replies.lock().unwrap().pop_front().unwrap_or(usual);
+    let parts = queued.unwrap_or(usual);
     let piece = match parts.first() {
         Some(Part::Refuse(status, body)) => {
             return (StatusCode::from_u16(*status).unwrap(), Json(body)).into_response();
