@@ -17,6 +17,11 @@ pub fn shorten(text: &str, max: usize) -> String {
     format!("{}…", text[..end].trim_end_matches([' ', ',', ';', ':', '.']))
 }
 
+/// Its first `bytes`, and an ellipsis if it has more. For budgets, where [`shorten`] is for readers.
+pub fn cut(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -68,11 +68,15 @@ fn is_among(key: &str, names: &[&str]) -> bool {
     names.contains(&&*key.replace('_', "").to_lowercase())
 }
 
+fn is_on(value: &Value) -> bool {
+    *value == true || *value == "true"
+}
+
 impl Look {
     /// Whether [`Self::read`] takes this field, and a chart of this kind shows it.
     pub fn shows(kind: ChartKind, key: &str, value: &Value) -> bool {
         match key {
-            "stacked" | "horizontal" => kind == ChartKind::Bar && (*value == true || *value == "true"),
+            "stacked" | "horizontal" => kind == ChartKind::Bar && is_on(value),
             "omitted" => value.is_array(),
             _ if is_among(key, &X_TITLE) || is_among(key, &Y_TITLE) => value.is_string() && kind != ChartKind::Pie,
             _ => value.is_string() && is_among(key, &["title"]),
@@ -86,14 +90,13 @@ impl Look {
                 fields.find_map(|(key, value)| value.as_str().filter(|_| is_among(key, names))).unwrap_or_default(),
             )
         };
-        let is_on = |key: &str| given[key] == true || given[key] == "true";
         Self {
             kind,
             title: text(&["title"]),
             x_axis_title: text(&X_TITLE),
             y_axis_title: text(&Y_TITLE),
-            stacked: is_on("stacked"),
-            horizontal: is_on("horizontal"),
+            stacked: is_on(&given["stacked"]),
+            horizontal: is_on(&given["horizontal"]),
             omitted: Vec::deserialize(&given["omitted"]).unwrap_or_default(),
         }
     }

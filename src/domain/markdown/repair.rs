@@ -38,8 +38,16 @@ impl<'a> Marker<'a> {
         (run.len() >= 3 && !(symbol == '`' && info.contains('`'))).then_some(Self { run, info: info.trim() })
     }
 
-    pub fn closes(self, opener: Self) -> bool {
+    fn closes(self, opener: Self) -> bool {
         self.info.is_empty() && self.run.starts_with(opener.run)
+    }
+
+    /// The fence that is open after a line, from the one that was and the line's own marker.
+    pub fn open_after(open: Option<Self>, marker: Option<Self>) -> Option<Self> {
+        match (open, marker) {
+            (Some(opener), Some(marker)) if marker.closes(opener) => None,
+            _ => open.or(marker),
+        }
     }
 }
 

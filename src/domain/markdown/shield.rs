@@ -35,7 +35,7 @@ pub fn shielded(text: &str) -> String {
             let closer = if at + 1 == formula_end { std::mem::take(&mut added_closer) } else { "" };
             out += &format!("{margin}{GUARD}{rest}{closer}");
         } else if fence.is_some() || marker.is_some() {
-            fence = fence.map_or(marker, |open| Some(open).filter(|_| !marker.is_some_and(|end| end.closes(open))));
+            fence = Marker::open_after(fence, marker);
             columns = None;
             out += line;
         } else if let Some(shown) = directives.in_place_of(line) {

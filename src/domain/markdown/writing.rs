@@ -36,8 +36,7 @@ pub fn without_marks(text: &str) -> String {
     }
     let (mut out, mut directives, mut fence) = (String::new(), Directives::default(), None::<Marker>);
     for line in lines(text) {
-        let marker = Marker::of(line);
-        fence = fence.map_or(marker, |open| Some(open).filter(|_| !marker.is_some_and(|end| end.closes(open))));
+        fence = Marker::open_after(fence, Marker::of(line));
         match fence.is_none().then(|| directives.in_place_of(line)).flatten() {
             Some(shown) if shown.is_empty() && (out.is_empty() || out.ends_with("\n\n")) => {}
             Some(shown) => out.extend([shown.trim_end(), "\n"]),

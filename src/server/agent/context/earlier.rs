@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use super::replay::{step_lines, turns};
 use crate::domain::detect::cards;
 use crate::domain::message::{Message, Summary};
+use crate::domain::text::cut;
 use crate::server::agent::model::Conversation;
 
 const SUMMARY_PROMPT: &str = include_str!("summary_prompt.md");
@@ -15,11 +16,6 @@ const TURN_BYTES: RangeInclusive<usize> = 160..=600;
 /// The last one that was written.
 pub fn summary(history: &[Message]) -> Summary {
     history.iter().rev().find_map(|message| message.report.as_ref()?.summary.clone()).unwrap_or_default()
-}
-
-fn cut(text: &str, bytes: usize) -> String {
-    let text = text.trim();
-    if text.len() <= bytes { text.into() } else { format!("{}…", &text[..text.floor_char_boundary(bytes)]) }
 }
 
 /// The turns share `room` evenly, and what the short ones leave goes to the long ones.
@@ -43,13 +39,16 @@ fn transcript(history: &[Message], span: RangeInclusive<i32>, room: usize, most_
         left -= length;
     }
     let gap = (skipped > 0).then(|| format!("({skipped} turns are left out here.)"));
-    gap.into_iter().chain(said.iter().map(|said| cut(said, each.min(most_each / 2)))).map(|line| line + "\n").collect()
+    gap.into_iter()
+        .chain(said.iter().map(|said| cut(said.trim(), each.min(most_each / 2))))
+        .map(|line| line + "\n")
+        .collect()
 }
 
 /// For the turns up to `through`, in about `room` bytes.
 pub fn block(history: &[Message], summary: &Summary, through: i32, room: usize) -> String {
     let is_covered = summary.through >= through;
-    let summed = cut(&summary.text, if is_covered { room } else { room * 2 / 3 });
+    let summed = cut(summary.text.trim(), if is_covered { room } else { room * 2 / 3 });
     let rest = transcript(history, summary.through + 1..=through, room.saturating_sub(summed.len()), *TURN_BYTES.end());
     format!(
         "<earlier note=\"The start of this chat, shortened.\">\n{}\n</earlier>\n\n",
@@ -59,7 +58,7 @@ pub fn block(history: &[Message], summary: &Summary, through: i32, room: usize) 
 
 /// Asks for a summary of `bytes` that goes on from the last one, with a prompt of `room` bytes.
 pub fn request(history: &[Message], last: &Summary, through: i32, bytes: usize, room: usize) -> Conversation {
-    let before = match cut(&last.text, bytes) {
+    let before = match cut(last.text.trim(), bytes) {
         text if text.is_empty() => text,
         text => format!("<summary_so_far>\n{text}\n</summary_so_far>\n\n"),
     };

@@ -3,7 +3,7 @@
 use super::files::{Question, Shown};
 use crate::domain::detect::cards;
 use crate::domain::message::{Message, Role, Step, StepStatus};
-use crate::domain::text::shorten;
+use crate::domain::text::{cut, shorten};
 use crate::server::agent::model::Conversation;
 
 /// What an attachment's tags take.
@@ -59,7 +59,7 @@ fn answer(reply: &Message, room: Option<usize>) -> String {
     let Some(part) = room.filter(|room| answer.len() > *room).map(|room| room * 2 / 3) else { return answer };
     match reply.report.as_ref().is_some_and(|report| report.cut_off || report.out_of_calls) {
         true => format!("…{}", &answer[answer.ceil_char_boundary(answer.len() - part)..]),
-        false => format!("{}…", &answer[..answer.floor_char_boundary(part)]),
+        false => cut(&answer, part),
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Envelope, read_back};
-use crate::domain::text::shorten;
+use crate::domain::text::{cut, shorten};
 
 const ARGUMENT_BYTES: usize = 1_500;
 const RESULT_BYTES: usize = 4_000;
@@ -38,7 +38,7 @@ fn within(value: &Value, bytes: usize) -> Value {
     }
     let clipped = clipped(value);
     match clipped.to_string() {
-        json if json.len() > bytes => format!("{}…", &json[..json.floor_char_boundary(bytes / 2)]).into(),
+        json if json.len() > bytes => cut(&json, bytes / 2).into(),
         _ => clipped,
     }
 }
