@@ -16,6 +16,8 @@ export class Libraries {
   readonly #embedded: Job["files"];
   readonly #taken = new Set<string>();
   readonly #loading = new Map<string, Promise<unknown>>();
+  /** WebKit may collect the listeners of a script that is out of the document, and then never tells that it has loaded. */
+  readonly #scripts: HTMLScriptElement[] = [];
 
   constructor(embedded: Job["files"]) {
     this.#embedded = embedded;
@@ -84,6 +86,7 @@ export class Libraries {
       const loading = new Promise((onload, reject) => {
         const onerror = () => reject(new Error(`Tandem's ${file} could not be loaded.`));
         const script = Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file), onload, onerror });
+        this.#scripts.push(script);
         // It runs all the same, and the page does not find it among its own scripts.
         document.head.appendChild(script).remove();
       });
