@@ -135,6 +135,27 @@ try {
   await expectEndedUnheard(page.getByTitle("Caller").contentFrame());
 });
 
+test("a page's own frame runs its code, and has neither WebRTC nor hints", async ({ page, ui, model }) => {
+  const inner = `<link rel=preconnect><p></p><script>
+const [written, made] = [document.querySelector('link'), Object.assign(document.createElement('link'), { rel: 'dns-prefetch' })];
+document.querySelector('p').innerHTML = [typeof RTCPeerConnection, written.relList.length, made.relList.length].join(' ');
+</script>`;
+  const body = `<iframe srcdoc="${inner}"></iframe><iframe></iframe><button onclick="fill()">Fill</button>
+<script>const fill = () => document.querySelectorAll("iframe")[1].setAttribute("srcdoc", ${JSON.stringify(inner).replaceAll("</", "<\\/")})</script>`;
+
+  async function expectSealed(frame: FrameLocator): Promise<void> {
+    await button(frame, "Fill").click();
+    for (const index of [0, 1]) await expect(frame.locator("iframe").nth(index).contentFrame().getByRole("paragraph")).toHaveText("undefined 0 0");
+  }
+
+  model.reply(fence("html", htmlPage("Nested", body)));
+  await ui.open("/");
+  await ui.ask("Make a page");
+  await expectSealed(ui.preview);
+  await page.goto(`/frame/${openArtifact(page)}`);
+  await expectSealed(page.getByTitle("Nested").contentFrame());
+});
+
 const WAYS_TO_LEAVE: Record<string, (url: string) => string> = {
   "by script": (url) => `<script>location.href = "${url}";</script>`,
   // Outside the document, where Tandem does not see the click and ask.

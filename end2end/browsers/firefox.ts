@@ -9,7 +9,16 @@ import type { Send } from "./webdriver";
 const PREFERENCES = {
   // Any free port, which it then writes into the profile.
   "marionette.port": 0,
-  "network.dns.disabled": true,
+  // Names are looked up only where the name server is the test's own.
+  "network.dns.disabled": !process.env.TANDEM_OWN_DNS,
+  // Marionette would turn off the early connections that a user's Firefox makes.
+  "network.http.speculative-parallel-limit": 20,
+  // Otherwise a dialog comes up when a control sends its form from loopback to a name.
+  "security.warn_submit_secure_to_insecure": false,
+  // WebRTC keeps to loopback, where the tests listen, and announces no names.
+  "media.peerconnection.ice.force_interface": process.platform === "linux" ? "lo" : "lo0",
+  "media.peerconnection.ice.obfuscate_host_addresses": false,
+  "media.peerconnection.ice.loopback": true,
   "network.proxy.type": 0,
   "network.manage-offline-status": false,
 };
@@ -32,7 +41,7 @@ async function* messagesFrom(socket: Socket): AsyncGenerator<unknown, void> {
 }
 
 export async function startFirefox(program: Program): Promise<Send> {
-  const preferences = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${value});\n`);
+  const preferences = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
   await writeFile(path.join(program.home, "user.js"), preferences.join(""));
   program.start(process.env.FIREFOX ?? "firefox-esr", ["--headless", "--marionette", "--no-remote", "--profile", program.home]);
   const socket = await program.whenReady(async () => {

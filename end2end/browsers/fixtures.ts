@@ -1,5 +1,5 @@
 // The `test` for Firefox and WebKit: one app and one browser for the run, signed in through the form.
-import { test as base, expect, request } from "@playwright/test";
+import { type APIRequestContext, test as base, expect, request } from "@playwright/test";
 import { Api } from "../support/api";
 import { App, modelSettings } from "../support/app";
 import { ScriptedModel } from "../support/model";
@@ -19,7 +19,8 @@ export interface Options {
 interface WorkerFixtures extends Options {
   model: ScriptedModel;
   app: App;
-  /** The REST API as the user, whose account it makes. */
+  /** Requests as the user, whose account it makes. */
+  account: APIRequestContext;
   api: Api;
   program: Program;
   tab: Tab;
@@ -56,15 +57,17 @@ export const test = base.extend<object, WorkerFixtures>({
     WORKER,
   ],
 
-  api: [
+  account: [
     async ({ app }, use) => {
       const context = await request.newContext({ baseURL: app.url });
       await expect(await context.post("/api/app/signup", { data: USER })).toBeOK();
-      await use(new Api(context));
+      await use(context);
       await context.dispose();
     },
     WORKER,
   ],
+
+  api: [({ account }, use) => use(new Api(account)), WORKER],
 
   // Apart from `tab`, so that a browser which fails to start is ended too.
   program: [

@@ -169,6 +169,19 @@ test("a page waits for answers as it loads, and in a handler", async ({ tab, sho
   await preview.see("input[title=false]:not(:checked)");
 });
 
+test("a page runs code that it makes, also in a frame of its own", async ({ show }) => {
+  const { preview } = await show(
+    "html",
+    `<button onclick="play()">Play</button><p></p><iframe></iframe>
+<script>
+onmessage = ({ data }) => (document.querySelector("p").innerHTML = "<b>" + eval(data) + "</b>");
+const play = () => (document.querySelector("iframe").srcdoc = "<body><script>document.body.innerHTML = '6 * 7'; parent.postMessage(document.body.textContent, '*')<\\/script>");
+</script>`,
+  );
+  await preview.click("button", "Play");
+  await preview.see("p b", "42");
+});
+
 // A picture has no stored data.
 test("an SVG is drawn", async ({ show }) => {
   const { preview } = await show("svg", `<svg xmlns="http://www.w3.org/2000/svg" width="100" height="50"><text y="30">Sun</text></svg>`);

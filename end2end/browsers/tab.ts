@@ -23,6 +23,11 @@ export class Tab {
     await this.#hydrated();
   }
 
+  /** Opens a page that is not the app's own. */
+  async visit(url: string): Promise<void> {
+    await this.#send("Navigate", { url });
+  }
+
   async reload(): Promise<void> {
     await this.#send("Refresh", {});
     await this.#hydrated();
@@ -59,6 +64,12 @@ export class Tab {
   async type(text: string): Promise<void> {
     const actions = [...text].flatMap((value) => [{ type: "keyDown", value }, { type: "keyUp", value }]);
     await this.#send("PerformActions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
+  /** Moves the mouse to a place in the window, and perhaps clicks there. */
+  async point(x: number, y: number, press: boolean): Promise<void> {
+    const click = press ? [{ type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 }] : [];
+    await this.#send("PerformActions", { actions: [{ type: "pointer", id: "mouse", actions: [{ type: "pointerMove", x, y }, ...click] }] });
   }
 
   async #find(selector: string, text: string): Promise<Handle> {

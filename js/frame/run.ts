@@ -15,6 +15,7 @@ import { offerPicking } from "./pick";
 import { picturePage } from "./picture";
 import type { Job } from "./protocol";
 import { watchConsole, watchExceptions, watchRequests } from "./report";
+import { seal } from "./seal";
 import { provideStorage, sendStorage } from "./storage";
 
 const PAGES = { html: htmlPage, design: htmlPage, react: componentPage, svg: picturePage, mermaid: picturePage };
@@ -45,6 +46,7 @@ function addListeners(job: Job): void {
 
 /** Only a page that asks questions is given the compiler. */
 function supervise(job: Job, compiler: Compiler | null): void {
+  seal();
   watchConsole();
   provideDialogs();
   leaveFocusAlone();
@@ -58,8 +60,6 @@ function supervise(job: Job, compiler: Compiler | null): void {
   // A late `document.write` replaces the page, and drops every listener with it.
   const unheard = () => dispatchEvent(new Event(ROLL_CALL, { cancelable: true }));
   new MutationObserver(() => unheard() && addAll()).observe(document, { childList: true });
-  // A second lock, for browsers that do not know the header which blocks WebRTC.
-  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection"]) Reflect.deleteProperty(window, name);
 }
 
 const next = (type: string) => new Promise((resume) => addEventListener(type, resume, { once: true }));
