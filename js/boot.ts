@@ -6,6 +6,7 @@ import { readAttachment, readText, upload } from "./files";
 import { patch } from "./patch";
 import { definePreview } from "./preview/element";
 import { keepFocusInLists } from "./row-focus";
+import { type SignIn, signIn } from "./sign-in";
 import { watchForUpgrade } from "./upgrade";
 
 declare global {
@@ -19,6 +20,7 @@ declare global {
       selectionIn(element: Element): string;
       patch: typeof patch;
       checkBuild(): void;
+      signIn: SignIn;
     };
   }
 }
@@ -103,4 +105,4 @@ addEventListener("click", ({ target }) => target instanceof Element && target.cl
 customElements.define("tandem-chart", ChartElement);
 definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("./preview")>);
 const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
-window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, checkBuild };
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, checkBuild, signIn: signIn() };

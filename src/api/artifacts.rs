@@ -11,12 +11,12 @@ use crate::domain::thread::Page;
 use {
     super::request::{caller, signed_in_tx},
     crate::server::store::{artifact_list, artifacts},
-    crate::server::{off_thread, render, views, work},
+    crate::server::{render, views, work},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
 pub async fn load_artifact(pick: Pick) -> Result<ArtifactView, AppError> {
-    views::artifact(signed_in_tx().await?, pick).await
+    views::artifact(&caller().await?, pick).await
 }
 
 /// The newest few that match.
@@ -54,16 +54,17 @@ pub async fn delete_artifact(artifact: ArtifactId) -> Result<(), AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "diff_versions", input = Json)]
 pub async fn diff_versions(artifact: ArtifactId, from: i32, to: i32) -> Result<Vec<Vec<DiffLine>>, AppError> {
-    let mut tx = signed_in_tx().await?;
+    let caller = caller().await?;
+    let mut tx = caller.snapshot().await?;
     let old = artifacts::get(&mut tx, Pick::at(artifact, from)).await?;
     let new = artifacts::get(&mut tx, Pick::at(artifact, to)).await?;
     drop(tx);
-    off_thread(move || render::diff::hunks(&old.source(), &new.source())).await
+    caller.compute(move || render::diff::hunks(&old.source(), &new.source())).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_artifacts", input = Json)]
 pub async fn list_artifacts(filter: ArtifactFilter, thumbnails: bool) -> Result<Page<GalleryItem>, AppError> {
-    views::gallery(signed_in_tx().await?, &filter, thumbnails).await
+    views::gallery(&caller().await?, &filter, thumbnails).await
 }
 
 /// The types and the languages that the user's artifacts have.

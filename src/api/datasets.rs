@@ -2,10 +2,9 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::domain::chart::{ChartData, Look};
+use crate::domain::chart::{ChartData, ChartPreview, Look};
 use crate::domain::dataset::{Dataset, Reading, Refreshed};
 use crate::domain::error::AppError;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
@@ -13,9 +12,8 @@ use crate::domain::query::Query;
 #[cfg(feature = "ssr")]
 use {
     super::request::{caller, signed_in_tx},
-    crate::server::dataset::figures,
     crate::server::store::datasets,
-    crate::server::{off_thread, render, work},
+    crate::server::work,
 };
 
 #[server(prefix = "/api/fn", endpoint = "list_datasets", input = Json)]
@@ -34,7 +32,7 @@ pub async fn read_dataset_again(
     dataset: DatasetId,
     reading: Reading,
 ) -> Result<Dataset, AppError> {
-    work::datasets::read_again(&caller().await?, dataset, thread, reading).await
+    work::figures::correct(&caller().await?, dataset, thread, reading).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "add_sheet", input = Json)]
@@ -52,25 +50,9 @@ pub async fn remove_dataset(thread: ThreadId, dataset: DatasetId) -> Result<(), 
     work::datasets::remove(&caller().await?, thread, dataset).await
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct ChartPreview {
-    pub series: Vec<String>,
-    pub notes: Vec<String>,
-    /// Or why these series cannot be drawn that way.
-    pub html: Result<String, String>,
-}
-
 #[server(prefix = "/api/fn", endpoint = "preview_chart", input = Json)]
 pub async fn preview_chart(thread: ThreadId, data: ChartData, look: Look) -> Result<ChartPreview, AppError> {
-    let chart = figures::composed(&mut signed_in_tx().await?, thread, data, look).await?;
-    let series = chart.series.iter().map(|series| series.name.clone()).collect();
-    let notes = chart.source.iter().flat_map(|source| source.notes.clone()).collect();
-    off_thread(move || ChartPreview {
-        series,
-        notes,
-        html: chart.checked().map(|chart| render::chart::responsive(&chart, None)),
-    })
-    .await
+    work::figures::preview(&caller().await?, thread, data, look).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_chart", input = Json)]

@@ -11,7 +11,7 @@ use crate::domain::ids::ThreadId;
 use {
     super::request::{caller, signed_in_tx},
     crate::server::store::{documents, revisions},
-    crate::server::{render, work},
+    crate::server::work,
 };
 
 /// Without its marks.
@@ -54,5 +54,5 @@ pub async fn settle_offer(thread: ThreadId, id: i64, take: bool) -> Result<(), A
 /// Takes the text, so that the rendered view shows unsaved typing too.
 #[server(prefix = "/api/fn", endpoint = "render_document", input = Json)]
 pub async fn render_document(thread: Option<ThreadId>, content: String) -> Result<String, AppError> {
-    render::document(&caller().await?, thread, content, "document-").await
+    work::drawings::document(&caller().await?, thread, content, "document-").await
 }

@@ -45,6 +45,17 @@ impl FromServerFnError for AppError {
 
     /// Any other body is a proxy's error page.
     fn de(data: Bytes) -> Self {
-        serde_json::from_slice(&data).map_or_else(|_| unreachable_server(), |body: ErrorBody| body.error)
+        let error = serde_json::from_slice(&data).map_or_else(|_| unreachable_server(), |body: ErrorBody| body.error);
+        if cfg!(target_family = "wasm") && matches!(error, Self::SignedOut(_)) {
+            check_sign_in();
+        }
+        error
     }
+}
+
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    /// Asks the server whether the sign-in has ended, and if so leaves the page. It is in `js/sign-in.ts`.
+    #[wasm_bindgen(js_namespace = ["tandem", "signIn"], js_name = check)]
+    pub fn check_sign_in();
 }

@@ -32,9 +32,14 @@ pub async fn signed_in_tx() -> AppResult<Tx> {
     caller().await?.begin().await
 }
 
-pub fn set_cookie(cookie: HeaderValue) -> AppResult<()> {
-    context::<leptos_axum::ResponseOptions>()?.append_header(header::SET_COOKIE, cookie);
+pub fn set_cookies(cookies: Vec<HeaderValue>) -> AppResult<()> {
+    let response = context::<leptos_axum::ResponseOptions>()?;
+    cookies.into_iter().for_each(|cookie| response.append_header(header::SET_COOKIE, cookie));
     Ok(())
+}
+
+pub fn browser() -> AppResult<Option<String>> {
+    Ok(auth::browser(&headers()?))
 }
 
 pub fn origin() -> AppResult<String> {

@@ -4,12 +4,13 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
 use crate::domain::error::AppError;
-use crate::domain::ids::ShareId;
+use crate::domain::ids::{ShareId, ThreadId};
 use crate::domain::share::{Share, ShareTerms, Shared};
+use crate::domain::thread::Page;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, origin, signed_in_tx},
-    crate::server::{shares, store},
+    super::request::{caller, origin},
+    crate::server::shares,
 };
 
 #[server(prefix = "/api/fn", endpoint = "create_share", input = Json)]
@@ -18,13 +19,17 @@ pub async fn create_share(shared: Shared, terms: ShareTerms) -> Result<Share, Ap
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_shares", input = Json)]
-pub async fn list_shares() -> Result<Vec<Share>, AppError> {
-    store::shares::list(&mut signed_in_tx().await?, &origin()?, None).await
+pub async fn list_shares(of: Option<Shared>, cursor: Option<String>) -> Result<Page<Share>, AppError> {
+    shares::list(&caller().await?, of, cursor.as_deref(), &origin()?).await
+}
+
+/// What links show of a chat as it changes.
+#[server(prefix = "/api/fn", endpoint = "followed_work", input = Json)]
+pub async fn followed_work(thread: ThreadId) -> Result<Vec<Shared>, AppError> {
+    shares::followed(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "revoke_share", input = Json)]
 pub async fn revoke_share(share: ShareId) -> Result<(), AppError> {
-    let mut tx = signed_in_tx().await?;
-    store::shares::revoke(&mut tx, share).await?;
-    tx.commit().await
+    shares::revoke(&caller().await?, share).await
 }

@@ -46,6 +46,16 @@ pub struct Credentials {
     pub invite: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct PasswordChange {
+    pub password: Password,
+    pub new_password: Password,
+    /// Without it, every API token is revoked.
+    #[serde(default)]
+    pub keep_tokens: bool,
+}
+
 /// An email address as it is stored and compared.
 pub fn address(email: &str) -> String {
     email.trim().to_lowercase()

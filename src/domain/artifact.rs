@@ -101,6 +101,31 @@ impl Artifact {
     }
 }
 
+/// What names one version.
+#[derive(Clone, Debug, Hash)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct Head {
+    pub id: ArtifactId,
+    pub version: i32,
+    pub artifact_type: String,
+    pub title: Option<String>,
+}
+
+impl Head {
+    pub fn pick(&self) -> Pick {
+        Pick::at(self.id, self.version)
+    }
+
+    pub fn name(&self) -> String {
+        name(self.title.as_deref(), &self.artifact_type)
+    }
+
+    /// Whether it is a chart or a table.
+    pub fn is_data(&self) -> bool {
+        Kind::of(&self.artifact_type).is_some_and(Kind::is_data)
+    }
+}
+
 /// What to call an artifact that may have no title.
 pub fn name(title: Option<&str>, artifact_type: &str) -> String {
     title.map_or_else(|| format!("Untitled {}", kind::label(artifact_type).to_lowercase()), str::to_owned)
@@ -166,7 +191,7 @@ pub struct ArtifactRef {
 }
 
 /// Which artifact to show. With no version, the latest, whichever that becomes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Pick {
     pub id: ArtifactId,

@@ -18,6 +18,7 @@ pub fn apply(text: &str, edits: &[Edit]) -> AppResult<String> {
     if edits.is_empty() {
         return Err(AppError::invalid("Give at least one edit, with `find` and `replace`."));
     }
+    limits::EDITS_PER_CALL.check(edits.len())?;
     let mut text = text.to_owned();
     for (number, edit) in (1..).zip(edits) {
         let at = locate(&text, &edit.find)

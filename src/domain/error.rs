@@ -75,4 +75,9 @@ impl AppError {
     pub fn is_passing(&self) -> bool {
         matches!(self, Self::Busy(_) | Self::Unavailable(_) | Self::Internal(_))
     }
+
+    /// Whether a save that met it is worth sending again.
+    pub fn can_wait(&self) -> bool {
+        self.is_passing() || matches!(self, Self::SignedOut(_))
+    }
 }

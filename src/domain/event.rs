@@ -78,6 +78,8 @@ pub enum Event {
     Brief(Brief),
     /// A dataset was added, read again or removed.
     Datasets,
+    /// A link that follows later changes was made or revoked.
+    Shares,
     /// The turns from this index on have given way to those of another take.
     Take {
         turn_index: i32,
@@ -102,7 +104,7 @@ pub enum Event {
 }
 
 impl Event {
-    pub const NAMES: [&str; 15] = [
+    pub const NAMES: [&str; 16] = [
         "start",
         "text",
         "reasoning",
@@ -115,6 +117,7 @@ impl Event {
         "review",
         "brief",
         "datasets",
+        "shares",
         "take",
         "title",
         "complete",
@@ -134,6 +137,7 @@ impl Event {
             Self::Review => "review",
             Self::Brief(_) => "brief",
             Self::Datasets => "datasets",
+            Self::Shares => "shares",
             Self::Take { .. } => "take",
             Self::Title { .. } => "title",
             Self::Complete { .. } => "complete",

@@ -10,18 +10,30 @@ pub struct Limit {
     pub bytes: usize,
 }
 
+/// How long a list that comes whole may grow.
+#[derive(Clone, Copy)]
+pub struct Length {
+    what: &'static str,
+    pub most: usize,
+    remedy: &'static str,
+}
+
 macro_rules! limits {
     (
         megabytes { $($(#[$size_note:meta])* $size:ident = $megabytes:literal, $sized:literal;)* }
+        lists { $($list:ident = $longest:literal, $listed:literal, $remedy:literal;)* }
         counts { $($(#[$count_note:meta])* $count:ident = $most:literal, $counted:literal;)* }
     ) => {
         $($(#[$size_note])* pub const $size: Limit = Limit { what: $sized, bytes: $megabytes * MB };)*
+        $(pub const $list: Length = Length { what: $listed, most: $longest, remedy: $remedy };)*
         $($(#[$count_note])* pub const $count: usize = $most;)*
 
         #[test]
         fn the_manual_has_every_limit() {
             let manual = include_str!("../../docs/limits.md").replace(',', "");
-            for row in [$(format!("| {} | {} MB |", $sized, $megabytes),)* $(format!("| {} | {} |", $counted, $most)),*] {
+            let sizes = [$(format!("| {} | {} MB |", $sized, $megabytes)),*];
+            let counts = [$(format!("| {} | {} |", $listed, $longest),)* $(format!("| {} | {} |", $counted, $most)),*];
+            for row in sizes.into_iter().chain(counts) {
                 assert!(manual.contains(&row.replace(',', "")), "docs/limits.md lacks {row}");
             }
         }
@@ -31,6 +43,8 @@ macro_rules! limits {
 limits! {
     megabytes {
         REQUEST = 16, "A request";
+        /// Room for the longest message and all its attachments, in base64.
+        TURN_REQUEST = 80, "A request that sends a message";
         MESSAGE = 2, "A message";
         REPLY = 4, "A reply";
         DOCUMENT = 4, "The document";
@@ -43,6 +57,20 @@ limits! {
         IMPORT = 2_000, "A file to import";
         ARCHIVE_TEXT = 256, "An archive's thread.json, once unpacked,";
         IMPORTED_CHAT = 32, "One chat of an export";
+        DOCUMENT_DRAWINGS = 24, "The drawings of one document";
+    }
+    lists {
+        EDITS_PER_CALL = 500, "Edits in one call", "Nothing was changed. Send fewer at a time.";
+        CALLS_PER_ANSWER = 100, "Tool calls in one answer of the model", "None of them was run.";
+        TURNS_PER_CHAT = 10_000, "Turns in a chat", "Go on in a new chat.";
+        ARTIFACTS_PER_CHAT = 5_000, "Artifacts in a chat", "Delete some, or go on in a new chat.";
+        VERSIONS = 10_000, "Versions of an artifact", "Copy it into a new one.";
+        DATASETS_PER_CHAT = 200, "Datasets in a chat", "Remove some, or go on in a new chat.";
+        BRANCHES = 1_000, "Branches of a chat", "Delete some.";
+        TOKENS = 100, "API tokens of one user", "Revoke some.";
+        INVITES = 1_000, "Open invitations", "Revoke some.";
+        ACCOUNTS = 10_000, "Accounts", "Ask the admin.";
+        MODELS = 200, "Models", "Remove some.";
     }
     counts {
         /// Well under the 128 levels at which a JSON parser stops, with room for what wraps a payload.
@@ -65,7 +93,11 @@ limits! {
         TABLE_CELLS = 1_000_000, "Cells of a table or a query's result";
         CHART_ROWS = 50_000, "Rows of a chart or a query's result";
         CHART_SERIES = 12, "Series of a chart";
+        DOCUMENT_FIGURES = 100, "Charts and tables drawn in one document";
+        STEPS_PER_TURN = 500, "Steps after which a turn calls the model no more";
         WRONG_PASSWORDS = 10, "Wrong passwords for an email in a minute";
+        KNOWN_BROWSERS = 20, "Browsers that an account remembers";
+        STREAMS_PER_USER = 1_000, "Open event streams of one user";
         /// This and the next three are defaults, which settings change.
         CONNECTIONS = 10_000, "Open connections";
         RUNNING_TURNS = 2_000, "Running turns";
@@ -81,6 +113,17 @@ impl Limit {
 
     pub fn exceeded(self) -> AppError {
         AppError::TooLarge(format!("{} can be at most {} MB.", self.what, self.bytes / MB))
+    }
+}
+
+impl Length {
+    /// `length` includes what is being added.
+    pub fn check(self, length: usize) -> AppResult<()> {
+        if length <= self.most {
+            return Ok(());
+        }
+        let most = super::text::grouped(&self.most.to_string());
+        Err(AppError::TooLarge(format!("{} are limited to {most}. {}", self.what, self.remedy)))
     }
 }
 

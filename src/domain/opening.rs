@@ -8,6 +8,7 @@ use super::dataset::Dataset;
 use super::document::Document;
 use super::ids::UserId;
 use super::message::MessageView;
+use super::share::Shared;
 use super::thread::Thread;
 
 /// With no thread, it is a new chat.
@@ -23,6 +24,8 @@ pub struct Opening {
     pub standing: Brief,
     pub artifacts: Vec<ArtifactSummary>,
     pub datasets: Vec<Dataset>,
+    /// What links show as it changes.
+    pub followed: Vec<Shared>,
     pub open_artifact: Option<ArtifactView>,
     /// Where the stream goes on from.
     pub cursor: String,

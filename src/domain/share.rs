@@ -12,12 +12,21 @@ pub enum Shared {
     Document(ThreadId),
 }
 
+impl Shared {
+    pub fn within(thread: ThreadId, artifact: Option<ArtifactId>) -> Self {
+        artifact.map_or(Self::Document(thread), Self::Artifact)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct ShareTerms {
-    /// Pins the link to this version, or to this revision of a document. Without it, it follows the latest.
+    /// Pins the link to this version, or to this revision of a document. Without it, it is pinned to the latest.
     #[serde(alias = "revision")]
     pub version: Option<i32>,
+    /// Has the link show later changes too.
+    #[serde(default)]
+    pub follow: bool,
     pub expires_at: Option<DateTime<Utc>>,
 }
 
@@ -25,26 +34,25 @@ pub struct ShareTerms {
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
 pub struct Share {
     pub id: ShareId,
-    pub url: String,
+    /// Null where the server no longer has the key that it was sealed with. The link still works.
+    #[cfg_attr(feature = "ssr", sqlx(skip))]
+    pub url: Option<String>,
     pub thread_id: ThreadId,
     /// With none, it is the thread's document.
     pub artifact_id: Option<ArtifactId>,
     /// The artifact's, or the chat's. Only the owner is shown it.
     pub title: String,
+    /// Null for a link that follows later changes.
     pub version: Option<i32>,
     pub expires_at: Option<DateTime<Utc>>,
     pub created_at: DateTime<Utc>,
 }
 
 impl Share {
-    pub fn of(&self) -> Shared {
-        self.artifact_id.map_or(Shared::Document(self.thread_id), Shared::Artifact)
-    }
-
     /// `Version 3 · until 4 Mar 2026`.
     pub fn terms(&self, now: DateTime<Utc>) -> String {
         let shows = match (self.version, self.artifact_id) {
-            (None, _) => "Follows the latest".into(),
+            (None, _) => "Live: shows every later change".into(),
             (Some(version), Some(_)) => format!("Version {version}"),
             (Some(_), None) => format!("As it was on {}", self.created_at.format(date::WRITTEN)),
         };

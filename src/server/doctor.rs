@@ -70,7 +70,7 @@ fn folder(data: &Path) -> Result<String> {
 async fn postgres(settings: &Settings, data: &Path, stored: &mut Vec<models::Stored>) -> Result<String> {
     let is_private = settings.storage.database_url.is_none();
     if is_private {
-        let programs = cluster::check(data).await?;
+        let programs = cluster::check(data)?;
         if !data.join("postgres").exists() {
             return Ok(format!("installed in {}. The first start makes the cluster", programs.display()));
         }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use super::store::revisions::Revision;
 use super::store::{artifact_list, artifacts, branches, documents, revisions, threads, timeline};
-use super::{Caller, internal, off_thread, render};
-use crate::domain::artifact::Pick;
+use super::work::drawings;
+use super::{Caller, internal};
+use crate::domain::artifact::{Head, Pick};
 use crate::domain::branch::{Comparison, Side};
 use crate::domain::document::authorship::{self, Span, Written};
 use crate::domain::document::diff;
@@ -36,8 +37,8 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
     };
     drop(tx);
     let (html, difference) = match other {
-        Some(other) => (String::new(), Some(off_thread(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
-        None => (render::document(caller, Some(thread), text, "past-").await?, None),
+        Some(other) => (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
+        None => (drawings::document(caller, Some(thread), text, "past-").await?, None),
     };
     Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
 }
@@ -48,14 +49,15 @@ pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppRes
     threads::get(&mut tx, thread).await?;
     let history = revisions::between(&mut tx, thread, 0, revision).await?;
     drop(tx);
-    off_thread(move || {
-        let written = |Revision { author, restores, step, .. }| Written { step, author, restores };
-        let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
-            .ok_or_else(|| internal("the revisions do not follow each other"))?;
-        let mut offset = editor_offsets(&text);
-        Ok(spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect())
-    })
-    .await?
+    caller
+        .compute(move || {
+            let written = |Revision { author, restores, step, .. }| Written { step, author, restores };
+            let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
+                .ok_or_else(|| internal("the revisions do not follow each other"))?;
+            let mut offset = editor_offsets(&text);
+            Ok(spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect())
+        })
+        .await?
 }
 
 pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Comparison> {
@@ -65,22 +67,38 @@ pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Compa
     for thread in threads {
         texts.push(documents::get(&mut tx, thread).await?.content);
     }
-    let (mut pairs, mut counterparts) = (Vec::new(), HashMap::new());
+    let (mut found, mut counterparts) = (Vec::new(), HashMap::new());
     for (ids, same) in artifact_list::paired(&mut tx, threads).await? {
         counterparts.extend(ids[1].zip(ids[0]));
-        let mut sides = [None, None];
-        for (side, id) in sides.iter_mut().zip(ids) {
-            let Some(id) = id else { continue };
-            let artifact = artifacts::get(&mut tx, Pick::latest(id)).await?;
-            let (version, name, artifact_type) = (artifact.version, artifact.name(), artifact.artifact_type.clone());
-            let thumbnail = if same { None } else { Some(render::thumbnail(artifact).await?) };
-            *side = Some(Side { id, version, artifact_type, name, thumbnail });
+        let mut heads = [None, None];
+        for (head, id) in heads.iter_mut().zip(ids) {
+            if let Some(id) = id {
+                *head = Some(artifacts::head(&mut tx, Pick::latest(id)).await?);
+            }
         }
-        pairs.push(sides);
+        found.push((heads, same));
     }
     drop(tx);
+    let mut pairs = Vec::new();
+    for ([one, other], same) in found {
+        pairs.push([side(caller, one, same).await?, side(caller, other, same).await?]);
+    }
     // Each branch embeds its own copy of an artifact, which is no difference in the text.
-    let difference =
-        off_thread(move || diff::pieces(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES)).await?;
+    let difference = caller
+        .compute(move || diff::pieces(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES))
+        .await?;
     Ok(Comparison { difference, artifacts: pairs, family })
+}
+
+/// It has a thumbnail only where the two differ.
+async fn side(caller: &Caller, head: Option<Head>, same: bool) -> AppResult<Option<Side>> {
+    let Some(head) = head else { return Ok(None) };
+    let thumbnail = if same { None } else { Some(drawings::thumbnail(caller, &head).await?) };
+    Ok(Some(Side {
+        id: head.id,
+        version: head.version,
+        name: head.name(),
+        artifact_type: head.artifact_type,
+        thumbnail,
+    }))
 }

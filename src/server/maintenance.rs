@@ -6,11 +6,11 @@ use clap::Subcommand;
 
 use super::database::Database;
 use super::settings::{Settings, Storage};
-use super::store::Db;
+use super::vault::Vault;
 use super::{accounts, backup, doctor, logging};
 use crate::domain::text::counted;
 
-const ABOUT_THE_KEY: &str = "Model keys in a backup are sealed with secret.key, which is not in it.";
+const ABOUT_THE_KEY: &str = "Model keys and share links in a backup are sealed with secret.key, which is not in it.";
 
 #[derive(Subcommand)]
 pub enum Maintenance {
@@ -38,9 +38,12 @@ pub enum Maintenance {
 
 #[derive(Subcommand)]
 pub enum UserCommand {
-    /// Give an account a random password, print it, and end its sign-ins
+    /// Give an account a random password, print it, and end its sign-ins and API tokens
     ResetPassword {
         email: String,
+        /// Leave its API tokens working
+        #[arg(long)]
+        keep_tokens: bool,
         #[command(flatten)]
         storage: Storage,
     },
@@ -66,13 +69,14 @@ impl Maintenance {
                 let accounts = counted(Database::start(&storage).await?.once(restore).await?.try_into()?, "account");
                 let folder = storage.data_folder()?;
                 Ok(format!(
-                    "Restored {accounts}.\n{ABOUT_THE_KEY} Put that file in {}, or enter them again.",
+                    "Restored {accounts}.\n{ABOUT_THE_KEY} Put that file in {}, or else enter the keys again; links go on working, but are not shown again.",
                     folder.display()
                 ))
             }
-            Self::User(UserCommand::ResetPassword { email, storage }) => {
+            Self::User(UserCommand::ResetPassword { email, keep_tokens, storage }) => {
+                let vault = Vault { folder: storage.data_folder()? };
                 let reset = async |database: &Database| {
-                    Ok(accounts::reset_password(&Db::open(database.options()?).await?, &email).await?)
+                    Ok(accounts::reset_password(&super::open(database, &vault).await?, &email, keep_tokens).await?)
                 };
                 Ok(format!("The new password is {}", Database::reach(&storage).await?.once(reset).await?))
             }

@@ -22,6 +22,7 @@ pub struct Metrics {
     request_seconds: Histogram,
     turns: Family<Labels, Counter>,
     reply_bytes: Counter,
+    pub drawings: Counter,
 }
 
 impl Metrics {
@@ -31,6 +32,7 @@ impl Metrics {
             request_seconds: Histogram::new(exponential_buckets(0.001, 4.0, 8)),
             turns: Family::default(),
             reply_bytes: Counter::default(),
+            drawings: Counter::default(),
         }
     }
 
@@ -48,11 +50,12 @@ impl Metrics {
 pub async fn text(caller: &Caller) -> AppResult<String> {
     users::require_admin(&mut caller.begin().await?, "read the metrics").await?;
     let (app, mut registry) = (&caller.app, Registry::with_prefix("tandem"));
-    let Metrics { requests, request_seconds, turns, reply_bytes } = &app.metrics;
+    let Metrics { requests, request_seconds, turns, reply_bytes, drawings } = &app.metrics;
     registry.register("requests", "Requests answered", requests.clone());
     registry.register("request_seconds", "Time until an answer starts", request_seconds.clone());
     registry.register("turns", "Turns ended", turns.clone());
     registry.register("reply_bytes", "Text and reasoning of ended turns", reply_bytes.clone());
+    registry.register("drawings", "Versions of charts and tables drawn", drawings.clone());
     for (name, help, now) in [
         (
             "connections",

@@ -20,9 +20,11 @@ pub mod import;
 mod logging;
 mod maintenance;
 mod metrics;
+mod permits;
 pub mod render;
 mod settings;
 pub mod shares;
+mod sign_ins;
 mod spool;
 pub mod store;
 mod vault;
@@ -36,7 +38,7 @@ use std::time::Duration;
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::{Semaphore, broadcast};
+use tokio::sync::Semaphore;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
@@ -57,20 +59,15 @@ pub struct App {
     setup_token: Option<String>,
     /// Ends the streams that would otherwise stay open.
     closing: CancellationToken,
-    /// Users whose open streams must show again that they are signed in.
-    rechecks: broadcast::Sender<UserId>,
+    sign_ins: sign_ins::SignIns,
+    vault: vault::Vault,
+    permits: permits::Permits,
+    drawings: work::drawings::Drawings,
     imports: import::Imports,
     attempts: attempts::Attempts,
     metrics: metrics::Metrics,
     /// A permit for each that may still be opened.
     connections: Arc<Semaphore>,
-}
-
-impl App {
-    fn recheck(&self, user: UserId) {
-        // It fails only when no stream is open.
-        let _ = self.rechecks.send(user);
-    }
 }
 
 /// A signed-in user, at whichever door.
@@ -88,6 +85,11 @@ impl Caller {
     pub async fn snapshot(&self) -> AppResult<Tx> {
         self.app.db.snapshot(self.user).await
     }
+
+    /// Runs work on a text that may be long, in its turn. Call it with no transaction open.
+    pub async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> AppResult<T> {
+        self.app.permits.computing.take(self.user).await?.run(work).await
+    }
 }
 
 /// Runs the app until SIGINT or SIGTERM.
@@ -100,12 +102,16 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let mut database = Database::start(&settings.storage).await?;
 
     let served = async {
+        let vault = vault::Vault { folder: settings.storage.data_folder()? };
         let app = Arc::new(App {
-            db: Db::open(database.options()?).await?.with_quota(settings.capacity.quota_mb),
+            db: open(&database, &vault).await?.with_quota(settings.capacity.quota_mb),
             agent,
             setup_token: (!settings.is_local()).then(accounts::new_secret).transpose()?,
             closing: CancellationToken::new(),
-            rechecks: broadcast::Sender::new(64),
+            sign_ins: sign_ins::SignIns::default(),
+            vault,
+            permits: permits::Permits::new(),
+            drawings: work::drawings::Drawings::new(),
             imports: import::Imports::default(),
             attempts: attempts::Attempts::default(),
             metrics: metrics::Metrics::new(),
@@ -121,6 +127,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         tokio::select! {
             () = database.keep_alive() => {}
             () = agent::upkeep::run(&app) => {}
+            () = app.sign_ins.watch(&app.db) => {}
             () = agent::relay::run(&app), if !alone => {}
             () = answer_until(stop, &app, listener) => {}
         }
@@ -129,6 +136,13 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     .await;
     database.stop().await;
     served
+}
+
+/// Connects, and brings what is stored up to this version.
+async fn open(database: &Database, vault: &vault::Vault) -> anyhow::Result<Db> {
+    let db = Db::open(database.options()?).await?;
+    shares::seal_bare(&db, vault).await?;
+    Ok(db)
 }
 
 /// With a long queue, so that a crowd that connects in one instant does not have to try again.

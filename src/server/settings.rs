@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use clap::{Args, ValueEnum};
@@ -42,6 +43,11 @@ pub struct Capacity {
     #[arg(long, env = "TANDEM_MAX_CONNECTIONS", default_value_t = limits::CONNECTIONS, value_name = "N")]
     pub max_connections: usize,
 
+    /// How many seconds a client may stay silent. One that reads nothing for half as long is dropped too
+    #[arg(long, env = "TANDEM_CLIENT_TIMEOUT", default_value_t = 75, value_name = "SECONDS",
+          value_parser = clap::value_parser!(u32).range(1..))]
+    client_timeout: u32,
+
     /// How many turns may run at once
     #[arg(long, env = "TANDEM_MAX_TURNS", default_value_t = limits::RUNNING_TURNS, value_name = "N")]
     pub max_turns: usize,
@@ -58,6 +64,13 @@ pub struct Capacity {
     /// How many megabytes each user may store [default: no limit]
     #[arg(long, env = "TANDEM_QUOTA_MB", value_name = "MB")]
     pub quota_mb: Option<u32>,
+}
+
+impl Capacity {
+    /// Within a request, and between two. The default is longer than nginx keeps an idle connection to us.
+    pub fn client_patience(&self) -> Duration {
+        Duration::from_secs(self.client_timeout.into())
+    }
 }
 
 #[derive(Args)]

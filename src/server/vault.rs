@@ -1,4 +1,4 @@
-//! Seals model keys with AES-256-GCM, under a key that is in the data folder and not in the database.
+//! Seals model keys and share links with AES-256-GCM, under a key that is in the data folder and not in the database.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,29 +10,30 @@ use crate::domain::error::{AppError, AppResult};
 
 const KEY_FILE: &str = "secret.key";
 
+#[derive(Clone)]
 pub struct Vault {
     pub folder: PathBuf,
 }
 
 impl Vault {
-    /// It opens again only for the same `origin`, so a key cannot be pointed at another server.
-    pub fn seal(&self, secret: &str, origin: &str) -> AppResult<Vec<u8>> {
+    /// It opens again only for the same `purpose`. A model key's is its server, so it cannot be pointed at another.
+    pub fn seal(&self, secret: &str, purpose: &str) -> AppResult<Vec<u8>> {
         let key = self.create_key().and_then(|()| self.key()).map_err(|error| {
             let path = self.folder.join(KEY_FILE);
             AppError::Unavailable(format!(
-                "The API key cannot be sealed, because {} cannot be used: {error}.",
+                "API keys and share links cannot be sealed, because {} cannot be used: {error}.",
                 path.display()
             ))
         })?;
         let mut sealed = secret.as_bytes().to_vec();
-        let nonce = key.seal_in_place_append_tag(Aad::from(origin), &mut sealed).map_err(internal)?;
+        let nonce = key.seal_in_place_append_tag(Aad::from(purpose), &mut sealed).map_err(internal)?;
         Ok([&nonce.as_ref()[..], &sealed].concat())
     }
 
-    pub fn open(&self, sealed: &[u8], origin: &str) -> Option<String> {
+    pub fn open(&self, sealed: &[u8], purpose: &str) -> Option<String> {
         let (nonce, sealed) = sealed.split_first_chunk::<NONCE_LEN>()?;
         let mut sealed = sealed.to_vec();
-        let secret = self.key().ok()?.open_in_place(Nonce::from(nonce), Aad::from(origin), &mut sealed).ok()?;
+        let secret = self.key().ok()?.open_in_place(Nonce::from(nonce), Aad::from(purpose), &mut sealed).ok()?;
         String::from_utf8(secret.to_vec()).ok()
     }
 

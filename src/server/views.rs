@@ -1,10 +1,11 @@
 //! What the browser's pages show: read in one transaction, which is given up before anything is drawn.
 
 use super::agent::catalogue;
-use super::store::{Tx, artifact_list, artifacts, briefs, datasets, documents, messages, threads};
+use super::store::{artifact_list, artifacts, briefs, datasets, documents, messages, shares, threads};
+use super::work::drawings;
 use super::{Caller, render};
-use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactView, GalleryItem, Pick};
-use crate::domain::error::AppResult;
+use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, GalleryItem, Head, Pick};
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::opening::Opening;
 use crate::domain::thread::Page;
@@ -30,10 +31,12 @@ pub async fn opening(
     let artifacts = artifact_list::of_thread(&mut tx, id).await?;
     let datasets = datasets::of_thread(&mut tx, id).await?;
     let cursor = messages::cursor(&mut tx, id).await?.to_string();
+    let followed = shares::followed(&mut tx, id).await?;
+    drop(tx);
     // If the artifact is gone, the panel asks again and says so.
     let open_artifact = match pick {
-        Some(pick) => artifact(tx, pick).await.ok(),
-        None => tx.commit_with(None).await?,
+        Some(pick) => artifact(caller, pick).await.ok(),
+        None => None,
     };
     Ok(Opening {
         user,
@@ -45,28 +48,34 @@ pub async fn opening(
         standing,
         artifacts,
         datasets,
+        followed,
         open_artifact,
         cursor,
     })
 }
 
-pub async fn artifact(mut tx: Tx, pick: Pick) -> AppResult<ArtifactView> {
-    let artifact = artifacts::get(&mut tx, pick).await?;
-    render::artifact_view(tx, artifact).await
-}
-
-pub async fn gallery(mut tx: Tx, filter: &ArtifactFilter, thumbnails: bool) -> AppResult<Page<GalleryItem>> {
-    let page = artifact_list::list(&mut tx, filter, if thumbnails { 24 } else { 200 }).await?;
-    let mut to_draw = Vec::new();
-    for summary in &page.items {
-        to_draw.push(if thumbnails { artifacts::find(&mut tx, Pick::latest(summary.id)).await? } else { None });
-    }
+pub async fn artifact(caller: &Caller, pick: Pick) -> AppResult<ArtifactView> {
+    let mut tx = caller.snapshot().await?;
+    let (artifact, versions) = (artifacts::get(&mut tx, pick).await?, artifacts::versions(&mut tx, pick.id).await?);
     drop(tx);
-    let thumbnails = futures::future::try_join_all(to_draw.into_iter().map(thumbnail)).await?;
-    let items = page.items.into_iter().zip(thumbnails).map(|(summary, thumbnail)| GalleryItem { summary, thumbnail });
-    Ok(Page { items: items.collect(), next: page.next })
+    drawings::view(caller, artifact, versions).await
 }
 
-async fn thumbnail(artifact: Option<Artifact>) -> AppResult<Option<String>> {
-    futures::future::OptionFuture::from(artifact.map(render::thumbnail)).await.transpose()
+pub async fn gallery(caller: &Caller, filter: &ArtifactFilter, thumbnails: bool) -> AppResult<Page<GalleryItem>> {
+    let page = artifact_list::list(&mut caller.snapshot().await?, filter, if thumbnails { 24 } else { 200 }).await?;
+    let mut items = Vec::new();
+    for summary in page.items {
+        let thumbnail = if thumbnails { thumbnail(caller, summary.clone()).await? } else { None };
+        items.push(GalleryItem { summary, thumbnail });
+    }
+    Ok(Page { items, next: page.next })
+}
+
+/// `None` if it has just been deleted.
+async fn thumbnail(caller: &Caller, summary: ArtifactSummary) -> AppResult<Option<String>> {
+    let ArtifactSummary { id, version, artifact_type, title, .. } = summary;
+    match drawings::thumbnail(caller, &Head { id, version, artifact_type, title }).await {
+        Err(AppError::NotFound(_)) => Ok(None),
+        drawn => drawn.map(Some),
+    }
 }

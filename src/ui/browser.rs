@@ -202,8 +202,14 @@ pub fn on_selection_change(handler: impl Fn() + Clone + 'static) {
 
 /// Has the browser ask before the page is left with work unsaved.
 pub fn guard_unload(unsaved: impl Fn() -> bool + Clone + 'static) {
+    guard_unload_keeping(unsaved, || false);
+}
+
+/// For work that `keep` can put in the browser's storage, which is enough when the sign-in has ended.
+pub fn guard_unload_keeping(unsaved: impl Fn() -> bool + Clone + 'static, keep: impl Fn() -> bool + Clone + 'static) {
     on_window(leptos::ev::beforeunload, move |event| {
-        if unsaved() {
+        let has_ended = event.is_instance_of::<web_sys::CustomEvent>();
+        if unsaved() && !(has_ended && keep()) {
             event.prevent_default();
         }
     });

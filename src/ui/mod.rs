@@ -12,6 +12,7 @@ mod panel;
 mod renderers;
 mod share;
 mod side;
+mod sign_in;
 mod state;
 mod tasks;
 mod widgets;
@@ -55,6 +56,7 @@ pub fn App() -> impl IntoView {
         <ShareDialog />
         <ConfirmDialog />
         <Toast />
+        <sign_in::SignInEnded />
     }
 }
 

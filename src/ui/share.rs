@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::deferred::deferred;
 use super::tasks::Tasks;
-use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, choice, modal, remounting};
+use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, ShowMore, choice, modal, remounting};
 use crate::api::shares::{create_share, list_shares, revoke_share};
 use crate::domain::share::{Share, ShareTerms, Shared};
 
@@ -41,17 +41,19 @@ pub fn ShareDialog() -> impl IntoView {
 #[component]
 pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
     let (tasks, Sharing(open), shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
-    let (pinned, days) = (RwSignal::new(true), RwSignal::new(None));
+    let (pinned, days, next) = (RwSignal::new(true), RwSignal::new(None), RwSignal::new(None));
     tasks.attempt(async move {
-        let all = list_shares().await?;
+        let page = list_shares(Some(shared), None).await?;
         // One may have been made meanwhile.
         let made = shares.get_untracked();
-        shares.write().extend(all.into_iter().filter(|share| share.of() == shared && !made.contains(share)));
+        shares.write().extend(page.items.into_iter().filter(|share| !made.contains(share)));
+        next.set(page.next);
         Ok(())
     });
     let create = move |_| {
         let expires_at = days.get_untracked().map(|days| Utc::now() + Days::new(days));
-        let terms = ShareTerms { version: pinned.get_untracked().then_some(version), expires_at };
+        let follow = !pinned.get_untracked();
+        let terms = ShareTerms { version: (!follow).then_some(version), follow, expires_at };
         tasks.attempt_alone(
             async move { create_share(shared, terms).await.map(|share| shares.write().insert(0, share)) },
         );
@@ -84,15 +86,21 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
                 "Create link"
             </button>
         </div>
-        <ShareList shares titled=false />
+        <Show when=move || !pinned.get()>
+            <p class="hint share-warning" role="status">
+                "Readers will see every later change, yours and the model's, as soon as it is saved."
+            </p>
+        </Show>
+        {move || view! { <ShareList shares next=next.get() of=Some(shared) /> }}
     }
 }
 
+/// The links `of` one piece of work, or else all of them with their titles.
 #[component]
-pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
+pub fn ShareList(shares: RwSignal<Vec<Share>>, next: Option<String>, of: Option<Shared>) -> impl IntoView {
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let row = move |share: Share| {
-        let (id, terms, url) = (share.id, share.terms(Utc::now()), share.url.clone());
+        let (id, terms) = (share.id, share.terms(Utc::now()));
         let revoke = move |()| {
             let question = Question {
                 title: "Revoke this link?",
@@ -107,20 +115,30 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
                 Ok(())
             });
         };
-        let name = match (titled, share.artifact_id) {
-            (false, _) => share.url.clone(),
-            (true, Some(_)) => share.title,
-            (true, None) => format!("The document of “{}”", share.title),
+        let name = match (of, share.artifact_id) {
+            (Some(_), _) => share.url.clone().unwrap_or_else(|| "A link".into()),
+            (None, Some(_)) => share.title,
+            (None, None) => format!("The document of “{}”", share.title),
+        };
+        let (name, lost) = match share.url.clone() {
+            Some(href) => (
+                view! {
+                    <a href=href target="_blank" rel="external noopener" dir="auto">
+                        {name}
+                    </a>
+                }
+                .into_any(),
+                "",
+            ),
+            None => (
+                view! { <span dir="auto">{name}</span> }.into_any(),
+                " · It still works, but this server can no longer show its address",
+            ),
         };
         view! {
             <li class="setting-row share-row">
-                <div>
-                    <a href=share.url target="_blank" rel="external noopener" dir="auto">
-                        {name}
-                    </a>
-                    <p class="hint">{terms}</p>
-                </div>
-                <CopyButton label="Copy link" text=move |()| url.clone() />
+                <div>{name} <p class="hint">{terms} {lost}</p></div>
+                {share.url.map(|url| view! { <CopyButton label="Copy link" text=move |()| url.clone() /> })}
                 <IconButton icon=icons::LuTrash2 label="Revoke link" on_press=revoke />
             </li>
         }
@@ -129,5 +147,6 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, titled: bool) -> impl IntoView {
         <ul class="setting-list" aria-label="Links" aria-live="polite">
             <For each=move || shares.get() key=|share| share.id children=row />
         </ul>
+        <ShowMore items=shares next fetch=move |cursor| list_shares(of, Some(cursor)) />
     }
 }

@@ -1,13 +1,16 @@
 //! `tandem backup` and `tandem restore`.
 
+use std::io::Read;
 use std::path::Path;
 
 use nix::sys::signal::Signal;
+use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use crate::harness::{TestApp, chat, chat_with};
+use crate::harness::{Answer, PASSWORD, TestApp, chat, chat_with};
 use crate::isolation::{seed, tables};
+use crate::shares::share;
 
 /// What it printed, or else what it complained of.
 fn run(app: &TestApp, arguments: &[&str], file: &Path, setting: Option<(&str, &str)>) -> Result<String, String> {
@@ -108,4 +111,69 @@ async fn a_folder_of_another_major_version_says_the_way_across() {
         std::fs::write(file, version).unwrap();
     });
     user.get(&thread).await.ok();
+}
+
+fn sql_of(backup: &Path) -> String {
+    let mut sql = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut sql).unwrap();
+    sql
+}
+
+#[tokio::test]
+async fn a_backup_holds_no_link_and_its_links_work_without_the_key() {
+    let (old, mut app) = (Path::new("tests/fixtures/released/schema-3"), TestApp::unstarted(&[]).await);
+    run(&app, &["restore"], &old.join("all.dump"), None).unwrap();
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", json!({"email": "admin@example.com", "password": PASSWORD})).await.cookie());
+    share(&user, &format!("{}/document", user.thread().await), json!({})).await;
+    let listed = user.get("/shares").await.ok()["shares"].as_array().unwrap().clone();
+    let paths: Vec<_> = listed.iter().map(|link| link["url"].as_str().unwrap().replace(&app.url, "")).collect();
+    let recorded: Value = serde_json::from_slice(&std::fs::read(old.join("answers.json")).unwrap()).unwrap();
+    assert!(paths.iter().any(|path| recorded["share"] == **path), "an earlier release's link is shown again");
+
+    let file = app.data.path().join("all.dump");
+    run(&app, &["backup"], &file, None).unwrap();
+    let sql = sql_of(&file);
+    assert!(sql.contains("admin@example.com"));
+    let mut elsewhere = TestApp::unstarted(&[]).await;
+    run(&elsewhere, &["restore"], &file, None).unwrap();
+    elsewhere.launch();
+    for path in &paths {
+        let secret = path.trim_start_matches("/s/");
+        assert!(!sql.contains(secret) && !sql.contains(&hex::encode(secret)));
+        assert_eq!(Answer::to(elsewhere.nobody().request_at(Method::GET, path)).await.status, 200);
+    }
+    let listed = user.at(&elsewhere.url).get("/shares").await.ok()["shares"].as_array().unwrap().clone();
+    assert!(listed.len() == paths.len() && listed.iter().all(|link| link["url"].is_null()));
+}
+
+/// Postgres 17's programs wrote both from a server of version 15.
+#[tokio::test]
+async fn a_backup_by_newer_programs_is_restored() {
+    let (folder, mut app) = (Path::new("tests/fixtures/newer-programs"), TestApp::unstarted(&[]).await);
+    assert!(sql_of(&folder.join("all.dump")).contains("SET transaction_timeout"));
+    // The format of earlier releases can be read only by programs that are as new.
+    match run(&app, &["restore"], &folder.join("earlier-format.dump"), None) {
+        Ok(said) => assert!(said.contains("Restored 1 account"), "{said}"),
+        Err(said) => assert!(said.contains("postgresql-client-17"), "{said}"),
+    }
+    run(&app, &["restore", "--overwrite"], &folder.join("all.dump"), None).unwrap();
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", json!({"email": "admin@example.com", "password": PASSWORD})).await.cookie());
+    let thread = crate::archives::path(&user.get("/threads").await.ok()["threads"][0]);
+    assert_eq!(user.text(&thread).await, "Kept\nSET transaction_timeout = 0;");
+}
+
+#[tokio::test]
+async fn a_cluster_that_a_too_old_postgres_made_and_never_used_is_set_aside() {
+    let mut app = TestApp::unstarted(&[]).await;
+    let stuck = app.data.path().join("postgres");
+    std::fs::create_dir_all(stuck.join("base/5")).unwrap();
+    std::fs::write(stuck.join("base/5/1259"), "").unwrap();
+    std::fs::write(stuck.join("PG_VERSION"), "14\n").unwrap();
+    app.launch();
+    app.user().await.thread().await;
+    assert!(app.data.path().join("postgres.unused/base/5/1259").exists());
 }

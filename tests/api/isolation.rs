@@ -229,6 +229,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "look": {"kind": "Bar", "title": "", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": []},
         "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
         "password": "a wrong one", "new_password": "another one",
+        "new": {"password": "a wrong one", "new_password": "another one"},
         "save_id": "x", "splices": [], "base_version": 1,
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
@@ -318,7 +319,10 @@ async fn every_door_opens_for_the_owner_alone() {
     assert_eq!(rows_of(db, &owner_id).await, before);
 
     for door in doors.iter().filter(|door| !door.is_the_admins() && !door.takes_the_password()) {
-        let answer = knock(&owner, door, &seed(&owner).await).await;
+        let things = seed(&owner).await;
+        let answer = knock(&owner, door, &things).await;
         assert!((200..300).contains(&answer.status), "{} {}: {answer:?}", door.method, door.path);
+        // There are more doors than one user may have tokens.
+        owner.send(Method::DELETE, &format!("/tokens/{}", things.token), json!({})).await;
     }
 }

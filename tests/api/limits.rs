@@ -53,7 +53,7 @@ async fn what_is_too_large_is_refused() {
     let page = user.artifact(&thread, "html", "Page", json!({"content": "x"})).await;
     let storage = format!("{page}/storage");
     for (cause, method, path, body) in [
-        ("A request can be at most 16 MB", Method::POST, &turns, json!({"text": of(17 * MB)})),
+        ("A request can be at most 16 MB", Method::POST, &artifacts, json!({"payload": of(17 * MB)})),
         ("A message can be at most 2 MB", Method::POST, &turns, json!({"text": of(2 * MB + 1)})),
         (
             "An attachment can be at most 5 MB",
@@ -83,6 +83,7 @@ async fn what_is_too_large_is_refused() {
     ] {
         refused(&app, 413, cause, user.send(method, path, body)).await;
     }
+    refused(&app, 413, "at most 80 MB", declaring(&user, &turns, 81)).await;
     refused(&app, 413, "at most 100 MB", declaring(&user, &format!("{thread}/datasets?name=a.csv"), 101)).await;
     refused(&app, 413, "at most 2000 MB", declaring(&user, "/import", 2_001)).await;
     refused(&app, 413, "at most 600 MB", user.upload(&thread, "a.xlsx", zip_claiming("xl/workbook.xml", 601))).await;
@@ -132,6 +133,11 @@ async fn what_is_too_deep_or_too_many_is_refused() {
             "50000 rows",
             "chart_generator",
             json!({"chart_type": "line", "data": numbered(50_001, |nth| json!({"name": nth, "value": 1}))}),
+        ),
+        (
+            "Edits in one call are limited to 500",
+            "edit_document",
+            json!({"edits": numbered(501, |_| json!({"find": "a", "replace": "b"}))}),
         ),
         ("12 series", "chart_generator", json!({"chart_type": "line", "data": [series]})),
     ] {
@@ -188,4 +194,98 @@ async fn a_quota_binds_every_way_in_until_a_delete_makes_room() {
     app.user().await.import(archive).await.ok();
     user.send(Method::DELETE, &full, json!({})).await.ok();
     user.save(&thread, &noise, 0).await.ok();
+}
+
+#[tokio::test]
+async fn uploads_at_the_same_time_cannot_pass_the_quota_together() {
+    let (app, user, _) = chat_with(&[("TANDEM_QUOTA_MB", "2")]).await;
+    let upload = async |seed| {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let noise: String = (0..600_000).map(|nth| if nth % 80 == 79 { '\n' } else { rng.alphanumeric() }).collect();
+        let thread = user.thread().await;
+        match seed % 3 {
+            0 => user.upload(&thread, "a.csv", noise).await,
+            1 => {
+                user.post(
+                    &format!("{thread}/turns"),
+                    json!({"attachments": [file("a.txt", noise.as_bytes())], "text": "x"}),
+                )
+                .await
+            }
+            _ => {
+                user.post(
+                    &format!("{thread}/artifacts"),
+                    json!({"artifact_type": "code", "payload": {"content": noise}}),
+                )
+                .await
+            }
+        }
+    };
+    // They all wait at their first write, and so start from the same count.
+    let mut holder = app.database().await;
+    sqlx::raw_sql("BEGIN; LOCK files, artifacts IN SHARE MODE").execute(&mut holder).await.unwrap();
+    let release = async {
+        crate::fairness::until_waiting(&app, 6).await;
+        sqlx::raw_sql("COMMIT").execute(&mut holder).await.unwrap();
+    };
+    let (answers, ()) = tokio::join!(futures::future::join_all((0..9).map(upload)), release);
+    let (stored, refused): (Vec<_>, Vec<_>) = answers.iter().partition(|answer| answer.status == 200);
+    assert!((1..=3).contains(&stored.len()), "{} were stored", stored.len());
+    refused.iter().for_each(|answer| answer.refused(413, "quota of 2 MB"));
+}
+
+#[tokio::test]
+async fn an_answer_with_too_many_calls_runs_none() {
+    let (app, user, thread) = chat().await;
+    app.model.reply((0..1_000).map(|nth| call("append_to_document", json!({"content": format!("Line {nth}")}))));
+    let events = user.turn(&thread, "Go").await;
+    let error = named(&events, "complete")[0]["error"].as_str().unwrap();
+    assert!(error.contains("limited to 100. None of them was run"), "{error}");
+    assert_eq!(user.text(&thread).await, "");
+}
+
+#[tokio::test]
+async fn a_list_that_comes_whole_refuses_to_grow_past_its_limit() {
+    let (app, user, thread) = chat().await;
+    let page = user.artifact(&thread, "html", "Page", json!({"content": "x"})).await;
+    user.upload(&thread, "a.csv", "a\n1\n").await.ok();
+    user.turn(&thread, "Go").await;
+    let fill = "
+        INSERT INTO api_tokens (user_id, name, secret_hash) SELECT id, 'x', int8send(n) FROM users, generate_series(1, 100) n;
+        INSERT INTO invites (user_id, secret_hash, expires_at) SELECT id, int8send(n), 'infinity' FROM users, generate_series(1, 1000) n;
+        INSERT INTO models (user_id, spec) SELECT id, jsonb_build_object('label', n) FROM users, generate_series(1, 200) n;
+        INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type, hidden)
+            SELECT id, user_id, 0, 'x', true FROM threads, generate_series(2, 5000);
+        UPDATE artifacts SET version = 10000 WHERE NOT hidden;
+        UPDATE artifact_versions SET version = 10000;
+        WITH more AS (
+            INSERT INTO datasets (user_id, name, shape, hash, cells_id)
+            SELECT user_id, name, shape, hash, cells_id FROM datasets, generate_series(2, 200) RETURNING id
+        ) INSERT INTO thread_datasets SELECT threads.id, more.id, user_id, 0 FROM threads, more;
+        INSERT INTO turns (thread_id, turn, turn_index, parent, chosen, shown, user_id, status, design, report, lease_until, revision_before, brief_before)
+            SELECT thread_id, 10000, 1, 0, false, false, user_id, status, design, report, lease_until, 0, '{}' FROM turns;
+        INSERT INTO threads (user_id, root_id) SELECT user_id, id FROM threads, generate_series(1, 1000);
+        INSERT INTO users (email, password_hash, is_admin) SELECT n || '@example.com', '', false FROM generate_series(2, 10000) n";
+    sqlx::raw_sql(fill).execute(&mut app.database().await).await.unwrap();
+    let draft = json!({"artifact_type": "html", "payload": {"content": "y"}});
+    for (cause, path, body) in [
+        ("API tokens of one user are limited to 100", "/tokens".into(), json!({"name": "x"})),
+        ("Open invitations are limited to 1,000", "/invites".into(), json!({})),
+        ("Models are limited to 200", "/models".into(), json!({"base_url": app.model.url, "model": "m"})),
+        ("Artifacts in a chat are limited to 5,000", format!("{thread}/artifacts"), draft.clone()),
+        ("Versions of an artifact are limited to 10,000", format!("{page}/versions"), draft),
+        ("Datasets in a chat are limited to 200", format!("{thread}/datasets"), json!([{"a": 1}])),
+        ("Branches of a chat are limited to 1,000", format!("{thread}/branch"), json!({"turn_index": 0})),
+        (
+            "Accounts are limited to 10,000",
+            "/signup".into(),
+            json!({"email": "a@example.com", "password": "long enough"}),
+        ),
+    ] {
+        user.post(&path, body).await.refused(413, cause);
+    }
+    sqlx::query("DELETE FROM models").execute(&mut app.database().await).await.unwrap();
+    user.post(&format!("{thread}/turns"), json!({"text": "More"}))
+        .await
+        .refused(413, "Turns in a chat are limited to 10,000");
 }

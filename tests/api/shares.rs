@@ -3,14 +3,14 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Answer, Client, TestApp, chat};
+use crate::harness::{Answer, Client, TestApp, chat, named};
 
-async fn open(app: &TestApp, share: &Value) -> Answer {
+pub async fn open(app: &TestApp, share: &Value) -> Answer {
     Answer::to(app.nobody().request_at(Method::GET, share["url"].as_str().unwrap().strip_prefix(&app.url).unwrap()))
         .await
 }
 
-async fn share(user: &Client, path: &str, terms: Value) -> Value {
+pub async fn share(user: &Client, path: &str, terms: Value) -> Value {
     user.post(&format!("{path}/shares"), terms).await.ok()
 }
 
@@ -21,7 +21,8 @@ async fn a_link_shows_its_version_and_nothing_else() {
     user.save(&thread, "confidential document", 0).await.ok();
     let page = user.artifact(&thread, "html", "<b>Page", json!({"content": "<h1>first</h1>"})).await;
     user.send(Method::PUT, &format!("{page}/storage"), json!({"items": {"a": "confidential"}})).await.ok();
-    let (pinned, following) = (share(&user, &page, json!({"version": 1})).await, share(&user, &page, json!({})).await);
+    let (pinned, following) =
+        (share(&user, &page, json!({"version": 1})).await, share(&user, &page, json!({"follow": true})).await);
     user.post(&format!("{page}/versions"), json!({"payload": {"content": "<h1>second</h1>"}})).await.ok();
 
     for (link, shown, hidden) in [(&pinned, "first", "second"), (&following, "second", "first")] {
@@ -60,7 +61,7 @@ async fn a_pinned_document_keeps_its_charts_as_they_were() {
     user.save(&thread, &format!("# Draft\n\n{embeds}"), 0).await.ok();
     let document = format!("{thread}/document");
     let (pinned, following) =
-        (share(&user, &document, json!({"revision": 1})).await, share(&user, &document, json!({})).await);
+        (share(&user, &document, json!({"revision": 1})).await, share(&user, &document, json!({"follow": true})).await);
     user.save(&thread, &format!("# Final\n\n{embeds}"), 1).await.ok();
     user.tool(&thread, "chart_generator", chart("Pears", &id)).await;
 
@@ -111,16 +112,71 @@ async fn a_link_to_the_latest_follows_its_chat_into_a_retake() {
     user.turn(&thread, "Go").await;
     let document = format!("{thread}/document");
     let mut links = vec![
-        share(&user, &document, json!({})).await,
-        share(&user, &note, json!({})).await,
+        share(&user, &document, json!({"follow": true})).await,
+        share(&user, &note, json!({"follow": true})).await,
         share(&user, &document, json!({"version": 1})).await,
     ];
     user.retake(&thread, 1, None).await;
     user.save(&thread, "Later", 1).await.ok();
     user.post(&format!("{note}/versions"), json!({"payload": {"content": "Later"}})).await.ok();
-    links.push(share(&user, &document, json!({})).await);
+    links.push(share(&user, &document, json!({"follow": true})).await);
 
     for (link, shown) in links.iter().zip(["Later", "Later", "Early", "Later"]) {
         assert!(open(&app, link).await.text.contains(&format!("<p>{shown}</p>")), "{link}");
     }
+}
+
+#[tokio::test]
+async fn a_link_keeps_what_was_shown_unless_it_is_asked_to_follow() {
+    let (app, user, thread) = chat().await;
+    let chart = |id: &Value| json!({"chart_type": "bar", "title": "Fruit", "data": {"Apples": 1}, "artifact_id": id});
+    let id = user.tool(&thread, "chart_generator", chart(&json!(0))).await["artifact_id"].clone();
+    let (artifact, document) = (format!("/artifacts/{id}"), format!("{thread}/document"));
+    user.save(&thread, &format!("Shown\n\n![](artifact:{id})\n\n![](artifact:{id}@2)"), 0).await.ok();
+    let links = [share(&user, &artifact, json!({})).await, share(&user, &document, json!({})).await];
+    assert_eq!([&links[0]["version"], &links[1]["version"]], [1, 1]);
+    let pages = async || [open(&app, &links[0]).await.text, open(&app, &links[1]).await.text];
+    let before = pages().await;
+    assert!(before.iter().all(|page| page.contains("Apples")));
+
+    user.send(Method::PATCH, &artifact, json!({"title": "confidential"})).await.ok();
+    assert_eq!(pages().await, before);
+    user.tool(&thread, "chart_generator", chart(&id)).await;
+    user.save(&thread, "confidential", 1).await.ok();
+    assert_eq!(pages().await, before);
+    user.post(&format!("{document}/shares"), json!({"follow": true, "version": 1})).await.refused(422, "one of them");
+    user.post(&format!("{document}/shares"), json!({"revision": 3})).await.refused(404, "revision");
+}
+
+#[tokio::test]
+async fn a_chat_hears_of_the_links_that_follow_it() {
+    let (_app, user, thread) = chat().await;
+    let (document, id) = (format!("{thread}/document"), thread.trim_start_matches("/threads/"));
+    let followed = async || user.server_fn("followed_work", json!({"thread": id})).await.ok();
+    let mut events = user.follow(&thread, "0").await;
+    share(&user, &document, json!({})).await;
+    assert_eq!(followed().await, json!([]));
+    let live = share(&user, &document, json!({"follow": true})).await;
+    assert_eq!(named(&events.through("shares").await, "shares").len(), 1);
+    assert_eq!(followed().await, json!([{"Document": id}]));
+    user.send(Method::DELETE, &format!("/shares/{}", live["id"]), json!({})).await.ok();
+    events.through("shares").await;
+    assert_eq!(followed().await, json!([]));
+}
+
+#[tokio::test]
+async fn many_links_come_in_pages() {
+    let (_app, user, thread) = chat().await;
+    let mut made = Vec::new();
+    for _ in 0..205 {
+        made.insert(0, share(&user, &format!("{thread}/document"), json!({})).await);
+    }
+    let (mut listed, mut cursor, mut sizes) = (Vec::new(), Some(String::new()), Vec::new());
+    while let Some(from) = cursor {
+        let page = user.get(&format!("/shares?cursor={from}")).await.ok();
+        sizes.push(page["shares"].as_array().unwrap().len());
+        listed.extend(page["shares"].as_array().unwrap().clone());
+        cursor = page["next"].as_str().map(str::to_owned);
+    }
+    assert_eq!((sizes, listed), (vec![100, 100, 5], made));
 }

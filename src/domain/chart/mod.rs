@@ -110,6 +110,15 @@ pub enum ChartData {
     Of(Pick),
 }
 
+/// A chart that is being made by hand.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ChartPreview {
+    pub series: Vec<String>,
+    pub notes: Vec<String>,
+    /// Or why these series cannot be drawn that way.
+    pub html: Result<String, String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
     pub look: Look,

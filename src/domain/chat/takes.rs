@@ -3,8 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::brief::Brief;
+use crate::domain::brief::{Brief, BriefChange};
 use crate::domain::document::conflict::Conflict;
+use crate::domain::error::AppResult;
 
 /// Where a turn stands among those that follow the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,14 @@ pub struct Effects {
 pub struct BriefEdit {
     pub before: Brief,
     pub after: Brief,
+}
+
+impl BriefEdit {
+    pub fn of(before: Brief, changes: Vec<BriefChange>) -> AppResult<Self> {
+        let mut after = before.clone();
+        changes.into_iter().try_for_each(|change| after.apply(change))?;
+        Ok(Self { before, after })
+    }
 }
 
 /// What a version of an artifact is to its turn, until a change of take reverses it.

@@ -54,7 +54,7 @@ pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
 
 /// Ends a turn with as much of its reply as is stored. One that has ended is left alone.
 pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
-    let mut tx = db.begin(turn.user_id).await?;
+    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
     for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
         let summary = NEVER_RAN.into();
@@ -64,13 +64,19 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
     tx.commit().await?;
 
     // The reply is safe, and its turn must end whatever detection makes of it.
-    let unstored = match detected::store(db, turn, reply).await {
+    let note = match detected::store(db, turn, reply).await {
         Err(away @ AppError::Unavailable(_)) => return Err(away),
-        outcome => outcome.err().map(|error| format!("This reply's artifacts were not stored. {error}")),
+        Err(error) => Some(format!("This reply's artifacts were not stored. {error}")),
+        Ok(0) => None,
+        Ok(conflicts) => Some(format!(
+            "In {}, the edit that you made meanwhile was kept in place of this reply's text.",
+            text::counted(conflicts, "place")
+        )),
     };
 
-    let mut tx = db.begin(turn.user_id).await?;
+    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
-    turns::complete(&mut tx, thread, turn, ending.status, ending.error.or(unstored), ending.account).await?;
+    let error = [ending.error, note].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+    turns::complete(&mut tx, thread, turn, ending.status, error, ending.account).await?;
     tx.commit().await
 }

@@ -9,14 +9,14 @@ use crate::server::store::artifacts::{self, Origin};
 use crate::server::store::threads::Locked;
 use crate::server::store::turns::{self, Turn};
 use crate::server::store::{Db, threads};
-use crate::server::work;
+use crate::server::work::artifacts::HandEdits;
 
 /// All of a reply's artifacts are stored together, so a second run meets the unique constraint at
-/// its first write and stores nothing.
-pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
+/// its first write and stores nothing. Gives the number of places in which a hand edit stood against the reply.
+pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
     let found = off_thread(move || detect(&reply, turn.design)).await?;
     if found.is_empty() {
-        return Ok(());
+        return Ok(0);
     }
     let mut tx = db.begin(turn.user_id).await?;
     // While a selection stands, nothing but that range may change.
@@ -34,24 +34,27 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<()> {
     let (revises, found, earlier) =
         off_thread(move || (revision::match_revisions(&found, &earlier, turn.turn_index), found, earlier)).await?;
 
-    let mut tx = db.begin(turn.user_id).await?;
+    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
     let thread = Locked { turn: Some(turn.turn), ..threads::lock(&mut tx, turn.thread_id).await? };
+    let mut conflicts = 0;
     for ((ordinal, mut found), revision) in (0..).zip(found).zip(revises) {
         let revises = revision.as_ref().map(|revision| earlier[revision.index].id);
         let mut title = None;
         if let Some(Revision { index, content }) = revision {
             title = kept_title(&found, &earlier[index], current_titles[index].clone());
-            found.text.content =
-                work::artifacts::with_hand_edits(&mut tx, thread, earlier[index].id, content).await?.text;
+            let edits = HandEdits::load(&mut tx, thread.id, thread.turn, earlier[index].id).await?;
+            let merged = off_thread(move || edits.merged_into(content)).await?;
+            conflicts += merged.conflicts.len();
+            found.text.content = merged.text;
         }
         let draft = found.draft(title.unwrap_or_else(|| found.title.text.clone()));
         let origin = Origin::Detected { message: turn.message_id, ordinal, body_key: found.body_key };
         match artifacts::write(&mut tx, thread, revises, draft, origin).await {
-            Err(AppError::Conflict(_)) => return Ok(()),
+            Err(AppError::Conflict(_)) => return Ok(0),
             written => written?,
         };
     }
-    tx.commit().await
+    tx.commit_with(conflicts).await
 }
 
 /// A revision keeps its title, unless the reply gives it a new name and the user never has.
@@ -91,7 +94,7 @@ mod tests {
         let events = events::after(&mut tx, thread, 0).await.unwrap();
         drop(tx);
         cluster.stop().await;
-        assert_eq!(results, vec![Ok(()); 9]);
+        assert_eq!(results, vec![Ok(0); 9]);
         assert_eq!(stored.iter().map(|artifact| artifact.version).collect::<Vec<_>>(), [1, 1]);
         assert_eq!(
             events.iter().map(|stored| stored.event.name()).collect::<Vec<_>>(),

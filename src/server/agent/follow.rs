@@ -12,6 +12,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::ThreadId;
 use crate::server::store::{Tx, artifact_list, artifacts, events, messages, revisions, turns};
+use crate::server::work::drawings;
 use crate::server::{Caller, render};
 
 const READ_AGAIN_AFTER: Duration = Duration::from_secs(1);
@@ -136,7 +137,7 @@ async fn read_stored(caller: &Caller, thread: ThreadId, mut cursor: Cursor, view
         items.extend(deltas(&mut cursor, part));
     }
     if let Some(last) = last_event
-        && !fill(tx, thread, &mut items[last].1, views).await?
+        && !fill(caller, tx, thread, &mut items[last].1, views).await?
     {
         items.remove(last);
     }
@@ -155,7 +156,7 @@ fn is_filled(event: &Event) -> bool {
 }
 
 /// Adds what the events table leaves out. False for an artifact that has been deleted since.
-async fn fill(mut tx: Tx, thread: ThreadId, event: &mut Event, views: bool) -> AppResult<bool> {
+async fn fill(caller: &Caller, mut tx: Tx, thread: ThreadId, event: &mut Event, views: bool) -> AppResult<bool> {
     match event {
         Event::Artifact { reference, payload, view } => {
             let Some(artifact) = artifacts::find(&mut tx, Pick::at(reference.artifact_id, reference.version)).await?
@@ -164,7 +165,12 @@ async fn fill(mut tx: Tx, thread: ThreadId, event: &mut Event, views: bool) -> A
             };
             *payload = artifact.payload.clone();
             if views {
-                *view = Some(Box::new(render::artifact_view(tx, artifact).await?));
+                let versions = artifacts::versions(&mut tx, artifact.id).await?;
+                drop(tx);
+                match drawings::view(caller, artifact, versions).await {
+                    Err(AppError::NotFound(_)) => return Ok(false),
+                    drawn => *view = Some(Box::new(drawn?)),
+                }
             }
         }
         Event::Artifacts { view } if views => *view = Some(artifact_list::of_thread(&mut tx, thread).await?),

@@ -150,8 +150,8 @@ impl Live {
         self.halted_as.get().copied()
     }
 
-    pub async fn halting(&self) {
-        self.halting.cancelled().await;
+    pub fn halting(&self) -> &CancellationToken {
+        &self.halting
     }
 
     pub fn mark_ended(&self) {

@@ -14,13 +14,22 @@ use crate::domain::event::Cursor;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::domain::thread::TurnRequest;
-use crate::server::store::{Tx, attachments, messages, threads, turns};
-use crate::server::work::{anchors, takes};
-use crate::server::{Caller, internal, off_thread};
+use crate::server::store::{Tx, attachments, files, messages, threads, turns};
+use crate::server::work::{anchors, takes, writing_in};
+use crate::server::{Caller, internal};
 
 /// Stores the user's message and starts the reply. The turn's events follow the cursor.
-pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
-    Admitted::ask(caller).await?.start(caller.begin().await?, thread, request, None).await
+pub async fn start_turn(caller: &Caller, thread: ThreadId, mut request: TurnRequest) -> AppResult<Cursor> {
+    let admitted = Admitted::ask(caller).await?;
+    let files = read_uploads(caller, std::mem::take(&mut request.attachments)).await?;
+    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    // Files come before threads in the order of locks.
+    let mut contents: Vec<_> = files.iter().map(|file| &file.bytes).collect();
+    contents.sort_unstable();
+    for bytes in contents {
+        files::add(&mut tx, bytes).await?;
+    }
+    admitted.start(tx, thread, Asking { request, files, last_model: None }).await
 }
 
 /// Asks a turn again, with other words or the same, as its next take.
@@ -32,12 +41,24 @@ pub async fn retake(
     model: Option<String>,
 ) -> AppResult<Cursor> {
     let admitted = Admitted::ask(caller).await?;
-    let mut tx = caller.begin().await?;
-    let locked = threads::lock(&mut tx, thread).await?;
-    let asked = TurnRequest::again(&messages::question(&mut tx, thread, turn_index).await?);
+    let (mut tx, locked) = writing_in(caller, thread).await?;
+    let question = messages::question(&mut tx, thread, turn_index).await?;
+    let mut files = Vec::new();
+    for attached in &question.attachments {
+        files.push(attachments::get(&mut tx, attached.id).await?);
+    }
     let last_model = turns::last_model(&mut tx, thread).await?;
     takes::make_room(&mut tx, locked, turn_index).await?;
-    admitted.start(tx, thread, TurnRequest { text: text.unwrap_or(asked.text), model, ..asked }, last_model).await
+    let asked = TurnRequest::again(&question);
+    let request = TurnRequest { text: text.unwrap_or(asked.text), model, ..asked };
+    admitted.start(tx, thread, Asking { request, files, last_model }).await
+}
+
+struct Asking {
+    request: TurnRequest,
+    files: Vec<File>,
+    /// That of a take that has just been left.
+    last_model: Option<String>,
 }
 
 /// What a turn needs before it takes a connection.
@@ -53,20 +74,13 @@ impl Admitted {
         Ok(Self { caller: caller.clone(), place, models: catalogue::entries(&caller.app).await? })
     }
 
-    /// In a task, so that a caller who hangs up cannot leave a turn stored and not running. `last_model`
-    /// is that of a take that has just been left.
-    async fn start(
-        self,
-        tx: Tx,
-        thread: ThreadId,
-        request: TurnRequest,
-        last_model: Option<String>,
-    ) -> AppResult<Cursor> {
-        tokio::spawn(start(self, tx, thread, request, last_model).in_current_span()).await.map_err(internal)?
+    /// In a task, so that a caller who hangs up cannot leave a turn stored and not running.
+    async fn start(self, tx: Tx, thread: ThreadId, asking: Asking) -> AppResult<Cursor> {
+        tokio::spawn(start(self, tx, thread, asking).in_current_span()).await.map_err(internal)?
     }
 }
 
-async fn read_uploads(tx: &mut Tx, uploads: Vec<Upload>) -> AppResult<Vec<File>> {
+async fn read_uploads(caller: &Caller, uploads: Vec<Upload>) -> AppResult<Vec<File>> {
     if uploads.len() > limits::ATTACHMENTS_PER_MESSAGE {
         return Err(AppError::TooLarge(format!(
             "A message can have at most {} attachments.",
@@ -76,8 +90,8 @@ async fn read_uploads(tx: &mut Tx, uploads: Vec<Upload>) -> AppResult<Vec<File>>
     let mut files = Vec::new();
     for upload in uploads {
         files.push(match upload {
-            Upload::New { name, data } => off_thread(move || File::read(&name, &data)).await??,
-            Upload::Again { id } => attachments::get(tx, id).await?,
+            Upload::New { name, data } => caller.compute(move || File::read(&name, &data)).await??,
+            Upload::Again { id } => attachments::get(&mut caller.snapshot().await?, id).await?,
         });
     }
     Ok(files)
@@ -87,12 +101,10 @@ async fn start(
     Admitted { caller, place, models }: Admitted,
     mut tx: Tx,
     thread: ThreadId,
-    mut request: TurnRequest,
-    last_model: Option<String>,
+    Asking { mut request, files, last_model }: Asking,
 ) -> AppResult<Cursor> {
     threads::lock(&mut tx, thread).await?;
     limits::MESSAGE.check(request.text.len())?;
-    let files = read_uploads(&mut tx, std::mem::take(&mut request.attachments)).await?;
     if request.text.trim().is_empty() && files.is_empty() {
         return Err(AppError::invalid("Write a message first."));
     }

@@ -54,7 +54,7 @@ async fn stop(app: &App, turn: turns::Turn) -> AppResult<()> {
 
 pub async fn delete_thread(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     stop_turn(caller, thread).await?;
-    let mut tx = caller.begin().await?;
+    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
     branches::delete(&mut tx, thread).await?;
     tx.commit().await
 }

@@ -1,5 +1,6 @@
 //! The private Postgres cluster: made on first start, reached by a Unix socket only, stopped on exit.
 
+mod installed;
 mod orphan;
 mod programs;
 
@@ -13,8 +14,9 @@ use nix::unistd::Pid;
 use sqlx::postgres::PgConnectOptions;
 use tokio::process::Child;
 
+pub use installed::installed;
 use programs::Postgres;
-pub use programs::{check, folder_with};
+pub use programs::check;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const SOCKET_FILE: &str = ".s.PGSQL.5432";
@@ -56,15 +58,16 @@ pub fn in_use(data: &Path) -> Option<PathBuf> {
 
 impl Cluster {
     pub async fn start(data: &Path) -> Result<Self> {
+        // First, so that nothing is made for a Postgres that cannot be used.
+        let postgres = Postgres::for_data(data)?;
         fs::create_dir_all(data).with_context(|| format!("cannot make the data folder {}", data.display()))?;
         let data = data.canonicalize()?;
         let lock = File::create(data.join("lock")).with_context(|| format!("cannot write in {}", data.display()))?;
         ensure!(lock.try_lock().is_ok(), "another Tandem is using {}", data.display());
 
         let folder = data.join("postgres");
-        let postgres = Postgres::for_data(&data).await?;
         postgres.let_through(&data)?;
-        if !folder.join("PG_VERSION").exists() {
+        if programs::major_of(&folder).is_none() {
             postgres.init(&folder).await?;
         }
         orphan::stop(&folder).await?;

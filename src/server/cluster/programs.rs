@@ -1,4 +1,4 @@
-//! Finding and running PostgreSQL's installed programs.
+//! Running PostgreSQL's installed programs.
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, chown};
@@ -11,23 +11,53 @@ use nix::unistd::{User, geteuid};
 use sqlx::{Connection, PgConnection};
 use tokio::process::{Child, Command};
 
+use super::installed::installed;
 use super::{PATIENCE, connect_options};
-
-/// Debian keeps each major version off `PATH`: take the one asked for, or else the newest.
-pub fn folder_with(program: &str, major: Option<&str>) -> Option<PathBuf> {
-    let mut debian: Vec<_> = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().collect();
-    debian.sort_by_key(|entry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        std::cmp::Reverse((Some(&*name) == major, name.parse::<u32>().ok()))
-    });
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let mut folders = debian.iter().map(|entry| entry.path().join("bin")).chain(std::env::split_paths(&path));
-    folders.find(|bin| bin.join(program).is_file())
-}
+use crate::server::store::OLDEST_POSTGRES;
 
 /// The folder of the programs that would run this data folder's cluster.
-pub async fn check(data: &Path) -> Result<PathBuf> {
-    Ok(Postgres::for_data(data).await?.bin)
+pub fn check(data: &Path) -> Result<PathBuf> {
+    Ok(Postgres::for_data(data)?.bin)
+}
+
+/// Of the cluster in this folder, if there is one to go on with. One that is too old for Tandem, and has no
+/// table, was made by a start that failed.
+pub fn major_of(cluster: &Path) -> Option<u32> {
+    let major = fs::read_to_string(cluster.join("PG_VERSION")).ok()?.trim().split('.').next()?.parse().ok()?;
+    (major >= OLDEST_POSTGRES || has_tables(cluster)).then_some(major)
+}
+
+fn has_tables(cluster: &Path) -> bool {
+    // A table's file is named by a number, and those below this are Postgres's own.
+    const FIRST_OF_USERS: u32 = 16_384;
+    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files = entries(cluster.join("base")).flat_map(|database| entries(database.path()));
+    files.any(|file| file.file_name().to_string_lossy().parse().is_ok_and(|number: u32| number >= FIRST_OF_USERS))
+}
+
+fn for_cluster(major: u32, data: &Path) -> Result<PathBuf> {
+    let programs = installed("initdb").find(|programs| programs.major == major).with_context(|| {
+        format!(
+            "the data in {} is from Postgres {major}, which is not installed, and no other major version can open it. \
+             Install Postgres {major} (on Debian: apt install postgresql-{major}). To move on from it, run \
+             `tandem backup FILE` with it, then `tandem restore FILE` with a new TANDEM_DATA",
+            data.display()
+        )
+    })?;
+    Ok(programs.folder)
+}
+
+fn for_new_cluster() -> Result<PathBuf> {
+    if let Some(programs) = installed("initdb").find(|programs| programs.major >= OLDEST_POSTGRES) {
+        return Ok(programs.folder);
+    }
+    match installed("initdb").next() {
+        Some(old) => bail!(
+            "Tandem needs Postgres {OLDEST_POSTGRES} or later, and only {} is installed. Install a newer one, or set DATABASE_URL",
+            old.major
+        ),
+        None => bail!("Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL"),
+    }
 }
 
 /// The installed binaries, and the account that runs them when we are root.
@@ -37,22 +67,17 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    pub async fn for_data(data: &Path) -> Result<Self> {
-        let version = fs::read_to_string(data.join("postgres/PG_VERSION")).ok();
-        let version = version.as_deref().map(str::trim);
-        let bin = folder_with("initdb", version).context(
-            "Postgres is not installed. Install it (on Debian: apt install postgresql), or set DATABASE_URL",
-        )?;
+    pub fn for_data(data: &Path) -> Result<Self> {
+        let bin = match major_of(&data.join("postgres")) {
+            Some(major) => for_cluster(major, data)?,
+            None => for_new_cluster()?,
+        };
         let account = if geteuid().is_root() {
             Some(User::from_name("nobody")?.context("Postgres will not run as root, and there is no user `nobody`")?)
         } else {
             None
         };
-        let postgres = Self { bin, account };
-        if let Some(version) = version {
-            postgres.check_major(version, data).await?;
-        }
-        Ok(postgres)
+        Ok(Self { bin, account })
     }
 
     fn command(&self, program: &str) -> Command {
@@ -63,20 +88,6 @@ impl Postgres {
             command.uid(account.uid.as_raw()).gid(account.gid.as_raw());
         }
         command
-    }
-
-    async fn check_major(&self, wanted: &str, data: &Path) -> Result<()> {
-        let said = self.command("postgres").arg("--version").output().await.context("cannot run postgres")?.stdout;
-        let said = String::from_utf8_lossy(&said);
-        let installed = said.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty()).unwrap_or("?");
-        ensure!(
-            installed == wanted,
-            "the data in {} is from Postgres {wanted}, and Postgres {installed} cannot open another major version's. \
-             Install Postgres {wanted} (on Debian: apt install postgresql-{wanted}). To move on from it, run \
-             `tandem backup FILE` with it, then `tandem restore FILE` with a new TANDEM_DATA",
-            data.display()
-        );
-        Ok(())
     }
 
     /// Makes a folder private to the account that runs Postgres.
@@ -115,6 +126,9 @@ impl Postgres {
                 ""
             };
             bail!("{}{hint}", String::from_utf8_lossy(&output.stderr).trim());
+        }
+        if folder.join("PG_VERSION").exists() {
+            fs::rename(folder, folder.with_extension("unused"))?;
         }
         Ok(fs::rename(unfinished, folder)?)
     }

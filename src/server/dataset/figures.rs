@@ -2,18 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::query::{self, Outcome};
+use super::query::Outcome;
 use crate::domain::artifact::Draft;
-use crate::domain::chart::{Chart, ChartData, ChartKind, Look, NO_LABEL, Series};
+use crate::domain::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
 use crate::domain::kind::Kind;
 use crate::domain::limits::{CHART_SERIES, TITLE_CHARS};
 use crate::domain::query::{Query, Source};
 use crate::domain::table::{Table, text};
 use crate::domain::text::{capitalised, counted_large, one_line, shorten};
-use crate::server::off_thread;
-use crate::server::store::{Tx, artifacts};
 
 /// Part of a result would pass for all of it.
 fn whole(outcome: &Outcome) -> AppResult<()> {
@@ -50,13 +47,17 @@ fn titled(source: &Source) -> String {
     shorten(&capitalised(&source.description), TITLE_CHARS)
 }
 
-/// It is not checked against its look yet.
-pub async fn chart(tx: &mut Tx, thread: ThreadId, mut query: Query, mut look: Look) -> AppResult<Chart> {
+/// A second group becomes the chart's series.
+pub fn charted(mut query: Query, look: &Look) -> Query {
     if query.group_by.len() == 2 && query.split_by.as_ref().is_none_or(String::is_empty) && look.kind != ChartKind::Pie
     {
         query.split_by = query.group_by.pop();
     }
-    let outcome = query::run(tx, thread, query).await?;
+    query
+}
+
+/// Of a [`charted`] query's outcome. It is not checked against its look yet.
+pub fn chart(outcome: Outcome, mut look: Look) -> AppResult<Chart> {
     whole(&outcome)?;
     let Outcome { mut table, mut keys, source, .. } = outcome;
     if keys == 0 {
@@ -96,15 +97,4 @@ pub async fn chart(tx: &mut Tx, thread: ThreadId, mut query: Query, mut look: Lo
         chart.look.x_axis_title = chart.x_series().map_or(&table.columns[0], |series| &series.name).clone();
     }
     Ok(chart)
-}
-
-/// What the chart controls describe.
-pub async fn composed(tx: &mut Tx, thread: ThreadId, data: ChartData, look: Look) -> AppResult<Chart> {
-    match data {
-        ChartData::Query(query) => chart(tx, thread, *query, look).await,
-        ChartData::Of(pick) => {
-            let artifact = artifacts::within(tx, thread, pick).await?.ok_or_else(|| AppError::not_found("chart"))?;
-            off_thread(move || Ok(Chart { look, ..Chart::of(&artifact).map_err(AppError::Invalid)? })).await?
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::agent::tools::{self, Sight};
+use super::agent::tools::{self, Call};
 use super::store::threads;
 use super::{Caller, agent, internal, work};
 use crate::domain::artifact::Draft;
@@ -46,7 +46,7 @@ async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     ] {
         let arguments = json!({"chart_type": chart_type, "title": title, "query": query});
         let tool = tools::find("chart_generator").ok_or_else(|| internal("there is no chart tool"))?;
-        let made = tools::run(caller, thread, tool, arguments, &mut Sight::default()).await?;
+        let made = Call { caller, thread, tool, arguments }.run_alone().await?;
         let chart = made.stored().ok_or(AppError::Invalid(made.summary))?;
         text = text.replace(place, &chart.id.to_string());
     }

@@ -50,7 +50,7 @@ impl Zip {
 
 /// With its name.
 pub async fn of_thread(caller: &Caller, thread: ThreadId) -> AppResult<(String, File)> {
-    let _turn = super::AT_ONCE.acquire().await.map_err(internal)?;
+    let _permit = caller.app.permits.exports.take(caller.user).await?;
     let mut tx = caller.snapshot().await?;
     let name = file_name::of_thread(&threads::get(&mut tx, thread).await?, ENDING);
     let whole = archive::read(&mut tx, thread).await?;

@@ -19,7 +19,7 @@ pub fn file(artifact: &Artifact, format: &str, hidden: &[usize]) -> AppResult<(S
     let is_source = format.is_empty() || language::extensions(artifact.source_language()).contains(&format);
     let (extension, content) = match (format, chart, table) {
         ("" | "svg", Some(chart), _) => (Some("svg"), render::chart::standalone(&chart).into()),
-        ("png", Some(chart), _) => (Some("png"), render::chart::png(&chart)?),
+        ("png", Some(chart), _) => (Some("png"), render::chart::png(&render::chart::standalone(&chart))?),
         ("" | "csv", _, Some(table)) => (Some("csv"), render::table::csv(&table)?),
         _ if is_source => (None, artifact.source().into()),
         ("json", ..) => (Some("json"), format!("{:#}\n", artifact.payload).into()),

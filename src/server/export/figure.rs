@@ -3,57 +3,43 @@
 use comrak::Node;
 use comrak::nodes::NodeValue;
 
-use crate::domain::chart::Chart;
 use crate::domain::embed;
-use crate::domain::kind::Kind;
 use crate::domain::markdown::plain_text;
-use crate::domain::query::Source;
-use crate::domain::table::Table;
 use crate::domain::text::counted_large;
-use crate::server::render::{Embeds, outside_rows};
+use crate::server::render::{Drawing, Shown, Tally};
 
-pub enum Drawing {
-    Chart(Box<Chart>),
-    Table(Table),
-    /// It is gone, or is neither.
-    None,
-}
-
-pub struct Figure {
+pub struct Placed<'a> {
     pub title: String,
-    /// Its source, and what is left out.
+    /// Its source and what is left out, or why it is not drawn.
     pub note: String,
-    pub drawing: Drawing,
+    pub drawing: Option<&'a Drawing>,
 }
 
-impl Figure {
+impl<'a> Placed<'a> {
     /// `None` for a node that is no embed.
-    pub fn at(node: Node<'_>, embeds: &Embeds) -> Option<Self> {
+    pub fn at(node: Node<'_>, tally: &mut Tally<'a>) -> Option<Self> {
         let NodeValue::Image(link) = &node.data().value else { return None };
-        let artifact = embeds.get(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
-        let mut notes = Vec::from_iter(
-            artifact.and_then(|artifact| Source::of(&artifact.payload)).map(|source| source.caption_with_notes()),
-        );
-        let table = artifact
-            .filter(|artifact| artifact.kind() == Some(Kind::Table))
-            .and_then(|artifact| Table::read(&artifact.payload).ok());
-        let drawing = match (artifact.and_then(|artifact| Chart::of(artifact).ok()), table) {
-            (Some(chart), _) => Drawing::Chart(chart.into()),
-            (_, Some(mut table)) if !table.columns.is_empty() => {
-                let most = outside_rows(&table);
-                if table.rows.len() > most {
-                    notes.push(format!("{} left out", counted_large(table.rows.len() - most, "more row")));
-                    table.rows.truncate(most);
-                }
-                Drawing::Table(table)
-            }
-            _ => {
-                notes = vec!["This cannot be shown.".into()];
-                Drawing::None
-            }
+        let shown = tally.next(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
+        let title = match (plain_text(node), &shown) {
+            (title, _) if !title.is_empty() => title,
+            (_, Shown::Figure(head, _)) => head.name(),
+            _ => "Untitled".into(),
         };
-        let title =
-            Some(plain_text(node)).filter(|title| !title.is_empty()).or(artifact.map(|artifact| artifact.name()));
-        Some(Self { title: title.unwrap_or_else(|| "Untitled".into()), note: notes.join(" · "), drawing })
+        let undrawn = |title, note| Some(Self { title, note, drawing: None });
+        let figure = match shown {
+            Shown::Figure(_, figure) => figure,
+            Shown::PastLimit(limit) => return undrawn(title, limit),
+            Shown::Other(_) | Shown::Missing => return undrawn(title, CANNOT.into()),
+        };
+        let left_out = match &figure.drawing {
+            Drawing::Chart { .. } => 0,
+            Drawing::Table { first, rows } if !first.columns.is_empty() => rows - first.rows.len(),
+            Drawing::Table { .. } | Drawing::Unfit(_) => return undrawn(title, CANNOT.into()),
+        };
+        let left_out = (left_out > 0).then(|| format!("{} left out", counted_large(left_out, "more row")));
+        let notes: Vec<_> = figure.caption.iter().cloned().chain(left_out).collect();
+        Some(Self { title, note: notes.join(" · "), drawing: Some(&figure.drawing) })
     }
 }
+
+const CANNOT: &str = "This cannot be shown.";

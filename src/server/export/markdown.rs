@@ -4,16 +4,13 @@ use base64::prelude::*;
 use comrak::nodes::{LineColumn, NodeValue};
 use comrak::{Arena, parse_document};
 
-use super::figure::{Drawing, Figure};
+use super::figure::Placed;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
 use crate::domain::markdown::{self, literal};
 use crate::domain::table::Table;
 use crate::server::internal;
-use crate::server::render::{self, Embeds, MOST_EMBEDS};
-
-/// Some viewers show no inline picture, so a chart of up to this many rows has its numbers too.
-const CHART_ROWS: usize = 30;
+use crate::server::render::{self, Drawing, Embeds};
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let arena = Arena::new();
@@ -23,7 +20,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let line_start = |index: usize| starts.get(index).copied().unwrap_or(document.len());
     let offset = |at: LineColumn| document.floor_char_boundary(line_start(at.line.saturating_sub(1)) + at.column);
 
-    let (mut splices, mut pictures, mut numbers) = (Vec::new(), String::new(), 1..=MOST_EMBEDS);
+    let (mut splices, mut pictures, mut tally, mut number) = (Vec::new(), String::new(), embeds.tally(), 0);
     for block in root.children() {
         // A table cannot stand inside a line, so it follows the block that embeds it.
         let mut after = String::new();
@@ -31,33 +28,30 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
             .descendants()
             .filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_))))
         {
-            let Some((Figure { title, note, drawing }, number)) =
-                Figure::at(node, embeds).and_then(|figure| Some((figure, numbers.next()?)))
-            else {
-                continue;
-            };
+            let Some(Placed { title, note, drawing }) = Placed::at(node, &mut tally) else { continue };
+            number += 1;
             let (title, mut rows) = (literal(&title), None);
             let inline = match drawing {
-                Drawing::Chart(chart) => {
+                Some(Drawing::Chart { drawn, numbers }) => {
                     pictures += &format!(
                         "\n[tandem-chart-{number}]: data:image/png;base64,{}\n",
-                        BASE64_STANDARD.encode(render::chart::png(&chart)?)
+                        BASE64_STANDARD.encode(render::chart::png(&drawn.standalone)?)
                     );
-                    rows = Some(chart.table()).filter(|table| table.rows.len() <= CHART_ROWS);
+                    rows = numbers.as_ref();
                     format!("![{title}][tandem-chart-{number}]")
                 }
-                Drawing::Table(table) => {
-                    rows = Some(table);
+                Some(Drawing::Table { first, .. }) => {
+                    rows = Some(first);
                     format!("**{title}**")
                 }
-                Drawing::None => format!("**{title}**"),
+                Some(Drawing::Unfit(_)) | None => format!("**{title}**"),
             };
             let place = node.data().sourcepos;
             splices.push(Splice::new(
                 offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end),
                 inline,
             ));
-            after.extend(rows.map(|rows| format!("\n{}", table(&rows))));
+            after.extend(rows.map(|rows| format!("\n{}", table(rows))));
             after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
         }
         if !after.is_empty() {

@@ -9,20 +9,17 @@ mod transcript;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
 
+use super::Caller;
 use super::assets;
 use super::render::{self, Audience, Embeds};
 use super::store::{documents, threads};
-use super::{Caller, internal, off_thread};
+use super::work::drawings;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::text::escape_html;
 use crate::domain::thread::Thread;
 use crate::domain::{file_name, outline};
-
-/// Each takes a core, and an archive a connection too.
-static AT_ONCE: Semaphore = Semaphore::const_new(2);
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -45,8 +42,9 @@ pub enum Content {
 pub async fn document(caller: &Caller, thread: ThreadId) -> AppResult<(Thread, String, Embeds)> {
     let mut tx = caller.snapshot().await?;
     let (about, text) = (threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?.content);
-    let embeds = Embeds::load(&mut tx, thread, &text, None).await?;
-    Ok((about, text, embeds))
+    let embedded = drawings::embedded(&mut tx, thread, &text, None).await?;
+    drop(tx);
+    Ok((about, text, drawings::embeds(caller, embedded).await?))
 }
 
 /// Its name and content.
@@ -61,15 +59,17 @@ pub async fn file(caller: &Caller, thread: ThreadId, format: ExportFormat) -> Ap
             return archive::of_thread(caller, thread).await.map(|(name, file)| (name, Content::File(file)));
         }
     };
-    let _turn = AT_ONCE.acquire().await.map_err(internal)?;
+    let permit = caller.app.permits.exports.take(caller.user).await?;
     let (about, text, embeds) = document(caller, thread).await?;
-    off_thread(move || {
-        // A chat's title is often its first message, which is no name for a file that gets sent on.
-        let title = outline::headings(&text).into_iter().find(|heading| heading.level == 1).map(|heading| heading.text);
-        let about = Thread { title: title.unwrap_or(about.title), ..about };
-        Ok((file_name::of_thread(&about, ending), Content::Bytes(write(&about.title, &text, &embeds)?)))
-    })
-    .await?
+    permit
+        .run(move || {
+            // A chat's title is often its first message, which is no name for a file that gets sent on.
+            let title =
+                outline::headings(&text).into_iter().find(|heading| heading.level == 1).map(|heading| heading.text);
+            let about = Thread { title: title.unwrap_or(about.title), ..about };
+            Ok((file_name::of_thread(&about, ending), Content::Bytes(write(&about.title, &text, &embeds)?)))
+        })
+        .await?
 }
 
 /// It runs nothing and fetches nothing.

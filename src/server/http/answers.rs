@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use tokio_util::io::ReaderStream;
 
 use crate::domain::error::{AppError, ErrorBody};
@@ -21,11 +21,11 @@ impl IntoResponse for AppError {
     }
 }
 
-pub struct WithCookie<T>(pub HeaderValue, pub T);
+pub struct WithCookie<T>(pub Vec<HeaderValue>, pub T);
 
 impl<T: IntoResponse> IntoResponse for WithCookie<T> {
     fn into_response(self) -> Response {
-        ([(header::SET_COOKIE, self.0)], self.1).into_response()
+        (AppendHeaders(self.0.into_iter().map(|cookie| (header::SET_COOKIE, cookie))), self.1).into_response()
     }
 }
 

@@ -1,7 +1,6 @@
 //! Who a request is from: a bearer token, or else the session cookie.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
@@ -9,11 +8,13 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum_extra::extract::CookieJar;
 
 use crate::domain::error::{AppError, AppResult};
-use crate::server::accounts::{self, SESSION_DAYS};
+use crate::server::accounts::{self, SESSION_DAYS, SignedIn};
 use crate::server::{App, Caller, internal};
 
-const RECHECK_EVERY: Duration = Duration::from_secs(60);
 pub(super) const COOKIE: &str = "tandem_session";
+const BROWSER_COOKIE: &str = "tandem_browser";
+/// The longest that browsers keep a cookie.
+const BROWSER_DAYS: i32 = 400;
 
 pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
     let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
@@ -22,6 +23,12 @@ pub(super) fn bearer_token(headers: &HeaderMap) -> Option<&str> {
 
 fn session(headers: &HeaderMap) -> Option<String> {
     CookieJar::from_headers(headers).get(COOKIE).map(|cookie| cookie.value().to_owned())
+}
+
+/// The secret by which accounts know this browser.
+pub fn browser(headers: &HeaderMap) -> Option<String> {
+    let secret = CookieJar::from_headers(headers).get(BROWSER_COOKIE)?.value().to_owned();
+    (secret.len() == 64 && secret.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(secret)
 }
 
 pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
@@ -33,18 +40,10 @@ pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
     Ok(Caller { app: app.clone(), user })
 }
 
-/// Ends once these headers sign nobody in: at once for what this process does, and otherwise within a minute.
-pub fn lapsed(who: Caller, headers: HeaderMap) -> impl Future<Output = ()> {
-    let mut rechecks = who.app.rechecks.subscribe();
-    async move {
-        loop {
-            let named = async { while rechecks.recv().await.is_ok_and(|user| user != who.user) {} };
-            let _ = tokio::time::timeout(RECHECK_EVERY, named).await;
-            if let Err(AppError::SignedOut(_)) = caller(&who.app, &headers).await {
-                return;
-            }
-        }
-    }
+/// Ends once these headers sign nobody in.
+pub fn lapsed(app: &App, headers: &HeaderMap) -> impl Future<Output = ()> + use<> {
+    let secret = bearer_token(headers).map(str::to_owned).or_else(|| session(headers));
+    app.sign_ins.ended(accounts::digest(&secret.unwrap_or_default()))
 }
 
 impl FromRequestParts<Arc<App>> for Caller {
@@ -55,21 +54,27 @@ impl FromRequestParts<Arc<App>> for Caller {
     }
 }
 
-/// The `Set-Cookie` value for a new session.
-pub fn session_cookie(app: &App, secret: &str) -> AppResult<HeaderValue> {
-    cookie(app, secret, SESSION_DAYS * 24 * 60 * 60)
+/// The `Set-Cookie` values for a new session. Its own comes first.
+pub fn cookies(app: &App, signed_in: &SignedIn) -> AppResult<Vec<HeaderValue>> {
+    Ok(vec![
+        cookie(app, COOKIE, &signed_in.session, SESSION_DAYS)?,
+        cookie(app, BROWSER_COOKIE, &signed_in.browser, BROWSER_DAYS)?,
+    ])
 }
 
-/// Ends the request's session, if any, and gives the `Set-Cookie` value that clears it.
-pub async fn sign_out(app: &App, headers: &HeaderMap) -> AppResult<HeaderValue> {
-    if let Some(session) = session(headers) {
-        accounts::sign_out(app, &session).await?;
+/// Ends the request's session, if any, and gives the `Set-Cookie` values that clear it.
+pub async fn sign_out(app: &App, headers: &HeaderMap) -> AppResult<Vec<HeaderValue>> {
+    let mut cookies = vec![cookie(app, COOKIE, "", 0)?];
+    if let Some(session) = session(headers)
+        && let Some(secret) = accounts::sign_out(app, &session, browser(headers).as_deref()).await?
+    {
+        cookies.push(cookie(app, BROWSER_COOKIE, &secret, BROWSER_DAYS)?);
     }
-    cookie(app, "", 0)
+    Ok(cookies)
 }
 
 /// `Secure` only behind HTTPS: plain HTTP on a LAN could not sign in with it.
-fn cookie(app: &App, value: &str, seconds: i32) -> AppResult<HeaderValue> {
-    let flags = if app.settings.is_https() { "; Secure" } else { "" };
-    format!("{COOKIE}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{flags}").try_into().map_err(internal)
+fn cookie(app: &App, name: &str, value: &str, days: i32) -> AppResult<HeaderValue> {
+    let (seconds, flags) = (days * 24 * 60 * 60, if app.settings.is_https() { "; Secure" } else { "" });
+    format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{flags}").try_into().map_err(internal)
 }

@@ -1,4 +1,4 @@
-//! Accepts connections, up to the limit, and lets go of those that say nothing.
+//! Accepts connections, up to the limit, and lets go of those that say or read nothing.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,14 +13,13 @@ use tokio::io::{self, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::timeout;
+use tokio_io_timeout::TimeoutStream;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::domain::error::AppError;
 use crate::server::App;
 
-/// Within a request, and between two. Longer than nginx keeps an idle connection to us.
-pub(super) const PATIENCE: Duration = Duration::from_secs(75);
 const SHORT_PATIENCE: Duration = Duration::from_secs(2);
 
 /// Returns once the app is closing and every answer has ended.
@@ -35,7 +34,13 @@ pub async fn serve(app: Arc<App>, mut listener: TcpListener) {
     while let Some((socket, _)) = app.closing.run_until_cancelled(Listener::accept(&mut listener)).await {
         let place = app.connections.clone().try_acquire_owned().ok();
         let router = if place.is_some() { &router } else { &refusal };
-        tasks.spawn(answer(socket, router.clone(), place, app.closing.child_token()));
+        tasks.spawn(answer(
+            socket,
+            router.clone(),
+            place,
+            app.settings.capacity.client_patience(),
+            app.closing.child_token(),
+        ));
     }
     drop(listener);
     tasks.close();
@@ -46,23 +51,39 @@ async fn answer(
     mut socket: TcpStream,
     router: Router,
     place: Option<OwnedSemaphorePermit>,
+    patience: Duration,
     closing: CancellationToken,
 ) {
     let admitted = place.is_some();
     // Tokens are small writes that should not wait for each other.
     let _ = socket.set_nodelay(true);
-    {
+    let outcome = {
+        let mut timed = TimeoutStream::new(&mut socket);
+        timed.set_write_timeout(Some(patience / 2));
         let connection = (http1::Builder::new().timer(TokioTimer::new()))
-            .header_read_timeout(if admitted { PATIENCE } else { SHORT_PATIENCE })
+            .header_read_timeout(if admitted { patience } else { SHORT_PATIENCE })
             .keep_alive(admitted)
-            .serve_connection(TokioIo::new(&mut socket), TowerToHyperService::new(router));
+            .serve_connection(TokioIo::new(Box::pin(timed)), TowerToHyperService::new(router));
         let mut connection = std::pin::pin!(connection);
-        if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
-            connection.as_mut().graceful_shutdown();
-            let _ = connection.await;
+        match closing.run_until_cancelled(connection.as_mut()).await {
+            Some(outcome) => outcome,
+            None => {
+                connection.as_mut().graceful_shutdown();
+                connection.await
+            }
         }
+    };
+    if outcome.is_err_and(|error| is_unread(&error)) {
+        // A reset, or the system would go on holding what the client has not read.
+        let _ = socket.set_zero_linger();
+        return;
     }
     // Closing on a client that is still sending would reset the connection before it reads its refusal.
     let _ = socket.shutdown().await;
     closing.run_until_cancelled(timeout(SHORT_PATIENCE, io::copy(&mut socket, &mut io::sink()))).await;
+}
+
+fn is_unread(error: &hyper::Error) -> bool {
+    let cause = std::error::Error::source(error).and_then(|cause| cause.downcast_ref::<io::Error>());
+    cause.is_some_and(|cause| cause.kind() == io::ErrorKind::TimedOut)
 }

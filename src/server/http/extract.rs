@@ -1,6 +1,6 @@
 //! Reading requests, so that every refusal has the API's one shape.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::body::Bytes;
 use axum::extract::rejection::PathRejection;
@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use super::auth;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, Limit};
+use crate::server::permits::Place;
 use crate::server::{App, internal};
 
 /// No more of a body is held for someone who is not signed in.
@@ -44,11 +45,23 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Query<T> {
     }
 }
 
-pub async fn whole_body(app: &Arc<App>, headers: &HeaderMap, body: axum::body::Body) -> AppResult<Vec<u8>> {
-    let (mut parts, mut bytes) = (limited(headers, body, limits::REQUEST)?, Vec::new());
+/// A request with a large body keeps one of its user's few places here, until it is answered.
+#[derive(Clone, Default)]
+pub struct UploadPlace(Arc<OnceLock<Place>>);
+
+async fn admit_large_body(app: &Arc<App>, head: &Parts) -> AppResult<()> {
+    let place = app.permits.uploads.enter(auth::caller(app, &head.headers).await?.user).await?;
+    head.extensions.get::<UploadPlace>().map(|kept| kept.0.set(place));
+    Ok(())
+}
+
+pub async fn whole_body(app: &Arc<App>, head: &Parts, body: axum::body::Body) -> AppResult<Vec<u8>> {
+    let sends_message = ["/turns", "/send_message"].iter().any(|ending| head.uri.path().ends_with(ending));
+    let limit = if sends_message { limits::TURN_REQUEST } else { limits::REQUEST };
+    let (mut parts, mut bytes) = (limited(&head.headers, body, limit)?, Vec::new());
     while let Some(part) = parts.try_next().await? {
         if (bytes.len()..bytes.len() + part.len()).contains(&ANONYMOUS_BYTES) {
-            auth::caller(app, headers).await?;
+            admit_large_body(app, head).await?;
         }
         bytes.extend_from_slice(&part);
     }
@@ -79,7 +92,7 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
 
     async fn from_request(request: Request, app: &Arc<App>) -> AppResult<Self> {
         let (head, body) = request.into_parts();
-        let bytes = whole_body(app, &head.headers, body).await?;
+        let bytes = whole_body(app, &head, body).await?;
         let json = axum::Json::from_bytes(if bytes.is_empty() { b"{}" } else { &bytes });
         json.map(|axum::Json(body)| Self(body)).map_err(|rejection| AppError::Invalid(rejection.body_text()))
     }
@@ -88,11 +101,13 @@ impl<T: DeserializeOwned> FromRequest<Arc<App>> for Body<T> {
 /// A file that is the request's whole body, and has a limit of its own.
 pub struct RawBody(Request);
 
-impl<S: Send + Sync> FromRequest<S> for RawBody {
+impl FromRequest<Arc<App>> for RawBody {
     type Rejection = AppError;
 
-    async fn from_request(request: Request, _: &S) -> AppResult<Self> {
-        Ok(Self(request))
+    async fn from_request(request: Request, app: &Arc<App>) -> AppResult<Self> {
+        let (head, body) = request.into_parts();
+        admit_large_body(app, &head).await?;
+        Ok(Self(Request::from_parts(head, body)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What every request passes: the Host and Origin checks, and the headers that every answer gets.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
@@ -11,7 +12,7 @@ use futures::TryStreamExt;
 use url::{Host, Url};
 
 use super::auth;
-use super::connections::PATIENCE;
+use super::extract::UploadPlace;
 use crate::domain::error::AppError;
 use crate::server::{App, Settings};
 
@@ -26,7 +27,10 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
     } else if is_cookie_write && !origin_is_ours(&app.settings, headers) {
         AppError::Forbidden("This request came from another site, so it was refused.".into()).into_response()
     } else {
-        next.run(request.map(impatient)).await
+        let mut request = request.map(|body| impatient(body, app.settings.capacity.client_patience()));
+        let until_answered = UploadPlace::default();
+        request.extensions_mut().insert(until_answered.clone());
+        next.run(request).await
     };
     for (name, value) in [
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -44,12 +48,12 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
 }
 
 /// A body that stops coming fails, and so gives up its connection.
-fn impatient(body: Body) -> Body {
+fn impatient(body: Body, patience: Duration) -> Body {
     if body.is_end_stream() {
         return body;
     }
-    Body::from_stream(futures::stream::try_unfold(body.into_data_stream(), async |mut parts| {
-        let part = tokio::time::timeout(PATIENCE, parts.try_next()).await??;
+    Body::from_stream(futures::stream::try_unfold(body.into_data_stream(), move |mut parts| async move {
+        let part = tokio::time::timeout(patience, parts.try_next()).await??;
         Ok::<_, axum::BoxError>(part.map(|part| (part, parts)))
     }))
 }

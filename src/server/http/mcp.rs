@@ -14,12 +14,12 @@ use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, Stream
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
-use super::extract::Origin;
+use super::extract::{Origin, whole_body};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::server::Caller;
-use crate::server::agent::tools::{self, Envelope, Sight, TOOLS};
+use crate::server::agent::tools::{self, Call, Envelope, TOOLS};
 use crate::server::store::{briefs, datasets, documents, threads};
 
 const INSTRUCTIONS: &str = "Tandem is a workspace that you share with a person. Each thread has one markdown document, \
@@ -34,7 +34,9 @@ struct Workspace {
     origin: String,
 }
 
-pub async fn handle(caller: Caller, Origin(origin): Origin, request: Request) -> Response {
+pub async fn handle(caller: Caller, Origin(origin): Origin, request: Request) -> AppResult<Response> {
+    let (head, body) = request.into_parts();
+    let body = axum::body::Body::from(whole_body(&caller.app, &head, body).await?);
     let workspace = Workspace { caller, origin };
     // The guard has checked the host.
     let config = StreamableHttpServerConfig::default()
@@ -44,7 +46,7 @@ pub async fn handle(caller: Caller, Origin(origin): Origin, request: Request) ->
         .disable_allowed_hosts();
     let service =
         StreamableHttpService::new(move || Ok(workspace.clone()), Arc::new(NeverSessionManager::default()), config);
-    service.handle(request).await.into_response()
+    Ok(service.handle(Request::from_parts(head, body)).await.into_response())
 }
 
 fn tool(name: &'static str, description: &'static str, schema: Value) -> Tool {
@@ -138,7 +140,7 @@ impl Workspace {
             }
             _ => {
                 let tool = tools::find(name).ok_or_else(|| tools::unknown(name))?;
-                Ok(tools::run(&self.caller, thread?, tool, arguments, &mut Sight::default()).await?.without_payload())
+                Ok(Call { caller: &self.caller, thread: thread?, tool, arguments }.run_alone().await?.without_payload())
             }
         }
     }

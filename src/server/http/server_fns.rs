@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::body::{Body, to_bytes};
-use axum::extract::State;
+use axum::extract::{DefaultBodyLimit, State};
 use axum::http::request::Parts;
 use axum::http::{Request, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -16,8 +16,10 @@ use crate::server::{App, internal};
 pub async fn handle(State(app): State<Arc<App>>, mut parts: Parts, body: Body) -> AppResult<Response> {
     // With this header, Leptos takes the call for a form post and answers with a redirect.
     parts.headers.remove(header::ACCEPT);
-    let body = whole_body(&app, &parts.headers, body).await?;
-    let request = Request::from_parts(parts, Body::from(body));
+    let body = whole_body(&app, &parts, body).await?;
+    let mut request = Request::from_parts(parts, Body::from(body));
+    // It has met our limit, and axum's own is 2 MB.
+    DefaultBodyLimit::disable().apply(&mut request);
     let response = leptos_axum::handle_server_fns_with_context(move || provide_context(app.clone()), request)
         .await
         .into_response();

@@ -1,7 +1,9 @@
 //! The pages that show one piece of work with none of the app: a share link's, and the one to print.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
+use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
@@ -12,9 +14,8 @@ use crate::domain::ids::ThreadId;
 use crate::domain::kind::icon_html;
 use crate::domain::text::escape_html;
 use crate::server::assets::FOLDER;
-use crate::server::render::{self, Audience};
-use crate::server::shares::{self, Showing};
-use crate::server::{App, Caller, export, off_thread};
+use crate::server::render::{self, Audience, Showing};
+use crate::server::{App, Caller, export, shares};
 
 /// `frame-src 'self'` is what stops a preview from navigating itself to another site.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
@@ -28,26 +29,30 @@ pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> 
             let (icon, why) = (icon_html(icondata_lu::LuCircleAlert), escape_html(&error.to_string()));
             let html = format!("<div class=\"empty failure\" role=\"alert\">{icon}<p>{why}</p></div>");
             let status = StatusCode::from_u16(error.status()).unwrap_or(StatusCode::NOT_FOUND);
-            (status, page(&Showing { title: "Nothing to show".into(), html, fills: true }, "")).into_response()
+            (status, page(&Showing { title: "Nothing to show".into(), html: html.into(), fills: true }, ""))
+                .into_response()
         }
     }
 }
 
 pub async fn print(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<impl IntoResponse> {
     let (about, text, embeds) = export::document(&caller, thread).await?;
-    let html = off_thread(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
-    Ok(page(&Showing { title: about.title, html, fills: false }, PRINT))
+    let html = caller.compute(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
+    Ok(page(&Showing { title: about.title, html: html.into(), fills: false }, PRINT))
 }
 
 fn page(Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoResponse + use<> {
     let (title, class) = (escape_html(title), if *fills { "sheet fills" } else { "sheet" });
-    let page = format!(
+    let opening = format!(
         "<!doctype html><html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <meta name=\"robots\" content=\"noindex, nofollow\"><title>{title}</title><link rel=\"icon\" href=\"/{FOLDER}/favicon.svg\">\
          <link rel=\"stylesheet\" href=\"/{FOLDER}/app.css\"><script src=\"/{FOLDER}/boot.js\"></script></head>\
          <body class=\"{class}\" data-ready><header class=\"top-bar\"><span class=\"brand\">Tandem</span>\
-         <h1 class=\"page-title\" dir=\"auto\">{title}</h1>{extra}</header><main>{html}</main></body></html>"
+         <h1 class=\"page-title\" dir=\"auto\">{title}</h1>{extra}</header><main>"
     );
+    // In parts, so that a reader holds no copy of the page.
+    let parts = [opening.into(), html.clone(), Bytes::from_static(b"</main></body></html>")];
+    let page = Body::from_stream(futures::stream::iter(parts.map(Ok::<_, Infallible>)));
     // A frame or a link would otherwise be told the secret in the address.
     let headers = [
         ("content-security-policy", POLICY),

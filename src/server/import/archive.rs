@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Packed, count, tell};
+use super::{Packed, count, pass_over};
 use crate::domain::archive::{Archive, MAIN_FILE, damaged};
 use crate::domain::attachment::File;
 use crate::domain::brief::{Brief, BriefChange, Preference};
@@ -17,13 +17,12 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
     let json = zip.read(MAIN_FILE.into(), limits::ARCHIVE_TEXT).await?;
     let whole = off_thread(move || Archive::read(&json)).await??;
     let origin = whole.imported_from.clone().or(whole.id.map(|id| format!("tandem:{id}"))).filter(|_| once);
-    let _turn = if whole.datasets.is_empty() { None } else { Some(work::datasets::turn_to_read().await?) };
+    let _turn = if whole.datasets.is_empty() { None } else { Some(work::datasets::turn_to_read(caller).await?) };
     let mut tx = caller.begin().await?;
     if let Some(origin) = &origin
-        && archive::turns_imported(&mut tx, origin, whole.id).await?.is_some()
+        && let Some(here) = archive::turns_imported(&mut tx, origin, whole.id).await?
     {
-        tell(caller, |report| report.already_here += 1);
-        return Ok(());
+        return pass_over(caller, here, whole.turns.len());
     }
 
     let (mut datasets, mut uploads) = (HashMap::new(), HashMap::new());

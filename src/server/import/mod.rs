@@ -52,6 +52,18 @@ fn count(caller: &Caller, thread: ThreadId, artifacts: usize) {
     });
 }
 
+/// For a chat that is here already. It fails if the file has more turns of it, so that those are listed as left out.
+fn pass_over(caller: &Caller, turns_here: i32, turns_in_file: usize) -> AppResult<()> {
+    tell(caller, |report| report.already_here += 1);
+    match turns_in_file.saturating_sub(turns_here as usize) {
+        0 => Ok(()),
+        more => Err(AppError::Conflict(format!(
+            "It was imported before, and has {} more now. To get them, delete it here and import again.",
+            counted(more, "turn")
+        ))),
+    }
+}
+
 /// Once the file has come, the import goes on even if the caller hangs up.
 pub async fn run(caller: &Caller, parts: impl Stream<Item = AppResult<Bytes>>) -> AppResult<ImportReport> {
     let file = spool::to_file(parts).await?;

@@ -1,74 +1,82 @@
 //! Fills a rendered document's embeds with the charts and tables of its own chat.
 
-use chrono::{DateTime, Utc};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::artifact::{Size, draw};
-use super::{Audience, markdown};
-use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::error::AppResult;
-use crate::domain::ids::ThreadId;
-use crate::domain::kind::Kind;
-use crate::domain::query::Source;
+use super::{Audience, Drawing, Figure, markdown};
+use crate::domain::artifact::{Head, Pick};
+use crate::domain::embed;
+use crate::domain::limits::{DOCUMENT_DRAWINGS, DOCUMENT_FIGURES, MB};
 use crate::domain::text::escape_html;
-use crate::domain::{embed, limits};
-use crate::server::store::{Tx, artifacts, threads};
-use crate::server::{Caller, off_thread};
 
 /// Text cannot forge it: in text the bracket is escaped, and in an attribute the quote.
 const OPENING: &str = "<span data-embed=\"";
-pub const MOST_EMBEDS: usize = 100;
 
-/// The artifacts that a document points at.
+/// What an embed points at.
+pub enum Embedded {
+    Figure(Head, Arc<Figure>),
+    /// An artifact that is no chart or table.
+    Other(Head),
+    Missing,
+    /// It was not drawn, since those before it had used up the document's room.
+    Crowded,
+}
+
+/// By what the document calls them. It has the first [`DOCUMENT_FIGURES`] different ones.
 #[derive(Default)]
-pub struct Embeds(Vec<(Pick, Option<Artifact>)>);
+pub struct Embeds(pub HashMap<Pick, Embedded>);
 
-/// For the app. `scope` keeps footnote ids apart from others on the page. A new chat has no thread yet.
-pub async fn document(
-    caller: &Caller,
-    thread: Option<ThreadId>,
-    text: String,
-    scope: &'static str,
-) -> AppResult<String> {
-    limits::DOCUMENT.check(text.len())?;
-    let embeds = match thread {
-        Some(thread) => {
-            let mut tx = caller.begin().await?;
-            threads::get(&mut tx, thread).await?;
-            Embeds::load(&mut tx, thread, &text, None).await?
+/// What stands in one embed's place.
+pub enum Shown<'a> {
+    Figure(&'a Head, &'a Figure),
+    Other(&'a Head),
+    Missing,
+    /// A sentence that names the limit.
+    PastLimit(String),
+}
+
+/// Counts a document's embeds against its limits, in the order in which they come.
+pub struct Tally<'a> {
+    embeds: &'a Embeds,
+    count: usize,
+    bytes: usize,
+}
+
+impl<'a> Tally<'a> {
+    pub fn next(&mut self, pick: Pick) -> Shown<'a> {
+        self.count += 1;
+        let embedded = self.embeds.0.get(&pick);
+        if self.count > DOCUMENT_FIGURES || (embedded.is_none() && self.embeds.0.len() >= DOCUMENT_FIGURES) {
+            return Shown::PastLimit(format!(
+                "Not drawn: a document draws at most {DOCUMENT_FIGURES} charts and tables."
+            ));
         }
-        None => Embeds::default(),
-    };
-    off_thread(move || embeds.document(&text, Audience::Owner(scope))).await
+        match embedded {
+            None | Some(Embedded::Missing) => Shown::Missing,
+            Some(Embedded::Other(head)) => Shown::Other(head),
+            Some(Embedded::Figure(head, figure)) if self.bytes + figure.page_bytes() <= DOCUMENT_DRAWINGS.bytes => {
+                self.bytes += figure.page_bytes();
+                Shown::Figure(head, figure)
+            }
+            Some(Embedded::Figure(..) | Embedded::Crowded) => Shown::PastLimit(format!(
+                "Not drawn: a document's charts and tables can take at most {} MB together.",
+                DOCUMENT_DRAWINGS.bytes / MB
+            )),
+        }
+    }
 }
 
 impl Embeds {
-    /// An embed that names no version gets the latest, or the one that was the latest at `as_of`.
-    pub async fn load(tx: &mut Tx, thread: ThreadId, text: &str, as_of: Option<DateTime<Utc>>) -> AppResult<Self> {
-        let mut loaded = Vec::new();
-        for (_, pick) in embed::links(text) {
-            if loaded.len() < MOST_EMBEDS && loaded.iter().all(|(known, _)| *known != pick) {
-                let artifact = match (artifacts::within(tx, thread, pick).await?, as_of) {
-                    (Some(latest), Some(time)) if pick.version.is_none() => {
-                        artifacts::as_of(tx, latest.id, time).await?
-                    }
-                    (found, _) => found,
-                };
-                loaded.push((pick, artifact));
-            }
-        }
-        Ok(Self(loaded))
-    }
-
-    pub fn get(&self, pick: Pick) -> Option<&Artifact> {
-        self.0.iter().find(|(known, _)| *known == pick)?.1.as_ref()
+    pub fn tally(&self) -> Tally<'_> {
+        Tally { embeds: self, count: 0, bytes: 0 }
     }
 
     pub fn document(&self, text: &str, audience: Audience) -> String {
         let html = markdown::document(text, audience);
-        let mut parts = html.split(OPENING);
+        let (mut parts, mut tally) = (html.split(OPENING), self.tally());
         let mut filled = parts.next().unwrap_or_default().to_owned();
-        for (nth, part) in parts.enumerate() {
-            let Some((pick, title, mut rest)) = read(part).filter(|_| nth < MOST_EMBEDS) else {
+        for part in parts {
+            let Some((pick, title, mut rest)) = read(part) else {
                 filled.extend([OPENING, part]);
                 continue;
             };
@@ -76,7 +84,7 @@ impl Embeds {
                 filled.truncate(filled.len() - "<p>".len());
                 rest = after;
             }
-            filled.extend([&*figure(self.get(pick), pick, title, audience), rest]);
+            filled.extend([&*in_place(tally.next(pick), pick, title, audience), rest]);
         }
         filled
     }
@@ -89,39 +97,40 @@ fn read(part: &str) -> Option<(Pick, &str, &str)> {
     Some((embed::target(target)?, title, rest))
 }
 
-fn figure(artifact: Option<&Artifact>, pick: Pick, title: &str, audience: Audience) -> String {
+fn in_place(shown: Shown, pick: Pick, title: &str, audience: Audience) -> String {
     let is_owner = matches!(audience, Audience::Owner(_));
-    // Others are shown charts and tables, and learn nothing of any other artifact.
-    let Some(artifact) = artifact.filter(|artifact| is_owner || artifact.kind().is_some_and(Kind::is_data)) else {
-        let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
-        let why = if is_owner {
+    let why_not = match shown {
+        Shown::Figure(head, figure) => return captioned(head, Some(figure), pick, title, is_owner),
+        Shown::Other(head) if is_owner => return captioned(head, None, pick, title, is_owner),
+        Shown::PastLimit(limit) => limit,
+        Shown::Missing if is_owner => {
+            let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
             format!("This chat has no artifact {}{version}.", pick.id)
-        } else {
-            "This cannot be shown.".into()
-        };
-        return format!("<figure class=\"embed missing\"><figcaption><b>{title}</b> {why}</figcaption></figure>");
+        }
+        // Others are shown charts and tables, and learn nothing of any other artifact.
+        Shown::Other(_) | Shown::Missing => "This cannot be shown.".into(),
     };
-    let size = if is_owner { Size::Embedded } else { Size::Outside };
-    let drawn = artifact
-        .kind()
-        .filter(|kind| kind.is_data())
-        .map(|_| draw(artifact, size).unwrap_or_else(|why| escape_html(&why)));
-    let name = if title.is_empty() { escape_html(&artifact.name()) } else { title.into() };
+    format!("<figure class=\"embed missing\"><figcaption><b>{title}</b> {why_not}</figcaption></figure>")
+}
+
+fn captioned(head: &Head, figure: Option<&Figure>, pick: Pick, title: &str, is_owner: bool) -> String {
+    let name = if title.is_empty() { escape_html(&head.name()) } else { title.into() };
     let name = match is_owner {
         true => format!(
             "<button type=\"button\" data-artifact=\"{}\" data-version=\"{}\">{name}</button>",
-            artifact.id, artifact.version
+            head.id, head.version
         ),
         false => format!("<b>{name}</b>"),
     };
     let facts = [
-        Source::of(&artifact.payload).map(|source| source.caption_with_notes()),
+        figure.and_then(|figure| figure.caption.clone()),
         pick.version.filter(|_| is_owner).map(|version| format!("version {version}")),
     ];
     let facts = escape_html(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let is_table = figure.is_some_and(|figure| matches!(figure.drawing, Drawing::Table { .. }));
     format!(
         "<figure class=\"embed{}\">{}<figcaption>{name} {facts}</figcaption></figure>",
-        if artifact.kind() == Some(Kind::Table) { " of-table" } else { "" },
-        drawn.unwrap_or_default(),
+        if is_table { " of-table" } else { "" },
+        figure.map(|figure| figure.embedded(is_owner.then(|| head.pick()))).unwrap_or_default(),
     )
 }

@@ -5,16 +5,20 @@ pub mod chart;
 mod code;
 pub mod diff;
 mod embeds;
+mod figure;
 mod markdown;
 mod options;
 pub mod table;
+
+use axum::body::Bytes;
 
 use super::off_thread;
 use crate::domain::error::AppResult;
 use crate::domain::message::{Message, MessageView, Role, Status};
 
-pub use artifact::{artifact_view, outside_rows, shared, thumbnail};
-pub use embeds::{Embeds, MOST_EMBEDS, document};
+pub use artifact::{full, shared, thumbnail};
+pub use embeds::{Embedded, Embeds, Shown, Tally};
+pub use figure::{Drawing, Figure};
 
 /// Whom a document is rendered for.
 #[derive(Clone, Copy)]
@@ -25,6 +29,16 @@ pub enum Audience<'a> {
     Reader,
     /// In a file that runs nothing.
     File,
+}
+
+/// One piece of work on a page of its own. It names no id, chat or person.
+#[derive(Clone)]
+pub struct Showing {
+    pub title: String,
+    /// All who are reading the same thing share these bytes.
+    pub html: Bytes,
+    /// Whether it is a frame, which takes the whole window.
+    pub fills: bool,
 }
 
 pub fn prose(html: &str) -> String {

@@ -7,7 +7,8 @@ use crate::domain::table::{Table, text};
 use crate::domain::text::{counted_large, escape_html};
 use crate::server::internal;
 
-pub fn html(table: &Table, most_rows: usize) -> String {
+/// `table` may be only the first of `all_rows`.
+pub fn html(table: &Table, all_rows: usize, most_rows: usize) -> String {
     let classes: Vec<_> =
         (0..table.columns.len()).map(|nth| if table.is_numeric(nth) { " class=\"number\"" } else { "" }).collect();
     let row = |tag: &str, cells: Vec<String>| {
@@ -15,7 +16,7 @@ pub fn html(table: &Table, most_rows: usize) -> String {
         format!("<tr>{}</tr>", cells.iter().zip(&classes).map(cell).collect::<String>())
     };
     let body: String = table.shown().take(most_rows).map(|cells| row("td", cells)).collect();
-    let more = table.rows.len().saturating_sub(most_rows);
+    let more = all_rows.saturating_sub(most_rows.min(table.rows.len()));
     let more = if more > 0 {
         format!("<p class=\"hint\">And {}.</p>", counted_large(more, "more row"))
     } else {

@@ -7,9 +7,10 @@ use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::threads::Locked;
-use super::{Tx, events, found, quota};
-use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Pick, Version, language_of};
+use super::{Tx, events, found, make_room, quota};
+use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Head, Pick, Version, language_of};
 use crate::domain::chat::takes::Effect;
+use crate::domain::dataset::Dataset;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::Event;
 use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
@@ -60,7 +61,7 @@ pub async fn write(
             (Author::Agent, Some(message), Some(ordinal), Some(body_key))
         }
     };
-    let version = sqlx::query_scalar(
+    let version: i32 = sqlx::query_scalar(
         "WITH artifact AS (
              UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = statement_timestamp(),
                                   created_at = CASE version WHEN 0 THEN statement_timestamp() ELSE created_at END,
@@ -90,6 +91,7 @@ pub async fn write(
     .await?
     .ok_or_else(|| AppError::not_found("artifact"))?;
 
+    limits::VERSIONS.check(version as usize)?;
     let artifact = get(tx, Pick::at(id, version)).await?;
     index(tx, &artifact).await?;
     let artifact_type = artifact.artifact_type.clone();
@@ -108,6 +110,7 @@ pub async fn write(
 }
 
 async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
+    make_room(tx, limits::ARTIFACTS_PER_CHAT, "SELECT count(*) FROM artifacts WHERE thread_id = $1", thread.id).await?;
     let query = sqlx::query_scalar(
         "INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id",
     );
@@ -149,8 +152,11 @@ pub async fn find(tx: &mut Tx, pick: Pick) -> AppResult<Option<Artifact>> {
 }
 
 pub async fn get(tx: &mut Tx, pick: Pick) -> AppResult<Artifact> {
-    let what = if pick.version.is_some() { "artifact or version" } else { "artifact" };
-    find(tx, pick).await?.ok_or_else(|| AppError::not_found(what))
+    find(tx, pick).await?.ok_or_else(|| missing(pick))
+}
+
+fn missing(pick: Pick) -> AppError {
+    AppError::not_found(if pick.version.is_some() { "artifact or version" } else { "artifact" })
 }
 
 /// One that the thread's present take has.
@@ -166,13 +172,13 @@ pub async fn is_renamed(tx: &mut Tx, id: ArtifactId) -> AppResult<bool> {
     Ok(query.bind(id).fetch_one(tx.db()).await?)
 }
 
-/// The versions that others have added since the writing turn started, oldest first.
-pub async fn added_beside(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<Vec<i32>> {
+/// The versions that others have added since a turn started, oldest first.
+pub async fn added_beside(tx: &mut Tx, thread: ThreadId, turn: Option<i32>, id: ArtifactId) -> AppResult<Vec<i32>> {
     let query = sqlx::query_scalar(
         "SELECT version FROM artifact_versions v JOIN turns t ON t.thread_id = $1 AND t.turn = $2
          WHERE artifact_id = $3 AND version > 1 AND v.turn IS NULL AND v.turn_index = t.turn_index ORDER BY version",
     );
-    Ok(query.bind(thread.id).bind(thread.turn).bind(id).fetch_all(tx.db()).await?)
+    Ok(query.bind(thread).bind(turn).bind(id).fetch_all(tx.db()).await?)
 }
 
 pub async fn thread_of(tx: &mut Tx, id: ArtifactId) -> AppResult<ThreadId> {
@@ -257,10 +263,54 @@ pub async fn delete(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
     found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
 }
 
-/// The version that was its latest at that time.
-pub async fn as_of(tx: &mut Tx, id: ArtifactId, time: DateTime<Utc>) -> AppResult<Option<Artifact>> {
+/// The charts and tables whose latest version was computed from a dataset, in the chat that has it.
+pub async fn made_from(tx: &mut Tx, dataset: &Dataset) -> AppResult<Vec<ArtifactId>> {
+    let query = sqlx::query_scalar(
+        "SELECT a.id FROM thread_datasets held JOIN artifacts a USING (thread_id)
+         JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
+         WHERE held.dataset_id = $1 AND NOT a.hidden AND payload #>> '{source,dataset_id}' = ANY($2) ORDER BY a.id",
+    );
+    let ids: Vec<_> = dataset.earlier_ids.iter().chain([&dataset.id]).map(ToString::to_string).collect();
+    Ok(query.bind(dataset.id).bind(ids).fetch_all(tx.db()).await?)
+}
+
+pub async fn head(tx: &mut Tx, pick: Pick) -> AppResult<Head> {
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "{SELECT} WHERE a.id = $1 AND v.created_at <= $2 ORDER BY v.version DESC LIMIT 1"
+        "SELECT id, version, artifact_type, title FROM ({SELECT} WHERE a.id = $1 AND v.version = coalesce($2, a.version)) one"
     )));
-    Ok(query.bind(id).bind(time).fetch_optional(tx.db()).await?)
+    query.bind(pick.id).bind(pick.version).fetch_optional(tx.db()).await?.ok_or_else(|| missing(pick))
+}
+
+/// For each pick, what [`within`] finds. With a time, only among the versions that there were by then.
+pub async fn heads_within(
+    tx: &mut Tx,
+    thread: ThreadId,
+    picks: &[Pick],
+    as_of: Option<DateTime<Utc>>,
+) -> AppResult<Vec<Option<Head>>> {
+    #[derive(sqlx::FromRow)]
+    struct Row {
+        nth: i64,
+        #[sqlx(flatten)]
+        head: Head,
+    }
+    let query = sqlx::query_as(
+        "SELECT nth, a.id, v.version, v.artifact_type, CASE v.version WHEN a.version THEN a.title ELSE v.title END AS title
+         FROM unnest($2::bigint[], $3::integer[]) WITH ORDINALITY pick (id, version, nth), LATERAL (
+             SELECT id, version, title FROM artifacts WHERE thread_id = $1
+               AND (id = pick.id OR origin_id = coalesce((SELECT origin_id FROM artifacts WHERE id = pick.id), pick.id))
+             ORDER BY id = pick.id DESC LIMIT 1
+         ) a, LATERAL (
+             SELECT version, artifact_type, title FROM artifact_versions
+             WHERE artifact_id = a.id AND version = coalesce(pick.version, version) AND created_at <= coalesce($4, created_at)
+             ORDER BY version DESC LIMIT 1
+         ) v",
+    );
+    let (ids, versions): (Vec<_>, Vec<_>) = picks.iter().map(|pick| (pick.id.0, pick.version)).unzip();
+    let rows: Vec<Row> = query.bind(thread).bind(ids).bind(versions).bind(as_of).fetch_all(tx.db()).await?;
+    let mut heads = vec![None; picks.len()];
+    for Row { nth, head } in rows {
+        heads[nth as usize - 1] = Some(head);
+    }
+    Ok(heads)
 }

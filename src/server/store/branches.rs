@@ -6,11 +6,12 @@ use sqlx::types::Json;
 
 use super::revisions::Snapshot;
 use super::threads::Locked;
-use super::{Tx, artifacts, datasets, quota, threads};
+use super::{Tx, artifacts, datasets, make_room, quota, threads};
 use crate::domain::artifact::Pick;
 use crate::domain::branch::{Family, Relative};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::limits;
 use crate::domain::thread::UNTITLED;
 
 /// A new thread with the messages, artifacts, document and brief as of a turn. Gives it with the copy of
@@ -20,6 +21,9 @@ pub async fn create(
     parent: Locked,
     snapshot: &Snapshot,
 ) -> AppResult<(ThreadId, HashMap<ArtifactId, ArtifactId>)> {
+    let relatives =
+        "SELECT count(*) FROM threads WHERE root_id = (SELECT coalesce(root_id, id) FROM threads WHERE id = $1)";
+    make_room(tx, limits::BRANCHES, relatives, parent.id).await?;
     let branch = sqlx::query_scalar(
         "WITH thread AS (
              INSERT INTO threads (user_id, title, title_words, brief, last_turn, root_id, parent_id, branched_at_turn, branched_at_revision)
@@ -77,7 +81,7 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
     let family = family(tx, thread).await?;
     // The whole family, in one order: what is deleted depends on who is left.
     let ids: Vec<_> = family.0.iter().map(|relative| relative.id.0).collect();
-    sqlx::query("SELECT FROM threads WHERE id = ANY($1) ORDER BY id FOR UPDATE").bind(&ids).execute(tx.db()).await?;
+    threads::lock_all(tx, &family.0.iter().map(|relative| relative.id).collect::<Vec<_>>()).await?;
     tx.changed.push(thread);
     for statement in [
         "DELETE FROM shares WHERE thread_id = $1",

@@ -7,10 +7,11 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, files};
+use super::{Tx, files, make_room};
 use crate::domain::dataset::{Column, Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{DatasetId, ThreadId};
+use crate::domain::limits;
 
 const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_ids, shape";
 const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
@@ -64,12 +65,6 @@ pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
     let query = sqlx::query_scalar("SELECT hash FROM datasets WHERE id = $1").bind(id);
     let hash: Vec<u8> = query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))?;
     files::read(tx, &hash).await
-}
-
-/// Until the transaction ends, no other reads it again or queries it.
-pub async fn lock(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
-    sqlx::query("SELECT FROM datasets WHERE id = $1 FOR NO KEY UPDATE").bind(id).execute(tx.db()).await?;
-    get(tx, id).await
 }
 
 pub async fn cells_of(tx: &mut Tx, id: DatasetId) -> AppResult<CellsId> {
@@ -126,7 +121,12 @@ pub async fn part(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<Datas
     query.bind(thread.id).bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
+pub async fn check_room(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
+    make_room(tx, limits::DATASETS_PER_CHAT, "SELECT count(*) FROM thread_datasets WHERE thread_id = $1", thread).await
+}
+
 pub async fn attach(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<()> {
+    check_room(tx, thread.id).await?;
     let query = sqlx::query("INSERT INTO thread_datasets VALUES ($1, $2, $3, $4)");
     query.bind(thread.id).bind(id).bind(tx.user).bind(thread.turn_index).execute(tx.db()).await?;
     Ok(())
@@ -164,19 +164,27 @@ pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>>
     Ok(query.bind(thread).fetch_all(tx.db()).await?)
 }
 
-/// It comes back with an entry for every column, of which only the wanted ones are filled.
-pub async fn chunk(tx: &mut Tx, dataset: &Dataset, nth: usize, wanted: &[usize]) -> AppResult<Vec<Cells>> {
+/// It has an entry for each of the `columns`, of which only the wanted ones are filled. `None` if the cells have gone.
+pub async fn chunk(
+    tx: &mut Tx,
+    cells: CellsId,
+    nth: usize,
+    columns: usize,
+    wanted: &[usize],
+) -> AppResult<Option<Vec<Cells>>> {
     let query = sqlx::query_as(
-        "SELECT col, numbers, texts FROM dataset_chunks
-         WHERE cells_id = (SELECT cells_id FROM datasets WHERE id = $1) AND chunk = $2 AND col = ANY($3)",
+        "SELECT col, numbers, texts FROM dataset_chunks WHERE cells_id = $1 AND chunk = $2 AND col = ANY($3)",
     );
     let wanted: Vec<_> = wanted.iter().map(|col| *col as i32).collect();
-    let stored: Vec<(i32, _, _)> = query.bind(dataset.id).bind(nth as i32).bind(wanted).fetch_all(tx.db()).await?;
-    let mut chunk = vec![Cells::default(); dataset.shape.columns.len()];
+    let stored: Vec<(i32, _, _)> = query.bind(cells).bind(nth as i32).bind(&wanted).fetch_all(tx.db()).await?;
+    if stored.is_empty() && !wanted.is_empty() {
+        return Ok(None);
+    }
+    let mut chunk = vec![Cells::default(); columns];
     for (col, numbers, texts) in stored {
         chunk[col as usize] = Cells { numbers, texts };
     }
-    Ok(chunk)
+    Ok(Some(chunk))
 }
 
 pub async fn rows(tx: &mut Tx, dataset: &Dataset, range: Range<usize>) -> AppResult<Vec<Vec<Value>>> {
@@ -193,16 +201,4 @@ pub async fn rows(tx: &mut Tx, dataset: &Dataset, range: Range<usize>) -> AppRes
         rows.extend(Cells::rows(&chunk, columns));
     }
     Ok(rows)
-}
-
-/// Keeps it from being read again until the transaction ends, so that its chunks fit its shape.
-pub async fn hold(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
-    let query = sqlx::query("SELECT FROM datasets WHERE id = $1 FOR SHARE SKIP LOCKED").bind(id);
-    let is_free = query.execute(tx.db()).await?.rows_affected() > 0;
-    let dataset = get(tx, id).await?;
-    if is_free {
-        Ok(dataset)
-    } else {
-        Err(AppError::Conflict(format!("{} is being read again. Try again shortly.", dataset.name)))
-    }
 }

@@ -34,7 +34,7 @@ pub async fn append(tx: &mut Tx, thread: Locked, event: &Event) -> AppResult<i64
          FROM thread LEFT JOIN reply ON true RETURNING seq",
     );
     // A new name does not move a chat up the list.
-    let is_work = !matches!(event, Event::Title { .. } | Event::Artifacts { .. });
+    let is_work = !matches!(event, Event::Title { .. } | Event::Artifacts { .. } | Event::Shares);
     Ok(query.bind(thread.id).bind(tx.user).bind(Json(event)).bind(is_work).fetch_one(tx.db()).await?)
 }
 

@@ -23,6 +23,14 @@ impl From<Error> for AppError {
                 Self::Conflict("That reply's artifacts are already stored.".into())
             }
             (_, "22021" | "22P05") => Self::invalid("Text cannot hold the NUL character (U+0000)."),
+            // A row that it refers to has gone.
+            (_, "23503") => {
+                Self::NotFound("This was not saved, because what it belongs to has just been deleted.".into())
+            }
+            (_, "40P01") => {
+                tracing::warn!("a deadlock was broken");
+                Self::Busy("This met another change that was being saved, and was not saved. Try again.".into())
+            }
             (_, "53100") => Self::Unavailable(
                 "The database's disk is full, so this was not saved. Ask the admin to make room.".into(),
             ),

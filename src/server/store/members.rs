@@ -4,10 +4,11 @@
 use sqlx::{Postgres, Transaction};
 
 use super::users::ONE_AT_A_TIME;
-use super::{Db, Tx, found};
+use super::{Db, found};
 use crate::domain::account::{INVITE_DAYS, Invite, Member, MemberChange, People};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{InviteId, UserId};
+use crate::domain::limits;
 
 /// The system path, for the admin alone.
 async fn as_admin(db: &Db, admin: UserId) -> AppResult<Transaction<'static, Postgres>> {
@@ -50,6 +51,9 @@ pub async fn change(db: &Db, admin: UserId, user: UserId, change: MemberChange) 
 
 pub async fn invite(db: &Db, admin: UserId, secret_hash: &[u8]) -> AppResult<Invite> {
     let mut tx = as_admin(db, admin).await?;
+    let open = sqlx::query_scalar("SELECT count(*) FROM invites WHERE expires_at > now()");
+    let open: i64 = open.fetch_one(&mut *tx).await?;
+    limits::INVITES.check(open as usize + 1)?;
     let query = sqlx::query_as(
         "WITH expired AS (DELETE FROM invites WHERE expires_at < now())
          INSERT INTO invites (user_id, secret_hash, expires_at) VALUES ($1, $2, now() + make_interval(days => $3))
@@ -66,14 +70,21 @@ pub async fn revoke_invite(db: &Db, admin: UserId, invite: InviteId) -> AppResul
     Ok(tx.commit().await?)
 }
 
-/// Deletes the transaction's user with all that is theirs. The admin leaves last, or hands over first.
-pub async fn leave(db: &Db, tx: &mut Tx) -> AppResult<()> {
-    sqlx::query(ONE_AT_A_TIME).execute(tx.db()).await?;
+/// The admin leaves last, or hands over first.
+pub async fn check_may_leave(db: &Db, user: UserId) -> AppResult<()> {
     let query =
         sqlx::query_scalar("SELECT is_admin AND EXISTS (SELECT FROM users WHERE id <> $1) FROM users WHERE id = $1");
-    if query.bind(tx.user).fetch_one(&mut *db.system().await?).await? {
+    if query.bind(user).fetch_optional(&mut *db.system().await?).await? == Some(true) {
         return Err(AppError::Conflict("You are the admin. Make someone else the admin first.".into()));
     }
-    sqlx::query("DELETE FROM users WHERE id = $1").bind(tx.user).execute(tx.db()).await?;
     Ok(())
+}
+
+/// Deletes the user with all that is theirs.
+pub async fn leave(db: &Db, user: UserId) -> AppResult<()> {
+    let mut tx = db.begin_alone(user).await?;
+    sqlx::query(ONE_AT_A_TIME).execute(tx.db()).await?;
+    check_may_leave(db, user).await?;
+    sqlx::query("DELETE FROM users WHERE id = $1").bind(user).execute(tx.db()).await?;
+    tx.commit().await
 }

@@ -1,5 +1,16 @@
 //! All SQL. Functions here take a [`Tx`], which can only be opened for a user, under a role that
 //! row-level security binds. The few that have no user take the [`Db`] and say why.
+//!
+//! Locks are taken in one order, so that no two transactions wait for each other:
+//!
+//! 1. a place in the thread's queue in this process, and then a connection;
+//! 2. the account, which every write shares and its deletion takes alone;
+//! 3. stored files;
+//! 4. threads' rows, by id where there are several;
+//! 5. the rows within those threads, such as artifacts and datasets;
+//! 6. the quota, as the transaction commits.
+//!
+//! A sweep of files or cells comes later than that, and passes over what is locked.
 
 pub mod archive;
 pub mod artifact_list;
@@ -38,14 +49,19 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Postgres, Transactio
 use quota::Quota;
 
 use super::hub::{Hub, Listener};
+use super::permits::{Place, Queues};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
+use crate::domain::limits::Length;
 
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 /// This built-in role has the owner's rights, and policies bind it even for a superuser.
 const ROLE: &str = "pg_database_owner";
+pub const OLDEST_POSTGRES: u32 = 15;
 const CONNECTIONS: u32 = 16;
+const CONNECTIONS_PER_USER: usize = 8;
+const CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn schema_version() -> i64 {
     MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default()
@@ -58,6 +74,16 @@ pub struct Db {
     /// Tells this node's notices from the others'.
     node: u64,
     quota: Option<Arc<Quota>>,
+    connections: Arc<Queues<UserId>>,
+    /// Writers wait for a thread here, where that takes no connection.
+    writers: Arc<Queues<(UserId, ThreadId)>>,
+}
+
+/// The right to be this process's next writer in a thread, until the last copy is dropped.
+#[derive(Clone)]
+pub struct NextWriter {
+    user: UserId,
+    _place: Arc<Place>,
 }
 
 /// A transaction as one user. Dropping it rolls back.
@@ -68,6 +94,9 @@ pub struct Tx {
     /// The threads whose readers are woken once this is committed.
     changed: Vec<ThreadId>,
     quota: Option<Arc<Quota>>,
+    spending: quota::Spending,
+    _connection: Place,
+    _writer: Option<NextWriter>,
 }
 
 impl Db {
@@ -81,10 +110,17 @@ impl Db {
         connection.close().await?;
 
         let pool = (PgPoolOptions::new().max_connections(CONNECTIONS))
-            .acquire_timeout(Duration::from_secs(10))
+            .acquire_timeout(CONNECTION_PATIENCE)
             .idle_timeout(Duration::from_secs(60))
             .connect_lazy_with(options.options([("role", ROLE), ("jit", "off")]));
-        Ok(Self { pool, hub: Hub::default(), node: getrandom::u64().map_err(super::internal)?, quota: None })
+        Ok(Self {
+            pool,
+            hub: Hub::default(),
+            node: getrandom::u64().map_err(super::internal)?,
+            quota: None,
+            connections: Arc::new(Queues::new(CONNECTIONS_PER_USER)),
+            writers: Arc::new(Queues::new(1)),
+        })
     }
 
     /// Connects on the system path, without which a migration's UPDATE would see no rows, and checks
@@ -92,7 +128,7 @@ impl Db {
     pub async fn inspect(options: &PgConnectOptions) -> anyhow::Result<PgConnection> {
         let mut connection = PgConnection::connect_with(options).await.context("cannot connect to Postgres")?;
         let version = connection.server_version_num().unwrap_or(u32::MAX);
-        ensure!(version >= 150_000, "Tandem needs Postgres 15 or later");
+        ensure!(version / 10_000 >= OLDEST_POSTGRES, "Tandem needs Postgres {OLDEST_POSTGRES} or later");
         let become_owner = sqlx::raw_sql(AssertSqlSafe(format!("SET ROLE {ROLE}; SET tandem.system = on")));
         become_owner.execute(&mut connection).await.context("the role in DATABASE_URL must own its database")?;
         // A new database has no such table.
@@ -111,19 +147,48 @@ impl Db {
     }
 
     pub async fn begin(&self, user: UserId) -> AppResult<Tx> {
-        self.bind("BEGIN", user).await
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock_shared({})", lock_key(Lock::Account, user)), user).await
+    }
+
+    /// Once the user's other writes have ended. None begins until it has.
+    async fn begin_alone(&self, user: UserId) -> AppResult<Tx> {
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account, user)), user).await
+    }
+
+    pub async fn next_writer(&self, user: UserId, thread: ThreadId) -> AppResult<NextWriter> {
+        Ok(NextWriter { user, _place: Arc::new(self.writers.enter((user, thread)).await?) })
+    }
+
+    pub async fn begin_as(&self, writer: NextWriter) -> AppResult<Tx> {
+        let tx = self.begin(writer.user).await?;
+        Ok(Tx { _writer: Some(writer), ..tx })
+    }
+
+    /// For a transaction that will lock this thread.
+    pub async fn begin_in(&self, user: UserId, thread: ThreadId) -> AppResult<Tx> {
+        self.begin_as(self.next_writer(user, thread).await?).await
     }
 
     /// For reads that must agree with each other.
     pub async fn snapshot(&self, user: UserId) -> AppResult<Tx> {
-        self.bind("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", user).await
+        self.bind("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY".into(), user).await
     }
 
     /// One round trip. The id is a UUID, so it is safe in the statement.
-    async fn bind(&self, begin: &str, user: UserId) -> AppResult<Tx> {
+    async fn bind(&self, begin: String, user: UserId) -> AppResult<Tx> {
+        let place = tokio::time::timeout(CONNECTION_PATIENCE, self.connections.enter(user)).await;
+        let place = place.map_err(|_| sqlx::Error::PoolTimedOut)??;
         let begin = AssertSqlSafe(format!("{begin}; SET LOCAL tandem.user_id = '{}'", user.0));
-        let inner = self.pool.begin_with(begin).await?;
-        Ok(Tx { inner, user, hub: self.hub.clone(), changed: Vec::new(), quota: self.quota.clone() })
+        Ok(Tx {
+            inner: self.pool.begin_with(begin).await?,
+            user,
+            hub: self.hub.clone(),
+            changed: Vec::new(),
+            quota: self.quota.clone(),
+            spending: quota::Spending::default(),
+            _connection: place,
+            _writer: None,
+        })
     }
 
     /// The one way to see every user's rows.
@@ -155,10 +220,13 @@ impl Tx {
     }
 
     /// Commits, then announces. In a task of its own: a caller that hangs up cannot split the two.
-    pub async fn commit(self) -> AppResult<()> {
+    pub async fn commit(mut self) -> AppResult<()> {
+        quota::settle(&mut self).await?;
         let commit = async move {
-            self.inner.commit().await?;
-            self.changed.iter().for_each(|thread| self.hub.committed(*thread));
+            // All of it, so that its places are kept until the commit is done.
+            let tx = self;
+            tx.inner.commit().await?;
+            tx.changed.iter().for_each(|thread| tx.hub.committed(*thread));
             Ok(())
         };
         tokio::spawn(commit).await.map_err(super::internal)?
@@ -168,6 +236,25 @@ impl Tx {
     pub async fn commit_with<T>(self, made: T) -> AppResult<T> {
         self.commit().await.map(|()| made)
     }
+}
+
+enum Lock {
+    Account = 1,
+    Quota,
+}
+
+/// The arguments of an advisory lock. Two users may share one, which only makes them wait.
+fn lock_key(lock: Lock, user: UserId) -> String {
+    format!("{}, {}", lock as i32, user.0.as_fields().0 >> 1)
+}
+
+/// Refuses one more where there are as many as the limit allows. `count` is a query that takes `key`.
+async fn make_room<K>(tx: &mut Tx, limit: Length, count: &'static str, key: K) -> AppResult<()>
+where
+    K: for<'q> sqlx::Encode<'q, Postgres> + sqlx::Type<Postgres>,
+{
+    let count: i64 = sqlx::query_scalar(count).bind(key).fetch_one(tx.db()).await?;
+    limit.check(count as usize + 1)
 }
 
 /// A write that must have met its row.

@@ -2,9 +2,10 @@
 
 use sqlx::types::Json;
 
-use super::{Db, Tx, found};
+use super::{Db, Tx, found, make_room};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ModelId;
+use crate::domain::limits;
 use crate::domain::model::ModelSpec;
 
 #[derive(sqlx::FromRow)]
@@ -30,6 +31,9 @@ pub async fn get(tx: &mut Tx, id: ModelId) -> AppResult<Stored> {
 }
 
 pub async fn save(tx: &mut Tx, id: Option<ModelId>, spec: &ModelSpec, sealed_key: Option<&[u8]>) -> AppResult<ModelId> {
+    if id.is_none() {
+        make_room(tx, limits::MODELS, "SELECT count(*) FROM models WHERE user_id = $1", tx.user).await?;
+    }
     let query = match id {
         Some(id) => {
             sqlx::query_scalar("UPDATE models SET spec = $2, sealed_key = $3 WHERE id = $1 RETURNING id").bind(id)

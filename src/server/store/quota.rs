@@ -4,13 +4,17 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Tx;
+use super::{Lock, Tx, lock_key};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::UserId;
 use crate::domain::limits::MB;
 
 /// What replies and other nodes have added since a count is not in it.
 const COUNT_AGAIN_AFTER: Duration = Duration::from_secs(60);
+
+/// A write below this size, such as typing, goes by the last count while that leaves this much room.
+const SMALL: usize = 16 << 10;
+const AMPLE_ROOM: usize = MB;
 
 /// What the user brought or had made, and not what is derived from that.
 const USED: &str = "
@@ -33,6 +37,13 @@ pub struct Quota {
     estimates: Mutex<HashMap<UserId, (Instant, usize)>>,
 }
 
+/// What one transaction adds.
+#[derive(Default)]
+pub struct Spending {
+    bytes: usize,
+    must_settle: bool,
+}
+
 impl Quota {
     pub fn new(megabytes: u32) -> Self {
         Self { megabytes: megabytes as usize, estimates: Mutex::default() }
@@ -51,14 +62,27 @@ pub(super) async fn spend(tx: &mut Tx, bytes: usize) -> AppResult<()> {
         && *used + bytes <= quota.megabytes * MB
     {
         *used += bytes;
+        tx.spending.bytes += bytes;
+        tx.spending.must_settle |= tx.spending.bytes > SMALL || *used + AMPLE_ROOM > quota.megabytes * MB;
         return Ok(());
     }
     count(tx, bytes).await
 }
 
+/// Just before the commit. A user's writes are counted one at a time, so each sees those that got in before it.
+pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
+    if !tx.spending.must_settle {
+        return Ok(());
+    }
+    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota, tx.user));
+    sqlx::raw_sql(sqlx::AssertSqlSafe(lock)).execute(tx.db()).await?;
+    count(tx, 0).await
+}
+
 /// Only a fresh count refuses, so a delete makes room at once. It includes this transaction's writes.
 pub(super) async fn count(tx: &mut Tx, to_come: usize) -> AppResult<()> {
     let Some(quota) = tx.quota.clone() else { return Ok(()) };
+    tx.spending.must_settle = true;
     let used: Option<i64> = sqlx::query_scalar(USED).bind(tx.user).fetch_one(tx.db()).await?;
     let used = used.unwrap_or(0) as usize + to_come;
     quota.estimates().insert(tx.user, (Instant::now(), used));

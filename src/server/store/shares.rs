@@ -1,36 +1,94 @@
 //! Share links.
 
+use std::collections::HashMap;
+
 use chrono::{DateTime, Utc};
+use sqlx::types::Json;
 
-use super::{Db, Tx, found};
-use crate::domain::error::AppResult;
+use super::threads::Locked;
+use super::{Db, Tx, found, paging};
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ShareId, ThreadId, UserId};
-use crate::domain::share::{Share, ShareTerms};
-use crate::domain::thread::UNTITLED;
+use crate::domain::share::{Share, Shared};
+use crate::domain::thread::{Page, UNTITLED};
 
-pub async fn add(
-    tx: &mut Tx,
-    thread: ThreadId,
-    artifact: Option<ArtifactId>,
-    terms: ShareTerms,
-    secret: &str,
-) -> AppResult<ShareId> {
-    let query = sqlx::query_scalar(
-        "INSERT INTO shares (user_id, thread_id, artifact_id, version, expires_at, secret) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
-    );
-    let query = query.bind(tx.user).bind(thread).bind(artifact).bind(terms.version).bind(terms.expires_at).bind(secret);
-    Ok(query.fetch_one(tx.db()).await?)
+const PAGE: usize = 100;
+
+/// What a pinned link's artifacts were called when it was made.
+pub type Titles = HashMap<ArtifactId, Option<String>>;
+
+pub struct NewLink {
+    pub artifact: Option<ArtifactId>,
+    pub version: Option<i32>,
+    pub titles: Titles,
+    pub expires_at: Option<DateTime<Utc>>,
+    pub secret_hash: Vec<u8>,
+    pub sealed: Vec<u8>,
 }
 
-/// All of the user's, newest first, or just one.
-pub async fn list(tx: &mut Tx, origin: &str, only: Option<ShareId>) -> AppResult<Vec<Share>> {
-    let query = sqlx::query_as(
-        "SELECT s.id, $2 || '/s/' || secret AS url, s.thread_id, s.artifact_id, s.version, expires_at, s.created_at,
-                coalesce(a.title, t.title, $3)::text AS title
-         FROM shares s JOIN threads t ON t.id = s.thread_id LEFT JOIN artifacts a ON a.id = s.artifact_id
-         WHERE s.user_id = $1 AND s.id = coalesce($4, s.id) ORDER BY s.id DESC",
+/// Its time is taken under the thread's lock, so it parts the versions before it from those after.
+pub async fn add(tx: &mut Tx, thread: Locked, link: NewLink) -> AppResult<ShareId> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO shares (user_id, thread_id, artifact_id, version, titles, expires_at, secret_hash, sealed, created_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, statement_timestamp()) RETURNING id",
     );
-    Ok(query.bind(tx.user).bind(origin).bind(UNTITLED).bind(only).fetch_all(tx.db()).await?)
+    let query = query.bind(tx.user).bind(thread.id).bind(link.artifact).bind(link.version).bind(Json(link.titles));
+    Ok(query.bind(link.expires_at).bind(link.secret_hash).bind(link.sealed).fetch_one(tx.db()).await?)
+}
+
+/// A link without its address.
+#[derive(sqlx::FromRow)]
+pub struct Sealed {
+    #[sqlx(flatten)]
+    pub share: Share,
+    pub sealed: Option<Vec<u8>>,
+}
+
+/// Newest first, from the link `from` down.
+async fn select(tx: &mut Tx, of: Option<Shared>, from: Option<ShareId>, size: i64) -> AppResult<Vec<Sealed>> {
+    let query = sqlx::query_as(
+        "SELECT s.id, sealed, s.thread_id, s.artifact_id, s.version, expires_at, s.created_at,
+                coalesce(a.title, t.title, $2)::text AS title
+         FROM shares s JOIN threads t ON t.id = s.thread_id LEFT JOIN artifacts a ON a.id = s.artifact_id
+         WHERE s.user_id = $1 AND s.id <= coalesce($3, s.id) AND ($4::bigint IS NULL OR s.artifact_id = $4)
+           AND ($5::uuid IS NULL OR (s.thread_id = $5 AND s.artifact_id IS NULL))
+         ORDER BY s.id DESC LIMIT $6",
+    );
+    let (artifact, document) = match of {
+        Some(Shared::Artifact(id)) => (Some(id), None),
+        Some(Shared::Document(thread)) => (None, Some(thread)),
+        None => (None, None),
+    };
+    Ok(query
+        .bind(tx.user)
+        .bind(UNTITLED)
+        .bind(from)
+        .bind(artifact)
+        .bind(document)
+        .bind(size)
+        .fetch_all(tx.db())
+        .await?)
+}
+
+pub async fn get(tx: &mut Tx, id: ShareId) -> AppResult<Sealed> {
+    let link = select(tx, None, Some(id), 1).await?.pop().filter(|link| link.share.id == id);
+    link.ok_or_else(|| AppError::not_found("link"))
+}
+
+/// All of the user's, or those of one piece of work.
+pub async fn list(tx: &mut Tx, of: Option<Shared>, cursor: Option<&str>) -> AppResult<Page<Sealed>> {
+    let links = select(tx, of, paging::key_of(cursor)?, paging::limit(PAGE)).await?;
+    Ok(paging::page(links, PAGE, |last: &Sealed| last.share.id.0 - 1))
+}
+
+/// What a link shows of this thread as it changes.
+pub async fn followed(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Shared>> {
+    let query = sqlx::query_scalar(
+        "SELECT DISTINCT artifact_id FROM shares
+         WHERE thread_id = $1 AND version IS NULL AND (expires_at IS NULL OR expires_at > now()) ORDER BY 1 NULLS FIRST",
+    );
+    let artifacts: Vec<_> = query.bind(thread).fetch_all(tx.db()).await?;
+    Ok(artifacts.into_iter().map(|artifact| Shared::within(thread, artifact)).collect())
 }
 
 /// How many that have not expired lead into these threads.
@@ -52,14 +110,28 @@ pub struct Grant {
     pub thread_id: ThreadId,
     pub artifact_id: Option<ArtifactId>,
     pub version: Option<i32>,
+    #[sqlx(json)]
+    pub titles: Titles,
     pub created_at: DateTime<Utc>,
 }
 
 /// The reader is nobody, so on the system path.
-pub async fn grant(db: &Db, secret: &str) -> AppResult<Option<Grant>> {
+pub async fn grant(db: &Db, secret_hash: &[u8]) -> AppResult<Option<Grant>> {
     let query = sqlx::query_as(
-        "SELECT user_id, thread_id, artifact_id, version, s.created_at FROM shares s JOIN users u ON u.id = user_id
-         WHERE secret = $1 AND (expires_at IS NULL OR expires_at > now()) AND NOT disabled",
+        "SELECT user_id, thread_id, artifact_id, version, titles, s.created_at FROM shares s JOIN users u ON u.id = user_id
+         WHERE secret_hash = $1 AND (expires_at IS NULL OR expires_at > now()) AND NOT disabled",
     );
-    Ok(query.bind(secret).fetch_optional(&mut *db.system().await?).await?)
+    Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)
+}
+
+/// Replaces each secret that schema 5 or earlier stored as it is. They are all users', so on the system path.
+pub async fn seal_bare(db: &Db, seal: impl Fn(&str) -> AppResult<Vec<u8>>) -> AppResult<()> {
+    let mut tx = db.system().await?;
+    let bare = sqlx::query_as("SELECT id, secret FROM shares WHERE secret IS NOT NULL ORDER BY id FOR UPDATE");
+    let bare: Vec<(ShareId, String)> = bare.fetch_all(&mut *tx).await?;
+    for (id, secret) in bare {
+        let query = sqlx::query("UPDATE shares SET sealed = $2, secret = NULL WHERE id = $1");
+        query.bind(id).bind(seal(&secret)?).execute(&mut *tx).await?;
+    }
+    Ok(tx.commit().await?)
 }

@@ -51,6 +51,18 @@ pub async fn lock(tx: &mut Tx, thread: ThreadId) -> AppResult<Locked> {
     query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 
+pub async fn lock_all(tx: &mut Tx, threads: &[ThreadId]) -> AppResult<()> {
+    let query = sqlx::query("SELECT FROM threads WHERE id = ANY($1) ORDER BY id FOR NO KEY UPDATE");
+    query.bind(threads.iter().map(|thread| thread.0).collect::<Vec<_>>()).execute(tx.db()).await?;
+    Ok(())
+}
+
+/// As [`Locked`] has it.
+pub async fn turn_index(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
+    let query = sqlx::query_scalar("SELECT last_turn FROM threads WHERE id = $1 AND NOT deleted");
+    query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
+}
+
 pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
     let title = change.title.as_deref().map(limits::title).transpose()?;
     sqlx::query(

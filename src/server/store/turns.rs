@@ -12,8 +12,8 @@ use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
 use crate::domain::message::{Report, Role, Status, Step};
 use crate::domain::selection::Selection;
-use crate::domain::think;
 use crate::domain::thread::{self, ThreadChange, TurnRequest};
+use crate::domain::{limits, think};
 
 /// A turn whose lease has run out has lost its process.
 pub const LEASE_SECONDS: u16 = 20;
@@ -69,6 +69,7 @@ pub async fn start(
     .bind(&request.text)
     .fetch_one(tx.db())
     .await?;
+    limits::TURNS_PER_CHAT.check(turn as usize)?;
     let takes = sqlx::query_scalar("SELECT takes_of(t) FROM turns t WHERE thread_id = $1 AND turn = $2");
     let takes: Option<Json<Takes>> = takes.bind(thread).bind(turn).fetch_one(tx.db()).await?;
 

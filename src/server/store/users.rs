@@ -4,11 +4,10 @@ use super::{Db, Tx, found};
 use crate::domain::account::Token;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{TokenId, UserId};
-
-const ANY_EXIST: &str = "SELECT EXISTS (SELECT FROM users)";
+use crate::domain::limits;
 
 pub async fn any_exist(db: &Db) -> AppResult<bool> {
-    Ok(sqlx::query_scalar(ANY_EXIST).fetch_one(&mut *db.system().await?).await?)
+    Ok(sqlx::query_scalar("SELECT EXISTS (SELECT FROM users)").fetch_one(&mut *db.system().await?).await?)
 }
 
 /// Accounts are made, deleted and made the admin one at a time.
@@ -25,7 +24,9 @@ pub async fn create(
 ) -> AppResult<UserId> {
     let mut tx = db.system().await?;
     sqlx::query(ONE_AT_A_TIME).execute(&mut *tx).await?;
-    let others: bool = sqlx::query_scalar(ANY_EXIST).fetch_one(&mut *tx).await?;
+    let accounts: i64 = sqlx::query_scalar("SELECT count(*) FROM users").fetch_one(&mut *tx).await?;
+    limits::ACCOUNTS.check(accounts as usize + 1)?;
+    let others = accounts > 0;
     match invite_hash {
         None => admit(others)?,
         Some(hash) => {
@@ -53,11 +54,27 @@ pub struct Login {
     pub id: UserId,
     pub password_hash: String,
     pub disabled: bool,
+    pub knows_browser: bool,
 }
 
-pub async fn login(db: &Db, email: &str) -> AppResult<Option<Login>> {
-    let query = sqlx::query_as("SELECT id, password_hash, disabled FROM users WHERE email = $1").bind(email);
-    Ok(query.fetch_optional(&mut *db.system().await?).await?)
+pub async fn login(db: &Db, email: &str, browser_hash: Option<&[u8]>) -> AppResult<Option<Login>> {
+    let query = sqlx::query_as(
+        "SELECT id, password_hash, disabled,
+                EXISTS (SELECT FROM browsers WHERE user_id = id AND secret_hash = $2) AS knows_browser
+         FROM users WHERE email = $1",
+    );
+    Ok(query.bind(email).bind(browser_hash).fetch_optional(&mut *db.system().await?).await?)
+}
+
+/// Those of these sessions and tokens that still sign someone in.
+pub async fn valid_secrets(db: &Db, hashes: &[Vec<u8>]) -> AppResult<Vec<Vec<u8>>> {
+    let query = sqlx::query_scalar(
+        "SELECT secret_hash FROM (
+             SELECT secret_hash, user_id FROM sessions WHERE expires_at > now()
+             UNION ALL SELECT secret_hash, user_id FROM api_tokens
+         ) secrets JOIN users ON id = user_id WHERE secret_hash = ANY($1) AND NOT disabled",
+    );
+    Ok(query.bind(hashes).fetch_all(&mut *db.system().await?).await?)
 }
 
 pub async fn of_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
@@ -83,20 +100,20 @@ pub async fn end_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId
     Ok(user)
 }
 
-/// Also ends every session.
+/// Also ends every session, with any that was being started as the password changed.
 pub async fn set_password(tx: &mut Tx, password_hash: &str) -> AppResult<()> {
-    sqlx::query(
-        "WITH ended AS (DELETE FROM sessions WHERE user_id = $1) UPDATE users SET password_hash = $2 WHERE id = $1",
-    )
-    .bind(tx.user)
-    .bind(password_hash)
-    .execute(tx.db())
-    .await?;
+    let change = sqlx::query("UPDATE users SET password_hash = $2 WHERE id = $1");
+    change.bind(tx.user).bind(password_hash).execute(tx.db()).await?;
+    sqlx::query("DELETE FROM sessions WHERE user_id = $1").bind(tx.user).execute(tx.db()).await?;
     Ok(())
 }
 
-/// Also clears the user's expired sessions.
-pub async fn add_session(tx: &mut Tx, secret_hash: &[u8], days: i32) -> AppResult<()> {
+/// False if the user no longer has that password. It also clears their expired sessions.
+pub async fn add_session(tx: &mut Tx, secret_hash: &[u8], days: i32, password_hash: &str) -> AppResult<bool> {
+    let hold = sqlx::query("SELECT FROM users WHERE id = $1 AND password_hash = $2 FOR NO KEY UPDATE");
+    if hold.bind(tx.user).bind(password_hash).execute(tx.db()).await?.rows_affected() == 0 {
+        return Ok(false);
+    }
     sqlx::query(
         "WITH expired AS (DELETE FROM sessions WHERE user_id = $2 AND expires_at < now())
          INSERT INTO sessions (secret_hash, user_id, expires_at) VALUES ($1, $2, now() + make_interval(days => $3))",
@@ -104,6 +121,23 @@ pub async fn add_session(tx: &mut Tx, secret_hash: &[u8], days: i32) -> AppResul
     .bind(secret_hash)
     .bind(tx.user)
     .bind(days)
+    .execute(tx.db())
+    .await?;
+    Ok(true)
+}
+
+/// The user keeps the `most` that were seen last.
+pub async fn add_browser(tx: &mut Tx, secret_hash: &[u8], most: usize) -> AppResult<()> {
+    sqlx::query(
+        "WITH forgotten AS (
+             DELETE FROM browsers WHERE user_id = $1 AND secret_hash IN (
+                 SELECT secret_hash FROM browsers WHERE user_id = $1 AND secret_hash <> $2 ORDER BY seen_at DESC OFFSET $3 - 1)
+         )
+         INSERT INTO browsers VALUES ($1, $2) ON CONFLICT (user_id, secret_hash) DO UPDATE SET seen_at = now()",
+    )
+    .bind(tx.user)
+    .bind(secret_hash)
+    .bind(most as i64)
     .execute(tx.db())
     .await?;
     Ok(())
@@ -127,6 +161,11 @@ pub async fn tokens(tx: &mut Tx) -> AppResult<Vec<Token>> {
 
 pub async fn revoke_token(tx: &mut Tx, token: TokenId) -> AppResult<()> {
     found(sqlx::query("DELETE FROM api_tokens WHERE id = $1").bind(token).execute(tx.db()).await?, "token")
+}
+
+pub async fn revoke_all_tokens(tx: &mut Tx) -> AppResult<()> {
+    sqlx::query("DELETE FROM api_tokens WHERE user_id = $1").bind(tx.user).execute(tx.db()).await?;
+    Ok(())
 }
 
 pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {

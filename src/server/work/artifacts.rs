@@ -12,15 +12,14 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::options::Options;
 use crate::server::store::artifacts::{self, Origin};
 use crate::server::store::threads::Locked;
-use crate::server::store::{self, Tx, events, threads};
+use crate::server::store::{self, Tx, events};
 use crate::server::{Caller, off_thread};
 
 const BY_USER: Origin = Origin::By(Author::User);
 
 async fn writing_to(caller: &Caller, id: ArtifactId) -> AppResult<(Tx, Locked, Artifact)> {
-    let mut tx = caller.begin().await?;
-    let thread = artifacts::thread_of(&mut tx, id).await?;
-    let thread = threads::lock(&mut tx, thread).await?;
+    let thread = artifacts::thread_of(&mut caller.snapshot().await?, id).await?;
+    let (mut tx, thread) = writing_in(caller, thread).await?;
     let latest = artifacts::get(&mut tx, Pick::latest(id)).await?;
     Ok((tx, thread, latest))
 }
@@ -70,18 +69,29 @@ pub async fn save_edit(caller: &Caller, id: ArtifactId, content: String, base_ve
     tx.commit_with(saved).await
 }
 
-/// A turn's whole text for an artifact, with the edits that were saved while it was being written. Those
-/// stand in a conflict.
-pub async fn with_hand_edits(tx: &mut Tx, thread: Locked, id: ArtifactId, text: String) -> AppResult<Merged> {
-    let mut merged = Merged { text, conflicts: Vec::new() };
-    for version in artifacts::added_beside(tx, thread, id).await? {
-        let before = artifacts::get(tx, Pick::at(id, version - 1)).await?;
-        let edited = artifacts::get(tx, Pick::at(id, version)).await?;
-        let Merged { text, mut conflicts } = merged;
-        merged = off_thread(move || merge(&before.source(), &edited.source(), &text, edited.syntax())).await?;
-        merged.conflicts.append(&mut conflicts);
+/// The versions of an artifact that were saved while a turn was writing it whole, each after the one before it.
+pub struct HandEdits(Vec<(Artifact, Artifact)>);
+
+impl HandEdits {
+    pub async fn load(tx: &mut Tx, thread: ThreadId, turn: Option<i32>, id: ArtifactId) -> AppResult<Self> {
+        let mut edits = Vec::new();
+        for version in artifacts::added_beside(tx, thread, turn, id).await? {
+            let before = artifacts::get(tx, Pick::at(id, version - 1)).await?;
+            edits.push((before, artifacts::get(tx, Pick::at(id, version)).await?));
+        }
+        Ok(Self(edits))
     }
-    Ok(merged)
+
+    /// They stand in a conflict.
+    pub fn merged_into(self, text: String) -> Merged {
+        let mut merged = Merged { text, conflicts: Vec::new() };
+        for (before, edited) in self.0 {
+            let Merged { text, mut conflicts } = merged;
+            merged = merge(&before.source(), &edited.source(), &text, edited.syntax());
+            merged.conflicts.append(&mut conflicts);
+        }
+        merged
+    }
 }
 
 /// Adds a version with an earlier one's payload, unless the latest has it.

@@ -11,15 +11,12 @@ use crate::server::store::{Tx, briefs, takes};
 
 pub async fn change(caller: &Caller, thread: ThreadId, changes: Vec<BriefChange>) -> AppResult<Brief> {
     let (mut tx, thread) = writing_in(caller, thread).await?;
-    let brief = apply(&mut tx, thread, changes).await?;
-    tx.commit_with(brief).await
+    let edit = BriefEdit::of(briefs::get(&mut tx, thread.id).await?, changes)?;
+    store(&mut tx, thread, &edit).await?;
+    tx.commit_with(edit.after).await
 }
 
-pub async fn apply(tx: &mut Tx, thread: Locked, changes: Vec<BriefChange>) -> AppResult<Brief> {
-    let before = briefs::get(tx, thread.id).await?;
-    let mut after = before.clone();
-    changes.into_iter().try_for_each(|change| after.apply(change))?;
-    briefs::put(tx, thread, &after).await?;
-    takes::note(tx, thread, |effects| effects.briefs.push(BriefEdit { before, after: after.clone() })).await?;
-    Ok(after)
+pub async fn store(tx: &mut Tx, thread: Locked, edit: &BriefEdit) -> AppResult<()> {
+    briefs::put(tx, thread, &edit.after).await?;
+    takes::note(tx, thread, |effects| effects.briefs.push(edit.clone())).await
 }

@@ -3,7 +3,7 @@
 use axum::body::Bytes;
 use futures::Stream;
 use serde_json::Value;
-use tokio::sync::{Semaphore, SemaphorePermit, mpsc};
+use tokio::sync::mpsc;
 
 use super::writing_in;
 use crate::domain::dataset::{Dataset, Reading, Shape};
@@ -12,16 +12,14 @@ use crate::domain::event::Event;
 use crate::domain::ids::{DatasetId, ThreadId};
 use crate::domain::limits;
 use crate::server::dataset::{editions, read};
+use crate::server::permits::Permit;
 use crate::server::store::datasets::{self, CellsId};
 use crate::server::store::{Tx, events, files, threads};
 use crate::server::{Caller, internal, off_thread, spool};
 
-/// Each holds a whole file in memory, and a core.
-static IMPORTS: Semaphore = Semaphore::const_new(2);
-
 /// Taken before a connection is.
-pub async fn turn_to_read() -> AppResult<SemaphorePermit<'static>> {
-    IMPORTS.acquire().await.map_err(internal)
+pub async fn turn_to_read(caller: &Caller) -> AppResult<Permit> {
+    caller.app.permits.reading.take(caller.user).await
 }
 
 /// `file` is read only once the chat is known to be the caller's.
@@ -33,16 +31,19 @@ pub async fn upload(
     file: impl Stream<Item = AppResult<Bytes>>,
 ) -> AppResult<Dataset> {
     let name = limits::title(name)?;
-    threads::get(&mut caller.begin().await?, thread).await?;
+    let mut tx = caller.snapshot().await?;
+    threads::get(&mut tx, thread).await?;
+    datasets::check_room(&mut tx, thread).await?;
+    drop(tx);
     let file = spool::to_file(file).await?;
-    let _turn = turn_to_read().await?;
+    let _turn = turn_to_read(caller).await?;
     let file = tokio::fs::read(&file).await.map_err(internal)?;
     add(caller, thread, (&name, None), file.into(), reading).await
 }
 
 /// Another sheet or table of an upload, as a dataset of its own.
 pub async fn add_part(caller: &Caller, thread: ThreadId, of: DatasetId, part: Reading) -> AppResult<Dataset> {
-    let _turn = turn_to_read().await?;
+    let _turn = turn_to_read(caller).await?;
     let mut tx = caller.begin().await?;
     let (first, file) = (datasets::get(&mut tx, of).await?, datasets::file(&mut tx, of).await?);
     drop(tx);
@@ -88,16 +89,19 @@ pub async fn read_again(
     thread: Option<ThreadId>,
     reading: Reading,
 ) -> AppResult<Dataset> {
-    let _turn = turn_to_read().await?;
+    let _turn = turn_to_read(caller).await?;
     let mut tx = caller.begin().await?;
-    let Reading { sheet, table, .. } = datasets::lock(&mut tx, id).await?.shape.chosen;
+    let Reading { sheet, table, .. } = datasets::get(&mut tx, id).await?.shape.chosen;
     let table = table.filter(|_| reading.sheet.is_none() || reading.sheet == sheet);
     let file = datasets::file(&mut tx, id).await?;
     let (cells, shape) =
         fill(&mut tx, file.into(), Reading { sheet, table, ..Reading::default() }.with(reading)).await?;
 
+    // Nothing was locked while the file was read, so the dataset or a chat may have gone since.
     let holders = datasets::holders(&mut tx, id).await?;
-    let mut corrected = thread.is_none_or(|thread| holders.contains(&thread)).then_some(id);
+    threads::lock_all(&mut tx, &holders).await?;
+    let holders = datasets::holders(&mut tx, id).await?;
+    let mut corrected = thread.map_or(!holders.is_empty(), |thread| holders.contains(&thread)).then_some(id);
     for (nth, holder) in holders.into_iter().enumerate() {
         let locked = threads::lock(&mut tx, holder).await?;
         let own = if nth == 0 { id } else { datasets::part(&mut tx, locked, id).await? };
@@ -137,7 +141,6 @@ pub async fn remove(caller: &Caller, thread: ThreadId, id: DatasetId) -> AppResu
     tx.commit().await
 }
 
-/// A longer page is cut to what a table can hold.
 pub async fn rows(
     caller: &Caller,
     id: DatasetId,
@@ -146,8 +149,15 @@ pub async fn rows(
 ) -> AppResult<(Dataset, Vec<Vec<Value>>)> {
     let mut tx = caller.snapshot().await?;
     let dataset = datasets::get(&mut tx, id).await?;
-    let limit = limit.min(limits::TABLE_CELLS / dataset.shape.columns.len().max(1));
     let offset = offset.min(dataset.shape.row_count);
+    let limit = limit.min(dataset.shape.row_count - offset);
+    let most = limits::TABLE_CELLS / dataset.shape.columns.len().max(1);
+    if limit > most {
+        return Err(AppError::TooLarge(format!(
+            "A page can have at most {} cells, which is {most} rows of this dataset. Give a smaller `limit`.",
+            limits::TABLE_CELLS
+        )));
+    }
     let rows = datasets::rows(&mut tx, &dataset, offset..offset + limit).await?;
     Ok((dataset, rows))
 }

@@ -149,56 +149,85 @@ pub async fn news(caller: &Caller, thread: ThreadId, revision: i32, with_marks: 
     Ok(News { steps, marks })
 }
 
-/// Merges a whole text with what was saved since its base. `current` was read under this lock. In a conflict
-/// a user's write stands against what is stored, and what is stored stands against the agent's.
-pub async fn write(
-    tx: &mut Tx,
-    thread: Locked,
-    mut current: Document,
-    content: String,
-    base: Base,
+/// A whole text, merged with the document and not stored yet.
+pub struct Rewrite {
+    /// The document that it was merged with, less its text.
+    from: Document,
+    pub document: Document,
+    splices: Vec<Splice>,
+    pub conflicts: Vec<Conflict>,
     origin: Origin,
-) -> AppResult<(Document, Vec<Conflict>)> {
-    limits::DOCUMENT.check(content.len())?;
-    let base = match base {
-        Base::Revision(revision) if revision != current.revision => {
-            check_base(revision, current.revision)?;
-            Some(revisions::text(tx, thread.id, revision).await?)
+}
+
+/// The text that a write was made from, unless that is the `latest` revision's.
+pub async fn base_text(tx: &mut Tx, thread: ThreadId, base: Base, latest: i32) -> AppResult<Option<String>> {
+    match base {
+        Base::Revision(revision) if revision != latest => {
+            check_base(revision, latest)?;
+            revisions::text(tx, thread, revision).await.map(Some)
         }
-        Base::Text(text) => Some(text),
-        Base::Latest | Base::Revision(_) => None,
-    };
-    let earlier_offers: Vec<_> = current.offers.iter().map(|offer| offer.id).collect();
-    let Origin { author, cause, .. } = origin;
-    let (document, splices, conflicts) = off_thread(move || {
-        let Merged { text, conflicts } = match (base, author) {
+        Base::Text(text) => Ok(Some(text)),
+        Base::Latest | Base::Revision(_) => Ok(None),
+    }
+}
+
+impl Rewrite {
+    /// In a conflict a user's write stands against what is stored, and what is stored stands against the agent's.
+    pub fn of(mut document: Document, content: String, base: Option<String>, origin: Origin) -> AppResult<Self> {
+        limits::DOCUMENT.check(content.len())?;
+        let (pending, offers) = (document.pending.clone(), document.offers.clone());
+        let from = Document { content: String::new(), revision: document.revision, pending, offers };
+        let Merged { text, conflicts } = match (base, origin.author) {
             (None, _) => Merged { text: content, conflicts: Vec::new() },
-            (Some(base), Author::User) => merge(&base, &content, &current.content, Syntax::Markdown),
-            (Some(base), Author::Agent) => merge(&base, &current.content, &content, Syntax::Markdown),
+            (Some(base), Author::User) => merge(&base, &content, &document.content, Syntax::Markdown),
+            (Some(base), Author::Agent) => merge(&base, &document.content, &content, Syntax::Markdown),
         };
-        if author == Author::User {
-            conflicts.iter().for_each(|conflict| review::forget(&mut current.pending, conflict));
+        if origin.author == Author::User {
+            conflicts.iter().for_each(|conflict| review::forget(&mut document.pending, conflict));
         }
-        let marking = match (author, cause) {
+        let marking = match (origin.author, origin.cause) {
             (Author::Agent, None) => Marking::Review,
             (_, Some(Cause::Restore)) => Marking::Clear,
             _ => Marking::Follow,
         };
-        let splices = current.write(text, marking);
-        current.offer(conflicts.clone());
-        (current, splices, conflicts)
-    })
-    .await?;
-    if splices.is_empty() && conflicts.is_empty() {
-        return Ok((document, conflicts));
+        let splices = document.write(text, marking);
+        document.offer(conflicts.clone());
+        Ok(Self { from, document, splices, conflicts, origin })
     }
-    takes::note(tx, thread, |effects| {
-        effects.revisions.extend((!splices.is_empty()).then_some(document.revision));
-        effects.offers.extend(document.offers.iter().map(|offer| offer.id).filter(|id| !earlier_offers.contains(id)));
-    })
-    .await?;
-    store(tx, thread, &document, splices, origin).await?;
-    Ok((document, conflicts))
+
+    /// Whether the document is still the one that it was merged with.
+    pub async fn is_current(&self, tx: &mut Tx, thread: Locked) -> AppResult<bool> {
+        Ok(documents::marks(tx, thread.id).await? == self.from)
+    }
+
+    pub async fn store(self, tx: &mut Tx, thread: Locked) -> AppResult<(Document, Vec<Conflict>)> {
+        let Self { from, document, splices, conflicts, origin } = self;
+        if splices.is_empty() && conflicts.is_empty() {
+            return Ok((document, conflicts));
+        }
+        let new_offers =
+            document.offers.iter().map(|offer| offer.id).filter(|id| from.offers.iter().all(|offer| offer.id != *id));
+        takes::note(tx, thread, |effects| {
+            effects.revisions.extend((!splices.is_empty()).then_some(document.revision));
+            effects.offers.extend(new_offers);
+        })
+        .await?;
+        store(tx, thread, &document, splices, origin).await?;
+        Ok((document, conflicts))
+    }
+}
+
+/// Merges a whole text with what was saved since its base, and stores it. `current` was read under this lock.
+pub async fn write(
+    tx: &mut Tx,
+    thread: Locked,
+    current: Document,
+    content: String,
+    base: Base,
+    origin: Origin,
+) -> AppResult<(Document, Vec<Conflict>)> {
+    let base = base_text(tx, thread.id, base, current.revision).await?;
+    off_thread(move || Rewrite::of(current, content, base, origin)).await??.store(tx, thread).await
 }
 
 /// A user's whole text. Without an id, the same text on the same base is the same save.

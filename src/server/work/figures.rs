@@ -2,22 +2,54 @@
 
 use serde_json::{Value, json};
 
-use super::{artifacts, datasets};
+use super::{artifacts, datasets, queries};
 use crate::domain::artifact::{Artifact, Draft, Pick};
-use crate::domain::chart::{ChartData, ChartKind, Look};
+use crate::domain::chart::{Chart, ChartData, ChartKind, ChartPreview, Look};
 use crate::domain::dataset::{Dataset, Reading, Refreshed};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::kind::Kind;
 use crate::domain::query::{Query, Source};
 use crate::server::dataset::editions::{self, Edition, Next, Origin};
-use crate::server::dataset::{figures, query};
-use crate::server::{Caller, off_thread, store};
+use crate::server::dataset::figures;
+use crate::server::{Caller, internal, render, store};
+
+/// A query's chart, which fits its look.
+pub async fn chart(caller: &Caller, thread: ThreadId, query: Query, look: Look) -> AppResult<Chart> {
+    let query = figures::charted(query, &look);
+    queries::run(caller, thread, query, |outcome| figures::chart(outcome, look)?.checked().map_err(AppError::Invalid))
+        .await
+}
+
+/// What the chart controls describe. It is not checked against its look yet.
+async fn composed(caller: &Caller, thread: ThreadId, data: ChartData, look: Look) -> AppResult<Chart> {
+    match data {
+        ChartData::Query(query) => {
+            let query = figures::charted(*query, &look);
+            queries::run(caller, thread, query, |outcome| figures::chart(outcome, look)).await
+        }
+        ChartData::Of(pick) => {
+            let permit = caller.app.permits.drawings.take(caller.user).await?;
+            let artifact = store::artifacts::within(&mut caller.snapshot().await?, thread, pick).await?;
+            let artifact = artifact.ok_or_else(|| AppError::not_found("chart"))?;
+            permit.run(move || Ok(Chart { look, ..Chart::of(&artifact).map_err(AppError::Invalid)? })).await?
+        }
+    }
+}
+
+pub async fn preview(caller: &Caller, thread: ThreadId, data: ChartData, look: Look) -> AppResult<ChartPreview> {
+    let chart = composed(caller, thread, data, look).await?;
+    let series = chart.series.iter().map(|series| series.name.clone()).collect();
+    let notes = chart.source.iter().flat_map(|source| source.notes.clone()).collect();
+    let draw = move || chart.checked().map(|chart| render::chart::Drawn::of(&chart, &[]).responsive(None));
+    let html = caller.app.permits.drawings.take(caller.user).await?.run(draw).await?;
+    Ok(ChartPreview { series, notes, html })
+}
 
 /// A new chart, or the next version of the one whose numbers it has.
 pub async fn save_chart(caller: &Caller, thread: ThreadId, data: ChartData, look: Look) -> AppResult<Artifact> {
-    let chart = figures::composed(&mut caller.begin().await?, thread, data.clone(), look).await?;
-    let draft = off_thread(move || chart.checked().map(|chart| chart.draft())).await?.map_err(AppError::Invalid)?;
+    let chart = composed(caller, thread, data.clone(), look).await?;
+    let draft = caller.compute(move || chart.checked().map(|chart| chart.draft())).await?.map_err(AppError::Invalid)?;
     match data {
         ChartData::Query(_) => artifacts::create(caller, thread, draft).await,
         ChartData::Of(Pick { id, version }) => {
@@ -33,9 +65,63 @@ pub async fn save_chart(caller: &Caller, thread: ThreadId, data: ChartData, look
 
 /// It has the series that the chart beside its controls has.
 pub async fn save_table(caller: &Caller, thread: ThreadId, query: Query, look: Look) -> AppResult<Artifact> {
-    let outcome = query::run(&mut caller.begin().await?, thread, query).await?;
     let title = Some(look.title).filter(|title| !title.trim().is_empty());
-    artifacts::create(caller, thread, figures::table(&outcome, title, &look.omitted)?).await
+    let draft =
+        queries::run(caller, thread, query, move |outcome| figures::table(&outcome, title, &look.omitted)).await?;
+    artifacts::create(caller, thread, draft).await
+}
+
+/// Reads a dataset's file in another way, and computes again what was made from it. In a task, so that a caller
+/// who hangs up leaves no chart with the numbers from before.
+pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, reading: Reading) -> AppResult<Dataset> {
+    let caller = caller.clone();
+    let correct = async move {
+        let dataset = datasets::read_again(&caller, id, thread, reading).await?;
+        let made = store::artifacts::made_from(&mut caller.snapshot().await?, &dataset).await?;
+        for artifact in made {
+            match follow_correction(&caller, artifact, &dataset).await {
+                // It has been changed or deleted meanwhile.
+                Err(AppError::Conflict(_) | AppError::NotFound(_)) => {}
+                outcome => outcome?,
+            }
+        }
+        Ok(dataset)
+    };
+    tokio::spawn(correct).await.map_err(internal)?
+}
+
+/// One whose query no longer works keeps its numbers, and says so wherever it is shown.
+async fn follow_correction(caller: &Caller, id: ArtifactId, dataset: &Dataset) -> AppResult<()> {
+    const OUTDATED: &str = "Out of date:";
+    let latest = store::artifacts::get(&mut caller.snapshot().await?, Pick::latest(id)).await?;
+    let Some(mut source) = Source::of(&latest.payload) else { return Ok(()) };
+    let payload = match computed(caller, &latest, Query { dataset_id: json!(dataset.id), ..source.query.clone() }).await
+    {
+        Err(AppError::Invalid(why) | AppError::TooLarge(why)) => {
+            source.notes.retain(|note| !note.starts_with(OUTDATED));
+            source
+                .notes
+                .insert(0, format!("{OUTDATED} its file is now read in a way that this query does not fit. {why}"));
+            let mut payload = latest.payload.clone();
+            payload["source"] = json!(source);
+            payload
+        }
+        computed => computed?,
+    };
+    store_if_changed(caller, &latest, payload, dataset).await.map(drop)
+}
+
+async fn store_if_changed(
+    caller: &Caller,
+    latest: &Artifact,
+    payload: Value,
+    dataset: &Dataset,
+) -> AppResult<Refreshed> {
+    if is_same(&payload, &latest.payload, dataset) {
+        return Ok(Refreshed::Same(dataset.title()));
+    }
+    let next = |latest: Artifact| Ok(Draft { payload, ..latest.into_draft() });
+    artifacts::add_version(caller, latest.id, Some(latest.version), next).await.map(|_| Refreshed::Changed)
 }
 
 /// Runs its query on the `picked` dataset, or else on the next edition of its own. Where later files of other
@@ -72,11 +158,7 @@ pub async fn refresh(
     };
     let dataset = as_corrected(caller, latest.thread_id, &origin, edition, &source.query).await?;
     let payload = computed(caller, &latest, Query { dataset_id: json!(dataset.id), ..source.query.clone() }).await?;
-    if is_same(&payload, &latest.payload, &dataset) {
-        return Ok(Refreshed::Same(dataset.title()));
-    }
-    let next = |latest: Artifact| Ok(Draft { payload, ..latest.into_draft() });
-    artifacts::add_version(caller, id, Some(latest.version), next).await.map(|_| Refreshed::Changed)
+    store_if_changed(caller, &latest, payload, &dataset).await
 }
 
 /// The edition as a dataset, with the user's corrections applied again.
@@ -97,11 +179,10 @@ async fn as_corrected(
     if !editions::lacks(&dataset.shape, &origin.recipe) {
         return Ok(dataset);
     }
-    let turn = datasets::turn_to_read().await?;
+    let permit = datasets::turn_to_read(caller).await?;
     let file = store::datasets::file(&mut caller.begin().await?, dataset.id).await?;
     let (shape, recipe, names) = (dataset.shape.clone(), origin.recipe.clone(), query.column_names());
-    let reading = off_thread(move || editions::corrected(&file, &shape, &recipe, &names)).await?;
-    drop(turn);
+    let reading = permit.run(move || editions::corrected(&file, &shape, &recipe, &names)).await?;
     if reading == dataset.shape.chosen {
         return Ok(dataset);
     }
@@ -109,15 +190,19 @@ async fn as_corrected(
 }
 
 async fn computed(caller: &Caller, latest: &Artifact, query: Query) -> AppResult<Value> {
-    let tx = &mut caller.begin().await?;
-    let look = Look::read(ChartKind::default(), &latest.payload);
-    Ok(match latest.kind() {
+    let (thread, look) = (latest.thread_id, Look::read(ChartKind::default(), &latest.payload));
+    match latest.kind() {
         Some(Kind::Chart(kind)) => {
-            let chart = figures::chart(tx, latest.thread_id, query, Look { kind, ..look }).await?;
-            chart.checked().map_err(AppError::Invalid)?.payload()
+            let chart = chart(caller, thread, query, Look { kind, ..look }).await?;
+            caller.compute(move || chart.payload()).await
         }
-        _ => figures::table(&query::run(tx, latest.thread_id, query).await?, None, &look.omitted)?.payload,
-    })
+        _ => {
+            queries::run(caller, thread, query, move |outcome| {
+                Ok(figures::table(&outcome, None, &look.omitted)?.payload)
+            })
+            .await
+        }
+    }
 }
 
 /// Whether they show the same, from the same dataset. How that was read shows only in the numbers and notes.

@@ -6,7 +6,9 @@ pub mod artifacts;
 pub mod brief;
 pub mod datasets;
 pub mod documents;
+pub mod drawings;
 pub mod figures;
+pub mod queries;
 mod reversal;
 pub mod takes;
 pub mod threads;
@@ -17,8 +19,8 @@ use super::store::{self, Tx};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 
-async fn writing_in(caller: &Caller, thread: ThreadId) -> AppResult<(Tx, Locked)> {
-    let mut tx = caller.begin().await?;
+pub async fn writing_in(caller: &Caller, thread: ThreadId) -> AppResult<(Tx, Locked)> {
+    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
     let thread = store::threads::lock(&mut tx, thread).await?;
     Ok((tx, thread))
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
-use crate::api::datasets::{ChartPreview, preview_chart, save_chart};
+use crate::api::datasets::{preview_chart, save_chart};
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::chart::{ChartData, ChartKind, Look};
+use crate::domain::chart::{ChartData, ChartKind, ChartPreview, Look};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::kind::Kind;
 use crate::ui::panel::Viewer;

@@ -74,6 +74,7 @@ fn what_goes(title: &str, Remains { branches, links, lost_links }: Remains) -> S
         named.extend((branches.len() > named.len()).then(|| format!("and {} more", branches.len() - 5)));
         let with_links = if links > 0 { format!(", with {}", counted(links, "share link")) } else { String::new() };
         sentences.push(format!("Its other branches will remain{with_links}: {}.", named.join(", ")));
+        sentences.push("A branch keeps the messages and the document's history from before it began.".into());
     }
     sentences.join(" ")
 }

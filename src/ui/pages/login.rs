@@ -4,15 +4,13 @@ use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 use leptos_meta::Title;
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::use_navigate;
 
 use crate::api::account::{sign_in, sign_up, who_can_sign_up};
 use crate::api::models::list_models;
 use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, Password, SignUp};
-use crate::ui::browser;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Banner, Loaded, UrlQuery};
+use crate::ui::{browser, sign_in as page};
 
 #[component]
 pub fn LoginPage() -> impl IntoView {
@@ -35,7 +33,8 @@ fn destination(next: Option<String>) -> String {
 
 #[component]
 fn Form(who: SignUp) -> impl IntoView {
-    let (url, tasks, navigate) = (UrlQuery::new(), Tasks::new(), use_navigate());
+    let (url, tasks) = (UrlQuery::new(), Tasks::new());
+    let has_ended = untrack(|| url.get("ended")).is_some();
     let (setup_token, invite, next) = untrack(|| (url.get("setup"), url.get("invite"), destination(url.get("next"))));
     let lacks_link = who == SignUp::First { needs_link: true } && setup_token.is_none();
     let is_first = matches!(who, SignUp::First { .. });
@@ -56,17 +55,19 @@ fn Form(who: SignUp) -> impl IntoView {
             setup_token: setup_token.clone(),
             invite: invite.clone(),
         };
-        let (navigate, next) = (navigate.clone(), next.clone());
+        let next = next.clone();
         busy.set(true);
         tasks.spawn(async move {
             let outcome =
                 if creating.get_untracked() { sign_up(credentials).await } else { sign_in(credentials).await };
             let needs_model = outcome.is_ok() && is_first && list_models().await.is_ok_and(|models| models.is_empty());
             let next = if needs_model { "/settings".into() } else { next };
-            busy.set(false);
             match outcome {
-                Ok(()) => navigate(&next, NavigateOptions { replace: true, ..Default::default() }),
-                Err(cause) => error.set(Some(cause.to_string())),
+                Ok(user) => page::enter(&user.to_string(), &next),
+                Err(cause) => {
+                    busy.set(false);
+                    error.set(Some(cause.to_string()));
+                }
             }
         });
     };
@@ -84,13 +85,17 @@ fn Form(who: SignUp) -> impl IntoView {
             <p class="hint">
                 {if is_first {
                     "It will be this server's admin."
+                } else if has_ended {
+                    "Your sign-in has ended. Sign in again to go on: anything you had typed is kept for you in this browser."
                 } else {
                     "Build things together with a language model."
                 }}
             </p>
             {move || error.get().map(|message| view! { <Banner message /> })}
             <label class="field">
-                "Email" <input type="email" name="email" autocomplete="username" required autofocus node_ref=email />
+                "Email"
+                // Someone who was typing when the sign-in ended should not go on here.
+                <input type="email" name="email" autocomplete="username" required autofocus=!has_ended node_ref=email />
             </label>
             <label class="field">
                 "Password"

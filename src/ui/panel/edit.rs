@@ -78,7 +78,7 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
         is_kept.set(browser::remember(&key, changed.get().then_some(&text.read())) || !changed.get());
         viewer.unsaved_edit.set_value(changed.get().then_some(key));
     });
-    browser::guard_unload(move || changed.get_untracked());
+    browser::guard_unload_keeping(move || changed.get_untracked(), move || is_kept.get_untracked());
 
     let save = move |_| {
         let content = with_endings_of(&source.read_value(), &text.read_untracked());

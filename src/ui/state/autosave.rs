@@ -88,8 +88,8 @@ impl Autosave {
         });
         let this = autosave.clone();
         browser::on_window(leptos::ev::pagehide, move |_| _ = this.stash());
-        let this = autosave.clone();
-        browser::guard_unload(move || !this.link().replica.is_saved());
+        let (this, keeper) = (autosave.clone(), autosave.clone());
+        browser::guard_unload_keeping(move || !this.link().replica.is_saved(), move || keeper.stash());
         autosave
     }
 
@@ -218,7 +218,7 @@ impl Autosave {
         match &outcome {
             Ok(()) if !is_saved => self.sync_in(SAVE_AFTER),
             Ok(()) if has_more => self.sync_in(Duration::ZERO),
-            Err(error) if error.is_passing() && !(closed && is_kept) => self.sync_in(RETRY_AFTER),
+            Err(error) if error.can_wait() && !(closed && is_kept) => self.sync_in(RETRY_AFTER),
             _ => {}
         }
         let state = match outcome.clone() {

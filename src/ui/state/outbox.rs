@@ -71,7 +71,7 @@ impl Outbox {
     }
 
     async fn send_or_wait(self) -> AppResult<()> {
-        self.send().await.or_else(|error| if can_wait(&error) { Ok(()) } else { Err(error) })
+        self.send().await.or_else(|error| if error.can_wait() { Ok(()) } else { Err(error) })
     }
 
     /// All that is waiting.
@@ -81,7 +81,7 @@ impl Outbox {
         while let Some(change) = self.waiting.with_untracked(|waiting| waiting.first().cloned()) {
             match async { change_brief(self.slot.get_value().ensure().await?, change).await }.await {
                 Ok(brief) => self.take(brief),
-                Err(error) if can_wait(&error) => {
+                Err(error) if error.can_wait() => {
                     self.trouble.set(Some(error.clone()));
                     self.send_later(RETRY_AFTER);
                     return outcome.and(Err(error));
@@ -111,8 +111,4 @@ impl Outbox {
             self.brief.set(brief);
         }
     }
-}
-
-fn can_wait(error: &AppError) -> bool {
-    error.is_passing() || matches!(error, AppError::SignedOut(_))
 }

@@ -12,12 +12,16 @@ pub fn Menu(
     icon: icondata_core::Icon,
     label: &'static str,
     list_label: &'static str,
+    /// The button shows its label beside the icon.
+    #[prop(optional)]
+    labelled: bool,
     children: Children,
 ) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
     view! {
         <button type="button" class="icon-button" aria-label=label title=label popovertarget=name>
             <Icon icon />
+            {labelled.then_some(label)}
         </button>
         <div
             id=name

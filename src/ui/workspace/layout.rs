@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use leptos_meta::Title;
 
 use super::Workspace;
+use super::live_links::LiveLinks;
 use super::splitter::Splitter;
 use crate::ui::browser;
 use crate::ui::canvas::CanvasPane;
@@ -129,6 +130,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                         {move || if is_deleted.get() { "This chat has been deleted" } else { "Reconnecting…" }}
                     </span>
                 </Show>
+                <LiveLinks workspace />
                 <div class="pane-toggles" role="group" aria-label="Panes">
                     {Pane::ALL
                         .into_iter()

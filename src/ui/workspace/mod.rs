@@ -1,6 +1,7 @@
 //! One open chat: its state, which the stream keeps current, and its three panes.
 
 mod layout;
+mod live_links;
 mod previews;
 mod splitter;
 mod stream;
@@ -15,6 +16,7 @@ use super::canvas::Canvas;
 use super::data::Data;
 use super::panel::Viewer;
 use super::side::SideTab;
+use super::sign_in;
 use super::state::autosave::Autosave;
 use super::state::outbox::Outbox;
 use super::state::thread_slot::ThreadSlot;
@@ -27,6 +29,7 @@ use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::{MessageView, Status, Step};
 use crate::domain::opening::Opening;
 use crate::domain::selection::Selection;
+use crate::domain::share::Shared;
 use crate::domain::thread::{TurnRequest, UNTITLED};
 
 #[derive(Clone, Copy)]
@@ -43,6 +46,8 @@ pub struct Workspace {
     pub messages: RwSignal<Vec<MessageView>>,
     pub reply: RunningReply,
     pub artifacts: RwSignal<Vec<ArtifactSummary>>,
+    /// What share links show as it changes.
+    followed: RwSignal<Vec<Shared>>,
     pub data: Data,
     pub side_tab: RwSignal<SideTab>,
     pub document: StoredValue<Autosave>,
@@ -91,6 +96,7 @@ impl Workspace {
     pub fn open(mut opening: Opening, on_created: impl Fn(ThreadId) + 'static) -> Self {
         let id = opening.thread.as_ref().map(|thread| thread.id);
         let slot = ThreadSlot::new(id, opening.user);
+        Effect::new(move |_| opening.user.map(|user| sign_in::is_of(&user.to_string())));
         let thread = RwSignal::from(slot.id.clone());
         let last_used =
             opening.messages.last().and_then(|last| last.message.report.as_ref()).map(|report| &report.model);
@@ -123,6 +129,7 @@ impl Workspace {
             messages: RwSignal::new(opening.messages),
             reply,
             artifacts: RwSignal::new(opening.artifacts),
+            followed: RwSignal::new(opening.followed),
             data: Data::new(opening.datasets),
             side_tab: RwSignal::new(SideTab::Brief),
             document,

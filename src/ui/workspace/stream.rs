@@ -11,6 +11,7 @@ use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventSource, MessageEvent};
 
+use crate::api::check_sign_in;
 use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
 use crate::ui::browser;
@@ -72,6 +73,7 @@ pub fn listen(
         let failed = Closure::<dyn Fn()>::new(move || {
             failing.close();
             connected.set(false);
+            check_sign_in();
             set_timeout(move || _ = this_attempt.try_get_value().map(|()| reconnect.notify()), RECONNECT_AFTER);
         });
         for name in Event::NAMES {

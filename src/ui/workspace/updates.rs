@@ -7,6 +7,7 @@ use chrono::Utc;
 use leptos::prelude::*;
 
 use super::{Workspace, stream};
+use crate::api::shares::followed_work;
 use crate::api::threads::load_thread;
 use crate::domain::artifact::{Artifact, ArtifactSummary, Author};
 use crate::domain::error::AppError;
@@ -160,6 +161,10 @@ fn apply(workspace: Workspace, event: Event) {
             .get_untracked()
             .into_iter()
             .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
+        Event::Shares => {
+            let Some(thread) = workspace.thread.get_untracked() else { return };
+            workspace.tasks.attempt(async move { followed_work(thread).await.map(|now| workspace.followed.set(now)) });
+        }
         Event::Complete { view, .. } => {
             reply.announcement.set(view.as_ref().map(|view| announcement(&view.message)).unwrap_or_default());
             reply.open_bytes.set_value(0);

@@ -76,18 +76,21 @@ impl Context {
         let last_answer = history
             .iter()
             .rfind(|message| message.role == Role::Assistant && !(message.text.is_empty() && message.steps.is_empty()));
-        let state = workspace::State {
+        let mut state = workspace::State {
             document: documents::get(&mut tx, thread).await?,
             brief: briefs::get(&mut tx, thread).await?,
             standing: briefs::standing(&mut tx).await?,
             artifacts: artifact_list::of_thread(&mut tx, thread).await?,
-            datasets: datasets::block(&mut tx, thread, &caller.app.agent.profiles, spec.tools).await?,
+            datasets: String::new(),
             hand_edits: match last_answer {
                 Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
                 None => String::new(),
             },
         };
         let files = Files::load(&mut tx, &history, &spec).await?;
+        let listed = datasets::list(&mut tx, thread).await?;
+        drop(tx);
+        state.datasets = datasets::block(caller, listed, spec.tools).await?;
         Ok(Self {
             spec,
             request,

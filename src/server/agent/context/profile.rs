@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde_json::json;
 
-use crate::domain::dataset::{Column, Dataset};
+use crate::domain::dataset::{Column, Shape};
 use crate::domain::error::AppResult;
 use crate::domain::text::shorten;
-use crate::server::off_thread;
-use crate::server::store::Tx;
-use crate::server::store::datasets::{self, Cells, CellsId};
+use crate::server::Caller;
+use crate::server::store::datasets::{Cells, CellsId};
+use crate::server::work::queries::Scan;
 
 /// Beyond this many, new values are not counted.
 const DIFFERENT: usize = 2_000;
@@ -23,24 +23,32 @@ const REMEMBERED: usize = 200;
 pub struct Profiles(Mutex<HashMap<CellsId, Arc<[String]>>>);
 
 impl Profiles {
-    /// `tx` is a snapshot.
-    pub async fn of(&self, tx: &mut Tx, dataset: &Dataset, most_columns: usize) -> AppResult<Arc<[String]>> {
+    /// They are blank if the cells go meanwhile.
+    pub async fn of(
+        &self,
+        caller: &Caller,
+        cells: CellsId,
+        shape: &Shape,
+        most_columns: usize,
+    ) -> AppResult<Arc<[String]>> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let cells = datasets::cells_of(tx, dataset.id).await?;
         if let Some(profile) = known().get(&cells) {
             return Ok(profile.clone());
         }
-        let columns = &dataset.shape.columns;
-        let wanted: Vec<_> = (0..columns.len().min(most_columns)).collect();
-        let mut tallies = vec![Tally::default(); wanted.len()];
-        for nth in 0..dataset.shape.row_count.div_ceil(datasets::chunk_rows(columns.len())) {
-            let chunk = datasets::chunk(tx, dataset, nth, &wanted).await?;
-            let add = move || {
-                tallies.iter_mut().zip(chunk).for_each(|(tally, cells)| tally.add(cells));
-                tallies
-            };
-            tallies = off_thread(add).await?;
+        let permit = caller.app.permits.queries.take(caller.user).await?;
+        // Another turn may have gone through them while this one waited.
+        if let Some(profile) = known().get(&cells) {
+            return Ok(profile.clone());
         }
+        let (columns, count) = (&shape.columns, shape.columns.len().min(most_columns));
+        let add = |tallies: &mut Vec<Tally>, chunk: Vec<Cells>| {
+            tallies.iter_mut().zip(chunk).for_each(|(tally, cells)| tally.add(cells));
+            Ok(())
+        };
+        let scan = Scan { cells, shape, wanted: (0..count).collect() };
+        let Some(tallies) = scan.fold(caller, &permit, vec![Tally::default(); count], add).await? else {
+            return Ok(vec![String::new(); count].into());
+        };
         let profile: Arc<[_]> = tallies.into_iter().zip(columns).map(|(tally, column)| tally.told(column)).collect();
         let mut known = known();
         if known.len() >= REMEMBERED {

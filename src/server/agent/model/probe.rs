@@ -10,6 +10,9 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::model::{OfferedModel, Provider, ToolMode, Verdict};
 
 const LIST_TIMEOUT: Duration = Duration::from_secs(15);
+/// A person is waiting, so a test gives up far sooner than a turn does.
+const TEST_SILENCE: Duration = Duration::from_secs(30);
+const TEST_TIMEOUT: Duration = Duration::from_secs(120);
 /// A model that has said this much in place of a call is not about to make one.
 const ENOUGH_TEXT: usize = 300;
 
@@ -22,6 +25,19 @@ impl Model {
     }
 
     pub async fn test(&self) -> AppResult<Verdict> {
+        tokio::time::timeout(TEST_TIMEOUT, self.try_tools()).await.map_err(|_| self.too_slow(TEST_TIMEOUT))?
+    }
+
+    fn too_slow(&self, waited: Duration) -> AppError {
+        AppError::Unavailable(format!(
+            "The server took the connection, but gave no answer in {} seconds. If it is still loading the model, test again. \
+             Otherwise check that {} is a model server.",
+            waited.as_secs(),
+            self.base_url()
+        ))
+    }
+
+    async fn try_tools(&self) -> AppResult<Verdict> {
         let tool = ToolSpec {
             name: "save_note",
             description: "Save a note.",
@@ -48,7 +64,9 @@ impl Model {
         conversation.open("Use the tools that you are given.");
         conversation.add_user("Call save_note with the text \"hello\". Do not answer in words.".into(), &[]);
         let (mut call, mut said) = (self.call(&conversation, shape)?, String::new());
-        while let Some(piece) = call.next().await? {
+        let patience = TEST_SILENCE.min(self.transport.patience);
+        let silent = |_| Failure { cause: Cause::Unreachable, message: self.too_slow(patience).to_string() };
+        while let Some(piece) = tokio::time::timeout(patience, call.next()).await.map_err(silent)?? {
             if let Piece::Text(text) = piece {
                 said += &text;
             }

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema};
 use crate::domain::brief::{BriefChange, Strength};
+use crate::domain::chat::takes::BriefEdit;
 use crate::domain::error::{AppError, AppResult};
 use crate::server::store::briefs;
-use crate::server::work;
 
 pub const UPDATE: Tool = Tool {
     name: "update_brief",
@@ -66,7 +66,7 @@ async fn update(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
             "Give at least one of objective, add_preferences, add_todos, complete_todos and remove.",
         ));
     }
-    let (current, asked) = (briefs::get(scope.tx, scope.thread.id).await?, changes.len());
+    let (current, asked) = (briefs::get(&mut scope.read().await?, scope.thread).await?, changes.len());
     if let Some(seen) = &scope.sight.brief {
         changes.retain(|change| !current.would_overwrite(seen, change));
     }
@@ -82,12 +82,13 @@ async fn update(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     } else {
         "Updated the brief."
     };
-    let brief = work::brief::apply(scope.tx, scope.thread, changes).await?;
+    let edit = BriefEdit::of(current, changes)?;
+    let (current, brief) = (&edit.before, &edit.after);
     // Its own changes count as seen, and the user's still do not.
-    if scope.sight.brief.as_ref() == Some(&current) {
+    if scope.sight.brief.as_ref() == Some(current) {
         scope.sight.brief = Some(brief.clone());
     }
-    let (losses, undo): (Vec<_>, _) = current.lost_in(&brief).into_iter().unzip();
+    let (losses, undo): (Vec<_>, _) = current.lost_in(brief).into_iter().unzip();
     let summary = [vec![summary.to_owned()], losses].concat().join(" ");
-    Ok(Output { data: Some(json!(brief)), undo, ..Output::new(summary) })
+    Ok(Output { data: Some(json!(brief)), undo, brief: Some(edit), ..Output::new(summary) })
 }

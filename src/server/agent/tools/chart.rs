@@ -4,14 +4,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::arguments::is_blank;
-use super::{IdArgument, Output, Scope, Tool, dataset, parse};
+use super::{IdArgument, Output, Revised, Scope, Tool, dataset, parse};
 use crate::domain::chart::{self, Chart, ChartKind, Look};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::Kind;
 use crate::domain::query::Query;
 use crate::domain::text::counted;
-use crate::server::dataset::figures;
 use crate::server::store::datasets;
+use crate::server::work::figures;
 
 pub const GENERATE: Tool = Tool {
     name: "chart_generator",
@@ -62,15 +62,14 @@ struct Arguments {
     artifact_id: Option<IdArgument>,
 }
 
-async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { chart_type, artifact_id } = parse(&arguments)?;
     let kind = ChartKind::parse(&chart_type).map_err(AppError::Invalid)?;
-    let chart = match query(&mut scope, &arguments).await? {
-        Some(query) => figures::chart(scope.tx, scope.thread.id, query, Look::read(kind, &arguments)).await?.checked(),
+    let chart = match query(&scope, &arguments).await? {
+        Some(query) => figures::chart(scope.caller, scope.thread, query, Look::read(kind, &arguments)).await?,
         // Typed numbers cannot claim a source.
-        None => Chart::read(kind, &arguments).map(|chart| Chart { source: None, ..chart }),
+        None => Chart { source: None, ..Chart::read(kind, &arguments).map_err(AppError::Invalid)? },
     };
-    let chart = chart.map_err(AppError::Invalid)?;
 
     let earlier = match artifact_id.filter(|id| id.0 != 0) {
         Some(id) => Some(scope.artifact(id.pick(None)).await?),
@@ -82,7 +81,8 @@ async fn generate(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
             other.id
         )));
     }
-    let (revises, draft) = (earlier.map(|earlier| earlier.id), chart.draft());
+    let revises = earlier.map(|earlier| Revised { id: earlier.id, made_from: None });
+    let (draft, chart) = scope.caller.compute(move || (chart.draft(), chart)).await?;
     let summary = format!(
         "{} {}{} with {}.",
         if revises.is_some() { "Updated the" } else { "Created a" },
@@ -121,7 +121,7 @@ fn ignored(arguments: &Value, kind: ChartKind, is_queried: bool) -> Vec<String> 
 }
 
 /// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.
-async fn query(scope: &mut Scope<'_>, arguments: &Value) -> AppResult<Option<Query>> {
+async fn query(scope: &Scope<'_>, arguments: &Value) -> AppResult<Option<Query>> {
     let given = match &arguments["query"] {
         Value::String(json) if !json.trim().is_empty() && arguments["data"].is_null() => serde_json::from_str(json)
             .map_err(|_| AppError::invalid("`query` is an object, as query_dataset takes it, and not SQL or words."))?,
@@ -130,7 +130,7 @@ async fn query(scope: &mut Scope<'_>, arguments: &Value) -> AppResult<Option<Que
     };
     let has_data = ![Value::Null, json!([])].contains(&arguments["data"]);
     let is_blank = given.as_object().is_none_or(serde_json::Map::is_empty) || (has_data && given["dataset_id"] == 0);
-    if is_blank || (has_data && datasets::of_thread(scope.tx, scope.thread.id).await?.is_empty()) {
+    if is_blank || (has_data && datasets::of_thread(&mut scope.read().await?, scope.thread).await?.is_empty()) {
         return Ok(None);
     }
     let mut query: Query = parse(&given)?;

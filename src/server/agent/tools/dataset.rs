@@ -6,7 +6,9 @@ use super::{Output, Scope, Tool, parse};
 use crate::domain::error::AppResult;
 use crate::domain::query::{Function, PERIODS, Query, Source};
 use crate::domain::text::{counted_large, shorten};
-use crate::server::dataset::{figures, query};
+use crate::server::dataset::figures;
+use crate::server::dataset::query::Outcome;
+use crate::server::work::queries;
 
 /// What a model gets of a result. A script gets it all.
 pub const MODEL_ROWS: usize = 50;
@@ -70,12 +72,16 @@ pub fn ignored(query: &Query) -> Option<String> {
 
 async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     let save = arguments.as_object_mut().and_then(|fields| fields.remove("save_as_table")).unwrap_or_default();
-    let outcome = query::run(scope.tx, scope.thread.id, parse::<Query>(&arguments)?).await?;
+    let read_limit = scope.sight.read_limit;
+    queries::run(scope.caller, scope.thread, parse(&arguments)?, move |outcome| told(outcome, &save, read_limit)).await
+}
+
+fn told(outcome: Outcome, save: &Value, read_limit: Option<usize>) -> AppResult<Output> {
     let title = save.as_str().filter(|title| !title.is_empty()).map(str::to_owned);
     let artifact = (title.is_some() || save == true).then(|| figures::table(&outcome, title, &[])).transpose()?;
 
     let mut rows = outcome.table.rows;
-    if let Some(mut room) = scope.sight.read_limit {
+    if let Some(mut room) = read_limit {
         rows.truncate(MODEL_ROWS);
         for cell in rows.iter_mut().flatten() {
             if let Value::String(text) = cell {

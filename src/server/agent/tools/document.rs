@@ -11,9 +11,8 @@ use crate::domain::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::outline;
 use crate::domain::text::{counted, shorten};
-use crate::server::off_thread;
 use crate::server::store::revisions;
-use crate::server::work::documents::{self, Origin};
+use crate::server::work::documents::{self, Origin, Rewrite};
 
 pub const UPDATE: Tool = Tool {
     name: "update_document",
@@ -68,9 +67,9 @@ struct Part {
     offset: Option<usize>,
 }
 
-/// Saves as the agent, and says where the user's words stood against it.
+/// Merges it as the agent's, and says where the user's words stood against it.
 pub(super) async fn write(
-    scope: &mut Scope<'_>,
+    scope: &Scope<'_>,
     current: Document,
     content: String,
     base: Base,
@@ -81,8 +80,10 @@ pub(super) async fn write(
         Some(_) if current.content.contains("\r\n") => document::with_endings_of(&current.content, &content),
         _ => content,
     };
-    let (saved, conflicts) =
-        documents::write(scope.tx, scope.thread, current, content, base, Origin::by(Author::Agent)).await?;
+    let base = documents::base_text(&mut scope.read().await?, scope.thread, base, current.revision).await?;
+    let rewrite =
+        scope.caller.compute(move || Rewrite::of(current, content, base, Origin::by(Author::Agent))).await??;
+    let conflicts = &rewrite.conflicts;
     let told: Vec<_> = conflicts
         .iter()
         .take(10)
@@ -95,11 +96,11 @@ pub(super) async fn write(
             counted(count, "place")
         ),
     };
-    let data = json!({"revision": saved.revision, "conflicts": told});
-    Ok(Output { data: Some(data), ..Output::new(summary) })
+    let data = json!({"revision": rewrite.document.revision, "conflicts": told});
+    Ok(Output { data: Some(data), document: Some(rewrite), ..Output::new(summary) })
 }
 
-async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Content { content, base_revision } = parse(&arguments)?;
     scope.sight.refuse_while_fenced()?;
     if scope.sight.only_outline {
@@ -111,13 +112,13 @@ async fn update(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
     let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
     let current = scope.document().await?;
-    let output = write(&mut scope, current, content.clone(), base, summary).await?;
+    let output = write(&scope, current, content.clone(), base, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| believed.clone_from(&content));
     Ok(output)
 }
 
 /// Adding to the end overwrites nothing, so any base will do.
-async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn append(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Content { content, .. } = parse(&arguments)?;
     scope.sight.refuse_while_fenced()?;
     if content.trim().is_empty() {
@@ -126,44 +127,50 @@ async fn append(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let current = scope.document().await?;
     let longer = document::append(&current.content, &content);
     let summary = format!("Added {} to the document.", counted(word_count(&content), "word"));
-    let output = write(&mut scope, current, longer, Base::Latest, summary).await?;
+    let output = write(&scope, current, longer, Base::Latest, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| *believed = document::append(believed, &content));
     Ok(output)
 }
 
-async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn edit(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Edits { edits, base_revision } = parse(&arguments)?;
     if let Some(replacement) = scope.sight.fenced_edits(None, &edits)? {
         return selection::replace(scope, &replacement).await;
     }
     let current = scope.document().await?;
     let text = match base_revision {
-        Some(revision) => revisions::text(scope.tx, scope.thread.id, revision).await?,
+        Some(revision) => revisions::text(&mut scope.read().await?, scope.thread, revision).await?,
         None => current.content.clone(),
     };
     let summary = format!("Made {} to the document.", counted(edits.len(), "edit"));
     let believed = scope.sight.document.clone();
-    let (edited, believed, text) = off_thread(move || {
-        (edits::apply(&text, &edits), believed.and_then(|seen| Some((edits::apply(&seen, &edits).ok()?, seen))), text)
-    })
-    .await?;
+    let (edited, believed, text) = scope
+        .caller
+        .compute(move || {
+            (
+                edits::apply(&text, &edits),
+                believed.and_then(|seen| Some((edits::apply(&seen, &edits).ok()?, seen))),
+                text,
+            )
+        })
+        .await?;
     // Words that the user has changed since are found in what the model saw, and meet in the merge.
     let (content, base) = match (edited, believed.clone()) {
         (Ok(edited), _) => (edited, text),
         (Err(_), Some(as_believed)) => as_believed,
         (Err(error), None) => return Err(error),
     };
-    let output = write(&mut scope, current, content, Base::Text(base), summary).await?;
+    let output = write(&scope, current, content, Base::Text(base), summary).await?;
     if let Some((edited, _)) = believed {
         scope.sight.document = Some(edited);
     }
     Ok(output)
 }
 
-async fn read(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn read(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Part { section, search, offset } = parse(&arguments)?;
     let document = scope.document().await?;
-    off_thread(move || {
+    scope.caller.compute(move || {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let range = outline::excerpt(&document.content, given(section).as_deref(), given(search).as_deref(), offset.unwrap_or(0))?;
         let content = &document.content[range.clone()];

@@ -1,7 +1,8 @@
-//! The tool table, and the one wrapper that stores what a tool makes and builds its envelope.
+//! The tool table, and what a tool is given and gives back.
 
 mod arguments;
 mod brief;
+mod call;
 mod chart;
 mod dataset;
 mod document;
@@ -21,22 +22,20 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
+pub use call::Call;
 pub use record::Record;
 pub use sight::Sight;
 
 use super::model::ToolSpec;
-use crate::domain::artifact::{Artifact, Author, Draft, Pick};
+use crate::domain::artifact::{Artifact, Draft, Pick};
 use crate::domain::brief::BriefChange;
+use crate::domain::chat::takes::BriefEdit;
 use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::text::{one_line, shorten};
 use crate::server::Caller;
-use crate::server::store::artifacts::{self, Origin};
-use crate::server::store::threads::{self, Locked};
-use crate::server::store::{Tx, documents};
-
-const MOST_NAMED: usize = 20;
+use crate::server::store::{Tx, artifacts, documents};
+use crate::server::work::documents::Rewrite;
 
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
@@ -105,20 +104,25 @@ impl Tool {
     }
 }
 
-/// What a tool can reach: one thread, as its owner.
+/// What a tool can reach: one thread, as its owner, to read.
 struct Scope<'a> {
-    tx: &'a mut Tx,
-    thread: Locked,
+    caller: &'a Caller,
+    thread: ThreadId,
     sight: &'a mut Sight,
 }
 
 impl Scope<'_> {
-    async fn document(&mut self) -> AppResult<Document> {
-        documents::get(self.tx, self.thread.id).await
+    /// It holds a connection, so it is dropped before any computing.
+    async fn read(&self) -> AppResult<Tx> {
+        self.caller.snapshot().await
     }
 
-    async fn artifact(&mut self, pick: Pick) -> AppResult<Artifact> {
-        let artifact = artifacts::shown_in(self.tx, self.thread.id, pick).await?;
+    async fn document(&self) -> AppResult<Document> {
+        documents::get(&mut self.read().await?, self.thread).await
+    }
+
+    async fn artifact(&self, pick: Pick) -> AppResult<Artifact> {
+        let artifact = artifacts::shown_in(&mut self.read().await?, self.thread, pick).await?;
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
         artifact.ok_or_else(|| {
             AppError::NotFound(format!(
@@ -129,16 +133,31 @@ impl Scope<'_> {
     }
 }
 
+/// What a tool has to say, and what it would change.
 #[derive(Default)]
 struct Output {
     summary: String,
+    document: Option<Rewrite>,
+    brief: Option<BriefEdit>,
     artifact: Option<Draft>,
     /// The artifact of which it is the next version.
-    revises: Option<ArtifactId>,
+    revises: Option<Revised>,
     data: Option<Value>,
     undo: Vec<BriefChange>,
     /// Arguments that had no effect, beside those that its schema lacks.
     ignored: Vec<String>,
+}
+
+struct Revised {
+    id: ArtifactId,
+    /// The version and title that it was made from, if it depends on them.
+    made_from: Option<(i32, Option<String>)>,
+}
+
+impl Revised {
+    fn from(latest: &Artifact) -> Option<Self> {
+        Some(Self { id: latest.id, made_from: Some((latest.version, latest.title.clone())) })
+    }
 }
 
 impl Output {
@@ -219,41 +238,6 @@ pub fn definitions_bytes(queries: bool) -> usize {
         })
     });
     BYTES[usize::from(queries)]
-}
-
-/// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.
-pub async fn run(
-    caller: &Caller,
-    thread: ThreadId,
-    tool: &Tool,
-    arguments: Value,
-    sight: &mut Sight,
-) -> AppResult<Envelope> {
-    let mut tx = caller.begin().await?;
-    let thread = Locked { turn: sight.turn, ..threads::lock(&mut tx, thread).await? };
-    let attempt = async {
-        let mut unknown = arguments::unknown(tool, &arguments);
-        let Output { mut summary, artifact, revises, data, undo, mut ignored } =
-            (tool.run)(Scope { tx: &mut tx, thread, sight }, arguments).await?;
-        ignored.append(&mut unknown);
-        ignored.truncate(MOST_NAMED);
-        if !ignored.is_empty() {
-            let names: Vec<_> = ignored.iter().map(|name| format!("`{}`", shorten(&one_line(name), 40))).collect();
-            summary += &format!(" Not done, since the tool does not take it here: {}.", names.join(", "));
-        }
-        let mut envelope = Envelope { success: true, summary, data, undo, ignored, ..Envelope::default() };
-        if let Some(draft) = artifact {
-            let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
-            (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
-            envelope.artifact = Some(stored.into_draft());
-        }
-        AppResult::Ok(envelope)
-    };
-    match attempt.await {
-        Ok(envelope) => tx.commit_with(envelope).await,
-        Err(error) if error.is_passing() => Err(error),
-        Err(error) => Ok(Envelope::failure(error)),
-    }
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> AppResult<T> {

@@ -14,7 +14,6 @@ use crate::domain::limits::TITLE_CHARS;
 use crate::domain::options::{Candidate, Options};
 use crate::domain::selection::Selection;
 use crate::domain::text::shorten;
-use crate::server::store::documents;
 
 pub const PROPOSE: Tool = Tool {
     name: "propose_options",
@@ -43,7 +42,7 @@ async fn propose(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         // The turn may have replaced it, and then no stored revision need be the text that it has.
         (Some(selected), _) => Some(Selection { revision: None, ..selected.selection() }),
         (None, Some(find)) => {
-            let Document { content, revision, .. } = documents::get(scope.tx, scope.thread.id).await?;
+            let Document { content, revision, .. } = scope.document().await?;
             let at = edits::locate(&content, &find).map_err(AppError::Invalid)?;
             Some(Selection { revision: Some(revision), ..Selection::of(&content, at..at + find.len()) })
         }

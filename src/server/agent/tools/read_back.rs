@@ -36,7 +36,7 @@ struct Arguments {
 }
 
 async fn list(scope: Scope<'_>) -> AppResult<Output> {
-    let artifacts = artifact_list::of_thread(scope.tx, scope.thread.id).await?;
+    let artifacts = artifact_list::of_thread(&mut scope.read().await?, scope.thread).await?;
     let entry = |artifact: &ArtifactSummary| {
         json!({
             "id": artifact.id,
@@ -53,7 +53,7 @@ async fn list(scope: Scope<'_>) -> AppResult<Output> {
     })
 }
 
-async fn get(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn get(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { artifact_id, version, offset } = parse(&arguments)?;
     let artifact = scope.artifact(artifact_id.pick(version.filter(|version| *version != 0))).await?;
     let summary = format!("Read '{}', version {}.", artifact.name(), artifact.version);

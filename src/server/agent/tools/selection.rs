@@ -3,12 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Output, Scope, Tool, document, parse, schema};
+use super::{Output, Revised, Scope, Tool, document, parse, schema};
 use crate::domain::artifact::Pick;
 use crate::domain::document::Base;
 use crate::domain::document::merge::merge;
 use crate::domain::error::{AppError, AppResult};
-use crate::server::off_thread;
 use crate::server::work::anchors::Selected;
 
 pub const REPLACE: Tool = Tool {
@@ -26,7 +25,7 @@ struct Arguments {
     content: String,
 }
 
-pub(super) async fn replace(mut scope: Scope<'_>, replacement: &str) -> AppResult<Output> {
+pub(super) async fn replace(scope: Scope<'_>, replacement: &str) -> AppResult<Output> {
     let selected = scope.sight.selected.clone();
     let selected =
         selected.ok_or_else(|| AppError::invalid("Nothing is selected. Use edit_document or edit_artifact."))?;
@@ -37,20 +36,23 @@ pub(super) async fn replace(mut scope: Scope<'_>, replacement: &str) -> AppResul
     let output = match artifact {
         None => {
             let current = scope.document().await?;
-            document::write(&mut scope, current, changed, Base::Text(within), "Changed the selected text.".into())
-                .await?
+            document::write(&scope, current, changed, Base::Text(within), "Changed the selected text.".into()).await?
         }
         Some(id) => {
             let latest = scope.artifact(Pick::latest(id)).await?;
             let (current, syntax) = (latest.source(), latest.syntax());
-            let merged = off_thread(move || merge(&within, &current, &changed, syntax)).await?;
+            let merged = scope.caller.compute(move || merge(&within, &current, &changed, syntax)).await?;
             if !merged.conflicts.is_empty() {
                 return Err(AppError::Conflict(
                     "The user has changed the selected text since, so it was left as it is.".into(),
                 ));
             }
             let summary = format!("Changed the selected text in '{}'.", latest.name());
-            Output { revises: Some(id), artifact: Some(latest.with_content(merged.text)?), ..Output::new(summary) }
+            Output {
+                revises: Revised::from(&latest),
+                artifact: Some(latest.with_content(merged.text)?),
+                ..Output::new(summary)
+            }
         }
     };
     scope.sight.selected = Some(next);

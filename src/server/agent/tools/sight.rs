@@ -7,7 +7,7 @@ use crate::domain::ids::ArtifactId;
 use crate::server::work::anchors::Selected;
 
 /// The default is a script's: it takes whatever is latest as its base.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sight {
     /// The number of the turn that is calling.
     pub turn: Option<i32>,

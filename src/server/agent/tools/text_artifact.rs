@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{IdArgument, Output, Scope, Tool, parse, schema, selection};
+use super::{IdArgument, Output, Revised, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::{Artifact, Draft};
 use crate::domain::detect::revision::Rewrite;
 use crate::domain::edits::{self, Edit};
@@ -12,9 +12,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::kind::{Kind, Text};
 use crate::domain::language;
 use crate::domain::text::{counted, one_line};
-use crate::server::off_thread;
-use crate::server::store::artifacts;
-use crate::server::work::artifacts::{check_base, with_hand_edits};
+use crate::server::store::{artifacts, threads};
+use crate::server::work::artifacts::{HandEdits, check_base};
 
 pub const CREATE: Tool = Tool {
     name: "create_artifact",
@@ -59,7 +58,7 @@ fn text_types() -> Vec<&'static str> {
     Kind::ALL.iter().filter(|kind| kind.is_text()).map(|kind| kind.facts().artifact_type).collect()
 }
 
-async fn create(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn create(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Create { artifact_type, title, content, language, artifact_id } = parse(&arguments)?;
     let kind = Kind::of(&artifact_type.to_lowercase()).filter(|kind| kind.is_text()).ok_or_else(|| {
         AppError::Invalid(format!(
@@ -79,27 +78,32 @@ async fn create(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     };
     let text = Text { content, language, cut_off: false };
     let pointed_in = scope.sight.pointed_at().and_then(|element| element.artifact);
-    let rewrite = Rewrite { kind, title, text, pointed_in, turn_index: scope.thread.turn_index };
-    let (earlier, Rewrite { title, text, .. }) = rewritten(&mut scope, rewrite, artifact_id).await?;
+    let turn_index = threads::turn_index(&mut scope.read().await?, scope.thread).await?;
+    let rewrite = Rewrite { kind, title, text, pointed_in, turn_index };
+    let (earlier, Rewrite { title, text, .. }) = rewritten(&scope, rewrite, artifact_id).await?;
     let Some(earlier) = earlier else {
         let summary = format!("Created '{}' ({}).", one_line(&title), counted(text.content.lines().count(), "line"));
         return Ok(Output { artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) });
     };
     scope.sight.refuse_while_fenced()?;
-    let title = if artifacts::is_renamed(scope.tx, earlier.id).await? { earlier.name() } else { title };
-    let merged = with_hand_edits(scope.tx, scope.thread, earlier.id, text.content).await?;
+    let mut tx = scope.read().await?;
+    let title = if artifacts::is_renamed(&mut tx, earlier.id).await? { earlier.name() } else { title };
+    let edits = HandEdits::load(&mut tx, scope.thread, scope.sight.turn, earlier.id).await?;
+    drop(tx);
+    let merged = scope.caller.compute(move || edits.merged_into(text.content)).await?;
+    let revises = Revised::from(&earlier);
     let mut summary = format!("Rewrote '{}', now version {}.", one_line(&title), earlier.version + 1);
     if !merged.conflicts.is_empty() {
         summary += &format!(" In {}, the user's newer edit was kept.", counted(merged.conflicts.len(), "place"));
     }
     let text = Text { content: merged.text, language: text.language.or(earlier.language), cut_off: false };
-    Ok(Output { revises: Some(earlier.id), artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) })
+    Ok(Output { revises, artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) })
 }
 
 /// The artifact of which a call writes the next version. A script says which. A model often does not, or
 /// makes an id up.
 async fn rewritten(
-    scope: &mut Scope<'_>,
+    scope: &Scope<'_>,
     rewrite: Rewrite,
     id: Option<IdArgument>,
 ) -> AppResult<(Option<Artifact>, Rewrite)> {
@@ -117,11 +121,12 @@ async fn rewritten(
             Err(error) => return Err(error),
         }
     }
-    let earlier = if is_a_turn { artifacts::revisable(scope.tx, scope.thread.id).await? } else { Vec::new() };
-    off_thread(move || (rewrite.of(&earlier).cloned(), rewrite)).await
+    let earlier =
+        if is_a_turn { artifacts::revisable(&mut scope.read().await?, scope.thread).await? } else { Vec::new() };
+    scope.caller.compute(move || (rewrite.of(&earlier).cloned(), rewrite)).await
 }
 
-async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
+async fn edit(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Change { artifact_id, edits, base_version } = parse(&arguments)?;
     let latest = scope.artifact(artifact_id.pick(None)).await?;
     if let Some(replacement) = scope.sight.fenced_edits(Some(latest.id), &edits)? {
@@ -132,13 +137,19 @@ async fn edit(mut scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         AppError::invalid("That artifact is not text. To change a chart, call chart_generator with its artifact_id.")
     })?;
     let pointed_at = scope.sight.pointed_at().filter(|element| element.artifact == Some(latest.id));
+    let (content, element, count) =
+        (content.to_owned(), pointed_at.map(|element| element.text().to_owned()), edits.len());
+    let apply = move || (edits::apply(&content, &edits), element.map(|element| edits::apply(&element, &edits)));
     // Words that the page has more than once mean those in the element.
-    let content = match (edits::apply(content, &edits), pointed_at.map(|element| edits::apply(element.text(), &edits)))
-    {
+    let content = match scope.caller.compute(apply).await? {
         (Err(_), Some(Ok(replacement))) => return selection::replace(scope, &replacement).await,
         (whole, _) => whole?,
     };
     let summary =
-        format!("Made {} to '{}', now version {}.", counted(edits.len(), "edit"), latest.name(), latest.version + 1);
-    Ok(Output { revises: Some(latest.id), artifact: Some(latest.with_content(content)?), ..Output::new(summary) })
+        format!("Made {} to '{}', now version {}.", counted(count, "edit"), latest.name(), latest.version + 1);
+    Ok(Output {
+        revises: Revised::from(&latest),
+        artifact: Some(latest.with_content(content)?),
+        ..Output::new(summary)
+    })
 }

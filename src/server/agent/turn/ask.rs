@@ -76,7 +76,7 @@ impl Runner {
                     self.narrator
                         .notice(format!("Retry {retries} of {RETRIES} in {seconds} s. {}", failure.message))
                         .await?;
-                    if tokio::time::timeout(wait, self.live.halting()).await.is_ok() {
+                    if tokio::time::timeout(wait, self.live.halting().cancelled()).await.is_ok() {
                         return Ok(None);
                     }
                 }
@@ -105,7 +105,7 @@ impl Runner {
             let live = self.live.clone();
             let written = tokio::select! {
                 written = self.summarise(&fitted) => written,
-                () = live.halting() => Ok(String::new()),
+                () = live.halting().cancelled() => Ok(String::new()),
             };
             // Without one, the model is told how those turns began.
             if let Some(text) = written.ok().filter(|text| !text.is_empty()) {

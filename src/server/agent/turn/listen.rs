@@ -66,7 +66,7 @@ pub async fn call(
     let mut listener = Listener { narrator, written, fences, said, native, in_text };
     let mut thinking = ThinkSplitter::default();
     let live = listener.narrator.live.clone();
-    let mut halting = std::pin::pin!(live.halting());
+    let mut halting = std::pin::pin!(live.halting().cancelled());
     let outcome = loop {
         let piece = tokio::select! {
             biased;

@@ -17,6 +17,7 @@ use super::model::{Answer, Conversation, Model, ToolRequest};
 use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::archive::Seen;
 use crate::domain::error::AppResult;
+use crate::domain::limits;
 use crate::domain::message::{ONLY_DRAFTED, Report, Status, StepStatus};
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
@@ -35,9 +36,11 @@ pub async fn run(
     request: TurnRequest,
     selected: Option<Selected>,
 ) -> Ending {
-    let context = match Context::load(&caller, live.turn, request, model.spec.clone()).await {
-        Ok(context) => context,
-        Err(error) => return Ending::failed(error),
+    let loading = Context::load(&caller, live.turn, request, model.spec.clone());
+    let context = match live.halting().run_until_cancelled(loading).await {
+        Some(Ok(context)) => context,
+        Some(Err(error)) => return Ending::failed(error),
+        None => return Ending::halted(live.halted_as().unwrap_or(Status::Stopped)),
     };
     let mut runner = Runner {
         narrator: Narrator::new(caller.clone(), live.clone()),
@@ -121,11 +124,18 @@ impl Runner {
                 let cause = format!("The model was stopped, because its call failed {SAME_FAILURES} times: {summary}");
                 return Ok(Ending::failed(cause));
             }
+            if self.has_used_its_steps() {
+                break;
+            }
             failed_call = failed_call.filter(|_| left > 1);
             self.add_round(&answer, said, &results, left);
         }
         self.report.out_of_calls = true;
         Ok(self.ending(false))
+    }
+
+    fn has_used_its_steps(&self) -> bool {
+        self.narrator.steps().len() >= limits::STEPS_PER_TURN
     }
 
     fn count_tokens(&mut self, answer: &Answer) {
@@ -184,8 +194,10 @@ impl Runner {
                 "The arguments were cut off or are not valid JSON, so nothing was done. Send less at a time, as one JSON object.",
             ),
             (Some(tool), Some(arguments)) => {
-                drop(self.narrator.lock().await?);
-                tools::run(&self.caller, self.live.turn.thread_id, tool, arguments, &mut self.sight).await?
+                // So that the tool's events come after all of the reply so far.
+                self.live.flush(&self.caller.app.db).await?;
+                let call = tools::Call { caller: &self.caller, thread: self.live.turn.thread_id, tool, arguments };
+                call.run(&mut self.sight, self.live.halting()).await?
             }
         })
     }
@@ -209,6 +221,8 @@ impl Runner {
         notes.extend(self.unseen_files.iter().map(unseen));
         if cut {
             notes.push("The reply stops here because it reached the model's length limit.".into());
+        } else if self.has_used_its_steps() {
+            notes.push(format!("The turn stops here because it has used its {} steps.", limits::STEPS_PER_TURN));
         } else if self.report.out_of_calls {
             let calls = counted(self.caller.app.settings.capacity.max_model_calls, "model call");
             notes.push(format!("The turn stops here because it has used its {calls}."));

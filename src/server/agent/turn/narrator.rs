@@ -32,6 +32,8 @@ pub struct Narrator {
     caller: Caller,
     pub live: Arc<Live>,
     steps: Vec<Told>,
+    /// How many of them there were when the present call began.
+    earlier_steps: usize,
     /// Until the present call has text, and reasoning.
     fresh: [bool; 2],
     /// When the model last sent anything, or was called.
@@ -41,11 +43,20 @@ pub struct Narrator {
 
 impl Narrator {
     pub fn new(caller: Caller, live: Arc<Live>) -> Self {
-        Self { caller, live, steps: Vec::new(), fresh: [true; 2], last_heard: Instant::now(), reasoned: Duration::ZERO }
+        Self {
+            caller,
+            live,
+            steps: Vec::new(),
+            earlier_steps: 0,
+            fresh: [true; 2],
+            last_heard: Instant::now(),
+            reasoned: Duration::ZERO,
+        }
     }
 
     pub fn begin_call(&mut self) {
         (self.fresh, self.last_heard) = ([true; 2], Instant::now());
+        self.earlier_steps = self.steps.len();
     }
 
     /// Grows with all that the model puts out.
@@ -86,6 +97,7 @@ impl Narrator {
     }
 
     pub async fn start_step(&mut self, name: &str) -> AppResult<StepKey> {
+        limits::CALLS_PER_ANSWER.check(self.steps.len() - self.earlier_steps + 1)?;
         let tool = tools::find(name);
         let step = Step::running(
             format!("{}-{}", self.live.turn.turn, self.steps.len() + 1),
@@ -145,9 +157,9 @@ impl Narrator {
     }
 
     /// For what comes after all of the reply so far. It fails if another node has ended the turn.
-    pub async fn lock(&self) -> AppResult<(Tx, Locked)> {
+    async fn lock(&self) -> AppResult<(Tx, Locked)> {
         self.live.flush(&self.caller.app.db).await?;
-        let mut tx = self.caller.begin().await?;
+        let mut tx = self.caller.app.db.begin_in(self.caller.user, self.live.turn.thread_id).await?;
         let thread = turns::lock(&mut tx, self.live.turn).await?;
         Ok((tx, thread.ok_or_else(|| AppError::Conflict("The turn has already ended.".into()))?))
     }

@@ -1,6 +1,7 @@
 //! Which rows count.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use chrono::Months;
 use serde_json::{Value, json};
@@ -25,6 +26,8 @@ pub struct Test {
     /// If so, those of its values that are numbers.
     bounds: Vec<String>,
     pub description: String,
+    /// A cell that it has met, which only its capitals kept from being equal.
+    pub near_miss: OnceLock<String>,
 }
 
 impl Test {
@@ -60,7 +63,7 @@ impl Test {
         let orders = matches!(op, Op::Less | Op::AtMost | Op::Greater | Op::AtLeast | Op::Between);
         let orders_text = orders && column.column_type == ColumnType::Text;
         let bounds = texts.iter().filter(|text| orders_text && read::number(text).is_some()).cloned().collect();
-        Ok(Self { column: index, op, spans, texts, orders_text, bounds, description })
+        Ok(Self { column: index, op, spans, texts, orders_text, bounds, description, near_miss: OnceLock::new() })
     }
 
     /// Text and a number are in the same order both ways only as digits of one length, such as two postcodes.
@@ -85,6 +88,12 @@ impl Test {
         match (self.op, row.cell(self.column)) {
             (op, Cell::Empty) => matches!(op, Op::Empty | Op::Unequal),
             (Op::Contains, Cell::Text(text)) => self.texts.iter().any(|part| text.to_lowercase().contains(part)),
+            (Op::Equal | Op::Unequal, Cell::Text(text)) if !self.texts.iter().any(|wanted| wanted == text) => {
+                if self.near_miss.get().is_none() && self.texts.iter().any(|wanted| differ_in_case(wanted, text)) {
+                    self.near_miss.get_or_init(|| text.into());
+                }
+                self.op == Op::Unequal
+            }
             (_, Cell::Text(text)) => self.holds(|nth| text.cmp(&self.texts[nth]) as i8),
             (_, Cell::Number(number)) => {
                 self.holds(|nth| i8::from(number >= self.spans[nth].end) - i8::from(number < self.spans[nth].start))
@@ -106,6 +115,10 @@ impl Test {
             Op::Empty | Op::Contains => false,
         }
     }
+}
+
+fn differ_in_case(one: &str, other: &str) -> bool {
+    one.len() == other.len() && one.chars().flat_map(char::to_lowercase).eq(other.chars().flat_map(char::to_lowercase))
 }
 
 fn span(value: &str, column: &Column) -> AppResult<Range<f64>> {

@@ -7,15 +7,12 @@ mod period;
 mod plan;
 mod shape;
 
-use plan::Run;
+pub use plan::Run;
 
 use crate::domain::dataset::Dataset;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
 use crate::domain::query::{Query, Source};
 use crate::domain::table::{self, Table};
-use crate::server::off_thread;
-use crate::server::store::{Tx, datasets};
 
 pub struct Outcome {
     pub table: Table,
@@ -26,24 +23,14 @@ pub struct Outcome {
     pub source: Source,
 }
 
-pub async fn run(tx: &mut Tx, thread: ThreadId, query: Query) -> AppResult<Outcome> {
-    let id = meant(&datasets::of_thread(tx, thread).await?, &table::text(&query.dataset_id))?.id;
-    let dataset = datasets::hold(tx, id).await?;
-    let mut run = Run::plan(&dataset, query)?;
-    let (wanted, size) = (run.wanted(), datasets::chunk_rows(dataset.shape.columns.len()));
-    for nth in 0..dataset.shape.row_count.div_ceil(size) {
-        let chunk = datasets::chunk(tx, &dataset, nth, &wanted).await?;
-        run = off_thread(move || run.feed(&chunk).map(|()| run)).await??;
-    }
-    off_thread(move || run.finish()).await?
-}
-
 /// Whether the dataset has the columns for it.
 pub fn fits(dataset: &Dataset, query: &Query) -> bool {
     Run::plan(dataset, query.clone()).is_ok()
 }
 
-fn meant<'a>(datasets: &'a [Dataset], given: &str) -> AppResult<&'a Dataset> {
+/// The one that a query names.
+pub fn meant<'a>(datasets: &'a [Dataset], query: &Query) -> AppResult<&'a Dataset> {
+    let given = &*table::text(&query.dataset_id);
     let is_meant = |dataset: &&Dataset| {
         given.parse().is_ok_and(|id| dataset.has_id(id))
             || dataset.title() == given

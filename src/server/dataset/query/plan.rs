@@ -169,7 +169,13 @@ impl Run {
     }
 
     pub fn finish(self) -> AppResult<Outcome> {
-        let Self { frame, work, mut source, .. } = self;
+        let Self { frame, tests, work, mut source } = self;
+        for (test, cell) in tests.iter().filter_map(|test| Some((test, test.near_miss.get()?))) {
+            let (column, cell) = (&frame.columns[test.column].name, crate::domain::text::shorten(cell, 40));
+            source.notes.push(format!(
+                "“{column}” also has “{cell}”, which the filter takes for another value because of its capitals."
+            ));
+        }
         let (is_split, limit) = (source.query.split_by.is_some(), source.query.limit.unwrap_or(usize::MAX));
         let (mut table, keys, left_out) = match work {
             Work::Group(groups) => {

@@ -41,7 +41,12 @@ impl<'a> Records<'a> {
                 let (key, records) = longest.ok_or_else(|| {
                     AppError::invalid("This JSON holds no list of records, such as [{\"name\": \"A\", \"value\": 1}].")
                 })?;
-                shape.warnings.extend((fields.len() > 1).then(|| format!("Only the list under “{key}” was read.")));
+                let only = format!("Only the list under “{key}” was read.");
+                if fields.values().filter(|json| holds_records(json)).count() > 1 {
+                    shape.doubt(crate::domain::dataset::Doubt::new(only));
+                } else if fields.len() > 1 {
+                    shape.warnings.push(only);
+                }
                 list(records)?
             }
             _ => top,

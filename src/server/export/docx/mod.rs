@@ -4,7 +4,6 @@ mod inline;
 mod styles;
 
 use std::io::Cursor;
-use std::ops::Range;
 
 use comrak::nodes::{ListType, NodeValue, TableAlignment};
 use comrak::{Arena, Node};
@@ -13,13 +12,13 @@ use docx_rs::*;
 use inline::Marks;
 use styles::{INDENT, RULE, TEXT_WIDTH, TINT};
 
-use super::figure::{Drawing, Figure};
+use super::figure::Placed;
 use crate::domain::embed;
 use crate::domain::error::AppResult;
 use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::markdown::{self, plain_text};
 use crate::server::internal;
-use crate::server::render::{self, Embeds, MOST_EMBEDS};
+use crate::server::render::{self, Drawing, Embeds, Tally};
 
 /// The library keeps the ones below for itself.
 const FIRST_LIST: usize = 2;
@@ -29,7 +28,7 @@ const MOST_COLUMNS: usize = 63;
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<Vec<u8>> {
     let arena = Arena::new();
     let root = markdown::parse(&arena, document);
-    let mut writer = Writer { docx: styles::blank(), embeds, figures: 0..MOST_EMBEDS, lists: 0, marker: None };
+    let mut writer = Writer { docx: styles::blank(), tally: embeds.tally(), lists: 0, marker: None };
     writer.children(root, Place::default())?;
     let mut file = Cursor::new(Vec::new());
     writer.docx.build().pack(&mut file).map_err(internal)?;
@@ -38,8 +37,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<Vec<u8>> {
 
 struct Writer<'a> {
     docx: Docx,
-    embeds: &'a Embeds,
-    figures: Range<usize>,
+    tally: Tally<'a>,
     lists: usize,
     /// What the next paragraph starts with, being an item's first.
     marker: Option<Marker>,
@@ -118,12 +116,12 @@ impl Writer<'_> {
                 self.written_table(node, &table.alignments);
                 None
             }
-            _ if node.children().all(|inner| is_embed(inner) || is_gap(inner)) && !self.figures.is_empty() => None,
+            _ if node.children().all(|inner| is_embed(inner) || is_gap(inner)) => None,
             _ => Some(Marks::default().fill(self.start(body, place), node)),
         };
         paragraph.into_iter().for_each(|paragraph| self.add(paragraph));
-        let embeds = self.embeds;
-        node.descendants().filter_map(|inner| Figure::at(inner, embeds)).try_for_each(|figure| self.figure(figure))
+        let placed: Vec<_> = node.descendants().filter_map(|inner| Placed::at(inner, &mut self.tally)).collect();
+        placed.into_iter().try_for_each(|placed| self.figure(placed))
     }
 
     fn list(&mut self, node: Node<'_>, start: Option<usize>, place: Place) -> AppResult<()> {
@@ -152,13 +150,13 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn figure(&mut self, Figure { title, note, drawing }: Figure) -> AppResult<()> {
-        match self.figures.next().map(|_| drawing) {
-            Some(Drawing::Chart(chart)) => {
-                let picture = inline::picture(render::chart::png(&chart)?);
+    fn figure(&mut self, Placed { title, note, drawing }: Placed) -> AppResult<()> {
+        match drawing {
+            Some(Drawing::Chart { drawn, .. }) => {
+                let picture = inline::picture(render::chart::png(&drawn.standalone)?);
                 self.add(picture.into_iter().fold(Paragraph::new().style("Figure"), Paragraph::add_run));
             }
-            Some(Drawing::Table(data)) => {
+            Some(Drawing::Table { first: data, .. }) => {
                 let right: Vec<_> = (0..data.columns.len()).map(|nth| data.is_numeric(nth)).collect();
                 let row = |texts: Vec<String>, is_head| {
                     let cell = |(text, right): (String, &bool)| {
@@ -170,7 +168,7 @@ impl Writer<'_> {
                 let body = data.shown().map(|cells| row(cells, false));
                 self.table([row(data.columns.clone(), true)].into_iter().chain(body).collect());
             }
-            Some(Drawing::None) | None => {}
+            Some(Drawing::Unfit(_)) | None => {}
         }
         let caption = Paragraph::new().style("Caption").add_run(Marks::heavy(true).run(&title));
         self.add(caption.add_run(Marks::default().run(&format!(" {note}"))));

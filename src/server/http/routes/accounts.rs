@@ -9,7 +9,7 @@ use axum::response::NoContent;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::domain::account::{Credentials, NewToken, Password, Token};
+use crate::domain::account::{Credentials, NewToken, Password, PasswordChange, Token};
 use crate::domain::error::AppResult;
 use crate::domain::ids::TokenId;
 use crate::server::http::answers::WithCookie;
@@ -23,37 +23,45 @@ pub struct SignedIn {
     email: String,
 }
 
-fn signed_in(app: &App, email: String, session: &str) -> AppResult<WithCookie<Json<SignedIn>>> {
-    Ok(WithCookie(auth::session_cookie(app, session)?, Json(SignedIn { email })))
+fn signed_in(app: &App, email: String, secrets: &accounts::SignedIn) -> AppResult<WithCookie<Json<SignedIn>>> {
+    Ok(WithCookie(auth::cookies(app, secrets)?, Json(SignedIn { email })))
 }
 
 pub async fn sign_up(
     State(app): State<Arc<App>>,
+    headers: HeaderMap,
     Body(credentials): Body<Credentials>,
 ) -> AppResult<WithCookie<Json<SignedIn>>> {
-    signed_in(&app, credentials.address(), &accounts::sign_up(&app, credentials).await?)
+    signed_in(
+        &app,
+        credentials.address(),
+        &accounts::sign_up(&app, credentials, auth::browser(&headers).as_deref()).await?,
+    )
 }
 
 pub async fn sign_in(
     State(app): State<Arc<App>>,
+    headers: HeaderMap,
     Body(credentials): Body<Credentials>,
 ) -> AppResult<WithCookie<Json<SignedIn>>> {
-    signed_in(&app, credentials.address(), &accounts::sign_in(&app, credentials).await?)
+    signed_in(
+        &app,
+        credentials.address(),
+        &accounts::sign_in(&app, credentials, auth::browser(&headers).as_deref()).await?,
+    )
 }
 
 pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> AppResult<WithCookie<NoContent>> {
     Ok(WithCookie(auth::sign_out(&app, &headers).await?, NoContent))
 }
 
-#[derive(Deserialize, JsonSchema)]
-pub struct PasswordChange {
-    password: Password,
-    new_password: Password,
-}
-
-pub async fn change_password(caller: Caller, Body(change): Body<PasswordChange>) -> AppResult<WithCookie<NoContent>> {
-    let session = accounts::change_password(&caller, change.password, change.new_password).await?;
-    Ok(WithCookie(auth::session_cookie(&caller.app, &session)?, NoContent))
+pub async fn change_password(
+    caller: Caller,
+    headers: HeaderMap,
+    Body(change): Body<PasswordChange>,
+) -> AppResult<WithCookie<NoContent>> {
+    let secrets = accounts::change_password(&caller, change, auth::browser(&headers).as_deref()).await?;
+    Ok(WithCookie(auth::cookies(&caller.app, &secrets)?, NoContent))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -66,7 +74,7 @@ pub async fn delete(
     headers: HeaderMap,
     Body(Confirmation { password }): Body<Confirmation>,
 ) -> AppResult<WithCookie<NoContent>> {
-    accounts::delete(&caller, password).await?;
+    accounts::delete(&caller, password, auth::browser(&headers).as_deref()).await?;
     sign_out(State(caller.app), headers).await
 }
 

@@ -8,13 +8,12 @@ use serde_json::Value;
 
 use super::AtVersion;
 use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, Pick, Version};
-use crate::domain::chart::Chart;
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::preview::{Storage, StorageChange};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::{artifact_list, artifacts, preview_storage};
-use crate::server::{Caller, off_thread, render, work};
+use crate::server::{Caller, work};
 
 const PAGE: usize = 200;
 
@@ -150,8 +149,5 @@ pub async fn drawing(
     Path(id): Path<ArtifactId>,
     Query(Toggled { version, hidden }): Query<Toggled>,
 ) -> AppResult<Json<Drawing>> {
-    let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version }).await?;
-    let hidden = hidden.places();
-    let html = off_thread(move || Chart::of(&artifact).map(|chart| render::chart::layouts(&chart, &hidden))).await?;
-    Ok(Json(Drawing { html: html.map_err(AppError::Invalid)? }))
+    Ok(Json(Drawing { html: work::drawings::toggled(&caller, Pick { id, version }, hidden.places()).await? }))
 }

@@ -8,11 +8,11 @@ use crate::domain::artifact::Pick;
 use crate::domain::attachment::File;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, AttachmentId, ThreadId};
+use crate::server::Caller;
 use crate::server::export::{self, Content, ExportFormat};
 use crate::server::http::answers::Download;
 use crate::server::http::extract::{Path, Query};
 use crate::server::store::{artifacts, attachments};
-use crate::server::{Caller, off_thread};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Wanted {
@@ -23,11 +23,13 @@ pub struct Wanted {
 }
 
 pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted): Query<Wanted>) -> AppResult<Download> {
+    let permit = caller.app.permits.drawings.take(caller.user).await?;
     let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: wanted.version }).await?;
-    let (name, content) = off_thread(move || {
-        export::artifact::file(&artifact, wanted.format.as_deref().unwrap_or_default(), &wanted.hidden.places())
-    })
-    .await??;
+    let (name, content) = permit
+        .run(move || {
+            export::artifact::file(&artifact, wanted.format.as_deref().unwrap_or_default(), &wanted.hidden.places())
+        })
+        .await??;
     Ok(Download::named(name, Content::Bytes(content)))
 }
 

@@ -40,7 +40,7 @@ routes! {
     post "/signup" accounts::sign_up, "Make an account, and sign in";
     post "/login" accounts::sign_in, "Sign in";
     post "/logout" accounts::sign_out, "Sign out";
-    post "/account/password" accounts::change_password, "Change the password, and end other sign-ins";
+    post "/account/password" accounts::change_password, "Change the password, and end other sign-ins and all tokens";
     delete "/account" accounts::delete, "Delete the account with all its data";
     post "/tokens" accounts::create_token, "Make an API token, which is shown once";
     get "/tokens" accounts::tokens, "List API tokens";

@@ -3,13 +3,13 @@
 use axum::Json;
 use axum::response::NoContent;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
 use crate::domain::share::{Share, ShareTerms, Shared};
-use crate::server::http::extract::{Body, Origin, Path};
-use crate::server::{Caller, shares, store};
+use crate::server::http::extract::{Body, Origin, Path, Query};
+use crate::server::{Caller, shares};
 
 pub async fn of_artifact(
     caller: Caller,
@@ -32,14 +32,19 @@ pub async fn of_document(
 #[derive(Serialize, JsonSchema)]
 pub struct Shares {
     shares: Vec<Share>,
+    next: Option<String>,
 }
 
-pub async fn list(caller: Caller, Origin(origin): Origin) -> AppResult<Json<Shares>> {
-    Ok(Json(Shares { shares: store::shares::list(&mut caller.begin().await?, &origin, None).await? }))
+#[derive(Deserialize, JsonSchema)]
+pub struct From {
+    cursor: Option<String>,
+}
+
+pub async fn list(caller: Caller, Origin(origin): Origin, Query(from): Query<From>) -> AppResult<Json<Shares>> {
+    let page = shares::list(&caller, None, from.cursor.as_deref(), &origin).await?;
+    Ok(Json(Shares { shares: page.items, next: page.next }))
 }
 
 pub async fn revoke(caller: Caller, Path(share): Path<ShareId>) -> AppResult<NoContent> {
-    let mut tx = caller.begin().await?;
-    store::shares::revoke(&mut tx, share).await?;
-    tx.commit_with(NoContent).await
+    shares::revoke(&caller, share).await.map(|()| NoContent)
 }

@@ -10,9 +10,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::domain::artifact::ArtifactRef;
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::event::{Cursor, Event};
 use crate::domain::ids::ThreadId;
+use crate::domain::limits::STREAMS_PER_USER;
 use crate::domain::message::Status;
 use crate::domain::sentinel::PlainText;
 use crate::domain::thread::TurnRequest;
@@ -55,8 +56,9 @@ pub async fn retake(
 }
 
 fn of_turn(caller: Caller, thread: ThreadId, cursor: Cursor, headers: &HeaderMap) -> Streamed {
+    let signed_out = auth::lapsed(&caller.app, headers);
     let turn = async_stream::stream! {
-        for await (cursor, event) in follow(caller, thread, cursor, false) {
+        for await (cursor, event) in follow(caller, thread, cursor, false).take_until(signed_out) {
             let last = matches!(event, Event::Complete { .. });
             yield (cursor, event);
             if last {
@@ -89,7 +91,14 @@ pub async fn events(
     let present = events::present(&mut caller.snapshot().await?, thread).await?;
     let last_event_id = headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
     let cursor = last_event_id.or(following.after.as_deref()).map_or(Ok(Cursor::after(present)), str::parse)?;
-    let signed_out = auth::lapsed(caller.clone(), headers);
+    let place = caller.app.permits.streams.try_enter(caller.user).ok_or_else(|| {
+        AppError::Busy(format!("You have {STREAMS_PER_USER} streams open, which is the limit. Close some."))
+    })?;
+    let lapsed = auth::lapsed(&caller.app, &headers);
+    let signed_out = async move {
+        let _place = place;
+        lapsed.await;
+    };
     Ok(as_events(follow(caller, thread, cursor, following.views).take_until(signed_out)))
 }
 

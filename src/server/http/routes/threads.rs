@@ -13,7 +13,7 @@ use crate::domain::history::TurnHistory;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::message::Message;
 use crate::domain::thread::{Thread, ThreadChange};
-use crate::server::agent::tools::{self, Envelope, Sight};
+use crate::server::agent::tools::{self, Call, Envelope};
 use crate::server::http::extract::{Body, Path, Query};
 use crate::server::store::messages::{self, Window};
 use crate::server::store::{branches, briefs, threads, timeline, turns};
@@ -163,7 +163,7 @@ pub async fn run_tool(
     Body(arguments): Body<Value>,
 ) -> AppResult<Json<Envelope>> {
     let tool = tools::find(&name).ok_or_else(|| tools::unknown(&name))?;
-    tools::run(&caller, thread, tool, arguments, &mut Sight::default()).await.map(Json)
+    Call { caller: &caller, thread, tool, arguments }.run_alone().await.map(Json)
 }
 
 async fn set_star(caller: Caller, message: MessageId, starred: bool) -> AppResult<NoContent> {

@@ -25,7 +25,6 @@ use super::packed::{Packed, broken};
 use super::{count, tell};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
-use crate::domain::text::counted;
 use crate::server::store::{archive, attachments};
 use crate::server::{Caller, internal, off_thread};
 
@@ -135,14 +134,7 @@ async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
         return Err(AppError::invalid("It has no messages."));
     }
     if let Some(here) = archive::turns_imported(&mut caller.begin().await?, &origin, None).await? {
-        tell(caller, |report| report.already_here += 1);
-        return match turns.saturating_sub(here as usize) {
-            0 => Ok(()),
-            more => Err(AppError::Conflict(format!(
-                "It was imported before, and has {} more now. To get them, delete it here and import again.",
-                counted(more, "turn")
-            ))),
-        };
+        return super::pass_over(caller, here, turns);
     }
     let Converted { archive, files, left_out } = off_thread(move || chat.convert()).await?;
     let artifacts = archive.artifacts.len();

@@ -11,34 +11,39 @@ use super::thin::peaks;
 use crate::domain::chart::ChartKind;
 
 const MAX_DOTTED_POINTS: usize = 40;
-/// A series is thinned to two points for each of so many runs: more than one a pixel.
-const RUNS: usize = 800;
-const MOST_BARS: usize = 3_000;
-const MOST_DOTS: usize = 6_000;
-const MOST_HOVERED: usize = 3_000;
+/// Dots, or the bars of several series, are thinned to this many for each pixel of the plot's width.
+const MARKS_PER_PIXEL: usize = 3;
 
 impl Plot<'_> {
+    /// The plot's width. No more rows than this can be told apart across it.
+    fn pixels(sheet: &Sheet) -> usize {
+        let [left, _, right, _] = sheet.marks.area;
+        (right - left).max(1.0) as usize
+    }
+
     pub fn marks(&self, sheet: &mut Sheet) {
         let mut rows: Vec<_> = (0..self.chart.labels.len()).filter(|row| self.centre(*row).is_some()).collect();
         rows.sort_by(|a, b| self.centre(*a).unwrap_or(0.0).total_cmp(&self.centre(*b).unwrap_or(0.0)));
         sheet.marks.series = self.chart.series.iter().map(|series| series.name.clone()).collect();
+        let rows_that_show = self.thinned(&rows, Self::pixels(sheet));
         match self.chart.look.kind {
             ChartKind::Scatter => return self.dots(sheet, &rows),
-            ChartKind::Bar => self.bars(sheet, &self.thinned(&rows, MOST_BARS)),
+            ChartKind::Bar => self.bars(sheet, &rows_that_show),
             ChartKind::Line | ChartKind::Pie => self.lines(sheet, &rows),
         }
         sheet.marks.by = if self.sideways { Nearest::Y } else { Nearest::X };
-        let stops = self.thinned(&rows, MOST_HOVERED).into_iter().map(|row| self.stop(row, 0..self.chart.series.len()));
+        let stops = rows_that_show.into_iter().map(|row| self.stop(row, 0..self.chart.series.len()));
         sheet.marks.stops = stops.collect();
     }
 
-    /// Rows that hold about `most` marks, with every series' peaks among them.
-    fn thinned(&self, rows: &[usize], most: usize) -> Vec<usize> {
+    /// About one row a pixel, with every series' peaks among them. Several series share those pixels.
+    fn thinned(&self, rows: &[usize], pixels: usize) -> Vec<usize> {
         let count = self.chart.series.len();
-        if rows.len() * count <= most {
+        let most = pixels.min(MARKS_PER_PIXEL * pixels / count);
+        if self.sideways || rows.len() <= most {
             return rows.to_vec();
         }
-        let of_series = |nth| peaks(rows, most / (2 * count * count), |row| self.chart.reach(nth, row));
+        let of_series = |nth| peaks(rows, (most / (2 * count)).max(1), |row| self.chart.reach(nth, row));
         let kept: HashSet<_> = (0..count).flat_map(of_series).collect();
         rows.iter().copied().filter(|row| kept.contains(row)).collect()
     }
@@ -103,8 +108,10 @@ impl Plot<'_> {
     fn lines(&self, sheet: &mut Sheet, rows: &[usize]) {
         let dotted = rows.len() <= MAX_DOTTED_POINTS && self.band() > 12.0;
         for (nth, series) in self.chart.shown() {
-            let points: Vec<_> =
-                peaks(rows, RUNS, |row| series.values[row]).into_iter().map(|row| self.end(nth, row)).collect();
+            let points: Vec<_> = peaks(rows, Self::pixels(sheet), |row| series.values[row])
+                .into_iter()
+                .map(|row| self.end(nth, row))
+                .collect();
             for run in points.split(Option::is_none) {
                 let run: Vec<_> = run.iter().flatten().copied().collect();
                 // A point between two gaps has no line to show it.
@@ -136,10 +143,10 @@ impl Plot<'_> {
                 side *= 1.25;
             }
         };
-        spread(&mut dots, MOST_DOTS);
+        spread(&mut dots, MARKS_PER_PIXEL * Self::pixels(sheet));
         let radius = (40.0 / (dots.len() as f64).sqrt()).clamp(2.0, 4.5);
         sheet.shapes.extend(dots.iter().map(|(_, nth, at)| Shape::Dot(*at, radius, Ink::Series(*nth))));
-        spread(&mut dots, MOST_HOVERED);
+        spread(&mut dots, Self::pixels(sheet));
         sheet.marks.by = Nearest::Point;
         sheet.marks.stops = dots.iter().map(|(row, nth, _)| self.stop(*row, [*nth].into_iter())).collect();
     }

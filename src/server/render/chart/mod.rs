@@ -89,40 +89,59 @@ impl<'a> Figure<'a> {
     }
 }
 
-/// For the page, in the colours of its theme. `js/chart.ts` brings it to life; the legend of one
-/// that is `stored` can switch series off.
-pub fn responsive(chart: &Chart, stored: Option<Pick>) -> String {
-    let place =
-        stored.map(|Pick { id, version }| format!(" artifact-id=\"{id}\" version=\"{}\"", version.unwrap_or(1)));
-    let (title, layouts) = (escape_html(&chart.look.title), layouts(chart, &[]));
-    format!(
-        "<tandem-chart{}><div class=\"chart\" role=\"img\" aria-label=\"Chart: {title}\">{layouts}</div></tandem-chart>",
-        place.unwrap_or_default()
-    )
+/// A chart in each form in which it is shown.
+pub struct Drawn {
+    title: String,
+    /// One for each width, in the colours of the page's theme.
+    pub layouts: String,
+    pub thumbnail: String,
+    /// A file of its own, dark on white.
+    pub standalone: String,
 }
 
-pub fn layouts(chart: &Chart, hidden: &[usize]) -> String {
-    let figure = Figure::of(chart, hidden);
-    let layout = |(name, width): (&str, f64)| {
-        let sheet = draw(&figure, width);
-        // JSON is full of double quotes, so single ones keep it short.
-        let marks = serde_json::json!(sheet.marks)
-            .to_string()
-            .replace('\'', "\\u0027")
-            .replace('&', "\\u0026")
-            .replace('<', "\\u003c");
-        format!("<div class=\"chart-{name}\" data-marks='{marks}'>{}</div>", sheet.themed())
-    };
-    LAYOUTS.map(layout).concat()
+impl Drawn {
+    /// `hidden` are the places in its legend that are switched off.
+    pub fn of(chart: &Chart, hidden: &[usize]) -> Self {
+        let figure = Figure::of(chart, hidden);
+        let sheets = LAYOUTS.map(|(name, width)| (name, draw(&figure, width)));
+        let [(_, wide), (_, medium), _] = &sheets;
+        Self {
+            title: chart.look.title.clone(),
+            layouts: sheets.iter().map(|(name, sheet)| layout(name, sheet)).collect(),
+            thumbnail: medium.themed(),
+            standalone: wide.on_white(),
+        }
+    }
+
+    /// `js/chart.ts` brings it to life. The legend of one that is `stored` can switch series off.
+    pub fn responsive(&self, stored: Option<Pick>) -> String {
+        let place =
+            stored.map(|Pick { id, version }| format!(" artifact-id=\"{id}\" version=\"{}\"", version.unwrap_or(1)));
+        format!(
+            "<tandem-chart{}><div class=\"chart\" role=\"img\" aria-label=\"Chart: {}\">{}</div></tandem-chart>",
+            place.unwrap_or_default(),
+            escape_html(&self.title),
+            self.layouts
+        )
+    }
 }
 
-pub fn thumbnail(chart: &Chart) -> String {
-    draw(&Figure::of(chart, &[]), LAYOUTS[1].1).themed()
+fn layout(name: &str, sheet: &Sheet) -> String {
+    // JSON is full of double quotes, so single ones keep it short.
+    let marks = serde_json::json!(sheet.marks).to_string();
+    let marks = marks.replace('\'', "\\u0027").replace('&', "\\u0026").replace('<', "\\u003c");
+    format!("<div class=\"chart-{name}\" data-marks='{marks}'>{}</div>", sheet.themed())
 }
 
-/// A file of its own, dark on white.
+/// A file that goes out with no caption, so it has its source's notes under it.
 pub fn standalone(chart: &Chart) -> String {
-    draw(&Figure::of(chart, &[]), LAYOUTS[0].1).on_white()
+    let mut sheet = draw(&Figure::of(chart, &[]), LAYOUTS[0].1);
+    let notes = chart.source.iter().flat_map(|source| &source.notes);
+    for line in notes.flat_map(|note| wrap(note, LAYOUTS[0].1 - 2.0 * MARGIN, Font::LABEL, 6)) {
+        sheet.text(&line, (MARGIN, sheet.height - LINE / 2.0), Font::LABEL, Anchor::Start);
+        sheet.height += LINE;
+    }
+    sheet.on_white()
 }
 
 fn draw(figure: &Figure, width: f64) -> Sheet {

@@ -5,7 +5,6 @@ use std::sync::{Arc, LazyLock};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
 
-use crate::domain::chart::Chart;
 use crate::domain::error::AppResult;
 use crate::server::internal;
 
@@ -22,9 +21,9 @@ static FONTS: LazyLock<FontdbResolver> = LazyLock::new(|| {
     FontdbResolver::new(|| fonts)
 });
 
-pub fn png(chart: &Chart) -> AppResult<Vec<u8>> {
+pub fn png(standalone: &str) -> AppResult<Vec<u8>> {
     let resolvers = Resolvers { font: &*FONTS, ..Resolvers::default() };
-    let tree = Tree::from_str(&super::standalone(chart), &Options::default(), &resolvers).map_err(internal)?;
+    let tree = Tree::from_str(standalone, &Options::default(), &resolvers).map_err(internal)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|side| (side * SCALE) as u32);
     let mut picture = Pixmap::new(width, height).ok_or_else(|| internal("a chart has no size"))?;
     resvg::render(&tree, Transform::from_scale(SCALE, SCALE), &mut picture.as_mut());

@@ -99,11 +99,11 @@ fn labels_stay_text() {
     let hostile = "<script>x</script>\u{1}' fill=\"#0072B2\"";
     let chart =
         Chart::read(ChartKind::Bar, &json!({"title": hostile, "data": [{"name": hostile, "value": 1}]})).unwrap();
-    for svg in [responsive(&chart, None), standalone(&chart)] {
+    for svg in [Drawn::of(&chart, &[]).responsive(None), standalone(&chart)] {
         assert!(svg.contains("&lt;script&gt;") && !svg.contains("<script"), "{svg}");
     }
     assert!(!standalone(&chart).contains('\u{1}'));
-    assert!(responsive(&chart, None).contains("fill=\"var(--chart-1, #0072B2)\""));
+    assert!(Drawn::of(&chart, &[]).responsive(None).contains("fill=\"var(--chart-1, #0072B2)\""));
 }
 
 fn drawn(kind: ChartKind, given: serde_json::Value, hidden: &[usize]) -> Sheet {
@@ -146,6 +146,21 @@ fn a_long_series_keeps_its_peak_and_its_gap() {
     let [_, top, _, bottom] = sheet.marks.area;
     assert_eq!(after.iter().filter(|(_, y)| *y < top.midpoint(bottom)).count(), 1);
     assert!(json!(sheet.marks).to_string().contains("\"31337\""));
+}
+
+#[test]
+fn a_long_chart_of_any_kind_is_small_and_keeps_each_series_peak() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let row = |row: usize| {
+        let mut value = |peak| if row == peak { 9_000 } else { rng.usize(..1_000) };
+        json!({"name": row, "a": value(777), "b": value(31_337), "c": value(49_001)})
+    };
+    let given = json!({"data": (0..50_000).map(row).collect::<Vec<_>>()});
+    for kind in [ChartKind::Line, ChartKind::Bar] {
+        let layouts = Drawn::of(&Chart::read(kind, &given).unwrap(), &[]).layouts;
+        assert!(layouts.len() < 700_000, "{kind:?}: {}", layouts.len());
+        assert_eq!(layouts.matches("\"9,000\"]").count(), 3 * LAYOUTS.len(), "{kind:?}");
+    }
 }
 
 #[test]

@@ -50,6 +50,7 @@ pub fn ExportButtons() -> impl IntoView {
             <p class="hint">"The chat"</p>
             {entry("Transcript", Some("transcript"))}
             {entry("Archive of everything in it", Some("archive"))}
+            <p class="hint">"An archive also has every earlier text, and the other takes."</p>
         </Menu>
         <IconButton icon=icons::LuShare2 label="Share the document" on_press=share />
     }

@@ -4,13 +4,12 @@ use icondata_lu as icons;
 use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
-use leptos_router::hooks::use_navigate;
 
 use crate::api::account::{change_password, delete_account, sign_out};
-use crate::domain::account::{MIN_PASSWORD_CHARS, Password};
-use crate::ui::browser;
+use crate::domain::account::{MIN_PASSWORD_CHARS, Password, PasswordChange, Token};
 use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Confirmations, Icon, Question};
+use crate::ui::widgets::{Check, Confirmations, Icon, Question};
+use crate::ui::{browser, sign_in};
 
 type Field = NodeRef<html::Input>;
 
@@ -28,20 +27,31 @@ fn password(label: &'static str, autocomplete: &'static str, field: Field) -> im
 }
 
 #[component]
-pub fn OwnAccount(email: String) -> impl IntoView {
-    let (tasks, confirmations, navigate) = (Tasks::new(), Confirmations::of_page(), use_navigate());
-    let to_login = Callback::new(move |()| {
-        browser::forget("unsent.");
-        navigate("/login", Default::default());
-    });
-    let leave = move |_| tasks.attempt(async move { sign_out().await.map(|()| to_login.run(())) });
+pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView {
+    let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
+    let leave = move |_| {
+        tasks.attempt(async move {
+            let detail = "This browser has changes that are not saved yet, and signing out deletes them. To keep them, open their chat and let it save.".into();
+            let question = Question { title: "Sign out and lose unsaved changes?", detail, action: "Sign out" };
+            if !sign_in::has_unsaved() || confirmations.ask(question).await {
+                sign_out().await?;
+                sign_in::exit();
+            }
+            Ok(())
+        });
+    };
 
+    let keep_tokens = RwSignal::new(false);
     let (present, new, proof, changed) = (Field::new(), Field::new(), Field::new(), RwSignal::new(false));
     let change = move |event: SubmitEvent| {
         event.prevent_default();
         changed.set(false);
         tasks.attempt(async move {
-            change_password(typed(present), typed(new)).await?;
+            let keep_tokens = keep_tokens.get_untracked();
+            change_password(PasswordChange { password: typed(present), new_password: typed(new), keep_tokens }).await?;
+            if !keep_tokens {
+                tokens.set(Vec::new());
+            }
             [present, new].iter().filter_map(Field::get_untracked).for_each(|field| field.set_value(""));
             changed.set(true);
             Ok(())
@@ -54,7 +64,7 @@ pub fn OwnAccount(email: String) -> impl IntoView {
             if confirmations.ask(Question { title: "Delete your account?", detail, action: "Delete everything" }).await
             {
                 delete_account(typed(proof)).await?;
-                to_login.run(());
+                sign_in::exit();
             }
             Ok(())
         });
@@ -78,13 +88,20 @@ pub fn OwnAccount(email: String) -> impl IntoView {
                         "Change"
                     </button>
                 </form>
+                <Check
+                    label="Keep my API tokens working"
+                    checked=keep_tokens.into()
+                    on_change=move |on: bool| {
+                        keep_tokens.set(on);
+                        changed.set(false);
+                    }
+                />
                 <p class="hint" role="status">
-                    {move || {
-                        if changed.get() {
-                            "Changed. You are signed out everywhere else."
-                        } else {
-                            "This signs you out everywhere else. API tokens keep working."
-                        }
+                    {move || match (changed.get(), keep_tokens.get()) {
+                        (true, true) => "Changed. You are signed out everywhere else.",
+                        (true, false) => "Changed. You are signed out everywhere else, and your API tokens are revoked.",
+                        (false, true) => "This signs you out everywhere else.",
+                        (false, false) => "This signs you out everywhere else, and revokes your API tokens.",
                     }}
                 </p>
             </details>

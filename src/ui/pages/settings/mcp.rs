@@ -46,7 +46,7 @@ impl Client {
 }
 
 #[component]
-pub fn Mcp(origin: String, token: RwSignal<Option<String>>) -> impl IntoView {
+pub fn Mcp(origin: String, token: Memo<Option<String>>) -> impl IntoView {
     let client = RwSignal::new(Client::Usual);
     let configuration = Signal::derive(move || {
         let token = token.get().unwrap_or_else(|| "YOUR_TOKEN".into());

@@ -30,10 +30,11 @@ pub fn SettingsPage() -> impl IntoView {
 #[component]
 fn Sections(account: Account, reload: Callback<()>) -> impl IntoView {
     let Account { email, people, origin, shares, import, models, tokens, standing } = account;
-    let (shares, is_admin) = (RwSignal::new(shares), people.is_some());
+    let (next, shares) = (shares.next, RwSignal::new(shares.items));
+    let (tokens, is_admin) = (RwSignal::new(tokens), people.is_some());
     view! {
         <models::Models models is_admin />
-        <account::OwnAccount email />
+        <account::OwnAccount email tokens />
         <section class="setting" aria-label="Preferences">
             <h2>"Preferences for all chats"</h2>
             <p class="hint">"The model reads these with every message, beside each chat's own brief."</p>
@@ -47,7 +48,7 @@ fn Sections(account: Account, reload: Callback<()>) -> impl IntoView {
                     false => "Anyone who has one of these can see what it points at.",
                 }}
             </p>
-            <ShareList shares titled=true />
+            <ShareList shares next of=None />
         </section>
         <data::YourData import />
         <tokens::Tokens tokens origin />

@@ -5,9 +5,9 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::api::models::{offered_models, save_model, test_model};
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ModelId;
-use crate::domain::model::{ListedModel, ModelForm, ModelSpec, OfferedModel, PRESETS, Preset, ToolMode};
+use crate::domain::model::{ListedModel, ModelForm, ModelSpec, OfferedModel, PRESETS, Preset, Provider, ToolMode};
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
@@ -15,6 +15,15 @@ use crate::ui::widgets::{Banner, Check, Icon};
 
 /// A window that a server offers is not taken whole: each message could cost all of it.
 const LARGEST_SUGGESTED_WINDOW: usize = 200_000;
+
+/// What a test's verdict depends on.
+#[derive(Clone, PartialEq)]
+struct Target {
+    provider: Provider,
+    base_url: String,
+    key: Option<String>,
+    model: String,
+}
 
 #[derive(Clone, Copy)]
 struct Fields {
@@ -25,7 +34,8 @@ struct Fields {
     offered: RwSignal<Vec<OfferedModel>>,
     /// What is being waited for.
     busy: RwSignal<Option<&'static str>>,
-    outcome: RwSignal<Option<AppResult<String>>>,
+    /// It is shown only while the form names the server and model that it is about.
+    outcome: RwSignal<Option<(Target, AppResult<String>)>>,
     tasks: Tasks,
 }
 
@@ -34,13 +44,32 @@ impl Fields {
         ModelForm { id: self.id, spec: self.spec.get_untracked(), api_key: self.key.get_untracked() }
     }
 
+    fn target(self) -> Target {
+        let ModelSpec { provider, base_url, model, .. } = self.spec.get();
+        Target { provider, base_url, key: self.key.get(), model }
+    }
+
+    /// Gives what the server answers, unless the form has been pointed elsewhere meanwhile.
+    async fn answer<T>(self, asking: impl Future<Output = AppResult<T>>) -> AppResult<T> {
+        let asked = untrack(|| self.target());
+        let answer = asking.await;
+        if untrack(|| self.target()) != asked {
+            return Err(AppError::invalid("The form was changed while the server was being asked. Ask again."));
+        }
+        answer
+    }
+
     fn run(self, doing: &'static str, work: impl Future<Output = AppResult<String>> + 'static) {
         self.busy.set(Some(doing));
         self.outcome.set(None);
         self.tasks.spawn(async move {
             let outcome = work.await;
-            self.outcome.try_set(Some(outcome));
-            self.busy.try_set(None);
+            // Saving closes the form.
+            if self.spec.is_disposed() {
+                return;
+            }
+            self.outcome.set(Some((untrack(|| self.target()), outcome)));
+            self.busy.set(None);
         });
     }
 
@@ -65,7 +94,7 @@ impl Fields {
 
     fn list(self) {
         self.run("Asking the server…", async move {
-            let offered = offered_models(self.form()).await?;
+            let offered = self.answer(offered_models(self.form())).await?;
             self.offered.set(offered.clone());
             if let [only] = &offered[..] {
                 self.name_model(only.model.clone());
@@ -76,7 +105,7 @@ impl Fields {
 
     fn test(self) {
         self.run("Waiting for the model…", async move {
-            let verdict = test_model(self.form()).await?;
+            let verdict = self.answer(test_model(self.form())).await?;
             self.spec.write().tools = verdict.tools;
             Ok(verdict.message)
         });
@@ -141,7 +170,9 @@ pub fn ModelEditor(saved: Option<ListedModel>, #[prop(into)] on_done: Callback<O
             </option>
         }
     };
-    let status = move || match (fields.busy.get(), fields.outcome.get()) {
+    let outcome =
+        move || fields.outcome.get().filter(|(about, _)| *about == fields.target()).map(|(_, outcome)| outcome);
+    let status = move || match (fields.busy.get(), outcome()) {
         (Some(doing), _) => view! {
             <p class="verdict busy" role="status">
                 <Icon icon=icons::LuLoaderCircle />

@@ -79,7 +79,7 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
             tasks.attempt(async move {
                 revoke_invite(id).await?;
                 invites.write().retain(|invite| invite.id != id);
-                link.set(None);
+                link.update(|link| _ = link.take_if(|(shown, _)| *shown == id));
                 Ok(())
             });
         };
@@ -93,8 +93,8 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
     let invite = move |_| {
         tasks.attempt(async move {
             let new = create_invite().await?;
+            link.set(Some((new.details.id, new.url)));
             invites.write().insert(0, new.details);
-            link.set(Some(new.url));
             Ok(())
         });
     };
@@ -110,7 +110,7 @@ pub fn Members(people: People, reload: Callback<()>) -> impl IntoView {
                 {people.users.into_iter().map(member).collect_view()}
                 <For each=move || invites.get() key=|invite| invite.id children=invitation />
             </ul>
-            {move || link.get().map(|secret| view! { <ShownOnce secret label="Copy invitation" /> })}
+            {move || link.get().map(|(_, secret)| view! { <ShownOnce secret label="Copy invitation" /> })}
             <div class="actions">
                 <button type="button" class="button" on:click=invite>
                     <Icon icon=icons::LuUserPlus />

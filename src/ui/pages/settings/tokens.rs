@@ -9,14 +9,20 @@ use super::ShownOnce;
 use super::mcp::Mcp;
 use crate::api::account::{create_token, revoke_token};
 use crate::domain::account::Token;
+use crate::domain::ids::TokenId;
 use crate::ui::browser;
 use crate::ui::tasks::Tasks;
 use crate::ui::widgets::{Ago, Confirmations, IconButton, Question};
 
 #[component]
-pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
+pub fn Tokens(tokens: RwSignal<Vec<Token>>, origin: String) -> impl IntoView {
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
-    let (tokens, secret) = (RwSignal::new(tokens), RwSignal::new(None::<String>));
+    let newest = RwSignal::new(None::<(TokenId, String)>);
+    // It is shown for as long as its own token lasts.
+    let secret = Memo::new(move |_| {
+        let (id, secret) = newest.get()?;
+        tokens.read().iter().any(|token| token.id == id).then_some(secret)
+    });
     let name = NodeRef::<html::Input>::new();
     let create = move |event: SubmitEvent| {
         event.prevent_default();
@@ -24,8 +30,8 @@ pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
         tasks.attempt(async move {
             let new = create_token(name.value()).await?;
             name.set_value("");
+            newest.set(Some((new.details.id, new.token)));
             tokens.write().insert(0, new.details);
-            secret.set(Some(new.token));
             Ok(())
         });
     };
@@ -37,7 +43,6 @@ pub fn Tokens(tokens: Vec<Token>, origin: String) -> impl IntoView {
                 if confirmations.ask(question).await {
                     revoke_token(id).await?;
                     tokens.write().retain(|token| token.id != id);
-                    secret.set(None);
                 }
                 Ok(())
             });
