@@ -1,13 +1,6 @@
 // The first account, signing in and out, and API tokens.
-import type { Page } from "@playwright/test";
-import { expect, newUser, test, type User } from "./support/fixtures";
-import { button, link } from "./support/screen";
-
-async function submit(page: Page, { email, password }: User, action: string): Promise<void> {
-  await page.getByLabel("Email").fill(email);
-  await page.getByLabel("Password").fill(password);
-  await button(page, action).click();
-}
+import { expect, newUser, test } from "./support/fixtures";
+import { button, link, submit } from "./support/screen";
 
 test.describe("on a new server", () => {
   test.use({ signedIn: false });
@@ -18,6 +11,7 @@ test.describe("on a new server", () => {
     await expect(page.getByRole("heading", { name: "Create the first account" })).toBeVisible();
     await submit(page, user, "Create account");
     await expect(ui.composer).toBeVisible();
+    await ui.hydrated();
 
     await ui.openDrawer();
     await link(ui.drawer, "Settings").click();
@@ -70,9 +64,16 @@ test("a token is shown once, and works until it is revoked", async ({ page, ui, 
   await api.createChat("Seen by a script");
   await ui.open("/settings");
   const tokens = page.getByRole("region", { name: "API tokens" });
-  await tokens.getByRole("textbox", { name: "Token name" }).fill("Backups");
-  await button(tokens, "Create token").click();
+  for (const name of ["Old", "Backups"]) {
+    await tokens.getByRole("textbox", { name: "Token name" }).fill(name);
+    await button(tokens, "Create token").click();
+    await expect(button(tokens, `Revoke ${name}`)).toBeVisible();
+  }
   const token = await tokens.getByRole("code").innerText();
+  await button(tokens, "Revoke Old").click();
+  await ui.confirm("Revoke this token?", "Revoke");
+  await expect(tokens.getByRole("listitem")).toHaveCount(1);
+  await expect(tokens.getByRole("code")).toHaveText(token);
   await button(tokens, "Copy token").click();
   await ui.expectCopied(token);
 

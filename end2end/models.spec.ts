@@ -1,6 +1,6 @@
 // Adding and picking models, and what the transcript says of them.
 import { expect, finish, gate, httpError, NO_MODEL, rawToolCall, reasoning, test, toolCall } from "./support/fixtures";
-import { button, chatOf, link } from "./support/screen";
+import { button, chatOf, link, submit } from "./support/screen";
 
 test.describe("on a new server", () => {
   test.use({ signedIn: false });
@@ -10,9 +10,9 @@ test.describe("on a new server", () => {
     const app = await launch(NO_MODEL);
     const form = page.getByRole("form", { name: "Model" });
     await ui.open(app.url);
-    await page.getByLabel("Email").fill(user.email);
-    await page.getByLabel("Password").fill(user.password);
-    await button(page, "Create account").click();
+    await submit(page, user, "Create account");
+    await expect(page).toHaveURL(`${app.url}/settings`);
+    await ui.hydrated();
 
     await button(form, "llama.cpp").click();
     await form.getByLabel("Base URL").fill(model.baseUrl.replace("/v1", ""));
@@ -28,6 +28,9 @@ test.describe("on a new server", () => {
     await button(form, "Test connection").click();
     await expect(form.getByRole("status")).toContainText("needs text mode");
     await expect(form.getByLabel("Text mode")).toBeChecked();
+    await form.getByLabel("Base URL").fill(`${model.baseUrl}/untested`);
+    await expect(form.getByRole("status")).toHaveCount(0);
+    await form.getByLabel("Base URL").fill(model.baseUrl);
     await button(form, "Save model").click();
 
     await button(page, "Add a model").click();

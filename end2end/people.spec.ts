@@ -1,31 +1,38 @@
 // Changing a password, deleting an account, and the admin's invitations and list of people.
-import type { Page } from "@playwright/test";
-import { expect, newUser, section, signUp, test, type User } from "./support/outside";
-import { button, Screen } from "./support/screen";
+import { expect, mcpConfiguration, newUser, section, signUp, test } from "./support/outside";
+import { button, Screen, submit } from "./support/screen";
 
-async function submit(page: Page, { email, password }: User, action: string): Promise<void> {
-  await page.getByLabel("Email").fill(email);
-  await page.getByLabel("Password").fill(password);
-  await button(page, action).click();
-}
-
-test("a new password needs the present one, and signs out other browsers", async ({ page, ui, user, visitor, browserConsole }) => {
-  browserConsole.allowFailedRequest(/40[13] .*\/(change_password|sign_in)/);
+test("a new password needs the present one, signs out other browsers, and revokes the tokens unless they are kept", async ({ page, ui, user, visitor, request, browserConsole }) => {
+  browserConsole.allowFailedRequest(/40[13] .*\/(change_password|sign_in|who_is_signed_in)/);
   const elsewhere = new Screen(visitor);
   await elsewhere.open("/login");
   await submit(visitor, user, "Sign in");
   await expect(elsewhere.composer).toBeVisible();
 
   await ui.open("/settings");
+  const { headers } = await mcpConfiguration(page);
+  const statusWithToken = async () => (await request.get("/api/app/threads", { headers })).status();
+  const outcome = section(page, "Account").getByRole("status");
   await page.getByText("Change password").click();
+  await page.getByLabel("Keep my API tokens working").check();
   await page.getByLabel("Current password").fill("not the password");
-  await page.getByLabel("New password").fill("a staple at last");
+  await page.getByLabel("New password").fill("a staple for now");
   await button(page, "Change").click();
   await expect(page.getByRole("alert")).toContainText("That is not your present password.");
   await page.getByLabel("Current password").fill(user.password);
   await button(page, "Change").click();
-  await expect(section(page, "Account").getByRole("status")).toHaveText("Changed. You are signed out everywhere else.");
+  await expect(outcome).toHaveText("Changed. You are signed out everywhere else.");
   await expect(page.getByLabel("New password")).toHaveValue("");
+  expect(await statusWithToken()).toBe(200);
+
+  await ui.reload();
+  await page.getByText("Change password").click();
+  await page.getByLabel("Current password").fill("a staple for now");
+  await page.getByLabel("New password").fill("a staple at last");
+  await button(page, "Change").click();
+  await expect(outcome).toHaveText("Changed. You are signed out everywhere else, and your API tokens are revoked.");
+  await expect(section(page, "API tokens")).toContainText("You have no tokens.");
+  expect(await statusWithToken()).toBe(401);
   await ui.reload();
   await expect(section(page, "Account")).toContainText(user.email);
 
@@ -41,7 +48,7 @@ test("deleting an account ends its sign-in and its links", async ({ page, contex
   // The first account on a server is the admin, who cannot leave while there are others.
   const user = await signUp(context, app);
   const chat = await api.createChatWith("Hello");
-  const { url } = await (await page.request.post(`/api/app/threads/${chat}/document/shares`, { data: {} })).json();
+  const url = await api.shareDocument(chat);
   await expect(await page.request.get(url)).toBeOK();
 
   await ui.open("/settings");

@@ -29,7 +29,7 @@ test("a document's link is pinned or follows, and shows nothing else of the chat
   const pinned = await createLink(page, share);
   const following = await createLink(page, share, { Shows: "Always the latest", Expires: "In 7 days" });
   await share.click();
-  await expect(dialogOf(page).getByRole("listitem")).toHaveText([/Follows the latest · until /, /As it was on /]);
+  await expect(dialogOf(page).getByRole("listitem")).toHaveText([/Live: shows every later change · until /, /As it was on /]);
   await button(dialogOf(page), "Copy link").last().click();
   await ui.expectCopied(pinned);
 
@@ -160,4 +160,22 @@ test("a link is revoked from the dialog that made it", async ({ page, ui, api })
   expect((await page.request.get(url)).status()).toBe(404);
   await page.keyboard.press("Escape");
   await expect(dialogOf(page)).toBeHidden();
+});
+
+test("every tab of a chat says that it is shared live, for as long as a link follows it", async ({ page, ui, api, openTab }) => {
+  const chat = await api.createChatWith("Hello");
+  await api.shareDocument(chat);
+  await ui.open(`/c/${chat}`);
+  const other = await openTab(`/c/${chat}`);
+  const [here, there] = [button(page, "Shared live"), button(other.page, "Shared live")];
+  await expect(here).toHaveCount(0);
+  await createLink(page, button(ui.document, "Share the document"), { Shows: "Always the latest" });
+  await expect(here).toBeVisible();
+
+  await there.click();
+  await button(other.page.getByRole("group", { name: "Shared live" }), "The document").click();
+  await button(dialogOf(other.page).getByRole("listitem").filter({ hasText: "Live" }), "Revoke link").click();
+  await other.ui.confirm("Revoke this link?", "Revoke");
+  await expect(there).toHaveCount(0);
+  await expect(here).toHaveCount(0);
 });

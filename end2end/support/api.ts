@@ -32,8 +32,8 @@ export class Api {
     return (await this.#json<{ id: string }>("POST", `/threads/${chat}/branch`, { turn_index: turn })).id;
   }
 
-  async shareDocument(chat: string): Promise<void> {
-    await this.#json("POST", `/threads/${chat}/document/shares`, {});
+  async shareDocument(chat: string): Promise<string> {
+    return (await this.#json<{ url: string }>("POST", `/threads/${chat}/document/shares`, {})).url;
   }
 
   async documentText(chat: string): Promise<string> {

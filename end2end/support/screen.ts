@@ -22,6 +22,13 @@ export async function actOn(message: Locator, action: string): Promise<void> {
   await button(message, action).click();
 }
 
+/** Fills in the login page, and presses `action`. */
+export async function submit(page: Page, user: { email: string; password: string }, action: string): Promise<void> {
+  await page.getByLabel("Email").fill(user.email);
+  await page.getByLabel("Password").fill(user.password);
+  await button(page, action).click();
+}
+
 export async function box(locator: Locator): Promise<{ x: number; y: number; width: number; height: number }> {
   const found = await locator.boundingBox();
   if (!found) throw new Error(`${locator} is not on the screen.`);
@@ -102,12 +109,12 @@ export class Screen {
 
   async open(path: string): Promise<void> {
     await this.#page.goto(path);
-    await this.#hydrated();
+    await this.hydrated();
   }
 
   async reload(): Promise<void> {
     await this.#page.reload();
-    await this.#hydrated();
+    await this.hydrated();
   }
 
   /** Sends a message, and waits until it is in the transcript. */
@@ -187,8 +194,8 @@ export class Screen {
     await expect.poll(() => this.#page.evaluate(() => navigator.clipboard.readText())).toBe(text);
   }
 
-  // Before this, clicks and typing would be lost.
-  async #hydrated(): Promise<void> {
+  /** Before this, clicks and typing would be lost. */
+  async hydrated(): Promise<void> {
     await this.#page.locator("body[data-ready]").waitFor({ state: "attached", timeout: 30_000 });
   }
 }
