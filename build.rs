@@ -1,22 +1,19 @@
-//! Builds what the server embeds: the JavaScript, the styles and, under `bundle`, the wasm,
-//! each with its compressed copies.
+//! Builds the binary's assets: the JavaScript, the styles and, under `bundle`, the wasm.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// As the README names them.
-const OLDEST_BROWSERS: &str = "--target=chrome123,firefox128,safari17.5";
-
 fn main() -> Result {
     println!("cargo::rerun-if-changed=migrations");
     if !cfg!(feature = "ssr") {
         return Ok(());
     }
-    for input in ["js", "style", "public", "package-lock.json", "scripts/compress.ts"] {
+    // A debug binary follows the first three by itself, so that a change of them compiles nothing.
+    let sources: &[_] = if is_release() { &["js", "style", "public"] } else { &[] };
+    for input in sources.iter().chain(&["package-lock.json", "scripts/bundle.ts"]) {
         println!("cargo::rerun-if-changed={input}");
     }
 
@@ -26,22 +23,14 @@ fn main() -> Result {
         fs::remove_dir_all(&assets)?;
     }
     fs::create_dir_all(&assets)?;
-    for file in fs::read_dir("public")? {
-        let file = file?;
-        fs::copy(file.path(), assets.join(file.file_name()))?;
-    }
-
     // Beside cargo's own folders, because `OUT_DIR` moves whenever a flag or feature changes.
     let work = out.ancestors().nth(3).unwrap_or(&out).join("front");
+    let npm = work.join("npm");
+    println!("cargo::rustc-env=TANDEM_NPM={}", npm.display());
     if !cfg!(any(clippy, feature = "fuzz")) {
-        required_in_release(scripts_and_styles(&work.join("npm"), &assets))?;
         #[cfg(feature = "bundle")]
         required_in_release(wasm(&work, &assets))?;
-    }
-    println!("cargo::rustc-env=TANDEM_ASSET_HASH={:016x}", hash(&assets)?);
-    let compressor = work.join("npm/compress.cjs");
-    if assets.join("boot.js").exists() {
-        run(Command::new("node").arg(compressor).arg(&assets).arg(if is_release() { "best" } else { "quick" }))?;
+        required_in_release(scripts_and_styles(&npm, &assets))?;
     }
     Ok(())
 }
@@ -86,29 +75,11 @@ fn scripts_and_styles(npm: &Path, assets: &Path) -> Result<Step> {
             .current_dir(npm))?;
         fs::write(installed, lock)?;
     }
-    let bundles: [(&[&str], _, _); 4] = [
-        (&["js/boot.ts"], "iife", ""),
-        (&["js/prose-editor.ts", "js/code-editor.ts", "js/preview.ts"], "esm", ""),
-        (&["style/app.css"], "esm", ""),
-        (&["js/frame/entries/*"], "iife", "frame"),
-    ];
-    for (entries, format, folder) in bundles {
-        run(Command::new(modules.join(".bin/esbuild"))
-            .args(entries)
-            .args([
-                "--bundle",
-                OLDEST_BROWSERS,
-                "--minify",
-                "--log-level=warning",
-                "--define:process.env.NODE_ENV=\"production\"",
-            ])
-            .arg(format!("--format={format}"))
-            .arg(format!("--outdir={}", assets.join(folder).display()))
-            .env("NODE_PATH", &modules))?;
-    }
+    let bundler = npm.join("bundle.cjs");
     run(Command::new(modules.join(".bin/esbuild"))
-        .args(["scripts/compress.ts", "--format=cjs", "--log-level=warning"])
-        .arg(format!("--outfile={}", npm.join("compress.cjs").display())))?;
+        .args(["scripts/bundle.ts", "--format=cjs", "--log-level=warning"])
+        .arg(format!("--outfile={}", bundler.display())))?;
+    run(Command::new("node").arg(bundler).arg(assets).arg(modules).arg(env::var("PROFILE")?))?;
     Ok(Step::Built)
 }
 
@@ -161,14 +132,4 @@ fn run(command: &mut Command) -> Result {
     // Cargo reads a build script's stdout as instructions.
     let status = command.stdout(std::io::stderr()).status()?;
     if status.success() { Ok(()) } else { Err(format!("{} failed: {status}", command.get_program().display()).into()) }
-}
-
-fn hash(folder: &Path) -> Result<u64> {
-    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.sort();
-    let mut hasher = DefaultHasher::new();
-    for file in files {
-        if file.is_dir() { hash(&file)?.hash(&mut hasher) } else { fs::read(file)?.hash(&mut hasher) }
-    }
-    Ok(hasher.finish())
 }

@@ -11,7 +11,7 @@ use futures::future::join_all;
 use nix::sys::signal::Signal;
 use reqwest::Method;
 use serde_json::json;
-use support::harness::{Answer, Client, chat};
+use support::harness::{Answer, Client, chat_alone};
 
 const PAUSE: Duration = Duration::from_millis(50);
 
@@ -34,7 +34,7 @@ async fn type_a_key(user: &Client, thread: &str, nth: usize) {
 }
 
 async fn queries_beside_typing() {
-    let (app, user, thread) = chat().await;
+    let (app, user, thread) = chat_alone(&[]).await;
     let (other, mut rng) = (app.user().await, fastrand::Rng::with_seed(1));
     let mut file = "Day,Product,Customer,Revenue\n".to_owned();
     for _ in 0..2_000_000 {
@@ -66,7 +66,7 @@ async fn queries_beside_typing() {
 }
 
 async fn readers_of_long_charts() {
-    let (mut app, mut user, thread) = chat().await;
+    let (mut app, mut user, thread) = chat_alone(&[]).await;
     let (mut rng, mut text) = (fastrand::Rng::with_seed(1), String::new());
     for nth in 0..24 {
         let row = |row: usize| json!({"name": row, "value": rng.u32(..1_000_000)});

@@ -8,7 +8,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use support::harness::{Client, Gate, TestApp, chat, text};
+use support::harness::{Client, Gate, TestApp, chat_alone, text};
 
 const TOKEN_EVERY: Duration = Duration::from_millis(20);
 
@@ -52,7 +52,7 @@ async fn beside_a_stream<T>(app: &TestApp, other: &Client, work: impl Future<Out
 #[tokio::main]
 async fn main() {
     for rows in [100_000, 1_000_000] {
-        let (app, user, thread) = chat().await;
+        let (app, user, thread) = chat_alone(&[]).await;
         let (other, file) = (app.user().await, sales(rows));
         let megabytes = file.len() as f64 / 1e6;
         let (dataset, time, delay) = beside_a_stream(&app, &other, user.upload(&thread, "sales.csv", file)).await;

@@ -9,7 +9,7 @@ use std::hint::black_box;
 use fastrand::Rng;
 use reqwest::Method;
 use serde_json::json;
-use support::harness::{Answer, Client, TestApp, call, chat, text};
+use support::harness::{Answer, Client, TestApp, call, chat_alone, text};
 use support::median;
 
 /// Random words, which do not compress as prose would, with `separator` after every sixty.
@@ -58,7 +58,7 @@ async fn merges() {
 
 /// As the browser sends them. The time is the whole request's, over loopback.
 async fn keystrokes() {
-    let (_app, user, thread) = chat().await;
+    let (_app, user, thread) = chat_alone(&[]).await;
     user.save(&thread, &prose(1, 1_000_000, "\n\n"), 0).await.ok();
     let (mut stream, mut times, mut largest) = (user.follow(&thread, "").await, Vec::new(), [0; 3]);
     for base in 1..=500 {
@@ -104,7 +104,7 @@ async fn regenerating() {
         assert_eq!(user.retake(thread, turns, None).await.pop().unwrap().data["status"], "done");
     };
     for turns in [30, 300] {
-        let (app, user, thread) = chat().await;
+        let (app, user, thread) = chat_alone(&[]).await;
         user.save(&thread, &(prose(1, 20_000, "\n\n") + "\n\nHERE"), 0).await.ok();
         for turn in 0..turns {
             app.model.reply([text(prose(turn as u64, 2_000, "\n\n"))]);
@@ -123,7 +123,7 @@ async fn regenerating() {
 }
 
 async fn branching() {
-    let (app, user, thread) = chat().await;
+    let (app, user, thread) = chat_alone(&[]).await;
     for turn in 0..200 {
         let content = prose(turn, 2_000, "\n");
         let tool = match turn % 2 {
@@ -142,7 +142,7 @@ async fn branching() {
 }
 
 async fn saving() {
-    let (app, user, thread) = chat().await;
+    let (app, user, thread) = chat_alone(&[]).await;
     let mut content = prose(1, 100_000, "\n\n");
     for revision in 0..=1_000 {
         content = edited(revision as u64, &content, 1);

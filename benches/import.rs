@@ -23,7 +23,7 @@ async fn main() {
     }
     file.push(']');
 
-    let app = TestApp::start().await;
+    let app = TestApp::alone(&[]).await;
     let (user, start) = (app.user().await, Instant::now());
     let report =
         Answer::to(user.request(Method::POST, "/import").timeout(Duration::from_secs(1_800)).body(file)).await.ok();

@@ -106,7 +106,7 @@ async fn heavy_work(app: &TestApp) {
 #[tokio::main]
 async fn main() {
     let model = Model::start();
-    let app = TestApp::with(&[("TANDEM_BASE_URL", &format!("http://{}/v1", model.address))]).await;
+    let app = TestApp::alone(&[("TANDEM_BASE_URL", &format!("http://{}/v1", model.address))]).await;
     large_account(&app).await;
     heavy_work(&app).await;
 }

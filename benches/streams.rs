@@ -62,7 +62,7 @@ async fn measure(name: &str, address: &str, server: Pid, model: &Model, chats: V
 
 async fn compare(counts: Vec<usize>) {
     let model = Model::start();
-    let app = TestApp::with(&[("TANDEM_BASE_URL", &format!("http://{}/v1", model.address))]).await;
+    let app = TestApp::alone(&[("TANDEM_BASE_URL", &format!("http://{}/v1", model.address))]).await;
     let users = futures::future::join_all((0..ACCOUNTS).map(|_| app.user())).await;
     let mut relay = Command::new(std::env::current_exe().unwrap())
         .env("RELAY_TO", &model.address)

@@ -13,14 +13,14 @@ mod server;
 mod ui;
 
 #[cfg(feature = "ssr")]
-pub use server::{Maintenance, Settings, serve};
+pub use server::{Assets, Maintenance, Settings, serve};
 
 /// The pure functions that the benchmarks time, or the API tests need. They are no part of the contract.
 #[cfg(feature = "ssr")]
 #[doc(hidden)]
 pub mod benchmarked {
     pub fn detect(reply: &str) -> impl Sized {
-        crate::domain::detect::detect(reply, false)
+        crate::domain::artifact::detect::detect(reply, false)
     }
 
     pub use crate::domain::document::splice::Splice;
@@ -31,14 +31,15 @@ pub mod benchmarked {
     }
 
     pub fn merge(base: &str, user: &str, other: &str) -> impl Sized {
-        use crate::domain::document::{blocks::Syntax, merge::merge};
+        use crate::domain::document::blocks::Syntax;
+        use crate::domain::document::merge::merge;
         merge(base, user, other, Syntax::Markdown)
     }
 }
 
-#[cfg(feature = "fuzz")]
+#[cfg(any(all(test, feature = "ssr"), feature = "fuzz"))]
 #[doc(hidden)]
-pub use server::fuzzed;
+pub mod fuzzed;
 
 /// Takes over a page that the server rendered.
 #[cfg(feature = "hydrate")]

@@ -1,9 +1,11 @@
 //! The command line.
 
+mod embedded;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tandem::{Maintenance, Settings};
+use tandem::{Assets, Maintenance, Settings};
 
 /// glibc's allocator keeps the 19 MB of a password hash, for each thread that has made one.
 #[global_allocator]
@@ -41,8 +43,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     match cli.command {
         Some(Command::Maintain(command)) => runtime.block_on(command.run()).map(|said| println!("{said}")),
-        Some(Command::Serve(settings)) => runtime.block_on(tandem::serve(*settings)),
-        None => runtime.block_on(tandem::serve(cli.settings)),
+        Some(Command::Serve(settings)) => runtime.block_on(tandem::serve(*settings, Assets(embedded::get))),
+        None => runtime.block_on(tandem::serve(cli.settings, Assets(embedded::get))),
     }
 }
 

@@ -1,7 +1,7 @@
 // Marks the person's text where it stands against another version.
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import { readSpans } from "../spans";
+import { readSpans } from "./spans";
 
 const setMarks = StateEffect.define<DecorationSet>();
 const mark = Decoration.mark({ class: "cm-conflict", inclusiveEnd: true });

@@ -1,5 +1,5 @@
 // `<tandem-preview>`, as little of it as the first load needs.
-import type { Preview } from "../preview";
+import type { Preview } from "./preview";
 
 /** Until the page is hydrated, the element must have no children, and nobody hears its events. */
 async function hydrated(): Promise<void> {
@@ -8,7 +8,7 @@ async function hydrated(): Promise<void> {
   }
 }
 
-export function definePreview(load: () => Promise<typeof import("../preview")>): void {
+export function definePreview(load: () => Promise<typeof import("./preview")>): void {
   class PreviewElement extends HTMLElement {
     static observedAttributes = ["kind", "source", "name", "artifact-id", "version", "mode"];
     #preview?: Preview;

@@ -1,6 +1,6 @@
 // A diagram within text. It is drawn when it nears the screen, and shows its source when it is broken.
 import type { FromFrame } from "../frame/protocol";
-import type { Preview } from "../preview";
+import type { Preview } from "./preview";
 import { described, element } from "./dom";
 import { Sandbox } from "./sandbox";
 import { subjectOf } from "./subject";

@@ -1,7 +1,7 @@
 // A full preview: notices above the frame, and the console and controls under it.
 import { CirclePause, ExternalLink, FileDown, RotateCw, Square } from "lucide";
 import type { Format, FromFrame } from "../frame/protocol";
-import type { Preview } from "../preview";
+import type { Preview } from "./preview";
 import { Assistant } from "./assistant";
 import { Console } from "./console";
 import { deviceTabs, exportButtons, zoomButtons } from "./controls";

@@ -2,21 +2,16 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 
-use crate::domain::account::{Credentials, NewToken, Password, PasswordChange, People, SignUp, Token};
-use crate::domain::brief::Brief;
+use crate::domain::account::{Account, Credentials, NewToken, Password, PasswordChange, SignUp};
+use crate::domain::chat::import::ImportReport;
 use crate::domain::error::AppError;
 use crate::domain::ids::{TokenId, UserId};
-use crate::domain::import::ImportReport;
-use crate::domain::model::ListedModel;
-use crate::domain::share::Share;
-use crate::domain::thread::Page;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{app, browser, caller, headers, origin, set_cookies, signed_in_tx},
-    crate::server::store::{briefs, members, users},
-    crate::server::{accounts, agent::catalogue, http::auth, import, shares},
+    crate::api::request::{app, browser, caller, headers, origin, set_cookies},
+    crate::server::http::auth,
+    crate::server::work::{accounts, imports, opening},
 };
 
 #[server(prefix = "/api/fn", endpoint = "who_can_sign_up", input = Json)]
@@ -43,51 +38,20 @@ pub async fn sign_out() -> Result<(), AppError> {
     set_cookies(auth::sign_out(&*app()?, &headers()?).await?)
 }
 
-/// `js/sign-in.ts` asks it.
+/// `js/boot/sign-in.ts` asks it.
 #[server(prefix = "/api/fn", endpoint = "who_is_signed_in", input = Json)]
 pub async fn who_is_signed_in() -> Result<UserId, AppError> {
     Ok(caller().await?.user)
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Account {
-    pub email: String,
-    /// For the admin.
-    pub people: Option<People>,
-    pub origin: String,
-    pub shares: Page<Share>,
-    pub import: ImportReport,
-    pub models: Vec<ListedModel>,
-    pub tokens: Vec<Token>,
-    pub standing: Brief,
-}
-
 #[server(prefix = "/api/fn", endpoint = "load_account", input = Json)]
 pub async fn load_account() -> Result<Account, AppError> {
-    let caller = caller().await?;
-    let models = catalogue::list(&caller).await?;
-    let is_admin = users::is_admin(&mut caller.begin().await?).await?;
-    let people = if is_admin { Some(members::list(&caller.app.db, caller.user).await?) } else { None };
-    let origin = origin()?;
-    let shares = shares::list(&caller, None, None, &origin).await?;
-    let mut tx = caller.snapshot().await?;
-    Ok(Account {
-        email: users::email(&mut tx).await?,
-        tokens: users::tokens(&mut tx).await?,
-        standing: briefs::standing(&mut tx).await?,
-        shares,
-        import: import::report(&caller),
-        people,
-        origin,
-        models,
-    })
+    opening::settings(&caller().await?, origin()?).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_token", input = Json)]
 pub async fn create_token(name: String) -> Result<NewToken, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let token = accounts::create_token(&mut tx, &name).await?;
-    tx.commit_with(token).await
+    accounts::create_token(&caller().await?, &name).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "revoke_token", input = Json)]
@@ -109,5 +73,5 @@ pub async fn delete_account(password: Password) -> Result<(), AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "import_progress", input = Json)]
 pub async fn import_progress() -> Result<ImportReport, AppError> {
-    Ok(import::report(&caller().await?))
+    Ok(imports::report(&caller().await?))
 }

@@ -6,69 +6,63 @@ use leptos::server_fn::codec::Json;
 use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, GalleryItem, Pick, SavedEdit};
 use crate::domain::error::AppError;
 use crate::domain::ids::ArtifactId;
-use crate::domain::thread::Page;
+use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, signed_in_tx},
-    crate::server::store::{artifact_list, artifacts},
-    crate::server::{render, views, work},
+    crate::api::request::caller,
+    crate::server::work::{artifacts, gallery},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
 pub async fn load_artifact(pick: Pick) -> Result<ArtifactView, AppError> {
-    views::artifact(&caller().await?, pick).await
+    artifacts::view(&caller().await?, pick).await
 }
 
 /// The newest few that match.
 #[server(prefix = "/api/fn", endpoint = "find_artifacts", input = Json)]
 pub async fn find_artifacts(q: String) -> Result<Vec<ArtifactSummary>, AppError> {
     let filter = ArtifactFilter { q: Some(q), ..ArtifactFilter::default() };
-    Ok(artifact_list::list(&mut signed_in_tx().await?, &filter, 6).await?.items)
+    Ok(gallery::list(&caller().await?, &filter, 6).await?.items)
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_artifact", input = Json)]
 pub async fn save_artifact(artifact: ArtifactId, content: String, base_version: i32) -> Result<SavedEdit, AppError> {
-    work::artifacts::save_edit(&caller().await?, artifact, content, base_version).await
+    artifacts::save_edit(&caller().await?, artifact, content, base_version).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "restore_artifact", input = Json)]
 pub async fn restore_artifact(artifact: ArtifactId, version: i32) -> Result<(), AppError> {
-    work::artifacts::restore(&caller().await?, artifact, version).await
+    artifacts::restore(&caller().await?, artifact, version).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "pick_option", input = Json)]
 pub async fn pick_option(artifact: ArtifactId, index: usize) -> Result<(), AppError> {
-    work::artifacts::pick_option(&caller().await?, artifact, index).await
+    artifacts::pick_option(&caller().await?, artifact, index).await
 }
 
 /// Gives the version that has the new title.
 #[server(prefix = "/api/fn", endpoint = "rename_artifact", input = Json)]
 pub async fn rename_artifact(artifact: ArtifactId, title: String) -> Result<i32, AppError> {
-    Ok(work::artifacts::rename(&caller().await?, artifact, &title).await?.version)
+    Ok(artifacts::rename(&caller().await?, artifact, &title).await?.version)
 }
 
 #[server(prefix = "/api/fn", endpoint = "delete_artifact", input = Json)]
 pub async fn delete_artifact(artifact: ArtifactId) -> Result<(), AppError> {
-    work::artifacts::delete(&caller().await?, artifact).await
+    artifacts::delete(&caller().await?, artifact).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "diff_versions", input = Json)]
 pub async fn diff_versions(artifact: ArtifactId, from: i32, to: i32) -> Result<Vec<Vec<DiffLine>>, AppError> {
-    let caller = caller().await?;
-    let mut tx = caller.snapshot().await?;
-    let old = artifacts::get(&mut tx, Pick::at(artifact, from)).await?;
-    let new = artifacts::get(&mut tx, Pick::at(artifact, to)).await?;
-    drop(tx);
-    caller.compute(move || render::diff::hunks(&old.source(), &new.source())).await
+    artifacts::diff(&caller().await?, artifact, from, to).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_artifacts", input = Json)]
 pub async fn list_artifacts(filter: ArtifactFilter, thumbnails: bool) -> Result<Page<GalleryItem>, AppError> {
-    views::gallery(&caller().await?, &filter, thumbnails).await
+    gallery::items(&caller().await?, &filter, thumbnails).await
 }
 
 /// The types and the languages that the user's artifacts have.
 #[server(prefix = "/api/fn", endpoint = "artifact_facets", input = Json)]
 pub async fn artifact_facets() -> Result<(Vec<String>, Vec<String>), AppError> {
-    artifact_list::facets(&mut signed_in_tx().await?).await
+    gallery::facets(&caller().await?).await
 }

@@ -3,14 +3,11 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::chat::brief::{Brief, BriefChange};
 use crate::domain::error::AppError;
 use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
-use {
-    super::request::{caller, signed_in_tx},
-    crate::server::{store::briefs, work},
-};
+use {crate::api::request::caller, crate::server::work};
 
 #[server(prefix = "/api/fn", endpoint = "change_brief", input = Json)]
 pub async fn change_brief(thread: ThreadId, item: BriefChange) -> Result<Brief, AppError> {
@@ -19,7 +16,5 @@ pub async fn change_brief(thread: ThreadId, item: BriefChange) -> Result<Brief, 
 
 #[server(prefix = "/api/fn", endpoint = "change_standing", input = Json)]
 pub async fn change_standing(item: BriefChange) -> Result<Brief, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let standing = briefs::change_standing(&mut tx, item).await?;
-    tx.commit_with(standing).await
+    work::brief::change_standing(&caller().await?, item).await
 }

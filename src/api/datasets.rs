@@ -4,21 +4,17 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
-use crate::domain::chart::{ChartData, ChartPreview, Look};
-use crate::domain::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::chart::{ChartData, ChartPreview, Look};
+use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::query::Query;
 use crate::domain::error::AppError;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
-use crate::domain::query::Query;
 #[cfg(feature = "ssr")]
-use {
-    super::request::{caller, signed_in_tx},
-    crate::server::store::datasets,
-    crate::server::work,
-};
+use {crate::api::request::caller, crate::server::work};
 
 #[server(prefix = "/api/fn", endpoint = "list_datasets", input = Json)]
 pub async fn list_datasets(thread: ThreadId) -> Result<Vec<Dataset>, AppError> {
-    datasets::of_thread(&mut signed_in_tx().await?, thread).await
+    work::datasets::list(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "dataset_rows", input = Json)]

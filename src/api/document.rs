@@ -8,18 +8,12 @@ use crate::domain::document::{Base, Document};
 use crate::domain::error::AppError;
 use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
-use {
-    super::request::{caller, signed_in_tx},
-    crate::server::store::{documents, revisions},
-    crate::server::work,
-};
+use {crate::api::request::caller, crate::server::work};
 
 /// Without its marks.
 #[server(prefix = "/api/fn", endpoint = "load_document", input = Json)]
 pub async fn load_document(thread: ThreadId, revision: i32) -> Result<Document, AppError> {
-    let mut tx = signed_in_tx().await?;
-    documents::revision(&mut tx, thread).await?;
-    Ok(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() })
+    work::documents::get(&caller().await?, thread, None, Some(revision)).await
 }
 
 /// Answers with all that came after `base`, this save included.

@@ -2,35 +2,22 @@
 
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
-use serde::{Deserialize, Serialize};
 
-use crate::domain::branch::{Comparison, Family};
+use crate::domain::chat::branch::Comparison;
+use crate::domain::chat::history::{History, Past, Point};
 use crate::domain::document::authorship::Span;
 use crate::domain::error::AppError;
-use crate::domain::history::{Past, Point, TurnHistory};
 use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
 use {
-    super::request::caller,
-    crate::server::store::{branches, threads, timeline},
-    crate::server::{agent, history, work},
+    crate::api::request::caller,
+    crate::server::agent,
+    crate::server::work::{self, history},
 };
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct History {
-    pub title: String,
-    pub turns: Vec<TurnHistory>,
-    pub family: Family,
-}
 
 #[server(prefix = "/api/fn", endpoint = "load_history", input = Json)]
 pub async fn load_history(thread: ThreadId) -> Result<History, AppError> {
-    let mut tx = caller().await?.snapshot().await?;
-    Ok(History {
-        title: threads::get(&mut tx, thread).await?.title,
-        turns: timeline::of(&mut tx, thread).await?,
-        family: branches::family(&mut tx, thread).await?,
-    })
+    history::of(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_past", input = Json)]

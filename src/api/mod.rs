@@ -55,7 +55,7 @@ impl FromServerFnError for AppError {
 
 #[wasm_bindgen::prelude::wasm_bindgen]
 extern "C" {
-    /// Asks the server whether the sign-in has ended, and if so leaves the page. It is in `js/sign-in.ts`.
+    /// Asks the server whether the sign-in has ended, and if so leaves the page. It is in `js/boot/sign-in.ts`.
     #[wasm_bindgen(js_namespace = ["tandem", "signIn"], js_name = check)]
     pub fn check_sign_in();
 }

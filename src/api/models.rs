@@ -7,29 +7,29 @@ use crate::domain::error::AppError;
 use crate::domain::ids::ModelId;
 use crate::domain::model::{ListedModel, ModelForm, OfferedModel, Verdict};
 #[cfg(feature = "ssr")]
-use {super::request::caller, crate::server::agent::catalogue};
+use {crate::api::request::caller, crate::server::agent, crate::server::work::models};
 
 #[server(prefix = "/api/fn", endpoint = "list_models", input = Json)]
 pub async fn list_models() -> Result<Vec<ListedModel>, AppError> {
-    catalogue::list(&caller().await?).await
+    models::list(&caller().await?).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "save_model", input = Json)]
 pub async fn save_model(form: ModelForm) -> Result<ListedModel, AppError> {
-    catalogue::save(&caller().await?, form).await
+    models::save(&caller().await?, form).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "remove_model", input = Json)]
 pub async fn remove_model(id: ModelId) -> Result<(), AppError> {
-    catalogue::remove(&caller().await?, id).await
+    models::remove(&caller().await?, id).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "offered_models", input = Json)]
 pub async fn offered_models(form: ModelForm) -> Result<Vec<OfferedModel>, AppError> {
-    catalogue::offered(&caller().await?, form).await
+    agent::offered_models(&caller().await?, form).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "test_model", input = Json)]
 pub async fn test_model(form: ModelForm) -> Result<Verdict, AppError> {
-    catalogue::test(&caller().await?, form).await
+    agent::test_model(&caller().await?, form).await
 }

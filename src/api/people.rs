@@ -8,22 +8,21 @@ use crate::domain::error::AppError;
 use crate::domain::ids::{InviteId, UserId};
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, origin},
-    crate::server::{accounts, store::members},
+    crate::api::request::{caller, origin},
+    crate::server::work::admin,
 };
 
 #[server(prefix = "/api/fn", endpoint = "create_invite", input = Json)]
 pub async fn create_invite() -> Result<NewInvite, AppError> {
-    accounts::invite(&caller().await?, &origin()?).await
+    admin::invite(&caller().await?, &origin()?).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "revoke_invite", input = Json)]
 pub async fn revoke_invite(invite: InviteId) -> Result<(), AppError> {
-    let caller = caller().await?;
-    members::revoke_invite(&caller.app.db, caller.user, invite).await
+    admin::revoke_invite(&caller().await?, invite).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "change_user", input = Json)]
 pub async fn change_user(user: UserId, action: MemberChange) -> Result<(), AppError> {
-    accounts::change_member(&caller().await?, user, action).await
+    admin::change_member(&caller().await?, user, action).await
 }

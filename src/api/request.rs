@@ -7,10 +7,10 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use leptos::prelude::use_context;
 
 use crate::domain::error::AppResult;
+use crate::server::app::{App, Caller};
 use crate::server::http::auth;
 use crate::server::http::extract::Origin;
-use crate::server::store::Tx;
-use crate::server::{App, Caller, internal};
+use crate::server::runtime::internal;
 
 fn context<T: Clone + 'static>() -> AppResult<T> {
     use_context().ok_or_else(|| internal("a server function ran outside a request"))
@@ -26,10 +26,6 @@ pub fn headers() -> AppResult<HeaderMap> {
 
 pub async fn caller() -> AppResult<Caller> {
     auth::caller(&app()?, &headers()?).await
-}
-
-pub async fn signed_in_tx() -> AppResult<Tx> {
-    caller().await?.begin().await
 }
 
 pub fn set_cookies(cookies: Vec<HeaderValue>) -> AppResult<()> {

@@ -5,12 +5,12 @@ use leptos::server_fn::codec::Json;
 
 use crate::domain::error::AppError;
 use crate::domain::ids::{ShareId, ThreadId};
+use crate::domain::page::Page;
 use crate::domain::share::{Share, ShareTerms, Shared};
-use crate::domain::thread::Page;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, origin},
-    crate::server::shares,
+    crate::api::request::{caller, origin},
+    crate::server::work::shares,
 };
 
 #[server(prefix = "/api/fn", endpoint = "create_share", input = Json)]

@@ -4,16 +4,17 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
 use crate::domain::artifact::Pick;
-use crate::domain::branch::Remains;
+use crate::domain::chat::branch::Remains;
+use crate::domain::chat::opening::Opening;
+use crate::domain::chat::thread::{Thread, ThreadChange, TurnRequest};
 use crate::domain::error::AppError;
 use crate::domain::ids::{MessageId, ThreadId};
-use crate::domain::opening::Opening;
-use crate::domain::thread::{Page, Thread, ThreadChange, TurnRequest};
+use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {
-    super::request::{caller, signed_in_tx},
-    crate::server::store::threads,
-    crate::server::{agent, example, views, work},
+    crate::api::request::caller,
+    crate::server::agent,
+    crate::server::work::{example, opening, threads, turns},
 };
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
@@ -22,14 +23,12 @@ pub async fn open_workspace(
     pick: Option<Pick>,
     message: Option<MessageId>,
 ) -> Result<Opening, AppError> {
-    views::opening(&caller().await?, thread, pick, message).await
+    opening::workspace(&caller().await?, thread, pick, message).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_thread", input = Json)]
 pub async fn create_thread() -> Result<Thread, AppError> {
-    let mut tx = signed_in_tx().await?;
-    let thread = threads::create(&mut tx, None).await?;
-    tx.commit_with(thread).await
+    threads::create(&caller().await?, None).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_example", input = Json)]
@@ -39,27 +38,27 @@ pub async fn create_example() -> Result<ThreadId, AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "list_threads", input = Json)]
 pub async fn list_threads(q: String, cursor: Option<String>) -> Result<Page<Thread>, AppError> {
-    threads::list(&mut signed_in_tx().await?, Some(&q), cursor.as_deref()).await
+    threads::list(&caller().await?, Some(&q), cursor.as_deref()).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_thread", input = Json)]
 pub async fn load_thread(thread: ThreadId) -> Result<Thread, AppError> {
-    threads::get(&mut signed_in_tx().await?, thread).await
+    threads::get(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "change_thread", input = Json)]
 pub async fn change_thread(thread: ThreadId, change: ThreadChange) -> Result<Thread, AppError> {
-    work::threads::change(&caller().await?, thread, change).await
+    threads::change(&caller().await?, thread, change).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "remains_of_thread", input = Json)]
 pub async fn remains_of_thread(thread: ThreadId) -> Result<Remains, AppError> {
-    work::threads::remains(&caller().await?, thread).await
+    threads::remains(&caller().await?, thread).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "delete_thread", input = Json)]
 pub async fn delete_thread(thread: ThreadId) -> Result<(), AppError> {
-    agent::delete_thread(&caller().await?, thread).await
+    threads::delete(&caller().await?, thread).await
 }
 
 /// The turn itself arrives on the thread's event stream.
@@ -70,5 +69,5 @@ pub async fn send_message(thread: ThreadId, request: TurnRequest) -> Result<(), 
 
 #[server(prefix = "/api/fn", endpoint = "stop_turn", input = Json)]
 pub async fn stop_turn(thread: ThreadId) -> Result<(), AppError> {
-    agent::stop_turn(&caller().await?, thread).await
+    turns::stop::in_thread(&caller().await?, thread).await
 }

@@ -3,8 +3,13 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::error::{AppError, AppResult};
-use super::ids::{InviteId, TokenId, UserId};
+use crate::domain::chat::brief::Brief;
+use crate::domain::chat::import::ImportReport;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::{InviteId, TokenId, UserId};
+use crate::domain::model::ListedModel;
+use crate::domain::page::Page;
+use crate::domain::share::Share;
 
 pub const MIN_PASSWORD_CHARS: usize = 8;
 pub const INVITE_DAYS: i32 = 7;
@@ -148,4 +153,18 @@ pub struct People {
     pub users: Vec<Member>,
     /// Those that can still be used.
     pub invites: Vec<Invite>,
+}
+
+/// All that the Settings page shows.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Account {
+    pub email: String,
+    /// For the admin.
+    pub people: Option<People>,
+    pub origin: String,
+    pub shares: Page<Share>,
+    pub import: ImportReport,
+    pub models: Vec<ListedModel>,
+    pub tokens: Vec<Token>,
+    pub standing: Brief,
 }

@@ -1,6 +1,6 @@
 //! How large and how many things may be. A test keeps `docs/limits.md` in step with this table.
 
-use super::error::{AppError, AppResult};
+use crate::domain::error::{AppError, AppResult};
 
 pub const MB: usize = 1024 * 1024;
 

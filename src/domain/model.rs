@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ids::ModelId;
+use crate::domain::ids::ModelId;
 
 pub const DEFAULT_CONTEXT_TOKENS: usize = 32_768;
 

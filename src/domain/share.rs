@@ -3,8 +3,8 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::date;
-use super::ids::{ArtifactId, ShareId, ThreadId};
+use crate::domain::data::date;
+use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shared {

@@ -1,4 +1,4 @@
-//! The browser's own services, and those of `js/boot.ts`. Call these from effects and handlers only.
+//! The browser's own services, and those of `js/boot/boot.ts`. Call these from effects and handlers only.
 
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
@@ -9,7 +9,7 @@ use crate::domain::error::{AppError, AppResult, ErrorBody};
 
 #[wasm_bindgen]
 extern "C" {
-    /// CodeMirror, behind the interface in `js/editor.ts`.
+    /// CodeMirror, behind the interface in `js/editor/editor.ts`.
     #[derive(Clone)]
     pub type Editor;
 

@@ -3,17 +3,19 @@
 
 use std::sync::OnceLock;
 
+use futures::future::LocalBoxFuture;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::panel::{ArtifactPanel, Viewer};
-use super::tasks::Tasks;
-use super::widgets::Banner;
-use super::{browser, chat, data, nav, pages, share, side};
+use crate::domain::document::outline::Heading;
 use crate::domain::ids::ThreadId;
-use crate::domain::outline::{self, Heading};
 use crate::domain::share::Shared;
+use crate::ui::browser;
+use crate::ui::state::palette::Palette;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::widgets::Banner;
 
 type Draw = fn() -> AnyView;
 
@@ -27,7 +29,7 @@ pub struct Parts {
     pub compare: Draw,
     pub chat_list: Draw,
     pub shortcuts: Draw,
-    pub palette: fn(nav::Palette) -> AnyView,
+    pub palette: fn(Palette) -> AnyView,
     pub running_message: Draw,
     pub model_saw: fn(ThreadId, i32) -> AnyView,
     pub artifact_panel: fn(Viewer) -> AnyView,
@@ -38,47 +40,33 @@ pub struct Parts {
     pub headings: fn(&str) -> Vec<Heading>,
 }
 
-fn parts() -> Parts {
-    Parts {
-        login: || pages::LoginPage().into_any(),
-        settings: || pages::SettingsPage().into_any(),
-        gallery: || pages::GalleryPage().into_any(),
-        library: || pages::LibraryPage().into_any(),
-        preview: || pages::PreviewPage().into_any(),
-        history: || pages::HistoryPage().into_any(),
-        compare: || pages::ComparePage().into_any(),
-        chat_list: || nav::ChatList().into_any(),
-        shortcuts: || nav::Shortcuts().into_any(),
-        palette: |palette| view! { <nav::Choices palette /> }.into_any(),
-        running_message: || chat::RunningMessage().into_any(),
-        model_saw: |thread, turn_index| view! { <chat::ModelSaw thread turn_index /> }.into_any(),
-        artifact_panel: |viewer| view! { <ArtifactPanel viewer /> }.into_any(),
-        data_tab: || data::DataTab().into_any(),
-        dataset: || data::OpenDataset().into_any(),
-        recent_history: |thread| view! { <side::RecentHistory thread /> }.into_any(),
-        share_form: |shared, version| view! { <share::ShareForm shared version /> }.into_any(),
-        headings: outline::headings,
-    }
+#[expect(dead_code, reason = "each build makes one of the two")]
+pub enum Source {
+    AtHand(fn() -> Parts),
+    Fetched(fn() -> LocalBoxFuture<'static, Option<Parts>>),
 }
 
+static SOURCE: OnceLock<Source> = OnceLock::new();
 static PARTS: OnceLock<Parts> = OnceLock::new();
 
-#[cfg(feature = "split")]
-#[leptos::wasm_split::wasm_split(rest, wasm_split_path = ::leptos::wasm_split, fallible)]
-fn fetch() -> Result<Parts, leptos::wasm_split::SplitLoaderError> {
-    Ok(parts())
+pub fn take_from(source: Source) {
+    _ = SOURCE.set(source);
 }
 
 fn at_hand() -> Option<&'static Parts> {
-    if cfg!(feature = "split") { PARTS.get() } else { Some(PARTS.get_or_init(parts)) }
+    match SOURCE.get()? {
+        Source::AtHand(parts) => Some(PARTS.get_or_init(parts)),
+        Source::Fetched(_) => PARTS.get(),
+    }
 }
 
 /// `None` when the file cannot be fetched.
 pub async fn load() -> Option<&'static Parts> {
-    #[cfg(feature = "split")]
-    match fetch().await {
-        Ok(parts) => _ = PARTS.set(parts),
-        Err(_) => browser::check_build(),
+    if let Some(Source::Fetched(fetch)) = SOURCE.get() {
+        match fetch().await {
+            Some(parts) => _ = PARTS.set(parts),
+            None => browser::check_build(),
+        }
     }
     at_hand()
 }

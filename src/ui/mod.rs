@@ -1,22 +1,18 @@
 //! The Leptos UI. It renders on the server and in the browser; JavaScript starts only from effects.
 
 mod browser;
-mod canvas;
-mod chat;
 mod data;
 mod deferred;
 mod history;
 mod nav;
 mod pages;
 mod panel;
+mod panes;
+mod parts;
 mod renderers;
 mod share;
-mod side;
-mod sign_in;
 mod state;
-mod tasks;
 mod widgets;
-mod workspace;
 
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
@@ -24,11 +20,14 @@ use leptos_router::components::{ParentRoute, Route, Router, Routes};
 use leptos_router::path;
 
 use deferred::deferred;
-use share::{ShareDialog, Sharing};
-use widgets::{ConfirmDialog, Confirmations, Notices, Toast};
+use share::ShareDialog;
+use state::dialogs::{Confirmations, Notices};
+use state::sharing::Sharing;
+use widgets::{ConfirmDialog, SignInEnded, Toast};
 
 #[component]
 pub fn App() -> impl IntoView {
+    parts::offer();
     provide_meta_context();
     provide_context(Notices::default());
     provide_context(Confirmations::default());
@@ -56,13 +55,14 @@ pub fn App() -> impl IntoView {
         <ShareDialog />
         <ConfirmDialog />
         <Toast />
-        <sign_in::SignInEnded />
+        <SignInEnded />
     }
 }
 
 /// A page that has a deferred part waits for its code, and asks again if that does not come.
 #[cfg(feature = "hydrate")]
 pub fn hydrate() {
+    parts::offer();
     wasm_bindgen_futures::spawn_local(async {
         let has_deferred = document().query_selector("[data-deferred]").is_ok_and(|marker| marker.is_some());
         if has_deferred && deferred::load().await.is_none() {

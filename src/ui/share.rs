@@ -4,25 +4,13 @@ use chrono::{Days, Utc};
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use super::deferred::deferred;
-use super::tasks::Tasks;
-use super::widgets::{Confirmations, CopyButton, Icon, IconButton, Question, ShowMore, choice, modal, remounting};
 use crate::api::shares::{create_share, list_shares, revoke_share};
 use crate::domain::share::{Share, ShareTerms, Shared};
-
-/// What is being shared, with the version or revision that is in view.
-#[derive(Clone, Copy, Default)]
-pub struct Sharing(RwSignal<Option<(Shared, i32)>>);
-
-impl Sharing {
-    pub fn of_page() -> Self {
-        use_context().unwrap_or_default()
-    }
-
-    pub fn open(self, shared: Shared, version: i32) {
-        self.0.set(Some((shared, version)));
-    }
-}
+use crate::ui::deferred::deferred;
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::sharing::Sharing;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::widgets::{CopyButton, Icon, IconButton, ShowMore, choice, modal, remounting};
 
 #[component]
 pub fn ShareDialog() -> impl IntoView {

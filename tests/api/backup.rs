@@ -8,7 +8,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use crate::harness::{Answer, PASSWORD, TestApp, chat, chat_with};
+use crate::harness::{Answer, PASSWORD, TestApp, chat_alone};
 use crate::isolation::{seed, tables};
 use crate::shares::share;
 
@@ -31,7 +31,7 @@ async fn everything(mut db: PgConnection) -> Vec<(String, Vec<Value>)> {
 
 #[tokio::test]
 async fn two_users_data_comes_back_whole_in_a_fresh_folder() {
-    let app = TestApp::start().await;
+    let app = TestApp::alone(&[]).await;
     let (mut first, second) = (app.user().await, app.user().await);
     seed(&first).await;
     seed(&second).await;
@@ -55,7 +55,7 @@ async fn two_users_data_comes_back_whole_in_a_fresh_folder() {
     run(&app, &["backup"], &cut, None).unwrap();
     assert!(run(&app, &["restore", "--overwrite"], &cut, Some(there)).unwrap_err().contains("newer Tandem"));
 
-    let restored = TestApp::with(&[there]).await;
+    let restored = TestApp::alone(&[there]).await;
     assert_eq!(everything(restored.database().await).await, everything(app.database().await).await);
     first.url.clone_from(&restored.url);
     seed(&first).await;
@@ -68,7 +68,7 @@ async fn two_users_data_comes_back_whole_in_a_fresh_folder() {
 
 #[tokio::test]
 async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
-    let host = TestApp::start().await;
+    let host = TestApp::alone(&[]).await;
     let mut superuser = host.database().await;
     for statement in
         ["CREATE ROLE ordinary LOGIN", "CREATE DATABASE old OWNER ordinary", "CREATE DATABASE new OWNER ordinary"]
@@ -81,7 +81,7 @@ async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
             host.cluster().display()
         )
     };
-    let (app, mut user, thread) = chat_with(&[("DATABASE_URL", &url("old"))]).await;
+    let (app, mut user, thread) = chat_alone(&[("DATABASE_URL", &url("old"))]).await;
     user.save(&thread, "Kept", 0).await.ok();
     let file = app.data.path().join("all.dump");
     run(&app, &["backup"], &file, None).unwrap();
@@ -93,7 +93,7 @@ async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
     run(&app, &["backup"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
     run(&app, &["restore", "--overwrite"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
 
-    let restored = TestApp::with(&[("DATABASE_URL", &url("new"))]).await;
+    let restored = TestApp::alone(&[("DATABASE_URL", &url("new"))]).await;
     user.url.clone_from(&restored.url);
     assert_eq!(user.document(&thread).await["content"], "Kept");
     restored.user().await.get(&thread).await.refused(404, "chat");
@@ -101,7 +101,7 @@ async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
 
 #[tokio::test]
 async fn a_folder_of_another_major_version_says_the_way_across() {
-    let (mut app, mut user, thread) = chat().await;
+    let (mut app, mut user, thread) = chat_alone(&[]).await;
     let mut second = app.command();
     app.restart_after(Signal::SIGTERM, &mut user, |cluster| {
         let (file, version) = (cluster.join("PG_VERSION"), std::fs::read(cluster.join("PG_VERSION")).unwrap());

@@ -5,22 +5,16 @@ use serde_json::json;
 
 use crate::harness::{Answer, TestApp, call, text};
 
-/// `UPDATE_SNAPSHOTS=1` writes it anew.
+/// Where it has changed, see that nothing was taken away.
 #[tokio::test]
 async fn the_openapi_document_is_its_snapshot() {
     let app = TestApp::start().await;
     let served = Answer::to(app.nobody().request_at(Method::GET, "/api/openapi.json")).await;
-    let (api, path) = (served.ok(), "tests/api/snapshots/openapi.json");
+    let api = served.ok();
     for reference in served.text.split("\"$ref\": \"#").skip(1).map(|rest| rest.split('"').next().unwrap()) {
         assert!(api.pointer(reference).is_some(), "{reference}");
     }
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        std::fs::write(path, &served.text).unwrap();
-    }
-    assert!(
-        served.text == std::fs::read_to_string(path).unwrap(),
-        "the API has changed: see that nothing was taken away"
-    );
+    insta::assert_snapshot!("openapi", served.text);
 }
 
 #[tokio::test]

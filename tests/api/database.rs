@@ -6,11 +6,11 @@ use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::json;
 
-use crate::harness::{Gate, TestApp, call, chat, chat_with, eventually, named, text};
+use crate::harness::{Gate, TestApp, call, chat_alone, eventually, named, text};
 
 #[tokio::test]
 async fn everything_is_there_after_a_restart_and_a_running_turn_ends_cleanly() {
-    let (mut app, mut user, thread) = chat().await;
+    let (mut app, mut user, thread) = chat_alone(&[]).await;
     let chart = json!({"chart_type": "bar", "title": "Sales", "data": [{"name": "Q1", "value": 3}]});
     app.model.reply([call("update_document", json!({"content": "# Plan"})), call("chart_generator", chart)]);
     user.turn(&thread, "Write and draw").await;
@@ -27,7 +27,7 @@ async fn everything_is_there_after_a_restart_and_a_running_turn_ends_cleanly() {
 
 #[tokio::test]
 async fn after_a_kill_the_stored_part_of_a_reply_is_kept_and_the_chat_goes_on() {
-    let (mut app, mut user, thread) = chat().await;
+    let (mut app, mut user, thread) = chat_alone(&[]).await;
     app.model.reply([text("Kept"), Gate::default().wait()]);
     user.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || user.last_message(&thread).await["text"] == "Kept").await;
@@ -40,7 +40,7 @@ async fn after_a_kill_the_stored_part_of_a_reply_is_kept_and_the_chat_goes_on() 
 
 #[tokio::test]
 async fn a_stale_pid_that_is_now_another_process_is_not_signalled() {
-    let (mut app, mut user, thread) = chat().await;
+    let (mut app, mut user, thread) = chat_alone(&[]).await;
     let mut bystander = std::process::Command::new("sleep").arg("100").spawn().unwrap();
     app.restart_after(Signal::SIGKILL, &mut user, |cluster| {
         let pid_file = cluster.join("postmaster.pid");
@@ -57,7 +57,7 @@ async fn a_stale_pid_that_is_now_another_process_is_not_signalled() {
 
 #[tokio::test]
 async fn a_second_app_is_refused_the_same_folder() {
-    let (app, user, thread) = chat().await;
+    let (app, user, thread) = chat_alone(&[]).await;
     let second = app.command().output().unwrap();
     assert!(!second.status.success() && String::from_utf8_lossy(&second.stderr).contains("another Tandem is using"));
     user.get(&thread).await.ok();
@@ -68,14 +68,14 @@ async fn a_data_folder_too_deep_for_a_socket_works() {
     let parent = tempfile::tempdir().unwrap();
     std::fs::set_permissions(parent.path(), std::fs::Permissions::from_mode(0o711)).unwrap();
     let deep = parent.path().join("a long name, with spaces ".repeat(5));
-    let (_app, user, thread) = chat_with(&[("TANDEM_DATA", deep.to_str().unwrap())]).await;
+    let (_app, user, thread) = chat_alone(&[("TANDEM_DATA", deep.to_str().unwrap())]).await;
     user.get(&thread).await.ok();
 }
 
 #[tokio::test]
 async fn an_ordinary_owner_is_enough() {
-    let host = TestApp::start().await;
-    let (app, _, thread) = chat_with(&[("DATABASE_URL", &host.lend_database().await)]).await;
+    let host = TestApp::alone(&[]).await;
+    let (app, _, thread) = chat_alone(&[("DATABASE_URL", &host.lend_database().await)]).await;
     assert!(!app.cluster().exists());
     app.user().await.get(&thread).await.refused(404, "chat");
 }

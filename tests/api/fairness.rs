@@ -13,7 +13,9 @@ use crate::harness::{PASSWORD, TestApp, call, chat, chat_with, eventually, named
 const SALES: &str = "Region,Revenue\nNorth,120\nSouth,90\n";
 
 async fn waiting(app: &TestApp) -> i64 {
-    let count = sqlx::query_scalar("SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'");
+    let count = sqlx::query_scalar(
+        "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()",
+    );
     count.fetch_one(&mut app.database().await).await.unwrap()
 }
 

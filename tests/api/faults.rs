@@ -3,12 +3,12 @@
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-use crate::harness::{Gate, TestApp, chat, chat_with, eventually, named, text, text_of};
+use crate::harness::{Gate, TestApp, chat_alone, eventually, named, text, text_of};
 
 #[tokio::test]
 async fn while_postgres_is_away_writes_say_so_and_a_running_reply_waits_for_it() {
-    let mut host = TestApp::start().await;
-    let (app, user, thread) = chat_with(&[("DATABASE_URL", &host.lend_database().await)]).await;
+    let mut host = TestApp::alone(&[]).await;
+    let (app, user, thread) = chat_alone(&[("DATABASE_URL", &host.lend_database().await)]).await;
     let gate = Gate::default();
     app.model.reply([text("Before, "), gate.wait(), text("and while it was away.")]);
     let mut stream = user.start_turn(&thread, json!({"text": "Go"})).await;
@@ -30,7 +30,7 @@ async fn while_postgres_is_away_writes_say_so_and_a_running_reply_waits_for_it()
 /// A trigger raises the error that Postgres gives when it cannot extend a file.
 #[tokio::test]
 async fn a_full_disk_is_named_and_nothing_is_half_stored() {
-    let (app, user, thread) = chat().await;
+    let (app, user, thread) = chat_alone(&[]).await;
     let db = &mut app.database().await;
     let fill = "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
                 CREATE TRIGGER no_room BEFORE INSERT ON events EXECUTE FUNCTION no_room()";

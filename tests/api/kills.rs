@@ -121,7 +121,7 @@ async fn check(app: &TestApp, user: &Client, promised: &Promised) {
 #[tokio::test]
 async fn nothing_acknowledged_is_lost_and_nothing_is_half_made() {
     let kills = std::env::var("TANDEM_KILLS").map_or(6, |kills| kills.parse().unwrap());
-    let (mut app, mut rng) = (TestApp::start().await, fastrand::Rng::with_seed(9));
+    let (mut app, mut rng) = (TestApp::alone(&[]).await, fastrand::Rng::with_seed(9));
     let mut user = app.user().await;
     app.model.usually(script);
     let source = path(&user.post("/threads", json!({"title": "Source"})).await.ok());

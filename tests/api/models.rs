@@ -6,7 +6,7 @@ use nix::sys::signal::Signal;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Answer, Client, Model, call, chat, refuse, text};
+use crate::harness::{Answer, Client, Model, call, chat, chat_alone, refuse, text};
 
 const KEY: &str = "sk-zanzibar";
 
@@ -47,7 +47,7 @@ async fn an_added_model_serves_everyone_and_can_change_mid_thread() {
 
 #[tokio::test]
 async fn a_key_is_sealed_and_goes_only_to_the_server_that_it_was_saved_for() {
-    let (mut app, mut admin, thread) = chat().await;
+    let (mut app, mut admin, thread) = chat_alone(&[]).await;
     let (second, third) = (Model::start().await, Model::start().await);
     let saved = admin.post("/models", form(&second)).await;
     let page = Answer::to(admin.request_at(Method::GET, "/settings").header("accept", "text/html")).await;

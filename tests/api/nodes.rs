@@ -19,7 +19,7 @@ struct Pair {
 
 /// They start at once, on an empty database.
 async fn pair() -> Pair {
-    let host = TestApp::start().await;
+    let host = TestApp::alone(&[]).await;
     let database = host.lend_database().await;
     let settings = [("DATABASE_URL", &*database)];
     let (mut first, mut second) = (TestApp::unstarted(&settings).await, TestApp::unstarted(&settings).await);

@@ -1,5 +1,5 @@
 //! A turn with reasoning and two parallel calls, in each provider's own protocol. The second request
-//! is kept as a snapshot; `UPDATE_SNAPSHOTS=1` writes it anew.
+//! is kept as a snapshot.
 
 use serde_json::{Value, json};
 
@@ -47,11 +47,7 @@ async fn check(provider: &str, name: &str, calling: Part, answering: Part) -> Va
     let whole = format!("{request:#}\n");
     let (start, end) = (whole.find("You work with the user").unwrap(), whole.find(" in UTC.\"").unwrap());
     let sent = format!("{}(the system prompt){}", &whole[..start], &whole[end + " in UTC.".len()..]);
-    let path = format!("tests/api/snapshots/{provider}.json");
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        std::fs::write(&path, &sent).unwrap();
-    }
-    assert_eq!(sent, std::fs::read_to_string(path).unwrap());
+    insta::assert_snapshot!(provider, sent);
     request
 }
 

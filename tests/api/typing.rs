@@ -5,7 +5,7 @@ use std::io::Read;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Client, Gate, call, chat, eventually, named};
+use crate::harness::{Client, Gate, TestApp, call, chat, eventually, named};
 
 pub const GARDEN: &str = "# Garden proposal
 
@@ -188,8 +188,13 @@ async fn recorded_typing_replays_to_its_end_text() {
     let patches = [json!([[0, 0, "Grüße 😀"]]), json!([[7, 0, "!"], [2, 2, "uss"]]), json!([[0, 1, "g"]])];
     replay(&user, &json!({"txns": patches.map(|patches| json!({"patches": patches})), "endContent": "grusse 😀!"}), 2)
         .await;
+}
 
-    let Ok(corpus) = std::env::var("TANDEM_CORPUS") else { return eprintln!("skipped: TANDEM_CORPUS is not set") };
+#[tokio::test]
+#[ignore = "needs TANDEM_CORPUS"]
+async fn recorded_typing_ends_in_its_text() {
+    let (app, corpus) = (TestApp::start().await, std::env::var("TANDEM_CORPUS").unwrap());
+    let user = app.user().await;
     let files: Vec<_> =
         std::fs::read_dir(format!("{corpus}/traces")).unwrap().map(|file| file.unwrap().path()).collect();
     assert!(!files.is_empty());

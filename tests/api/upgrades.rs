@@ -132,9 +132,9 @@ async fn a_stored_dataset_keeps_its_cells_until_it_is_read_again_in_one_chat() {
 
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_refused() {
-    let host = TestApp::start().await;
+    let host = TestApp::alone(&[]).await;
     let url = host.lend_database().await;
-    let app = TestApp::with(&[("DATABASE_URL", &url)]).await;
+    let app = TestApp::alone(&[("DATABASE_URL", &url)]).await;
     let db = &mut <sqlx::PgConnection as sqlx::Connection>::connect(&url).await.unwrap();
     let newer = "INSERT INTO _sqlx_migrations SELECT 999, description, installed_on, success, checksum, 0 FROM _sqlx_migrations LIMIT 1";
     sqlx::query(newer).execute(db).await.unwrap();
@@ -148,7 +148,7 @@ async fn record_this_version() {
     let schema = std::fs::read_dir("migrations").unwrap().count();
     let folder = Path::new(RELEASED).join(format!("schema-{schema}"));
     std::fs::create_dir(&folder).unwrap();
-    let app = TestApp::start().await;
+    let app = TestApp::alone(&[]).await;
     let mut user = app.nobody();
     user.cookie = Some(user.post("/signup", credentials()).await.cookie());
     user.post("/models", json!({"base_url": "http://127.0.0.1:9/v1", "model": "saved", "api_key": "not-a-real-key"}))

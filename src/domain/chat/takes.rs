@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::brief::{Brief, BriefChange};
+use super::brief::{Brief, BriefChange};
 use crate::domain::document::conflict::Conflict;
 use crate::domain::error::AppResult;
 

@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::blocks::{Blocks, Kind, Syntax};
 use super::mapping::Mapping;
 use super::pairing::{self, Pair};
-use super::sequence;
 use super::splice::Splice;
-use super::words;
+use super::{sequence, words};
 
 pub enum Fate {
     /// Left as it was, or lightly reworded by these splices, which count from its own start.

@@ -1,7 +1,6 @@
 //! The ways in which a document comes to its next revision. Each gives that revision's splices, and none
 //! where the text stays the same.
 
-use super::Document;
 use super::alignment::Alignment;
 use super::blocks::Syntax;
 use super::conflict::{Conflict, Offer};
@@ -9,7 +8,7 @@ use super::mapping::Mapping;
 use super::revert::revert;
 use super::splice::{self, Splice};
 use super::typing::{Other, Typing};
-use super::{review, undo};
+use super::{Document, review, undo};
 
 /// The oldest give way. What they held is still in a revision, or was told to the agent.
 const MAX_OFFERS: usize = 500;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sequence;
 use super::splice::Splice;
-use crate::domain::search::is_unspaced;
+use crate::domain::text::search::is_unspaced;
 
 const NO_LETTERS: u64 = 0xcbf2_9ce4_8422_2325;
 

@@ -1,71 +1,37 @@
-//! The agent. A turn belongs to the server: it runs in a task of its own, whoever is listening.
+//! All that talks to a model. A turn belongs to the server: it runs in a task of its own, whoever is listening.
 
-mod admission;
-pub mod catalogue;
-mod conclude;
 mod context;
-mod detected;
-pub mod follow;
-mod live;
 mod model;
-pub mod relay;
 mod start;
-mod stop;
 pub mod tools;
 mod turn;
-pub mod upkeep;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-
-use admission::Admission;
-use catalogue::Catalogue;
-use live::Live;
+use model::Model;
 pub use start::{retake, start_turn};
-pub use stop::{delete_thread, stop_all_of, stop_turn};
 
-use super::Settings;
-use crate::domain::ids::ThreadId;
-use crate::domain::message::Status;
+use crate::domain::error::AppResult;
+use crate::domain::model::{ModelForm, OfferedModel, Verdict};
+use crate::server::app::Caller;
+use crate::server::ops::settings::Settings;
+use crate::server::work::models::{self, Chosen};
 
-pub struct Agent {
-    admission: Admission,
-    catalogue: Catalogue,
-    profiles: context::Profiles,
-    /// The turns that this process is running.
-    live: Mutex<HashMap<ThreadId, Arc<Live>>>,
+/// At start, so that half a model's settings, or a client that cannot be made, stops it.
+pub fn check(settings: &Settings) -> anyhow::Result<()> {
+    settings.model.spec()?;
+    model::prepare_client()
 }
 
-impl Agent {
-    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
-        let (admission, profiles, live) = Default::default();
-        Ok(Self { admission, catalogue: Catalogue::new(settings)?, profiles, live })
-    }
+/// The models that the server in an admin's form has.
+pub async fn offered_models(caller: &Caller, form: ModelForm) -> AppResult<Vec<OfferedModel>> {
+    Model::of(models::unsaved(caller, form).await?, &caller.app.settings).offered().await
+}
 
-    fn live(&self) -> MutexGuard<'_, HashMap<ThreadId, Arc<Live>>> {
-        self.live.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub async fn test_model(caller: &Caller, form: ModelForm) -> AppResult<Verdict> {
+    let chosen = models::unsaved(caller, form).await?;
+    models::require_name(&chosen.spec)?;
+    test(&caller.app.settings, chosen).await
+}
 
-    fn live_turn(&self, thread: ThreadId, turn: i32) -> Option<Arc<Live>> {
-        self.live().get(&thread).filter(|live| live.turn.turn == turn).cloned()
-    }
-
-    fn all_live(&self) -> Vec<Arc<Live>> {
-        self.live().values().cloned().collect()
-    }
-
-    pub fn running(&self) -> usize {
-        self.admission.running()
-    }
-
-    /// Takes no more turns, ends the running ones, and waits until each is stored.
-    pub async fn interrupt_all(&self) {
-        self.admission.close();
-        // One that was admitted just now may not be live yet.
-        while self.running() > 0 || !self.live().is_empty() {
-            self.all_live().iter().for_each(|live| live.ask_to_halt(Status::Interrupted));
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
-    }
+pub async fn test(settings: &Settings, chosen: Chosen) -> AppResult<Verdict> {
+    Model::of(chosen, settings).test().await
 }

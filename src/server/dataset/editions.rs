@@ -1,9 +1,9 @@
 //! Which upload is the next edition of a table, and which of the user's corrections hold for it.
 
 use super::{query, read};
-use crate::domain::dataset::{Dataset, PASTED, Reading, Shape, UNTITLED};
+use crate::domain::data::dataset::{Dataset, PASTED, Reading, Shape, UNTITLED};
+use crate::domain::data::query::Source;
 use crate::domain::ids::DatasetId;
-use crate::domain::query::Source;
 
 pub fn is_one_name(one: &str, other: &str) -> bool {
     one == other && ![PASTED, UNTITLED].contains(&one)

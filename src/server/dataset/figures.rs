@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::query::Outcome;
 use crate::domain::artifact::Draft;
-use crate::domain::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
+use crate::domain::data::query::{Query, Source};
+use crate::domain::data::table::{Table, text};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::Kind;
 use crate::domain::limits::{CHART_SERIES, TITLE_CHARS};
-use crate::domain::query::{Query, Source};
-use crate::domain::table::{Table, text};
 use crate::domain::text::{capitalised, counted_large, one_line, shorten};
 
 /// Part of a result would pass for all of it.

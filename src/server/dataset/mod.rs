@@ -3,4 +3,4 @@
 pub mod editions;
 pub mod figures;
 pub mod query;
-pub(super) mod read;
+pub mod read;

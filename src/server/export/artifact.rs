@@ -1,11 +1,10 @@
 //! An artifact as a file.
 
-use crate::domain::artifact::Artifact;
-use crate::domain::chart::Chart;
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Artifact, file_name, language};
+use crate::domain::data::chart::Chart;
+use crate::domain::data::table::Table;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::Kind;
-use crate::domain::table::Table;
-use crate::domain::{file_name, language};
 use crate::server::render;
 
 /// Its name and content. With no format, a chart is an SVG, a table a CSV, and anything else its source.

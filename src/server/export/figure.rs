@@ -3,9 +3,9 @@
 use comrak::Node;
 use comrak::nodes::NodeValue;
 
-use crate::domain::embed;
-use crate::domain::markdown::plain_text;
+use crate::domain::document::embed;
 use crate::domain::text::counted_large;
+use crate::domain::text::markdown::plain_text;
 use crate::server::render::{Drawing, Shown, Tally};
 
 pub struct Placed<'a> {

@@ -5,12 +5,12 @@ use comrak::nodes::{LineColumn, NodeValue};
 use comrak::{Arena, parse_document};
 
 use super::figure::Placed;
+use crate::domain::data::table::Table;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
-use crate::domain::markdown::{self, literal};
-use crate::domain::table::Table;
-use crate::server::internal;
+use crate::domain::text::markdown::{self, literal};
 use crate::server::render::{self, Drawing, Embeds};
+use crate::server::runtime::internal;
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let arena = Arena::new();

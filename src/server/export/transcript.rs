@@ -1,24 +1,12 @@
 //! A chat's messages as Markdown, without the reasoning.
 
-use super::Content;
-use crate::domain::error::AppResult;
-use crate::domain::file_name;
-use crate::domain::ids::ThreadId;
-use crate::domain::markdown::repair::repair;
-use crate::domain::markdown::{literal, writing};
-use crate::domain::message::{Message, Role, Status, segments};
-use crate::server::store::{messages, threads};
-use crate::server::{Caller, off_thread};
+use crate::domain::chat::message::{Message, Role, Status, segments};
+use crate::domain::text::markdown::repair::repair;
+use crate::domain::text::markdown::{literal, writing};
 
-pub async fn file(caller: &Caller, thread: ThreadId) -> AppResult<(String, Content)> {
-    let mut tx = caller.snapshot().await?;
-    let (about, messages) = (threads::get(&mut tx, thread).await?, messages::all(&mut tx, thread).await?);
-    drop(tx);
-    let heading = format!("# {}", literal(&about.title));
-    let text = off_thread(move || {
-        [heading].into_iter().chain(messages.iter().flat_map(blocks)).collect::<Vec<_>>().join("\n\n") + "\n"
-    });
-    Ok((file_name::of_thread(&about, "-transcript.md"), Content::Bytes(text.await?.into())))
+pub fn write(title: &str, messages: &[Message]) -> String {
+    let heading = format!("# {}", literal(title));
+    [heading].into_iter().chain(messages.iter().flat_map(blocks)).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
 fn blocks(message: &Message) -> Vec<String> {
@@ -45,7 +33,7 @@ fn blocks(message: &Message) -> Vec<String> {
 /// A fence that was cut off would swallow the messages after it.
 fn closed(text: &str) -> String {
     let arena = comrak::Arena::new();
-    let last = comrak::parse_document(&arena, text, &crate::domain::markdown::options()).last_child();
+    let last = comrak::parse_document(&arena, text, &crate::domain::text::markdown::options()).last_child();
     match last.map(|block| block.data().value.clone()) {
         Some(comrak::nodes::NodeValue::CodeBlock(code)) if code.fenced && !code.closed => {
             format!("{text}\n{}", char::from(code.fence_char).to_string().repeat(code.fence_length))

@@ -6,8 +6,8 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use tokio_util::io::ReaderStream;
 
 use crate::domain::error::{AppError, ErrorBody};
-use crate::server::attempts;
-use crate::server::export::Content;
+use crate::server::auth::attempts;
+use crate::server::work::exports::{Content, Exported};
 
 impl IntoResponse for AppError {
     fn into_response(self) -> Response {
@@ -43,8 +43,8 @@ pub struct Download {
     pub content: Content,
 }
 
-impl Download {
-    pub fn named(name: String, content: Content) -> Self {
+impl From<Exported> for Download {
+    fn from(Exported { name, content }: Exported) -> Self {
         let media_type = match name.rsplit('.').next() {
             Some("svg") => "image/svg+xml",
             Some("png") => "image/png",

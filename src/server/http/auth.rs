@@ -8,8 +8,10 @@ use axum::http::{HeaderMap, HeaderValue, header};
 use axum_extra::extract::CookieJar;
 
 use crate::domain::error::{AppError, AppResult};
-use crate::server::accounts::{self, SESSION_DAYS, SignedIn};
-use crate::server::{App, Caller, internal};
+use crate::server::app::{App, Caller};
+use crate::server::auth::secrets;
+use crate::server::runtime::internal;
+use crate::server::work::accounts::{self, SESSION_DAYS, SignedIn};
 
 pub(super) const COOKIE: &str = "tandem_session";
 const BROWSER_COOKIE: &str = "tandem_browser";
@@ -43,7 +45,7 @@ pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
 /// Ends once these headers sign nobody in.
 pub fn lapsed(app: &App, headers: &HeaderMap) -> impl Future<Output = ()> + use<> {
     let secret = bearer_token(headers).map(str::to_owned).or_else(|| session(headers));
-    app.sign_ins.ended(accounts::digest(&secret.unwrap_or_default()))
+    app.sign_ins.ended(secrets::digest(&secret.unwrap_or_default()))
 }
 
 impl FromRequestParts<Arc<App>> for Caller {

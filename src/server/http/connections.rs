@@ -18,7 +18,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::domain::error::AppError;
-use crate::server::App;
+use crate::server::app::App;
 
 const SHORT_PATIENCE: Duration = Duration::from_secs(2);
 

@@ -13,8 +13,9 @@ use serde::de::DeserializeOwned;
 use super::auth;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, Limit};
-use crate::server::permits::Place;
-use crate::server::{App, internal};
+use crate::server::app::App;
+use crate::server::runtime::internal;
+use crate::server::runtime::permits::Place;
 
 /// No more of a body is held for someone who is not signed in.
 const ANONYMOUS_BYTES: usize = 64 * 1024;

@@ -10,13 +10,12 @@ use serde_json::json;
 use super::extract::{Origin, Path, Query};
 use super::routes::AtVersion;
 use crate::domain::artifact::Pick;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
-use crate::domain::kind::Kind;
 use crate::domain::text::escape_html;
-use crate::server::assets;
-use crate::server::store::artifacts;
-use crate::server::{App, Caller};
+use crate::server::app::{App, Caller};
+use crate::server::work::artifacts;
 
 /// No content policy covers WebRTC. This header does, in the browsers that know it.
 const NO_CONNECTIONS: &str = "(response-origin); webrtc=block";
@@ -36,7 +35,7 @@ pub async fn show(
     Query(at): Query<AtVersion>,
     headers: HeaderMap,
 ) -> AppResult<Response> {
-    let artifact = artifacts::get(&mut caller.begin().await?, Pick { id, version: at.version }).await?;
+    let artifact = artifacts::get(&caller, Pick { id, version: at.version }).await?;
     let source = artifact.content().filter(|_| artifact.kind().is_some_and(Kind::is_framed));
     let job = json!({"kind": artifact.artifact_type, "source": source.ok_or_else(|| AppError::not_found("page"))?});
     let libraries = Libraries::of(&caller.app, &headers)?;
@@ -55,7 +54,7 @@ struct Libraries(String);
 impl Libraries {
     fn of(app: &App, headers: &HeaderMap) -> AppResult<Self> {
         let Origin(origin) = Origin::of(app, headers)?;
-        Ok(Self(format!("{origin}/{}/frame/", assets::FOLDER)))
+        Ok(Self(format!("{origin}/{}/frame/", app.assets.folder())))
     }
 
     fn runtime(&self) -> String {

@@ -8,13 +8,14 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use futures::TryStreamExt;
+use tower_http::timeout::TimeoutBody;
 use url::{Host, Url};
 
 use super::auth;
 use super::extract::UploadPlace;
 use crate::domain::error::AppError;
-use crate::server::{App, Settings};
+use crate::server::app::App;
+use crate::server::ops::settings::Settings;
 
 pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let headers = request.headers();
@@ -49,13 +50,7 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
 
 /// A body that stops coming fails, and so gives up its connection.
 fn impatient(body: Body, patience: Duration) -> Body {
-    if body.is_end_stream() {
-        return body;
-    }
-    Body::from_stream(futures::stream::try_unfold(body.into_data_stream(), move |mut parts| async move {
-        let part = tokio::time::timeout(patience, parts.try_next()).await??;
-        Ok::<_, axum::BoxError>(part.map(|part| (part, parts)))
-    }))
+    if body.is_end_stream() { body } else { Body::new(TimeoutBody::new(patience, body)) }
 }
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {

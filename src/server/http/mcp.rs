@@ -18,9 +18,9 @@ use super::extract::{Origin, whole_body};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
-use crate::server::Caller;
 use crate::server::agent::tools::{self, Call, Envelope, TOOLS};
-use crate::server::store::{briefs, datasets, documents, threads};
+use crate::server::app::Caller;
+use crate::server::work::{opening, threads};
 
 const INSTRUCTIONS: &str = "Tandem is a workspace that you share with a person. Each thread has one markdown document, \
     a brief, artifacts and datasets. Find or create a thread, read it with get_document, and pass its thread_id to the \
@@ -119,25 +119,17 @@ impl Workspace {
         let text = |name: &str| arguments[name].as_str().filter(|text| !text.is_empty());
         match name {
             "list_threads" => {
-                let page = threads::list(&mut self.caller.begin().await?, text("q"), text("cursor")).await?;
+                let page = threads::list(&self.caller, text("q"), text("cursor")).await?;
                 let listed = page.items.into_iter().map(
                     |thread| json!({"thread_id": thread.id, "title": thread.title, "updated_at": thread.updated_at}),
                 );
                 Ok(json!({"threads": listed.collect::<Value>(), "next": page.next}))
             }
             "create_thread" => {
-                let mut tx = self.caller.begin().await?;
-                let id = threads::create(&mut tx, text("title")).await?.id;
-                tx.commit_with(json!({"thread_id": id, "url": format!("{}/c/{id}", self.origin)})).await
+                let id = threads::create(&self.caller, text("title")).await?.id;
+                Ok(json!({"thread_id": id, "url": format!("{}/c/{id}", self.origin)}))
             }
-            "get_document" => {
-                let (mut tx, thread) = (self.caller.snapshot().await?, thread?);
-                let (document, brief) = (documents::get(&mut tx, thread).await?, briefs::get(&mut tx, thread).await?);
-                let datasets = datasets::of_thread(&mut tx, thread).await?;
-                Ok(
-                    json!({"content": document.content, "revision": document.revision, "brief": brief, "datasets": datasets}),
-                )
-            }
+            "get_document" => Ok(json!(opening::material(&self.caller, thread?).await?)),
             _ => {
                 let tool = tools::find(name).ok_or_else(|| tools::unknown(name))?;
                 Ok(Call { caller: &self.caller, thread: thread?, tool, arguments }.run_alone().await?.without_payload())

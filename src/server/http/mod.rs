@@ -24,8 +24,10 @@ use axum::routing::{any, get, post};
 use axum::{Router, middleware};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-use super::{App, Caller, assets, metrics};
 use crate::domain::error::{AppError, AppResult};
+use crate::server::app::{App, Caller};
+use crate::server::ops::metrics;
+use crate::server::work::admin;
 
 fn router(app: Arc<App>) -> Router {
     let api = routes::router()
@@ -61,9 +63,9 @@ fn guarded(router: Router<Arc<App>>, app: &Arc<App>) -> Router {
 
 /// The header tells an open tab whether the server has been upgraded under it.
 async fn health(State(app): State<Arc<App>>) -> AppResult<impl IntoResponse> {
-    app.db.ping().await.map(|()| ([("tandem-build", assets::HASH)], "ok\n"))
+    app.check_health().await.map(|()| ([("tandem-build", app.assets.hash())], "ok\n"))
 }
 
 async fn metrics(caller: Caller) -> AppResult<impl IntoResponse> {
-    Ok(([(header::CONTENT_TYPE, metrics::MEDIA_TYPE)], metrics::text(&caller).await?))
+    Ok(([(header::CONTENT_TYPE, metrics::MEDIA_TYPE)], admin::metrics(&caller).await?))
 }

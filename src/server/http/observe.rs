@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::Response;
 use tracing::Instrument;
 
-use crate::server::App;
+use crate::server::app::App;
 
 pub async fn record(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let (id, began) = (format!("{:016x}", getrandom::u64().unwrap_or_default()), Instant::now());

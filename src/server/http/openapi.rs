@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use super::answers::{Download, Streamed, WithCookie};
 use super::extract::{Body, Origin, Path, Query, RawBody};
 use crate::domain::error::{AppError, ErrorBody};
-use crate::server::Caller;
 use crate::server::agent::tools::TOOLS;
+use crate::server::app::Caller;
 
 pub const PREFIX: &str = "/api/app";
 

@@ -9,13 +9,13 @@ use leptos::prelude::*;
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
 
-use crate::server::App;
-use crate::server::assets;
+use crate::server::app::App;
+use crate::server::ops::assets::{self, Assets};
 use crate::ui;
 
 /// Every path that no other route takes: the UI's router decides, and has its own "not found".
 pub fn router(app: Arc<App>) -> Router<Arc<App>> {
-    let options = options();
+    let (assets, options) = (app.assets, options());
     let mut router = Router::new();
     if !cfg!(feature = "bundle") {
         router = router.route_service(
@@ -27,7 +27,7 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
     let _ = any_spawner::Executor::init_tokio();
     let render = leptos_axum::render_app_async_with_context(
         move || provide_context(app.clone()),
-        move || shell(options.clone()),
+        move || shell(options.clone(), assets),
     );
     router.fallback_service(axum::routing::get(render))
 }
@@ -35,10 +35,7 @@ pub fn router(app: Arc<App>) -> Router<Arc<App>> {
 fn options() -> LeptosOptions {
     // cargo-leptos says in the environment where it put the wasm.
     let from_tool = option_env!("LEPTOS_OUTPUT_NAME").and_then(|_| get_configuration(None).ok());
-    from_tool.map_or_else(
-        || LeptosOptions::builder().output_name("tandem").site_pkg_dir(assets::FOLDER).build(),
-        |file| file.leptos_options,
-    )
+    from_tool.map_or_else(|| LeptosOptions::builder().output_name("tandem").build(), |file| file.leptos_options)
 }
 
 /// `frame-src 'self'` is what stops a preview from navigating itself to another site.
@@ -51,12 +48,16 @@ fn policy(nonce: &str) -> String {
     )
 }
 
-fn shell(options: LeptosOptions) -> impl IntoView {
+fn shell(mut options: LeptosOptions, assets: Assets) -> impl IntoView {
+    let folder = assets.folder();
+    if cfg!(feature = "bundle") {
+        options.site_pkg_dir = folder.as_str().into();
+    }
     let nonce = use_nonce().map(|nonce| nonce.to_string()).unwrap_or_default();
     if let (Some(response), Ok(policy)) = (use_context::<ResponseOptions>(), policy(&nonce).try_into()) {
         response.insert_header(header::CONTENT_SECURITY_POLICY, policy);
     }
-    let asset = |file: &str| format!("/{}/{file}", assets::FOLDER);
+    let asset = |file: &str| format!("/{folder}/{file}");
     view! {
         <!DOCTYPE html>
         <html lang="en">
@@ -74,7 +75,7 @@ fn shell(options: LeptosOptions) -> impl IntoView {
                 <MetaTags />
             </head>
             <body>
-                {if assets::has_browser_half() {
+                {if assets.has_browser_half() {
                     view! { <ui::App /> }.into_any()
                 } else {
                     view! { <p role="alert">{assets::NO_BROWSER_HALF}</p> }.into_any()

@@ -11,7 +11,8 @@ use leptos::prelude::provide_context;
 
 use super::extract::whole_body;
 use crate::domain::error::{AppError, AppResult, ErrorBody};
-use crate::server::{App, internal};
+use crate::server::app::App;
+use crate::server::runtime::internal;
 
 pub async fn handle(State(app): State<Arc<App>>, mut parts: Parts, body: Body) -> AppResult<Response> {
     // With this header, Leptos takes the call for a form post and answers with a redirect.

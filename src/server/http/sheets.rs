@@ -9,13 +9,13 @@ use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
 use super::extract::Path;
+use crate::domain::artifact::kind::icon_html;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::kind::icon_html;
 use crate::domain::text::escape_html;
-use crate::server::assets::FOLDER;
-use crate::server::render::{self, Audience, Showing};
-use crate::server::{App, Caller, export, shares};
+use crate::server::app::{App, Caller};
+use crate::server::render::Showing;
+use crate::server::work::{exports, shares};
 
 /// `frame-src 'self'` is what stops a preview from navigating itself to another site.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
@@ -24,29 +24,28 @@ const PRINT: &str = "<button type=\"button\" class=\"button\" data-print>Print o
 
 pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> Response {
     match shares::open(&app, &secret).await {
-        Ok(showing) => page(&showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
+        Ok(showing) => page(&app, &showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
         Err(error) => {
             let (icon, why) = (icon_html(icondata_lu::LuCircleAlert), escape_html(&error.to_string()));
             let html = format!("<div class=\"empty failure\" role=\"alert\">{icon}<p>{why}</p></div>");
             let status = StatusCode::from_u16(error.status()).unwrap_or(StatusCode::NOT_FOUND);
-            (status, page(&Showing { title: "Nothing to show".into(), html: html.into(), fills: true }, ""))
+            (status, page(&app, &Showing { title: "Nothing to show".into(), html: html.into(), fills: true }, ""))
                 .into_response()
         }
     }
 }
 
 pub async fn print(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<impl IntoResponse> {
-    let (about, text, embeds) = export::document(&caller, thread).await?;
-    let html = caller.compute(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
-    Ok(page(&Showing { title: about.title, html: html.into(), fills: false }, PRINT))
+    Ok(page(&caller.app, &exports::printable(&caller, thread).await?, PRINT))
 }
 
-fn page(Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoResponse + use<> {
+fn page(app: &App, Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoResponse + use<> {
     let (title, class) = (escape_html(title), if *fills { "sheet fills" } else { "sheet" });
+    let folder = app.assets.folder();
     let opening = format!(
         "<!doctype html><html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-         <meta name=\"robots\" content=\"noindex, nofollow\"><title>{title}</title><link rel=\"icon\" href=\"/{FOLDER}/favicon.svg\">\
-         <link rel=\"stylesheet\" href=\"/{FOLDER}/app.css\"><script src=\"/{FOLDER}/boot.js\"></script></head>\
+         <meta name=\"robots\" content=\"noindex, nofollow\"><title>{title}</title><link rel=\"icon\" href=\"/{folder}/favicon.svg\">\
+         <link rel=\"stylesheet\" href=\"/{folder}/app.css\"><script src=\"/{folder}/boot.js\"></script></head>\
          <body class=\"{class}\" data-ready><header class=\"top-bar\"><span class=\"brand\">Tandem</span>\
          <h1 class=\"page-title\" dir=\"auto\">{title}</h1>{extra}</header><main>"
     );

@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, Limit};
-use crate::server::{internal, off_thread};
+use crate::server::runtime::{internal, off_thread};
 
 pub fn broken(cause: impl std::fmt::Display) -> AppError {
     AppError::Invalid(format!("This zip is cut short or damaged ({cause}). Download it again."))
@@ -37,7 +38,7 @@ impl Packed {
     }
 
     pub fn copy(&self, name: &str, limit: Limit, to: &mut impl std::io::Write) -> AppResult<()> {
-        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut zip = self.zip.lock();
         let entry = zip.by_name(name).map_err(|error| broken(format!("{name}: {error}")))?;
         limit.check(entry.size() as usize)?;
         limit.check(std::io::copy(&mut entry.take(limit.bytes as u64 + 1), to).map_err(broken)? as usize)

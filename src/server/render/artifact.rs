@@ -4,11 +4,11 @@ use serde::Deserialize;
 
 use super::figure::figcaption;
 use super::{Audience, Drawing, Figure, code, markdown, options, prose, table};
+use crate::domain::artifact::kind::{Form, Kind, Text};
+use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::kind::{Kind, Text};
-use crate::domain::options::Options;
-use crate::domain::query::Source;
-use crate::domain::table::Table;
+use crate::domain::data::query::Source;
+use crate::domain::data::table::Table;
 use crate::domain::text::{escape_html, shorten};
 
 pub const PREVIEW_LINES: usize = 24;
@@ -39,49 +39,51 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
     let kind =
         artifact.kind().ok_or_else(|| format!("Tandem has no renderer for the type “{}”.", artifact.artifact_type))?;
     let unfit = |why: String| unfit(artifact, &why);
-    if kind == Kind::Table {
-        let whole = Table::read(&artifact.payload).map_err(unfit)?;
-        // In the panel, the browser draws the rows that are in view.
-        return Ok(if size == Size::Full { String::new() } else { table::html(&whole, whole.rows.len(), usize::MAX) });
-    }
     let prose = |text: &str, part: &str| match size {
         Size::Shared => markdown::document(text, Audience::Reader),
-        _ => markdown::document(text, Audience::Owner(&format!("a{}-{part}", artifact.id))),
+        Size::Full | Size::Thumbnail => markdown::document(text, Audience::Owner(&format!("a{}-{part}", artifact.id))),
     };
-    if kind == Kind::Options {
-        let options = Options::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?;
-        return Ok(options::html(&options, size == Size::Shared, prose));
-    }
-    // Any other kind is drawn by its renderer in the browser, and is JSON elsewhere.
-    if !kind.is_text() {
-        return if size == Size::Full { Ok(String::new()) } else { Err("This is drawn only in the app.".into()) };
-    }
-    let mut text = Text::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?.content;
-    if size == Size::Thumbnail {
-        text = text.split_inclusive('\n').take(PREVIEW_LINES).map(|line| shorten(line, 600)).collect();
-    }
-    Ok(match kind {
-        Kind::Markdown | Kind::Document => prose(&text, ""),
+    let text = || {
+        let text = Text::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?.content;
+        let opening = || text.split_inclusive('\n').take(PREVIEW_LINES).map(|line| shorten(line, 600)).collect();
+        Ok::<_, String>(if size == Size::Thumbnail { opening() } else { text })
+    };
+    match kind {
+        Kind::Chart(_) => Err("A chart is shown from its drawing.".into()),
+        Kind::Table => {
+            let whole = Table::read(&artifact.payload).map_err(unfit)?;
+            // In the panel, the browser draws the rows that are in view.
+            Ok(if size == Size::Full { String::new() } else { table::html(&whole, whole.rows.len(), usize::MAX) })
+        }
+        Kind::Options => {
+            let options = Options::deserialize(&artifact.payload).map_err(|error| unfit(format!("{error}.")))?;
+            Ok(options::html(&options, size == Size::Shared, prose))
+        }
+        Kind::Markdown | Kind::Document => Ok(prose(&text()?, "")),
         // For a kind that runs in the frame, this is its source tab.
-        _ => code::listing(&text, artifact.source_language()),
-    })
+        Kind::Code | Kind::Html | Kind::Design | Kind::Svg | Kind::Mermaid | Kind::React => {
+            Ok(code::listing(&text()?, artifact.source_language()))
+        }
+    }
 }
 
 /// For a share link's page. A preview there has no artifact's id, and so none of its stored data.
 pub fn shared(artifact: &Artifact) -> String {
     let caption = figcaption(Source::of(&artifact.payload).map(|source| source.caption_with_notes()).as_deref());
     let source = |listing: &str| format!("<div class=\"source\">{listing}</div>");
-    match (artifact.kind(), draw(artifact, Size::Shared)) {
-        (Some(kind), Ok(_)) if kind.is_framed() => format!(
+    let (Some(kind), Ok(html)) = (artifact.kind(), draw(artifact, Size::Shared)) else {
+        return source(&code::listing(&artifact.source(), "json"));
+    };
+    match kind.facts().form {
+        Form::Markup | Form::Program => format!(
             "<tandem-preview kind=\"{}\" mode=\"alone\" name=\"{}\" source=\"{}\"></tandem-preview>",
             kind.facts().artifact_type,
             escape_html(&artifact.name()),
             escape_html(&artifact.source())
         ),
-        (Some(Kind::Table), Ok(html)) => prose(&format!("<figure class=\"embed of-table\">{html}{caption}</figure>")),
-        (Some(Kind::Code), Ok(html)) => source(&html),
-        (_, Ok(html)) => prose(&html),
-        (_, Err(_)) => source(&code::listing(&artifact.source(), "json")),
+        Form::Rows => prose(&format!("<figure class=\"embed of-table\">{html}{caption}</figure>")),
+        Form::Source => source(&html),
+        Form::Prose | Form::Other => prose(&html),
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use syntect::easy::ScopeRegionIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxReference, SyntaxSet};
 
-use crate::domain::language;
+use crate::domain::artifact::language;
 use crate::domain::text::escape_html;
 
 /// Past either of these, code is shown without colour.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Audience, Drawing, Figure, markdown};
 use crate::domain::artifact::{Head, Pick};
-use crate::domain::embed;
+use crate::domain::document::embed;
 use crate::domain::limits::{DOCUMENT_DRAWINGS, DOCUMENT_FIGURES, MB};
 use crate::domain::text::escape_html;
 

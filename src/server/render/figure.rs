@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use super::artifact::{PREVIEW_LINES, unfit};
 use super::{chart, table};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::chart::Chart;
-use crate::domain::kind::Kind;
-use crate::domain::query::Source;
-use crate::domain::table::Table;
+use crate::domain::data::chart::Chart;
+use crate::domain::data::query::Source;
+use crate::domain::data::table::Table;
 use crate::domain::text::escape_html;
 
 const EMBEDDED_ROWS: usize = 100;

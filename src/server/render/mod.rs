@@ -12,9 +12,7 @@ pub mod table;
 
 use axum::body::Bytes;
 
-use super::off_thread;
-use crate::domain::error::AppResult;
-use crate::domain::message::{Message, MessageView, Role, Status};
+use crate::domain::chat::message::{Message, MessageView, Role, Status};
 
 pub use artifact::{full, shared, thumbnail};
 pub use embeds::{Embedded, Embeds, Shown, Tally};
@@ -45,10 +43,7 @@ pub fn prose(html: &str) -> String {
     format!("<article class=\"prose\" dir=\"auto\">{html}</article>")
 }
 
-pub async fn message_views(messages: Vec<Message>) -> AppResult<Vec<MessageView>> {
-    let view = |message: Message| {
-        let finished = message.role == Role::Assistant && message.status != Status::Running;
-        MessageView { html: if finished { markdown::reply(&message) } else { Vec::new() }, message }
-    };
-    off_thread(move || messages.into_iter().map(view).collect()).await
+pub fn message(message: Message) -> MessageView {
+    let finished = message.role == Role::Assistant && message.status != Status::Running;
+    MessageView { html: if finished { markdown::reply(&message) } else { Vec::new() }, message }
 }

@@ -1,6 +1,6 @@
 //! Candidates side by side, for the user to pick from.
 
-use crate::domain::options::{Candidate, Options};
+use crate::domain::artifact::options::{Candidate, Options};
 use crate::domain::text::escape_html;
 
 /// `prose` renders a text, given a name that keeps its footnotes apart.

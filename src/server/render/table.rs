@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
+use crate::domain::data::table::{Table, text};
 use crate::domain::error::AppResult;
-use crate::domain::table::{Table, text};
 use crate::domain::text::{counted_large, escape_html};
-use crate::server::internal;
+use crate::server::runtime::internal;
 
 /// `table` may be only the first of `all_rows`.
 pub fn html(table: &Table, all_rows: usize, most_rows: usize) -> String {

@@ -4,11 +4,12 @@ use chrono::{DateTime, Utc};
 use sqlx::AssertSqlSafe;
 
 use super::{Tx, paging, threads};
-use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, Sort};
+use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, Sort, language};
+use crate::domain::chat::thread::UNTITLED;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::thread::{Page, UNTITLED};
-use crate::domain::{language, search};
+use crate::domain::page::Page;
+use crate::domain::text::search;
 
 /// A branch's copy is left out while an older artifact has the same version under the same title.
 const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (

@@ -3,19 +3,18 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use serde_json::Value;
 use sqlx::AssertSqlSafe;
 
 use super::threads::Locked;
-use super::{Tx, events, found, make_room, quota};
-use crate::domain::artifact::{Artifact, ArtifactRef, Author, Draft, Head, Pick, Version, language_of};
+use super::{Tx, events, found, quota};
+use crate::domain::artifact::{Artifact, Author, Draft, Head, Pick, Version, kind, language_of};
+use crate::domain::chat::event::Event;
 use crate::domain::chat::takes::Effect;
-use crate::domain::dataset::Dataset;
+use crate::domain::data::dataset::Dataset;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
-use crate::domain::{kind, limits, search};
-use crate::server::off_thread;
+use crate::domain::text::search;
+use crate::server::runtime::off_thread;
 
 /// A rename names the latest version and those to come; earlier ones keep the title they had.
 const SELECT: &str = "
@@ -23,45 +22,28 @@ const SELECT: &str = "
            v.version, v.payload, v.language, CASE v.version WHEN a.version THEN a.title ELSE v.title END AS title
     FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id";
 
-/// Where a version came from.
-pub enum Origin {
-    By(Author),
-    /// A change of take undid what the writing turn did, or did it again.
-    Take(Effect),
-    /// Storing the same one twice is a conflict.
-    Detected {
-        message: MessageId,
-        ordinal: i32,
-        body_key: String,
-    },
+/// Where a version was found in a reply. Storing the same place twice is a conflict.
+pub struct Detected {
+    pub message: MessageId,
+    pub ordinal: i32,
+    pub body_key: String,
 }
 
-/// Stores a new artifact, or the next version of one in this thread, with its event.
-pub async fn write(
-    tx: &mut Tx,
-    thread: Locked,
-    revises: Option<ArtifactId>,
-    draft: Draft,
-    origin: Origin,
-) -> AppResult<Artifact> {
-    let (draft, bytes) = off_thread(move || draft.checked()).await??;
+pub struct NewVersion<'a> {
+    pub draft: &'a Draft,
+    pub bytes: usize,
+    /// Whether the artifact takes the draft's type.
+    pub retypes: bool,
+    pub author: Author,
+    pub effect: Option<Effect>,
+    pub detected: Option<&'a Detected>,
+}
+
+/// Gives its number.
+pub async fn add_version(tx: &mut Tx, thread: Locked, id: ArtifactId, new: NewVersion<'_>) -> AppResult<i32> {
+    let NewVersion { draft, bytes, retypes, author, effect, detected } = new;
     quota::spend(tx, bytes).await?;
-    let language = language_of(&draft.payload);
-    // Only a chart can change its type.
-    let is_chart = matches!(kind::Kind::of(&draft.artifact_type), Some(kind::Kind::Chart(_)));
-    let id = match revises {
-        Some(id) => reveal(tx, thread, id).await.map(|()| id)?,
-        None => create(tx, thread, &draft.artifact_type).await?,
-    };
-    let effect = if let Origin::Take(effect) = origin { Some(effect) } else { thread.turn.map(|_| Effect::Done) };
-    let (author, message_id, ordinal, body_key) = match origin {
-        Origin::By(author) => (author, None, None, None),
-        Origin::Take(_) => (Author::Agent, None, None, None),
-        Origin::Detected { message, ordinal, body_key } => {
-            (Author::Agent, Some(message), Some(ordinal), Some(body_key))
-        }
-    };
-    let version: i32 = sqlx::query_scalar(
+    sqlx::query_scalar(
         "WITH artifact AS (
              UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = statement_timestamp(),
                                   created_at = CASE version WHEN 0 THEN statement_timestamp() ELSE created_at END,
@@ -77,40 +59,27 @@ pub async fn write(
     .bind(id)
     .bind(thread.id)
     .bind(&draft.title)
-    .bind(&language)
+    .bind(language_of(&draft.payload))
     .bind(&draft.payload)
     .bind(author)
     .bind(thread.turn_index)
-    .bind(message_id)
-    .bind(ordinal)
-    .bind(&body_key)
-    .bind(is_chart.then_some(&draft.artifact_type))
+    .bind(detected.map(|detected| detected.message))
+    .bind(detected.map(|detected| detected.ordinal))
+    .bind(detected.map(|detected| &detected.body_key))
+    .bind(retypes.then_some(&draft.artifact_type))
     .bind(thread.turn)
     .bind(effect)
     .fetch_optional(tx.db())
     .await?
-    .ok_or_else(|| AppError::not_found("artifact"))?;
-
-    limits::VERSIONS.check(version as usize)?;
-    let artifact = get(tx, Pick::at(id, version)).await?;
-    index(tx, &artifact).await?;
-    let artifact_type = artifact.artifact_type.clone();
-    let reference = ArtifactRef {
-        artifact_id: id,
-        version,
-        artifact_type,
-        title: draft.title,
-        language,
-        message_id,
-        ordinal,
-        body_key,
-    };
-    events::append(tx, thread, &Event::Artifact { reference, payload: Value::Null, view: None }).await?;
-    Ok(artifact)
+    .ok_or_else(|| AppError::not_found("artifact"))
 }
 
-async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
-    make_room(tx, limits::ARTIFACTS_PER_CHAT, "SELECT count(*) FROM artifacts WHERE thread_id = $1", thread.id).await?;
+pub async fn count(tx: &mut Tx, thread: ThreadId) -> AppResult<usize> {
+    super::count(tx, "SELECT count(*) FROM artifacts WHERE thread_id = $1", thread).await
+}
+
+/// It has no version yet.
+pub async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
     let query = sqlx::query_scalar(
         "INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id",
     );
@@ -131,7 +100,7 @@ pub async fn reveal(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
     Ok(())
 }
 
-pub(super) async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
+pub async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
     let text = kind::search_text(artifact.title.as_deref(), &artifact.payload);
     sqlx::query(
         "INSERT INTO artifact_words (artifact_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
@@ -187,7 +156,7 @@ pub async fn thread_of(tx: &mut Tx, id: ArtifactId) -> AppResult<ThreadId> {
 }
 
 /// What a turn might revise: the latest versions, newest first, each with the title by which the model knows it.
-pub async fn revisable(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<(Artifact, Option<String>)>> {
+pub async fn revisable(tx: &mut Tx, thread: ThreadId, most: usize) -> AppResult<Vec<(Artifact, Option<String>)>> {
     #[derive(sqlx::FromRow)]
     struct Row {
         #[sqlx(flatten)]
@@ -199,7 +168,7 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<(Artifact
         "{select} WHERE a.thread_id = $1 AND v.version = a.version AND NOT a.hidden ORDER BY a.updated_at DESC LIMIT $2"
     )))
     .bind(thread)
-    .bind(limits::REVISABLE_ARTIFACTS as i64)
+    .bind(most as i64)
     .fetch_all(tx.db())
     .await?;
     Ok(rows.into_iter().map(|row| (row.artifact, row.written_title)).collect())
@@ -247,7 +216,7 @@ pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
 pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artifact> {
     sqlx::query("UPDATE artifacts SET title = $2, written_title = coalesce(written_title, title) WHERE id = $1")
         .bind(id)
-        .bind(limits::title(title)?)
+        .bind(title)
         .execute(tx.db())
         .await?;
     let artifact = get(tx, Pick::latest(id)).await?;

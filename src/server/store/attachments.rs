@@ -1,7 +1,7 @@
 //! The files that were sent with messages.
 
 use super::{Tx, files};
-use crate::domain::attachment::{Attachment, File};
+use crate::domain::chat::attachment::{Attachment, File};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{AttachmentId, MessageId};
 

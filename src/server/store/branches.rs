@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use sqlx::types::Json;
 
 use super::revisions::Snapshot;
-use super::threads::Locked;
-use super::{Tx, artifacts, datasets, make_room, quota, threads};
+use super::threads::{self, Locked};
+use super::{Tx, artifacts, datasets, quota};
 use crate::domain::artifact::Pick;
-use crate::domain::branch::{Family, Relative};
+use crate::domain::chat::branch::{Family, Relative};
+use crate::domain::chat::thread::UNTITLED;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::limits;
-use crate::domain::thread::UNTITLED;
 
 /// A new thread with the messages, artifacts, document and brief as of a turn. Gives it with the copy of
 /// each artifact.
@@ -21,9 +20,6 @@ pub async fn create(
     parent: Locked,
     snapshot: &Snapshot,
 ) -> AppResult<(ThreadId, HashMap<ArtifactId, ArtifactId>)> {
-    let relatives =
-        "SELECT count(*) FROM threads WHERE root_id = (SELECT coalesce(root_id, id) FROM threads WHERE id = $1)";
-    make_room(tx, limits::BRANCHES, relatives, parent.id).await?;
     let branch = sqlx::query_scalar(
         "WITH thread AS (
              INSERT INTO threads (user_id, title, title_words, brief, last_turn, root_id, parent_id, branched_at_turn, branched_at_revision)
@@ -54,6 +50,13 @@ pub async fn create(
         }
     }
     Ok((branch, copies.into_iter().map(|(old, new, _)| (old, new)).collect()))
+}
+
+/// Of the whole family.
+pub async fn count(tx: &mut Tx, thread: ThreadId) -> AppResult<usize> {
+    let branches =
+        "SELECT count(*) FROM threads WHERE root_id = (SELECT coalesce(root_id, id) FROM threads WHERE id = $1)";
+    super::count(tx, branches, thread).await
 }
 
 pub async fn family(tx: &mut Tx, thread: ThreadId) -> AppResult<Family> {

@@ -4,9 +4,9 @@ use sqlx::types::Json;
 
 use super::threads::Locked;
 use super::{Tx, events, quota};
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::chat::brief::Brief;
+use crate::domain::chat::event::Event;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Brief> {
@@ -33,17 +33,14 @@ pub async fn standing(tx: &mut Tx) -> AppResult<Brief> {
     Ok(standing)
 }
 
-pub async fn change_standing(tx: &mut Tx, change: BriefChange) -> AppResult<Brief> {
-    if matches!(change, BriefChange::SetObjective { .. } | BriefChange::AddTodo { .. }) {
-        return Err(AppError::invalid("Only preferences can stand for all chats."));
-    }
+/// Until the transaction ends, no other changes them.
+pub async fn lock_standing(tx: &mut Tx) -> AppResult<Brief> {
     sqlx::query("SELECT FROM users WHERE id = $1 FOR NO KEY UPDATE").bind(tx.user).execute(tx.db()).await?;
-    let mut standing = standing(tx).await?;
-    standing.apply(change)?;
-    sqlx::query("UPDATE users SET standing = $2 WHERE id = $1")
-        .bind(tx.user)
-        .bind(Json(&standing))
-        .execute(tx.db())
-        .await?;
-    Ok(standing)
+    standing(tx).await
+}
+
+pub async fn put_standing(tx: &mut Tx, standing: &Brief) -> AppResult<()> {
+    let query = sqlx::query("UPDATE users SET standing = $2 WHERE id = $1");
+    query.bind(tx.user).bind(Json(standing)).execute(tx.db()).await?;
+    Ok(())
 }

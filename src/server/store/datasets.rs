@@ -7,11 +7,11 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, files, make_room};
-use crate::domain::dataset::{Column, Dataset, Shape};
+use super::{Tx, files};
+use crate::domain::data::cells::{Cells, chunk_rows};
+use crate::domain::data::dataset::{Dataset, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{DatasetId, ThreadId};
-use crate::domain::limits;
 
 const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_ids, shape";
 const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
@@ -20,33 +20,6 @@ const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE ce
 #[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
 #[sqlx(transparent)]
 pub struct CellsId(i64);
-
-/// A run of one column's cells. Its type says which list has them.
-#[derive(Clone, Default, sqlx::FromRow)]
-pub struct Cells {
-    pub numbers: Vec<Option<f64>>,
-    pub texts: Vec<Option<String>>,
-}
-
-impl Cells {
-    pub fn count(&self) -> usize {
-        self.numbers.len().max(self.texts.len())
-    }
-
-    pub fn rows(chunk: &[Self], columns: &[Column]) -> Vec<Vec<Value>> {
-        let cell = |cells: &Self, column: &Column, index: usize| match cells.numbers.get(index) {
-            Some(number) => number.map_or(Value::Null, |number| column.json(number)),
-            None => cells.texts[index].clone().into(),
-        };
-        let row = |index| chunk.iter().zip(columns).map(|(cells, column)| cell(cells, column, index)).collect();
-        (0..chunk.first().map_or(0, Self::count)).map(row).collect()
-    }
-}
-
-/// Part of the stored format: a row's chunk is found by it.
-pub fn chunk_rows(columns: usize) -> usize {
-    (200_000 / columns.max(1)).clamp(200, 10_000)
-}
 
 /// It is in no thread yet. `hash` is its file's.
 pub async fn create(
@@ -121,12 +94,11 @@ pub async fn part(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<Datas
     query.bind(thread.id).bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
-pub async fn check_room(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
-    make_room(tx, limits::DATASETS_PER_CHAT, "SELECT count(*) FROM thread_datasets WHERE thread_id = $1", thread).await
+pub async fn count(tx: &mut Tx, thread: ThreadId) -> AppResult<usize> {
+    super::count(tx, "SELECT count(*) FROM thread_datasets WHERE thread_id = $1", thread).await
 }
 
 pub async fn attach(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<()> {
-    check_room(tx, thread.id).await?;
     let query = sqlx::query("INSERT INTO thread_datasets VALUES ($1, $2, $3, $4)");
     query.bind(thread.id).bind(id).bind(tx.user).bind(thread.turn_index).execute(tx.db()).await?;
     Ok(())

@@ -24,7 +24,7 @@ async fn row(tx: &mut Tx, thread: ThreadId) -> AppResult<Row> {
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
     let Row { document, stamp } = row(tx, thread).await?;
-    if let Some(content) = texts::find(stamp) {
+    if let Some(content) = texts::find(thread, stamp) {
         return Ok(Document { content, ..document });
     }
     let content = revisions::text(tx, thread, document.revision).await?;

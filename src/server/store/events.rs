@@ -4,8 +4,8 @@ use sqlx::types::Json;
 
 use super::Tx;
 use super::threads::Locked;
+use crate::domain::chat::event::{Event, EventName, Position};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::{Event, Position};
 use crate::domain::ids::ThreadId;
 
 /// Few, because a `start` event holds its whole message.
@@ -33,9 +33,7 @@ pub async fn append(tx: &mut Tx, thread: Locked, event: &Event) -> AppResult<i64
          SELECT $1, last_seq, $2, $3, coalesce(text_end, 0), coalesce(reasoning_end, 0)
          FROM thread LEFT JOIN reply ON true RETURNING seq",
     );
-    // A new name does not move a chat up the list.
-    let is_work = !matches!(event, Event::Title { .. } | Event::Artifacts { .. } | Event::Shares);
-    Ok(query.bind(thread.id).bind(tx.user).bind(Json(event)).bind(is_work).fetch_one(tx.db()).await?)
+    Ok(query.bind(thread.id).bind(tx.user).bind(Json(event)).bind(event.name().is_work()).fetch_one(tx.db()).await?)
 }
 
 /// At most [`BATCH`], oldest first.
@@ -65,11 +63,11 @@ pub async fn last_seq(tx: &mut Tx, thread: ThreadId) -> AppResult<i64> {
 pub async fn present(tx: &mut Tx, thread: ThreadId) -> AppResult<i64> {
     let query = sqlx::query_scalar(
         "SELECT seq - 1 FROM events
-         WHERE thread_id = $1 AND event ->> 'event' = 'start'
+         WHERE thread_id = $1 AND event ->> 'event' = $2
            AND EXISTS (SELECT FROM turns WHERE thread_id = $1 AND status = 'running')
          ORDER BY seq DESC LIMIT 1",
     );
-    match query.bind(thread).fetch_optional(tx.db()).await? {
+    match query.bind(thread).bind(EventName::Start.text()).fetch_optional(tx.db()).await? {
         Some(seq) => Ok(seq),
         None => last_seq(tx, thread).await,
     }

@@ -3,7 +3,7 @@
 use sqlx::Error;
 
 use crate::domain::error::AppError;
-use crate::server::internal;
+use crate::server::runtime::internal;
 
 impl From<Error> for AppError {
     fn from(error: Error) -> Self {

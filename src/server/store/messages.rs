@@ -3,13 +3,13 @@
 use sqlx::AssertSqlSafe;
 
 use super::{Tx, events, found, paging, turns};
+use crate::domain::chat::event::{Cursor, Position};
+use crate::domain::chat::message::{Message, Role, Status};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::{Cursor, Position};
 use crate::domain::ids::{MessageId, ThreadId};
-use crate::domain::message::{Message, Role, Status};
-use crate::domain::search;
-use crate::domain::thread::Page;
-use crate::server::off_thread;
+use crate::domain::page::Page;
+use crate::domain::text::search;
+use crate::server::runtime::off_thread;
 
 const STARRED_PAGE: usize = 30;
 
@@ -37,7 +37,7 @@ fn select(rest: &'static str) -> AssertSqlSafe<String> {
     AssertSqlSafe(format!("{SELECT} {rest}"))
 }
 
-pub(super) async fn add(tx: &mut Tx, thread: ThreadId, turn: i32, role: Role, text: &str) -> AppResult<MessageId> {
+pub async fn add(tx: &mut Tx, thread: ThreadId, turn: i32, role: Role, text: &str) -> AppResult<MessageId> {
     let id = sqlx::query_scalar(
         "INSERT INTO messages (thread_id, turn, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )

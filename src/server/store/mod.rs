@@ -1,4 +1,4 @@
-//! All SQL. Functions here take a [`Tx`], which can only be opened for a user, under a role that
+//! All SQL, and no policy. Functions here take a [`Tx`], which can only be opened for a user, under a role that
 //! row-level security binds. The few that have no user take the [`Db`] and say why.
 //!
 //! Locks are taken in one order, so that no two transactions wait for each other:
@@ -23,7 +23,6 @@ pub mod documents;
 pub mod events;
 mod failure;
 pub mod files;
-pub mod members;
 pub mod messages;
 pub mod models;
 pub mod nodes;
@@ -31,6 +30,7 @@ mod paging;
 pub mod preview_storage;
 mod quota;
 pub mod revisions;
+pub mod roster;
 pub mod shares;
 pub mod takes;
 mod texts;
@@ -48,11 +48,9 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Postgres, Transactio
 
 use quota::Quota;
 
-use super::hub::{Hub, Listener};
-use super::permits::{Place, Queues};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
-use crate::domain::limits::Length;
+use crate::server::runtime::permits::{Place, Queues};
 
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
@@ -67,10 +65,13 @@ pub fn schema_version() -> i64 {
     MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default()
 }
 
+/// Hears of each thread that a commit has changed.
+type Announce = Arc<dyn Fn(ThreadId) + Send + Sync>;
+
 #[derive(Clone)]
 pub struct Db {
     pool: PgPool,
-    hub: Hub,
+    announce: Announce,
     /// Tells this node's notices from the others'.
     node: u64,
     quota: Option<Arc<Quota>>,
@@ -90,7 +91,7 @@ pub struct NextWriter {
 pub struct Tx {
     inner: Transaction<'static, Postgres>,
     user: UserId,
-    hub: Hub,
+    announce: Announce,
     /// The threads whose readers are woken once this is committed.
     changed: Vec<ThreadId>,
     quota: Option<Arc<Quota>>,
@@ -115,8 +116,8 @@ impl Db {
             .connect_lazy_with(options.options([("role", ROLE), ("jit", "off")]));
         Ok(Self {
             pool,
-            hub: Hub::default(),
-            node: getrandom::u64().map_err(super::internal)?,
+            announce: Arc::new(|_| ()),
+            node: getrandom::u64().map_err(crate::server::runtime::internal)?,
             quota: None,
             connections: Arc::new(Queues::new(CONNECTIONS_PER_USER)),
             writers: Arc::new(Queues::new(1)),
@@ -142,6 +143,10 @@ impl Db {
         Ok(connection)
     }
 
+    pub fn announcing(self, announce: impl Fn(ThreadId) + Send + Sync + 'static) -> Self {
+        Self { announce: Arc::new(announce), ..self }
+    }
+
     pub fn with_quota(self, megabytes: Option<u32>) -> Self {
         Self { quota: megabytes.map(Quota::new).map(Arc::new), ..self }
     }
@@ -151,7 +156,7 @@ impl Db {
     }
 
     /// Once the user's other writes have ended. None begins until it has.
-    async fn begin_alone(&self, user: UserId) -> AppResult<Tx> {
+    pub async fn begin_alone(&self, user: UserId) -> AppResult<Tx> {
         self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account, user)), user).await
     }
 
@@ -182,7 +187,7 @@ impl Db {
         Ok(Tx {
             inner: self.pool.begin_with(begin).await?,
             user,
-            hub: self.hub.clone(),
+            announce: self.announce.clone(),
             changed: Vec::new(),
             quota: self.quota.clone(),
             spending: quota::Spending::default(),
@@ -204,14 +209,6 @@ impl Db {
         sqlx::query("SELECT 1").execute(&self.pool).await?;
         Ok(())
     }
-
-    pub fn listen(&self, thread: ThreadId) -> Listener {
-        self.hub.listen(thread)
-    }
-
-    pub fn hub(&self) -> Hub {
-        self.hub.clone()
-    }
 }
 
 impl Tx {
@@ -226,10 +223,10 @@ impl Tx {
             // All of it, so that its places are kept until the commit is done.
             let tx = self;
             tx.inner.commit().await?;
-            tx.changed.iter().for_each(|thread| tx.hub.committed(*thread));
+            tx.changed.iter().for_each(|thread| (tx.announce)(*thread));
             Ok(())
         };
-        tokio::spawn(commit).await.map_err(super::internal)?
+        tokio::spawn(commit).await.map_err(crate::server::runtime::internal)?
     }
 
     /// Commits, and passes on what the transaction made.
@@ -248,13 +245,13 @@ fn lock_key(lock: Lock, user: UserId) -> String {
     format!("{}, {}", lock as i32, user.0.as_fields().0 >> 1)
 }
 
-/// Refuses one more where there are as many as the limit allows. `count` is a query that takes `key`.
-async fn make_room<K>(tx: &mut Tx, limit: Length, count: &'static str, key: K) -> AppResult<()>
+/// Runs a `SELECT count(*)` that takes one key.
+async fn count<K>(tx: &mut Tx, query: &'static str, key: K) -> AppResult<usize>
 where
     K: for<'q> sqlx::Encode<'q, Postgres> + sqlx::Type<Postgres>,
 {
-    let count: i64 = sqlx::query_scalar(count).bind(key).fetch_one(tx.db()).await?;
-    limit.check(count as usize + 1)
+    let count: i64 = sqlx::query_scalar(query).bind(key).fetch_one(tx.db()).await?;
+    Ok(count as usize)
 }
 
 /// A write that must have met its row.

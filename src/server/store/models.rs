@@ -2,10 +2,9 @@
 
 use sqlx::types::Json;
 
-use super::{Db, Tx, found, make_room};
+use super::{Db, Tx, found};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ModelId;
-use crate::domain::limits;
 use crate::domain::model::ModelSpec;
 
 #[derive(sqlx::FromRow)]
@@ -25,15 +24,16 @@ pub async fn all_on(system: &mut sqlx::PgConnection) -> AppResult<Vec<Stored>> {
     Ok(sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id").fetch_all(system).await?)
 }
 
+pub async fn count(tx: &mut Tx) -> AppResult<usize> {
+    super::count(tx, "SELECT count(*) FROM models WHERE user_id = $1", tx.user).await
+}
+
 pub async fn get(tx: &mut Tx, id: ModelId) -> AppResult<Stored> {
     let query = sqlx::query_as("SELECT id, spec, sealed_key FROM models WHERE id = $1").bind(id);
     query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("model"))
 }
 
 pub async fn save(tx: &mut Tx, id: Option<ModelId>, spec: &ModelSpec, sealed_key: Option<&[u8]>) -> AppResult<ModelId> {
-    if id.is_none() {
-        make_room(tx, limits::MODELS, "SELECT count(*) FROM models WHERE user_id = $1", tx.user).await?;
-    }
     let query = match id {
         Some(id) => {
             sqlx::query_scalar("UPDATE models SET spec = $2, sealed_key = $3 WHERE id = $1 RETURNING id").bind(id)

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::thread::Page;
+use crate::domain::page::Page;
 
 pub fn key_of<K: DeserializeOwned>(cursor: Option<&str>) -> AppResult<Option<K>> {
     let read = |cursor| serde_json::from_slice(&hex::decode(cursor).ok()?).ok();

@@ -1,10 +1,12 @@
 //! How much each user may store, where the admin has set a quota.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
+
 use super::{Lock, Tx, lock_key};
+use crate::domain::chat::event::EventName;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::UserId;
 use crate::domain::limits::MB;
@@ -26,7 +28,7 @@ const USED: &str = "
         UNION ALL SELECT pg_column_size(payload) FROM artifact_versions v
             JOIN artifacts a ON a.id = v.artifact_id WHERE a.user_id = $1
         UNION ALL SELECT pg_column_size(event) FROM events e
-            JOIN threads t ON t.id = e.thread_id WHERE t.user_id = $1 AND event ->> 'event' = 'brief'
+            JOIN threads t ON t.id = e.thread_id WHERE t.user_id = $1 AND event ->> 'event' = $2
         UNION ALL SELECT octet_length(items) FROM preview_storage WHERE user_id = $1
         UNION ALL SELECT octet_length(bytes) FROM file_parts WHERE user_id = $1
     ) sizes (bytes)";
@@ -50,7 +52,7 @@ impl Quota {
     }
 
     fn estimates(&self) -> MutexGuard<'_, HashMap<UserId, (Instant, usize)>> {
-        self.estimates.lock().unwrap_or_else(PoisonError::into_inner)
+        self.estimates.lock()
     }
 }
 
@@ -83,7 +85,8 @@ pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
 pub(super) async fn count(tx: &mut Tx, to_come: usize) -> AppResult<()> {
     let Some(quota) = tx.quota.clone() else { return Ok(()) };
     tx.spending.must_settle = true;
-    let used: Option<i64> = sqlx::query_scalar(USED).bind(tx.user).fetch_one(tx.db()).await?;
+    let used: Option<i64> =
+        sqlx::query_scalar(USED).bind(tx.user).bind(EventName::Brief.text()).fetch_one(tx.db()).await?;
     let used = used.unwrap_or(0) as usize + to_come;
     quota.estimates().insert(tx.user, (Instant::now(), used));
     if used > quota.megabytes * MB {

@@ -6,13 +6,12 @@ use sqlx::types::Json;
 use super::threads::{self, Locked};
 use super::{Tx, quota};
 use crate::domain::artifact::Author;
-use crate::domain::brief::Brief;
-use crate::domain::document::splice;
+use crate::domain::chat::brief::Brief;
 use crate::domain::document::typing::Step;
-use crate::domain::document::{Cause, WHOLE_EVERY};
+use crate::domain::document::{Cause, WHOLE_EVERY, splice};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::server::{internal, off_thread};
+use crate::server::runtime::{internal, off_thread};
 
 #[derive(sqlx::FromRow)]
 pub struct Revision {

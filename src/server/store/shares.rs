@@ -7,10 +7,11 @@ use sqlx::types::Json;
 
 use super::threads::Locked;
 use super::{Db, Tx, found, paging};
+use crate::domain::chat::thread::UNTITLED;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ShareId, ThreadId, UserId};
+use crate::domain::page::Page;
 use crate::domain::share::{Share, Shared};
-use crate::domain::thread::{Page, UNTITLED};
 
 const PAGE: usize = 100;
 

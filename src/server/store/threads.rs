@@ -3,10 +3,11 @@
 use chrono::{DateTime, Utc};
 
 use super::{Tx, paging};
+use crate::domain::chat::thread::{Thread, ThreadChange, UNTITLED};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::domain::thread::{Page, Thread, ThreadChange, UNTITLED};
-use crate::domain::{limits, search};
+use crate::domain::page::Page;
+use crate::domain::text::search;
 
 const PAGE: usize = 100;
 
@@ -14,7 +15,7 @@ fn missing() -> AppError {
     AppError::not_found("chat")
 }
 
-pub async fn create(tx: &mut Tx, title: Option<&str>) -> AppResult<Thread> {
+pub async fn create(tx: &mut Tx, title: Option<String>) -> AppResult<Thread> {
     let id = sqlx::query_scalar(
         "WITH thread AS (INSERT INTO threads (user_id) VALUES ($1) RETURNING id)
          INSERT INTO documents (thread_id, user_id) SELECT id, $1 FROM thread RETURNING thread_id",
@@ -22,7 +23,7 @@ pub async fn create(tx: &mut Tx, title: Option<&str>) -> AppResult<Thread> {
     .bind(tx.user)
     .fetch_one(tx.db())
     .await?;
-    change(tx, id, ThreadChange { title: limits::optional_title(title)?, pinned: None }).await
+    change(tx, id, ThreadChange { title, pinned: None }).await
 }
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Thread> {
@@ -63,8 +64,7 @@ pub async fn turn_index(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
     query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(missing)
 }
 
-pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
-    let title = change.title.as_deref().map(limits::title).transpose()?;
+pub async fn change(tx: &mut Tx, thread: ThreadId, ThreadChange { title, pinned }: ThreadChange) -> AppResult<Thread> {
     sqlx::query(
         "UPDATE threads SET title = coalesce($2, title), title_words = coalesce(array_to_tsvector($3), title_words),
                             pinned = coalesce($4, pinned)
@@ -73,7 +73,7 @@ pub async fn change(tx: &mut Tx, thread: ThreadId, change: ThreadChange) -> AppR
     .bind(thread)
     .bind(&title)
     .bind(title.as_deref().map(search::words))
-    .bind(change.pinned)
+    .bind(pinned)
     .execute(tx.db())
     .await?;
     get(tx, thread).await

@@ -4,9 +4,9 @@ use sqlx::types::Json;
 
 use super::{Tx, revisions};
 use crate::domain::artifact::ArtifactRef;
-use crate::domain::brief::Brief;
+use crate::domain::chat::brief::Brief;
+use crate::domain::chat::history::{self, Changed, TurnHistory, Write};
 use crate::domain::error::AppResult;
-use crate::domain::history::{self, Changed, TurnHistory, Write};
 use crate::domain::ids::{ArtifactId, ThreadId};
 
 /// Oldest first.

@@ -3,17 +3,16 @@
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Db, Tx, attachments, events, messages, quota, revisions};
-use crate::domain::archive::Seen;
-use crate::domain::attachment::File;
+use super::{Db, Tx, events, messages, quota, revisions};
+use crate::domain::chat::archive::Seen;
+use crate::domain::chat::event::{Event, Position, Reply};
+use crate::domain::chat::message::{Report, Status, Step};
 use crate::domain::chat::takes::Takes;
+use crate::domain::chat::think;
+use crate::domain::chat::thread::TurnRequest;
+use crate::domain::document::selection::Selection;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::{Cursor, Event, Position, Reply};
 use crate::domain::ids::{MessageId, ThreadId, UserId};
-use crate::domain::message::{Report, Role, Status, Step};
-use crate::domain::selection::Selection;
-use crate::domain::thread::{self, ThreadChange, TurnRequest};
-use crate::domain::{limits, think};
 
 /// A turn whose lease has run out has lost its process.
 pub const LEASE_SECONDS: u16 = 20;
@@ -31,19 +30,18 @@ pub struct Turn {
     pub design: bool,
 }
 
-/// Stores the user's message and an empty reply, after the last turn that is shown. The cursor is just
-/// before the `start` event.
-pub async fn start(
-    tx: &mut Tx,
-    thread: ThreadId,
-    request: &TurnRequest,
-    files: &[File],
-    model: &str,
-) -> AppResult<(Turn, Cursor)> {
-    let before = threads::lock(tx, thread).await?;
+/// A turn that has no messages yet.
+pub struct Added {
+    pub turn: i32,
+    pub takes: Option<Takes>,
+    /// The thread's, if it has one.
+    pub title: Option<String>,
+}
+
+/// Adds a running turn after the last one that is shown.
+pub async fn add(tx: &mut Tx, before: Locked, request: &TurnRequest, model: &str) -> AppResult<Added> {
     quota::spend(tx, request.text.len()).await?;
-    let turn_index = before.turn_index + 1;
-    let design = request.is_design();
+    let (thread, turn_index, design) = (before.id, before.turn_index + 1, request.is_design());
     let (turn, title): (i32, Option<String>) = sqlx::query_as(
         "WITH above AS (
              SELECT coalesce(max(turn), 0) AS parent FROM turns WHERE thread_id = $1 AND shown AND turn_index = $2 - 1
@@ -69,49 +67,9 @@ pub async fn start(
     .bind(&request.text)
     .fetch_one(tx.db())
     .await?;
-    limits::TURNS_PER_CHAT.check(turn as usize)?;
     let takes = sqlx::query_scalar("SELECT takes_of(t) FROM turns t WHERE thread_id = $1 AND turn = $2");
     let takes: Option<Json<Takes>> = takes.bind(thread).bind(turn).fetch_one(tx.db()).await?;
-
-    let locked = Locked { turn_index, ..before };
-    let title = match title {
-        Some(title) => title,
-        None => {
-            threads::change(
-                tx,
-                thread,
-                ThreadChange {
-                    title: Some(thread::title_from(
-                        &[&*request.text, files.first().map_or("", |file| &file.name)].join("\n"),
-                    )),
-                    pinned: None,
-                },
-            )
-            .await?
-            .title
-        }
-    };
-    let user_message_id = messages::add(tx, thread, turn, Role::User, &request.text).await?;
-    let message_id = messages::add(tx, thread, turn, Role::Assistant, "").await?;
-    let mut attachments = Vec::new();
-    for file in files {
-        attachments.push(attachments::add(tx, user_message_id, file).await?);
-    }
-    let (text, selection) = (request.text.clone(), request.selection.clone());
-    let start = Event::Start {
-        turn_index,
-        turn: (turn != turn_index).then_some(turn),
-        takes: takes.map(|Json(takes)| takes),
-        text,
-        design,
-        selection,
-        attachments,
-        title,
-        user_message_id,
-        message_id,
-    };
-    let seq = events::append(tx, locked, &start).await?;
-    Ok((Turn { user_id: tx.user, thread_id: thread, turn, turn_index, message_id, design }, Cursor::after(seq - 1)))
+    Ok(Added { turn, takes: takes.map(|Json(takes)| takes), title })
 }
 
 /// The label of the model that the thread used last.
@@ -185,7 +143,6 @@ pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
         .bind(column(chunks, |chunk| &*chunk.part.reasoning))
         .execute(&db.pool)
         .await?;
-    db.hub.tell_others(chunks.iter().map(|chunk| chunk.turn.thread_id));
     Ok(())
 }
 
@@ -227,7 +184,7 @@ pub async fn steps(tx: &mut Tx, turn: Turn) -> AppResult<Vec<Step>> {
 /// Stores a step's new state, and its event, whose `seq` it gives.
 pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) -> AppResult<i64> {
     let mut steps = steps(tx, turn).await?;
-    crate::domain::message::upsert_step(&mut steps, step.clone());
+    crate::domain::chat::message::upsert_step(&mut steps, step.clone());
     sqlx::query("UPDATE messages SET steps = $2 WHERE id = $1")
         .bind(turn.message_id)
         .bind(Json(steps))

@@ -2,51 +2,11 @@
 
 use super::{Db, Tx, found};
 use crate::domain::account::Token;
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::ids::{TokenId, UserId};
-use crate::domain::limits;
 
 pub async fn any_exist(db: &Db) -> AppResult<bool> {
     Ok(sqlx::query_scalar("SELECT EXISTS (SELECT FROM users)").fetch_one(&mut *db.system().await?).await?)
-}
-
-/// Accounts are made, deleted and made the admin one at a time.
-pub(super) const ONE_AT_A_TIME: &str = "SELECT pg_advisory_xact_lock(hashtext('tandem sign-up'))";
-
-/// The first account is the admin. An invitation is used up, and stands in for `admit`, which is
-/// told whether there are others and may refuse.
-pub async fn create(
-    db: &Db,
-    email: &str,
-    password_hash: &str,
-    invite_hash: Option<&[u8]>,
-    admit: impl FnOnce(bool) -> AppResult<()>,
-) -> AppResult<UserId> {
-    let mut tx = db.system().await?;
-    sqlx::query(ONE_AT_A_TIME).execute(&mut *tx).await?;
-    let accounts: i64 = sqlx::query_scalar("SELECT count(*) FROM users").fetch_one(&mut *tx).await?;
-    limits::ACCOUNTS.check(accounts as usize + 1)?;
-    let others = accounts > 0;
-    match invite_hash {
-        None => admit(others)?,
-        Some(hash) => {
-            let query = sqlx::query("DELETE FROM invites WHERE secret_hash = $1 AND expires_at > now()").bind(hash);
-            if query.execute(&mut *tx).await?.rows_affected() == 0 {
-                return Err(AppError::Forbidden(
-                    "This invitation has been used, revoked or has expired. Ask the admin for another.".into(),
-                ));
-            }
-        }
-    }
-    let user =
-        sqlx::query_scalar("INSERT INTO users (email, password_hash, is_admin) VALUES ($1, $2, $3) RETURNING id")
-            .bind(email)
-            .bind(password_hash)
-            .bind(!others)
-            .fetch_one(&mut *tx)
-            .await?;
-    tx.commit().await?;
-    Ok(user)
 }
 
 #[derive(sqlx::FromRow)]
@@ -172,6 +132,8 @@ pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {
     Ok(sqlx::query_scalar("SELECT is_admin FROM users WHERE id = $1").bind(tx.user).fetch_one(tx.db()).await?)
 }
 
-pub async fn require_admin(tx: &mut Tx, deed: &str) -> AppResult<()> {
-    is_admin(tx).await?.then_some(()).ok_or_else(|| AppError::Forbidden(format!("Only the admin can {deed}.")))
+/// With all that is theirs.
+pub async fn delete(tx: &mut Tx) -> AppResult<()> {
+    sqlx::query("DELETE FROM users WHERE id = $1").bind(tx.user).execute(tx.db()).await?;
+    Ok(())
 }

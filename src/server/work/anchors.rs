@@ -5,11 +5,11 @@ use std::ops::Range;
 use crate::domain::artifact::Pick;
 use crate::domain::document::anchor;
 use crate::domain::document::blocks::Syntax;
+use crate::domain::document::selection::Selection;
 use crate::domain::document::typing::MOST_STEPS;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::selection::Selection;
-use crate::server::off_thread;
+use crate::server::runtime::off_thread;
 use crate::server::store::{Tx, artifacts, documents, revisions};
 
 /// A selection, pinned to one revision of the document or one version of an artifact.

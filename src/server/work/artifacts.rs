@@ -1,19 +1,22 @@
-//! Making and changing artifacts by hand, and keeping hand edits when the model writes one whole.
+//! Reading, making and changing artifacts by hand, and keeping hand edits when the model writes one whole.
 
 use serde_json::json;
 
-use super::{anchors, documents, writing_in};
-use crate::domain::artifact::{Artifact, Author, Draft, Pick, SavedEdit};
+use super::versions::{self, Origin};
+use super::{anchors, documents, drawings, writing_in};
+use crate::domain::artifact::options::Options;
+use crate::domain::artifact::{Artifact, ArtifactView, Author, DiffLine, Draft, Pick, SavedEdit, Version};
+use crate::domain::chat::event::Event;
 use crate::domain::document::merge::{Merged, merge};
 use crate::domain::document::{Base, Cause};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::options::Options;
-use crate::server::store::artifacts::{self, Origin};
+use crate::domain::limits;
+use crate::server::app::Caller;
+use crate::server::render;
+use crate::server::runtime::off_thread;
 use crate::server::store::threads::Locked;
-use crate::server::store::{self, Tx, events};
-use crate::server::{Caller, off_thread};
+use crate::server::store::{self, Tx, artifacts, events};
 
 const BY_USER: Origin = Origin::By(Author::User);
 
@@ -24,9 +27,31 @@ async fn writing_to(caller: &Caller, id: ArtifactId) -> AppResult<(Tx, Locked, A
     Ok((tx, thread, latest))
 }
 
+pub async fn get(caller: &Caller, pick: Pick) -> AppResult<Artifact> {
+    artifacts::get(&mut caller.snapshot().await?, pick).await
+}
+
+/// Oldest first.
+pub async fn versions(caller: &Caller, id: ArtifactId) -> AppResult<Vec<Version>> {
+    artifacts::versions(&mut caller.snapshot().await?, id).await
+}
+
+/// For the panel.
+pub async fn view(caller: &Caller, pick: Pick) -> AppResult<ArtifactView> {
+    let mut tx = caller.snapshot().await?;
+    let (artifact, versions) = (artifacts::get(&mut tx, pick).await?, artifacts::versions(&mut tx, pick.id).await?);
+    drop(tx);
+    drawings::view(caller, artifact, versions).await
+}
+
+pub async fn diff(caller: &Caller, id: ArtifactId, from: i32, to: i32) -> AppResult<Vec<Vec<DiffLine>>> {
+    let (old, new) = (get(caller, Pick::at(id, from)).await?, get(caller, Pick::at(id, to)).await?);
+    caller.compute(move || render::diff::hunks(&old.source(), &new.source())).await
+}
+
 pub async fn create(caller: &Caller, thread: ThreadId, draft: Draft) -> AppResult<Artifact> {
     let (mut tx, thread) = writing_in(caller, thread).await?;
-    let artifact = artifacts::write(&mut tx, thread, None, draft, BY_USER).await?;
+    let artifact = versions::write(&mut tx, thread, None, draft, BY_USER).await?;
     tx.commit_with(artifact).await
 }
 
@@ -39,7 +64,7 @@ pub async fn add_version(
 ) -> AppResult<Artifact> {
     let (mut tx, thread, latest) = writing_to(caller, id).await?;
     check_base(&latest, base_version)?;
-    let artifact = artifacts::write(&mut tx, thread, Some(id), change(latest)?, BY_USER).await?;
+    let artifact = versions::write(&mut tx, thread, Some(id), change(latest)?, BY_USER).await?;
     tx.commit_with(artifact).await
 }
 
@@ -64,7 +89,7 @@ pub async fn save_edit(caller: &Caller, id: ArtifactId, content: String, base_ve
         conflicts: conflicts.len(),
     };
     if latest.content() != Some(&text) {
-        artifacts::write(&mut tx, thread, Some(id), latest.with_content(text)?, BY_USER).await?;
+        versions::write(&mut tx, thread, Some(id), latest.with_content(text)?, BY_USER).await?;
     }
     tx.commit_with(saved).await
 }
@@ -99,7 +124,7 @@ pub async fn restore(caller: &Caller, id: ArtifactId, version: i32) -> AppResult
     let (mut tx, thread, latest) = writing_to(caller, id).await?;
     let earlier = artifacts::get(&mut tx, Pick::at(id, version)).await?.into_draft();
     if (&earlier.artifact_type, &earlier.payload) != (&latest.artifact_type, &latest.payload) {
-        artifacts::write(&mut tx, thread, Some(id), Draft { title: latest.title, ..earlier }, BY_USER).await?;
+        versions::write(&mut tx, thread, Some(id), Draft { title: latest.title, ..earlier }, BY_USER).await?;
     }
     tx.commit().await
 }
@@ -107,7 +132,7 @@ pub async fn restore(caller: &Caller, id: ArtifactId, version: i32) -> AppResult
 pub async fn rename(caller: &Caller, id: ArtifactId, title: &str) -> AppResult<Artifact> {
     let (mut tx, thread, _) = writing_to(caller, id).await?;
     artifacts::reveal(&mut tx, thread, id).await?;
-    let artifact = artifacts::rename(&mut tx, id, title).await?;
+    let artifact = artifacts::rename(&mut tx, id, &limits::title(title)?).await?;
     events::append(&mut tx, thread, &Event::Artifacts { view: None }).await?;
     tx.commit_with(artifact).await
 }
@@ -138,7 +163,7 @@ pub async fn pick_option(caller: &Caller, id: ArtifactId, index: usize) -> AppRe
         Some(target) => {
             let earlier = artifacts::get(&mut tx, Pick::latest(target)).await?;
             let content = options.pick(index, &earlier.source(), range)?;
-            artifacts::write(&mut tx, thread, Some(target), earlier.with_content(content)?, BY_USER).await?.version
+            versions::write(&mut tx, thread, Some(target), earlier.with_content(content)?, BY_USER).await?.version
         }
         None => {
             let current = store::documents::get(&mut tx, thread.id).await?;
@@ -148,7 +173,7 @@ pub async fn pick_option(caller: &Caller, id: ArtifactId, index: usize) -> AppRe
         }
     };
     options.replaces.iter_mut().for_each(|passage| passage.revision = Some(revision));
-    artifacts::write(&mut tx, thread, Some(id), Draft { payload: json!(options), ..latest.into_draft() }, BY_USER)
+    versions::write(&mut tx, thread, Some(id), Draft { payload: json!(options), ..latest.into_draft() }, BY_USER)
         .await?;
     tx.commit().await
 }

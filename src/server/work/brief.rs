@@ -1,11 +1,11 @@
-//! Changing the brief.
+//! Changing a chat's brief, and the preferences that stand for all chats.
 
 use super::writing_in;
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::chat::brief::{Brief, BriefChange};
 use crate::domain::chat::takes::BriefEdit;
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::server::Caller;
+use crate::server::app::Caller;
 use crate::server::store::threads::Locked;
 use crate::server::store::{Tx, briefs, takes};
 
@@ -14,6 +14,17 @@ pub async fn change(caller: &Caller, thread: ThreadId, changes: Vec<BriefChange>
     let edit = BriefEdit::of(briefs::get(&mut tx, thread.id).await?, changes)?;
     store(&mut tx, thread, &edit).await?;
     tx.commit_with(edit.after).await
+}
+
+pub async fn change_standing(caller: &Caller, change: BriefChange) -> AppResult<Brief> {
+    if matches!(change, BriefChange::SetObjective { .. } | BriefChange::AddTodo { .. }) {
+        return Err(AppError::invalid("Only preferences can stand for all chats."));
+    }
+    let mut tx = caller.begin().await?;
+    let mut standing = briefs::lock_standing(&mut tx).await?;
+    standing.apply(change)?;
+    briefs::put_standing(&mut tx, &standing).await?;
+    tx.commit_with(standing).await
 }
 
 pub async fn store(tx: &mut Tx, thread: Locked, edit: &BriefEdit) -> AppResult<()> {

@@ -6,16 +6,17 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use super::writing_in;
-use crate::domain::dataset::{Dataset, Reading, Shape};
+use crate::domain::chat::event::Event;
+use crate::domain::data::dataset::{Dataset, Reading, Shape};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::{DatasetId, ThreadId};
 use crate::domain::limits;
+use crate::server::app::Caller;
 use crate::server::dataset::{editions, read};
-use crate::server::permits::Permit;
+use crate::server::runtime::permits::Permit;
+use crate::server::runtime::{internal, off_thread, spool};
 use crate::server::store::datasets::{self, CellsId};
 use crate::server::store::{Tx, events, files, threads};
-use crate::server::{Caller, internal, off_thread, spool};
 
 /// Taken before a connection is.
 pub async fn turn_to_read(caller: &Caller) -> AppResult<Permit> {
@@ -33,12 +34,25 @@ pub async fn upload(
     let name = limits::title(name)?;
     let mut tx = caller.snapshot().await?;
     threads::get(&mut tx, thread).await?;
-    datasets::check_room(&mut tx, thread).await?;
+    check_room(&mut tx, thread).await?;
     drop(tx);
     let file = spool::to_file(file).await?;
     let _turn = turn_to_read(caller).await?;
     let file = tokio::fs::read(&file).await.map_err(internal)?;
     add(caller, thread, (&name, None), file.into(), reading).await
+}
+
+async fn check_room(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
+    limits::DATASETS_PER_CHAT.check(datasets::count(tx, thread).await? + 1)
+}
+
+/// Newest first.
+pub async fn list(caller: &Caller, thread: ThreadId) -> AppResult<Vec<Dataset>> {
+    datasets::of_thread(&mut caller.snapshot().await?, thread).await
+}
+
+pub async fn get(caller: &Caller, id: DatasetId) -> AppResult<Dataset> {
+    datasets::get(&mut caller.snapshot().await?, id).await
 }
 
 /// Another sheet or table of an upload, as a dataset of its own.
@@ -68,6 +82,7 @@ async fn add(
     let dataset = store(&mut tx, (name, upload), file, reading).await?;
     // Only now, so that the chat goes on during a long import.
     let thread = threads::lock(&mut tx, thread).await?;
+    check_room(&mut tx, thread.id).await?;
     datasets::attach(&mut tx, thread, dataset.id).await?;
     events::append(&mut tx, thread, &Event::Datasets).await?;
     tx.commit_with(dataset).await

@@ -2,23 +2,23 @@
 
 use sha2::{Digest, Sha256};
 
+use super::rewrite::{Rewrite, base_text};
 use super::writing_in;
 use crate::domain::artifact::Author;
-use crate::domain::document::blocks::Syntax;
+use crate::domain::chat::event::Event;
 use crate::domain::document::conflict::Conflict;
-use crate::domain::document::merge::{Merged, merge};
 use crate::domain::document::replica::{News, Save};
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{MOST_STEPS, Other, Step, Typing};
-use crate::domain::document::{Base, Cause, Document, Marking, review};
+use crate::domain::document::{Base, Cause, Document};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
+use crate::server::app::Caller;
+use crate::server::runtime::{internal, off_thread};
 use crate::server::store::revisions::{self, Revision};
 use crate::server::store::threads::Locked;
-use crate::server::store::{Tx, documents, events, takes};
-use crate::server::{Caller, internal, off_thread};
+use crate::server::store::{Tx, documents, events};
 
 const SAVE_ID_BYTES: usize = 128;
 
@@ -81,7 +81,7 @@ async fn store_typing(
     Ok(())
 }
 
-fn check_base(base: i32, latest: i32) -> AppResult<()> {
+pub(super) fn check_base(base: i32, latest: i32) -> AppResult<()> {
     if (0..=latest).contains(&base) {
         return Ok(());
     }
@@ -149,74 +149,6 @@ pub async fn news(caller: &Caller, thread: ThreadId, revision: i32, with_marks: 
     Ok(News { steps, marks })
 }
 
-/// A whole text, merged with the document and not stored yet.
-pub struct Rewrite {
-    /// The document that it was merged with, less its text.
-    from: Document,
-    pub document: Document,
-    splices: Vec<Splice>,
-    pub conflicts: Vec<Conflict>,
-    origin: Origin,
-}
-
-/// The text that a write was made from, unless that is the `latest` revision's.
-pub async fn base_text(tx: &mut Tx, thread: ThreadId, base: Base, latest: i32) -> AppResult<Option<String>> {
-    match base {
-        Base::Revision(revision) if revision != latest => {
-            check_base(revision, latest)?;
-            revisions::text(tx, thread, revision).await.map(Some)
-        }
-        Base::Text(text) => Ok(Some(text)),
-        Base::Latest | Base::Revision(_) => Ok(None),
-    }
-}
-
-impl Rewrite {
-    /// In a conflict a user's write stands against what is stored, and what is stored stands against the agent's.
-    pub fn of(mut document: Document, content: String, base: Option<String>, origin: Origin) -> AppResult<Self> {
-        limits::DOCUMENT.check(content.len())?;
-        let (pending, offers) = (document.pending.clone(), document.offers.clone());
-        let from = Document { content: String::new(), revision: document.revision, pending, offers };
-        let Merged { text, conflicts } = match (base, origin.author) {
-            (None, _) => Merged { text: content, conflicts: Vec::new() },
-            (Some(base), Author::User) => merge(&base, &content, &document.content, Syntax::Markdown),
-            (Some(base), Author::Agent) => merge(&base, &document.content, &content, Syntax::Markdown),
-        };
-        if origin.author == Author::User {
-            conflicts.iter().for_each(|conflict| review::forget(&mut document.pending, conflict));
-        }
-        let marking = match (origin.author, origin.cause) {
-            (Author::Agent, None) => Marking::Review,
-            (_, Some(Cause::Restore)) => Marking::Clear,
-            _ => Marking::Follow,
-        };
-        let splices = document.write(text, marking);
-        document.offer(conflicts.clone());
-        Ok(Self { from, document, splices, conflicts, origin })
-    }
-
-    /// Whether the document is still the one that it was merged with.
-    pub async fn is_current(&self, tx: &mut Tx, thread: Locked) -> AppResult<bool> {
-        Ok(documents::marks(tx, thread.id).await? == self.from)
-    }
-
-    pub async fn store(self, tx: &mut Tx, thread: Locked) -> AppResult<(Document, Vec<Conflict>)> {
-        let Self { from, document, splices, conflicts, origin } = self;
-        if splices.is_empty() && conflicts.is_empty() {
-            return Ok((document, conflicts));
-        }
-        let new_offers =
-            document.offers.iter().map(|offer| offer.id).filter(|id| from.offers.iter().all(|offer| offer.id != *id));
-        takes::note(tx, thread, |effects| {
-            effects.revisions.extend((!splices.is_empty()).then_some(document.revision));
-            effects.offers.extend(new_offers);
-        })
-        .await?;
-        store(tx, thread, &document, splices, origin).await?;
-        Ok((document, conflicts))
-    }
-}
-
 /// Merges a whole text with what was saved since its base, and stores it. `current` was read under this lock.
 pub async fn write(
     tx: &mut Tx,
@@ -255,6 +187,23 @@ pub async fn save(
     }
     let saved = write(&mut tx, thread, current, content, base, Origin { save_id, ..Origin::by(Author::User) }).await?;
     tx.commit_with(saved).await
+}
+
+/// As of a turn, or at a revision, or else as it is now. Only that last has its marks.
+pub async fn get(
+    caller: &Caller,
+    thread: ThreadId,
+    turn_index: Option<i32>,
+    revision: Option<i32>,
+) -> AppResult<Document> {
+    let mut tx = caller.snapshot().await?;
+    let revision = match (turn_index, revision) {
+        (Some(turn_index), _) => revisions::as_of(&mut tx, thread, turn_index).await?.revision,
+        // A deleted chat may still have the revisions that its branches read.
+        (None, Some(revision)) => documents::revision(&mut tx, thread).await.map(|_| revision)?,
+        (None, None) => return documents::get(&mut tx, thread).await,
+    };
+    Ok(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() })
 }
 
 /// Adds a revision with an earlier one's text.

@@ -1,71 +1,30 @@
 //! Charts and tables are drawn once for each version, one payload at a time, and kept in bounded memory. What is
 //! kept is looked up by a [`Head`], which only a transaction that may read the artifact gets.
 
-use std::hash::{BuildHasher, Hash, RandomState};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, ArtifactView, Head, Pick, Version};
-use crate::domain::chart::Chart;
-use crate::domain::embed;
+use crate::domain::data::chart::Chart;
+use crate::domain::document::embed;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::domain::kind::Kind;
-use crate::domain::limits::{self, DOCUMENT_DRAWINGS, DOCUMENT_FIGURES, MB};
-use crate::server::Caller;
+use crate::domain::limits::{self, DOCUMENT_DRAWINGS, DOCUMENT_FIGURES};
+use crate::server::app::Caller;
 use crate::server::render::{self, Audience, Embedded, Embeds, Figure, Showing};
 use crate::server::store::{Tx, artifacts, threads};
 
-/// For figures, and as much again for pages.
-const ROOM: usize = 48 * MB;
-
-pub struct Drawings {
-    figures: Cache<Pick, Arc<Figure>, Bytes>,
-    /// The pages of share links, by a keyed hash of all that they are made from.
-    pages: Cache<u64, Showing, Bytes>,
-    hasher: RandomState,
-}
-
-#[derive(Clone)]
-struct Bytes;
-
-impl Weighter<Pick, Arc<Figure>> for Bytes {
-    fn weight(&self, _: &Pick, figure: &Arc<Figure>) -> u64 {
-        figure.memory_bytes() as u64
-    }
-}
-
-impl Weighter<u64, Showing> for Bytes {
-    fn weight(&self, _: &u64, page: &Showing) -> u64 {
-        (size_of::<Showing>() + page.title.len() + page.html.len()) as u64
-    }
-}
-
-/// In one shard, since no entry can be larger than its shard.
-fn cache<K: Eq + Hash, V: Clone>() -> Cache<K, V, Bytes>
-where
-    Bytes: Weighter<K, V>,
-{
-    let options = OptionsBuilder::new().shards(1).estimated_items_capacity(256).weight_capacity(ROOM as u64).build();
-    let options = options.expect("the options are constants");
-    Cache::with_options(options, Bytes, DefaultHashBuilder::default(), DefaultLifecycle::default())
-}
-
-impl Drawings {
-    pub fn new() -> Self {
-        Self { figures: cache(), pages: cache(), hasher: RandomState::new() }
-    }
-
-    pub async fn page(
-        &self,
-        made_from: impl Hash,
-        draw: impl Future<Output = AppResult<Showing>>,
-    ) -> AppResult<Showing> {
-        self.pages.get_or_insert_async(&self.hasher.hash_one(made_from), draw).await
-    }
+/// A share link's page, which is made once for all its readers.
+pub async fn page(
+    caller: &Caller,
+    made_from: impl Hash,
+    draw: impl Future<Output = AppResult<Showing>>,
+) -> AppResult<Showing> {
+    let caches = &caller.app.caches;
+    caches.pages.get_or_make(&caches.hasher.hash_one(made_from), draw).await
 }
 
 /// `None` unless it is a chart or a table.
@@ -83,7 +42,7 @@ async fn drawn_once(caller: &Caller, version: Pick) -> AppResult<Arc<Figure>> {
         caller.app.metrics.drawings.inc();
         permit.run(move || Arc::new(Figure::of(&artifact))).await
     };
-    caller.app.drawings.figures.get_or_insert_async(&version, draw).await
+    caller.app.caches.figures.get_or_make(&version, draw).await
 }
 
 /// For the panel.

@@ -3,16 +3,18 @@
 use serde_json::{Value, json};
 
 use super::{artifacts, datasets, queries};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Draft, Pick};
-use crate::domain::chart::{Chart, ChartData, ChartKind, ChartPreview, Look};
-use crate::domain::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::chart::{Chart, ChartData, ChartKind, ChartPreview, Look};
+use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
-use crate::domain::kind::Kind;
-use crate::domain::query::{Query, Source};
+use crate::server::app::Caller;
 use crate::server::dataset::editions::{self, Edition, Next, Origin};
 use crate::server::dataset::figures;
-use crate::server::{Caller, internal, render, store};
+use crate::server::runtime::internal;
+use crate::server::{render, store};
 
 /// A query's chart, which fits its look.
 pub async fn chart(caller: &Caller, thread: ThreadId, query: Query, look: Look) -> AppResult<Chart> {

@@ -1,14 +1,16 @@
 //! Going through a dataset's cells. They never change, so each chunk is fetched by itself, and no connection or
 //! lock is held while it is worked on.
 
-use crate::domain::dataset::Shape;
+use crate::domain::data::cells::{Cells, chunk_rows};
+use crate::domain::data::dataset::Shape;
+use crate::domain::data::query::Query;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::domain::query::Query;
+use crate::server::app::Caller;
 use crate::server::dataset::query::{self, Outcome, Run};
-use crate::server::permits::Permit;
-use crate::server::store::datasets::{self, Cells, CellsId};
-use crate::server::{Caller, off_thread};
+use crate::server::runtime::off_thread;
+use crate::server::runtime::permits::Permit;
+use crate::server::store::datasets::{self, CellsId};
 
 /// A query starts again if its dataset is read again under it.
 const TRIES: usize = 3;
@@ -52,7 +54,7 @@ impl Scan<'_> {
         feed: fn(&mut S, Vec<Cells>) -> AppResult<()>,
     ) -> AppResult<Option<S>> {
         let columns = self.shape.columns.len();
-        for nth in 0..self.shape.row_count.div_ceil(datasets::chunk_rows(columns)) {
+        for nth in 0..self.shape.row_count.div_ceil(chunk_rows(columns)) {
             let chunk = datasets::chunk(&mut caller.snapshot().await?, self.cells, nth, columns, &self.wanted).await?;
             let Some(chunk) = chunk else { return Ok(None) };
             state = off_thread(move || feed(&mut state, chunk).map(|()| state)).await??;

@@ -2,16 +2,16 @@
 //! so reversing again does the turn again, less whatever a person has undone in between.
 
 use super::documents::{self, Origin};
+use super::versions;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
-use crate::domain::brief::Brief;
+use crate::domain::chat::brief::Brief;
 use crate::domain::chat::takes::{BriefEdit, Effect, Effects, runs_backwards};
 use crate::domain::document::blocks::Syntax;
 use crate::domain::document::merge::Merged;
 use crate::domain::document::revert::revert;
-use crate::domain::document::{Cause, Document, Marking};
-use crate::domain::embed;
+use crate::domain::document::{Cause, Document, Marking, embed};
 use crate::domain::error::AppResult;
-use crate::server::off_thread;
+use crate::server::runtime::off_thread;
 use crate::server::store::threads::Locked;
 use crate::server::store::{self, Tx, artifacts, briefs, revisions, takes};
 
@@ -91,7 +91,7 @@ pub async fn of_versions(tx: &mut Tx, thread: Locked, turn: i32, now: Effect) ->
             let after = artifacts::get(tx, Pick::at(id, to)).await?;
             let latest = artifacts::get(tx, Pick::latest(id)).await?;
             if let Some(draft) = off_thread(move || reverted(before, &after, latest, is_renamed)).await? {
-                artifacts::write(tx, thread, Some(id), draft, artifacts::Origin::Take(now.opposite())).await?;
+                versions::write(tx, thread, Some(id), draft, versions::Origin::Take(now.opposite())).await?;
             }
         }
     }

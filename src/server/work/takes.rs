@@ -1,12 +1,12 @@
 //! Leaving a take of a chat, and entering another.
 
 use super::{reversal, writing_in};
+use crate::domain::chat::event::Event;
 use crate::domain::chat::takes::Effect;
-use crate::domain::embed;
+use crate::domain::document::embed;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
-use crate::server::Caller;
+use crate::server::app::Caller;
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::{Tx, documents, events, takes, turns};
 
@@ -35,10 +35,10 @@ pub async fn switch(caller: &Caller, thread: ThreadId, turn_index: i32, take: us
     tx.commit().await
 }
 
-/// Makes room for a new take of a turn.
-pub async fn make_room(tx: &mut Tx, thread: Locked, turn_index: i32) -> AppResult<()> {
+/// Makes room for a new take of a turn. Gives the thread as it is then.
+pub async fn make_room(tx: &mut Tx, thread: Locked, turn_index: i32) -> AppResult<Locked> {
     let thread = leave(tx, thread, turn_index).await?;
-    events::append(tx, thread, &Event::Take { turn_index, turns: Vec::new(), view: Vec::new() }).await.map(drop)
+    events::append(tx, thread, &Event::Take { turn_index, turns: Vec::new(), view: Vec::new() }).await.map(|_| thread)
 }
 
 /// Hides the turns from this one on, and undoes what they did. Gives the thread as it is then.

@@ -1,22 +1,50 @@
-//! Renaming and branching a chat, and what deleting one would leave.
+//! Starting, finding, renaming, branching and deleting chats.
 
 use super::documents::{self, Origin};
+use super::turns::stop;
 use super::writing_in;
 use crate::domain::artifact::Author;
-use crate::domain::branch::Remains;
-use crate::domain::document::{Base, Cause};
-use crate::domain::embed;
+use crate::domain::chat::branch::{Family, Remains};
+use crate::domain::chat::event::Event;
+use crate::domain::chat::thread::{Thread, ThreadChange};
+use crate::domain::document::{Base, Cause, embed};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::Event;
 use crate::domain::ids::ThreadId;
-use crate::domain::thread::{Thread, ThreadChange};
-use crate::server::Caller;
+use crate::domain::limits;
+use crate::domain::page::Page;
+use crate::server::app::Caller;
 use crate::server::store::{self, branches, events, revisions, shares, threads, turns};
+
+pub async fn create(caller: &Caller, title: Option<&str>) -> AppResult<Thread> {
+    let mut tx = caller.begin().await?;
+    let thread = threads::create(&mut tx, limits::optional_title(title)?).await?;
+    tx.commit_with(thread).await
+}
+
+pub async fn list(caller: &Caller, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
+    threads::list(&mut caller.snapshot().await?, q, cursor).await
+}
+
+pub async fn get(caller: &Caller, thread: ThreadId) -> AppResult<Thread> {
+    threads::get(&mut caller.snapshot().await?, thread).await
+}
+
+pub async fn family(caller: &Caller, thread: ThreadId) -> AppResult<Family> {
+    branches::family(&mut caller.snapshot().await?, thread).await
+}
+
+pub async fn delete(caller: &Caller, thread: ThreadId) -> AppResult<()> {
+    stop::in_thread(caller, thread).await?;
+    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    branches::delete(&mut tx, thread).await?;
+    tx.commit().await
+}
 
 pub async fn change(caller: &Caller, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
     let (mut tx, thread) = writing_in(caller, thread).await?;
-    let renames = change.title.is_some();
-    let changed = threads::change(&mut tx, thread.id, change).await?;
+    let title = change.title.as_deref().map(limits::title).transpose()?;
+    let renames = title.is_some();
+    let changed = threads::change(&mut tx, thread.id, ThreadChange { title, ..change }).await?;
     if renames {
         events::append(&mut tx, thread, &Event::Title { title: changed.title.clone() }).await?;
     }
@@ -29,6 +57,7 @@ pub async fn branch(caller: &Caller, parent: ThreadId, turn_index: i32) -> AppRe
     if turns::running(&mut tx, parent.id).await?.is_some_and(|running| running.turn_index == turn_index) {
         return Err(AppError::Conflict("That turn is still being written. Branch from it when it is complete.".into()));
     }
+    limits::BRANCHES.check(branches::count(&mut tx, parent.id).await? + 1)?;
     let snapshot = revisions::as_of(&mut tx, parent.id, turn_index).await?;
     let (branch, copies) = branches::create(&mut tx, parent, &snapshot).await?;
     let document = store::documents::get(&mut tx, branch).await?;
@@ -40,6 +69,7 @@ pub async fn branch(caller: &Caller, parent: ThreadId, turn_index: i32) -> AppRe
     tx.commit_with(branch).await
 }
 
+/// What deleting it would leave.
 pub async fn remains(caller: &Caller, thread: ThreadId) -> AppResult<Remains> {
     let mut tx = caller.snapshot().await?;
     let family = branches::family(&mut tx, thread).await?.0.into_iter();

@@ -6,12 +6,12 @@ use serde_json::json;
 use super::chart_form::ChartForm;
 use crate::api::datasets::save_table;
 use crate::domain::artifact::Pick;
-use crate::domain::chart::{ChartData, ChartKind, Look};
-use crate::domain::dataset::{Column, ColumnType, Dataset};
+use crate::domain::data::chart::{ChartData, ChartKind, Look};
+use crate::domain::data::dataset::{Column, ColumnType, Dataset};
+use crate::domain::data::query::{Aggregate, Function, Order, PERIODS, Query};
 use crate::domain::ids::DatasetId;
-use crate::domain::query::{Aggregate, Function, Order, PERIODS, Query};
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::choice;
-use crate::ui::workspace::Workspace;
 
 /// Columns are by their place in the dataset.
 #[derive(Clone, Copy)]

@@ -6,12 +6,12 @@ use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 
 use crate::api::datasets::{preview_chart, save_chart};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::chart::{ChartData, ChartKind, ChartPreview, Look};
+use crate::domain::data::chart::{ChartData, ChartKind, ChartPreview, Look};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::domain::kind::Kind;
-use crate::ui::panel::Viewer;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::viewer::Viewer;
 use crate::ui::widgets::{Banner, Check, Spinner, TextField, choice, notes};
 
 /// Each drawing runs the query, so typing is waited out.

@@ -3,14 +3,14 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use super::Face;
 use super::builder::Builder;
 use super::preview::PagedRows;
 use super::reading::{Doubts, ReadingControls};
-use crate::domain::dataset::Dataset;
+use crate::domain::data::dataset::Dataset;
 use crate::ui::deferred::deferred;
+use crate::ui::state::data::Face;
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Icon, IconButton, Tabs, modal, remounting};
-use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn DatasetDialog() -> impl IntoView {

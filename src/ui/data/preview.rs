@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::reading::Corrector;
 use crate::api::datasets::dataset_rows;
-use crate::domain::dataset::{Column, ColumnType, Dataset, Format};
-use crate::domain::table::{readable, text};
+use crate::domain::data::dataset::{Column, ColumnType, Dataset, Format};
+use crate::domain::data::table::{readable, text};
 use crate::domain::text::{counted_large, shorten};
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
 use crate::ui::widgets::{IconButton, select};
 
 const PAGE_CELLS: usize = 10_000;

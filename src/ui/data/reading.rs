@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::Face;
 use crate::api::datasets::{add_sheet, read_dataset_again};
-use crate::domain::dataset::{ALL_TABLES, Answer, Dataset, Doubt, Format, NO_SEPARATOR, Reading};
+use crate::domain::data::dataset::{ALL_TABLES, Answer, Dataset, Doubt, Format, NO_SEPARATOR, Reading};
 use crate::domain::ids::DatasetId;
+use crate::ui::state::data::Face;
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::choice;
-use crate::ui::workspace::Workspace;
 
 const SEPARATORS: [(char, &str); 6] =
     [(',', "Comma"), (';', "Semicolon"), ('\t', "Tab"), ('|', "Bar"), (' ', "Space"), (NO_SEPARATOR, "None")];

@@ -6,16 +6,18 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::FileList;
 
+use super::UploadList;
 use super::preview::Rows;
 use super::reading::Doubts;
-use super::{Face, UploadList};
 use crate::api::datasets::remove_dataset;
-use crate::domain::dataset::{Dataset, PASTED};
+use crate::domain::data::dataset::{Dataset, PASTED};
 use crate::domain::ids::DatasetId;
 use crate::domain::text::counted;
 use crate::ui::browser;
-use crate::ui::widgets::{Confirmations, Empty, Icon, IconButton, Question, remounting};
-use crate::ui::workspace::Workspace;
+use crate::ui::state::data::Face;
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{Empty, Icon, IconButton, remounting};
 
 #[component]
 pub fn DataTab() -> impl IntoView {

@@ -3,11 +3,10 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use crate::domain::artifact::{self, Author};
+use crate::domain::artifact::{self, Author, kind};
+use crate::domain::chat::history::{Changed, Entry, Point, TurnHistory};
 use crate::domain::document::Cause;
-use crate::domain::history::{Changed, Entry, Point, TurnHistory};
 use crate::domain::ids::ThreadId;
-use crate::domain::kind;
 use crate::ui::widgets::{Ago, Icon};
 
 pub fn turn_name(turn_index: i32) -> String {

@@ -3,7 +3,7 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use crate::domain::branch::{Family, Relative};
+use crate::domain::chat::branch::{Family, Relative};
 use crate::domain::ids::ThreadId;
 use crate::ui::widgets::Icon;
 

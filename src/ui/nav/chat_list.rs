@@ -6,14 +6,14 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_navigate;
 
 use crate::api::threads::{change_thread, delete_thread, list_threads, remains_of_thread};
-use crate::domain::branch::Remains;
+use crate::domain::chat::branch::Remains;
+use crate::domain::chat::thread::{self, Thread, ThreadChange};
+use crate::domain::page::Page;
 use crate::domain::text::counted;
-use crate::domain::thread::{self, Page, Thread, ThreadChange};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{
-    Confirmations, Empty, Icon, IconButton, Loaded, Question, RenameField, SearchField, ShowMore,
-};
-use crate::ui::workspace::Workspace;
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{Empty, Icon, IconButton, Loaded, RenameField, SearchField, ShowMore};
 
 #[component]
 pub fn ChatList() -> impl IntoView {

@@ -3,17 +3,17 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use super::{Palette, switch_theme};
+use super::{open_example, switch_theme};
 use crate::api::artifacts::find_artifacts;
 use crate::api::threads::list_threads;
+use crate::domain::artifact::kind;
 use crate::domain::error::AppResult;
-use crate::domain::kind;
 use crate::ui::browser;
-use crate::ui::chat::open_example;
-use crate::ui::side::SideTab;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::layout::{Pane, SideTab};
+use crate::ui::state::palette::Palette;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::Icon;
-use crate::ui::workspace::{Pane, Workspace};
 
 /// Few, so that chats are in sight below them.
 const MOST_ACTIONS: usize = 4;

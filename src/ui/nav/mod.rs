@@ -9,12 +9,15 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::browser;
-use super::deferred::deferred;
-use super::widgets::{Icon, IconButton, modal};
+use crate::api::threads::create_example;
+use crate::ui::browser;
+use crate::ui::deferred::deferred;
+use crate::ui::state::palette::Palette;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::url::UrlQuery;
+use crate::ui::widgets::{Icon, IconButton, modal};
 pub use chat_list::ChatList;
 pub use choices::Choices;
-pub use palette::Palette;
 use palette::PaletteDialog;
 use shortcuts::ShortcutSheet;
 pub use shortcuts::Shortcuts;
@@ -51,6 +54,10 @@ pub fn TopBar(children: Children) -> impl IntoView {
         <PaletteDialog palette />
         <ShortcutSheet open=palette.sheet_open />
     }
+}
+
+pub fn open_example(tasks: Tasks, url: UrlQuery) {
+    tasks.attempt(async move { create_example().await.map(|thread| url.visit(format!("/c/{thread}"))) });
 }
 
 /// Switching back to the system's theme follows the system again.

@@ -6,42 +6,8 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::ui::deferred::deferred;
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Icon, UrlQuery, modal};
-
-#[derive(Clone, Copy)]
-pub struct Palette {
-    pub open: RwSignal<bool>,
-    pub sheet_open: RwSignal<bool>,
-    pub query: RwSignal<String>,
-    /// Which choice is marked. The list brings it back when it is stepped off either end.
-    pub marked: RwSignal<isize>,
-    /// Enter was pressed. It takes effect once the choices are those of the query.
-    pub entered: RwSignal<bool>,
-    /// These two are for what goes on after the palette has closed.
-    pub tasks: Tasks,
-    pub url: UrlQuery,
-}
-
-impl Palette {
-    pub fn new() -> Self {
-        Self {
-            open: RwSignal::default(),
-            sheet_open: RwSignal::default(),
-            query: RwSignal::default(),
-            marked: RwSignal::default(),
-            entered: RwSignal::default(),
-            tasks: Tasks::new(),
-            url: UrlQuery::new(),
-        }
-    }
-
-    fn ask(self, query: String) {
-        self.query.set(query);
-        self.marked.set(0);
-        self.entered.set(false);
-    }
-}
+use crate::ui::state::palette::Palette;
+use crate::ui::widgets::{Icon, modal};
 
 #[component]
 pub fn PaletteDialog(palette: Palette) -> impl IntoView {

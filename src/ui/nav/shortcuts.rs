@@ -4,9 +4,9 @@ use icondata_lu as icons;
 use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 
-use super::Palette;
 use crate::ui::browser;
 use crate::ui::deferred::deferred;
+use crate::ui::state::palette::Palette;
 use crate::ui::widgets::{IconButton, modal};
 
 /// `Mod` is Command on Apple's systems, and Control on others.

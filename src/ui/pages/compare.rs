@@ -5,15 +5,16 @@ use leptos::prelude::*;
 
 use super::{PlainPage, thread_in_path};
 use crate::api::history::compare_threads;
-use crate::domain::artifact::Pick;
-use crate::domain::branch::{Comparison, Relative, Side};
+use crate::domain::artifact::{Pick, kind};
+use crate::domain::chat::branch::{Comparison, Relative, Side};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::kind;
 use crate::ui::history::{Difference, branch_name};
-use crate::ui::panel::{SlideOver, Viewer};
+use crate::ui::panel::SlideOver;
 use crate::ui::renderers::Thumbnail;
-use crate::ui::widgets::{Icon, Loaded, UrlQuery};
+use crate::ui::state::url::UrlQuery;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::widgets::{Icon, Loaded};
 
 #[component]
 pub fn ComparePage() -> impl IntoView {

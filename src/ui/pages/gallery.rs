@@ -5,16 +5,15 @@ use leptos::prelude::*;
 
 use super::PlainPage;
 use crate::api::artifacts::{artifact_facets, delete_artifact, list_artifacts};
-use crate::domain::artifact::GalleryItem;
-use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, Pick, Sort};
-use crate::domain::thread::Page;
-use crate::domain::{kind, language};
-use crate::ui::panel::{SlideOver, Viewer};
+use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, GalleryItem, Pick, Sort, kind, language};
+use crate::domain::page::Page;
+use crate::ui::panel::SlideOver;
 use crate::ui::renderers::Thumbnail;
+use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::left_edit::LeftEdit;
-use crate::ui::widgets::{
-    Ago, Confirmations, Empty, Icon, IconButton, Loaded, Question, SearchField, ShowMore, Tabs, UrlQuery,
-};
+use crate::ui::state::url::UrlQuery;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::widgets::{Ago, Empty, Icon, IconButton, Loaded, SearchField, ShowMore, Tabs};
 
 #[component]
 pub fn GalleryPage() -> impl IntoView {

@@ -4,16 +4,17 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::{PlainPage, thread_in_path};
-use crate::api::history::{History, branch_thread, load_history, load_past, restore_document};
-use crate::domain::artifact::{self, ArtifactRef, Pick};
-use crate::domain::brief::{Brief, Strength};
-use crate::domain::history::{Changed, Past, Point, TurnHistory};
+use crate::api::history::{branch_thread, load_history, load_past, restore_document};
+use crate::domain::artifact::{self, ArtifactRef, Pick, kind};
+use crate::domain::chat::brief::{Brief, Strength};
+use crate::domain::chat::history::{Changed, History, Past, Point, TurnHistory};
 use crate::domain::ids::ThreadId;
-use crate::domain::kind;
 use crate::ui::history::{BranchTree, Difference, Timeline, describe, turn_name};
-use crate::ui::panel::{SlideOver, Viewer};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Icon, Loaded, Prose, UrlQuery};
+use crate::ui::panel::SlideOver;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::url::UrlQuery;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::widgets::{Icon, Loaded, Prose};
 
 #[component]
 pub fn HistoryPage() -> impl IntoView {

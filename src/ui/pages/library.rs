@@ -4,13 +4,15 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::PlainPage;
-use crate::api::messages::{Starred, list_starred, star_message};
-use crate::domain::message::{Message, Role};
-use crate::domain::thread::Page;
-use crate::ui::chat::MessageBody;
-use crate::ui::panel::{SlideOver, Viewer};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{CopyButton, Empty, IconButton, Loaded, SearchField, ShowMore, UrlQuery};
+use crate::api::messages::{list_starred, star_message};
+use crate::domain::chat::message::{Message, Role, Starred};
+use crate::domain::page::Page;
+use crate::ui::panel::SlideOver;
+use crate::ui::panes::chat::MessageBody;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::url::UrlQuery;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::widgets::{CopyButton, Empty, IconButton, Loaded, SearchField, ShowMore};
 
 #[component]
 pub fn LibraryPage() -> impl IntoView {

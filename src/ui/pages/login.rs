@@ -8,9 +8,11 @@ use leptos_meta::Title;
 use crate::api::account::{sign_in, sign_up, who_can_sign_up};
 use crate::api::models::list_models;
 use crate::domain::account::{Credentials, MIN_PASSWORD_CHARS, Password, SignUp};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Banner, Loaded, UrlQuery};
-use crate::ui::{browser, sign_in as page};
+use crate::ui::browser;
+use crate::ui::state::sign_in as page;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::url::UrlQuery;
+use crate::ui::widgets::{Banner, Loaded};
 
 #[component]
 pub fn LoginPage() -> impl IntoView {
@@ -82,7 +84,7 @@ fn Form(who: SignUp) -> impl IntoView {
         <form class="login-card" method="post" on:submit=submit>
             <span class="brand">"Tandem"</span>
             <h1>{either(if is_first { "Create the first account" } else { "Create an account" }, "Sign in")}</h1>
-            <p class="hint">
+            <p class:hint=!has_ended>
                 {if is_first {
                     "It will be this server's admin."
                 } else if has_ended {

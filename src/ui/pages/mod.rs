@@ -22,10 +22,10 @@ pub use preview::PreviewPage;
 pub use settings::SettingsPage;
 pub use workspace::WorkspacePage;
 
-use super::nav::TopBar;
-use super::widgets::{DeadEnd, Failure};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
+use crate::ui::nav::TopBar;
+use crate::ui::widgets::{DeadEnd, Failure};
 
 /// The top bar over one scrolling column.
 #[component]

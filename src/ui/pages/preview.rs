@@ -5,11 +5,12 @@ use leptos_meta::Title;
 use leptos_router::hooks::use_params_map;
 
 use crate::api::artifacts::load_artifact;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{ArtifactView, Pick};
 use crate::domain::error::AppError;
-use crate::domain::kind::Kind;
 use crate::ui::renderers::Preview;
-use crate::ui::widgets::{Loaded, UrlQuery};
+use crate::ui::state::url::UrlQuery;
+use crate::ui::widgets::Loaded;
 
 #[component]
 pub fn PreviewPage() -> impl IntoView {

@@ -2,19 +2,19 @@
 
 use leptos::prelude::*;
 
-use super::Viewer;
 use crate::api::artifacts::{load_artifact, save_artifact};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Pick, SavedEdit};
 use crate::domain::document::blocks::Syntax;
 use crate::domain::document::merge::merge;
 use crate::domain::document::{with_endings_of, with_line_feeds};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::Kind;
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::renderers::Preview;
 use crate::ui::state::left_edit::LeftEdit;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::viewer::Viewer;
 use crate::ui::widgets::{Banner, Editor, EditorHandle, Spinner};
 
 /// The text that an edit starts with, and what there is to say about it.

@@ -3,17 +3,16 @@
 use icondata_lu as icons;
 use leptos::prelude::*;
 
-use super::{Choice, Viewer};
 use crate::api::artifacts::restore_artifact;
+use crate::domain::artifact::kind::{self, Kind};
 use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
-use crate::domain::document::with_line_feeds;
-use crate::domain::embed;
+use crate::domain::document::{embed, with_line_feeds};
 use crate::domain::ids::ArtifactId;
-use crate::domain::kind::{self, Kind};
 use crate::domain::share::Shared;
-use crate::ui::share::Sharing;
+use crate::ui::state::sharing::Sharing;
+use crate::ui::state::viewer::{Choice, Viewer};
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{CopyButton, Icon, IconButton, Menu, RenameField};
-use crate::ui::workspace::Workspace;
 
 #[component]
 pub fn Header(

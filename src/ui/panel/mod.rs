@@ -3,21 +3,18 @@
 mod compare;
 mod edit;
 mod header;
-mod viewer;
 
 use leptos::ev::{self, KeyboardEvent};
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::ui::data::EditChart;
+use crate::ui::state::viewer::{Choice, Viewer};
+use crate::ui::widgets::{Banner, Spinner, remounting};
+use crate::ui::{browser, renderers};
 use compare::Compare;
 use edit::Edit;
 use header::Header;
-pub use viewer::{Choice, Viewer, pick_in};
-
-use super::browser;
-use super::data::EditChart;
-use super::renderers;
-use super::widgets::{Banner, Spinner, remounting};
 
 #[component]
 pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {

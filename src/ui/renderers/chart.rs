@@ -6,14 +6,14 @@ use leptos::prelude::*;
 use super::faces::Faces;
 use crate::api::datasets::refresh_artifact;
 use crate::domain::artifact::Artifact;
-use crate::domain::chart::Chart;
-use crate::domain::dataset::Refreshed;
+use crate::domain::data::chart::Chart;
+use crate::domain::data::dataset::Refreshed;
+use crate::domain::data::query::Source;
+use crate::domain::data::table::Table;
 use crate::domain::ids::DatasetId;
-use crate::domain::query::Source;
-use crate::domain::table::Table;
-use crate::ui::panel::Viewer;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Grid, Icon, notes};
-use crate::ui::workspace::Workspace;
 
 pub fn view(artifact: Artifact, svg: String) -> AnyView {
     let source = source(&artifact);

@@ -1,4 +1,4 @@
-//! Model-written pages. They run only in the sandboxed frame, which `js/preview.ts` looks after.
+//! Model-written pages. They run only in the sandboxed frame, which `js/preview/preview.ts` looks after.
 
 use leptos::prelude::*;
 
@@ -27,7 +27,7 @@ pub fn Preview(
 }
 
 pub fn view(artifact: Artifact, listing: String) -> AnyView {
-    let mode = if use_context::<crate::ui::workspace::Workspace>().is_some() { "panel" } else { "alone" };
+    let mode = if use_context::<crate::ui::state::workspace::Workspace>().is_some() { "panel" } else { "alone" };
     view! {
         <Faces names=["Preview", "Source"] second=move || text::code(listing.clone())>
             <Preview artifact mode />

@@ -4,11 +4,11 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::api::artifacts::pick_option;
+use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::options::Options;
 use crate::domain::text::shorten;
-use crate::ui::panel::Viewer;
-use crate::ui::workspace::Workspace;
+use crate::ui::state::viewer::Viewer;
+use crate::ui::state::workspace::Workspace;
 
 pub fn view(artifact: &Artifact, cards: String) -> AnyView {
     let (id, viewer, workspace) = (artifact.id, expect_context::<Viewer>(), use_context::<Workspace>());

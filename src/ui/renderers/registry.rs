@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::{chart, fallback, frame, options, text};
 use crate::domain::artifact::ArtifactView;
-use crate::domain::kind::Kind;
+use crate::domain::artifact::kind::Kind;
 
 pub fn draw(ArtifactView { artifact, html, .. }: ArtifactView) -> AnyView {
     let html = match html {

@@ -3,11 +3,12 @@
 //!
 //! It outlives its page, so that the last keystrokes before leaving a chat are saved too.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use parking_lot::{Mutex, MutexGuard};
 use send_wrapper::SendWrapper;
 
 use super::stash::{Stash, Unsaved};
@@ -94,7 +95,7 @@ impl Autosave {
     }
 
     fn link(&self) -> MutexGuard<'_, Link> {
-        self.link.lock().unwrap_or_else(PoisonError::into_inner)
+        self.link.lock()
     }
 
     /// The text may have changed while the editor was loading.

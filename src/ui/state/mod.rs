@@ -1,8 +1,23 @@
-//! What a person has typed, on its way to the server. The panes use it, and it knows none of them.
+//! What the page knows, and what a person has typed on its way to the server. It draws nothing, and knows no pane.
 
 pub mod autosave;
+pub mod canvas;
+pub mod data;
+pub mod dialogs;
 pub mod kept;
+pub mod layout;
 pub mod left_edit;
 pub mod outbox;
+pub mod palette;
+mod previews;
+pub mod sharing;
+pub mod sign_in;
 mod stash;
+mod stream;
+pub mod tasks;
 pub mod thread_slot;
+mod updates;
+pub mod uploads;
+pub mod url;
+pub mod viewer;
+pub mod workspace;

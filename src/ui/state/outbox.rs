@@ -7,12 +7,12 @@ use std::time::Duration;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 
+use super::tasks::Tasks;
 use super::thread_slot::ThreadSlot;
 use crate::api::brief::change_brief;
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::chat::brief::{Brief, BriefChange};
 use crate::domain::error::{AppError, AppResult};
 use crate::ui::browser;
-use crate::ui::tasks::Tasks;
 
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 

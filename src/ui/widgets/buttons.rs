@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use crate::domain::error::AppError;
 use crate::ui::browser;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
 
 #[component]
 pub fn Icon(#[prop(into)] icon: Signal<icondata_core::Icon>) -> impl IntoView {

@@ -1,42 +1,9 @@
 //! Asks before something is lost for good.
 
-use futures::channel::oneshot;
 use leptos::prelude::*;
 
 use super::modal;
-
-#[derive(Clone)]
-pub struct Question {
-    pub title: &'static str,
-    pub detail: String,
-    /// The label of the button that says yes.
-    pub action: &'static str,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Confirmations {
-    question: RwSignal<Option<Question>>,
-    agree: StoredValue<Option<oneshot::Sender<()>>>,
-}
-
-impl Confirmations {
-    pub fn of_page() -> Self {
-        use_context().unwrap_or_default()
-    }
-
-    pub async fn ask(self, question: Question) -> bool {
-        let (agree, agreed) = oneshot::channel();
-        self.agree.set_value(Some(agree));
-        self.question.set(Some(question));
-        agreed.await.is_ok()
-    }
-
-    fn answer(self, yes: bool) {
-        let agree = self.agree.try_update_value(Option::take).flatten();
-        agree.filter(|_| yes).map(|agree| agree.send(()));
-        self.question.set(None);
-    }
-}
+use crate::ui::state::dialogs::{Confirmations, Question};
 
 #[component]
 pub fn ConfirmDialog() -> impl IntoView {

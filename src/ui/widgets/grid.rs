@@ -4,7 +4,7 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::Icon;
-use crate::domain::table::{Format, Table, text};
+use crate::domain::data::table::{Format, Table, text};
 use crate::domain::text::counted_large;
 
 /// In pixels, as in `style/grid.css`.

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::Icon;
 use crate::domain::error::AppResult;
-use crate::domain::thread::Page;
-use crate::ui::tasks::Tasks;
+use crate::domain::page::Page;
+use crate::ui::state::tasks::Tasks;
 
 #[component]
 pub fn Empty(icon: icondata_core::Icon, title: &'static str, hint: &'static str) -> impl IntoView {

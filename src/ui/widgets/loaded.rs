@@ -70,7 +70,7 @@ pub fn DeadEnd(title: &'static str, children: Children) -> impl IntoView {
 
 #[component]
 pub fn Failure(error: AppError, #[prop(optional, into)] retry: Option<Callback<()>>) -> impl IntoView {
-    // In the browser, `js/sign-in.ts` loads the login page anew.
+    // In the browser, `js/boot/sign-in.ts` loads the login page anew.
     if let (AppError::SignedOut(_), true) = (&error, cfg!(feature = "ssr")) {
         let location = use_location();
         let path = match (location.pathname.get_untracked(), location.search.get_untracked()) {

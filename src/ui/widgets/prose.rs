@@ -7,8 +7,8 @@ use web_sys::Element;
 
 use super::buttons::{COPIED_FOR, copy};
 use crate::domain::artifact::Pick;
-use crate::ui::panel::Viewer;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::state::viewer::Viewer;
 
 /// `html` must come from the markdown renderer.
 #[component]

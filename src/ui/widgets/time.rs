@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 use leptos::prelude::*;
 
-use crate::domain::date;
+use crate::domain::data::date;
 use crate::domain::text::counted;
 
 #[component]

@@ -5,15 +5,7 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::{Icon, IconButton};
-
-#[derive(Clone, Copy, Default)]
-pub struct Notices(RwSignal<Option<String>>);
-
-impl Notices {
-    pub fn show(self, message: impl ToString) {
-        self.0.set(Some(message.to_string()));
-    }
-}
+use crate::ui::state::dialogs::Notices;
 
 #[component]
 pub fn Toast() -> impl IntoView {

@@ -2,6 +2,7 @@
 
 mod client;
 mod model;
+mod postgres;
 mod zips;
 
 use std::io::{BufRead, BufReader};
@@ -11,7 +12,6 @@ use std::process::{Child, Command, Stdio};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::json;
-use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection, PgConnection};
 use tempfile::{NamedTempFile, TempDir};
 
@@ -37,8 +37,16 @@ impl TestApp {
         Self::with(&[]).await
     }
 
-    /// An empty value unsets a setting.
+    /// On a new database in the shared Postgres, unless it is given one. An empty value unsets a setting.
     pub async fn with(changes: &[(&str, &str)]) -> Self {
+        if changes.iter().any(|(name, _)| *name == "DATABASE_URL") {
+            return Self::alone(changes).await;
+        }
+        Self::alone(&[changes, &[("DATABASE_URL", &postgres::new_database().await)]].concat()).await
+    }
+
+    /// With a private cluster, for a test that kills, restarts or measures it.
+    pub async fn alone(changes: &[(&str, &str)]) -> Self {
         let mut app = Self::unstarted(changes).await;
         app.launch();
         app
@@ -148,16 +156,19 @@ impl TestApp {
     }
 
     pub fn cluster(&self) -> PathBuf {
-        Path::new(&self.settings.iter().find(|(name, _)| name == "TANDEM_DATA").unwrap().1).join("postgres")
+        Path::new(self.setting("TANDEM_DATA").unwrap()).join("postgres")
     }
 
-    /// As the private cluster's superuser, whom no policy binds.
+    fn setting(&self, name: &str) -> Option<&str> {
+        self.settings.iter().find(|setting| setting.0 == name).map(|(_, value)| &**value)
+    }
+
+    /// As the cluster's superuser, whom no policy binds.
     pub async fn database(&self) -> PgConnection {
-        let options = PgConnectOptions::new_without_pgpass()
-            .socket(self.cluster())
-            .port(5432)
-            .username("tandem")
-            .database("postgres");
+        let options = match self.setting("DATABASE_URL") {
+            Some(url) => url.parse().unwrap(),
+            None => postgres::options(&self.cluster(), "postgres"),
+        };
         PgConnection::connect_with(&options).await.unwrap()
     }
 }
@@ -177,7 +188,14 @@ pub async fn chat() -> (TestApp, Client, String) {
 }
 
 pub async fn chat_with(settings: &[(&str, &str)]) -> (TestApp, Client, String) {
-    let app = TestApp::with(settings).await;
+    chat_in(TestApp::with(settings).await).await
+}
+
+pub async fn chat_alone(settings: &[(&str, &str)]) -> (TestApp, Client, String) {
+    chat_in(TestApp::alone(settings).await).await
+}
+
+async fn chat_in(app: TestApp) -> (TestApp, Client, String) {
     let user = app.user().await;
     let thread = user.thread().await;
     (app, user, thread)

@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 
-use super::super::blocks::Syntax;
-use super::super::merge::{Merged, merge};
-use super::super::revert::revert;
-use super::super::{diff, splice};
 use super::{GARDEN, seeded};
+use crate::domain::document::blocks::Syntax;
+use crate::domain::document::merge::{Merged, merge};
+use crate::domain::document::revert::revert;
+use crate::domain::document::{diff, splice};
 
 /// The merged text, with each offer after a `|`.
 fn told(Merged { text, conflicts }: Merged) -> String {

@@ -5,13 +5,12 @@ mod restructuring;
 mod reviewing;
 mod typing;
 
-use proptest::test_runner::{Config, RngSeed};
-
 use super::authorship;
 use super::mapping::Mapping;
 use super::offsets::{byte_offsets, editor_offsets};
 use super::*;
 use crate::domain::artifact::Author;
+use crate::domain::testing::seeded;
 
 const GARDEN: &str = "# Garden proposal
 
@@ -20,12 +19,6 @@ We want to turn the empty lot on Elm Street into a garden. The lot has been unus
 The budget is 4,000 euros. Most of it goes to soil, timber and a water tank.
 
 Volunteers will meet every Saturday. The school has offered to help in spring.";
-
-/// `PROPTEST_CASES` asks for more.
-fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |asked| asked.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
 
 fn document(content: &str) -> Document {
     Document { content: content.into(), revision: 1, ..Document::default() }

@@ -6,14 +6,14 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::super::blocks::{Blocks, Kind, Syntax};
-use super::super::merge::merge;
-use super::super::revert::revert;
-use super::super::splice::{self, Splice};
-use super::super::typing::{Other, Typing};
-use super::super::{Document, Marking};
 use super::reviewing::ids;
 use super::{GARDEN, document, seeded};
+use crate::domain::document::blocks::{Blocks, Kind, Syntax};
+use crate::domain::document::merge::merge;
+use crate::domain::document::revert::revert;
+use crate::domain::document::splice::{self, Splice};
+use crate::domain::document::typing::{Other, Typing};
+use crate::domain::document::{Document, Marking};
 
 /// The project's own texts, and the corpus's where there is one.
 static TEXTS: LazyLock<Vec<String>> = LazyLock::new(|| {

@@ -2,11 +2,11 @@
 
 use proptest::prelude::*;
 
-use super::super::splice::Splice;
-use super::super::typing::{Other, Typing};
-use super::super::{Document, Marking, append, diff, review};
 use super::merging::{edited, edits, junk};
 use super::{GARDEN, document, seeded};
+use crate::domain::document::splice::Splice;
+use crate::domain::document::typing::{Other, Typing};
+use crate::domain::document::{Document, Marking, append, diff, review};
 
 fn written(old: &str, new: &str) -> Document {
     let mut document = document(old);

@@ -3,12 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::super::replica::{Replica, Save};
-use super::super::splice::{self, Splice};
-use super::super::typing::{Other, Step};
-use super::super::{Document, Marking};
 use super::merging::{edited, edits, junk};
 use super::{document, seeded};
+use crate::domain::document::replica::{Replica, Save};
+use crate::domain::document::splice::{self, Splice};
+use crate::domain::document::typing::{Other, Step};
+use crate::domain::document::{Document, Marking};
 
 /// Does what `work::documents` does, in memory.
 struct Server {

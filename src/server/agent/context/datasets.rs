@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::domain::dataset::{Column, Dataset};
+use crate::domain::data::dataset::{Column, Dataset};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::model::ToolMode;
 use crate::domain::text::{escape_html, shorten};
-use crate::server::Caller;
+use crate::server::app::Caller;
 use crate::server::store::Tx;
 use crate::server::store::datasets::{self, CellsId};
 
@@ -54,7 +54,7 @@ pub async fn block(caller: &Caller, Listed { datasets: listed, samples }: Listed
             dataset.shape.row_count
         );
         if let Some((cells, sample)) = samples.next() {
-            let profile = caller.app.agent.profiles.of(caller, cells, &dataset.shape, COLUMNS).await?;
+            let profile = super::profile::of(caller, cells, &dataset.shape, COLUMNS).await?;
             block += &describe(dataset, &profile, sample).replace('<', "\\u003c");
         }
         block += "</dataset>\n";

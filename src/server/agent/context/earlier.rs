@@ -4,8 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::replay::{step_lines, turns};
-use crate::domain::detect::cards;
-use crate::domain::message::{Message, Summary};
+use crate::domain::artifact::detect::cards;
+use crate::domain::chat::message::{Message, Summary};
 use crate::domain::text::cut;
 use crate::server::agent::model::Conversation;
 

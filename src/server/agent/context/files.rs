@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::BYTES_PER_TOKEN;
-use crate::domain::attachment::{Attachment, File};
+use crate::domain::chat::attachment::{Attachment, File};
+use crate::domain::chat::message::{Message, Status};
 use crate::domain::error::AppResult;
 use crate::domain::ids::AttachmentId;
-use crate::domain::message::{Message, Status};
 use crate::domain::model::ModelSpec;
 use crate::domain::text::escape_html;
 use crate::server::store::{Tx, attachments};

@@ -1,14 +1,13 @@
 //! What the user changed by hand since the model last answered, as a compact diff.
 
+use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, Author, Pick};
-use crate::domain::document::Cause;
 use crate::domain::document::diff::{self, Piece};
-use crate::domain::document::splice;
+use crate::domain::document::{Cause, splice};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::options::Options;
 use crate::domain::text::shorten;
-use crate::server::off_thread;
+use crate::server::runtime::off_thread;
 use crate::server::store::revisions::{self, Revision};
 use crate::server::store::{Tx, artifacts, timeline};
 

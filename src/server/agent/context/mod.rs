@@ -9,16 +9,15 @@ mod replay;
 mod workspace;
 
 use files::{Files, Question};
-pub use profile::Profiles;
 
 use super::model::Conversation;
 use super::tools::{self, Sight};
-use crate::domain::archive::Seen;
+use crate::domain::chat::archive::Seen;
+use crate::domain::chat::message::{Message, Role, Step, Summary};
+use crate::domain::chat::thread::TurnRequest;
 use crate::domain::error::AppResult;
-use crate::domain::message::{Message, Role, Step, Summary};
 use crate::domain::model::{ModelSpec, ToolMode};
-use crate::domain::thread::TurnRequest;
-use crate::server::Caller;
+use crate::server::app::Caller;
 use crate::server::store::messages::{self, Window};
 use crate::server::store::turns::Turn;
 use crate::server::store::{artifact_list, briefs, documents};

@@ -1,62 +1,39 @@
 //! What a dataset's columns hold: the range of their numbers and dates, and their common values.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::domain::dataset::{Column, Shape};
+use crate::domain::data::cells::Cells;
+use crate::domain::data::dataset::{Column, Shape};
 use crate::domain::error::AppResult;
 use crate::domain::text::shorten;
-use crate::server::Caller;
-use crate::server::store::datasets::{Cells, CellsId};
+use crate::server::app::Caller;
+use crate::server::store::datasets::CellsId;
 use crate::server::work::queries::Scan;
 
 /// Beyond this many, new values are not counted.
 const DIFFERENT: usize = 2_000;
 const NAMED: usize = 10;
 const VALUE_CHARS: usize = 40;
-const REMEMBERED: usize = 200;
 
-/// A sentence for each column. Stored cells never change, so they are gone through once.
-#[derive(Default)]
-pub struct Profiles(Mutex<HashMap<CellsId, Arc<[String]>>>);
-
-impl Profiles {
-    /// They are blank if the cells go meanwhile.
-    pub async fn of(
-        &self,
-        caller: &Caller,
-        cells: CellsId,
-        shape: &Shape,
-        most_columns: usize,
-    ) -> AppResult<Arc<[String]>> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(profile) = known().get(&cells) {
-            return Ok(profile.clone());
-        }
+/// A sentence for each column. Stored cells never change, so they are gone through once. The sentences are blank if
+/// the cells go meanwhile.
+pub async fn of(caller: &Caller, cells: CellsId, shape: &Shape, most_columns: usize) -> AppResult<Arc<[String]>> {
+    let count = shape.columns.len().min(most_columns);
+    let add = |tallies: &mut Vec<Tally>, chunk: Vec<Cells>| {
+        tallies.iter_mut().zip(chunk).for_each(|(tally, cells)| tally.add(cells));
+        Ok(())
+    };
+    let go_through = async {
         let permit = caller.app.permits.queries.take(caller.user).await?;
-        // Another turn may have gone through them while this one waited.
-        if let Some(profile) = known().get(&cells) {
-            return Ok(profile.clone());
-        }
-        let (columns, count) = (&shape.columns, shape.columns.len().min(most_columns));
-        let add = |tallies: &mut Vec<Tally>, chunk: Vec<Cells>| {
-            tallies.iter_mut().zip(chunk).for_each(|(tally, cells)| tally.add(cells));
-            Ok(())
-        };
         let scan = Scan { cells, shape, wanted: (0..count).collect() };
-        let Some(tallies) = scan.fold(caller, &permit, vec![Tally::default(); count], add).await? else {
-            return Ok(vec![String::new(); count].into());
-        };
-        let profile: Arc<[_]> = tallies.into_iter().zip(columns).map(|(tally, column)| tally.told(column)).collect();
-        let mut known = known();
-        if known.len() >= REMEMBERED {
-            known.clear();
-        }
-        known.insert(cells, profile.clone());
-        Ok(profile)
-    }
+        let tallies = scan.fold(caller, &permit, vec![Tally::default(); count], add).await?;
+        let tallies = tallies.unwrap_or_else(|| vec![Tally::default(); count]);
+        Ok(tallies.into_iter().zip(&shape.columns).map(|(tally, column)| tally.told(column)).collect())
+    };
+    caller.app.caches.profiles.get_or_make(&cells, go_through).await
 }
 
 #[derive(Clone, Default)]

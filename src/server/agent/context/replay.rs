@@ -1,8 +1,8 @@
 //! Earlier turns, replayed as what was said. What was done in them is noted on the user's side.
 
 use super::files::{Question, Shown};
-use crate::domain::detect::cards;
-use crate::domain::message::{Message, Role, Step, StepStatus};
+use crate::domain::artifact::detect::cards;
+use crate::domain::chat::message::{Message, Role, Step, StepStatus};
 use crate::domain::text::{cut, shorten};
 use crate::server::agent::model::Conversation;
 

@@ -1,13 +1,12 @@
 //! The workspace block: the present state, which leads the newest user message.
 
-use crate::domain::archive::Seen;
 use crate::domain::artifact::ArtifactSummary;
-use crate::domain::brief::{Brief, Preference, Strength};
-use crate::domain::document::Document;
-use crate::domain::outline;
-use crate::domain::preview::PreviewReport;
+use crate::domain::artifact::preview::PreviewReport;
+use crate::domain::chat::archive::Seen;
+use crate::domain::chat::brief::{Brief, Preference, Strength};
+use crate::domain::chat::thread::TurnRequest;
+use crate::domain::document::{Document, outline};
 use crate::domain::text::{escape_html, shorten};
-use crate::domain::thread::TurnRequest;
 
 const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
     inline CSS and JavaScript, system fonts, no external files, real content. Call no tool for it.</design_mode>";

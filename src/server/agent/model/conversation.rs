@@ -6,7 +6,7 @@ use base64::prelude::*;
 use rig_core::message::{ImageMediaType, Message, MimeType, ToolResultContent, UserContent};
 
 use super::Answer;
-use crate::domain::attachment::File;
+use crate::domain::chat::attachment::File;
 
 #[derive(Default)]
 pub struct Conversation {

@@ -1,5 +1,5 @@
-//! The HTTP client that the library is given. It keeps keys out of URLs, notes any sign of life, and takes
-//! the shortcut.
+//! The HTTP client that the library is given. It keeps keys out of URLs, notes any sign of life, and reads
+//! plain text itself.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,30 +10,34 @@ use futures::StreamExt;
 use rig_core::http_client::{HttpClientExt, LazyBody, MultipartForm, Request, Response, Result, StreamingResponse};
 use rig_reqwest::ReqwestClient;
 
-use super::Model;
-use super::shortcut::Shortcut;
+use super::call::Heard;
+use super::{Model, Piece, plain_text};
 use crate::domain::model::Provider;
 
 /// For one call.
 #[derive(Clone)]
 pub struct Line {
     http: ReqwestClient,
-    /// For Chat Completions.
-    pub shortcut: Option<Shortcut>,
+    /// Where plain text goes, in Chat Completions.
+    plain_text: Option<Heard>,
     gemini_key: Option<HeaderValue>,
     was_active: Arc<AtomicBool>,
 }
 
 impl Line {
-    pub fn to(model: &Model) -> Self {
-        let is_chat = model.spec.provider == Provider::Openai && !model.takes_responses();
+    pub fn to(model: &Model, heard: &Heard) -> Self {
         let gemini_key = (model.spec.provider == Provider::Gemini).then(|| {
             let mut key = HeaderValue::from_str(model.api_key.trim()).unwrap_or(HeaderValue::from_static(""));
             key.set_sensitive(true);
             key
         });
-        let http = model.transport.http.clone().into();
-        Self { http, shortcut: is_chat.then(Shortcut::default), gemini_key, was_active: Arc::default() }
+        let http = model.http.clone().into();
+        Self {
+            http,
+            plain_text: model.takes_chat_completions().then(|| heard.clone()),
+            gemini_key,
+            was_active: Arc::default(),
+        }
     }
 
     /// Whether any bytes have come since it was last asked. The library tells nothing of a ping.
@@ -70,28 +74,15 @@ impl HttpClientExt for Line {
     }
 
     async fn send_streaming<T: Into<Bytes> + Send>(&self, request: Request<T>) -> Result<StreamingResponse> {
-        let (head, mut body) = self.http.send_streaming(self.signed(request)).await?.into_parts();
-        let Self { shortcut, was_active, .. } = self.clone();
-        let watched = async_stream::try_stream! {
-            let ending = loop {
-                let bytes = match body.next().await {
-                    Some(Ok(bytes)) => bytes,
-                    ending => break ending,
-                };
-                was_active.store(true, Ordering::Relaxed);
-                let left = match &shortcut {
-                    Some(shortcut) => shortcut.sift(&bytes),
-                    None => Some(bytes),
-                };
-                if let Some(left) = left {
-                    yield left;
-                }
-            };
-            if let Some(shortcut) = &shortcut {
-                yield shortcut.release();
+        let (head, body) = self.http.send_streaming(self.signed(request)).await?.into_parts();
+        let was_active = self.was_active.clone();
+        let body = body.inspect(move |_| was_active.store(true, Ordering::Relaxed));
+        Ok(match self.plain_text.clone() {
+            Some(heard) => {
+                let rest = plain_text::take_out(body, move |text| heard.add(Ok(Some(Piece::Text(text)))));
+                Response::from_parts(head, Box::pin(rest))
             }
-            ending.transpose()?;
-        };
-        Ok(Response::from_parts(head, Box::pin(watched)))
+            None => Response::from_parts(head, Box::pin(body)),
+        })
     }
 }

@@ -64,13 +64,13 @@ impl Model {
         conversation.open("Use the tools that you are given.");
         conversation.add_user("Call save_note with the text \"hello\". Do not answer in words.".into(), &[]);
         let (mut call, mut said) = (self.call(&conversation, shape)?, String::new());
-        let patience = TEST_SILENCE.min(self.transport.patience);
+        let patience = TEST_SILENCE.min(self.patience);
         let silent = |_| Failure { cause: Cause::Unreachable, message: self.too_slow(patience).to_string() };
         while let Some(piece) = tokio::time::timeout(patience, call.next()).await.map_err(silent)?? {
             if let Piece::Text(text) = piece {
                 said += &text;
             }
-            if crate::domain::think::answer(&said).len() > ENOUGH_TEXT {
+            if crate::domain::chat::think::answer(&said).len() > ENOUGH_TEXT {
                 return Ok(false);
             }
         }
@@ -108,8 +108,8 @@ impl Model {
         let list = async {
             let listed = match self.spec.provider {
                 Provider::Openai | Provider::Anthropic => return self.list_with_windows().await,
-                Provider::Gemini => self.gemini(Line::to(self)).list_models().await,
-                Provider::Ollama => self.ollama(Line::to(self)).list_models().await,
+                Provider::Gemini => self.gemini(Line::to(self, &Default::default())).list_models().await,
+                Provider::Ollama => self.ollama(Line::to(self, &Default::default())).list_models().await,
             };
             let listed = listed.map_err(|error| self.failure(&error))?.data.into_iter();
             let tokens = |length: Option<u32>| length.map(|length| length as usize);
@@ -124,7 +124,7 @@ impl Model {
 
     /// The library does not read the window as llama.cpp, vLLM and Anthropic give it.
     async fn list_with_windows(&self) -> Result<Vec<OfferedModel>, Failure> {
-        let get = |path: &str| self.transport.http.get(format!("{}{path}", self.base_url()));
+        let get = |path: &str| self.http.get(format!("{}{path}", self.base_url()));
         let request = match self.spec.provider {
             Provider::Anthropic => get("/v1/models?limit=1000")
                 .header("x-api-key", &self.api_key)

@@ -1,9 +1,11 @@
 //! Real providers' recorded responses, served whole and in random pieces, and what needs a host's name.
 
+use futures::StreamExt;
 use serde_json::json;
 
 use super::*;
 use crate::domain::model::Provider;
+use crate::domain::testing::corpus;
 
 async fn hear(provider: Provider, pieces: Vec<Vec<u8>>) -> Value {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -20,7 +22,7 @@ async fn hear(provider: Provider, pieces: Vec<Vec<u8>>) -> Value {
     let server = tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
 
     let spec = ModelSpec { provider, base_url, model: "recorded".into(), ..ModelSpec::default() };
-    let model = Model::new(spec, "secret".into(), false, Transport::new(60).unwrap());
+    let model = model_of(spec, reqwest::Client::builder());
     let mut conversation = Conversation::default();
     conversation.add_user("Go".into(), &[]);
     let (mut text, mut reasoning) = (String::new(), String::new());
@@ -37,6 +39,7 @@ async fn hear(provider: Provider, pieces: Vec<Vec<u8>>) -> Value {
     }
     .await;
     server.abort();
+    outcome.iter().for_each(|answer| assert_eq!(answer.response.text(), text, "the answer that is sent back"));
     let calls = outcome.iter().flat_map(Answer::tool_requests).map(|call| json!([call.name, call.arguments]));
     json!({
         "text": text, "reasoning": reasoning, "calls": calls.collect::<Vec<_>>(),
@@ -45,11 +48,9 @@ async fn hear(provider: Provider, pieces: Vec<Vec<u8>>) -> Value {
 }
 
 #[tokio::test]
+#[ignore = "needs TANDEM_CORPUS"]
 async fn recordings_give_their_text_reasoning_calls_and_errors() {
-    let Some(corpus) = std::env::var_os("TANDEM_CORPUS") else {
-        return eprintln!("skipped: TANDEM_CORPUS is not set");
-    };
-    let folder = std::path::Path::new(&corpus).join("streams");
+    let folder = corpus("streams");
     let index: Vec<Value> = serde_json::from_slice(&std::fs::read(folder.join("index.json")).unwrap()).unwrap();
     assert!(!index.is_empty());
     let mut rng = fastrand::Rng::with_seed(5);
@@ -76,7 +77,7 @@ async fn recordings_give_their_text_reasoning_calls_and_errors() {
                 "{file}"
             ),
         }
-        // An event at a time, as they really come, which is what takes the shortcut.
+        // An event at a time, as they really come.
         let events = String::from_utf8(bytes.clone()).unwrap().split_inclusive("\n\n").map(Vec::from).collect();
         assert_eq!(hear(provider, events).await, whole, "{file}");
         for longest in [7, 300] {
@@ -91,12 +92,17 @@ async fn recordings_give_their_text_reasoning_calls_and_errors() {
 
 fn model_on(base_url: String, http: reqwest::ClientBuilder) -> Model {
     let spec = ModelSpec { base_url, model: "gpt-5.4".into(), reasoning: true, ..ModelSpec::default() };
-    Model::new(
+    model_of(spec, http)
+}
+
+fn model_of(spec: ModelSpec, http: reqwest::ClientBuilder) -> Model {
+    Model {
         spec,
-        "secret".into(),
-        false,
-        Transport { http: http.build().unwrap(), patience: Duration::from_secs(60) },
-    )
+        api_key: "secret".into(),
+        in_settings: false,
+        http: http.build().unwrap(),
+        patience: Duration::from_secs(60),
+    }
 }
 
 async fn answer_of(model: &Model, conversation: &Conversation) -> Result<(String, Answer), Failure> {
@@ -146,7 +152,7 @@ async fn openais_own_host_gets_responses_with_tools_reasoning_and_pictures() {
     let model = model_on(format!("http://api.openai.com:{}/v1", address.port()), http);
 
     let mut conversation = Conversation::default();
-    let picture = crate::domain::attachment::File::of("a.png", b"\x89PNG".into()).unwrap();
+    let picture = crate::domain::chat::attachment::File::of("a.png", b"\x89PNG".into()).unwrap();
     conversation.add_user("Go".into(), &[&picture]);
     let (reasoning, answer) = answer_of(&model, &conversation).await.unwrap();
     assert_eq!((&*reasoning, &*answer.tool_requests()[0].name), ("Hmm.", "note"));

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema};
-use crate::domain::brief::{BriefChange, Strength};
+use crate::domain::chat::brief::{BriefChange, Strength};
 use crate::domain::chat::takes::BriefEdit;
 use crate::domain::error::{AppError, AppResult};
 use crate::server::store::briefs;

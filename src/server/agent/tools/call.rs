@@ -4,15 +4,13 @@
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::{Envelope, Output, Revised, Scope, Sight, Tool, arguments};
-use crate::domain::artifact::{Author, Pick};
+use super::{Envelope, Output, Scope, Sight, Tool, arguments};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::text::{one_line, shorten};
-use crate::server::store::artifacts::{self, Origin};
-use crate::server::store::threads::{self, Locked};
-use crate::server::store::{NextWriter, Tx, briefs, turns};
-use crate::server::{Caller, work};
+use crate::server::app::Caller;
+use crate::server::store::{NextWriter, threads};
+use crate::server::work::changes::{self, Changes, Stored};
 
 const MOST_NAMED: usize = 20;
 /// A tool is run again when what it would change has changed under it. After this many tries the chat's other
@@ -71,39 +69,16 @@ impl Call<'_> {
         ahead: Option<NextWriter>,
     ) -> AppResult<Option<Envelope>> {
         let mut envelope = self.envelope(&mut output);
-        if output.document.is_none() && output.brief.is_none() && output.artifact.is_none() {
-            return Ok(Some(envelope));
-        }
-        let (mut tx, thread) = self.lock(turn, ahead).await?;
-        if !is_current(&mut tx, thread, &output).await? {
+        let Output { document, brief, artifact, revises, .. } = output;
+        let changes = Changes { document, brief, artifact, revises };
+        let Stored::Yes(artifact) = changes::store(self.caller, self.thread, turn, ahead, changes).await? else {
             return Ok(None);
-        }
-        if let Some(rewrite) = output.document {
-            rewrite.store(&mut tx, thread).await?;
-        }
-        if let Some(edit) = &output.brief {
-            work::brief::store(&mut tx, thread, edit).await?;
-        }
-        if let Some(draft) = output.artifact {
-            let revises = output.revises.map(|earlier| earlier.id);
-            let stored = artifacts::write(&mut tx, thread, revises, draft, Origin::By(Author::Agent)).await?;
+        };
+        if let Some(stored) = artifact {
             (envelope.artifact_id, envelope.version) = (Some(stored.id), Some(stored.version));
             envelope.artifact = Some(stored.into_draft());
         }
-        tx.commit_with(Some(envelope)).await
-    }
-
-    async fn lock(&self, turn: Option<i32>, ahead: Option<NextWriter>) -> AppResult<(Tx, Locked)> {
-        let db = &self.caller.app.db;
-        let mut tx = match ahead {
-            Some(writer) => db.begin_as(writer).await?,
-            None => db.begin_in(self.caller.user, self.thread).await?,
-        };
-        let thread = Locked { turn, ..threads::lock(&mut tx, self.thread).await? };
-        if turn.is_some() && turns::running(&mut tx, self.thread).await?.map(|running| running.turn) != turn {
-            return Err(AppError::Conflict("The turn has already ended.".into()));
-        }
-        Ok((tx, thread))
+        Ok(Some(envelope))
     }
 
     /// All but what storing adds.
@@ -119,19 +94,4 @@ impl Call<'_> {
         let (data, undo) = (output.data.take(), std::mem::take(&mut output.undo));
         Envelope { success: true, summary, data, undo, ignored, ..Envelope::default() }
     }
-}
-
-async fn is_current(tx: &mut Tx, thread: Locked, output: &Output) -> AppResult<bool> {
-    let mut is_current = true;
-    if let Some(rewrite) = &output.document {
-        is_current &= rewrite.is_current(tx, thread).await?;
-    }
-    if let Some(edit) = &output.brief {
-        is_current &= briefs::get(tx, thread.id).await? == edit.before;
-    }
-    if let Some(Revised { id, made_from: Some((version, title)) }) = &output.revises {
-        let latest = artifacts::head(tx, Pick::latest(*id)).await?;
-        is_current &= (latest.version, &latest.title) == (*version, title);
-    }
-    Ok(is_current)
 }

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::arguments::is_blank;
 use super::{IdArgument, Output, Revised, Scope, Tool, dataset, parse};
-use crate::domain::chart::{self, Chart, ChartKind, Look};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::data::chart::{self, Chart, ChartKind, Look};
+use crate::domain::data::query::Query;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::Kind;
-use crate::domain::query::Query;
 use crate::domain::text::counted;
 use crate::server::store::datasets;
 use crate::server::work::figures;

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse};
+use crate::domain::data::query::{Function, PERIODS, Query, Source};
 use crate::domain::error::AppResult;
-use crate::domain::query::{Function, PERIODS, Query, Source};
 use crate::domain::text::{counted_large, shorten};
 use crate::server::dataset::figures;
 use crate::server::dataset::query::Outcome;

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::Author;
-use crate::domain::document::{self, Base, Document, word_count};
-use crate::domain::edits::{self, Edit};
+use crate::domain::document::edits::{self, Edit};
+use crate::domain::document::{self, Base, Document, outline, word_count};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::outline;
 use crate::domain::text::{counted, shorten};
 use crate::server::store::revisions;
-use crate::server::work::documents::{self, Origin, Rewrite};
+use crate::server::work::documents::Origin;
+use crate::server::work::rewrite::{self, Rewrite};
 
 pub const UPDATE: Tool = Tool {
     name: "update_document",
@@ -80,7 +80,7 @@ pub(super) async fn write(
         Some(_) if current.content.contains("\r\n") => document::with_endings_of(&current.content, &content),
         _ => content,
     };
-    let base = documents::base_text(&mut scope.read().await?, scope.thread, base, current.revision).await?;
+    let base = rewrite::base_text(&mut scope.read().await?, scope.thread, base, current.revision).await?;
     let rewrite =
         scope.caller.compute(move || Rewrite::of(current, content, base, Origin::by(Author::Agent))).await??;
     let conflicts = &rewrite.conflicts;

@@ -28,14 +28,15 @@ pub use sight::Sight;
 
 use super::model::ToolSpec;
 use crate::domain::artifact::{Artifact, Draft, Pick};
-use crate::domain::brief::BriefChange;
+use crate::domain::chat::brief::BriefChange;
 use crate::domain::chat::takes::BriefEdit;
 use crate::domain::document::Document;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
-use crate::server::Caller;
+use crate::server::app::Caller;
 use crate::server::store::{Tx, artifacts, documents};
-use crate::server::work::documents::Rewrite;
+use crate::server::work::changes::Revised;
+use crate::server::work::rewrite::Rewrite;
 
 pub static TOOLS: &[Tool] = &[
     document::UPDATE,
@@ -146,18 +147,6 @@ struct Output {
     undo: Vec<BriefChange>,
     /// Arguments that had no effect, beside those that its schema lacks.
     ignored: Vec<String>,
-}
-
-struct Revised {
-    id: ArtifactId,
-    /// The version and title that it was made from, if it depends on them.
-    made_from: Option<(i32, Option<String>)>,
-}
-
-impl Revised {
-    fn from(latest: &Artifact) -> Option<Self> {
-        Some(Self { id: latest.id, made_from: Some((latest.version, latest.title.clone())) })
-    }
 }
 
 impl Output {

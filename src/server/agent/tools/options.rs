@@ -6,13 +6,12 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema};
 use crate::domain::artifact::Draft;
-use crate::domain::document::Document;
-use crate::domain::edits;
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::options::{Candidate, Options};
+use crate::domain::document::selection::Selection;
+use crate::domain::document::{Document, edits};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::Kind;
 use crate::domain::limits::TITLE_CHARS;
-use crate::domain::options::{Candidate, Options};
-use crate::domain::selection::Selection;
 use crate::domain::text::shorten;
 
 pub const PROPOSE: Tool = Tool {

@@ -1,7 +1,7 @@
 //! What the caller of a tool has seen, so that it overwrites nothing that it has not.
 
-use crate::domain::brief::Brief;
-use crate::domain::edits::{self, Edit};
+use crate::domain::chat::brief::Brief;
+use crate::domain::document::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::server::work::anchors::Selected;

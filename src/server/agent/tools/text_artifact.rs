@@ -5,12 +5,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{IdArgument, Output, Revised, Scope, Tool, parse, schema, selection};
-use crate::domain::artifact::{Artifact, Draft};
-use crate::domain::detect::revision::Rewrite;
-use crate::domain::edits::{self, Edit};
+use crate::domain::artifact::detect::revision::Rewrite;
+use crate::domain::artifact::kind::{Kind, Text};
+use crate::domain::artifact::{Artifact, Draft, language};
+use crate::domain::document::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::kind::{Kind, Text};
-use crate::domain::language;
 use crate::domain::text::{counted, one_line};
 use crate::server::store::{artifacts, threads};
 use crate::server::work::artifacts::{HandEdits, check_base};
@@ -121,8 +120,11 @@ async fn rewritten(
             Err(error) => return Err(error),
         }
     }
-    let earlier =
-        if is_a_turn { artifacts::revisable(&mut scope.read().await?, scope.thread).await? } else { Vec::new() };
+    let earlier = if is_a_turn {
+        artifacts::revisable(&mut scope.read().await?, scope.thread, crate::domain::limits::REVISABLE_ARTIFACTS).await?
+    } else {
+        Vec::new()
+    };
     scope.caller.compute(move || (rewrite.of(&earlier).cloned(), rewrite)).await
 }
 

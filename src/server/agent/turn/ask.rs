@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use super::Runner;
 use super::listen::{self, Round};
+use crate::domain::chat::message::Summary;
+use crate::domain::chat::think;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::message::Summary;
 use crate::domain::model::ToolMode;
 use crate::domain::text::{counted, without_nul};
-use crate::domain::think;
 use crate::server::agent::context::{BYTES_PER_TOKEN, Fitted, prompt_room};
 use crate::server::agent::model::{Cause, Failure, Piece, Shape};
 use crate::server::agent::tools::{self, Tool};
-use crate::server::off_thread;
+use crate::server::runtime::off_thread;
 
 const RETRIES: u32 = 3;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);

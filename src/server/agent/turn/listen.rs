@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::narrator::{Narrator, StepKey};
-use crate::domain::calls::{CallSplitter, FenceSplitter, Heard, Written, read_arguments};
+use crate::domain::chat::calls::{CallSplitter, FenceSplitter, Heard, Written, read_arguments};
+use crate::domain::chat::event::Reply;
+use crate::domain::chat::think::{self, ThinkSplitter};
 use crate::domain::error::AppResult;
-use crate::domain::event::Reply;
 use crate::domain::limits;
 use crate::domain::model::ToolMode;
 use crate::domain::text::without_nul;
-use crate::domain::think::{self, ThinkSplitter};
 use crate::server::agent::model::{Answer, Conversation, Failure, Model, Piece, Shape, ToolRequest};
 use crate::server::agent::tools::{self, Tool};
 

@@ -10,20 +10,20 @@ use std::sync::Arc;
 use listen::{Asked, Round};
 use narrator::Narrator;
 
-use super::conclude::Ending;
 use super::context::Context;
-use super::live::Live;
 use super::model::{Answer, Conversation, Model, ToolRequest};
 use super::tools::{self, Envelope, Sight, Tool};
-use crate::domain::archive::Seen;
+use crate::domain::chat::archive::Seen;
+use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, StepStatus};
+use crate::domain::chat::thread::TurnRequest;
 use crate::domain::error::AppResult;
 use crate::domain::limits;
-use crate::domain::message::{ONLY_DRAFTED, Report, Status, StepStatus};
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
-use crate::domain::thread::TurnRequest;
-use crate::server::Caller;
+use crate::server::app::Caller;
+use crate::server::stream::live::Live;
 use crate::server::work::anchors::Selected;
+use crate::server::work::turns::conclude::Ending;
 
 /// The model is told how many calls it has left, from this many on.
 const FEW_CALLS: usize = 5;

@@ -5,17 +5,16 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::domain::calls::DraftReader;
-use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::{Event, Reply};
-use crate::domain::message::{Step, StepStatus};
+use crate::domain::chat::calls::DraftReader;
+use crate::domain::chat::event::Reply;
+use crate::domain::chat::message::{Step, StepStatus};
+use crate::domain::error::AppResult;
 use crate::domain::{limits, text};
-use crate::server::Caller;
-use crate::server::agent::conclude::NEVER_RAN;
-use crate::server::agent::live::Live;
 use crate::server::agent::tools::{self, Envelope, Record};
-use crate::server::store::threads::Locked;
-use crate::server::store::{Tx, events, turns};
+use crate::server::app::Caller;
+use crate::server::stream::live::Live;
+use crate::server::work::turns;
+use crate::server::work::turns::conclude::NEVER_RAN;
 
 #[derive(Clone, Copy)]
 pub struct StepKey(usize);
@@ -134,9 +133,7 @@ impl Narrator {
     }
 
     pub async fn notice(&self, message: String) -> AppResult<()> {
-        let (mut tx, thread) = self.lock().await?;
-        events::append(&mut tx, thread, &Event::Notice { message: text::without_nul(&message) }).await?;
-        tx.commit().await
+        turns::notice(&self.caller, &self.live, &message).await
     }
 
     /// Fails the steps that never ran, keeping their drafts. Gives the milliseconds spent reasoning.
@@ -151,16 +148,6 @@ impl Narrator {
     }
 
     async fn record(&self, step: Step) -> AppResult<i64> {
-        let (mut tx, thread) = self.lock().await?;
-        let seq = turns::record_step(&mut tx, thread, self.live.turn, step).await?;
-        tx.commit_with(seq).await
-    }
-
-    /// For what comes after all of the reply so far. It fails if another node has ended the turn.
-    async fn lock(&self) -> AppResult<(Tx, Locked)> {
-        self.live.flush(&self.caller.app.db).await?;
-        let mut tx = self.caller.app.db.begin_in(self.caller.user, self.live.turn.thread_id).await?;
-        let thread = turns::lock(&mut tx, self.live.turn).await?;
-        Ok((tx, thread.ok_or_else(|| AppError::Conflict("The turn has already ended.".into()))?))
+        turns::record_step(&self.caller, &self.live, step).await
     }
 }

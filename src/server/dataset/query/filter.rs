@@ -7,11 +7,11 @@ use chrono::Months;
 use serde_json::{Value, json};
 
 use super::frame::{Cell, Frame, Row};
-use crate::domain::dataset::{Column, ColumnType, Format};
-use crate::domain::date;
+use crate::domain::data::dataset::{Column, ColumnType, Format};
+use crate::domain::data::date;
+use crate::domain::data::query::{Filter, Op};
+use crate::domain::data::table::text;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::query::{Filter, Op};
-use crate::domain::table::text;
 use crate::domain::text::shorten;
 use crate::server::dataset::read;
 

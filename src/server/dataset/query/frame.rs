@@ -1,8 +1,8 @@
 //! The columns that a query sees: the dataset's own, with any that are unpivoted turned into two.
 
-use crate::domain::dataset::{Column, ColumnType, Format};
+use crate::domain::data::cells::Cells;
+use crate::domain::data::dataset::{Column, ColumnType, Format};
 use crate::domain::error::{AppError, AppResult};
-use crate::server::store::datasets::Cells;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell<'a> {

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use super::frame::{Cell, Frame, Row};
 use super::period::Period;
-use crate::domain::chart::number_json;
-use crate::domain::dataset::{Column, ColumnType};
+use crate::domain::data::chart::number_json;
+use crate::domain::data::dataset::{Column, ColumnType};
+use crate::domain::data::query::{Aggregate, Function};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{QUERY_GROUPS, TABLE_CELLS};
-use crate::domain::query::{Aggregate, Function};
 use crate::domain::text::capitalised;
 
 /// It sorts last.

@@ -9,10 +9,10 @@ mod shape;
 
 pub use plan::Run;
 
-use crate::domain::dataset::Dataset;
+use crate::domain::data::dataset::Dataset;
+use crate::domain::data::query::{Query, Source};
+use crate::domain::data::table::{self, Table};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::query::{Query, Source};
-use crate::domain::table::{self, Table};
 
 pub struct Outcome {
     pub table: Table,

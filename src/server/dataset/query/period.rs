@@ -4,7 +4,7 @@ use chrono::{Datelike, Month, Weekday};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::domain::date::{self, DAY};
+use crate::domain::data::date::{self, DAY};
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]

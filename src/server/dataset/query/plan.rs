@@ -7,14 +7,14 @@ use super::filter::Test;
 use super::frame::{self, Cell, Frame, Row};
 use super::group::{Field, Groups, Measure};
 use super::shape::{self, Orders};
-use crate::domain::dataset::{Dataset, Shape};
+use crate::domain::data::cells::Cells;
+use crate::domain::data::dataset::{Dataset, Shape};
+use crate::domain::data::query::{Aggregate, Function, Order, Query, Source};
+use crate::domain::data::table::Table;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{CHART_ROWS, TABLE_CELLS};
-use crate::domain::query::{Aggregate, Function, Order, Query, Source};
-use crate::domain::table::Table;
 use crate::domain::text::counted;
 use crate::server::dataset::read;
-use crate::server::store::datasets::Cells;
 
 const MOST_PARTS: usize = 100;
 const MOST_NOTES: usize = 6;

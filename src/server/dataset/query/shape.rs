@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use crate::domain::chart::NO_LABEL;
+use crate::domain::data::chart::NO_LABEL;
+use crate::domain::data::table::{self, Table};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::TABLE_CELLS;
-use crate::domain::table::{self, Table};
 
 const MOST_SPLITS: usize = 100;
 

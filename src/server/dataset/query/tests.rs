@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::dataset::Reading;
+use crate::domain::data::dataset::Reading;
 use crate::domain::ids::DatasetId;
 use crate::server::dataset::read::read;
 

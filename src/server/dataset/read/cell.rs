@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::number::{self, Number};
 use super::row::Cell;
-use crate::domain::date;
+use crate::domain::data::date;
 
 /// Day 0 of Excel's calendar, in days before 1970.
 const EXCEL_EPOCH: f64 = 25_569.0;

@@ -6,7 +6,7 @@ use super::cell::{self, Dated};
 use super::companions::Words;
 use super::number::{self, Number, Tag};
 use super::row::Cell;
-use crate::domain::dataset::Format;
+use crate::domain::data::dataset::Format;
 
 /// From 1950 to 2100, as Excel counts days.
 const USUAL_DAYS: std::ops::Range<f64> = 18_264.0..73_051.0;

@@ -4,10 +4,10 @@ use super::cell::{self, Dated};
 use super::number::{self, Number, Tag};
 use super::row::{Cell, Row};
 use super::rule::Rule;
-use crate::domain::dataset::{Column, ColumnType, Doubt, Format, Reading, Shape};
-use crate::domain::date;
+use crate::domain::data::cells::Cells;
+use crate::domain::data::dataset::{Column, ColumnType, Doubt, Format, Reading, Shape};
+use crate::domain::data::date;
 use crate::domain::text::{counted_large, one_line, shorten, without_nul};
-use crate::server::store::datasets::Cells;
 
 const EXAMPLES: usize = 3;
 const MOST_UNITS: usize = 8;

@@ -3,7 +3,7 @@
 use super::census::Census;
 use super::number;
 use super::rule::Rule;
-use crate::domain::dataset::{ColumnType, Doubt, Reading};
+use crate::domain::data::dataset::{ColumnType, Doubt, Reading};
 
 const MOST_WORDS: usize = 12;
 const WORD_BYTES: usize = 12;

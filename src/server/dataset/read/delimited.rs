@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::number;
 use super::row::{Row, Rows, Visitor};
-use crate::domain::dataset::{NO_SEPARATOR, Shape};
+use crate::domain::data::dataset::{NO_SEPARATOR, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::likeliest_encoding;
 

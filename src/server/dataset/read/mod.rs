@@ -25,10 +25,10 @@ use records::Records;
 use row::{Cell, Rows};
 use survey::{Plan, survey};
 
-use crate::domain::dataset::{ALL_TABLES, Doubt, Reading, Shape};
+use crate::domain::data::cells::{Cells, chunk_rows};
+use crate::domain::data::dataset::{ALL_TABLES, Doubt, Reading, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::without_nul;
-use crate::server::store::datasets::{Cells, chunk_rows};
 
 const MOST_WARNINGS: usize = 40;
 const TABLES_NAMED: usize = 5;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::row::{Origin, Row, Rows, Visitor, too_many};
-use crate::domain::dataset::Shape;
+use crate::domain::data::dataset::Shape;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{DATASET_COLUMNS, DATASET_ROWS};
 
@@ -43,7 +43,7 @@ impl<'a> Records<'a> {
                 })?;
                 let only = format!("Only the list under “{key}” was read.");
                 if fields.values().filter(|json| holds_records(json)).count() > 1 {
-                    shape.doubt(crate::domain::dataset::Doubt::new(only));
+                    shape.doubt(crate::domain::data::dataset::Doubt::new(only));
                 } else if fields.len() > 1 {
                     shape.warnings.push(only);
                 }

@@ -4,8 +4,8 @@
 use super::cell;
 use super::census::Census;
 use super::row::Cell;
-use crate::domain::dataset::{ColumnType, Doubt, Format, Reading};
-use crate::domain::date;
+use crate::domain::data::dataset::{ColumnType, Doubt, Format, Reading};
+use crate::domain::data::date;
 
 const DATE_NAMES: [&str; 5] = ["date", "day", "datum", "fecha", "datetime"];
 const CODE_NAMES: [&str; 11] =

@@ -9,7 +9,7 @@ use super::header::{self, Head};
 use super::row::{Row, Rows, too_many};
 use super::rule::{Habit, Rule, Setting};
 use super::totals::Totals;
-use crate::domain::dataset::{Doubt, Format, NO_SEPARATOR, Shape};
+use crate::domain::data::dataset::{Doubt, Format, NO_SEPARATOR, Shape};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{DATASET_CELLS, DATASET_ROWS};
 use crate::domain::text::counted_large;

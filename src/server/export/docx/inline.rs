@@ -6,10 +6,10 @@ use comrak::nodes::{NodeLink, NodeValue};
 use docx_rs::*;
 
 use super::styles::TEXT_WIDTH;
-use crate::domain::embed;
+use crate::domain::document::embed;
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::markdown::html::{PLAIN_TAGS, scheme};
-use crate::domain::markdown::plain_text;
+use crate::domain::text::markdown::html::{PLAIN_TAGS, scheme};
+use crate::domain::text::markdown::plain_text;
 
 const EMU_PER_TWIP: f64 = 635.0;
 const EMU_PER_PIXEL: f64 = 9_525.0;

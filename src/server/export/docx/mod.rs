@@ -13,12 +13,12 @@ use inline::Marks;
 use styles::{INDENT, RULE, TEXT_WIDTH, TINT};
 
 use super::figure::Placed;
-use crate::domain::embed;
+use crate::domain::document::embed;
 use crate::domain::error::AppResult;
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::markdown::{self, plain_text};
-use crate::server::internal;
+use crate::domain::text::markdown::{self, plain_text};
 use crate::server::render::{self, Drawing, Embeds, Tally};
+use crate::server::runtime::internal;
 
 /// The library keeps the ones below for itself.
 const FIRST_LIST: usize = 2;

@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use crate::domain::account::{Credentials, NewToken, Password, PasswordChange, Token};
 use crate::domain::error::AppResult;
 use crate::domain::ids::TokenId;
+use crate::server::app::{App, Caller};
 use crate::server::http::answers::WithCookie;
 use crate::server::http::auth;
 use crate::server::http::extract::{Body, Path};
-use crate::server::store::users;
-use crate::server::{App, Caller, accounts};
+use crate::server::work::accounts;
 
 #[derive(Serialize, JsonSchema)]
 pub struct SignedIn {
@@ -84,9 +84,7 @@ pub struct Named {
 }
 
 pub async fn create_token(caller: Caller, Body(Named { name }): Body<Named>) -> AppResult<Json<NewToken>> {
-    let mut tx = caller.begin().await?;
-    let token = accounts::create_token(&mut tx, &name).await?;
-    tx.commit_with(Json(token)).await
+    accounts::create_token(&caller, &name).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -95,7 +93,7 @@ pub struct Tokens {
 }
 
 pub async fn tokens(caller: Caller) -> AppResult<Json<Tokens>> {
-    Ok(Json(Tokens { tokens: users::tokens(&mut caller.begin().await?).await? }))
+    Ok(Json(Tokens { tokens: accounts::tokens(&caller).await? }))
 }
 
 pub async fn revoke_token(caller: Caller, Path(token): Path<TokenId>) -> AppResult<NoContent> {

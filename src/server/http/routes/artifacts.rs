@@ -7,15 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::AtVersion;
+use crate::domain::artifact::preview::{Storage, StorageChange};
 use crate::domain::artifact::{Artifact, ArtifactFilter, ArtifactSummary, Draft, Pick, Version};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
-use crate::domain::preview::{Storage, StorageChange};
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path, Query};
-use crate::server::store::{artifact_list, artifacts, preview_storage};
-use crate::server::{Caller, work};
-
-const PAGE: usize = 200;
+use crate::server::work;
 
 pub async fn create(
     caller: Caller,
@@ -32,7 +30,7 @@ pub struct Artifacts {
 }
 
 pub async fn list(caller: Caller, Query(filter): Query<ArtifactFilter>) -> AppResult<Json<Artifacts>> {
-    let page = artifact_list::list(&mut caller.begin().await?, &filter, PAGE).await?;
+    let page = work::gallery::list(&caller, &filter, work::gallery::PAGE).await?;
     Ok(Json(Artifacts { artifacts: page.items, next: page.next }))
 }
 
@@ -41,7 +39,7 @@ pub async fn show(
     Path(id): Path<ArtifactId>,
     Query(AtVersion { version }): Query<AtVersion>,
 ) -> AppResult<Json<Artifact>> {
-    artifacts::get(&mut caller.begin().await?, Pick { id, version }).await.map(Json)
+    work::artifacts::get(&caller, Pick { id, version }).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -67,7 +65,7 @@ pub struct Versions {
 }
 
 pub async fn versions(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Versions>> {
-    Ok(Json(Versions { versions: artifacts::versions(&mut caller.begin().await?, id).await? }))
+    Ok(Json(Versions { versions: work::artifacts::versions(&caller, id).await? }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -87,13 +85,11 @@ pub async fn add_version(
 }
 
 pub async fn storage(caller: Caller, Path(id): Path<ArtifactId>) -> AppResult<Json<Storage>> {
-    preview_storage::get(&mut caller.begin().await?, id).await.map(Json)
+    work::previews::storage(&caller, id).await.map(Json)
 }
 
 pub async fn store(caller: Caller, Path(id): Path<ArtifactId>, Body(storage): Body<Storage>) -> AppResult<NoContent> {
-    let mut tx = caller.begin().await?;
-    preview_storage::put(&mut tx, id, &storage).await?;
-    tx.commit_with(NoContent).await
+    work::previews::replace(&caller, id, storage).await.map(|()| NoContent)
 }
 
 pub async fn change_storage(
@@ -101,9 +97,7 @@ pub async fn change_storage(
     Path(id): Path<ArtifactId>,
     Body(change): Body<StorageChange>,
 ) -> AppResult<Json<Storage>> {
-    let mut tx = caller.begin().await?;
-    let storage = preview_storage::change(&mut tx, id, change).await?;
-    tx.commit_with(Json(storage)).await
+    work::previews::change(&caller, id, change).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -118,7 +112,7 @@ pub async fn refresh(
     Body(Edition { dataset_id }): Body<Edition>,
 ) -> AppResult<Json<Artifact>> {
     work::figures::refresh(&caller, id, dataset_id, false).await?;
-    artifacts::get(&mut caller.begin().await?, Pick::latest(id)).await.map(Json)
+    work::artifacts::get(&caller, Pick::latest(id)).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::domain::dataset::{Dataset, Reading, UNTITLED};
+use crate::domain::data::dataset::{Dataset, Reading, UNTITLED};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{DatasetId, ThreadId};
 use crate::domain::limits;
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path, Query, RawBody};
-use crate::server::store::datasets;
-use crate::server::{Caller, work};
+use crate::server::work;
 
 const PAGE: usize = 100;
 
@@ -43,11 +43,11 @@ pub struct Datasets {
 }
 
 pub async fn list(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Datasets>> {
-    Ok(Json(Datasets { datasets: datasets::of_thread(&mut caller.begin().await?, thread).await? }))
+    Ok(Json(Datasets { datasets: work::datasets::list(&caller, thread).await? }))
 }
 
 pub async fn show(caller: Caller, Path(id): Path<DatasetId>) -> AppResult<Json<Dataset>> {
-    datasets::get(&mut caller.begin().await?, id).await.map(Json)
+    work::datasets::get(&caller, id).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -5,15 +5,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::document::conflict::Conflict;
-use crate::domain::document::replica;
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::Typing;
-use crate::domain::document::{Base, Document};
+use crate::domain::document::{Base, Document, replica};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path, Query};
-use crate::server::store::{documents, revisions};
-use crate::server::{Caller, work};
+use crate::server::work;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AsOf {
@@ -26,14 +25,7 @@ pub async fn show(
     Path(thread): Path<ThreadId>,
     Query(as_of): Query<AsOf>,
 ) -> AppResult<Json<Document>> {
-    let mut tx = caller.snapshot().await?;
-    let revision = match (as_of.turn_index, as_of.revision) {
-        (Some(turn_index), _) => revisions::as_of(&mut tx, thread, turn_index).await?.revision,
-        // A deleted chat may still have the revisions that its branches read.
-        (None, Some(revision)) => documents::revision(&mut tx, thread).await.map(|_| revision)?,
-        (None, None) => return documents::get(&mut tx, thread).await.map(Json),
-    };
-    Ok(Json(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() }))
+    work::documents::get(&caller, thread, as_of.turn_index, as_of.revision).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -19,7 +19,7 @@ use axum::Router;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::server::App;
+use crate::server::app::App;
 
 macro_rules! routes {
     ($($method:ident $path:literal $module:ident::$handler:ident, $summary:literal;)*) => {

@@ -8,9 +8,10 @@ use serde::Serialize;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ModelId;
 use crate::domain::model::{ListedModel, ModelForm, OfferedModel, Verdict};
-use crate::server::Caller;
-use crate::server::agent::catalogue;
+use crate::server::agent;
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path};
+use crate::server::work::models;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Models {
@@ -18,15 +19,15 @@ pub struct Models {
 }
 
 pub async fn list(caller: Caller) -> AppResult<Json<Models>> {
-    Ok(Json(Models { models: catalogue::list(&caller).await? }))
+    Ok(Json(Models { models: models::list(&caller).await? }))
 }
 
 pub async fn save(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<ListedModel>> {
-    catalogue::save(&caller, form).await.map(Json)
+    models::save(&caller, form).await.map(Json)
 }
 
 pub async fn remove(caller: Caller, Path(id): Path<ModelId>) -> AppResult<NoContent> {
-    catalogue::remove(&caller, id).await.map(|()| NoContent)
+    models::remove(&caller, id).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -35,9 +36,9 @@ pub struct Offered {
 }
 
 pub async fn offered(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<Offered>> {
-    Ok(Json(Offered { models: catalogue::offered(&caller, form).await? }))
+    Ok(Json(Offered { models: agent::offered_models(&caller, form).await? }))
 }
 
 pub async fn test(caller: Caller, Body(form): Body<ModelForm>) -> AppResult<Json<Verdict>> {
-    catalogue::test(&caller, form).await.map(Json)
+    agent::test_model(&caller, form).await.map(Json)
 }

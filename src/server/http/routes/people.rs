@@ -8,12 +8,12 @@ use serde::Deserialize;
 use crate::domain::account::{MemberChange, NewInvite, People};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{InviteId, UserId};
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Origin, Path};
-use crate::server::store::members;
-use crate::server::{Caller, accounts};
+use crate::server::work::admin;
 
 pub async fn list(caller: Caller) -> AppResult<Json<People>> {
-    members::list(&caller.app.db, caller.user).await.map(Json)
+    admin::people(&caller).await.map(Json)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -26,13 +26,13 @@ pub async fn change(
     Path(user): Path<UserId>,
     Body(Action { action }): Body<Action>,
 ) -> AppResult<NoContent> {
-    accounts::change_member(&caller, user, action).await.map(|()| NoContent)
+    admin::change_member(&caller, user, action).await.map(|()| NoContent)
 }
 
 pub async fn invite(caller: Caller, Origin(origin): Origin) -> AppResult<Json<NewInvite>> {
-    accounts::invite(&caller, &origin).await.map(Json)
+    admin::invite(&caller, &origin).await.map(Json)
 }
 
 pub async fn revoke_invite(caller: Caller, Path(invite): Path<InviteId>) -> AppResult<NoContent> {
-    members::revoke_invite(&caller.app.db, caller.user, invite).await.map(|()| NoContent)
+    admin::revoke_invite(&caller, invite).await.map(|()| NoContent)
 }

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
 use crate::domain::share::{Share, ShareTerms, Shared};
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Origin, Path, Query};
-use crate::server::{Caller, shares};
+use crate::server::work::shares;
 
 pub async fn of_artifact(
     caller: Caller,

@@ -10,19 +10,18 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::domain::artifact::ArtifactRef;
-use crate::domain::error::{AppError, AppResult};
-use crate::domain::event::{Cursor, Event};
+use crate::domain::chat::event::{Cursor, Event};
+use crate::domain::chat::message::Status;
+use crate::domain::chat::sentinel::PlainText;
+use crate::domain::chat::thread::TurnRequest;
+use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::limits::STREAMS_PER_USER;
-use crate::domain::message::Status;
-use crate::domain::sentinel::PlainText;
-use crate::domain::thread::TurnRequest;
-use crate::server::agent::follow::follow;
+use crate::server::agent;
+use crate::server::app::Caller;
 use crate::server::http::answers::Streamed;
 use crate::server::http::auth;
 use crate::server::http::extract::{Body, Path, Query};
-use crate::server::store::events;
-use crate::server::{Caller, agent};
+use crate::server::work::events;
 
 /// Asks nginx to pass each token on at once.
 const UNBUFFERED: [(&str, &str); 1] = [("x-accel-buffering", "no")];
@@ -57,15 +56,7 @@ pub async fn retake(
 
 fn of_turn(caller: Caller, thread: ThreadId, cursor: Cursor, headers: &HeaderMap) -> Streamed {
     let signed_out = auth::lapsed(&caller.app, headers);
-    let turn = async_stream::stream! {
-        for await (cursor, event) in follow(caller, thread, cursor, false).take_until(signed_out) {
-            let last = matches!(event, Event::Complete { .. });
-            yield (cursor, event);
-            if last {
-                break;
-            }
-        }
-    };
+    let turn = events::of_turn(caller, thread, cursor).take_until(signed_out);
     let accept = headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
     if accept.contains("text/plain") && !accept.contains("text/event-stream") {
         as_text(thread, turn)
@@ -88,23 +79,16 @@ pub async fn events(
     Query(following): Query<Following>,
     headers: HeaderMap,
 ) -> AppResult<Streamed> {
-    let present = events::present(&mut caller.snapshot().await?, thread).await?;
     let last_event_id = headers.get("last-event-id").and_then(|id| id.to_str().ok()).filter(|id| !id.is_empty());
-    let cursor = last_event_id.or(following.after.as_deref()).map_or(Ok(Cursor::after(present)), str::parse)?;
-    let place = caller.app.permits.streams.try_enter(caller.user).ok_or_else(|| {
-        AppError::Busy(format!("You have {STREAMS_PER_USER} streams open, which is the limit. Close some."))
-    })?;
-    let lapsed = auth::lapsed(&caller.app, &headers);
-    let signed_out = async move {
-        let _place = place;
-        lapsed.await;
-    };
-    Ok(as_events(follow(caller, thread, cursor, following.views).take_until(signed_out)))
+    let signed_out = auth::lapsed(&caller.app, &headers);
+    let events = events::follow(caller, thread, last_event_id.or(following.after.as_deref()), following.views).await?;
+    Ok(as_events(events.take_until(signed_out)))
 }
 
 fn as_events(events: impl Stream<Item = (Cursor, Event)> + Send + 'static) -> Streamed {
-    let events = events
-        .map(|(cursor, event)| sse::Event::default().id(cursor.to_string()).event(event.name()).json_data(&event));
+    let events = events.map(|(cursor, event)| {
+        sse::Event::default().id(cursor.to_string()).event(event.name().text()).json_data(&event)
+    });
     // Some proxies hold the headers back until the body starts.
     let opening = futures::stream::iter([Ok(sse::Event::default().comment("open"))]);
     Streamed((UNBUFFERED, Sse::new(opening.chain(events)).keep_alive(KeepAlive::default())).into_response())

@@ -6,18 +6,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::domain::branch::Family;
-use crate::domain::brief::{Brief, BriefChange};
+use crate::domain::chat::branch::Family;
+use crate::domain::chat::brief::{Brief, BriefChange};
+use crate::domain::chat::history::TurnHistory;
+use crate::domain::chat::message::Message;
+use crate::domain::chat::opening::Opened;
+use crate::domain::chat::thread::{Thread, ThreadChange};
 use crate::domain::error::AppResult;
-use crate::domain::history::TurnHistory;
 use crate::domain::ids::{MessageId, ThreadId};
-use crate::domain::message::Message;
-use crate::domain::thread::{Thread, ThreadChange};
 use crate::server::agent::tools::{self, Call, Envelope};
+use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path, Query};
-use crate::server::store::messages::{self, Window};
-use crate::server::store::{branches, briefs, threads, timeline, turns};
-use crate::server::{Caller, agent, work};
+use crate::server::work;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
@@ -26,9 +26,7 @@ pub struct Search {
 }
 
 pub async fn create(caller: Caller, Body(ThreadChange { title, .. }): Body<ThreadChange>) -> AppResult<Json<Thread>> {
-    let mut tx = caller.begin().await?;
-    let thread = threads::create(&mut tx, title.as_deref()).await?;
-    tx.commit_with(Json(thread)).await
+    work::threads::create(&caller, title.as_deref()).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -38,7 +36,7 @@ pub struct Threads {
 }
 
 pub async fn list(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Threads>> {
-    let page = threads::list(&mut caller.begin().await?, search.q.as_deref(), search.cursor.as_deref()).await?;
+    let page = work::threads::list(&caller, search.q.as_deref(), search.cursor.as_deref()).await?;
     Ok(Json(Threads { threads: page.items, next: page.next }))
 }
 
@@ -47,27 +45,12 @@ pub struct Before {
     before: Option<MessageId>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct Opened {
-    #[serde(flatten)]
-    thread: Thread,
-    brief: Brief,
-    messages: Vec<Message>,
-    last_event_id: String,
-}
-
 pub async fn show(
     caller: Caller,
     Path(thread): Path<ThreadId>,
     Query(Before { before }): Query<Before>,
 ) -> AppResult<Json<Opened>> {
-    let mut tx = caller.snapshot().await?;
-    Ok(Json(Opened {
-        thread: threads::get(&mut tx, thread).await?,
-        brief: briefs::get(&mut tx, thread).await?,
-        messages: messages::list(&mut tx, thread, Window { before, ..Window::default() }).await?,
-        last_event_id: messages::cursor(&mut tx, thread).await?.to_string(),
-    }))
+    work::opening::thread(&caller, thread, before).await.map(Json)
 }
 
 pub async fn change(
@@ -79,11 +62,11 @@ pub async fn change(
 }
 
 pub async fn delete(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<NoContent> {
-    agent::delete_thread(&caller, thread).await.map(|()| NoContent)
+    work::threads::delete(&caller, thread).await.map(|()| NoContent)
 }
 
 pub async fn stop(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<NoContent> {
-    agent::stop_turn(&caller, thread).await.map(|()| NoContent)
+    work::turns::stop::in_thread(&caller, thread).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -95,7 +78,7 @@ pub async fn workspace_block(
     caller: Caller,
     Path((thread, turn)): Path<(ThreadId, i32)>,
 ) -> AppResult<Json<WorkspaceBlock>> {
-    Ok(Json(WorkspaceBlock { workspace: turns::seen(&mut caller.snapshot().await?, thread, turn).await? }))
+    Ok(Json(WorkspaceBlock { workspace: work::messages::workspace_block(&caller, thread, turn).await? }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -117,7 +100,7 @@ pub struct Turns {
 }
 
 pub async fn history(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Turns>> {
-    Ok(Json(Turns { turns: timeline::of(&mut caller.snapshot().await?, thread).await? }))
+    Ok(Json(Turns { turns: work::history::turns(&caller, thread).await? }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -154,7 +137,7 @@ pub struct Branches {
 }
 
 pub async fn branches(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<Json<Branches>> {
-    Ok(Json(Branches { threads: branches::family(&mut caller.begin().await?, thread).await? }))
+    Ok(Json(Branches { threads: work::threads::family(&caller, thread).await? }))
 }
 
 pub async fn run_tool(
@@ -166,18 +149,12 @@ pub async fn run_tool(
     Call { caller: &caller, thread, tool, arguments }.run_alone().await.map(Json)
 }
 
-async fn set_star(caller: Caller, message: MessageId, starred: bool) -> AppResult<NoContent> {
-    let mut tx = caller.begin().await?;
-    messages::star(&mut tx, message, starred).await?;
-    tx.commit_with(NoContent).await
-}
-
 pub async fn star(caller: Caller, Path(message): Path<MessageId>) -> AppResult<NoContent> {
-    set_star(caller, message, true).await
+    work::messages::star(&caller, message, true).await.map(|()| NoContent)
 }
 
 pub async fn unstar(caller: Caller, Path(message): Path<MessageId>) -> AppResult<NoContent> {
-    set_star(caller, message, false).await
+    work::messages::star(&caller, message, false).await.map(|()| NoContent)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -187,6 +164,6 @@ pub struct Messages {
 }
 
 pub async fn library(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Messages>> {
-    let page = messages::starred(&mut caller.begin().await?, search.q.as_deref(), search.cursor.as_deref()).await?;
+    let page = work::messages::starred(&caller, search.q.as_deref(), search.cursor.as_deref()).await?;
     Ok(Json(Messages { messages: page.items, next: page.next }))
 }

@@ -5,18 +5,19 @@ use std::collections::BTreeMap;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::domain::archive::{Attached, Kept, KeptVersion, Place, Said, Turn};
-use crate::domain::artifact::{Author, Draft, Pick};
-use crate::domain::attachment::File;
-use crate::domain::brief::Brief;
+use crate::domain::artifact::kind::{Kind, Text};
+use crate::domain::artifact::{Author, Draft, Pick, language};
+use crate::domain::chat::archive::{Attached, Kept, KeptVersion, Place, Said, Turn};
+use crate::domain::chat::attachment::File;
+use crate::domain::chat::brief::Brief;
+use crate::domain::chat::message::{Report, Status, Step, StepStatus};
 use crate::domain::chat::takes::{Effect, Effects};
+use crate::domain::chat::thread;
+use crate::domain::document;
 use crate::domain::ids::ArtifactId;
-use crate::domain::kind::{Kind, Text};
 use crate::domain::limits::TITLE_CHARS;
-use crate::domain::markdown::writing;
-use crate::domain::message::{Report, Status, Step, StepStatus};
+use crate::domain::text::markdown::writing;
 use crate::domain::text::{one_line, shorten};
-use crate::domain::{document, language, thread};
 
 pub const FILES: &str = "file";
 pub const TOOL_CALLS: &str = "tool call";

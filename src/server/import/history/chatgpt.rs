@@ -6,7 +6,7 @@ use super::chat::{Chat, FILES, TOOL_CALLS, items, text, time};
 use super::tree::{self, Node};
 use super::{Packed, canvas_update};
 use crate::domain::limits;
-use crate::domain::markdown::literal;
+use crate::domain::text::markdown::literal;
 
 pub fn read(given: &Value, zip: Option<&Packed>) -> Chat {
     let id = given.get("conversation_id").filter(|id| id.is_string()).unwrap_or(&given["id"]);

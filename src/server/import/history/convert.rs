@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::chat::{Chat, Read, blank, short, version};
-use crate::domain::archive::{Archive, Kept, KeptVersion, Place, VERSION};
+use crate::domain::artifact::detect::{detect, revision};
 use crate::domain::artifact::{Artifact, language_of};
-use crate::domain::attachment::File;
-use crate::domain::detect::{detect, revision};
+use crate::domain::chat::archive::{Archive, Kept, KeptVersion, Place, VERSION};
+use crate::domain::chat::attachment::File;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits::REVISABLE_ARTIFACTS;
 use crate::domain::text::counted;

@@ -1,4 +1,4 @@
-//! Another product's chats. They are read and stored one at a time, so the file's size costs no memory.
+//! Another product's chats. They are read one at a time, so the file's size costs no memory.
 
 mod canvas_update;
 mod chat;
@@ -9,24 +9,21 @@ mod list;
 mod open_webui;
 mod tree;
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
-use tokio::sync::mpsc;
 
-use chat::Chat;
-use convert::Converted;
+pub use chat::Chat;
+pub use convert::Converted;
 
 use super::packed::{Packed, broken};
-use super::{count, tell};
+use crate::domain::chat::import::ImportReport;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
-use crate::server::store::{archive, attachments};
-use crate::server::{Caller, internal, off_thread};
+use crate::server::runtime::internal;
 
 const UNKNOWN: &str = "This is not an archive of Tandem's, or an export from ChatGPT, Claude or Open WebUI.";
 
@@ -35,38 +32,21 @@ pub fn is_export(name: &str) -> bool {
     name.ends_with(".json") && ["conversations", "chat-export"].iter().any(|start| name.starts_with(start))
 }
 
-/// `within` is the zip that the file is, and its entries that have chats.
-pub async fn import(caller: &Caller, file: NamedTempFile, within: Option<(Packed, Vec<String>)>) -> AppResult<()> {
-    let (sender, mut chats) = mpsc::channel(1);
-    let reading = caller.clone();
-    let reader =
-        off_thread(move || read(&reading, &file, within, &|chat| sender.blocking_send(chat).map_err(internal)));
-    let writer = async {
-        while let Some(chat) = chats.recv().await {
-            let title = chat.title.clone();
-            match store(caller, chat).await {
-                Err(error) if !error.is_passing() => tell(caller, |report| report.skip(&title, error)),
-                outcome => outcome?,
-            }
-        }
-        Ok(())
-    };
-    tokio::try_join!(reader, writer)?.0
-}
+/// A change to the import's report.
+pub type Progress<'a> = &'a dyn Fn(&mut ImportReport);
 
-fn read(
-    caller: &Caller,
+/// Gives each chat to `send`. `within` is the zip that the file is, and its entries that have chats.
+pub fn read(
     file: &NamedTempFile,
     within: Option<(Packed, Vec<String>)>,
     send: &dyn Fn(Chat) -> AppResult<()>,
+    tell: &dyn Fn(Progress),
 ) -> AppResult<()> {
     let (mut seen, mut known) = (0, 0);
     let mut read_list = |input: &mut dyn std::io::Read, size: u64, (nth, of): (usize, usize), zip: Option<&Packed>| {
         list::each(input, &mut |json, position| {
             seen += 1;
-            tell(caller, |report| {
-                report.progress = (nth as f64 + (position as f64 / size as f64).min(1.0)) / of as f64
-            });
+            tell(&|report| report.progress = (nth as f64 + (position as f64 / size as f64).min(1.0)) / of as f64);
             match parse(json, zip) {
                 Ok(chat) => {
                     known += 1;
@@ -81,7 +61,7 @@ fn read(
                 // The first few tell a file of another kind.
                 Err(_) if known == 0 && seen >= 20 => Err(AppError::invalid(UNKNOWN)),
                 Err(error) => {
-                    tell(caller, |report| report.skip(&format!("Entry {seen}"), error));
+                    tell(&|report| report.skip(&format!("Entry {seen}"), &error));
                     Ok(())
                 }
             }
@@ -128,32 +108,9 @@ fn parse(json: &str, zip: Option<&Packed>) -> AppResult<Chat> {
     Ok(chat)
 }
 
-async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
-    let (title, origin, turns) = (chat.title.clone(), chat.id.clone(), chat.turns_in_view());
-    if turns == 0 {
-        return Err(AppError::invalid("It has no messages."));
-    }
-    if let Some(here) = archive::turns_imported(&mut caller.begin().await?, &origin, None).await? {
-        return super::pass_over(caller, here, turns);
-    }
-    let Converted { archive, files, left_out } = off_thread(move || chat.convert()).await?;
-    let artifacts = archive.artifacts.len();
-    let mut tx = caller.begin().await?;
-    let written = archive::write(&mut tx, archive, HashMap::new(), Some(origin)).await?;
-    for (message, attached) in written.attachments {
-        attachments::add(&mut tx, message, &files[attached.id as usize]).await?;
-    }
-    tx.commit().await?;
-    count(caller, written.thread, artifacts);
-    if let Some(left_out) = left_out {
-        tell(caller, |report| report.skip(&title, left_out));
-    }
-    Ok(())
-}
-
 /// Every chat of an export that can be read, for the fuzzer.
 #[cfg(any(test, feature = "fuzz"))]
-pub fn archives(mut export: &[u8]) -> Vec<crate::domain::archive::Archive> {
+pub fn archives(mut export: &[u8]) -> Vec<crate::domain::chat::archive::Archive> {
     let mut archives = Vec::new();
     let _ = list::each(&mut export, &mut |json, _| {
         archives

@@ -5,7 +5,7 @@ use super::scale::{self, Scale};
 use super::sheet::{Anchor, Font, Ink, Point, Sheet};
 use super::ticks::Ticks;
 use super::{Figure, LINE, MARGIN};
-use crate::domain::chart::{ChartKind, Positions};
+use crate::domain::data::chart::{ChartKind, Positions};
 
 /// Bars whose labels do not fit under them lie on their side, up to this many.
 const MAX_SIDEWAYS_ROWS: usize = 40;

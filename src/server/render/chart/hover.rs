@@ -1,4 +1,4 @@
-//! What the page needs to show a value under the pointer or the arrow keys. `js/chart.ts` reads it.
+//! What the page needs to show a value under the pointer or the arrow keys. `js/chart/element.ts` reads it.
 
 use serde::Serialize;
 

@@ -8,7 +8,7 @@ use super::labels::width;
 use super::scale::{alike, full, short};
 use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
 use super::thin::peaks;
-use crate::domain::chart::ChartKind;
+use crate::domain::data::chart::ChartKind;
 
 const MAX_DOTTED_POINTS: usize = 40;
 /// Dots, or the bars of several series, are thinned to this many for each pixel of the plot's width.

@@ -16,7 +16,7 @@ pub use png::png;
 use sheet::{Anchor, Font, Ink, Sheet};
 
 use crate::domain::artifact::Pick;
-use crate::domain::chart::{Chart, ChartKind, Look, Positions, Series};
+use crate::domain::data::chart::{Chart, ChartKind, Look, Positions, Series};
 use crate::domain::text::escape_html;
 
 /// Text does not survive scaling, so the page gets a layout for each width and shows one.
@@ -113,7 +113,7 @@ impl Drawn {
         }
     }
 
-    /// `js/chart.ts` brings it to life. The legend of one that is `stored` can switch series off.
+    /// `js/chart/element.ts` brings it to life. The legend of one that is `stored` can switch series off.
     pub fn responsive(&self, stored: Option<Pick>) -> String {
         let place =
             stored.map(|Pick { id, version }| format!(" artifact-id=\"{id}\" version=\"{}\"", version.unwrap_or(1)));

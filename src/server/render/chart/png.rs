@@ -6,7 +6,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{FontdbResolver, Options, Resolvers, Tree, fontdb};
 
 use crate::domain::error::AppResult;
-use crate::server::internal;
+use crate::server::runtime::internal;
 
 const SCALE: f32 = 2.0;
 

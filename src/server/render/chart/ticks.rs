@@ -3,8 +3,8 @@
 use chrono::Datelike;
 
 use super::scale::Scale;
-use crate::domain::chart::Positions;
-use crate::domain::date::{self, DAY};
+use crate::domain::data::chart::Positions;
+use crate::domain::data::date::{self, DAY};
 
 const SECONDS: [u32; 14] = [1, 5, 15, 60, 300, 900, 1_800, 3_600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800];
 const MONTHS: [i32; 14] = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1_200, 2_400, 6_000, 24_000];

@@ -9,11 +9,11 @@ use ammonia::Builder;
 use comrak::nodes::NodeCodeBlock;
 
 use super::{Audience, code};
-use crate::domain::detect::{Fence, cards};
-use crate::domain::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
-use crate::domain::markdown::repair::repair;
-use crate::domain::message::{Message, segments};
+use crate::domain::artifact::detect::{Fence, cards};
+use crate::domain::chat::message::{Message, segments};
 use crate::domain::text::escape_html;
+use crate::domain::text::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
+use crate::domain::text::markdown::repair::repair;
 
 const SLOT: &str = "<div data-slot=\"\"></div>";
 /// Each is a frame that loads a large library.

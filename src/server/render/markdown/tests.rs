@@ -4,7 +4,8 @@ use comrak::nodes::NodeValue;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::detect::detect;
+use crate::domain::artifact::detect::detect;
+use crate::domain::testing::corpus;
 
 #[track_caller]
 fn check(markdown: &str, has: &[&str], lacks: &[&str]) {
@@ -152,7 +153,7 @@ fn each_card_stands_in_for_its_own_fence() {
         page("first"),
         page("second")
     );
-    let stored = |(ordinal, found): (usize, &crate::domain::detect::Found)| json!({"artifact_id": 10 + ordinal, "version": 1, "artifact_type": "html", "title": "<i>", "ordinal": ordinal, "body_key": found.body_key});
+    let stored = |(ordinal, found): (usize, &crate::domain::artifact::detect::Found)| json!({"artifact_id": 10 + ordinal, "version": 1, "artifact_type": "html", "title": "<i>", "ordinal": ordinal, "body_key": found.body_key});
     let artifacts: Vec<_> = detect(&text, false).iter().enumerate().map(stored).rev().collect();
     assert_eq!(artifacts[1]["body_key"], artifacts[2]["body_key"]);
     let message = json!({
@@ -186,18 +187,16 @@ fn essence(html: &str) -> String {
 }
 
 #[test]
+#[ignore = "needs TANDEM_CORPUS"]
 fn the_specifications_examples_differ_only_on_purpose() {
-    let Some(corpus) = std::env::var_os("TANDEM_CORPUS") else {
-        return eprintln!("skipped: TANDEM_CORPUS is not set");
-    };
     let (mut same, mut wrong) = (0, Vec::new());
     for file in ["commonmark-0.31.2.json", "gfm-extensions.json"] {
-        let examples = std::fs::read(std::path::Path::new(&corpus).join("markdown").join(file)).unwrap();
+        let examples = std::fs::read(corpus("markdown").join(file)).unwrap();
         for example in serde_json::from_slice::<Vec<Value>>(&examples).unwrap() {
             let [markdown, expected] = ["markdown", "html"].map(|field| example[field].as_str().unwrap());
             let html = document(markdown, Audience::Owner(""));
             let arena = comrak::Arena::new();
-            let root = comrak::parse_document(&arena, markdown, &crate::domain::markdown::options());
+            let root = comrak::parse_document(&arena, markdown, &crate::domain::text::markdown::options());
             let line_ends = root.descendants().filter(|node| node.data().value == NodeValue::SoftBreak).count();
             let on_purpose = root.descendants().any(|node| {
                 match &node.data().value {

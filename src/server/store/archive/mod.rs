@@ -4,4 +4,4 @@ mod read;
 mod write;
 
 pub use read::{read, threads};
-pub use write::{Written, turns_imported, write};
+pub use write::{Written, fresh_artifact_ids, turns_imported, write};

@@ -4,10 +4,10 @@ use serde::de::DeserializeOwned;
 use sqlx::types::Json;
 use sqlx::{Encode, Postgres, Type};
 
-use crate::domain::archive::{Archive, FORMAT, Turn, VERSION};
+use crate::domain::chat::archive::{Archive, FORMAT, Turn, VERSION};
+use crate::domain::chat::message::{Status, StepStatus};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::domain::message::{Status, StepStatus};
 use crate::server::store::{Tx, preview_storage, turns};
 
 async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(

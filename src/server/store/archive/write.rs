@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
-use crate::domain::archive::{Archive, Attached, Place, Said, Turn, Wholes};
-use crate::domain::artifact::language_of;
+use crate::domain::artifact::{kind, language_of};
+use crate::domain::chat::archive::{Archive, Attached, Place, Said, Turn, Wholes};
+use crate::domain::chat::message::Role;
 use crate::domain::document::splice;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
-use crate::domain::message::Role;
-use crate::domain::{kind, search};
-use crate::server::off_thread;
+use crate::domain::text::search;
+use crate::server::runtime::off_thread;
 use crate::server::store::{Tx, preview_storage, quota};
 
 const BATCH_BYTES: usize = 4 << 20;
@@ -81,21 +81,22 @@ pub struct Written {
     pub attachments: Vec<(MessageId, Attached)>,
 }
 
-/// `datasets` are stored already. A user has one chat from each `origin`.
+pub async fn fresh_artifact_ids(tx: &mut Tx, count: usize) -> AppResult<Vec<ArtifactId>> {
+    Ok(fresh_ids(tx, "artifacts", count).await?.into_iter().map(ArtifactId).collect())
+}
+
+/// The archive is checked and renumbered, and its `datasets` are stored. A user has one chat from each `origin`.
 pub async fn write(
     tx: &mut Tx,
-    mut archive: Archive,
+    archive: Archive,
+    wholes: Wholes,
     datasets: HashMap<DatasetId, DatasetId>,
     origin: Option<String>,
 ) -> AppResult<Written> {
     let thread: ThreadId = sqlx::query_scalar("SELECT gen_random_uuid()").fetch_one(tx.db()).await?;
     let messages = fresh_ids(tx, "messages", 2 * archive.all_turns().len()).await?;
-    let artifacts: Vec<_> =
-        fresh_ids(tx, "artifacts", archive.artifacts.len()).await?.into_iter().map(ArtifactId).collect();
     let user = tx.user;
     let (batches, attachments, storages) = off_thread(move || {
-        archive.check()?;
-        let wholes = archive.renumber(&artifacts, &datasets)?;
         let mut batches = Batches::default();
         let add = &mut |table, row| batches.add(table, user, row);
         add_thread(add, &archive, thread, origin, wholes);

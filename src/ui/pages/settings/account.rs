@@ -7,9 +7,11 @@ use leptos::prelude::*;
 
 use crate::api::account::{change_password, delete_account, sign_out};
 use crate::domain::account::{MIN_PASSWORD_CHARS, Password, PasswordChange, Token};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Check, Confirmations, Icon, Question};
-use crate::ui::{browser, sign_in};
+use crate::ui::browser;
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::sign_in;
+use crate::ui::state::tasks::Tasks;
+use crate::ui::widgets::{Check, Icon};
 
 type Field = NodeRef<html::Input>;
 
@@ -84,18 +86,20 @@ pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView 
                 <form class="setting-form" on:submit=change>
                     {password("Current password", "current-password", present)}
                     {password("New password", "new-password", new)}
+                    <div class="checks keep-tokens">
+                        <Check
+                            label="Keep my API tokens working"
+                            checked=keep_tokens.into()
+                            on_change=move |on: bool| {
+                                keep_tokens.set(on);
+                                changed.set(false);
+                            }
+                        />
+                    </div>
                     <button type="submit" class="button primary" disabled=browser::not_ready()>
                         "Change"
                     </button>
                 </form>
-                <Check
-                    label="Keep my API tokens working"
-                    checked=keep_tokens.into()
-                    on_change=move |on: bool| {
-                        keep_tokens.set(on);
-                        changed.set(false);
-                    }
-                />
                 <p class="hint" role="status">
                     {move || match (changed.get(), keep_tokens.get()) {
                         (true, true) => "Changed. You are signed out everywhere else.",

@@ -7,11 +7,11 @@ use leptos::html;
 use leptos::prelude::*;
 
 use crate::api::account::import_progress;
-use crate::domain::import::{ImportReport, Skipped};
+use crate::domain::chat::import::{ImportReport, Skipped};
 use crate::domain::limits;
 use crate::domain::text::counted_large;
 use crate::ui::browser;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
 use crate::ui::widgets::{Banner, Icon};
 
 const POLL_EVERY: Duration = Duration::from_millis(500);

@@ -11,9 +11,11 @@ mod tokens;
 use leptos::prelude::*;
 
 use super::PlainPage;
-use crate::api::account::{Account, load_account};
+use crate::api::account::load_account;
+use crate::domain::account::Account;
+use crate::ui::browser;
+use crate::ui::panes::side::StandingPreferences;
 use crate::ui::share::ShareList;
-use crate::ui::side::StandingPreferences;
 use crate::ui::widgets::{CopyButton, Loaded};
 
 #[component]
@@ -22,7 +24,10 @@ pub fn SettingsPage() -> impl IntoView {
     let reload = Callback::new(move |()| account.refetch());
     view! {
         <PlainPage title="Settings">
-            <Loaded resource=account children=move |account| view! { <Sections account reload /> } />
+            // What was typed before the page is ready would be lost.
+            <fieldset class="until-ready" disabled=browser::not_ready()>
+                <Loaded resource=account children=move |account| view! { <Sections account reload /> } />
+            </fieldset>
         </PlainPage>
     }
 }

@@ -10,7 +10,7 @@ use crate::domain::ids::ModelId;
 use crate::domain::model::{ListedModel, ModelForm, ModelSpec, OfferedModel, PRESETS, Preset, Provider, ToolMode};
 use crate::domain::text::counted;
 use crate::ui::browser;
-use crate::ui::tasks::Tasks;
+use crate::ui::state::tasks::Tasks;
 use crate::ui::widgets::{Banner, Check, Icon};
 
 /// A window that a server offers is not taken whole: each message could cost all of it.

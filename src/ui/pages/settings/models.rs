@@ -6,8 +6,9 @@ use leptos::prelude::*;
 use super::model_form::ModelEditor;
 use crate::api::models::remove_model;
 use crate::domain::model::{ListedModel, ToolMode};
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Confirmations, Icon, IconButton, Question, remounting};
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::tasks::Tasks;
+use crate::ui::widgets::{Icon, IconButton, remounting};
 
 #[derive(Clone)]
 enum Editing {

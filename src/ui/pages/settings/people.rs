@@ -6,9 +6,10 @@ use leptos::prelude::*;
 use super::ShownOnce;
 use crate::api::people::{change_user, create_invite, revoke_invite};
 use crate::domain::account::{INVITE_DAYS, Invite, Member, MemberChange, People};
-use crate::domain::date;
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Confirmations, Icon, IconButton, Question};
+use crate::domain::data::date;
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::tasks::Tasks;
+use crate::ui::widgets::{Icon, IconButton};
 
 fn question(email: &str, change: MemberChange) -> Option<Question> {
     let (title, detail, action) = match change {

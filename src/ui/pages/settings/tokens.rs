@@ -11,8 +11,9 @@ use crate::api::account::{create_token, revoke_token};
 use crate::domain::account::Token;
 use crate::domain::ids::TokenId;
 use crate::ui::browser;
-use crate::ui::tasks::Tasks;
-use crate::ui::widgets::{Ago, Confirmations, IconButton, Question};
+use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::tasks::Tasks;
+use crate::ui::widgets::{Ago, IconButton};
 
 #[component]
 pub fn Tokens(tokens: RwSignal<Vec<Token>>, origin: String) -> impl IntoView {

@@ -1,16 +1,14 @@
 //! Real files, from `TANDEM_CORPUS`.
 
 use super::*;
+use crate::domain::testing::corpus;
 
-fn real(name: &str, chosen: Reading) -> Option<(Shape, Value)> {
-    let Ok(corpus) = std::env::var("TANDEM_CORPUS") else {
-        eprintln!("skipped: TANDEM_CORPUS is not set");
-        return None;
-    };
-    Some(read_as(&std::fs::read(format!("{corpus}/tables/{name}")).unwrap(), chosen).unwrap())
+fn real(name: &str, chosen: Reading) -> (Shape, Value) {
+    read_as(&std::fs::read(corpus("tables").join(name)).unwrap(), chosen).unwrap()
 }
 
 #[test]
+#[ignore = "needs TANDEM_CORPUS"]
 fn no_row_of_a_real_table_is_taken_for_a_total() {
     for (name, rows, column, sum, questions) in [
         ("US_births_2000-2014_SSA.csv", 5_479, "births", 62_187_024.0, 0),
@@ -27,7 +25,7 @@ fn no_row_of_a_real_table_is_taken_for_a_total() {
         ("de-nrw-investment.csv", 549, "Aktivierte Bruttoanlageinvestitionen Tsd. EUR", 11_447_773.0, 1),
         ("pollster-stats-full.xlsx", 517, "# of Polls", 11_475.0, 0),
     ] {
-        let Some((shape, table)) = real(name, Reading::default()) else { return };
+        let (shape, table) = real(name, Reading::default());
         assert_eq!(
             (shape.row_count, shape.total_rows, shape.tables.len()),
             (rows, 0, 0),
@@ -44,8 +42,9 @@ fn no_row_of_a_real_table_is_taken_for_a_total() {
 }
 
 #[test]
+#[ignore = "needs TANDEM_CORPUS"]
 fn each_of_a_workbooks_stacked_tables_is_read_by_itself() {
-    let Some((first, table)) = real("lebron.xlsx", Reading::default()) else { return };
+    let (first, table) = real("lebron.xlsx", Reading::default());
     assert_eq!(
         (first.read_as.table.as_deref(), first.row_count),
         (Some("Houston Rockets"), 14),
@@ -54,6 +53,6 @@ fn each_of_a_workbooks_stacked_tables_is_read_by_itself() {
     );
     assert_eq!(sum_of(&table, "Salary").round(), 139_406_319.0);
     let chosen = Reading { table: Some("Toronto Raptors".into()), ..Reading::default() };
-    assert_eq!(sum_of(&real("lebron.xlsx", chosen).unwrap().1, "Salary").round(), 136_284_503.0);
+    assert_eq!(sum_of(&real("lebron.xlsx", chosen).1, "Salary").round(), 136_284_503.0);
     assert_eq!(first.tables.len(), 37, "{:?}", first.tables);
 }

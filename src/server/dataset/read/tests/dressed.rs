@@ -2,10 +2,11 @@
 //! a question was asked, with an answer that makes it right.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
 use super::xlsx::workbook;
 use super::*;
+use crate::domain::testing::seeded;
 
 const REGIONS: [&str; 4] = ["North", "South", "East", "West"];
 
@@ -179,8 +180,7 @@ fn each_sum_is_right_or_a_question_makes_it_so() {
         prop_oneof![1..500_000_i64, -50_000..-1_i64, (1..40_i64).prop_map(|whole| whole * 100)],
         2..6,
     );
-    let mut runner =
-        TestRunner::new(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() });
+    let mut runner = TestRunner::new(seeded(256));
     let (asked, all) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     let outcome = runner.run(&(prop::collection::vec(amounts, 2..=4), dresses()), |(sales, dress)| {
         let file = Sheet { dress: &dress, lines: Vec::new(), merged: Vec::new() }.build(&sales);

@@ -11,7 +11,8 @@ mod xlsx;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::dataset::Format;
+use crate::domain::data::dataset::Format;
+use crate::domain::testing::{jumble, seeded};
 
 fn read_as(bytes: &[u8], chosen: Reading) -> AppResult<(Shape, Value)> {
     let mut chunks = Vec::new();
@@ -172,16 +173,15 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
     }
 }
 
+const PIECES: &[&str] =
+    &[",", ";", "\n", "\"", "1", "2026", "-", ".", "/", ":", "é", " ", "May", "€", "(", "T", "Total", "年", "+"];
+
 #[test]
 fn no_bytes_cause_a_panic() {
-    let mut rng = fastrand::Rng::with_seed(6);
-    let pieces =
-        [",", ";", "\n", "\"", "1", "2026", "-", ".", "/", ":", "é", " ", "May", "€", "(", "T", "Total", "年", "+"];
-    for _ in 0..3_000 {
-        let text: String = (0..rng.usize(..40)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+    proptest::proptest!(seeded(3_000), |(text in jumble(PIECES, 40))| {
         let outcome = read_as(text.as_bytes(), Reading::default());
-        assert!(matches!(outcome, Ok(_) | Err(AppError::Invalid(_))), "{text:?}");
-    }
+        assert!(matches!(outcome, Ok(_) | Err(AppError::Invalid(_))));
+    });
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Which rows are totals. Rows are written with ` / ` between them.
 
+use proptest::prelude::*;
+
 use super::*;
 
 fn file(rows: &str) -> Vec<u8> {
@@ -68,14 +70,12 @@ fn a_row_that_only_happens_to_add_up_is_counted() {
 
 #[test]
 fn in_a_table_where_keys_are_often_missing_none_is_taken_for_a_total() {
-    for seed in 0..40 {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let rows: Vec<_> =
-            (0..400).map(|_| (["N", "N", "N", "S", "S", "S", "W", ""][rng.usize(..8)], rng.u32(1..6))).collect();
+    let region = prop::sample::select(&["N", "N", "N", "S", "S", "S", "W", ""][..]);
+    proptest!(seeded(40), |(rows in prop::collection::vec((region, 1..6_u32), 400))| {
         let text: String = rows.iter().map(|(region, n)| format!(" / {region},{n}")).collect();
         let (sum, shape) = check(&format!("r,n{text}"));
-        assert_eq!(sum, f64::from(rows.iter().map(|(_, n)| n).sum::<u32>()), "seed {seed}: {:?}", shape.warnings);
-    }
+        assert_eq!(sum, f64::from(rows.iter().map(|(_, n)| n).sum::<u32>()), "{:?}", shape.warnings);
+    });
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Totals that stand among their parts as one more category, as `World` does in a table by country and year.
 
-use super::super::census::Amount;
 use super::sums::Sums;
+use crate::server::dataset::read::census::Amount;
 
 const MOST_LABELS: usize = 8;
 

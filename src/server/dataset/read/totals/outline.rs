@@ -1,8 +1,8 @@
 //! Rows with indented rows under them, as in a pivot table or an official statistic.
 
-use super::super::census::Amount;
-use super::super::row::Row;
 use super::sums::Sums;
+use crate::server::dataset::read::census::Amount;
+use crate::server::dataset::read::row::Row;
 
 const DEEPEST: usize = 10;
 

@@ -1,10 +1,10 @@
 //! What sets a row apart from the rows of details before it.
 
-use super::super::census::Amount;
-use super::super::row::{Formula, Row, trimmed};
-use super::super::{cell, number};
 use super::labels::{self, Label};
-use crate::domain::date;
+use crate::domain::data::date;
+use crate::server::dataset::read::census::Amount;
+use crate::server::dataset::read::row::{Formula, Row, trimmed};
+use crate::server::dataset::read::{cell, number};
 
 /// How many columns, from the left, can name a group.
 pub const GROUPING: usize = 3;

@@ -1,6 +1,6 @@
 //! Running sums of a table's columns, and how well a row agrees with a stretch of them.
 
-use super::super::census::Amount;
+use crate::server::dataset::read::census::Amount;
 
 #[derive(Clone, Copy, Default)]
 struct Sum {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::domain::dataset::{Doubt, Reading, Shape};
+use crate::domain::data::dataset::{Doubt, Reading, Shape};
 use crate::domain::text::counted_large;
 
 /// With more labels than this, one question is about all of them.

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 use calamine::{DataRef, XlsxCellFormula};
 use regex::Regex;
 
-use super::super::row::Formula;
 use super::reckon::{self, Entry, Reckoner};
 use super::{Place, Workbook, unreadable};
-use crate::domain::dataset::{Doubt, Shape};
+use crate::domain::data::dataset::{Doubt, Shape};
 use crate::domain::error::AppResult;
 use crate::domain::text::counted_large;
+use crate::server::dataset::read::row::Formula;
 
 /// In a larger sheet, none is computed.
 const MOST_CELLS: usize = 2_000_000;

@@ -2,8 +2,8 @@
 
 use calamine::Style;
 
-use super::super::{cell, number};
-use crate::domain::date;
+use crate::domain::data::date;
+use crate::server::dataset::read::{cell, number};
 
 #[derive(Default)]
 pub struct Look {

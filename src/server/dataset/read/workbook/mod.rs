@@ -13,9 +13,10 @@ use formulas::Formulas;
 use look::Look;
 
 use super::row::{Origin, Row, Rows, Visitor, too_many};
-use crate::domain::dataset::{Doubt, Shape};
+use crate::domain::data::dataset::{Doubt, Shape};
+use crate::domain::data::date;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::{date, limits};
+use crate::domain::limits;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 /// A row and a column, from 0.

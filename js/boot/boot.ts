@@ -1,0 +1,108 @@
+// Runs before first paint: applies saved appearance, and gives the Rust UI `window.tandem`.
+import { ChartElement } from "../chart/element";
+import { ignoreSecondClicks } from "./double-click";
+import type { Editor, EditorOptions } from "../editor/editor";
+import { readAttachment, readText, upload } from "./files";
+import { patch } from "./patch";
+import { definePreview } from "../preview/element";
+import { keepFocusInLists } from "./row-focus";
+import { type SignIn, signIn } from "./sign-in";
+import { watchForUpgrade } from "./upgrade";
+
+declare global {
+  interface Window {
+    tandem: {
+      mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor>;
+      copy(text: string): Promise<void>;
+      readText(file: File): Promise<string>;
+      readAttachment(file: File): Promise<string>;
+      upload: typeof upload;
+      selectionIn(element: Element): string;
+      patch: typeof patch;
+      checkBuild(): void;
+      signIn: SignIn;
+    };
+  }
+}
+
+// `currentScript` is only set while this file first runs.
+const { src, nonce } = document.currentScript as HTMLScriptElement;
+
+function saved(name: string): string | null {
+  try {
+    return localStorage.getItem(`tandem.${name}`);
+  } catch {
+    // Browsers throw here when site data is blocked.
+    return null;
+  }
+}
+
+function applyAppearance(root: HTMLElement): void {
+  // Paper is white, and a diagram's frame cannot change its colours in time for printing.
+  const theme = location.pathname.startsWith("/print/") ? "light" : saved("theme");
+  if (theme === "light" || theme === "dark") root.dataset.theme = theme;
+
+  for (const name of ["chat-width", "side-width"]) {
+    const width = Number(saved(name));
+    if (Number.isFinite(width) && width > 0) root.style.setProperty(`--${name}`, `${width}px`);
+  }
+}
+
+async function mountEditor(parent: HTMLElement, options: EditorOptions): Promise<Editor> {
+  const file = options.language ? "code-editor.js" : "prose-editor.js";
+  const { mount } = (await import(new URL(file, src).href)) as typeof import("../editor/code-editor");
+  return mount(parent, options, nonce ?? "");
+}
+
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // There is no `navigator.clipboard` on plain HTTP, and elsewhere it may be denied.
+    copyByCommand(text);
+  }
+}
+
+// Answering the copy event needs no hidden field, so focus and selection stay where they are.
+function copyByCommand(text: string): void {
+  let copied = false;
+  const supply = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    // A focused editor would put its own selection in place of the text.
+    event.stopImmediatePropagation();
+    copied = event.clipboardData !== null;
+  };
+  // Safari only copies without a selection when `beforecopy` is cancelled.
+  const enable = (event: Event) => event.preventDefault();
+
+  addEventListener("beforecopy", enable, true);
+  addEventListener("copy", supply, true);
+  document.execCommand("copy");
+  removeEventListener("copy", supply, true);
+  removeEventListener("beforecopy", enable, true);
+  if (!copied) throw new Error("The browser did not allow copying.");
+}
+
+/** JSON `{start, text}`, in terms of `element.textContent`, or "" unless the selection is wholly there. */
+function selectionIn(element: Element): string {
+  const selection = getSelection();
+  const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
+  if (!range || !element.contains(range.commonAncestorContainer)) return "";
+  // A range's text is that of its nodes; the selection's own follows the layout.
+  const text = range.toString();
+  const ahead = new Range();
+  ahead.setStart(element, 0);
+  ahead.setEnd(range.startContainer, range.startOffset);
+  return JSON.stringify({ start: ahead.toString().length, text });
+}
+
+applyAppearance(document.documentElement);
+ignoreSecondClicks();
+keepFocusInLists();
+// The page to print has no wasm, and its policy allows no inline script.
+addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
+customElements.define("tandem-chart", ChartElement);
+definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("../preview/preview")>);
+const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, checkBuild, signIn: signIn() };

@@ -1,0 +1,97 @@
+//! Gives an archive's artifacts and datasets the ids that they have on this server, wherever it names them.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::{Archive, damaged};
+use crate::domain::artifact::Pick;
+use crate::domain::artifact::kind::Kind;
+use crate::domain::document::mapping::Mapping;
+use crate::domain::document::{WHOLE_EVERY, diff, embed, splice};
+use crate::domain::error::AppResult;
+use crate::domain::ids::{ArtifactId, DatasetId};
+use crate::domain::limits;
+
+/// What stands for something that was deleted. No row has it.
+const GONE: i64 = 0;
+const WHOLE_BYTES: usize = 64 << 20;
+
+/// The whole text of some revisions, the last among them, by their numbers.
+pub type Wholes = HashMap<usize, String>;
+
+impl Archive {
+    /// `fresh` has an id for each artifact, in their order.
+    pub fn renumber(&mut self, fresh: &[ArtifactId], datasets: &HashMap<DatasetId, DatasetId>) -> AppResult<Wholes> {
+        // An embed of a deleted artifact must not come to mean a new one.
+        let mut ids: HashMap<_, _> = fresh.iter().map(|id| (*id, ArtifactId(GONE))).collect();
+        for (artifact, fresh) in self.artifacts.iter_mut().zip(fresh) {
+            ids.extend(artifact.earlier_ids.iter().chain([&artifact.id]).map(|old| (*old, *fresh)));
+            artifact.id = *fresh;
+        }
+        let new = |old: ArtifactId| ids.get(&old).copied().filter(|id| id.0 != GONE);
+        for turn in self.turns.iter_mut().chain(&mut self.hidden_turns) {
+            if let Some(id) = turn.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
+                *id = new(*id).unwrap_or(ArtifactId(GONE));
+            }
+            for step in turn.question.steps.iter_mut().chain(&mut turn.reply.steps) {
+                step.artifact = step.artifact.and_then(|pick| Some(Pick { id: new(pick.id)?, ..pick }));
+            }
+        }
+        for version in self.artifacts.iter_mut().flat_map(|artifact| &mut artifact.versions) {
+            if Kind::of(&version.artifact_type) == Some(Kind::Options) {
+                point(&mut version.payload, "/replaces/artifact_id", |id| new(ArtifactId(id)).map(|id| id.0));
+            }
+            for place in ["/source/dataset_id", "/source/query/dataset_id"] {
+                point(&mut version.payload, place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));
+            }
+        }
+        self.replay(&ids)
+    }
+
+    /// Builds the document, with its embeds following in every revision.
+    fn replay(&mut self, ids: &HashMap<ArtifactId, ArtifactId>) -> AppResult<Wholes> {
+        let (mut text, mut followed, mut moved) = (String::new(), String::new(), Vec::new());
+        let (mut wholes, mut room, last) = (HashMap::new(), WHOLE_BYTES, self.revisions.len());
+        for (number, revision) in (1..).zip(&mut self.revisions) {
+            let next = splice::apply(&text, &revision.splices);
+            text = next.ok_or_else(|| damaged(format!("revision {number} does not fit the one before")))?;
+            limits::DOCUMENT.check(text.len())?;
+            let moved_before = !std::mem::replace(&mut moved, embed::moves(&text, ids)).is_empty();
+            let next = splice::apply(&text, &moved).unwrap_or_else(|| text.clone());
+            if moved_before || !moved.is_empty() {
+                (revision.splices, revision.typed) = (diff::splices(&followed, &next), false);
+            }
+            followed = next;
+            if (number % WHOLE_EVERY as usize == 0 && followed.len() <= room) || number == last {
+                room = room.saturating_sub(followed.len());
+                wholes.insert(number, followed.clone());
+            }
+        }
+
+        let marks_are_in_order = self.pending.is_sorted_by_key(|change| change.from);
+        let fit = self.pending.iter().all(|change| text.get(change.from..change.to).is_some());
+        if !marks_are_in_order
+            || !fit
+            || self.offers.iter().any(|offer| offer.conflict.from > offer.conflict.to || offer.conflict.to > text.len())
+        {
+            return Err(damaged("a marked change is outside the document"));
+        }
+        let mapping = Mapping::of(&moved);
+        for change in &mut self.pending {
+            let range = mapping.range(change.range());
+            (change.from, change.to) = (range.start, range.end);
+            change.before = embed::following(&change.before, ids);
+        }
+        self.offers.iter_mut().for_each(|offer| offer.conflict.follow(&mapping, &followed));
+        Ok(wholes)
+    }
+}
+
+fn point(payload: &mut Value, place: &str, new: impl Fn(i64) -> Option<i64>) {
+    if let Some(slot) = payload.pointer_mut(place)
+        && let Some(old) = slot.as_i64()
+    {
+        *slot = json!(new(old).unwrap_or(GONE));
+    }
+}

@@ -1,0 +1,109 @@
+//! A thread: one conversation with its workspace.
+
+use chrono::{DateTime, NaiveDate, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::attachment::Upload;
+use super::message::Message;
+use crate::domain::artifact::preview::PreviewReport;
+use crate::domain::document::selection::Selection;
+use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::text;
+
+pub const UNTITLED: &str = "New chat";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema, sqlx::FromRow))]
+pub struct Thread {
+    pub id: ThreadId,
+    pub title: String,
+    pub pinned: bool,
+    pub updated_at: DateTime<Utc>,
+    /// In the list of chats: whether it was branched from another.
+    #[cfg_attr(feature = "ssr", sqlx(default))]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_branch: bool,
+}
+
+/// What to change; the rest stays.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct ThreadChange {
+    pub title: Option<String>,
+    pub pinned: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct TurnRequest {
+    pub text: String,
+    pub design: Option<bool>,
+    pub open_artifact_id: Option<ArtifactId>,
+    pub selection: Option<Selection>,
+    /// A model's label or name. Without it, the one that the chat used last, or else the first.
+    pub model: Option<String>,
+    #[serde(default)]
+    pub attachments: Vec<Upload>,
+    /// What the open preview reported.
+    pub preview: Option<PreviewReport>,
+}
+
+impl TurnRequest {
+    /// A user's message, to be sent once more.
+    pub fn again(asked: &Message) -> Self {
+        Self {
+            text: asked.text.clone(),
+            design: Some(asked.design),
+            selection: asked.selection.clone(),
+            attachments: asked.attachments.iter().map(|file| Upload::Again { id: file.id }).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_design(&self) -> bool {
+        self.design == Some(true)
+    }
+}
+
+pub fn title_from(first_message: &str) -> String {
+    let line = first_message
+        .lines()
+        .filter(|line| !line.starts_with("```"))
+        .map(|line| line.trim_start_matches(['#', '>', ' ']))
+        .find(|line| !line.trim().is_empty());
+    text::shorten(&text::one_line(line.unwrap_or(UNTITLED)), 60)
+}
+
+/// The heading that a chat is listed under, given local dates.
+pub fn date_group(day: NaiveDate, today: NaiveDate) -> String {
+    match (today - day).num_days() {
+        ..=0 => "Today".into(),
+        1 => "Yesterday".into(),
+        2..=7 => "Previous 7 days".into(),
+        8..=30 => "Previous 30 days".into(),
+        _ => day.format("%B %Y").to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_title_is_the_first_line_with_words() {
+        assert_eq!(title_from("\n## Plan  a trip\nto Lisbon"), "Plan a trip");
+        assert_eq!(title_from("```py\nprint(1)\n```"), "print(1)");
+        assert_eq!(title_from("###"), UNTITLED);
+        assert!(title_from(&"word ".repeat(100)).chars().count() <= 60);
+    }
+
+    #[test]
+    fn days_fall_into_groups() {
+        let today = NaiveDate::from_ymd_opt(2026, 3, 10).unwrap();
+        let group = |ago| date_group(today - chrono::Days::new(ago), today);
+        assert_eq!(
+            [0, 1, 7, 8, 31].map(group),
+            ["Today", "Yesterday", "Previous 7 days", "Previous 30 days", "February 2026"]
+        );
+    }
+}

@@ -1,0 +1,82 @@
+//! Exact find-and-replace edits: all are applied, or none.
+
+use serde::Deserialize;
+
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::limits;
+
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Edit {
+    /// Text that occurs exactly once.
+    pub find: String,
+    pub replace: String,
+}
+
+/// Each edit sees the result of those before it.
+pub fn apply(text: &str, edits: &[Edit]) -> AppResult<String> {
+    if edits.is_empty() {
+        return Err(AppError::invalid("Give at least one edit, with `find` and `replace`."));
+    }
+    limits::EDITS_PER_CALL.check(edits.len())?;
+    let mut text = text.to_owned();
+    for (number, edit) in (1..).zip(edits) {
+        let at = locate(&text, &edit.find)
+            .map_err(|hint| AppError::Invalid(format!("Nothing was changed. Edit {number}: {hint}")))?;
+        text.replace_range(at..at + edit.find.len(), &edit.replace);
+        limits::PAYLOAD.check(text.len())?;
+    }
+    Ok(text)
+}
+
+/// The error is a hint for the model.
+pub fn locate(text: &str, find: &str) -> Result<usize, String> {
+    let first_char = find.chars().next().ok_or("`find` is empty.")?;
+    let line_at = |at: usize| text[..at].matches('\n').count() + 1;
+    let Some(at) = text.find(find) else {
+        let opening = find.lines().map(str::trim).find(|line| !line.is_empty());
+        return Err(match opening.and_then(|line| text.find(line)) {
+            Some(near) => format!(
+                "`find` starts like line {}, then differs. Copy the text exactly, with its spaces and line breaks.",
+                line_at(near)
+            ),
+            None => "`find` does not occur. Read the current text and copy from it exactly.".into(),
+        });
+    };
+    // From the next character, so that an overlapping match counts too.
+    let after = at + first_char.len_utf8();
+    match text[after..].find(find) {
+        None => Ok(at),
+        Some(again) => Err(format!(
+            "`find` occurs more than once (lines {} and {}). Add the text around the one you mean.",
+            line_at(at),
+            line_at(after + again)
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(text: &str, edits: &[(&str, &str)]) -> String {
+        let edits: Vec<_> =
+            edits.iter().map(|(find, replace)| Edit { find: (*find).into(), replace: (*replace).into() }).collect();
+        apply(text, &edits).unwrap_or_else(|error| error.to_string())
+    }
+
+    #[test]
+    fn edits_apply_in_order() {
+        assert_eq!(check("red é green", &[("red", "blue"), ("blue é", "x")]), "x green");
+    }
+
+    #[test]
+    fn a_missing_or_ambiguous_match_is_refused_with_a_hint() {
+        assert!(check("a\nb\na", &[("a", "x")]).contains("lines 1 and 3"));
+        assert!(check("aaa", &[("aa", "x")]).contains("more than once"));
+        assert!(check("a\n  b\n c", &[("b\nc", "x")]).contains("starts like line 2"));
+        assert!(check("a", &[("a", "b"), ("z", "x")]).contains("Edit 2: `find` does not occur"));
+        assert!(check("a", &[("", "x")]).contains("is empty"));
+        assert!(check("a", &[]).contains("at least one"));
+    }
+}

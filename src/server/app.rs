@@ -1,0 +1,118 @@
+//! What every request shares, and who a request is from.
+
+use std::collections::HashMap;
+use std::hash::RandomState;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+use tokio_util::sync::CancellationToken;
+
+use crate::domain::artifact::Pick;
+use crate::domain::chat::import::ImportReport;
+use crate::domain::error::AppResult;
+use crate::domain::ids::UserId;
+use crate::domain::limits::MB;
+use crate::server::auth::attempts::Attempts;
+use crate::server::auth::secrets;
+use crate::server::auth::sign_ins::SignIns;
+use crate::server::auth::vault::Vault;
+use crate::server::ops::assets::Assets;
+use crate::server::ops::metrics::Metrics;
+use crate::server::ops::settings::Settings;
+use crate::server::render::{Figure, Showing};
+use crate::server::runtime::cache::Cache;
+use crate::server::runtime::permits::{Admission, Permits};
+use crate::server::store::datasets::CellsId;
+use crate::server::store::{Db, Tx};
+use crate::server::stream::hub::Hub;
+use crate::server::stream::live::Replies;
+
+pub struct App {
+    pub settings: Settings,
+    pub assets: Assets,
+    pub db: Db,
+    pub hub: Hub,
+    pub replies: Arc<Replies>,
+    pub admission: Admission,
+    pub permits: Permits,
+    /// A permit for each that may still be opened.
+    pub connections: Arc<Semaphore>,
+    pub vault: Vault,
+    pub attempts: Attempts,
+    pub sign_ins: SignIns,
+    /// Set where the first account needs the link that is printed at start.
+    pub setup_token: Option<String>,
+    /// Each user's running or last import, until the server restarts.
+    pub imports: Mutex<HashMap<UserId, ImportReport>>,
+    pub caches: Caches,
+    pub metrics: Metrics,
+    /// Ends the streams that would otherwise stay open.
+    pub closing: CancellationToken,
+}
+
+/// Each is keyed by something that never changes, and that only a transaction which may read it finds.
+pub struct Caches {
+    pub figures: Cache<Pick, Arc<Figure>>,
+    /// The pages of share links, by `hasher`'s hash of all that they are made from.
+    pub pages: Cache<u64, Showing>,
+    pub hasher: RandomState,
+    /// What the model is told of each column of a dataset.
+    pub profiles: Cache<CellsId, Arc<[String]>>,
+}
+
+impl App {
+    pub fn new(settings: Settings, assets: Assets, db: Db, vault: Vault) -> AppResult<Self> {
+        let (hub, capacity) = (Hub::default(), &settings.capacity);
+        let announcer = hub.clone();
+        Ok(Self {
+            assets,
+            db: db.with_quota(capacity.quota_mb).announcing(move |thread| announcer.committed(thread)),
+            hub,
+            replies: Arc::default(),
+            admission: Admission::new(capacity.max_user_turns, capacity.max_turns),
+            permits: Permits::new(),
+            connections: Arc::new(Semaphore::new(capacity.max_connections.min(Semaphore::MAX_PERMITS))),
+            vault,
+            attempts: Attempts::default(),
+            sign_ins: SignIns::default(),
+            setup_token: (!settings.is_local()).then(secrets::new_secret).transpose()?,
+            imports: Mutex::default(),
+            caches: Caches {
+                figures: Cache::new(48 * MB, |figure| figure.memory_bytes()),
+                pages: Cache::new(48 * MB, |page| page.title.len() + page.html.len()),
+                hasher: RandomState::new(),
+                profiles: Cache::new(4 * MB, |columns| columns.iter().map(String::len).sum()),
+            },
+            metrics: Metrics::new(),
+            closing: CancellationToken::new(),
+            settings,
+        })
+    }
+
+    pub async fn check_health(&self) -> AppResult<()> {
+        self.db.ping().await
+    }
+}
+
+/// A signed-in user, at whichever door.
+#[derive(Clone)]
+pub struct Caller {
+    pub app: Arc<App>,
+    pub user: UserId,
+}
+
+impl Caller {
+    pub async fn begin(&self) -> AppResult<Tx> {
+        self.app.db.begin(self.user).await
+    }
+
+    pub async fn snapshot(&self) -> AppResult<Tx> {
+        self.app.db.snapshot(self.user).await
+    }
+
+    /// Runs work on a text that may be long, in its turn. Call it with no transaction open.
+    pub async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> AppResult<T> {
+        self.app.permits.computing.take(self.user).await?.run(work).await
+    }
+}

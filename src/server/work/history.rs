@@ -1,0 +1,117 @@
+//! Looking back: the workspace at a point, who wrote what, and two branches side by side.
+
+use std::collections::HashMap;
+
+use super::drawings;
+use crate::domain::artifact::{Head, Pick};
+use crate::domain::chat::branch::{Comparison, Side};
+use crate::domain::chat::history::{History, Past, Point, TurnHistory};
+use crate::domain::document::authorship::{self, Span, Written};
+use crate::domain::document::offsets::editor_offsets;
+use crate::domain::document::{diff, embed};
+use crate::domain::error::AppResult;
+use crate::domain::ids::ThreadId;
+use crate::server::app::Caller;
+use crate::server::runtime::internal;
+use crate::server::store::revisions::{self, Revision};
+use crate::server::store::{artifact_list, artifacts, branches, documents, threads, timeline};
+
+/// How much unchanged text is shown around a change.
+const CONTEXT_BYTES: usize = 400;
+
+pub async fn turns(caller: &Caller, thread: ThreadId) -> AppResult<Vec<TurnHistory>> {
+    timeline::of(&mut caller.snapshot().await?, thread).await
+}
+
+pub async fn of(caller: &Caller, thread: ThreadId) -> AppResult<History> {
+    let mut tx = caller.snapshot().await?;
+    Ok(History {
+        title: threads::get(&mut tx, thread).await?.title,
+        turns: timeline::of(&mut tx, thread).await?,
+        family: branches::family(&mut tx, thread).await?,
+    })
+}
+
+/// With `against`, also how the document differs from that revision.
+pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Option<i32>) -> AppResult<Past> {
+    let mut tx = caller.snapshot().await?;
+    let latest_revision = documents::revision(&mut tx, thread).await?;
+    let (revision, brief, artifacts) = match point {
+        Point::Revision(revision) => (revision, None, Vec::new()),
+        Point::Turn(turn_index) => {
+            let snapshot = revisions::as_of(&mut tx, thread, turn_index).await?;
+            (snapshot.revision, Some(snapshot.brief), timeline::artifacts_as_of(&mut tx, thread, turn_index).await?)
+        }
+    };
+    let text = revisions::text(&mut tx, thread, revision).await?;
+    let other = match against {
+        Some(against) => Some(revisions::text(&mut tx, thread, against).await?),
+        None => None,
+    };
+    drop(tx);
+    let (html, difference) = match other {
+        Some(other) => (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
+        None => (drawings::document(caller, Some(thread), text, "past-").await?, None),
+    };
+    Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
+}
+
+/// Of one revision, in the editor's offsets.
+pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Vec<Span>> {
+    let mut tx = caller.snapshot().await?;
+    threads::get(&mut tx, thread).await?;
+    let history = revisions::between(&mut tx, thread, 0, revision).await?;
+    drop(tx);
+    caller
+        .compute(move || {
+            let written = |Revision { author, restores, step, .. }| Written { step, author, restores };
+            let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
+                .ok_or_else(|| internal("the revisions do not follow each other"))?;
+            let mut offset = editor_offsets(&text);
+            Ok(spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect())
+        })
+        .await?
+}
+
+pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Comparison> {
+    let mut tx = caller.snapshot().await?;
+    let family = branches::family(&mut tx, threads[0]).await?;
+    let mut texts = Vec::new();
+    for thread in threads {
+        texts.push(documents::get(&mut tx, thread).await?.content);
+    }
+    let (mut found, mut counterparts) = (Vec::new(), HashMap::new());
+    for (ids, same) in artifact_list::paired(&mut tx, threads).await? {
+        counterparts.extend(ids[1].zip(ids[0]));
+        let mut heads = [None, None];
+        for (head, id) in heads.iter_mut().zip(ids) {
+            if let Some(id) = id {
+                *head = Some(artifacts::head(&mut tx, Pick::latest(id)).await?);
+            }
+        }
+        found.push((heads, same));
+    }
+    drop(tx);
+    let mut pairs = Vec::new();
+    for ([one, other], same) in found {
+        pairs.push([side(caller, one, same).await?, side(caller, other, same).await?]);
+    }
+    // Each branch embeds its own copy of an artifact, which is no difference in the text.
+    let difference = caller
+        .compute(move || diff::pieces(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES))
+        .await?;
+    Ok(Comparison { difference, artifacts: pairs, family })
+}
+
+/// It has a thumbnail only where the two differ.
+async fn side(caller: &Caller, head: Option<Head>, same: bool) -> AppResult<Option<Side>> {
+    let Some(head) = head else { return Ok(None) };
+    let thumbnail = if same { None } else { Some(drawings::thumbnail(caller, &head).await?) };
+    Ok(Some(Side {
+        id: head.id,
+        version: head.version,
+        name: head.name(),
+        artifact_type: head.artifact_type,
+        thumbnail,
+    }))
+}

@@ -1,0 +1,82 @@
+//! How every turn ends, also one whose process died: store the reply, detect, then `complete`.
+
+use std::time::Duration;
+
+use super::detected;
+use crate::domain::chat::archive::Seen;
+use crate::domain::chat::message::{Report, Status, Step, StepStatus};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::text;
+use crate::server::store::Db;
+use crate::server::store::turns::{self, Turn};
+use crate::server::stream::live::Live;
+
+pub const NEVER_RAN: &str = "The turn ended before this step could run.";
+
+#[derive(Clone)]
+pub struct Ending {
+    pub status: Status,
+    pub error: Option<String>,
+    /// From the process that ran the turn.
+    pub account: Option<(Report, Seen)>,
+}
+
+impl Ending {
+    pub fn done(note: Option<&str>) -> Self {
+        Self { status: Status::Done, error: note.map(str::to_owned), account: None }
+    }
+
+    pub fn failed(cause: impl ToString) -> Self {
+        Self { status: Status::Failed, error: Some(text::without_nul(&cause.to_string())), account: None }
+    }
+
+    pub fn halted(status: Status) -> Self {
+        let error =
+            (status == Status::Interrupted).then(|| "The server stopped while this reply was being written.".into());
+        Self { status, error, account: None }
+    }
+}
+
+/// The reply waits in memory for as long as the database is away. After any other failure, the turn's
+/// lease runs out and the sweep ends it.
+pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
+    loop {
+        let attempt = async {
+            live.flush(db).await?;
+            stored_turn(db, live.turn, ending.clone()).await
+        };
+        match attempt.await {
+            Err(AppError::Unavailable(_)) => tokio::time::sleep(Duration::from_secs(1)).await,
+            _ => return,
+        }
+    }
+}
+
+/// Ends a turn with as much of its reply as is stored. One that has ended is left alone.
+pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
+    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+    for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
+        let summary = NEVER_RAN.into();
+        turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
+    }
+    let reply = turns::store_reply(&mut tx, turn).await?;
+    tx.commit().await?;
+
+    // The reply is safe, and its turn must end whatever detection makes of it.
+    let note = match detected::store(db, turn, reply).await {
+        Err(away @ AppError::Unavailable(_)) => return Err(away),
+        Err(error) => Some(format!("This reply's artifacts were not stored. {error}")),
+        Ok(0) => None,
+        Ok(conflicts) => Some(format!(
+            "In {}, the edit that you made meanwhile was kept in place of this reply's text.",
+            text::counted(conflicts, "place")
+        )),
+    };
+
+    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+    let error = [ending.error, note].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+    turns::complete(&mut tx, thread, turn, ending.status, error, ending.account).await?;
+    tx.commit().await
+}

@@ -1,0 +1,91 @@
+//! The three panes: side by side, collapsible and resizable, or as tabs on a narrow screen.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+use leptos_meta::Title;
+
+use super::live_links::LiveLinks;
+use super::splitter::Splitter;
+use crate::ui::nav::TopBar;
+use crate::ui::panes::canvas::CanvasPane;
+use crate::ui::panes::chat::ChatPane;
+use crate::ui::panes::side::SidePane;
+use crate::ui::state::layout::Pane;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::IconButton;
+
+#[component]
+pub fn Panes(workspace: Workspace) -> impl IntoView {
+    let Workspace { layout, title, connected, is_deleted, canvas, .. } = workspace;
+
+    let toggle = move |(pane, icon): (Pane, icondata_core::Icon)| {
+        let press = move |()| {
+            layout.toggle(pane);
+            // Or its artifact would slide straight back in.
+            if pane == Pane::Canvas && untrack(|| layout.is_collapsed(pane)) {
+                canvas.show_document();
+            }
+        };
+        view! {
+            <IconButton
+                icon
+                label=format!("{} pane", pane.name())
+                pressed=Signal::derive(move || !layout.is_collapsed(pane))
+                on_press=press
+            />
+        }
+    };
+    let tab = move |pane: Pane| {
+        view! {
+            <button
+                type="button"
+                aria-pressed=move || (layout.tab.get() == pane).to_string()
+                on:click=move |_| layout.go_to(pane)
+            >
+                {pane.name()}
+                <Show when=move || pane == Pane::Canvas && layout.canvas_has_news.get()>
+                    <span class="badge">"New"</span>
+                </Show>
+            </button>
+        }
+    };
+    view! {
+        <Title text=move || title.get() />
+        <div class="app workspace">
+            <TopBar>
+                <h1 class="page-title" dir="auto">
+                    {title}
+                </h1>
+                <Show when=move || !connected.get()>
+                    <span class="offline" role="status">
+                        {move || if is_deleted.get() { "This chat has been deleted" } else { "Reconnecting…" }}
+                    </span>
+                </Show>
+                <LiveLinks workspace />
+                <div class="pane-toggles" role="group" aria-label="Panes">
+                    {Pane::ALL
+                        .into_iter()
+                        .zip([icons::LuPanelLeft, icons::LuFileText, icons::LuPanelRight])
+                        .map(toggle)
+                        .collect_view()}
+                </div>
+            </TopBar>
+            <nav class="pane-tabs" aria-label="Panes">
+                {Pane::ALL.map(tab)}
+            </nav>
+            <main
+                class="panes"
+                class:no-chat=move || layout.is_collapsed(Pane::Chat)
+                class:no-canvas=move || layout.is_collapsed(Pane::Canvas)
+                class:no-side=move || layout.is_collapsed(Pane::Side)
+                data-tab=move || layout.tab.get().name()
+            >
+                <ChatPane />
+                <Splitter pane=Pane::Chat />
+                <CanvasPane />
+                <Splitter pane=Pane::Side />
+                <SidePane />
+            </main>
+        </div>
+    }
+}

@@ -1,0 +1,57 @@
+//! Taking the document elsewhere: as a file, on paper, or by a link. What was just typed is saved first.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+
+use crate::domain::share::Shared;
+use crate::ui::browser;
+use crate::ui::state::sharing::Sharing;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{IconButton, Menu};
+
+#[component]
+pub fn ExportButtons() -> impl IntoView {
+    let (workspace, sharing) = (Workspace::of_page(), Sharing::of_page());
+    let saved = async move || {
+        workspace.document.get_value().sync().await?;
+        workspace.ensure_thread().await
+    };
+    let entry = move |label: &'static str, format: Option<&'static str>| {
+        let go = move |_| {
+            workspace.tasks.attempt(async move {
+                let thread = saved().await?;
+                match format {
+                    Some(format) => browser::download(&format!("/api/app/threads/{thread}/export?format={format}")),
+                    None => _ = window().open_with_url(&format!("/print/{thread}")),
+                }
+                Ok(())
+            });
+        };
+        view! {
+            <button type="button" on:click=go>
+                {label}
+            </button>
+        }
+    };
+    let share = move |()| {
+        workspace.tasks.attempt(async move {
+            let thread = saved().await?;
+            sharing.open(Shared::Document(thread), workspace.document.get_value().stored.read_untracked().revision);
+            Ok(())
+        });
+    };
+    view! {
+        <Menu name="export-menu" icon=icons::LuDownload label="Export" list_label="Export as">
+            <p class="hint">"The document"</p>
+            {entry("Word", Some("docx"))}
+            {entry("Markdown", Some("md"))}
+            {entry("Web page", Some("html"))}
+            {entry("Print or PDF", None)}
+            <p class="hint">"The chat"</p>
+            {entry("Transcript", Some("transcript"))}
+            {entry("Archive of everything in it", Some("archive"))}
+            <p class="hint">"An archive also has every earlier text, and the other takes."</p>
+        </Menu>
+        <IconButton icon=icons::LuShare2 label="Share the document" on_press=share />
+    }
+}

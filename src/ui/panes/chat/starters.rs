@@ -1,0 +1,75 @@
+//! An empty chat: a few things to ask for, and the example.
+
+use icondata_lu as icons;
+use leptos::html::Textarea;
+use leptos::prelude::*;
+
+use crate::ui::browser;
+use crate::ui::nav::open_example;
+use crate::ui::state::url::UrlQuery;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{Empty, Icon};
+
+/// Each shows something that a plain chat cannot do: its icon, its name, and the message.
+const STARTERS: [(icondata_core::Icon, &str, &str); 4] = [
+    (
+        icons::LuFileText,
+        "Draft a document together",
+        "Draft a one-page plan for a team offsite in the document. I will edit as you write.",
+    ),
+    (icons::LuChartColumn, "Chart some numbers", "Draw a bar chart of the eight planets by diameter."),
+    (
+        icons::LuAppWindow,
+        "Build a small app",
+        "Build a one-page app that splits a restaurant bill and remembers the last one.",
+    ),
+    (
+        icons::LuColumns3,
+        "Pick from three options",
+        "Propose three different openings for a talk on why sleep matters, for me to pick from.",
+    ),
+];
+
+/// A starter is put in the composer, where it can be changed before it is sent.
+#[component]
+pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
+    let (Workspace { has_model, thread, tasks, .. }, url) = (Workspace::of_page(), UrlQuery::new());
+    let starter = move |(icon, name, message): (icondata_core::Icon, &'static str, &'static str)| {
+        let fill = move |_| {
+            if let Some(field) = field.get_untracked() {
+                let typed = field.value();
+                let is_own = !STARTERS.iter().any(|starter| starter.2 == typed);
+                field.set_value(format!("{}\n\n{message}", if is_own { &typed } else { "" }).trim_start());
+                _ = (field.focus(), web_sys::Event::new("input").map(|input| field.dispatch_event(&input)));
+            }
+        };
+        view! {
+            <button type="button" class="starter" title=message on:click=fill>
+                <Icon icon />
+                {name}
+            </button>
+        }
+    };
+    view! {
+        <div class="starters">
+            <Empty
+                icon=icons::LuMessageSquare
+                title="What shall we make?"
+                hint="Ask for a document, a chart, some code or a page. It appears on the canvas, where you can work on it too."
+            />
+            <Show when=move || {
+                thread.read().is_none()
+            }>
+                {has_model.then(|| STARTERS.map(starter))}
+                <button
+                    type="button"
+                    class="link"
+                    disabled=browser::not_ready()
+                    on:click=move |_| open_example(tasks, url)
+                >
+                    "Open the example"
+                </button>
+            </Show>
+        </div>
+    }
+}

@@ -1,0 +1,83 @@
+//! The right pane: the brief, and this chat's artifacts, data and history.
+
+mod artifact_index;
+mod brief;
+mod items;
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+
+use artifact_index::ArtifactIndex;
+use brief::BriefView;
+pub use brief::StandingPreferences;
+
+use crate::api::history::load_history;
+use crate::domain::chat::history::History;
+use crate::domain::ids::ThreadId;
+use crate::ui::data::DatasetDialog;
+use crate::ui::deferred::deferred;
+use crate::ui::history::{BranchTree, Timeline};
+use crate::ui::state::layout::SideTab;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{Empty, Loaded, Tabs};
+
+#[component]
+pub fn SidePane() -> impl IntoView {
+    let Workspace { thread, side_tab: chosen, .. } = Workspace::of_page();
+    let choose =
+        move |index: usize| chosen.set([SideTab::Brief, SideTab::Artifacts, SideTab::Data, SideTab::History][index]);
+    let history = move || match thread.get() {
+        Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
+        None => view! {
+            <Empty
+                icon=icons::LuHistory
+                title="No history yet"
+                hint="Every change to the document and its artifacts is listed here."
+            />
+        }
+        .into_any(),
+    };
+    view! {
+        <aside class="pane side-pane" aria-label="Brief, artifacts and history">
+            <header class="pane-head">
+                <Tabs
+                    label="Show in the side pane"
+                    options=vec!["Brief", "Artifacts", "Data", "History"]
+                    chosen=Signal::derive(move || chosen.get() as usize)
+                    on_choose=choose
+                />
+            </header>
+            <section class="side-body brief" aria-label="Brief" hidden=move || chosen.get() != SideTab::Brief>
+                <BriefView />
+            </section>
+            <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
+                <ArtifactIndex />
+            </section>
+            <Show when=move || chosen.get() == SideTab::Data>{deferred(|parts| (parts.data_tab)())}</Show>
+            <Show when=move || chosen.get() == SideTab::History>
+                <section class="side-body" aria-label="History">
+                    {history}
+                </section>
+            </Show>
+            <DatasetDialog />
+        </aside>
+    }
+}
+
+#[component]
+pub fn RecentHistory(thread: ThreadId) -> impl IntoView {
+    let Workspace { document, messages, artifacts, brief, .. } = Workspace::of_page();
+    let stored = document.read_value().stored.clone();
+    let changes = move || {
+        let versions: i32 = artifacts.read().iter().map(|artifact| artifact.version).sum();
+        (stored.read().revision, messages.read().len(), versions, brief.read().revision)
+    };
+    let history = Resource::new(changes, move |_| load_history(thread));
+    let show = move |History { turns, family, .. }| {
+        view! {
+            <BranchTree thread family />
+            <Timeline thread turns />
+        }
+    };
+    view! { <Loaded resource=history children=show /> }
+}

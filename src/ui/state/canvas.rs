@@ -1,0 +1,122 @@
+//! What the canvas shows, and when it may change that by itself: once a turn, and never against the user.
+
+use std::collections::HashSet;
+
+use leptos::prelude::*;
+
+use super::layout::{Layout, Pane};
+use super::viewer::{Choice, Viewer};
+use crate::domain::artifact::{ArtifactView, Author};
+use crate::domain::ids::ArtifactId;
+use crate::domain::text::markdown::streaming::LongFence;
+use crate::ui::browser;
+
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    viewer: Viewer,
+    layout: Layout,
+    /// The running reply's last long fence, or what its tool call is writing.
+    pub draft: RwSignal<Option<LongFence>>,
+    pub on_draft: RwSignal<bool>,
+    pub unseen: RwSignal<HashSet<ArtifactId>>,
+    pub document_unseen: RwSignal<bool>,
+    /// Until this turn has switched to an artifact, or the user has chosen something.
+    free_to_switch: StoredValue<bool>,
+}
+
+impl Canvas {
+    pub fn new(viewer: Viewer, layout: Layout) -> Self {
+        let canvas = Self {
+            viewer,
+            layout,
+            draft: RwSignal::new(None),
+            on_draft: RwSignal::new(false),
+            unseen: RwSignal::default(),
+            document_unseen: RwSignal::new(false),
+            // An artifact in the URL was someone's choice.
+            free_to_switch: StoredValue::new(viewer.pick.get_untracked().is_none()),
+        };
+        let opened_from = StoredValue::new(Pane::Canvas);
+        viewer.on_choice(move |choice| {
+            canvas.free_to_switch.set_value(false);
+            canvas.on_draft.set(false);
+            match choice {
+                Choice::Opened(id) => {
+                    canvas.unseen.write().remove(&id);
+                    opened_from.set_value(layout.tab());
+                    layout.go_to(Pane::Canvas);
+                }
+                Choice::Dismissed => layout.go_to(opened_from.get_value()),
+                Choice::Left => {}
+            }
+        });
+        Effect::new(move |_| canvas.is_on_document().then(|| canvas.document_unseen.set(false)));
+        canvas
+    }
+
+    pub fn is_on_document(self) -> bool {
+        self.viewer.pick.read().is_none() && !self.on_draft.get()
+    }
+
+    pub fn show_document(self) {
+        self.viewer.close(Choice::Left);
+    }
+
+    /// Choosing the draft is choosing what it will become.
+    pub fn show_draft(self) {
+        if self.draft.read_untracked().is_some() && !self.viewer.editing.get_untracked() {
+            self.free_to_switch.set_value(true);
+            self.on_draft.set(true);
+            self.layout.go_to(Pane::Canvas);
+        }
+    }
+
+    fn may_switch(self) -> bool {
+        let in_editor = browser::focused().is_some_and(|focused| focused.matches(".editor *").unwrap_or(false));
+        self.free_to_switch.get_value() && !in_editor && !self.viewer.editing.get_untracked()
+    }
+
+    pub fn turn_started(self) {
+        self.free_to_switch.set_value(true);
+    }
+
+    pub fn draft_ended(self) {
+        self.draft.set(None);
+        self.on_draft.set(false);
+    }
+
+    pub fn draft_grew(self, fence: LongFence) {
+        if self.draft.read_untracked().is_none() && self.may_switch() {
+            self.on_draft.set(true);
+            self.layout.canvas_changed();
+        }
+        self.draft.set(Some(fence));
+    }
+
+    pub fn artifact_arrived(self, view: ArtifactView) {
+        let id = view.artifact.id;
+        let by_agent = view
+            .versions
+            .iter()
+            .any(|version| version.version == view.artifact.version && version.author == Author::Agent);
+        self.layout.canvas_changed();
+        if by_agent && self.may_switch() {
+            self.free_to_switch.set_value(false);
+            self.on_draft.set(false);
+            self.unseen.write().remove(&id);
+            self.viewer.show(view);
+        } else if !self.viewer.follow(view) && by_agent {
+            self.unseen.write().insert(id);
+        }
+    }
+
+    pub fn document_written(self) {
+        self.layout.canvas_changed();
+        if self.may_switch() {
+            self.on_draft.set(false);
+            self.viewer.hide();
+        } else if !untrack(|| self.is_on_document()) {
+            self.document_unseen.set(true);
+        }
+    }
+}

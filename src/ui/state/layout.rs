@@ -1,0 +1,82 @@
+//! Which of the three panes are in view, and which tab of the side pane.
+
+use leptos::prelude::*;
+
+use super::viewer::Viewer;
+use crate::ui::browser;
+
+/// Where the stylesheet turns the panes into tabs.
+const TABBED: &str = "(max-width: 900px)";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pane {
+    Chat,
+    Canvas,
+    Side,
+}
+
+impl Pane {
+    pub const ALL: [Self; 3] = [Self::Chat, Self::Canvas, Self::Side];
+
+    pub fn name(self) -> &'static str {
+        ["Chat", "Canvas", "Details"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SideTab {
+    Brief,
+    Artifacts,
+    Data,
+    History,
+}
+
+/// The stylesheet decides which applies: `collapsed` on a wide screen, `tab` on a narrow one.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    collapsed: RwSignal<[bool; 3]>,
+    pub tab: RwSignal<Pane>,
+    /// The canvas has changed behind another tab.
+    pub canvas_has_news: RwSignal<bool>,
+}
+
+impl Layout {
+    pub fn new(viewer: Viewer) -> Self {
+        let first_tab = if viewer.pick.get_untracked().is_some() { Pane::Canvas } else { Pane::Chat };
+        Self { collapsed: RwSignal::default(), tab: RwSignal::new(first_tab), canvas_has_news: RwSignal::new(false) }
+    }
+
+    pub fn is_collapsed(self, pane: Pane) -> bool {
+        self.collapsed.read()[pane as usize]
+    }
+
+    pub fn tab(self) -> Pane {
+        self.tab.get_untracked()
+    }
+
+    pub fn go_to(self, pane: Pane) {
+        self.tab.set(pane);
+        if pane == Pane::Canvas {
+            self.canvas_has_news.set(false);
+        }
+    }
+
+    /// On a screen of any width.
+    pub fn reveal(self, pane: Pane) {
+        self.collapsed.write()[pane as usize] = false;
+        self.go_to(pane);
+    }
+
+    pub fn canvas_changed(self) {
+        self.canvas_has_news.set(self.tab() != Pane::Canvas && browser::matches_media(TABBED));
+    }
+
+    /// The chat and the canvas are never both away.
+    pub fn toggle(self, pane: Pane) {
+        let mut collapsed = self.collapsed.write();
+        collapsed[pane as usize] ^= true;
+        if collapsed[Pane::Chat as usize] && collapsed[Pane::Canvas as usize] {
+            collapsed[if pane == Pane::Chat { Pane::Canvas } else { Pane::Chat } as usize] = false;
+        }
+    }
+}
