@@ -11,6 +11,7 @@ export default defineConfig(
   },
   {
     files: ["js/**/*.ts"],
+    ignores: ["js/tests/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: {
       parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname },

@@ -1,0 +1,121 @@
+// A preview's storage, from the store down to its requests. Nothing is sent but by `refresh`, as no timer runs.
+import { expect, test } from "@playwright/test";
+import { STORAGE_BYTES } from "../frame/protocol";
+import { loader } from "./load";
+
+const load = loader("preview/storage");
+
+/** A server that holds `items`, and one browser in which to open tabs. */
+function world(items = {}) {
+  const server = { items, status: 200, writes: [], meanwhile: () => {} };
+  const kept = new Map();
+  async function fetch(_url, { body }) {
+    if (server.status !== 200) return Response.json({ error: { message: "Too much." } }, { status: server.status });
+    if (body) {
+      const { set, remove } = JSON.parse(body);
+      server.writes.push({ set, remove });
+      Object.assign(items, set);
+      for (const key of remove) delete items[key];
+      server.meanwhile();
+    }
+    return Response.json({ items });
+  }
+  const localStorage = { getItem: (key) => kept.get(key) ?? null, setItem: (key, value) => kept.set(key, value), removeItem: (key) => kept.delete(key) };
+  const ignore = () => {};
+  async function open() {
+    const store = load({ fetch, localStorage, setTimeout: ignore, addEventListener: ignore, document: new EventTarget() }).Store.of(1);
+    await store.refresh();
+    return store;
+  }
+  return { server, kept, open };
+}
+
+function reader(store) {
+  const heard = [];
+  const made = { heard, changed: (changes) => heard.push(changes), outdated: () => heard.push("outdated") };
+  store.follow(made, new AbortController().signal);
+  return made;
+}
+
+test("only changed local keys are sent, so another tab's stay", async () => {
+  const { server, kept, open } = world({ same: "1", old: "1" });
+  const store = await open();
+  const [writer, other] = [reader(store), reader(store)];
+  server.items.theirs = "3";
+  store.change("local", { same: "1", old: null, mine: "2" }, writer);
+  store.change("session", { brief: "4" }, writer);
+  await store.refresh();
+  expect(server.writes).toEqual([{ set: { mine: "2" }, remove: ["old"] }]);
+  expect(writer.heard).toEqual([{ theirs: "3" }]);
+  expect(other.heard).toEqual([{ old: null, mine: "2" }, { theirs: "3" }]);
+  expect(kept.size).toBe(0);
+});
+
+test("a change that is made during a save is not lost to its answer", async () => {
+  const { server, open } = world();
+  const store = await open();
+  store.change("local", { a: "1" });
+  server.meanwhile = () => store.change("local", { a: "2" });
+  await store.refresh();
+  expect(store.areas.local).toEqual({ a: "2" });
+  await store.refresh();
+  expect(server.items).toEqual({ a: "2" });
+});
+
+test("the next tab saves what two tabs could not", async () => {
+  const { server, open } = world({ a: "0" });
+  const [first, second] = [await open(), await open()];
+  server.status = 503;
+  first.change("local", { a: "1" });
+  first.change("local", { a: "2" });
+  second.change("local", { b: "3" });
+  await first.refresh();
+  expect(first.warning).toContain("This browser keeps them");
+  server.status = 200;
+  expect((await open()).warning).toBeNull();
+  expect(server.items).toEqual({ a: "2", b: "3" });
+});
+
+for (const keep of ["mine", "stored"]) {
+  test(`a page that started without its data replaces none unasked: keep ${keep}`, async () => {
+    const { server, open } = world({ list: "stored" });
+    server.status = 503;
+    const store = await open();
+    const page = reader(store);
+    store.change("local", { list: "mine" }, page);
+    server.status = 200;
+    await store.refresh();
+    expect([store.hasConflict, server.writes]).toEqual([true, []]);
+    store.resolveConflict(keep);
+    await store.refresh();
+    expect([server.items.list, store.areas.local.list, store.warning]).toEqual([keep, keep, null]);
+    expect(page.heard).toEqual(keep === "stored" ? ["outdated"] : []);
+  });
+}
+
+test("a refusal keeps the changes, and a deletion drops them", async () => {
+  const { server, kept, open } = world();
+  const store = await open();
+  store.change("local", { a: "1" });
+  server.status = 413;
+  await store.refresh();
+  expect([store.warning, kept.size]).toEqual(["The page's changes are not saved. Too much.", 1]);
+  server.status = 404;
+  await store.refresh();
+  expect([store.warning, kept.size]).toEqual([expect.stringContaining("deleted"), 0]);
+});
+
+test("a frame cannot fill the store a little at a time", async () => {
+  const store = await world().open();
+  for (const key of "abc") store.change("session", { [key]: "a".repeat(STORAGE_BYTES - 1) });
+  expect(Object.keys(store.areas.session)).toEqual(["a", "b"]);
+});
+
+test("a reset also removes what another tab has written", async () => {
+  const { server, open } = world({ a: "1" });
+  const store = await open();
+  server.items.b = "2";
+  await store.reset();
+  await store.refresh();
+  expect(server.items).toEqual({});
+});
