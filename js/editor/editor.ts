@@ -11,9 +11,11 @@ import { baseTheme, findTheme, marksTheme } from "./theme";
 import { type Draw, drawEmbeds, insertBlock } from "./embeds";
 import { find } from "./find";
 import { review, setChanges } from "./review";
+import { showSource } from "./source-view";
+import { type Surroundings, surroundings } from "./surroundings";
 import { clamp } from "./spans";
 
-export interface EditorOptions {
+export interface EditorOptions extends Surroundings {
   text: string;
   /** The text box's accessible name. */
   label: string;
@@ -52,6 +54,9 @@ export interface Editor {
   command(name: string): void;
   /** Puts the cursor at `offset`, scrolls it to the top and takes focus. */
   goTo(offset: number): void;
+  /** Scrolls a passage to the middle, and marks it for a moment. It takes no focus, and selects nothing. */
+  reveal(from: number, to: number): void;
+  showSource(isOn: boolean): void;
   focus(): void;
   destroy(): void;
 }
@@ -65,6 +70,7 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       // The explicit tab stop tells accessibility checkers that the scroller can be reached.
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       placeholder(options.placeholder),
+      surroundings.of(options),
       history(),
       // Ahead of the default keys, so that Escape closes the panel first.
       find,
@@ -98,6 +104,8 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
     drawEmbeds: (draw) => drawEmbeds(view, draw),
     command: (name) => runCommand(view, name),
     goTo: (offset) => goTo(view, offset),
+    reveal: (from) => view.dispatch({ effects: EditorView.scrollIntoView(clamp(from, view.state.doc.length), { y: "center" }) }),
+    showSource: (isOn) => view.dispatch({ effects: showSource.of(isOn) }),
     focus: () => view.focus(),
     destroy: () => view.destroy(),
   };

@@ -8,8 +8,8 @@ import { formatKeymap } from "./commands";
 import { lineDirections } from "./direction";
 import { mountWith } from "./editor";
 import { proseTheme } from "./theme";
-import { embeds } from "./embeds";
-import { markdownBlocks } from "./markdown-blocks";
+import { drawn } from "./drawn";
+import { sourceView } from "./source-view";
 import { pasteAsMarkdown } from "./paste";
 
 // Every key parses its whole paragraph again, so a pasted log with no blank lines is cut into several.
@@ -31,9 +31,9 @@ const prose: Extension = [
   Prec.high(formatKeymap),
   pasteURLAsLink,
   pasteAsMarkdown,
-  markdownBlocks,
+  sourceView,
+  drawn,
   lineDirections,
-  embeds,
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({
     spellcheck: "true",

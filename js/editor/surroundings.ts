@@ -1,0 +1,15 @@
+// What the page around a markdown editor does for it.
+import { Facet } from "@codemirror/state";
+
+export interface Surroundings {
+  /** Stores a picture in the chat, and gives its target, such as `file:12`. It fails with a message for the user. */
+  upload?: (picture: Blob, name: string) => Promise<string>;
+  /** The chat's charts and tables, as JSON: `[{name, markdown}]`. */
+  figures?: () => string;
+  /** Tells the user that something has failed. */
+  onNotice?: (message: string) => void;
+  /** Called when the user presses Ask on a selection. Without it there is no such button. */
+  onAsk?: () => void;
+}
+
+export const surroundings = Facet.define<Surroundings, Surroundings>({ combine: ([given]) => given ?? {} });
