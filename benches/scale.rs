@@ -40,10 +40,24 @@ async fn large_account(app: &TestApp) {
     let long = import(&user, vec![chat(rng, 0, 1_500, |nth| if nth % 10 == 0 { 40 } else { 10 })]).await;
     assert!(report["artifacts"].as_u64().unwrap() + long["artifacts"].as_u64().unwrap() >= 10_000);
     let id = long["id"].as_str().unwrap();
+    let mut cursor = Some(String::new());
+    while let Some(after) = cursor {
+        let page = user.get(&format!("/threads?cursor={after}")).await.ok();
+        for thread in page["threads"].as_array().unwrap() {
+            let text: String = (0..10).map(|_| prose(rng, 80) + "\n\n").collect();
+            user.save(&format!("/threads/{}", thread["id"].as_str().unwrap()), &format!("# Report\n\n{text}"), 0)
+                .await
+                .ok();
+        }
+        cursor = page["next"].as_str().map(String::from);
+    }
+    let began = Instant::now();
+    Answer::to(user.request(Method::GET, "/threads?q=report").timeout(Duration::from_secs(900))).await.ok();
+    println!("The first search after writing 5,000 documents: {:.1?}", began.elapsed());
     // As autovacuum would within a minute.
     sqlx::raw_sql("VACUUM ANALYZE").execute(&mut app.database().await).await.unwrap();
 
-    println!("With 5,000 chats and 10,000 artifacts:");
+    println!("With 5,000 chats, each with a document of 800 words, and 10,000 artifacts:");
     for (name, path, expected) in [
         ("the page of a chat of 3,000 messages", &*format!("/c/{id}"), "value_9"),
         ("that chat from the API", &format!("/api/app/threads/{id}"), "value_9"),

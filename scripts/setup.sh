@@ -111,6 +111,10 @@ need_postgres() {
     apt_install "the PostgreSQL server" postgresql
 }
 
+need_pandoc() {
+  have pandoc || apt_install "pandoc, which writes Word files" pandoc
+}
+
 need_chromium() {
   [[ -n ${CHROMIUM:-} ]] || have chromium || have chromium-browser ||
     apt_install "Chromium (or set CHROMIUM to its path)" chromium
@@ -121,6 +125,7 @@ need_browser_tests() {
   need_node 20
   need_npm_packages
   need_postgres
+  need_pandoc
   need_chromium
 }
 

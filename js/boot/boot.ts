@@ -42,6 +42,10 @@ function applyAppearance(root: HTMLElement): void {
   const theme = location.pathname.startsWith("/print/") ? "light" : saved("theme");
   if (theme === "light" || theme === "dark") root.dataset.theme = theme;
 
+  // The page takes these over once it is ready. Until then they keep it from jumping.
+  root.dataset.closed = saved("closed-panes") ?? "";
+  root.toggleAttribute("data-docked", saved("docked") === "true");
+
   for (const name of ["chat-width", "side-width"]) {
     const width = Number(saved(name));
     if (Number.isFinite(width) && width > 0) root.style.setProperty(`--${name}`, `${width}px`);

@@ -1,12 +1,17 @@
 //! The live document.
 
+use std::ops::Range;
+
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
+use crate::domain::artifact::Sort;
+use crate::domain::document::finding::Listed;
 use crate::domain::document::replica::{News, Save};
 use crate::domain::document::{Base, Document};
 use crate::domain::error::AppError;
 use crate::domain::ids::ThreadId;
+use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {crate::api::request::caller, crate::server::work};
 
@@ -45,8 +50,23 @@ pub async fn settle_offer(thread: ThreadId, id: i64, take: bool) -> Result<(), A
     work::documents::settle(&caller().await?, thread, id, take).await
 }
 
-/// Takes the text, so that the rendered view shows unsaved typing too.
+/// Takes the text, so that the editor can draw what is not saved yet.
 #[server(prefix = "/api/fn", endpoint = "render_document", input = Json)]
 pub async fn render_document(thread: Option<ThreadId>, content: String) -> Result<String, AppError> {
-    work::drawings::document(&caller().await?, thread, content, "document-").await
+    work::embeds::rendered(&caller().await?, thread, content, "document-".into()).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "place_of_change", input = Json)]
+pub async fn place_of_change(thread: ThreadId, revision: i32) -> Result<Option<Range<usize>>, AppError> {
+    work::documents::place_of_change(&caller().await?, thread, revision).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "list_documents", input = Json)]
+pub async fn list_documents(
+    q: Option<String>,
+    sort: Sort,
+    cursor: Option<String>,
+    thumbnails: bool,
+) -> Result<Page<Listed>, AppError> {
+    work::search::documents(&caller().await?, q.as_deref(), sort, cursor.as_deref(), thumbnails).await
 }

@@ -14,7 +14,7 @@ use crate::domain::page::Page;
 use {
     crate::api::request::caller,
     crate::server::agent,
-    crate::server::work::{example, opening, threads, turns},
+    crate::server::work::{example, opening, search, threads, turns},
 };
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
@@ -38,7 +38,7 @@ pub async fn create_example() -> Result<ThreadId, AppError> {
 
 #[server(prefix = "/api/fn", endpoint = "list_threads", input = Json)]
 pub async fn list_threads(q: String, cursor: Option<String>) -> Result<Page<Thread>, AppError> {
-    threads::list(&caller().await?, Some(&q), cursor.as_deref()).await
+    search::chats(&caller().await?, Some(&q), cursor.as_deref()).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_thread", input = Json)]

@@ -37,6 +37,7 @@ ids!(
     TokenId(i64),
     ModelId(i64),
     AttachmentId(i64),
+    PictureId(i64),
     DatasetId(i64),
     ShareId(i64),
     InviteId(i64)

@@ -52,6 +52,8 @@ limits! {
         PREVIEW_STORAGE = 1, "A page's stored data";
         /// The most that every hosted provider takes for an image.
         ATTACHMENT = 5, "An attachment";
+        PICTURE = 10, "A picture";
+        EXPORTED_PICTURES = 100, "The size of one export's pictures together";
         DATASET = 100, "A data file";
         WORKBOOK = 600, "A workbook, once unpacked,";
         IMPORT = 2_000, "A file to import";
@@ -66,6 +68,7 @@ limits! {
         ARTIFACTS_PER_CHAT = 5_000, "Artifacts in a chat", "Delete some, or go on in a new chat.";
         VERSIONS = 10_000, "Versions of an artifact", "Copy it into a new one.";
         DATASETS_PER_CHAT = 200, "Datasets in a chat", "Remove some, or go on in a new chat.";
+        PICTURES_PER_CHAT = 2_000, "Pictures in a chat", "Go on in a new chat.";
         BRANCHES = 1_000, "Branches of a chat", "Delete some.";
         TOKENS = 100, "API tokens of one user", "Revoke some.";
         INVITES = 1_000, "Open invitations", "Revoke some.";

@@ -54,6 +54,7 @@ pub async fn serve(settings: Settings, assets: Assets) -> anyhow::Result<()> {
         tokio::select! {
             () = database.keep_alive() => {}
             () = upkeep::run(&app) => {}
+            () = work::search::keep_up(&app) => {}
             () = app.sign_ins.watch(&app.db) => {}
             () = stream::relay::run(&app.db, &app.hub, &app.replies), if !alone => {}
             () = answer_until(stop, &app, listener) => {}

@@ -37,10 +37,6 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setAuthors)]
     pub fn set_authors(this: &Editor, json: &str);
 
-    /// Adds a paragraph after the cursor's, as a change by the user.
-    #[wasm_bindgen(method, js_name = insertBlock)]
-    pub fn insert_block(this: &Editor, text: &str);
-
     /// `draw` gives a promise of one line's HTML. Each call draws every embed again.
     #[wasm_bindgen(method, js_name = drawEmbeds)]
     pub fn draw_embeds(this: &Editor, draw: &JsValue);
@@ -50,6 +46,13 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = goTo)]
     pub fn go_to(this: &Editor, offset: usize);
+
+    /// Scrolls to a passage, and marks it for a moment.
+    #[wasm_bindgen(method)]
+    pub fn reveal(this: &Editor, from: usize, to: usize);
+
+    #[wasm_bindgen(method, js_name = showSource)]
+    pub fn show_source(this: &Editor, is_on: bool);
 
     #[wasm_bindgen(method)]
     pub fn focus(this: &Editor);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{Client, Part, TestApp, call, chat, text, unzip};
+use crate::harness::{Client, Part, TestApp, call, chat, chat_with, text, unzip};
 
 async fn report() -> (TestApp, Client, String) {
     let (app, user, thread) = chat().await;
@@ -91,6 +91,33 @@ async fn word_has_its_own_headings_lists_tables_links_and_pictures() {
         parts.iter().filter(|(name, bytes)| name.starts_with("word/media/") && bytes.starts_with(b"\x89PNG")).count(),
         1
     );
+}
+
+#[tokio::test]
+async fn word_takes_in_no_file_of_the_servers_and_nothing_raw() {
+    let (app, user, thread) = chat().await;
+    let secret = app.data.path().join("secret.png");
+    std::fs::write(&secret, crate::pictures::png(1)).unwrap();
+    let document = format!(
+        "![a]({0}) ![b](file://{0}) ![c](template.docx) ![d](tree.json) ![e]({1}/x.png)\n\n<img src=\"{0}\">\n\n\
+         ```{{=openxml}}\n<w:raw/>\n```\n\n$x^2$ and H<sub>2</sub>O\n\n- [x] Done\n",
+        secret.display(),
+        app.model.url
+    );
+    user.save(&thread, &document, 0).await.ok();
+    let parts = unzip(&user.download(&format!("{thread}/export?format=docx")).await.1);
+    assert!(!parts.keys().any(|name| name.contains("media/")));
+    let body = String::from_utf8(parts["word/document.xml"].clone()).unwrap();
+    holds(&body, &["&lt;w:raw/&gt;", "&lt;img src=", "<m:oMath>", "w:val=\"subscript\"", "☑"]);
+}
+
+#[tokio::test]
+async fn without_pandoc_only_word_is_refused_and_the_package_is_named() {
+    let (app, user, thread) = chat_with(&[("PATH", "/nowhere")]).await;
+    user.get(&format!("{thread}/export?format=docx")).await.refused(503, "package pandoc");
+    assert_eq!(exported(&user, &thread, "md").await, "");
+    let (is_ready, said) = app.run(&["doctor"], &[]).await;
+    assert!(!is_ready && said.contains("FAIL  Pandoc"), "{said}");
 }
 
 #[tokio::test]

@@ -7,6 +7,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::attachments::file;
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
+use crate::pictures;
 
 pub const SECRET: &str = "zanzibar";
 
@@ -20,6 +21,8 @@ pub struct Belongings {
     attachment: i64,
     dataset: i64,
     chart: i64,
+    picture: i64,
+    notes: i64,
     share: i64,
 }
 
@@ -35,7 +38,12 @@ pub async fn seed(owner: &Client) -> Belongings {
     let dataset = owner.upload(&thread, SECRET, format!("k,n\n{SECRET},1\n")).await.ok()["id"].as_i64().unwrap();
     let chart = owner.tool(&thread, "chart_generator", json!({"chart_type": "bar", "query": {"group_by": "k"}})).await;
     let option = json!({"label": SECRET, "content": SECRET});
+    let notes = owner.artifact(&thread, "markdown", SECRET, json!({"content": SECRET})).await;
+    // A search fills the documents' index.
+    owner.get("/threads?q=a").await.ok();
     Belongings {
+        picture: pictures::add(owner, &thread, &pictures::png(1)).await.ok()["id"].as_i64().unwrap(),
+        notes: notes.trim_start_matches("/artifacts/").parse().unwrap(),
         thread: thread.trim_start_matches("/threads/").into(),
         artifact: artifact.trim_start_matches("/artifacts/").parse().unwrap(),
         options: owner.tool(&thread, "propose_options", json!({"title": SECRET, "options": [option, option]})).await["artifact_id"].as_i64().unwrap(),
@@ -200,10 +208,12 @@ pub async fn doors(app: &TestApp) -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart, share } = things;
+    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart, share, picture, notes } =
+        things;
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" => chart,
+        _ if door.path.starts_with("/print") => notes,
         _ => artifact,
     };
     let path = (door.path.replace("{thread}", thread).replace("{tool}", "list_artifacts"))
@@ -211,6 +221,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         .replace("{message}", &message.to_string())
         .replace("{attachment}", &attachment.to_string())
         .replace("{dataset}", &dataset.to_string())
+        .replace("{file}", &picture.to_string())
         .replace("{secret}", SECRET)
         .replace("{turn}", "1")
         .replace("{model}", "1")
@@ -221,7 +232,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
     assert!(!path.contains('{'), "{path} has a new kind of id");
     let body = json!({
         "thread": thread, "artifact": artifact, "message": message, "token": token, "before": message,
-        "pick": {"id": artifact}, "filter": {"chatId": thread}, "thumbnails": true, "q": "",
+        "pick": {"id": artifact}, "filter": {"chatId": thread}, "thumbnails": true, "sort": "recent", "q": "",
         "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
         "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
         "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
@@ -248,6 +259,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         .request_at(door.method.clone(), &path)
         .header("accept", "application/json, text/event-stream")
         .json(&body);
+    let request = if path.ends_with("/files") { request.body(pictures::png(2)) } else { request };
     if !path.ends_with("/events") {
         return Answer::to(request).await;
     }

@@ -39,6 +39,27 @@ async fn restored(folder: &Path) -> (TestApp, Client) {
 }
 
 #[tokio::test]
+async fn stored_words_are_found_with_or_without_their_accents() {
+    let mut app = TestApp::unstarted(&[]).await;
+    let stored = std::fs::File::open(Path::new(RELEASED).join("schema-6/all.dump")).unwrap();
+    let sql = std::io::read_to_string(flate2::read::GzDecoder::new(stored)).unwrap();
+    // The first message gets words as that version stored them.
+    let (before, rows) = sql.split_at(sql.find("COPY public.message_words").unwrap());
+    let changed = before.to_owned() + &rows.replacen("\t'", "\t'umsätze' 'straße' 'οδός' 'łódź' '한글' '글' '", 1);
+    let file = app.data.path().join("all.dump");
+    let mut packed = flate2::write::GzEncoder::new(std::fs::File::create(&file).unwrap(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut packed, changed.as_bytes()).unwrap();
+    packed.finish().unwrap();
+    assert!(app.run(&["restore", file.to_str().unwrap()], &[]).await.0);
+    app.launch();
+    let mut user = app.nobody();
+    user.cookie = Some(user.post("/login", credentials()).await.cookie());
+    for q in ["Umsätze Straße ΟΔΌΣ Łódź 한글", "umsatze strasse οδος lodz"] {
+        assert_eq!(user.get(&format!("/threads?q={q}")).await.ok()["threads"].as_array().unwrap().len(), 1, "{q}");
+    }
+}
+
+#[tokio::test]
 async fn every_released_backup_and_archive_opens_whole() {
     let folders: Vec<_> = std::fs::read_dir(RELEASED).unwrap().map(|folder| folder.unwrap().path()).collect();
     assert!(!folders.is_empty());

@@ -51,6 +51,11 @@ impl Artifact {
         Kind::of(&self.artifact_type)
     }
 
+    /// Its text, if that is markdown.
+    pub fn prose(&self) -> Option<&str> {
+        self.content().filter(|_| self.syntax() == Syntax::Markdown)
+    }
+
     pub fn name(&self) -> String {
         name(self.title.as_deref(), &self.artifact_type)
     }

@@ -49,6 +49,16 @@ mod file {
         pub bytes: Vec<u8>,
     }
 
+    fn image_type(bytes: &[u8]) -> Option<&'static str> {
+        match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+            [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
+            [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+            _ => None,
+        }
+    }
+
     impl File {
         pub fn read(name: &str, data: &str) -> AppResult<Self> {
             let bytes = BASE64_STANDARD.decode(data);
@@ -60,15 +70,7 @@ mod file {
             let name = limits::title(name)?;
             let refuse = |why: &str| AppError::Invalid(format!("“{name}” {why}"));
             limits::ATTACHMENT.check(bytes.len())?;
-            let image = match bytes[..] {
-                [] => return Err(refuse("is empty.")),
-                [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
-                [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
-                [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-                [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-                _ => None,
-            };
-            if let Some(media_type) = image {
+            if let Some(media_type) = image_type(&bytes) {
                 return Ok(Self { name, media_type: media_type.into(), bytes });
             }
             let is_binary = |c: char| matches!(c, '\0'..='\u{6}' | '\u{10}'..='\u{19}');
@@ -79,6 +81,18 @@ mod file {
                     Ok(Self { name, media_type: TEXT.into(), bytes: text.into_owned().into() })
                 }
                 _ => Err(refuse("is not a PNG, JPEG, GIF or WebP image, or text. If it is text, save it as UTF-8.")),
+            }
+        }
+
+        /// For the document. One that says no size could not be placed on a page.
+        pub fn picture(name: &str, bytes: Vec<u8>) -> AppResult<Self> {
+            let name = limits::title(name)?;
+            limits::PICTURE.check(bytes.len())?;
+            let has_size = imagesize::blob_size(&bytes).is_ok_and(|size| size.width > 0 && size.height > 0);
+            match image_type(&bytes) {
+                Some(media_type) if has_size => Ok(Self { name, media_type: media_type.into(), bytes }),
+                Some(_) => Err(AppError::Invalid(format!("“{name}” is a damaged picture. Save it again."))),
+                None => Err(AppError::Invalid(format!("“{name}” is not a PNG, JPEG, GIF or WebP picture."))),
             }
         }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::attachment::Upload;
 use super::message::Message;
 use crate::domain::artifact::preview::PreviewReport;
+use crate::domain::document::finding::Passage;
 use crate::domain::document::selection::Selection;
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::text;
@@ -23,6 +24,18 @@ pub struct Thread {
     #[cfg_attr(feature = "ssr", sqlx(default))]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_branch: bool,
+    /// In a search: where its document has the words.
+    #[cfg_attr(feature = "ssr", sqlx(skip))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub passage: Option<Passage>,
+}
+
+impl Thread {
+    /// The page that opens it, at its passage if it has one.
+    pub fn path(&self) -> String {
+        let place = self.passage.as_ref().map(|Passage { from, to, .. }| format!("?from={from}&to={to}"));
+        format!("/c/{}{}", self.id, place.unwrap_or_default())
+    }
 }
 
 /// What to change; the rest stays.

@@ -23,13 +23,20 @@ pub fn markdown(title: &str, pick: Pick) -> String {
     format!("![{}]({SCHEME}{})", literal(title), written(pick))
 }
 
+/// Of each link with the scheme: where what follows the scheme starts, and the text from there on.
+pub(super) fn after_scheme<'a>(document: &'a str, scheme: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
+    let is_link = |(at, _): &(usize, _)| ["](", "](<", "]: "].iter().any(|opening| document[..*at].ends_with(opening));
+    document
+        .match_indices(scheme)
+        .filter(is_link)
+        .map(|(at, scheme)| (at + scheme.len(), &document[at + scheme.len()..]))
+}
+
 /// What each link with the scheme points at, and where its id starts.
 pub fn links(document: &str) -> impl Iterator<Item = (usize, Pick)> {
-    document.match_indices(SCHEME).filter_map(|(at, _)| {
-        let is_link = ["](", "](<", "]: "].iter().any(|opening| document[..at].ends_with(opening));
-        let rest = &document[at + SCHEME.len()..];
+    after_scheme(document, SCHEME).filter_map(|(at, rest)| {
         let length = rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'@').count();
-        Some((at + SCHEME.len(), target(&rest[..length]).filter(|_| is_link)?))
+        Some((at, target(&rest[..length])?))
     })
 }
 

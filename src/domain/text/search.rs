@@ -3,25 +3,63 @@
 //! Postgres's own parser drops script bodies and keeps `src/main.rs` whole, so the split is ours.
 
 use std::collections::HashSet;
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_WORD_CHARS: usize = 64;
 /// A tsvector holds under 1 MB.
 const MAX_WORDS_BYTES: usize = 400_000;
 const MAX_QUERY_WORDS: usize = 32;
 
+/// Accents, and the vowel points of Hebrew and Arabic.
+fn is_mark(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{5b0}'..='\u{5bd}' | '\u{64b}'..='\u{65f}')
+}
+
+/// With no case and no accents.
+fn folded(word: &str) -> String {
+    if word.is_ascii() {
+        return word.to_ascii_lowercase();
+    }
+    let mut plain = String::new();
+    for letter in word.to_lowercase().nfd().filter(|c| !is_mark(*c)) {
+        match letter {
+            'ß' => plain += "ss",
+            'æ' => plain += "ae",
+            'œ' => plain += "oe",
+            'ø' => plain.push('o'),
+            'ł' => plain.push('l'),
+            'đ' => plain.push('d'),
+            'ı' => plain.push('i'),
+            'ς' => plain.push('σ'),
+            _ => plain.push(letter),
+        }
+    }
+    plain.nfc().collect()
+}
+
 /// The distinct words of a text, in order of first use.
 pub fn words(text: &str) -> Vec<String> {
-    let text = text.to_lowercase();
-    let mut seen = HashSet::new();
-    let mut bytes = 0;
-    split(&text)
-        .filter(|word| seen.insert(*word))
-        .take_while(|word| {
-            bytes += word.len() + 4;
-            bytes < MAX_WORDS_BYTES
-        })
-        .map(str::to_owned)
-        .collect()
+    let (mut written, mut seen, mut bytes) = (HashSet::new(), HashSet::new(), 0);
+    let distinct = split(text).filter(|word| written.insert(*word)).map(folded);
+    let has_room = |word: &String| {
+        bytes += word.len() + 4;
+        bytes < MAX_WORDS_BYTES
+    };
+    distinct.filter(|word| !word.is_empty() && seen.insert(word.clone())).take_while(has_room).collect()
+}
+
+/// Where the first word is that starts with one of the `wanted` words, and how many of them the text has.
+pub fn find(text: &str, wanted: &[String]) -> Option<(Range<usize>, usize)> {
+    let (mut first, mut found) = (None, HashSet::new());
+    for word in split(text) {
+        let plain = folded(word);
+        found.extend(wanted.iter().filter(|start| plain.starts_with(*start)));
+        let at = word.as_ptr().addr() - text.as_ptr().addr();
+        first = first.or((!found.is_empty()).then_some(at..at + word.len()));
+    }
+    Some((first?, found.len()))
 }
 
 /// A tsquery for texts with a word that starts with each word typed. `None` when nothing was typed.
@@ -38,7 +76,7 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first = rest.chars().next()?;
         let unspaced = is_unspaced(first);
-        let run = rest.chars().take_while(|c| c.is_alphanumeric() && is_unspaced(*c) == unspaced);
+        let run = rest.chars().take_while(|c| is_mark(*c) || (c.is_alphanumeric() && is_unspaced(*c) == unspaced));
         let bytes = |chars| run.clone().take(chars).map(char::len_utf8).sum::<usize>();
         let (length, step) =
             if unspaced { (bytes(2), first.len_utf8()) } else { (bytes(MAX_WORD_CHARS), bytes(usize::MAX)) };
@@ -62,6 +100,12 @@ mod tests {
     fn words_are_split_at_punctuation_and_between_scripts() {
         assert_eq!(words("src/Main.rs <script>draw_all(main)"), ["src", "main", "rs", "script", "draw", "all"]);
         assert_eq!(words("Q3の売上"), ["q3", "の売", "売上", "上"]);
+    }
+
+    #[test]
+    fn case_and_accents_make_no_other_word() {
+        assert_eq!(words("Umsätze UMSATZE Umsa\u{308}tze Straße İzmir ŁÓDŹ"), ["umsatze", "strasse", "izmir", "lodz"]);
+        assert_eq!(words("ΟΔΌΣ οδος 한글 が"), ["οδοσ", "한글", "글", "が"]);
     }
 
     #[test]

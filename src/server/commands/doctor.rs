@@ -9,6 +9,7 @@ use crate::domain::limits::MB;
 use crate::domain::model::ToolMode;
 use crate::domain::text::counted;
 use crate::server::agent;
+use crate::server::export::pandoc::PANDOC;
 use crate::server::ops::cluster;
 use crate::server::ops::database::Database;
 use crate::server::ops::settings::Settings;
@@ -31,6 +32,7 @@ pub async fn examine(settings: &Settings) -> Result<String> {
     report("Data folder", folder(&data));
     let mut stored = Vec::new();
     report("Postgres", postgres(settings, &data, &mut stored).await);
+    report("Pandoc", pandoc().await);
     match agent::check(settings).and_then(|()| Catalogue::of(settings, stored)) {
         Err(fault) => report("Model", Err(fault)),
         Ok(catalogue) => {
@@ -54,6 +56,11 @@ async fn model(settings: &Settings, catalogue: &Catalogue, label: &str) -> Resul
     let misset = verdict.tools == ToolMode::Text && tools == ToolMode::Native;
     ensure!(!misset, "{} Choose that in Settings, or set TANDEM_TOOLS=text", verdict.message);
     Ok(verdict.message)
+}
+
+async fn pandoc() -> Result<String> {
+    let said = PANDOC.output(&std::env::temp_dir(), &["--version"]).await?;
+    Ok(String::from_utf8_lossy(&said).lines().next().unwrap_or_default().into())
 }
 
 fn folder(data: &Path) -> Result<String> {

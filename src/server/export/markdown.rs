@@ -1,4 +1,6 @@
-//! The document as one Markdown file: its own text, with each embed written out.
+//! The document as one Markdown file: its own text, with each embed and picture written out.
+
+use std::collections::HashSet;
 
 use base64::prelude::*;
 use comrak::nodes::{LineColumn, NodeValue};
@@ -6,9 +8,10 @@ use comrak::{Arena, parse_document};
 
 use super::figure::Placed;
 use crate::domain::data::table::Table;
+use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
-use crate::domain::text::markdown::{self, literal};
+use crate::domain::text::markdown::{self, literal, plain_text};
 use crate::server::render::{self, Drawing, Embeds};
 use crate::server::runtime::internal;
 
@@ -21,6 +24,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let offset = |at: LineColumn| document.floor_char_boundary(line_start(at.line.saturating_sub(1)) + at.column);
 
     let (mut splices, mut pictures, mut tally, mut number) = (Vec::new(), String::new(), embeds.tally(), 0);
+    let mut written = HashSet::new();
     for block in root.children() {
         // A table cannot stand inside a line, so it follows the block that embeds it.
         let mut after = String::new();
@@ -28,6 +32,20 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
             .descendants()
             .filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_))))
         {
+            let place = node.data().sourcepos;
+            let whole =
+                offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end);
+            if let Some(id) = picture::at(node) {
+                let (caption, held) = (literal(&plain_text(node)), embeds.pictures.get(&id));
+                if let Some(picture) = held.filter(|_| written.insert(id)) {
+                    pictures += &format!("\n[tandem-picture-{id}]: {}\n", picture.url());
+                }
+                splices.push(Splice::new(
+                    whole,
+                    held.map_or(caption.clone(), |_| format!("![{caption}][tandem-picture-{id}]")),
+                ));
+                continue;
+            }
             let Some(Placed { title, note, drawing }) = Placed::at(node, &mut tally) else { continue };
             number += 1;
             let (title, mut rows) = (literal(&title), None);
@@ -46,11 +64,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
                 }
                 Some(Drawing::Unfit(_)) | None => format!("**{title}**"),
             };
-            let place = node.data().sourcepos;
-            splices.push(Splice::new(
-                offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end),
-                inline,
-            ));
+            splices.push(Splice::new(whole, inline));
             after.extend(rows.map(|rows| format!("\n{}", table(rows))));
             after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
         }

@@ -4,6 +4,7 @@ pub mod artifact;
 pub mod docx;
 mod figure;
 pub mod markdown;
+pub mod pandoc;
 pub mod transcript;
 pub mod zip;
 

@@ -5,6 +5,7 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use tokio_util::io::ReaderStream;
 
+use crate::domain::chat::attachment;
 use crate::domain::error::{AppError, ErrorBody};
 use crate::server::auth::attempts;
 use crate::server::work::exports::{Content, Exported};
@@ -41,6 +42,12 @@ pub struct Download {
     pub name: String,
     pub media_type: String,
     pub content: Content,
+}
+
+impl From<attachment::File> for Download {
+    fn from(attachment::File { name, media_type, bytes }: attachment::File) -> Self {
+        Self { name, media_type, content: Content::Bytes(bytes) }
+    }
 }
 
 impl From<Exported> for Download {

@@ -20,7 +20,7 @@ use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::server::agent::tools::{self, Call, Envelope, TOOLS};
 use crate::server::app::Caller;
-use crate::server::work::{opening, threads};
+use crate::server::work::{opening, search, threads};
 
 const INSTRUCTIONS: &str = "Tandem is a workspace that you share with a person. Each thread has one markdown document, \
     a brief, artifacts and datasets. Find or create a thread, read it with get_document, and pass its thread_id to the \
@@ -119,7 +119,7 @@ impl Workspace {
         let text = |name: &str| arguments[name].as_str().filter(|text| !text.is_empty());
         match name {
             "list_threads" => {
-                let page = threads::list(&self.caller, text("q"), text("cursor")).await?;
+                let page = search::chats(&self.caller, text("q"), text("cursor")).await?;
                 let listed = page.items.into_iter().map(
                     |thread| json!({"thread_id": thread.id, "title": thread.title, "updated_at": thread.updated_at}),
                 );

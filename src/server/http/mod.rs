@@ -38,6 +38,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/api/fn/{name}", post(server_fns::handle))
         .route("/s/{secret}", get(sheets::shared))
         .route("/print/{thread}", get(sheets::print))
+        .route("/print/artifact/{artifact}", get(sheets::print_artifact))
         .route(
             "/api/openapi.json",
             get(async || ([(header::CONTENT_TYPE, "application/json")], openapi::DOCUMENT.as_str())),

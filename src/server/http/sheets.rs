@@ -7,23 +7,35 @@ use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
+use serde::Deserialize;
 
-use super::extract::Path;
+use super::extract::{Path, Query};
+use super::routes::AtVersion;
+use crate::domain::artifact::Pick;
 use crate::domain::artifact::kind::icon_html;
 use crate::domain::error::AppResult;
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ArtifactId, PictureId, ThreadId};
 use crate::domain::text::escape_html;
 use crate::server::app::{App, Caller};
 use crate::server::render::Showing;
-use crate::server::work::{exports, shares};
+use crate::server::work::{exports, visits};
 
 /// `frame-src 'self'` is what stops a preview from navigating itself to another site.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
     img-src 'self' data:; connect-src 'self'; frame-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'";
 const PRINT: &str = "<button type=\"button\" class=\"button\" data-print>Print or save as PDF</button>";
 
-pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> Response {
-    match shares::open(&app, &secret).await {
+#[derive(Deserialize)]
+pub struct Part {
+    file: Option<PictureId>,
+}
+
+pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>, Query(part): Query<Part>) -> Response {
+    if let Some(id) = part.file {
+        let picture = visits::picture(&app, &secret, id).await;
+        return picture.map(|file| ([("content-type", file.media_type)], file.bytes)).into_response();
+    }
+    match visits::page(&app, &secret).await {
         Ok(showing) => page(&app, &showing, "<span class=\"hint\">Shared, read-only</span>").into_response(),
         Err(error) => {
             let (icon, why) = (icon_html(icondata_lu::LuCircleAlert), escape_html(&error.to_string()));
@@ -37,6 +49,14 @@ pub async fn shared(State(app): State<Arc<App>>, Path(secret): Path<String>) -> 
 
 pub async fn print(caller: Caller, Path(thread): Path<ThreadId>) -> AppResult<impl IntoResponse> {
     Ok(page(&caller.app, &exports::printable(&caller, thread).await?, PRINT))
+}
+
+pub async fn print_artifact(
+    caller: Caller,
+    Path(id): Path<ArtifactId>,
+    Query(at): Query<AtVersion>,
+) -> AppResult<impl IntoResponse> {
+    Ok(page(&caller.app, &exports::printable_artifact(&caller, Pick { id, version: at.version }).await?, PRINT))
 }
 
 fn page(app: &App, Showing { title, html, fills }: &Showing, extra: &str) -> impl IntoResponse + use<> {

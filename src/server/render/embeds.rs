@@ -1,13 +1,19 @@
-//! Fills a rendered document's embeds with the charts and tables of its own chat.
+//! Fills a rendered document's embeds with the charts, tables and pictures of its own chat.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use base64::prelude::*;
+
 use super::{Audience, Drawing, Figure, markdown};
 use crate::domain::artifact::{Head, Pick};
-use crate::domain::document::embed;
-use crate::domain::limits::{DOCUMENT_DRAWINGS, DOCUMENT_FIGURES, MB};
+use crate::domain::chat::attachment::File;
+use crate::domain::document::{embed, picture};
+use crate::domain::error::AppResult;
+use crate::domain::ids::PictureId;
+use crate::domain::limits::{DOCUMENT_DRAWINGS, DOCUMENT_FIGURES, EXPORTED_PICTURES, MB};
 use crate::domain::text::escape_html;
+use crate::domain::text::markdown::parse;
 
 /// Text cannot forge it: in text the bracket is escaped, and in an attribute the quote.
 const OPENING: &str = "<span data-embed=\"";
@@ -22,9 +28,30 @@ pub enum Embedded {
     Crowded,
 }
 
-/// By what the document calls them. It has the first [`DOCUMENT_FIGURES`] different ones.
+/// A picture that the chat holds.
+pub enum Picture {
+    /// For a page, by its address.
+    At(String),
+    /// For a file.
+    Whole(File),
+}
+
+impl Picture {
+    pub fn url(&self) -> String {
+        match self {
+            Self::At(url) => url.clone(),
+            Self::Whole(file) => format!("data:{};base64,{}", file.media_type, BASE64_STANDARD.encode(&file.bytes)),
+        }
+    }
+}
+
+/// By what the document calls them.
 #[derive(Default)]
-pub struct Embeds(pub HashMap<Pick, Embedded>);
+pub struct Embeds {
+    /// The first [`DOCUMENT_FIGURES`] different ones.
+    pub figures: HashMap<Pick, Embedded>,
+    pub pictures: HashMap<PictureId, Picture>,
+}
 
 /// What stands in one embed's place.
 pub enum Shown<'a> {
@@ -45,8 +72,8 @@ pub struct Tally<'a> {
 impl<'a> Tally<'a> {
     pub fn next(&mut self, pick: Pick) -> Shown<'a> {
         self.count += 1;
-        let embedded = self.embeds.0.get(&pick);
-        if self.count > DOCUMENT_FIGURES || (embedded.is_none() && self.embeds.0.len() >= DOCUMENT_FIGURES) {
+        let embedded = self.embeds.figures.get(&pick);
+        if self.count > DOCUMENT_FIGURES || (embedded.is_none() && self.embeds.figures.len() >= DOCUMENT_FIGURES) {
             return Shown::PastLimit(format!(
                 "Not drawn: a document draws at most {DOCUMENT_FIGURES} charts and tables."
             ));
@@ -71,30 +98,69 @@ impl Embeds {
         Tally { embeds: self, count: 0, bytes: 0 }
     }
 
+    /// A file holds a picture once for each place that shows it.
+    pub fn check_pictures_fit(&self, text: &str) -> AppResult<()> {
+        let size = |id| match self.pictures.get(&id) {
+            Some(Picture::Whole(file)) => file.bytes.len(),
+            Some(Picture::At(_)) | None => 0,
+        };
+        let arena = comrak::Arena::new();
+        let shown = (!self.pictures.is_empty()).then(|| parse(&arena, text).descendants().filter_map(picture::at));
+        EXPORTED_PICTURES.check(shown.into_iter().flatten().map(size).sum())
+    }
+
     pub fn document(&self, text: &str, audience: Audience) -> String {
         let html = markdown::document(text, audience);
         let (mut parts, mut tally) = (html.split(OPENING), self.tally());
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let Some((pick, title, mut rest)) = read(part) else {
+            let Some((target, title, rest)) = read(part) else {
                 filled.extend([OPENING, part]);
                 continue;
             };
-            if let Some(after) = rest.strip_prefix("</p>").filter(|_| filled.ends_with("<p>")) {
+            let alone = rest.strip_prefix("</p>").filter(|_| filled.ends_with("<p>"));
+            if alone.is_some() {
                 filled.truncate(filled.len() - "<p>".len());
-                rest = after;
             }
-            filled.extend([&*in_place(tally.next(pick), pick, title, audience), rest]);
+            let html = match target {
+                Target::Artifact(pick) => in_place(tally.next(pick), pick, title, audience),
+                Target::Picture(id) => pictured(self.pictures.get(&id), title, alone.is_some()),
+            };
+            filled.extend([&html, alone.unwrap_or(rest)]);
         }
         filled
     }
 }
 
+enum Target {
+    Artifact(Pick),
+    Picture(PictureId),
+}
+
 /// What it points at, its title as HTML, and what comes after it.
-fn read(part: &str) -> Option<(Pick, &str, &str)> {
+fn read(part: &str) -> Option<(Target, &str, &str)> {
     let (target, rest) = part.split_once("\">")?;
     let (title, rest) = rest.split_once("</span>")?;
-    Some((embed::target(target)?, title, rest))
+    Some((picture::target(target).map(Target::Picture).or(embed::target(target).map(Target::Artifact))?, title, rest))
+}
+
+/// One that is alone in its paragraph has its caption under it.
+fn pictured(picture: Option<&Picture>, caption: &str, is_alone: bool) -> String {
+    let Some(picture) = picture else {
+        return if is_alone { missing(caption, "This picture is not in this chat.") } else { caption.into() };
+    };
+    let image = format!("<img src=\"{}\" alt=\"{}\">", picture.url(), caption.replace('"', "&quot;"));
+    match (is_alone, caption) {
+        (false, _) => image,
+        (true, "") => format!("<figure class=\"picture\">{image}</figure>"),
+        (true, _) => {
+            format!("<figure class=\"picture\">{image}<figcaption aria-hidden=\"true\">{caption}</figcaption></figure>")
+        }
+    }
+}
+
+fn missing(title: &str, why_not: &str) -> String {
+    format!("<figure class=\"embed missing\"><figcaption><b>{title}</b> {why_not}</figcaption></figure>")
 }
 
 fn in_place(shown: Shown, pick: Pick, title: &str, audience: Audience) -> String {
@@ -110,7 +176,7 @@ fn in_place(shown: Shown, pick: Pick, title: &str, audience: Audience) -> String
         // Others are shown charts and tables, and learn nothing of any other artifact.
         Shown::Other(_) | Shown::Missing => "This cannot be shown.".into(),
     };
-    format!("<figure class=\"embed missing\"><figcaption><b>{title}</b> {why_not}</figcaption></figure>")
+    missing(title, &why_not)
 }
 
 fn captioned(head: &Head, figure: Option<&Figure>, pick: Pick, title: &str, is_owner: bool) -> String {

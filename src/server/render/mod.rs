@@ -15,7 +15,7 @@ use axum::body::Bytes;
 use crate::domain::chat::message::{Message, MessageView, Role, Status};
 
 pub use artifact::{full, shared, thumbnail};
-pub use embeds::{Embedded, Embeds, Shown, Tally};
+pub use embeds::{Embedded, Embeds, Picture, Shown, Tally};
 pub use figure::{Drawing, Figure};
 
 /// Whom a document is rendered for.
@@ -41,6 +41,11 @@ pub struct Showing {
 
 pub fn prose(html: &str) -> String {
     format!("<article class=\"prose\" dir=\"auto\">{html}</article>")
+}
+
+/// The start of a document, for a thumbnail. `scope` keeps its footnote ids apart.
+pub fn opening(text: &str, scope: &str) -> String {
+    markdown::document(text, Audience::Owner(scope))
 }
 
 pub fn message(message: Message) -> MessageView {

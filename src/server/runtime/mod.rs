@@ -2,6 +2,7 @@
 //! nothing of chats.
 
 pub mod cache;
+pub mod child;
 pub mod permits;
 pub mod spool;
 

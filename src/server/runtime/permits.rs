@@ -131,6 +131,7 @@ pub struct Permits {
     /// Requests with a large body, which waits in memory or on disk.
     pub uploads: Queues<UserId>,
     pub imports: Pool,
+    pub pictures: Pool,
     /// Reading a data file, which is then all in memory.
     pub reading: Pool,
     pub exports: Pool,
@@ -150,6 +151,7 @@ impl Permits {
             streams: Queues::new(limits::STREAMS_PER_USER),
             uploads: Queues::new(8),
             imports: Pool::new(1, 2),
+            pictures: Pool::new(2, 8),
             reading: Pool::new(1, 2),
             exports: Pool::new(1, 2),
             readers: by_cores(),

@@ -46,7 +46,7 @@ pub async fn revision(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
 /// Its revision is stored already.
 pub async fn put(tx: &mut Tx, thread: Locked, document: &Document) -> AppResult<()> {
     let stamp = sqlx::query_scalar(
-        "UPDATE documents SET revision = $2, pending = $3, offers = $4, stamp = gen_random_uuid()
+        "UPDATE documents SET revision = $2, pending = $3, offers = $4, stamp = gen_random_uuid(), indexed = indexed AND revision = $2
          WHERE thread_id = $1 RETURNING stamp",
     )
     .bind(thread.id)

@@ -1,4 +1,4 @@
-//! A user's bytes, stored once by their hash. Attachments and datasets refer to them.
+//! A user's bytes, stored once by their hash. Attachments, pictures and datasets refer to them.
 
 use sha2::{Digest, Sha256};
 use sqlx::AssertSqlSafe;
@@ -11,6 +11,7 @@ const PART_BYTES: usize = 512 << 10;
 
 const UNUSED: &str = "user_id = $1
     AND NOT EXISTS (SELECT FROM attachments a WHERE (a.user_id, a.hash) = (f.user_id, f.hash))
+    AND NOT EXISTS (SELECT FROM pictures p WHERE (p.user_id, p.hash) = (f.user_id, f.hash))
     AND NOT EXISTS (SELECT FROM datasets d WHERE (d.user_id, d.hash) = (f.user_id, f.hash))";
 
 /// Gives their hash. The file stays until the transaction ends, which must refer to it by then.

@@ -113,13 +113,14 @@ pub struct Grant {
     pub version: Option<i32>,
     #[sqlx(json)]
     pub titles: Titles,
+    pub shows_embeds: bool,
     pub created_at: DateTime<Utc>,
 }
 
 /// The reader is nobody, so on the system path.
 pub async fn grant(db: &Db, secret_hash: &[u8]) -> AppResult<Option<Grant>> {
     let query = sqlx::query_as(
-        "SELECT user_id, thread_id, artifact_id, version, titles, s.created_at FROM shares s JOIN users u ON u.id = user_id
+        "SELECT user_id, thread_id, artifact_id, version, titles, shows_embeds, s.created_at FROM shares s JOIN users u ON u.id = user_id
          WHERE secret_hash = $1 AND (expires_at IS NULL OR expires_at > now()) AND NOT disabled",
     );
     Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)

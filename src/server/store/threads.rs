@@ -67,7 +67,7 @@ pub async fn turn_index(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
 pub async fn change(tx: &mut Tx, thread: ThreadId, ThreadChange { title, pinned }: ThreadChange) -> AppResult<Thread> {
     sqlx::query(
         "UPDATE threads SET title = coalesce($2, title), title_words = coalesce(array_to_tsvector($3), title_words),
-                            pinned = coalesce($4, pinned)
+                            titled_by_document = titled_by_document AND $2 IS NULL, pinned = coalesce($4, pinned)
          WHERE id = $1 AND NOT deleted",
     )
     .bind(thread)
@@ -79,7 +79,17 @@ pub async fn change(tx: &mut Tx, thread: ThreadId, ThreadChange { title, pinned 
     get(tx, thread).await
 }
 
-/// Pinned ones first, then by last activity. `q` matches a title or one message.
+/// Only while it has no message, and no title of the user's. Says whether the title has changed.
+pub async fn title_by_document(tx: &mut Tx, thread: Locked, title: Option<&str>) -> AppResult<bool> {
+    let query = sqlx::query(
+        "UPDATE threads SET title = $2, title_words = array_to_tsvector($3), titled_by_document = true
+         WHERE id = $1 AND last_turn = 0 AND (title IS NULL OR titled_by_document) AND title IS DISTINCT FROM $2",
+    );
+    let query = query.bind(thread.id).bind(title).bind(search::words(title.unwrap_or_default()));
+    Ok(query.execute(tx.db()).await?.rows_affected() > 0)
+}
+
+/// Pinned ones first, then by last activity. `q` matches a title, the document or one message.
 pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
     let after: Option<(bool, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
     let words = q.and_then(search::query);
@@ -88,7 +98,8 @@ pub async fn list(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResu
          WHERE user_id = $1 AND NOT deleted
            AND ($3::text IS NULL OR title_words @@ $3::tsquery OR id IN (
                 SELECT m.thread_id FROM message_words w JOIN messages m ON m.id = w.message_id
-                WHERE w.user_id = $1 AND w.words @@ $3::tsquery))
+                WHERE w.user_id = $1 AND w.words @@ $3::tsquery
+                UNION ALL SELECT thread_id FROM document_words WHERE user_id = $1 AND words @@ $3::tsquery))
            AND ($4::boolean IS NULL OR (pinned, updated_at, id) < ($4, $5, $6))
          ORDER BY pinned DESC, updated_at DESC, id DESC LIMIT $7",
     )

@@ -34,7 +34,7 @@ pub struct Turn {
 pub struct Added {
     pub turn: i32,
     pub takes: Option<Takes>,
-    /// The thread's, if it has one.
+    /// The thread's, if it has one that is settled.
     pub title: Option<String>,
 }
 
@@ -55,7 +55,7 @@ pub async fn add(tx: &mut Tx, before: Locked, request: &TurnRequest, model: &str
                     $3, 'running', $4, $5, now() + make_interval(secs => $6), $7, revision, brief
              FROM above, threads JOIN documents ON thread_id = id WHERE id = $1 RETURNING turn
          )
-         UPDATE threads SET last_turn = $2 FROM started WHERE id = $1 RETURNING turn, title",
+         UPDATE threads SET last_turn = $2 FROM started WHERE id = $1 RETURNING turn, CASE WHEN NOT titled_by_document THEN title END",
     )
     .bind(thread)
     .bind(turn_index)

@@ -3,7 +3,8 @@
 use serde_json::json;
 
 use super::versions::{self, Origin};
-use super::{anchors, documents, drawings, writing_in};
+use super::{anchors, documents, drawings, embeds, writing_in};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, DiffLine, Draft, Pick, SavedEdit, Version};
 use crate::domain::chat::event::Event;
@@ -41,7 +42,20 @@ pub async fn view(caller: &Caller, pick: Pick) -> AppResult<ArtifactView> {
     let mut tx = caller.snapshot().await?;
     let (artifact, versions) = (artifacts::get(&mut tx, pick).await?, artifacts::versions(&mut tx, pick.id).await?);
     drop(tx);
-    drawings::view(caller, artifact, versions).await
+    drawn(caller, artifact, versions).await
+}
+
+pub(super) async fn drawn(caller: &Caller, artifact: Artifact, versions: Vec<Version>) -> AppResult<ArtifactView> {
+    if let Some(text) = artifact.prose() {
+        let html =
+            embeds::rendered(caller, Some(artifact.thread_id), text.into(), format!("a{}-", artifact.id)).await?;
+        return Ok(ArtifactView { html: Ok(html), artifact, versions });
+    }
+    let figure = match artifact.kind() {
+        Some(Kind::Chart(_)) => Some(drawings::drawn_once(caller, Pick::at(artifact.id, artifact.version)).await?),
+        _ => None,
+    };
+    caller.compute(move || ArtifactView { html: render::full(&artifact, figure.as_deref()), artifact, versions }).await
 }
 
 pub async fn diff(caller: &Caller, id: ArtifactId, from: i32, to: i32) -> AppResult<Vec<Vec<DiffLine>>> {

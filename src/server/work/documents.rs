@@ -1,23 +1,27 @@
 //! Changing the document: typing, whole texts, review and restore.
 
+use std::ops::Range;
+
 use sha2::{Digest, Sha256};
 
 use super::rewrite::{Rewrite, base_text};
 use super::writing_in;
 use crate::domain::artifact::Author;
 use crate::domain::chat::event::Event;
+use crate::domain::chat::thread::UNTITLED;
 use crate::domain::document::conflict::Conflict;
+use crate::domain::document::mapping::Mapping;
 use crate::domain::document::replica::{News, Save};
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{MOST_STEPS, Other, Step, Typing};
-use crate::domain::document::{Base, Cause, Document};
+use crate::domain::document::{Base, Cause, Document, finding};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::server::app::Caller;
 use crate::server::runtime::{internal, off_thread};
 use crate::server::store::revisions::{self, Revision};
-use crate::server::store::threads::Locked;
+use crate::server::store::threads::{self, Locked};
 use crate::server::store::{Tx, documents, events};
 
 const SAVE_ID_BYTES: usize = 128;
@@ -60,7 +64,20 @@ pub(super) async fn store(
         event = Event::Document { step, author };
     }
     documents::put(tx, thread, document).await?;
-    events::append(tx, thread, &event).await.map(drop)
+    events::append(tx, thread, &event).await?;
+    lend_title(tx, thread, &document.content).await
+}
+
+/// A chat with no message goes by its document's name.
+pub(super) async fn lend_title(tx: &mut Tx, thread: Locked, content: &str) -> AppResult<()> {
+    if thread.turn_index > 0 {
+        return Ok(());
+    }
+    let name = finding::name(content).map(|(name, _)| name);
+    if threads::title_by_document(tx, thread, name.as_deref()).await? {
+        events::append(tx, thread, &Event::Title { title: name.unwrap_or(UNTITLED.into()) }).await?;
+    }
+    Ok(())
 }
 
 /// A reader moves the marks along with typing itself, and must be told of anything more.
@@ -204,6 +221,16 @@ pub async fn get(
         (None, None) => return documents::get(&mut tx, thread).await,
     };
     Ok(Document { content: revisions::text(&mut tx, thread, revision).await?, revision, ..Document::default() })
+}
+
+/// Where the first change that a revision made is in the document now.
+pub async fn place_of_change(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Option<Range<usize>>> {
+    let mut tx = caller.snapshot().await?;
+    let latest = documents::revision(&mut tx, thread).await?;
+    let steps = revisions::steps(&mut tx, thread, revision.saturating_sub(1), latest).await?;
+    let Some((own, later)) = steps.split_first() else { return Ok(None) };
+    let made = own.splices.first().map(|splice| splice.at..splice.at + splice.insert.len());
+    Ok(made.map(|made| later.iter().fold(made, |place, step| Mapping::of(&step.splices).range(place))))
 }
 
 /// Adds a revision with an earlier one's text.

@@ -2,7 +2,6 @@
 
 use futures::{Stream, StreamExt};
 
-use super::drawings;
 use crate::domain::artifact::Pick;
 use crate::domain::chat::event::{Cursor, Event};
 use crate::domain::error::{AppError, AppResult};
@@ -65,7 +64,7 @@ async fn fill(caller: &Caller, mut tx: Tx, thread: ThreadId, event: &mut Event, 
             if views {
                 let versions = artifacts::versions(&mut tx, artifact.id).await?;
                 drop(tx);
-                match drawings::view(caller, artifact, versions).await {
+                match super::artifacts::drawn(caller, artifact, versions).await {
                     Err(AppError::NotFound(_)) => return Ok(false),
                     drawn => *view = Some(Box::new(drawn?)),
                 }

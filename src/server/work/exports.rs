@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::drawings;
+use super::embeds::{self, For};
 use crate::domain::artifact::{Pick, file_name};
 use crate::domain::chat::archive::{ENDING, MAIN_FILE};
 use crate::domain::chat::thread::Thread;
@@ -18,8 +18,10 @@ use crate::domain::ids::{AttachmentId, ThreadId};
 use crate::server::app::Caller;
 use crate::server::export::zip::Zip;
 use crate::server::export::{self, docx, markdown, transcript};
-use crate::server::render::{self, Audience, Embeds, Showing};
-use crate::server::store::{archive, artifacts, attachments, briefs, datasets, documents, messages, threads, users};
+use crate::server::render::{self, Audience, Showing};
+use crate::server::store::{
+    archive, artifacts, attachments, briefs, datasets, documents, messages, pictures, threads, users,
+};
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -43,27 +45,44 @@ pub struct Exported {
     pub content: Content,
 }
 
+/// The forms in which any markdown is written out.
+#[derive(Clone, Copy)]
+enum Written {
+    Md,
+    Html,
+    Docx,
+}
+
+impl Written {
+    const ALL: [Self; 3] = [Self::Md, Self::Html, Self::Docx];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Md => "md",
+            Self::Html => "html",
+            Self::Docx => "docx",
+        }
+    }
+}
+
 /// `hidden` are the places in a chart's legend that are switched off.
 pub async fn artifact(caller: &Caller, pick: Pick, format: String, hidden: Vec<usize>) -> AppResult<Exported> {
     let permit = caller.app.permits.drawings.take(caller.user).await?;
     let artifact = artifacts::get(&mut caller.snapshot().await?, pick).await?;
+    if let Some((text, form)) = artifact.prose().zip(Written::ALL.into_iter().find(|form| form.extension() == format)) {
+        drop(permit);
+        let content = written(caller, artifact.thread_id, artifact.name(), text.into(), form).await?;
+        return Ok(Exported { name: file_name::of(&artifact, Some(form.extension())), content });
+    }
     let (name, bytes) = permit.run(move || export::artifact::file(&artifact, &format, &hidden)).await??;
     Ok(Exported { name, content: Content::Bytes(bytes) })
 }
 
 pub async fn thread(caller: &Caller, thread: ThreadId, format: ExportFormat) -> AppResult<Exported> {
     match format {
-        ExportFormat::Md => {
-            written(caller, thread, ".md", |_, text, embeds| markdown::write(text, embeds).map(Vec::from)).await
-        }
-        ExportFormat::Docx => written(caller, thread, ".docx", |_, text, embeds| docx::write(text, embeds)).await,
-        ExportFormat::Html => {
-            let styles = caller.app.assets.stylesheet();
-            written(caller, thread, ".html", move |title, text, embeds| {
-                Ok(export::html(title, text, embeds, &styles).into())
-            })
-            .await
-        }
+        ExportFormat::Md => document(caller, thread, Written::Md).await,
+        ExportFormat::Html => document(caller, thread, Written::Html).await,
+        ExportFormat::Docx => document(caller, thread, Written::Docx).await,
         ExportFormat::Transcript => conversation(caller, thread).await,
         ExportFormat::Archive => {
             archive(caller, thread).await.map(|(name, file)| Exported { name, content: Content::File(file) })
@@ -73,37 +92,49 @@ pub async fn thread(caller: &Caller, thread: ThreadId, format: ExportFormat) -> 
 
 /// The document on a page of its own, to print.
 pub async fn printable(caller: &Caller, thread: ThreadId) -> AppResult<Showing> {
-    let (about, text, embeds) = document(caller, thread).await?;
+    let (about, text) = read_document(caller, thread).await?;
+    sheet(caller, thread, about.title, text).await
+}
+
+pub async fn printable_artifact(caller: &Caller, pick: Pick) -> AppResult<Showing> {
+    let artifact = artifacts::get(&mut caller.snapshot().await?, pick).await?;
+    let text = artifact.prose().ok_or_else(|| AppError::not_found("markdown artifact"))?;
+    sheet(caller, artifact.thread_id, artifact.name(), text.into()).await
+}
+
+async fn sheet(caller: &Caller, thread: ThreadId, title: String, text: String) -> AppResult<Showing> {
+    let embeds = embeds::of(caller, thread, &text, For::App).await?;
     let html = caller.compute(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
-    Ok(Showing { title: about.title, html: html.into(), fills: false })
+    Ok(Showing { title, html: html.into(), fills: false })
 }
 
-/// The thread, its document and what that embeds.
-async fn document(caller: &Caller, thread: ThreadId) -> AppResult<(Thread, String, Embeds)> {
+async fn read_document(caller: &Caller, thread: ThreadId) -> AppResult<(Thread, String)> {
     let mut tx = caller.snapshot().await?;
-    let (about, text) = (threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?.content);
-    let embedded = drawings::embedded(&mut tx, thread, &text, None).await?;
-    drop(tx);
-    Ok((about, text, drawings::embeds(caller, embedded).await?))
+    Ok((threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?.content))
 }
 
-/// The document as `write` makes it from its title, its text and its embeds.
-async fn written(
-    caller: &Caller,
-    thread: ThreadId,
-    ending: &'static str,
-    write: impl FnOnce(&str, &str, &Embeds) -> AppResult<Vec<u8>> + Send + 'static,
-) -> AppResult<Exported> {
+async fn document(caller: &Caller, thread: ThreadId, form: Written) -> AppResult<Exported> {
+    let (about, text) = read_document(caller, thread).await?;
+    // A chat's title is often its first message, which is no name for a file that gets sent on.
+    let title_and_text = move || (outline::headings(&text).into_iter().find(|heading| heading.level == 1), text);
+    let (heading, text) = caller.compute(title_and_text).await?;
+    let about = Thread { title: heading.map_or(about.title, |heading| heading.text), ..about };
+    let name = file_name::of_thread(&about, &format!(".{}", form.extension()));
+    Ok(Exported { name, content: written(caller, thread, about.title, text, form).await? })
+}
+
+async fn written(caller: &Caller, thread: ThreadId, title: String, text: String, form: Written) -> AppResult<Content> {
     let permit = caller.app.permits.exports.take(caller.user).await?;
-    let (about, text, embeds) = document(caller, thread).await?;
-    let export = move || {
-        // A chat's title is often its first message, which is no name for a file that gets sent on.
-        let title = outline::headings(&text).into_iter().find(|heading| heading.level == 1).map(|heading| heading.text);
-        let about = Thread { title: title.unwrap_or(about.title), ..about };
-        let content = Content::Bytes(write(&about.title, &text, &embeds)?);
-        Ok(Exported { name: file_name::of_thread(&about, ending), content })
+    let (embeds, assets) = (embeds::of(caller, thread, &text, For::File).await?, caller.app.assets);
+    let write = move || {
+        embeds.check_pictures_fit(&text)?;
+        match form {
+            Written::Md => markdown::write(&text, &embeds).map(Vec::from),
+            Written::Html => Ok(export::html(&title, &text, &embeds, &assets.stylesheet()).into()),
+            Written::Docx => docx::write(&text, &embeds),
+        }
     };
-    permit.run(export).await?
+    permit.run(write).await?.map(Content::Bytes)
 }
 
 async fn conversation(caller: &Caller, thread: ThreadId) -> AppResult<Exported> {
@@ -135,10 +166,15 @@ async fn archive(caller: &Caller, thread: ThreadId) -> AppResult<(String, File)>
         .map(|data| (data.path(), data.id))
         .collect();
 
+    let held = whole.pictures.clone();
     let mut zip = Zip::new()?.add(MAIN_FILE.into(), move |out| Ok(serde_json::to_writer(out, &whole)?)).await?;
     for (path, id) in attached {
         let bytes = attachments::get(&mut tx, id).await?.bytes;
         zip = zip.add(path, move |out| out.write_all(&bytes)).await?;
+    }
+    for picture in held {
+        let bytes = pictures::get(&mut tx, thread, picture.id).await?.bytes;
+        zip = zip.add(picture.path(), move |out| out.write_all(&bytes)).await?;
     }
     for (path, id) in data {
         let bytes = datasets::file(&mut tx, id).await?;

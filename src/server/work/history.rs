@@ -51,7 +51,7 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
     drop(tx);
     let (html, difference) = match other {
         Some(other) => (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
-        None => (drawings::document(caller, Some(thread), text, "past-").await?, None),
+        None => (super::embeds::rendered(caller, Some(thread), text, "past-".into()).await?, None),
     };
     Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
 }

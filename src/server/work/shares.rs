@@ -1,22 +1,18 @@
-//! Making, listing and revoking share links, and what one shows.
-
-use std::sync::Arc;
+//! Making, listing and revoking share links. `visits` opens them.
 
 use chrono::Utc;
 
-use super::{drawings, writing_in};
-use crate::domain::artifact::{Artifact, Head, Pick};
+use super::{embeds, writing_in};
+use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::event::Event;
-use crate::domain::document::outline;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::share::{Share, ShareTerms, Shared};
-use crate::server::app::{App, Caller};
+use crate::server::app::Caller;
 use crate::server::auth::secrets;
 use crate::server::auth::vault::Vault;
-use crate::server::render::{self, Audience, Showing};
-use crate::server::store::shares::{self, Grant, NewLink, Sealed, Titles};
+use crate::server::store::shares::{self, NewLink, Sealed, Titles};
 use crate::server::store::{Db, Tx, artifacts, documents, events, revisions, threads};
 
 /// What a link's secret is sealed for, so that no model key can be opened as one.
@@ -58,14 +54,18 @@ async fn pin(
     artifact: Option<ArtifactId>,
     version: Option<i32>,
 ) -> AppResult<(Option<i32>, Titles)> {
-    if let Some(id) = artifact {
-        let head = artifacts::head(tx, Pick { id, version }).await?;
-        return Ok((Some(head.version), Titles::from([(id, head.title)])));
-    }
-    let revision = version.unwrap_or(documents::revision(tx, thread).await?);
-    let text = revisions::text(tx, thread, revision).await?;
-    let heads = drawings::embedded(tx, thread, &text, None).await?.into_iter().filter_map(|(_, head)| head);
-    Ok((Some(revision), heads.filter(Head::is_data).map(|head| (head.id, head.title)).collect()))
+    let (version, text, own) = match artifact {
+        Some(id) => {
+            let artifact = artifacts::get(tx, Pick { id, version }).await?;
+            (artifact.version, artifact.prose().unwrap_or_default().to_owned(), Some((id, artifact.title)))
+        }
+        None => {
+            let revision = version.unwrap_or(documents::revision(tx, thread).await?);
+            (revision, revisions::text(tx, thread, revision).await?, None)
+        }
+    };
+    let heads = embeds::named(tx, thread, &text, None).await?.figures.into_iter().filter_map(|(_, head)| head);
+    Ok((Some(version), heads.filter(Head::is_data).map(|head| (head.id, head.title)).chain(own).collect()))
 }
 
 fn with_address(vault: &Vault, Sealed { share, sealed }: Sealed, origin: &str) -> Share {
@@ -104,58 +104,4 @@ pub async fn revoke(caller: &Caller, id: ShareId) -> AppResult<()> {
 /// The last step of the upgrade to schema 6.
 pub async fn seal_bare(db: &Db, vault: &Vault) -> AppResult<()> {
     shares::seal_bare(db, |secret| vault.seal(secret, PURPOSE)).await
-}
-
-pub async fn open(app: &Arc<App>, secret: &str) -> AppResult<Showing> {
-    let gone = || AppError::NotFound("This link has expired, was revoked, or never existed.".into());
-    let grant = shares::grant(&app.db, &secrets::digest(secret)).await?.ok_or_else(gone)?;
-    let owner = Caller { app: app.clone(), user: grant.user_id };
-    let showing = match grant.artifact_id {
-        Some(id) => of_artifact(&owner, id, &grant).await,
-        None => of_document(&owner, &grant).await,
-    };
-    showing.map_err(|error| if matches!(error, AppError::NotFound(_)) { gone() } else { error })
-}
-
-fn as_granted(head: Head, grant: &Grant) -> Head {
-    Head { title: grant.titles.get(&head.id).cloned().unwrap_or(head.title), ..head }
-}
-
-async fn of_artifact(owner: &Caller, id: ArtifactId, grant: &Grant) -> AppResult<Showing> {
-    let permit = owner.app.permits.readers.take(owner.user).await?;
-    let head = artifacts::head(&mut owner.snapshot().await?, Pick { id, version: grant.version }).await?;
-    let head = as_granted(head, grant);
-    let draw = async {
-        if let Some(html) = drawings::figure(owner, &head).await?.and_then(|figure| figure.shared()) {
-            return Ok(Showing { title: head.name(), html: html.into(), fills: false });
-        }
-        let artifact = artifacts::get(&mut owner.snapshot().await?, head.pick()).await?;
-        let artifact = Artifact { title: head.title.clone(), ..artifact };
-        let fills = artifact.kind().is_some_and(|kind| kind.is_framed());
-        permit.run(move || Showing { title: artifact.name(), html: render::shared(&artifact).into(), fills }).await
-    };
-    drawings::page(owner, &head, draw).await
-}
-
-async fn of_document(owner: &Caller, grant: &Grant) -> AppResult<Showing> {
-    let (permit, thread) = (owner.app.permits.readers.take(owner.user).await?, grant.thread_id);
-    let mut tx = owner.snapshot().await?;
-    let (revision, text) = match grant.version {
-        Some(revision) => (revision, revisions::text(&mut tx, thread, revision).await?),
-        None => documents::get(&mut tx, thread).await.map(|document| (document.revision, document.content))?,
-    };
-    let embedded = drawings::embedded(&mut tx, thread, &text, grant.version.map(|_| grant.created_at)).await?;
-    drop(tx);
-    let embedded: Vec<_> =
-        embedded.into_iter().map(|(pick, head)| (pick, head.map(|head| as_granted(head, grant)))).collect();
-    let draw = async {
-        let embeds = drawings::embeds(owner, embedded.clone()).await?;
-        let render = move || {
-            // A chat's title is often its first message, which is not being shared.
-            let title = outline::headings(&text).into_iter().next().map_or("Document".into(), |heading| heading.text);
-            Showing { title, html: render::prose(&embeds.document(&text, Audience::Reader)).into(), fills: false }
-        };
-        permit.run(render).await
-    };
-    drawings::page(owner, &(thread, revision, &embedded), draw).await
 }

@@ -11,7 +11,6 @@ use crate::domain::document::{Base, Cause, embed};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
-use crate::domain::page::Page;
 use crate::server::app::Caller;
 use crate::server::store::{self, branches, events, revisions, shares, threads, turns};
 
@@ -19,10 +18,6 @@ pub async fn create(caller: &Caller, title: Option<&str>) -> AppResult<Thread> {
     let mut tx = caller.begin().await?;
     let thread = threads::create(&mut tx, limits::optional_title(title)?).await?;
     tx.commit_with(thread).await
-}
-
-pub async fn list(caller: &Caller, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
-    threads::list(&mut caller.snapshot().await?, q, cursor).await
 }
 
 pub async fn get(caller: &Caller, thread: ThreadId) -> AppResult<Thread> {

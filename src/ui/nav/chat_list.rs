@@ -13,12 +13,15 @@ use crate::domain::text::counted;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Empty, Icon, IconButton, Loaded, RenameField, SearchField, ShowMore};
+use crate::ui::widgets::{Empty, Icon, IconButton, Loaded, RenameField, SearchField, ShowMore, passage};
 
 #[component]
 pub fn ChatList() -> impl IntoView {
     let search = RwSignal::new(String::new());
-    let first_page = Resource::new(move || search.get(), |q| list_threads(q, None));
+    // It may stay open while a chat is made or named.
+    let workspace = use_context::<Workspace>();
+    let open_chat = move || workspace.map(|workspace| (workspace.thread.get(), workspace.title.get()));
+    let first_page = Resource::new(move || (search.get(), open_chat()), |(q, _)| list_threads(q, None));
     view! {
         <SearchField label="Search chats" value=search on_search=move |q| search.set(q) />
         <div class="chat-list">
@@ -81,7 +84,9 @@ fn what_goes(title: &str, Remains { branches, links, lost_links }: Remains) -> S
 
 #[component]
 fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
-    let Thread { id, title, pinned, updated_at, is_branch } = thread;
+    let path = StoredValue::new(thread.path());
+    let Thread { id, title, pinned, updated_at, is_branch, passage: found } = thread;
+    let found = StoredValue::new(found);
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let open = use_context::<Workspace>().filter(|workspace| workspace.thread.get_untracked() == Some(id));
     let renaming = RwSignal::new(false);
@@ -93,7 +98,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
             open.inspect(|workspace| workspace.title.set(changed.title.clone()));
             let mut threads = threads.write();
             threads.retain(|thread| thread.id != id);
-            threads.push(Thread { updated_at, is_branch, ..changed });
+            threads.push(Thread { updated_at, is_branch, passage: found.get_value(), ..changed });
             threads.sort_by_key(|thread| std::cmp::Reverse((thread.pinned, thread.updated_at)));
             Ok(())
         });
@@ -125,9 +130,10 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
                 when=move || !renaming.get()
                 fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
             >
-                <a href=format!("/c/{id}") dir="auto" aria-current=open.map(|_| "page")>
+                <a href=path.get_value() dir="auto" aria-current=open.map(|_| "page")>
                     {is_branch.then(|| view! { <Icon icon=icons::LuGitBranch /> })}
                     {title.get_value()}
+                    {found.get_value().map(passage)}
                 </a>
                 <div class="row-actions">
                     <IconButton

@@ -7,13 +7,14 @@ use super::{open_example, switch_theme};
 use crate::api::artifacts::find_artifacts;
 use crate::api::threads::list_threads;
 use crate::domain::artifact::kind;
+use crate::domain::document::finding::Passage;
 use crate::domain::error::AppResult;
 use crate::ui::browser;
 use crate::ui::state::layout::{Pane, SideTab};
 use crate::ui::state::palette::Palette;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, passage};
 
 /// Few, so that chats are in sight below them.
 const MOST_ACTIONS: usize = 4;
@@ -37,6 +38,7 @@ struct Choice {
     /// What kind of thing it is.
     hint: &'static str,
     action: Action,
+    found: Option<Passage>,
 }
 
 fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
@@ -59,7 +61,8 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
     ];
     let fits = |name: &str| query.split_whitespace().all(|word| name.to_lowercase().contains(&word.to_lowercase()));
     let all = anywhere.into_iter().chain(of_chat.into_iter().filter(|_| in_chat));
-    let choice = |(icon, name, action): (_, &str, _)| Choice { icon, name: name.into(), hint: "Action", action };
+    let choice =
+        |(icon, name, action): (_, &str, _)| Choice { icon, name: name.into(), hint: "Action", action, found: None };
     all.filter(|(_, name, _)| fits(name)).take(MOST_ACTIONS).map(choice).collect()
 }
 
@@ -67,15 +70,17 @@ async fn search(query: String) -> AppResult<Vec<Choice>> {
     let (chats, artifacts) = futures::try_join!(list_threads(query.clone(), None), find_artifacts(query))?;
     let chats = chats.items.into_iter().take(MOST_CHATS).map(|chat| Choice {
         icon: icons::LuMessageSquare,
-        action: Action::Visit(format!("/c/{}", chat.id)),
+        action: Action::Visit(chat.path()),
         name: chat.title,
         hint: "Chat",
+        found: chat.passage,
     });
     let artifacts = artifacts.into_iter().map(|artifact| Choice {
         icon: kind::icon(&artifact.artifact_type),
         name: artifact.name(),
         action: Action::Visit(format!("/c/{}?artifact={}", artifact.thread_id, artifact.id)),
         hint: "Artifact",
+        found: None,
     });
     Ok(chats.chain(artifacts).collect())
 }
@@ -133,7 +138,7 @@ pub fn Choices(palette: Palette) -> impl IntoView {
             row.scroll_into_view_with_bool(false);
         }
     });
-    let row = move |(nth, Choice { icon, name, hint, action }): (isize, Choice)| {
+    let row = move |(nth, Choice { icon, name, hint, action, found }): (isize, Choice)| {
         view! {
             <li
                 role="option"
@@ -142,7 +147,7 @@ pub fn Choices(palette: Palette) -> impl IntoView {
                 on:click=move |_| act(action.clone(), palette, workspace)
             >
                 <Icon icon />
-                <span dir="auto">{name}</span>
+                <span dir="auto">{name} {found.map(passage)}</span>
                 <small>{hint}</small>
             </li>
         }

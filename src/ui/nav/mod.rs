@@ -1,23 +1,23 @@
-//! The top bar, and the drawer that it opens.
+//! The top bar, and what it opens.
 
 mod chat_list;
 mod choices;
+mod drawer;
 mod palette;
 mod shortcuts;
 
 use icondata_lu as icons;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
 
 use crate::api::threads::create_example;
 use crate::ui::browser;
-use crate::ui::deferred::deferred;
 use crate::ui::state::palette::Palette;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::url::UrlQuery;
-use crate::ui::widgets::{Icon, IconButton, modal};
+use crate::ui::widgets::{Icon, IconButton};
 pub use chat_list::ChatList;
 pub use choices::Choices;
+use drawer::Drawer;
 use palette::PaletteDialog;
 use shortcuts::ShortcutSheet;
 pub use shortcuts::Shortcuts;
@@ -68,39 +68,4 @@ fn switch_theme() -> Option<()> {
     let chosen = (next != system).then_some(next);
     browser::remember("theme", chosen);
     chosen.map_or_else(|| root.remove_attribute("data-theme"), |theme| root.set_attribute("data-theme", theme)).ok()
-}
-
-#[component]
-fn Drawer(open: RwSignal<bool>) -> impl IntoView {
-    let dialog = modal(move || open.get(), move || open.set(false));
-    let click = move |event: leptos::ev::MouseEvent| {
-        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        // A click on the backdrop has the dialog itself as its target.
-        if target.is_some_and(|target| target.matches("dialog, a, a *").unwrap_or(false)) {
-            open.set(false);
-        }
-    };
-    let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| {
-        view! {
-            <a class="drawer-link" href=href>
-                <Icon icon />
-                {name}
-            </a>
-        }
-    };
-    view! {
-        <dialog class="drawer" aria-label="Chats" node_ref=dialog on:click=click>
-            <nav class="drawer-body" aria-label="Main">
-                <div class="drawer-head">
-                    <span class="brand">"Tandem"</span>
-                    <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(false) />
-                </div>
-                {link("/", icons::LuSquarePen, "New chat")}
-                {link("/artifacts", icons::LuShapes, "Artifacts")}
-                {link("/library", icons::LuStar, "Library")}
-                <Show when=move || open.get()>{deferred(|parts| (parts.chat_list)())}</Show>
-                {link("/settings", icons::LuSettings, "Settings")}
-            </nav>
-        </dialog>
-    }
 }

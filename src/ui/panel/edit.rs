@@ -1,5 +1,6 @@
 //! Editing a text artifact by hand. Saving adds a version, merged with any that came meanwhile.
 
+use icondata_lu as icons;
 use leptos::prelude::*;
 
 use crate::api::artifacts::{load_artifact, save_artifact};
@@ -12,10 +13,11 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::renderers::Preview;
+use crate::ui::state::later::Later;
 use crate::ui::state::left_edit::LeftEdit;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::viewer::Viewer;
-use crate::ui::widgets::{Banner, Editor, EditorHandle, Spinner};
+use crate::ui::widgets::{Banner, Editor, EditorHandle, IconButton, InsertButton, Spinner};
 
 /// The text that an edit starts with, and what there is to say about it.
 #[derive(Clone)]
@@ -68,15 +70,22 @@ fn yours_stands(conflicts: usize) -> String {
 fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
     let Artifact { id, version, .. } = artifact;
     let language = (artifact.syntax() == Syntax::Code).then(|| artifact.source_language().to_owned());
+    let is_prose = language.is_none();
     let source = StoredValue::new(artifact.source());
     let original = StoredValue::new(with_line_feeds(&source.read_value()));
     let (text, editor) = (RwSignal::new(start.text), EditorHandle::default());
     let changed = Memo::new(move |_| *text.read() != *original.read_value());
     let (saving, error, is_kept) = (RwSignal::new(false), RwSignal::new(None::<AppError>), RwSignal::new(true));
+    let later = Later::new();
+    later.hurry_on_leaving();
     Effect::new(move || {
-        let key = LeftEdit::key(id, version);
-        is_kept.set(browser::remember(&key, changed.get().then_some(&text.read())) || !changed.get());
-        viewer.unsaved_edit.set_value(changed.get().then_some(key));
+        let (key, edit) = (LeftEdit::key(id, version), changed.get().then(|| text.get()));
+        viewer.unsaved_edit.set_value(edit.as_ref().map(|_| key.clone()));
+        // It may have been saved or thrown away by then.
+        let is_wanted = move || viewer.editing.try_get_untracked() != Some(false);
+        later.ask(move || {
+            _ = is_wanted().then(|| is_kept.try_set(browser::remember(&key, edit.as_deref()) || edit.is_none()))
+        });
     });
     browser::guard_unload_keeping(move || changed.get_untracked(), move || is_kept.get_untracked());
 
@@ -91,6 +100,7 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
                     return Ok(());
                 }
             };
+            later.cancel();
             LeftEdit::forget(id);
             viewer.show_latest(id).await?;
             match merged_with.filter(|_| conflicts > 0) {
@@ -112,6 +122,7 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
     view! {
         <div class="toolbar">
             <span class="toolbar-note">{note}</span>
+            {is_prose.then(|| view! { <InsertButton editor /> <SourceSwitch editor /> })}
             <button type="button" class="button small" on:click=move |_| viewer.after_edit(|| ())>
                 "Cancel"
             </button>
@@ -129,11 +140,18 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
             <Banner message="The browser has no room to keep this edit. Save it before you leave the page." />
         </Show>
         <div class="live-edit">
-            <Editor label="Artifact text" language autofocus=true text editor on_change=typed />
+            <Editor label="Artifact text" language thread=artifact.thread_id autofocus=true text editor on_change=typed />
             {artifact
                 .kind()
                 .is_some_and(Kind::is_framed)
                 .then(|| view! { <Preview artifact mode="draft" source=text /> })}
         </div>
     }
+}
+
+#[component]
+fn SourceSwitch(editor: EditorHandle) -> impl IntoView {
+    let is_on = RwSignal::new(false);
+    Effect::new(move |_| editor.get().map(|editor| editor.show_source(is_on.get())));
+    view! { <IconButton icon=icons::LuCodeXml label="Markdown source" pressed=is_on on_press=move |()| *is_on.write() ^= true /> }
 }

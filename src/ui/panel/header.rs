@@ -57,6 +57,7 @@ pub fn Header(
     let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
     let sharing = Sharing::of_page();
+    let is_prose = artifact.prose().is_some();
     let cut_off = artifact.payload["cut_off"] == true;
     view! {
         <header class="panel-head">
@@ -71,7 +72,7 @@ pub fn Header(
                 {edit_button}
                 {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
-                <Download url=format!("/api/app/artifacts/{id}/download?version={version}") is_chart />
+                <Download id version is_chart is_prose />
                 <IconButton
                     icon=icons::LuShare2
                     label="Share"
@@ -93,26 +94,39 @@ pub fn Header(
 }
 
 #[component]
-fn Download(url: String, is_chart: bool) -> impl IntoView {
-    if !is_chart {
-        return view! {
-            <a class="icon-button" href=url download="" aria-label="Download" title="Download">
-                <Icon icon=icons::LuDownload />
-            </a>
+fn Download(id: ArtifactId, version: i32, is_chart: bool, is_prose: bool) -> impl IntoView {
+    let url = format!("/api/app/artifacts/{id}/download?version={version}");
+    let formats = match (is_chart, is_prose) {
+        (true, _) => [("SVG", "svg"), ("PNG", "png"), ("CSV", "csv")],
+        (_, true) => [("Word", "docx"), ("Markdown", "md"), ("Web page", "html")],
+        _ => {
+            return view! {
+                <a class="icon-button" href=url download="" aria-label="Download" title="Download">
+                    <Icon icon=icons::LuDownload />
+                </a>
+            }
+            .into_any();
         }
-        .into_any();
-    }
-    let link = |format: &'static str| {
+    };
+    let link = |(name, format): (&'static str, &str)| {
         view! {
-            <a href=format!("{url}&format={}", format.to_lowercase()) download="">
-                {format}
+            <a href=format!("{url}&format={format}") download="">
+                {name}
             </a>
         }
     };
-    let links = ["SVG", "PNG", "CSV"].map(link);
+    let links = formats.map(link);
+    let print = is_prose.then(|| {
+        view! {
+            <a href=format!("/print/artifact/{id}?version={version}") target="_blank" rel="external">
+                "Print or PDF"
+            </a>
+        }
+    });
     view! {
         <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">
             {links}
+            {print}
         </Menu>
     }
     .into_any()

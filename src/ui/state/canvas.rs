@@ -1,6 +1,7 @@
 //! What the canvas shows, and when it may change that by itself: once a turn, and never against the user.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use leptos::prelude::*;
 
@@ -20,6 +21,10 @@ pub struct Canvas {
     pub on_draft: RwSignal<bool>,
     pub unseen: RwSignal<HashSet<ArtifactId>>,
     pub document_unseen: RwSignal<bool>,
+    /// The bytes of the document that are to be scrolled to.
+    pub sought: RwSignal<Option<Range<usize>>>,
+    /// Ask has been pressed on the editor's selection.
+    pub is_asking: RwSignal<bool>,
     /// Until this turn has switched to an artifact, or the user has chosen something.
     free_to_switch: StoredValue<bool>,
 }
@@ -33,6 +38,8 @@ impl Canvas {
             on_draft: RwSignal::new(false),
             unseen: RwSignal::default(),
             document_unseen: RwSignal::new(false),
+            sought: RwSignal::new(None),
+            is_asking: RwSignal::new(false),
             // An artifact in the URL was someone's choice.
             free_to_switch: StoredValue::new(viewer.pick.get_untracked().is_none()),
         };
@@ -60,6 +67,11 @@ impl Canvas {
 
     pub fn show_document(self) {
         self.viewer.close(Choice::Left);
+    }
+
+    pub fn ask(self) {
+        self.is_asking.set(true);
+        browser::focus_soon(document().document_element(), ".ask-bar input");
     }
 
     /// Choosing the draft is choosing what it will become.

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::later::Later;
 use crate::ui::browser;
 
 #[derive(Clone, Copy)]
@@ -9,16 +10,22 @@ pub struct Kept {
     key: Signal<String>,
     /// What has been typed, which outlasts the field, and the key that it is stored under if it is.
     typed: StoredValue<Option<(String, Option<String>)>>,
+    later: Later,
 }
 
 impl Kept {
     /// Signing out forgets it, as it does an unsent message.
     pub fn new(name: impl Fn() -> String + Send + Sync + 'static) -> Self {
-        Self { key: Signal::derive(move || format!("unsent.{}", name())), typed: StoredValue::new(None) }
+        Self {
+            key: Signal::derive(move || format!("unsent.{}", name())),
+            typed: StoredValue::new(None),
+            later: Later::new(),
+        }
     }
 
     /// While the calling component lives, the page is not left unasked with a text that storage had no room for.
     pub fn guard(self) {
+        self.later.hurry_on_leaving();
         browser::guard_unload(move || matches!(self.typed.get_value(), Some((_, None))));
     }
 
@@ -27,13 +34,18 @@ impl Kept {
     }
 
     pub fn set(self, text: String) {
-        self.clear();
         let key = self.key.get_untracked();
-        let stored_under = browser::remember(&key, Some(&text)).then_some(key);
-        self.typed.set_value(Some((text, stored_under)));
+        let earlier = self.typed.get_value().and_then(|(_, key)| key);
+        self.typed.set_value(Some((text.clone(), earlier.clone())));
+        self.later.ask(move || {
+            earlier.map(|earlier| browser::remember(&earlier, None));
+            let stored_under = browser::remember(&key, Some(&text)).then_some(key);
+            self.typed.try_set_value(Some((text, stored_under)));
+        });
     }
 
     pub fn clear(self) {
+        self.later.cancel();
         let stored_under = self.typed.try_update_value(Option::take).flatten().and_then(|(_, key)| key);
         for key in stored_under.into_iter().chain(self.key.try_get_untracked()) {
             browser::remember(&key, None);

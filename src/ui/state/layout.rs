@@ -31,6 +31,41 @@ pub enum SideTab {
     History,
 }
 
+impl SideTab {
+    pub const ALL: [Self; 4] = [Self::Brief, Self::Artifacts, Self::Data, Self::History];
+
+    pub fn name(self) -> &'static str {
+        ["Brief", "Artifacts", "Data", "History"][self as usize]
+    }
+
+    /// The one that was open last, in any chat.
+    pub fn remembered() -> RwSignal<Self> {
+        let named = |name: &str| Self::ALL.into_iter().find(|tab| tab.name() == name).unwrap_or(Self::Brief);
+        remembered("side-tab", Self::Brief, named, |tab| tab.name().into())
+    }
+}
+
+/// A signal that follows the browser's storage once the page is ready, and is stored when it changes.
+pub fn remembered<T>(key: &'static str, usual: T, read: fn(&str) -> T, write: fn(T) -> String) -> RwSignal<T>
+where
+    T: Copy + PartialEq + Send + Sync + 'static,
+{
+    let signal = RwSignal::new(usual);
+    Effect::new(move |last: Option<T>| {
+        let now = signal.get();
+        if last.is_none()
+            && let Some(stored) = browser::recall(key).map(|text| read(&text)).filter(|stored| *stored != now)
+        {
+            signal.set(stored);
+            return stored;
+        } else if last.is_some_and(|last| last != now) {
+            browser::remember(key, Some(&write(now)));
+        }
+        now
+    });
+    signal
+}
+
 /// The stylesheet decides which applies: `collapsed` on a wide screen, `tab` on a narrow one.
 #[derive(Clone, Copy)]
 pub struct Layout {
@@ -43,7 +78,14 @@ pub struct Layout {
 impl Layout {
     pub fn new(viewer: Viewer) -> Self {
         let first_tab = if viewer.pick.get_untracked().is_some() { Pane::Canvas } else { Pane::Chat };
-        Self { collapsed: RwSignal::default(), tab: RwSignal::new(first_tab), canvas_has_news: RwSignal::new(false) }
+        let read = |names: &str| Pane::ALL.map(|pane| names.contains(pane.name()));
+        let write =
+            |closed: [bool; 3]| Pane::ALL.map(|pane| if closed[pane as usize] { pane.name() } else { "" }).join(" ");
+        Self {
+            collapsed: remembered("closed-panes", [false; 3], read, write),
+            tab: RwSignal::new(first_tab),
+            canvas_has_news: RwSignal::new(false),
+        }
     }
 
     pub fn is_collapsed(self, pane: Pane) -> bool {

@@ -12,6 +12,7 @@ use super::tasks::Tasks;
 use super::thread_slot::ThreadSlot;
 use super::viewer::Viewer;
 use super::{sign_in, updates};
+use crate::api::document::place_of_change;
 use crate::api::threads::{send_message, stop_turn};
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::chat::brief::Brief;
@@ -122,7 +123,7 @@ impl Workspace {
             artifacts: RwSignal::new(opening.artifacts),
             followed: RwSignal::new(opening.followed),
             data: Data::new(opening.datasets),
-            side_tab: RwSignal::new(SideTab::Brief),
+            side_tab: SideTab::remembered(),
             document,
             slot,
             selection: RwSignal::new(None),
@@ -191,6 +192,16 @@ impl Workspace {
     pub fn show_document(self) {
         self.canvas.show_document();
         self.layout.reveal(Pane::Canvas);
+    }
+
+    /// At the change that a revision made.
+    pub fn show_change(self, revision: Option<i32>) {
+        self.show_document();
+        let Some((thread, revision)) = self.thread.get_untracked().zip(revision) else { return };
+        self.tasks.attempt(async move {
+            self.document.get_value().sync().await?;
+            place_of_change(thread, revision).await.map(|place| self.canvas.sought.set(place))
+        });
     }
 
     pub fn stop(self) {

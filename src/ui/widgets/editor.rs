@@ -1,14 +1,17 @@
 //! CodeMirror, loaded after first paint. Until then the text stands in its place.
 
+use icondata_lu as icons;
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
 use wasm_bindgen::prelude::*;
 
-use super::Banner;
+use super::{Banner, IconButton};
 use crate::domain::document::offsets::Change;
+use crate::domain::ids::ThreadId;
 use crate::ui::browser;
+use crate::ui::state::surroundings::Surroundings;
 
 /// Empty until CodeMirror is mounted.
 pub type EditorHandle = RwSignal<Option<SendWrapper<browser::Editor>>>;
@@ -21,6 +24,9 @@ pub fn Editor(
     /// That of code, which has line numbers. Without one the text is markdown.
     #[prop(optional_no_strip)]
     language: Option<String>,
+    /// That of an artifact. The document is in the open chat.
+    #[prop(optional)]
+    thread: Option<ThreadId>,
     #[prop(optional)] autofocus: bool,
     #[prop(into)] text: Signal<String>,
     #[prop(into)] on_change: Callback<Vec<Change>>,
@@ -30,11 +36,15 @@ pub fn Editor(
     /// A marked change's id, and whether to keep it.
     #[prop(optional, into)]
     on_review: Option<Callback<(i64, bool)>>,
+    #[prop(optional_no_strip)] on_ask: Option<Callback<()>>,
     #[prop(optional)] editor: EditorHandle,
 ) -> impl IntoView {
     let host = NodeRef::<html::Div>::new();
     let is_code = language.is_some();
-    let failed = RwSignal::new(false);
+    let (failed, surroundings) = (RwSignal::new(false), Surroundings::of_page(thread));
+    if !is_code {
+        draw_embeds(editor, surroundings);
+    }
 
     Effect::new(move |_| {
         let host = host.get()?;
@@ -47,8 +57,9 @@ pub fn Editor(
         let reviewed = Closure::<dyn Fn(f64, bool)>::new(move |id, keep| {
             _ = on_review.map(|listener| listener.try_run((id as i64, keep)))
         });
+        let ask = on_ask.map(|listener| Closure::<dyn Fn()>::new(move || _ = listener.try_run(())).into_js_value());
         let options = js_sys::Object::new();
-        for (name, value) in [
+        let own = [
             ("text", text.get_untracked().into()),
             ("label", label.into()),
             ("placeholder", placeholder.into()),
@@ -56,7 +67,9 @@ pub fn Editor(
             ("onChange", changed.into_js_value()),
             ("onSelect", selected.into_js_value()),
             ("onReview", reviewed.into_js_value()),
-        ] {
+            ("onAsk", ask.into()),
+        ];
+        for (name, value) in own.into_iter().chain(surroundings.options()) {
             js_sys::Reflect::set(&options, &name.into(), &value).ok()?;
         }
         spawn_local(async move {
@@ -86,4 +99,22 @@ pub fn Editor(
         {move || failed.get().then(|| view! { <Banner message="The editor could not be loaded. Reload the page." /> })}
         <div class="editor">{standing_in} <div class="editor-host" node_ref=host></div></div>
     }
+}
+
+/// Again whenever a chart or a table has changed.
+fn draw_embeds(editor: EditorHandle, surroundings: Surroundings) {
+    let versions =
+        Memo::new(move |_| surroundings.figures().iter().map(|listed| (listed.id, listed.version)).collect::<Vec<_>>());
+    Effect::new(move |_| {
+        // Read, since a memo that is only tracked never runs.
+        versions.with(|_| ());
+        editor.get().map(|editor| editor.draw_embeds(&surroundings.draw()))
+    });
+}
+
+/// Opens the menu of blocks, as `/` does.
+#[component]
+pub fn InsertButton(editor: EditorHandle) -> impl IntoView {
+    let press = move |()| _ = editor.get_untracked().map(|editor| editor.command("insert"));
+    view! { <IconButton icon=icons::LuPlus label="Insert" on_press=press /> }
 }

@@ -41,6 +41,8 @@ impl Archive {
             limits::MESSAGE.check(turn.question.text.len())?;
             limits::REPLY.check(turn.reply.text.len().max(turn.reply.reasoning.len()))?;
         }
+        limits::PICTURES_PER_CHAT.check(self.pictures.len())?;
+        require(self.pictures.is_sorted_by(|a, b| a.id < b.id), "its pictures are out of order")?;
         require(self.artifacts.is_sorted_by(|a, b| a.id < b.id), "its artifacts are out of order")?;
         for artifact in &self.artifacts {
             limits::optional_title(artifact.title.as_deref())?;

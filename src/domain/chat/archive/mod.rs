@@ -23,7 +23,7 @@ use crate::domain::document::review::Pending;
 use crate::domain::document::selection::Selection;
 use crate::domain::document::splice::Splice;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
+use crate::domain::ids::{ArtifactId, DatasetId, PictureId, ThreadId};
 
 pub const MAIN_FILE: &str = "thread.json";
 pub const ENDING: &str = ".tandem";
@@ -54,6 +54,8 @@ pub struct Archive {
     pub hidden_turns: Vec<Turn>,
     pub artifacts: Vec<Kept>,
     pub datasets: Vec<Upload>,
+    #[serde(default)]
+    pub pictures: Vec<Picture>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,6 +130,18 @@ pub struct Attached {
 impl Attached {
     pub fn path(&self) -> String {
         format!("attachments/{}", self.id)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Picture {
+    pub id: PictureId,
+    pub name: String,
+}
+
+impl Picture {
+    pub fn path(&self) -> String {
+        format!("pictures/{}", self.id)
     }
 }
 

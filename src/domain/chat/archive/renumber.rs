@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Archive, damaged};
 use crate::domain::artifact::Pick;
-use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::document::mapping::Mapping;
 use crate::domain::document::{WHOLE_EVERY, diff, embed, splice};
 use crate::domain::error::AppResult;
@@ -39,8 +39,13 @@ impl Archive {
             }
         }
         for version in self.artifacts.iter_mut().flat_map(|artifact| &mut artifact.versions) {
-            if Kind::of(&version.artifact_type) == Some(Kind::Options) {
+            let kind = Kind::of(&version.artifact_type);
+            if kind == Some(Kind::Options) {
                 point(&mut version.payload, "/replaces/artifact_id", |id| new(ArtifactId(id)).map(|id| id.0));
+            } else if kind.is_some_and(|kind| kind.facts().form == Form::Prose)
+                && let Some(Value::String(text)) = version.payload.get_mut("content")
+            {
+                *text = embed::following(text, &ids);
             }
             for place in ["/source/dataset_id", "/source/query/dataset_id"] {
                 point(&mut version.payload, place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));

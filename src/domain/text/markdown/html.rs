@@ -8,7 +8,7 @@ use comrak::options::Plugins;
 use comrak::{Arena, Node};
 
 use super::{options, parse, plain_text};
-use crate::domain::document::embed;
+use crate::domain::document::{embed, picture};
 use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::text::escape_html;
 
@@ -159,6 +159,9 @@ fn image(link: &NodeLink, alt: &str, extras: Extras) -> String {
     let (url, alt) = (href(&link.url), escape_html(alt));
     if let Some(pick) = link.url.strip_prefix(embed::SCHEME).and_then(embed::target) {
         return format!("<span data-embed=\"{}\">{alt}</span>", embed::written(pick));
+    }
+    if let Some(id) = picture::target(&link.url) {
+        return format!("<span data-embed=\"{}{id}\">{alt}</span>", picture::SCHEME);
     }
     match &*scheme(&link.url) {
         "data" if link.url.starts_with("data:image/") => format!("<img src=\"{url}\" alt=\"{alt}\">"),

@@ -5,13 +5,12 @@ use serde::Deserialize;
 
 use super::artifacts::Hidden;
 use crate::domain::artifact::Pick;
-use crate::domain::chat::attachment::File;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, AttachmentId, ThreadId};
 use crate::server::app::Caller;
 use crate::server::http::answers::Download;
 use crate::server::http::extract::{Path, Query};
-use crate::server::work::exports::{self, Content, ExportFormat};
+use crate::server::work::exports::{self, ExportFormat};
 use crate::server::work::messages;
 
 #[derive(Deserialize, JsonSchema)]
@@ -28,8 +27,7 @@ pub async fn artifact(caller: Caller, Path(id): Path<ArtifactId>, Query(wanted):
 }
 
 pub async fn attached(caller: Caller, Path(id): Path<AttachmentId>) -> AppResult<Download> {
-    let File { name, media_type, bytes } = messages::attachment(&caller, id).await?;
-    Ok(Download { name, media_type, content: Content::Bytes(bytes) })
+    messages::attachment(&caller, id).await.map(Download::from)
 }
 
 #[derive(Deserialize, JsonSchema)]

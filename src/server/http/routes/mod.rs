@@ -8,6 +8,7 @@ mod download;
 mod imports;
 mod models;
 mod people;
+mod pictures;
 mod shares;
 mod stream;
 mod threads;
@@ -78,6 +79,8 @@ routes! {
     post "/threads/{thread}/tools/{tool}" threads::run_tool, "Run one of the agent's tools";
     get "/threads/{thread}/export" download::thread, "The document, the transcript or the archive";
     post "/threads/{thread}/artifacts" artifacts::create, "Make an artifact";
+    post "/threads/{thread}/files" pictures::add, "Upload a picture for the document";
+    get "/threads/{thread}/files/{file}" pictures::show, "A picture";
     post "/threads/{thread}/datasets" datasets::upload, "Upload a table";
     get "/threads/{thread}/datasets" datasets::list, "List a thread's datasets";
     delete "/threads/{thread}/datasets/{dataset}" datasets::remove, "Remove a dataset";

@@ -36,7 +36,7 @@ pub struct Threads {
 }
 
 pub async fn list(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Threads>> {
-    let page = work::threads::list(&caller, search.q.as_deref(), search.cursor.as_deref()).await?;
+    let page = work::search::chats(&caller, search.q.as_deref(), search.cursor.as_deref()).await?;
     Ok(Json(Threads { threads: page.items, next: page.next }))
 }
 

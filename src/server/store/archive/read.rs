@@ -83,6 +83,8 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
             'earlier_ids', earlier_ids, 'reading', shape -> 'chosen')
         FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id)";
     archive.datasets = rows(tx, thread, datasets).await?;
+    let pictures = "SELECT jsonb_build_object('id', id, 'name', name) FROM pictures WHERE thread_id = $1 ORDER BY id";
+    archive.pictures = rows(tx, thread, pictures).await?;
     Ok(archive)
 }
 

@@ -12,7 +12,7 @@ use crate::domain::limits;
 use crate::server::app::Caller;
 use crate::server::runtime::off_thread;
 use crate::server::store::archive::{self, Written};
-use crate::server::store::{Tx, attachments, briefs};
+use crate::server::store::{Tx, attachments, briefs, files, pictures, threads};
 use crate::server::work;
 
 /// With `once`, a thread that the user has already, or has imported this way, is passed over.
@@ -41,11 +41,17 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
         uploads.insert(data.upload_id, stored.upload_id);
         datasets.extend(data.earlier_ids.iter().chain([&data.id]).map(|old| (*old, stored.id)));
     }
-    let artifacts = whole.artifacts.len();
+    let (artifacts, pictures) = (whole.artifacts.len(), whole.pictures.clone());
     let Written { thread, attachments } = store(&mut tx, whole, datasets, origin).await?;
     for (message, attached) in attachments {
         let file = File::of(&attached.name, zip.read(attached.path(), limits::ATTACHMENT).await?)?;
         attachments::add(&mut tx, message, &file).await?;
+    }
+    let locked = threads::lock(&mut tx, thread).await?;
+    for picture in pictures {
+        let file = File::picture(&picture.name, zip.read(picture.path(), limits::PICTURE).await?)?;
+        let hash = files::add(&mut tx, &file.bytes).await?;
+        pictures::add(&mut tx, locked, picture.id, &file, &hash).await?;
     }
     tx.commit().await.map(|()| count(caller, thread, artifacts))
 }

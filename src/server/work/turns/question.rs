@@ -4,6 +4,7 @@ use crate::domain::chat::attachment::{File, Upload};
 use crate::domain::chat::event::{Cursor, Event};
 use crate::domain::chat::message::Role;
 use crate::domain::chat::thread::{self, ThreadChange, TurnRequest};
+use crate::domain::document::finding;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
@@ -12,7 +13,7 @@ use crate::server::app::Caller;
 use crate::server::runtime::permits::Permit;
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::turns::{self, Added, Turn};
-use crate::server::store::{Tx, attachments, events, files, messages};
+use crate::server::store::{Tx, attachments, documents, events, files, messages};
 use crate::server::work::anchors::{self, Selected};
 use crate::server::work::models::{Catalogue, Chosen};
 use crate::server::work::{takes, writing_in};
@@ -152,9 +153,12 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
     tx.commit_with(Asked { turn, cursor, request, selected, model, permit }).await
 }
 
-/// A chat with no title takes one from its first message.
+/// A chat with no settled title keeps its document's heading, or else takes one from its first message.
 async fn name_after(tx: &mut Tx, thread: Locked, request: &TurnRequest, files: &[File]) -> AppResult<String> {
-    let title = thread::title_from(&[&*request.text, files.first().map_or("", |file| &file.name)].join("\n"));
+    let title = match finding::name(&documents::get(tx, thread.id).await?.content) {
+        Some((heading, true)) => heading,
+        _ => thread::title_from(&[&*request.text, files.first().map_or("", |file| &file.name)].join("\n")),
+    };
     let change = ThreadChange { title: Some(limits::title(&title)?), pinned: None };
     Ok(threads::change(tx, thread.id, change).await?.title)
 }

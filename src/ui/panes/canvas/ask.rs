@@ -24,15 +24,14 @@ const REQUESTS: [(&str, &str); 4] = [
 ];
 
 /// What can be selected in, beside the editor: a listing, or rendered markdown.
-const RENDERED: &str =
-    ".canvas-pane .panel :is(.source code, .reading .prose), .document:not([hidden]) .reading .prose";
+const RENDERED: &str = ".canvas-pane .panel :is(.source code, .reading .prose)";
 /// A selection is read once it has stopped growing.
 const SETTLES_IN: Duration = Duration::from_millis(150);
 
 #[component]
 pub fn AskBar() -> impl IntoView {
     let workspace = Workspace::of_page();
-    let Workspace { selection, viewer, layout, tasks, .. } = workspace;
+    let Workspace { selection, viewer, layout, tasks, canvas, .. } = workspace;
     let changes = StoredValue::new(0_u32);
     browser::on_selection_change(move || {
         let mine = changes.get_value() + 1;
@@ -91,7 +90,10 @@ pub fn AskBar() -> impl IntoView {
             </button>
         }
     };
-    let wanted = Memo::new(move |_| workspace.has_model && selection.read().is_some());
+    Effect::new(move |_| selection.read().is_none().then(|| canvas.is_asking.set(false)));
+    // The editor has a bar of its own, whose Ask opens this one.
+    let is_for_this = move |made: &Selection| made.artifact_id.is_some() || canvas.is_asking.get();
+    let wanted = Memo::new(move |_| workspace.has_model && selection.read().as_ref().is_some_and(is_for_this));
     view! {
         <Show when=move || wanted.get()>
             <form class="ask-bar" aria-label="Ask about the selection" on:submit=submit>
@@ -108,10 +110,8 @@ pub fn AskBar() -> impl IntoView {
 fn read_rendered_selection(workspace: Workspace) -> Option<()> {
     let element = document().query_selector(RENDERED).ok()??;
     let made: Selection = serde_json::from_str(&browser::selection_in(&element)).ok()?;
-    let autosave = workspace.document.get_value();
     let (artifact_id, revision, source) =
         match (workspace.viewer.pick.get_untracked(), &*workspace.viewer.shown.read_untracked()) {
-            (None, _) => (None, autosave.revision_shown(), autosave.text.get_untracked()),
             (Some(Pick { id, .. }), Some(Ok(view))) if Pick::latest(id).is(&view.artifact) => {
                 (Some(id), Some(view.artifact.version), view.artifact.content()?.to_owned())
             }

@@ -88,7 +88,7 @@ pub fn Composer(
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }
                 rows="2"
                 node_ref=field
-                on:input=move |_| _ = unsent.keep()
+                on:input=move |_| unsent.keep_soon()
                 on:keydown=key
                 on:paste=paste
             ></textarea> <div class="composer-row">

@@ -26,13 +26,14 @@ pub fn StepRow(step: Step) -> impl IntoView {
             </button>
         }
     });
+    let revision = step.result.as_ref().and_then(|result| result["revision"].as_i64()?.try_into().ok());
     let show = use_context::<Workspace>().filter(|_| step.wrote_document()).map(|workspace| {
         view! {
             <button
                 type="button"
                 class="button small"
                 aria-label="Show the text"
-                on:click=move |_| workspace.show_document()
+                on:click=move |_| workspace.show_change(revision)
             >
                 "Show"
             </button>

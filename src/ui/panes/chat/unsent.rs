@@ -4,18 +4,20 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 
 use crate::ui::browser;
+use crate::ui::state::later::Later;
 use crate::ui::state::workspace::Workspace;
 
 #[derive(Clone, Copy)]
 pub struct Unsent {
     field: NodeRef<Textarea>,
     workspace: Workspace,
+    later: Later,
 }
 
 impl Unsent {
     /// Puts back what was left, before anything that was typed while the page loaded.
     pub fn new(field: NodeRef<Textarea>, workspace: Workspace) -> Self {
-        let unsent = Self { field, workspace };
+        let unsent = Self { field, workspace, later: Later::new() };
         Effect::new(move |earlier_key: Option<Option<String>>| {
             workspace.thread.track();
             let (field, key) = (field.get()?, unsent.key());
@@ -29,6 +31,7 @@ impl Unsent {
             unsent.keep();
             Some(key)
         });
+        unsent.later.hurry_on_leaving();
         // Another tab on this chat may have written over it, and storage may be full.
         browser::guard_unload(move || unsent.text().is_some() && !unsent.keep());
         unsent
@@ -46,6 +49,7 @@ impl Unsent {
     pub fn sending(self) {
         let turn = self.workspace.messages.read_untracked().last().map_or(0, |last| last.message.turn_index) + 1;
         browser::remember(&turn_key(&self.key()), Some(&turn.to_string()));
+        self.keep();
     }
 
     pub fn sent(self) {
@@ -67,8 +71,14 @@ impl Unsent {
         )
     }
 
+    pub fn keep_soon(self) {
+        let (key, text) = (self.key(), self.text());
+        self.later.ask(move || _ = browser::remember(&key, text.as_deref()));
+    }
+
     /// Says whether it worked.
-    pub fn keep(self) -> bool {
+    fn keep(self) -> bool {
+        self.later.cancel();
         browser::remember(&self.key(), self.text().as_deref())
     }
 }

@@ -24,8 +24,7 @@ use crate::ui::widgets::{Empty, Loaded, Tabs};
 #[component]
 pub fn SidePane() -> impl IntoView {
     let Workspace { thread, side_tab: chosen, .. } = Workspace::of_page();
-    let choose =
-        move |index: usize| chosen.set([SideTab::Brief, SideTab::Artifacts, SideTab::Data, SideTab::History][index]);
+    let choose = move |index: usize| chosen.set(SideTab::ALL[index]);
     let history = move || match thread.get() {
         Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
         None => view! {
@@ -42,7 +41,7 @@ pub fn SidePane() -> impl IntoView {
             <header class="pane-head">
                 <Tabs
                     label="Show in the side pane"
-                    options=vec!["Brief", "Artifacts", "Data", "History"]
+                    options=SideTab::ALL.map(SideTab::name).to_vec()
                     chosen=Signal::derive(move || chosen.get() as usize)
                     on_choose=choose
                 />

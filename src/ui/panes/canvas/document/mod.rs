@@ -1,26 +1,24 @@
-//! The live document: its editor, its rendered view, and whether it is saved.
+//! The live document: its editor, and whether it is saved.
 
-mod embeds;
 mod export;
 mod marks;
 mod notices;
 mod toolbar;
 
-use icondata_lu as icons;
 use leptos::prelude::*;
 
 use notices::{Offers, ReviewBar, review};
 use toolbar::Toolbar;
 
-use crate::api::document::render_document;
+use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::selection::Selection;
-use crate::domain::document::word_count;
+use crate::domain::document::{Document, word_count};
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::state::autosave::SaveState;
-use crate::ui::state::tasks::Tasks;
+use crate::ui::state::url::UrlQuery;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Banner, Editor, EditorHandle, Empty, Prose, Spinner};
+use crate::ui::widgets::{Banner, Editor, EditorHandle};
 
 #[component]
 pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
@@ -29,9 +27,9 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     let autosave = document.get_value();
     let (text, state, stored) =
         (RwSignal::from(autosave.text), RwSignal::from(autosave.state), RwSignal::from(autosave.stored));
-    let (editor, reading, tinted) = (EditorHandle::default(), RwSignal::new(false), RwSignal::new(false));
-    embeds::draw_in(editor, workspace);
+    let (editor, tinted) = (EditorHandle::default(), RwSignal::new(false));
     Effect::new(move |_| editor.get().into_iter().for_each(|editor| document.get_value().attach(editor)));
+    show_sought(editor, workspace, stored);
     marks::show_changes(editor, stored, document);
     marks::show_authors(editor, stored, text, thread, tinted);
 
@@ -63,27 +61,25 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     };
     view! {
         <section class="document" aria-label="Document" hidden=hidden>
-            <Toolbar editor text reading tinted />
+            <Toolbar editor text tinted />
             {trouble}
             <Offers stored />
-            <ReviewBar stored editor reading />
-            <div class="document-body" hidden=reading>
+            <ReviewBar stored editor />
+            <div class="document-body">
                 <Editor
                     label="Document text"
-                    placeholder="Write here, or ask for a draft in the chat."
+                    placeholder="Write here, type / for blocks, or ask for a draft in the chat."
                     text
                     editor
                     on_change=move |typed| document.get_value().typed(typed)
                     on_select=select
+                    on_ask=workspace.has_model.then(|| Callback::new(move |()| workspace.canvas.ask()))
                     on_review=move |(id, keep)| review(workspace, Some(id), keep)
                 />
             </div>
-            <Show when=move || reading.get()>
-                <Rendered text />
-            </Show>
             <footer class="document-foot">
                 <span>{move || counted(word_count(&stored.read().content), "word")}</span>
-                <Show when=move || tinted.get() && !reading.get()>
+                <Show when=move || tinted.get()>
                     <span class="author-key by-user">"You"</span>
                     <span class="author-key by-agent">"The model"</span>
                 </Show>
@@ -95,31 +91,25 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     }
 }
 
-#[component]
-fn Rendered(text: RwSignal<String>) -> impl IntoView {
-    let (html, workspace) = (RwSignal::new(None), Workspace::of_page());
-    let versions = embeds::versions(workspace);
-    Effect::new(move || {
-        versions.with(|_| ());
-        let request = render_document(workspace.thread.get(), text.get());
-        Tasks::new().spawn(async move { html.set(Some(request.await)) });
+/// The place that a step's Show or a search's link asks for.
+fn show_sought(editor: EditorHandle, workspace: Workspace, stored: RwSignal<Document>) {
+    let (url, sought) = (UrlQuery::new(), workspace.canvas.sought);
+    Effect::new(move |_| {
+        let (from, to) = url.parse("from").zip(url.parse("to"))?;
+        sought.set(Some(from..to));
+        untrack(|| {
+            workspace.show_document();
+            url.go(&url.path(), &[("from", String::new()), ("to", String::new())], true);
+        });
+        Some(())
     });
-    let content = move || match html.get() {
-        None => view! { <Spinner /> }.into_any(),
-        Some(Err(error)) => view! { <Banner message=error.to_string() /> }.into_any(),
-        Some(Ok(html)) if html.is_empty() => view! {
-            <Empty
-                icon=icons::LuFileText
-                title="The document is empty"
-                hint="Switch to Write, or ask for a draft in the chat."
-            />
-        }
-        .into_any(),
-        Some(Ok(html)) => view! { <Prose html /> }.into_any(),
-    };
-    view! {
-        <div class="reading" tabindex="0">
-            {content}
-        </div>
-    }
+    Effect::new(move |_| {
+        let (editor, place) = editor.get().zip(sought.get())?;
+        sought.set(None);
+        let document = stored.read_untracked();
+        let [from, to] = [place.start, place.end].map(editor_offsets(&document.content));
+        // Once its pane is in view.
+        request_animation_frame(move || editor.reveal(from, to));
+        Some(())
+    });
 }

@@ -20,7 +20,7 @@ pub fn review(workspace: Workspace, id: Option<i64>, keep: bool) {
 }
 
 #[component]
-pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle, reading: RwSignal<bool>) -> impl IntoView {
+pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle) -> impl IntoView {
     let workspace = Workspace::of_page();
     let count = Memo::new(move |_| review::count(&stored.read().pending));
     let visited = StoredValue::new(None);
@@ -32,7 +32,6 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle, reading: RwSi
         if let Some(next) = starts.iter().find(|change| Some(change.from) > visited.get_value()).or(starts.first()) {
             let at = next.from;
             visited.set_value(Some(at));
-            reading.set(false);
             request_animation_frame(move || editor.go_to(at));
         }
     };

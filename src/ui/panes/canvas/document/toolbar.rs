@@ -1,10 +1,9 @@
-//! The document's toolbar: formatting, find, the outline, and opening a file.
+//! The document's header: what is often needed, and a menu of the rest.
 
 use icondata_lu as icons;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::embeds::InsertMenu;
 use super::export::ExportButtons;
 use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::outline;
@@ -13,57 +12,58 @@ use crate::domain::limits;
 use crate::ui::browser;
 use crate::ui::deferred::{Parts, deferred};
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{CopyButton, EditorHandle, Icon, IconButton, Tabs};
-
-/// Each with its name in `js/editor/commands.ts`.
-const FORMATS: [(&str, &str, icondata_core::Icon); 9] = [
-    ("heading", "Heading", icons::LuHeading),
-    ("bold", "Bold", icons::LuBold),
-    ("italic", "Italic", icons::LuItalic),
-    ("code", "Code", icons::LuCode),
-    ("link", "Link", icons::LuLink),
-    ("bullets", "Bulleted list", icons::LuList),
-    ("numbers", "Numbered list", icons::LuListOrdered),
-    ("tasks", "Task list", icons::LuListTodo),
-    ("quote", "Quote", icons::LuTextQuote),
-];
+use crate::ui::widgets::{EditorHandle, Icon, InsertButton, Menu, copy};
 
 #[component]
-pub fn Toolbar(
-    editor: EditorHandle,
-    text: RwSignal<String>,
-    reading: RwSignal<bool>,
-    tinted: RwSignal<bool>,
-) -> impl IntoView {
-    let command = move |(name, label, icon): (&'static str, &'static str, icondata_core::Icon)| {
-        view! { <IconButton icon label on_press=move |()| _ = editor.get_untracked().map(|editor| editor.command(name)) /> }
-    };
+pub fn Toolbar(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) -> impl IntoView {
     view! {
         <div class="toolbar document-toolbar">
-            <Tabs
-                label="Document view"
-                options=vec!["Write", "Read"]
-                chosen=Signal::derive(move || usize::from(reading.get()))
-                on_choose=move |index| reading.set(index == 1)
-            />
-            <div class="tool-group formats" role="group" aria-label="Format" hidden=reading>
-                {FORMATS.map(command)}
-                <InsertMenu editor />
-            </div>
-            <div class="tool-group document-tools" hidden=reading>
-                {command(("find", "Find and replace", icons::LuSearch))}
-                <Outline editor text />
-                <IconButton
-                    icon=icons::LuUsers
-                    label="Who wrote this"
-                    pressed=tinted
-                    on_press=move |()| tinted.set(!tinted.get_untracked())
-                />
-                <OpenFile editor />
-            </div>
-            <CopyButton label="Copy document" text=move |()| text.get_untracked() />
+            <InsertButton editor />
+            <Outline editor text />
             <ExportButtons />
+            <More editor text tinted />
         </div>
+    }
+}
+
+#[component]
+fn More(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) -> impl IntoView {
+    let (input, tasks, source) = (NodeRef::<html::Input>::new(), Tasks::new(), RwSignal::new(false));
+    Effect::new(move |_| editor.get().map(|editor| editor.show_source(source.get())));
+    let switch = |label: &'static str, icon: icondata_core::Icon, is_on: RwSignal<bool>| {
+        view! {
+            <button type="button" aria-pressed=move || is_on.get().to_string() on:click=move |_| *is_on.write() ^= true>
+                <Icon icon />
+                {label}
+            </button>
+        }
+    };
+    // Once the menu has closed, which takes the focus back.
+    let find = move |_| {
+        request_animation_frame(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.command("find")))
+    };
+    let copy_all = move |_| {
+        let text = text.get_untracked();
+        tasks.attempt(async move { copy(&text).await });
+    };
+    view! {
+        <Menu name="more-menu" icon=icons::LuEllipsis label="More" list_label="More">
+            <button type="button" on:click=find>
+                <Icon icon=icons::LuSearch />
+                "Find and replace"
+            </button>
+            {switch("Who wrote this", icons::LuUsers, tinted)}
+            {switch("Markdown source", icons::LuCodeXml, source)}
+            <button type="button" on:click=copy_all>
+                <Icon icon=icons::LuCopy />
+                "Copy document"
+            </button>
+            <button type="button" on:click=move |_| _ = input.get_untracked().map(|input| input.click())>
+                <Icon icon=icons::LuFolderOpen />
+                "Open a file"
+            </button>
+        </Menu>
+        <FileToOpen editor input />
     }
 }
 
@@ -117,8 +117,8 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
 
 /// It replaces the text as typing would, so Undo and the history both lead back.
 #[component]
-fn OpenFile(editor: EditorHandle) -> impl IntoView {
-    let (input, tasks) = (NodeRef::<html::Input>::new(), Tasks::new());
+fn FileToOpen(editor: EditorHandle, input: NodeRef<html::Input>) -> impl IntoView {
+    let tasks = Tasks::new();
     let chosen = move || {
         let input = input.get_untracked()?;
         let file = input.files()?.get(0)?;
@@ -129,11 +129,6 @@ fn OpenFile(editor: EditorHandle) -> impl IntoView {
         Some(())
     };
     view! {
-        <IconButton
-            icon=icons::LuFolderOpen
-            label="Open a file"
-            on_press=move |()| _ = input.get_untracked().map(|input| input.click())
-        />
         <input
             type="file"
             accept=".md,.markdown,.txt,text/markdown,text/plain"

@@ -1,7 +1,11 @@
-//! `/artifacts`: all of the user's artifacts. Its filters, order and layout are in the URL.
+//! `/artifacts`: all of the user's documents and artifacts. Its filters, order and layout are in the URL.
+
+mod documents;
 
 use icondata_lu as icons;
 use leptos::prelude::*;
+
+use documents::Documents;
 
 use super::PlainPage;
 use crate::api::artifacts::{artifact_facets, delete_artifact, list_artifacts};
@@ -48,7 +52,7 @@ pub fn GalleryPage() -> impl IntoView {
         <PlainPage title="Artifacts">
             <div class="filters">
                 <SearchField
-                    label="Search artifacts"
+                    label="Search documents and artifacts"
                     value=Signal::derive(move || url.get("q").unwrap_or_default())
                     on_search=move |q| url.set("q", q)
                 />
@@ -66,6 +70,7 @@ pub fn GalleryPage() -> impl IntoView {
                     on_choose=move |index: usize| url.set("view", ["", "list"][index].into())
                 />
             </div>
+            <Documents filter grid />
             <Loaded resource=first_page children=results />
         </PlainPage>
         <SlideOver viewer />

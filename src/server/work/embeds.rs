@@ -1,0 +1,102 @@
+//! A markdown text with the charts, tables and pictures that it names. Only those of its own chat are found.
+
+use chrono::{DateTime, Utc};
+
+use super::drawings;
+use crate::domain::artifact::{Head, Pick};
+use crate::domain::document::{embed, picture};
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::{PictureId, ThreadId};
+use crate::domain::limits::{self, DOCUMENT_DRAWINGS, DOCUMENT_FIGURES};
+use crate::server::app::Caller;
+use crate::server::render::{Audience, Embedded, Embeds, Picture};
+use crate::server::store::{Tx, artifacts, pictures, threads};
+
+/// What a text points at, with nothing drawn or read yet.
+#[derive(Clone, Hash)]
+pub struct Named {
+    thread: ThreadId,
+    /// In their order.
+    pub figures: Vec<(Pick, Option<Head>)>,
+    /// With their sizes.
+    pictures: Vec<(PictureId, i32)>,
+}
+
+/// Where the text is going, which decides how its pictures get there.
+#[derive(Clone, Copy)]
+pub enum For {
+    App,
+    Link,
+    File,
+}
+
+/// An embed that names no version gets the latest, or the one that was the latest at `as_of`.
+pub async fn named(tx: &mut Tx, thread: ThreadId, text: &str, as_of: Option<DateTime<Utc>>) -> AppResult<Named> {
+    let mut picks = Vec::new();
+    for (_, pick) in embed::links(text) {
+        if picks.len() < DOCUMENT_FIGURES && !picks.contains(&pick) {
+            picks.push(pick);
+        }
+    }
+    let heads = if picks.is_empty() { Vec::new() } else { artifacts::heads_within(tx, thread, &picks, as_of).await? };
+    let pictures = pictures::among(tx, thread, picture::links(text).into_iter().map(|id| id.0).collect()).await?;
+    Ok(Named { thread, figures: picks.into_iter().zip(heads).collect(), pictures })
+}
+
+pub async fn load(caller: &Caller, Named { thread, figures, pictures }: Named, purpose: For) -> AppResult<Embeds> {
+    if matches!(purpose, For::File) {
+        limits::EXPORTED_PICTURES.check(pictures.iter().map(|(_, size)| *size as usize).sum())?;
+    }
+    let mut embeds = draw(caller, figures).await?;
+    for (id, _) in pictures {
+        let picture = match purpose {
+            For::App => Picture::At(format!("/api/app/threads/{thread}/files/{id}")),
+            // Under the link's own address, so that one page serves every link to the same text.
+            For::Link => Picture::At(format!("?file={id}")),
+            For::File => Picture::Whole(super::pictures::get(caller, thread, id).await?),
+        };
+        embeds.pictures.insert(id, picture);
+    }
+    Ok(embeds)
+}
+
+/// As many as a document has room for.
+async fn draw(caller: &Caller, figures: Vec<(Pick, Option<Head>)>) -> AppResult<Embeds> {
+    let (mut embeds, mut bytes) = (Embeds::default(), 0);
+    for (pick, head) in figures {
+        let found = match head {
+            None => Embedded::Missing,
+            Some(head) if !head.is_data() => Embedded::Other(head),
+            Some(_) if bytes > DOCUMENT_DRAWINGS.bytes => Embedded::Crowded,
+            Some(head) => match drawings::drawn_once(caller, head.pick()).await {
+                Ok(figure) => {
+                    bytes += figure.page_bytes();
+                    Embedded::Figure(head, figure)
+                }
+                Err(AppError::NotFound(_)) => Embedded::Missing,
+                Err(error) => return Err(error),
+            },
+        };
+        embeds.figures.insert(pick, found);
+    }
+    Ok(embeds)
+}
+
+/// All that a text embeds, as it is now.
+pub async fn of(caller: &Caller, thread: ThreadId, text: &str, purpose: For) -> AppResult<Embeds> {
+    let mut tx = caller.snapshot().await?;
+    threads::get(&mut tx, thread).await?;
+    let named = named(&mut tx, thread, text, None).await?;
+    drop(tx);
+    load(caller, named, purpose).await
+}
+
+/// As HTML for the app. `scope` keeps footnote ids apart from others on the page. A new chat has no thread yet.
+pub async fn rendered(caller: &Caller, thread: Option<ThreadId>, text: String, scope: String) -> AppResult<String> {
+    limits::DOCUMENT.check(text.len())?;
+    let embeds = match thread {
+        Some(thread) => of(caller, thread, &text, For::App).await?,
+        None => Embeds::default(),
+    };
+    caller.compute(move || embeds.document(&text, Audience::Owner(&scope))).await
+}

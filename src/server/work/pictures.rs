@@ -1,0 +1,43 @@
+//! Adding a picture to a chat, and reading one.
+
+use axum::body::Bytes;
+use futures::Stream;
+
+use crate::domain::chat::attachment::File;
+use crate::domain::error::AppResult;
+use crate::domain::ids::{PictureId, ThreadId};
+use crate::domain::limits;
+use crate::server::app::Caller;
+use crate::server::runtime::{internal, spool};
+use crate::server::store::{files, pictures, threads};
+
+/// The same picture gets the same id. Nine digits of its hash keep it from meaning another in another chat.
+fn id_of(hash: &[u8]) -> i64 {
+    100_000_000 + hash.iter().take(6).fold(0, |number, byte| (number << 8) | i64::from(*byte)) % 900_000_000
+}
+
+pub async fn add(
+    caller: &Caller,
+    thread: ThreadId,
+    name: &str,
+    parts: impl Stream<Item = AppResult<Bytes>>,
+) -> AppResult<PictureId> {
+    threads::get(&mut caller.snapshot().await?, thread).await?;
+    let spooled = spool::to_file(parts).await?;
+    let _permit = caller.app.permits.pictures.take(caller.user).await?;
+    let file = File::picture(name, tokio::fs::read(&spooled).await.map_err(internal)?)?;
+    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    // Files come before threads in the order of locks.
+    let hash = files::add(&mut tx, &file.bytes).await?;
+    let (thread, mut id) = (threads::lock(&mut tx, thread).await?, PictureId(id_of(&hash)));
+    while !pictures::add(&mut tx, thread, id, &file, &hash).await? {
+        id.0 += 1;
+    }
+    limits::PICTURES_PER_CHAT.check(pictures::count(&mut tx, thread.id).await?)?;
+    tx.commit_with(id).await
+}
+
+pub async fn get(caller: &Caller, thread: ThreadId, id: PictureId) -> AppResult<File> {
+    let _permit = caller.app.permits.pictures.take(caller.user).await?;
+    pictures::get(&mut caller.snapshot().await?, thread, id).await
+}

@@ -1,0 +1,69 @@
+//! The list of chats and the other pages: a drawer, or on a wide screen docked beside the work.
+
+use icondata_lu as icons;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+use crate::ui::browser;
+use crate::ui::deferred::deferred;
+use crate::ui::state::layout::remembered;
+use crate::ui::widgets::{Icon, IconButton, modal};
+
+/// Where the stylesheet has room for the dock.
+const WIDE: &str = "(width >= 1200px)";
+
+#[component]
+pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
+    let docked = remembered("docked", false, |text| text == "true", |docked| docked.to_string());
+    let dock = move |is_docked: bool| {
+        browser::root().map(|root| root.toggle_attribute_with_force("data-docked", is_docked));
+        docked.set(is_docked);
+        open.set(false);
+    };
+    // The button that opens the drawer puts the dock away.
+    Effect::new(move |_| (open.get() && docked.get_untracked() && browser::matches_media(WIDE)).then(|| dock(false)));
+    let dialog = modal(move || open.get() && !(docked.get() && browser::matches_media(WIDE)), move || open.set(false));
+    let click = move |event: leptos::ev::MouseEvent| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
+        // A click on the backdrop has the dialog itself as its target.
+        if target.is_some_and(|target| target.matches("dialog, a, a *").unwrap_or(false)) {
+            open.set(false);
+        }
+    };
+    view! {
+        <dialog class="drawer" aria-label="Chats" node_ref=dialog on:click=click>
+            <nav class="drawer-body" aria-label="Main">
+                <div class="drawer-head">
+                    <span class="brand">"Tandem"</span>
+                    <IconButton class="dock-switch" icon=icons::LuPanelLeftOpen label="Keep this list open" on_press=move |()| dock(true) />
+                    <IconButton icon=icons::LuX label="Close" on_press=move |()| open.set(false) />
+                </div>
+                <Places has_chats=open />
+            </nav>
+        </dialog>
+        <Show when=move || docked.get()>
+            <nav class="dock drawer-body" aria-label="Main">
+                <Places has_chats=docked />
+            </nav>
+        </Show>
+    }
+}
+
+#[component]
+fn Places(has_chats: RwSignal<bool>) -> impl IntoView {
+    let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| {
+        view! {
+            <a class="drawer-link" href=href>
+                <Icon icon />
+                {name}
+            </a>
+        }
+    };
+    view! {
+        {link("/", icons::LuSquarePen, "New chat")}
+        {link("/artifacts", icons::LuShapes, "Artifacts")}
+        {link("/library", icons::LuStar, "Library")}
+        <Show when=move || has_chats.get()>{deferred(|parts| (parts.chat_list)())}</Show>
+        {link("/settings", icons::LuSettings, "Settings")}
+    }
+}
