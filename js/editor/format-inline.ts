@@ -1,14 +1,18 @@
-// Commands that toggle bold, italic, code and links.
-import { ensureSyntaxTree, syntaxTree } from "@codemirror/language";
+// Commands that toggle bold, italic, strikethrough and code.
 import { EditorSelection, type EditorState, type TransactionSpec } from "@codemirror/state";
+import { enclosing, type SyntaxNode, targets, touching } from "./format-command";
 import type { Span } from "./spans";
-
-type SyntaxNode = ReturnType<typeof syntaxTree>["topNode"];
-
-const BLOCK_MARKS = /^\s*(?:>\s*)*(?:#{1,6}\s+|(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?)?/;
+import { tableAt } from "./tables/table";
 
 export const bold = (state: EditorState) => toggle(state, "StrongEmphasis", "**");
 export const italic = (state: EditorState) => toggle(state, "Emphasis", "*");
+export const strike = (state: EditorState) => toggle(state, "Strikethrough", "~~");
+
+/** Going by the selection's first lines, as this is asked whenever it moves. */
+export function hasStyle(state: EditorState, nodeName: string): boolean {
+  const spans = targets(state, 20);
+  return spans.length > 0 && spans.every((span) => enclosing(state, nodeName, span));
+}
 
 export function code(state: EditorState): TransactionSpec {
   const { from, to } = state.selection.main;
@@ -16,7 +20,7 @@ export function code(state: EditorState): TransactionSpec {
   if (fenced) return unfence(state, fenced);
 
   const [first, last] = [state.doc.lineAt(from), state.doc.lineAt(Math.max(from, to - 1))];
-  if (first.number === last.number) return toggle(state, "InlineCode", "`");
+  if (first.number === last.number || tableAt(state, from) || tableAt(state, to)) return toggle(state, "InlineCode", "`");
   const fence = backticksFor(state.sliceDoc(first.from, last.to), 3);
   return {
     changes: [
@@ -24,25 +28,6 @@ export function code(state: EditorState): TransactionSpec {
       { from: last.to, insert: `\n${fence}` },
     ],
     selection: EditorSelection.range(first.from + fence.length + 1, last.to + fence.length + 1),
-  };
-}
-
-export function link(state: EditorState): TransactionSpec {
-  const { from, to } = targets(state)[0] ?? state.selection.main;
-  const [open, close, ...rest] = enclosing(state, "Link", { from, to })?.getChildren("LinkMark") ?? [];
-  const end = rest.at(-1);
-  if (open && close && end) return { changes: [remove(open), { from: close.from, to: end.to }] };
-
-  const address = enclosing(state, "URL", { from, to });
-  if (address) {
-    return {
-      changes: [{ from: address.from, insert: "[](" }, { from: address.to, insert: ")" }],
-      selection: { anchor: address.from + 1 },
-    };
-  }
-  return {
-    changes: [{ from, insert: "[" }, { from: to, insert: "](url)" }],
-    selection: from === to ? { anchor: from + 1 } : { anchor: to + 3, head: to + 6 },
   };
 }
 
@@ -55,7 +40,7 @@ function toggle(state: EditorState, nodeName: string, mark: string): Transaction
     const closing = nodes[0]?.lastChild;
     // Shortcut, some words, shortcut: the second ends the style, as in a word processor.
     if (main.empty && closing?.from === main.head) return { selection: { anchor: closing.to } };
-    return { changes: nodes.flatMap(marksOf) };
+    return { changes: nodes.map((node, index) => unwrap(state, node, spans[index]!)) };
   }
   if (main.empty && spans[0]?.from === spans[0]?.to) {
     const pair = { from: main.head - mark.length, to: main.head + mark.length };
@@ -68,47 +53,30 @@ function toggle(state: EditorState, nodeName: string, mark: string): Transaction
   return { changes, selection: { anchor: changes.mapPos(main.head, main.head === spans[0]?.from ? 1 : -1) } };
 }
 
-function wrap(state: EditorState, { from, to }: Span, nodeName: string, mark: string) {
-  const inner: Span[] = [];
-  syntaxTree(state).iterate({
-    from,
-    to,
-    enter(node) {
-      if (node.name === nodeName && node.from >= from && node.to <= to) inner.push(...marksOf(node.node));
-    },
-  });
-  const insert = mark === "`" && inner.length === 0 ? backticksFor(state.sliceDoc(from, to), 1) : mark;
-  return [{ from, insert }, inner, { from: to, insert }];
+/** Runs of the same style that the span overlaps or touches become part of the new one. */
+function wrap(state: EditorState, span: Span, nodeName: string, mark: string) {
+  const joined = touching(state, nodeName, span);
+  const from = Math.min(span.from, ...joined.map((node) => node.from));
+  const to = Math.max(span.to, ...joined.map((node) => node.to));
+  const inner = joined.flatMap((node) => marksOf(state, node));
+  if (mark !== "`") return [{ from, insert: mark }, inner, { from: to, insert: mark }];
+
+  const text = state.changes(inner).apply(state.doc).sliceString(from, to - inner.reduce((sum, gone) => sum + gone.to - gone.from, 0));
+  const padding = /^`|`$/.test(text) ? " " : "";
+  return [{ from, insert: backticksFor(text, 1) + padding }, inner, { from: to, insert: padding + backticksFor(text, 1) }];
 }
 
-/** The word at the cursor, or each selected line's text: marks cannot span blocks or hug spaces. */
-function targets(state: EditorState): Span[] {
-  const { main } = state.selection;
-  if (main.empty) return [state.wordAt(main.head) ?? main];
-  const spans: Span[] = [];
-  for (let number = state.doc.lineAt(main.from).number; number <= state.doc.lineAt(main.to).number; number++) {
-    const line = state.doc.line(number);
-    const start = Math.max(main.from, line.from + (BLOCK_MARKS.exec(line.text)?.[0].length ?? 0));
-    const text = state.sliceDoc(start, Math.max(start, Math.min(main.to, line.to)));
-    if (text.trim()) spans.push({ from: start + text.search(/\S/), to: start + text.trimEnd().length });
-  }
-  return spans;
-}
-
-function enclosing(state: EditorState, name: string, { from, to }: Span): SyntaxNode | null {
-  const tree = ensureSyntaxTree(state, to, 200) ?? syntaxTree(state);
-  let found: SyntaxNode | null = null;
-  tree.iterate({
-    from,
-    to,
-    enter(node) {
-      if (node.name !== name) return;
-      const outside = state.sliceDoc(from, Math.max(from, node.from)) + state.sliceDoc(Math.min(to, node.to), to);
-      // The other style's marks may be selected too, as in `***both***`.
-      if (/^[*_]*$/.test(outside)) found = node.node;
-    },
-  });
-  return found;
+/** The rest of a run keeps its style when only some of its words are selected. */
+function unwrap(state: EditorState, node: SyntaxNode, { from, to }: Span) {
+  const [open, close] = marksOf(state, node);
+  if (!open || !close) return [];
+  const mark = state.sliceDoc(open.from, open.to);
+  if (state.selection.main.empty || mark.startsWith("`")) return [open, close];
+  const [before, after] = [state.sliceDoc(open.to, Math.max(open.to, from)), state.sliceDoc(Math.min(to, close.from), close.from)];
+  return [
+    /[^\s*_~]/.test(before) ? { from: open.to + before.trimEnd().length, insert: mark } : open,
+    /[^\s*_~]/.test(after) ? { from: close.from - after.trimStart().length, insert: mark } : close,
+  ];
 }
 
 function unfence(state: EditorState, block: SyntaxNode): TransactionSpec {
@@ -118,12 +86,11 @@ function unfence(state: EditorState, block: SyntaxNode): TransactionSpec {
   return { changes: [opening, { from: Math.max(opening.to, state.doc.lineAt(block.to).from - 1), to: block.to }] };
 }
 
-function marksOf({ firstChild, lastChild }: SyntaxNode): Span[] {
-  return firstChild && lastChild ? [remove(firstChild), remove(lastChild)] : [];
-}
-
-function remove({ from, to }: Span): Span {
-  return { from, to };
+/** With the padding that keeps a backtick in code from its marks. */
+function marksOf(state: EditorState, { name, firstChild: open, lastChild: close }: SyntaxNode): Span[] {
+  if (!open || !close) return [];
+  const padding = name === "InlineCode" && /^ (?:`.*|.*`) $/.test(state.sliceDoc(open.to, close.from)) ? 1 : 0;
+  return [{ from: open.from, to: open.to + padding }, { from: close.from - padding, to: close.to }];
 }
 
 function backticksFor(text: string, least: number): string {

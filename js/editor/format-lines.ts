@@ -1,8 +1,11 @@
 // Commands that toggle headings, lists and quotes on the selected lines.
 import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
+import { takesNoMarks } from "./format-command";
+import { tableAt } from "./tables/table";
 
 // Each pattern captures what stays ahead of the mark, and then the mark to replace.
 const BLOCK = /^(\s*(?:>\s*)*)(#{1,6}(?: +|$)|(?:[-*+]|\d+[.)]) +(?:\[[ xX]\](?: +|$))?|)/;
+const ANY = new RegExp(`^()(${BLOCK.source.slice(1)})`);
 const QUOTE = /^( {0,3}(?=>)|)(> ?|)/;
 
 export const bullets = (state: EditorState) => list(state, /^[-*+] +$/, () => "- ");
@@ -13,6 +16,15 @@ export function heading(state: EditorState): TransactionSpec {
   const lines = withText(selectedLines(state));
   const level = /^#*/.exec(markOf(lines[0]!, BLOCK))?.[0].length ?? 0;
   return setMarks(state, lines, BLOCK, () => (level < 3 ? `${"#".repeat(level + 1)} ` : ""));
+}
+
+export const headingOf = (level: number) => (state: EditorState) => {
+  const mark = `${"#".repeat(level)} `;
+  return list(state, new RegExp(`^${mark}`), () => mark);
+};
+
+export function plainText(state: EditorState): TransactionSpec {
+  return setMarks(state, withText(selectedLines(state)), ANY, () => "");
 }
 
 export function quote(state: EditorState): TransactionSpec {
@@ -50,8 +62,10 @@ function setMarks(
   pattern: RegExp,
   mark: (index: number, old: string) => string,
 ): TransactionSpec {
+  // A whole table or code block can be quoted, but none of its lines can be an item or a heading.
+  const marked = pattern === QUOTE && lines.length > 1 ? lines : lines.filter((line) => !takesNoMarks(state, line) && !tableAt(state, line.from));
   const changes = state.changes(
-    lines.map((line, index) => {
+    marked.map((line, index) => {
       const [, lead = "", old = ""] = pattern.exec(line.text) ?? [];
       const from = line.from + lead.length;
       return { from, to: from + old.length, insert: mark(index, old) };

@@ -1,8 +1,13 @@
 // Turns HTML into GitHub-flavoured markdown.
 import Turndown from "turndown";
-import { isSourceCode, parsePasted } from "./pasted-html";
+import { isSourceCode } from "./pasted-html";
+import { escapePipes, tableMarkdown } from "./tables/table";
 
-const FORMATTING = "h1, h2, h3, h4, h5, h6, b, strong, i, em, s, del, strike, a[href], img, li, table, blockquote, code, pre, hr, p + p";
+/** Stands where an embedded picture was, whose bytes would be megabytes of text. */
+export const PICTURE = "\ufdd0";
+export const EMBEDDED = 'img[src^="data:"]';
+
+const FORMATTING = "h1, h2, h3, h4, h5, h6, b, strong, i, em, s, del, strike, a[href], img, li, table, blockquote, code, pre, hr, sub, sup, p + p";
 
 const turndown = new Turndown({
   headingStyle: "atx",
@@ -14,6 +19,16 @@ const turndown = new Turndown({
 turndown.addRule("strikethrough", {
   filter: (node) => node.matches("del, s, strike"),
   replacement: (content) => (content.trim() ? `~~${content}~~` : ""),
+});
+
+turndown.addRule("raised and lowered", {
+  filter: ["sub", "sup"],
+  replacement: (content, { localName }) => (content.trim() ? `<${localName}>${content}</${localName}>` : ""),
+});
+
+turndown.addRule("embedded picture", {
+  filter: (node) => node.matches(EMBEDDED),
+  replacement: () => PICTURE,
 });
 
 // Headings on web pages often carry an anchor with nothing but an icon in it.
@@ -46,13 +61,10 @@ turndown.addRule("list item", {
 turndown.addRule("table", {
   filter: "table",
   replacement(content, node) {
-    const rows = [...(node as HTMLTableElement).rows];
-    // Emails use tables for layout.
-    if (node.querySelector("table") || node.querySelectorAll("td, th").length < 2) return `\n\n${content}\n\n`;
-    const [head = [], ...body] = rows.map((row) => [...row.cells].flatMap(columnsOf));
-    const width = body.reduce((widest, row) => Math.max(widest, row.length), head.length);
-    const line = (row: string[], filler = "") => `| ${Array.from({ length: width }, (_, i) => row[i] ?? filler).join(" | ")} |`;
-    return `\n\n${[line(head), line([], "---"), ...body.map((row) => line(row))].join("\n")}\n\n`;
+    const table = node as HTMLTableElement;
+    if (isLayout(table)) return `\n\n${content}\n\n`;
+    const caption = table.caption ? `${turndown.turndown(table.caption)}\n\n` : "";
+    return `\n\n${caption}${tableMarkdown(cellsOf(table))}\n\n`;
   },
 });
 
@@ -63,14 +75,38 @@ function taskBox(item: HTMLElement): string {
   return "";
 }
 
-function columnsOf(cell: HTMLTableCellElement): string[] {
-  const text = turndown.turndown(cell).replace(/\s+/g, " ").trim().replaceAll("|", "\\|");
-  return [text, ...Array<string>(cell.colSpan - 1).fill("")];
+// Emails use tables for layout.
+function isLayout(table: HTMLTableElement): boolean {
+  return table.matches('[role="presentation"]') || table.querySelector("table") !== null || table.querySelectorAll("td, th").length < 2;
+}
+
+/** A merged cell's text is in its first place, and its other places are empty. */
+function cellsOf({ rows }: HTMLTableElement): string[][] {
+  const grid = [...rows].map((): string[] => []);
+  [...rows].forEach((row, top) => {
+    let left = 0;
+    for (const cell of row.cells) {
+      while (grid[top]![left] !== undefined) left++;
+      for (const covered of grid.slice(top, top + Math.max(1, cell.rowSpan))) {
+        for (let nth = 0; nth < cell.colSpan; nth++) covered[left + nth] = "";
+      }
+      // Neither a number nor a minus starts a list in a cell.
+      const text = turndown.turndown(cell).trim().replace(/^\\-/, "-").replace(/^(\d+)\\\./, "$1.");
+      grid[top]![left] = escapePipes(text.replace(/\s*\n\s*/g, "<br>").replace(/\s+/g, " "));
+    }
+  });
+  return grid.filter((row) => row.length > 0).map((row) => Array.from(row, (text) => text ?? ""));
+}
+
+/** The cells as markdown, if the HTML is one table and nothing else. */
+export function htmlCells(body: HTMLElement): string[][] | null {
+  const table = body.querySelector("table");
+  if (!table || isLayout(table) || table.textContent.trim() !== body.textContent.trim()) return null;
+  return cellsOf(table).map((row) => row.map((text) => text.replaceAll(PICTURE, "")));
 }
 
 /** Null when the HTML has no formatting to keep, and the clipboard's plain text is the better copy. */
-export function htmlToMarkdown(html: string): string | null {
-  const body = parsePasted(html);
+export function htmlToMarkdown(body: HTMLElement): string | null {
   if (isSourceCode(body) || !body.querySelector(FORMATTING)) return null;
   return turndown
     .turndown(body)

@@ -1,25 +1,84 @@
-// Pastes rich text as markdown.
+// Pastes rich text as markdown, cells as a table, and pictures as files.
 import { syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
-import { htmlToMarkdown } from "./html-to-markdown";
+import { type EditorView, ViewPlugin } from "@codemirror/view";
+import { addPictures } from "./controls/pictures";
+import { EMBEDDED, htmlCells, htmlToMarkdown, PICTURE } from "./html-to-markdown";
+import { isSourceCode, parsePasted } from "./pasted-html";
+import { surroundings } from "./surroundings";
+import { fill } from "./tables/edits";
+import { tabSeparated } from "./tables/tab-separated";
+import { placeAt, tableMarkdown } from "./tables/table";
 
 const BLOCK_START = /^(?:#{1,6} |[-*+] |\d+\. |> |\||```)/;
 
-// Mod-Shift-v and the editor's own copies carry no HTML, so they fall through to the plain paste.
-export const pasteAsMarkdown = EditorView.domEventHandlers({
-  paste({ clipboardData }, view) {
-    const html = clipboardData?.getData("text/html");
-    if (!html || clipboardData?.types.includes("vscode-editor-data") || inCode(view.state)) return false;
-    const markdown = htmlToMarkdown(html);
-    if (!markdown) return false;
-    view.dispatch(view.state.replaceSelection(setApart(view.state, markdown)), {
-      userEvent: "input.paste",
-      scrollIntoView: true,
-    });
-    return true;
+// Mod-Shift-v, the editor's own copies and those of a code editor fall through to the plain paste.
+export const pasteAsMarkdown = ViewPlugin.define(() => ({ isPlain: false }), {
+  eventObservers: {
+    keydown({ shiftKey, code }) {
+      this.isPlain = shiftKey && code === "KeyV";
+    },
+    keyup() {
+      this.isPlain = false;
+    },
+  },
+  eventHandlers: {
+    paste({ clipboardData }, view) {
+      return clipboardData !== null && !this.isPlain && !clipboardData.types.includes("vscode-editor-data") && paste(view, clipboardData);
+    },
   },
 });
+
+function paste(view: EditorView, clipboard: DataTransfer): boolean {
+  const { state } = view;
+  const { from } = state.selection.main;
+  const [html, text] = [clipboard.getData("text/html"), clipboard.getData("text/plain")];
+  const body = html ? parsePasted(html) : null;
+  // Office puts a picture of the copied text beside it.
+  const hasWords = body ? body.textContent.trim() !== "" : text.trim() !== "" && clipboard.types.includes("text/rtf");
+  if (clipboard.files.length > 0 && !hasWords && state.facet(surroundings).upload) {
+    void addPictures(view, [...clipboard.files], from);
+    return true;
+  }
+  if (inCode(state)) return false;
+
+  const place = placeAt(state, from);
+  const cells = place && ((body && htmlCells(body)) ?? tabSeparated(text));
+  if (cells) {
+    view.dispatch(fill(state, place, cells));
+    return true;
+  }
+  const markdown = (body && htmlToMarkdown(body)) ?? (body && isSourceCode(body) ? null : asTable(text));
+  if (!markdown) return false;
+  insert(view, place ? markdown : setApart(state, markdown), [...(body?.querySelectorAll<HTMLImageElement>(EMBEDDED) ?? [])]);
+  return true;
+}
+
+function asTable(text: string): string | null {
+  const cells = tabSeparated(text);
+  return cells && cells.length > 1 ? tableMarkdown(cells) : null;
+}
+
+function insert(view: EditorView, markdown: string, pictures: HTMLImageElement[]): void {
+  const [, ...following] = markdown.split(PICTURE);
+  view.dispatch(view.state.replaceSelection(markdown.replaceAll(PICTURE, "")), { userEvent: "input.paste", scrollIntoView: true });
+  const { head } = view.state.selection.main;
+  following.forEach((_, nth) => {
+    const file = pictures[nth] && fileOf(pictures[nth].src);
+    if (file) void addPictures(view, [file], Math.max(0, head - following.slice(nth).join("").length));
+  });
+}
+
+// The page's content policy does not let `fetch` read such an address.
+function fileOf(address: string): File | null {
+  const [, kind = "", encoded = ""] = /^data:image\/(\w+);base64,(.*)/s.exec(address) ?? [];
+  try {
+    const bytes = Uint8Array.from(atob(decodeURIComponent(encoded)), (letter) => letter.charCodeAt(0));
+    return new File([bytes], `picture.${kind}`, { type: `image/${kind}` });
+  } catch {
+    return null;
+  }
+}
 
 function inCode(state: EditorState): boolean {
   const { from } = state.selection.main;
@@ -37,7 +96,10 @@ function setApart({ doc, selection: { main } }: EditorState, markdown: string): 
   const textBefore = doc.sliceString(doc.lineAt(main.from).from, main.from).trim();
   const textAfter = doc.sliceString(main.to, doc.lineAt(main.to).to).trim();
   const lastLine = markdown.slice(markdown.lastIndexOf("\n") + 1).trimStart();
-  const lead = textBefore && BLOCK_START.test(markdown) ? "\n\n" : "";
-  const tail = textAfter && BLOCK_START.test(lastLine) ? "\n\n" : "";
+  const hasText = (nth: number) => nth >= 1 && nth <= doc.lines && doc.line(nth).text.trim() !== "";
+  const isUnderText = markdown.startsWith("|") && hasText(doc.lineAt(main.from).number - 1);
+  const isOverText = lastLine.startsWith("|") && hasText(doc.lineAt(main.to).number + 1);
+  const lead = textBefore && BLOCK_START.test(markdown) ? "\n\n" : isUnderText ? "\n" : "";
+  const tail = textAfter && BLOCK_START.test(lastLine) ? "\n\n" : isOverText ? "\n" : "";
   return lead + markdown + tail;
 }

@@ -9,8 +9,12 @@ export function parsePasted(html: string): HTMLElement {
   const { body } = new DOMParser().parseFromString(unstyled, "text/html");
   rebuildWordLists(body);
   for (const junk of body.querySelectorAll("script, meta, link, title, button, svg")) junk.remove();
-  // Embedded pictures would be megabytes of text, and local ones are out of reach.
-  for (const image of body.querySelectorAll('img:not([src^="http"])')) image.remove();
+  // Local pictures are out of reach. Google Docs draws a task's box as a picture, and a pixel is a tracker or a spacer.
+  for (const image of body.querySelectorAll("img")) {
+    const isReachable = /^(?:https?:|data:image\/(?:png|jpeg|gif|webp);base64,)/.test(image.getAttribute("src") ?? "");
+    if (!isReachable || image.matches('[aria-checked] > img, [width="1"]')) image.remove();
+  }
+  for (const title of body.querySelectorAll("p.MsoTitle")) wrapContents(title, "h1");
   stylesToTags(body);
   repairLists(body);
   return body;
@@ -31,12 +35,18 @@ function stylesToTags(body: HTMLElement): void {
   }
   for (const span of body.querySelectorAll<HTMLElement>("span[style]")) {
     if (span.closest("pre, code")) continue;
-    const { fontFamily, fontStyle, fontWeight, textDecoration } = span.style;
+    const { fontFamily, fontStyle, fontWeight, textDecoration, verticalAlign } = span.style;
     if (MONOSPACE.test(fontFamily)) wrapContents(span, "code");
     if (fontStyle === "italic" && !span.closest("i, em")) wrapContents(span, "em");
     if (/bold|[6-9]00/.test(fontWeight) && !span.closest("b, strong, th, h1, h2, h3, h4, h5, h6")) wrapContents(span, "strong");
     if (textDecoration.includes("line-through") && !span.closest("s, del, [aria-checked]")) wrapContents(span, "del");
+    if (verticalAlign === "super" || verticalAlign === "sub") wrapContents(span, verticalAlign.slice(0, 3));
     span.replaceWith(...span.childNodes);
+  }
+  // A style cannot span blocks in markdown, so each block gets its own.
+  for (const outer of body.querySelectorAll(":is(b, strong, i, em):has(> p, > div)")) {
+    for (const block of outer.querySelectorAll(":scope > :is(p, div)")) wrapContents(block, outer.tagName);
+    outer.replaceWith(...outer.childNodes);
   }
   // Two runs of one style would come out as `**a****b**`.
   for (const run of body.querySelectorAll("b, strong, i, em, del, code")) {

@@ -1,18 +1,14 @@
 // In these texts, ‸ is the cursor and «this» is selected.
-import { markdownLanguage } from "@codemirror/lang-markdown";
-import { EditorState } from "@codemirror/state";
 import { expect, test } from "@playwright/test";
-import { bold, code, italic, link } from "../editor/format-inline";
-import { bullets, heading, numbers, quote, tasks } from "../editor/format-lines";
+import { addFootnote } from "../editor/controls/footnotes";
+import { bold, code, italic, strike } from "../editor/format-inline";
+import { bullets, heading, headingOf, numbers, plainText, quote, tasks } from "../editor/format-lines";
+import { removeLink, setLink } from "../editor/format-link";
+import { after } from "./marked-text";
 
-function after(command, marked: string): string {
-  const anchor = marked.search(/[‸«]/);
-  const head = marked.includes("»") ? marked.indexOf("»") - 1 : anchor;
-  const before = EditorState.create({ doc: marked.replace(/[‸«»]/g, ""), selection: { anchor, head }, extensions: markdownLanguage });
-  const { state } = before.update(command(before));
-  const { from, to } = state.selection.main;
-  return state.sliceDoc(0, from) + (from === to ? "‸" : `«${state.sliceDoc(from, to)}»`) + state.sliceDoc(to);
-}
+const link = (state) => setLink(state, "example.com/a (b)");
+const ADDRESS = "https://example.com/a%20%28b%29";
+const second = (state) => headingOf(2)(state);
 
 /** The command turns each of the two texts into the other. */
 const TOGGLES = [
@@ -21,6 +17,9 @@ const TOGGLES = [
   [bold, "a ‸", "a **‸**"],
   [italic, "**«both»**", "***«both»***"],
   [code, "«a`b»", "``«a`b»``"],
+  [code, "x «`a» y", "x `` «`a» `` y"],
+  [strike, "«a»", "~~«a»~~"],
+  [second, "a‸", "## a‸"],
   [code, "«a\nb»", "```\n«a\nb»\n```"],
   [bullets, "«a\n\nb»", "- «a\n\n- b»"],
   [numbers, "«a\n\nb\n»c", "1. «a\n\n2. b\n»c"],
@@ -33,9 +32,23 @@ const STEPS = [
   [bold, "«# a\n\n- [ ] b»", "«# **a**\n\n- [ ] **b»**"],
   [bold, "«a **b** c»", "**«a b c»**"],
   [bold, "**done‸**", "**done**‸"],
-  [link, "«a»", "[a](«url»)"],
-  [link, "[a‸b](https://example.com)", "a‸b"],
-  [link, "https://exam‸ple.com", "[‸](https://example.com)"],
+  [bold, "«a\n\n```\nb\n```\n\nc»", "**«a**\n\n```\nb\n```\n\n**c»**"],
+  [bold, "```\nb‸\n```", "```\nb‸\n```"],
+  [bold, "**a «b** c»", "**a «b c»**"],
+  [bold, "«a **b» c**", "**«a b» c**"],
+  [bold, "**a**«b»", "**a«b»**"],
+  [bold, "**a «b» c**", "**a** «b» **c**"],
+  [bold, "| «a | b |\n|-|-|\n| c» | d |", "| **«a** | **b** |\n|-|-|\n| **c»** | d |"],
+  [link, "«a»", `[a](${ADDRESS})‸`],
+  [link, "«a]b»", `[a\\]b](${ADDRESS})‸`],
+  [link, "«`a[0]`»", `[\`a[0]\`](${ADDRESS})‸`],
+  [link, "Go!«a»", `Go\\![a](${ADDRESS})‸`],
+  [link, '[a‸b](/old "Title")', `[a‸b](${ADDRESS} "Title")`],
+  [removeLink, "[a‸b](https://example.com)", "a‸b"],
+  [plainText, "> - [x] a‸", "a‸"],
+  [bullets, "| a‸ |\n|-|", "| a‸ |\n|-|"],
+  [addFootnote, "a ‸", "a[^1]\n\n[^1]: ‸"],
+  [addFootnote, "a[^4] b‸.\n\n[^4]: c\n", "a[^4] b[^5].\n\n[^4]: c\n\n[^5]: ‸"],
   [heading, "- a‸", "# a‸"],
   [heading, "## a‸", "### a‸"],
   [heading, "### a‸", "a‸"],

@@ -1,0 +1,92 @@
+// The menu of blocks, the bar by a selection, and bringing in pictures and rich text.
+import type { Page } from "@playwright/test";
+import { expectAccessible, paste } from "./support/editing";
+import { expect, test } from "./support/fixtures";
+import { button } from "./support/screen";
+
+/** In base64. */
+function picture(page: Page, type: string, width: number): Promise<string> {
+  return page.evaluate(({ type, width }) => Object.assign(document.createElement("canvas"), { width, height: 30 }).toDataURL(type).split(",")[1]!, { type, width });
+}
+
+test("a report is written without typing a mark", async ({ page, ui, api }) => {
+  const { keyboard } = page;
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await ui.editor.click();
+  await keyboard.type("/");
+  await expect(page.getByRole("listbox", { name: "Insert" })).toBeVisible();
+  await expectAccessible(page);
+  await keyboard.type("h1\nTrip\nTea and/or /usr/bin\n");
+  await keyboard.press("Backspace");
+  await keyboard.type(" /foot\nA note.\n too");
+  await keyboard.press("Shift+Enter");
+  await keyboard.type("below\n/num\none\ntwo");
+  await keyboard.press("Tab");
+  await keyboard.type("\n\n\nEnd");
+  await api.expectDocument(chat, "# Trip\n\nTea and/or /usr/bin[^1] too\nbelow\n\n1. one\n   1. two\n\nEnd\n\n[^1]: A note.");
+});
+
+test("the bar formats a selection, and makes, changes and removes a link", async ({ page, ui, api }) => {
+  const { keyboard } = page;
+  const bar = page.getByRole("toolbar", { name: "Format" });
+  const address = page.getByRole("textbox", { name: "Link address" });
+  const chat = await api.createChatWith("Buy boots");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+End");
+  await keyboard.press("ControlOrMeta+Shift+ArrowLeft");
+  await button(bar, "Bold").click();
+  await expect(button(bar, "Bold")).toHaveAttribute("aria-pressed", "true");
+  await expectAccessible(page);
+  await keyboard.press("Alt+F10");
+  await keyboard.press("Enter");
+  await keyboard.press("ArrowDown");
+  await keyboard.press("Enter");
+  await button(bar, "Link").click();
+  await keyboard.type("example.com\n");
+  await api.expectDocument(chat, "# Buy **[boots](https://example.com)**");
+  await expect(bar).toBeHidden();
+
+  await keyboard.press("ControlOrMeta+k");
+  await expect(address).toHaveValue("https://example.com");
+  await expectAccessible(page);
+  await button(page, "Remove link").click();
+  await keyboard.press("ControlOrMeta+Shift+8");
+  await api.expectDocument(chat, "- Buy **boots**");
+});
+
+test("a picture lands where it was pasted, and a photo is drawn again", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("One\n\nTwo");
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await page.route(/\/pictures/, (route) => held.then(() => route.continue()));
+  await ui.open(`/c/${chat}`);
+  await ui.goToEndOfLine(1);
+  await paste(ui.editor, {}, { "photo.jpg": await picture(page, "image/jpeg", 4800) });
+  await expect(ui.editor.getByText("Uploading the picture…")).toBeVisible();
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.type("Zero\n");
+  release();
+  await expect.poll(() => api.documentText(chat)).toMatch(/^Zero\n\nOne\n\n!\[\]\(file:\d+\)\n\nTwo$/);
+  await expect(ui.editor.locator("img[src]")).toHaveJSProperty("naturalWidth", 2400);
+
+  await page.keyboard.press("ControlOrMeta+End");
+  await page.keyboard.type("\n/pic");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
+  await chooser.setFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(await picture(page, "image/png", 30), "base64") });
+  await expect.poll(() => api.documentText(chat)).toMatch(/Two\n\n!\[\]\(file:\d+\)\n\n$/);
+});
+
+test("text from Google Docs and Word keeps its structure and its pictures", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await ui.editor.click();
+  const image = `<img src="data:image/png;base64,${await picture(page, "image/png", 30)}">`;
+  const docs = `<b style="font-weight:normal"><h2><span style="font-weight:700">Plan</span></h2>
+    <p><span style="font-weight:700">Area</span><span> in m</span><span style="vertical-align:super">2</span></p><p><span>${image}</span></p>
+    <ul><li aria-checked="true">${image}<p><span>Done</span></p></li><ul><li><p>Inner</p></li></ul></ul></b>`;
+  const item = (text: string) => `<p style="mso-list:l0 level1 lfo1"><![if !supportLists]><span style="mso-list:Ignore">1.</span><![endif]>${text}<o:p></o:p></p>`;
+  await paste(ui.editor, { "text/html": `<p class=MsoTitle>Report</p>${item("First")}${item("<i>Second</i>")}${docs}` });
+  const stored = async () => (await api.documentText(chat)).replace(/file:\d+/, "file:1");
+  await expect.poll(stored).toBe("# Report\n\n1. First\n2. *Second*\n\n## Plan\n\n**Area** in m<sup>2</sup>\n\n![](file:1)\n\n- [x] Done\n  - Inner");
+});

@@ -1,0 +1,64 @@
+// Tables in the editor: typing in cells, their menus, and pasted cells.
+import { expectAccessible, paste } from "./support/editing";
+import { expect, test } from "./support/fixtures";
+import { showPane } from "./support/scene";
+import { box, button } from "./support/screen";
+
+test("a table is made and filled by keyboard, and no key breaks it", async ({ page, ui, api }) => {
+  const { keyboard } = page;
+  const chat = await api.createChatWith("Before");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+End");
+  await keyboard.type("\n/tab\n");
+  for (const text of ["Item name", "a|b", "Cost", "Tea", "", "4"]) {
+    await keyboard.type(text);
+    await keyboard.press("Tab");
+  }
+  await keyboard.press("Shift+Tab");
+  await keyboard.type("5");
+  for (const key of ["Delete", "Home", "Backspace", "ArrowLeft", "Backspace", "Delete"]) await keyboard.press(key);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.imeSetComposition", { text: "に", selectionStart: 1, selectionEnd: 1 });
+  await session.send("Input.imeSetComposition", { text: "にほ", selectionStart: 2, selectionEnd: 2 });
+  await session.send("Input.insertText", { text: "日本" });
+  await keyboard.type("\n\nAfter");
+  await api.expectDocument(chat, "Before\n\n| Item name | a\\|b | Cost |\n| --- | --- | --- |\n| Tea | 日本 | 5 |\n\nAfter");
+});
+
+test("rows and columns are moved, added and removed from their menus", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("Name | Cost\n:-- | --:\nTea   | 4\nMilk\n");
+  async function choose(handle: string, name: string): Promise<void> {
+    await button(ui.document, handle).click();
+    await page.getByRole("option", { name }).click();
+  }
+  await ui.open(`/c/${chat}`);
+  await ui.editor.locator('[data-column="1"]').last().click();
+  await page.keyboard.type("2");
+  await choose("Row options", "Move row up");
+  await api.expectDocument(chat, "Name | Cost\n:-- | --:\nMilk| 2 |\nTea   | 4\n");
+  await choose("Column options", "Add column left");
+  await page.keyboard.type("x");
+  await api.expectDocument(chat, "Name |  | Cost\n:-- | --- | --:\nMilk| x | 2 |\nTea   |  | 4\n");
+  await page.keyboard.press("Alt+F10");
+  await expect(page.getByRole("listbox", { name: "Table" })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("option", { name: "Delete column" }).click();
+  await choose("Row options", "Delete row");
+  await api.expectDocument(chat, "Name | Cost\n:-- | --:\nTea   | 4\n");
+});
+
+test("pasted cells become a table, fill one, and scroll on a phone", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("Costs");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await ui.open(`/c/${chat}`);
+  await showPane(page, "Canvas");
+  await ui.editor.press("ControlOrMeta+End");
+  const html = '<table><tr><td rowspan="2">A</td><td>B|C</td></tr><tr><td><p>-1</p><p>two</p></td></tr></table>';
+  await paste(ui.editor, { "text/html": html }, { "image.png": "AAAA" });
+  await api.expectDocument(chat, "Costs\n\n| A | B\\|C |\n| --- | --- |\n|  | -1<br>two |");
+  await paste(ui.editor, { "text/plain": "1\t2\t3\tlast\n" });
+  await api.expectDocument(chat, "Costs\n\n| A | B\\|C |  |  |  |\n| --- | --- | --- | --- | --- |\n|  | 1 | 2 | 3 | last |");
+  await expect(ui.editor.getByText("last")).toBeInViewport({ ratio: 0.9 });
+  expect((await box(ui.editor)).width).toBeLessThanOrEqual(390);
+  await expectAccessible(page);
+});

@@ -1,0 +1,28 @@
+// Draws a photo again, upright and of a modest size, which leaves behind the camera's notes on where it was taken.
+
+const LONGEST_SIDE = 2400;
+const ANIMATED = 0x02;
+const HAS_NOTES = 0x0c;
+
+/** Going by its bytes, as a file's name may mislead. */
+async function photoType(picture: Blob): Promise<string | null> {
+  const bytes = new Uint8Array(await picture.slice(0, 21).arrayBuffer());
+  const start = String.fromCharCode(...bytes);
+  if (start.startsWith("\xff\xd8\xff")) return "image/jpeg";
+  const isAnimation = start.startsWith("VP8X", 12) && ((bytes[20] ?? 0) & (ANIMATED | HAS_NOTES)) === ANIMATED;
+  return start.startsWith("WEBP", 8) && !isAnimation ? "image/webp" : null;
+}
+
+/** Any other file is given back as it is. A photo that cannot be drawn fails, since it would carry its notes. */
+export async function withoutCameraData(picture: Blob): Promise<Blob> {
+  const type = await photoType(picture);
+  if (!type) return picture;
+  const bitmap = await createImageBitmap(picture, { imageOrientation: "from-image" });
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
+  const canvas = new OffscreenCanvas(Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale));
+  const context = canvas.getContext("2d")!;
+  context.imageSmoothingQuality = "high";
+  context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
+  bitmap.close();
+  return canvas.convertToBlob({ type, quality: 0.88 });
+}
