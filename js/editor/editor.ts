@@ -8,12 +8,13 @@ import { runCommand } from "./commands";
 import { changesAsJson, isUserChange, selectionAsJson, update } from "./changes";
 import { conflicts, setConflicts } from "./conflicts";
 import { baseTheme, findTheme, marksTheme } from "./theme";
-import { type Draw, drawEmbeds, insertBlock } from "./embeds";
+import { type Draw, drawEmbeds } from "./drawn/drawings";
+import { insertBlock } from "./embeds";
 import { find } from "./find";
+import { goTo, reveal, revealing } from "./reveal";
 import { review, setChanges } from "./review";
 import { showSource } from "./source-view";
 import { type Surroundings, surroundings } from "./surroundings";
-import { clamp } from "./spans";
 
 export interface EditorOptions extends Surroundings {
   text: string;
@@ -48,7 +49,7 @@ export interface Editor {
   setAuthors(json: string): void;
   /** Adds a paragraph after the cursor's, as a change by the user, and takes focus. */
   insertBlock(text: string): void;
-  /** Shows what `draw` gives under each line that is an embed. Each call draws them all again. */
+  /** Has `draw` give the charts, pictures, formulas and diagrams. Each call draws them all again. */
   drawEmbeds(draw: Draw): void;
   /** Runs one of the commands in `commands.ts`. */
   command(name: string): void;
@@ -79,6 +80,7 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       review(options.onReview),
       conflicts,
       authors,
+      revealing,
       [baseTheme, marksTheme, findTheme],
       EditorView.updateListener.of((update) => {
         for (const { changes } of update.transactions.filter(isUserChange)) options.onChange(changesAsJson(changes));
@@ -104,7 +106,7 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
     drawEmbeds: (draw) => drawEmbeds(view, draw),
     command: (name) => runCommand(view, name),
     goTo: (offset) => goTo(view, offset),
-    reveal: (from) => view.dispatch({ effects: EditorView.scrollIntoView(clamp(from, view.state.doc.length), { y: "center" }) }),
+    reveal: (from, to) => reveal(view, from, to),
     showSource: (isOn) => view.dispatch({ effects: showSource.of(isOn) }),
     focus: () => view.focus(),
     destroy: () => view.destroy(),
@@ -124,10 +126,4 @@ function load(view: EditorView, text: string): void {
     annotations: isolateHistory.of("full"),
     scrollIntoView: true,
   });
-}
-
-function goTo(view: EditorView, offset: number): void {
-  const anchor = clamp(offset, view.state.doc.length);
-  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 16 }) });
-  view.focus();
 }

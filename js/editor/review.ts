@@ -1,5 +1,5 @@
 // Marks the agent's changes in the text, each with its Keep and Undo buttons.
-import { type ChangeDesc, type Extension, Facet, StateEffect, StateField } from "@codemirror/state";
+import { type ChangeDesc, type EditorState, type Extension, Facet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { readSpans, type Span } from "./spans";
 
@@ -15,6 +15,7 @@ type Removal = "words" | "blocks" | "moved";
 
 type OnReview = (id: number, keep: boolean) => void;
 
+const NONE: Span[] = [];
 const LONGEST_REMOVAL = 240;
 const MOVED_OPENING = /^.{0,60}(?=\s|$)|^.{0,60}/u;
 
@@ -34,6 +35,10 @@ const pieces = StateField.define<Piece[]>({
 
 export function review(onReview?: OnReview): Extension {
   return [pieces, onReview ? reviewers.of(onReview) : []];
+}
+
+export function changedSpans(state: EditorState): readonly Span[] {
+  return state.field(pieces, false) ?? NONE;
 }
 
 export function setChanges(view: EditorView, json: string): void {

@@ -13,40 +13,19 @@ export const baseTheme = EditorView.theme({
   ".cm-placeholder": { color: "var(--text-muted)" },
 });
 
-const markdownStyle = HighlightStyle.define([
-  { tag: tags.heading1, fontSize: "1.6em", fontWeight: "650" },
-  { tag: tags.heading2, fontSize: "1.3em", fontWeight: "650" },
-  { tag: tags.heading3, fontSize: "1.1em", fontWeight: "650" },
-  { tag: [tags.heading, tags.strong], fontWeight: "650" },
-  { tag: tags.emphasis, fontStyle: "italic" },
-  { tag: tags.strikethrough, textDecoration: "line-through" },
-  { tag: [tags.link, tags.url], color: "var(--accent)" },
-  {
-    tag: [tags.processingInstruction, tags.contentSeparator, tags.labelName, tags.quote],
-    color: "var(--text-muted)",
+/** The rest is in `style/drawn.css`. */
+export const proseTheme = EditorView.theme({
+  ".cm-scroller": {
+    fontFamily: "var(--font-sans)",
+    fontSize: "var(--text-lg)",
+    // Markup such as `-->` must look as it was typed.
+    fontVariantLigatures: "none",
+    lineHeight: "1.65",
   },
-]);
-
-export const proseTheme = [
-  syntaxHighlighting(markdownStyle),
-  EditorView.theme({
-    ".cm-scroller": {
-      fontFamily: "var(--font-sans)",
-      fontSize: "var(--text-lg)",
-      // Markup such as `-->` must look as it was typed.
-      fontVariantLigatures: "none",
-      lineHeight: "1.65",
-    },
-    // Padding makes the column, so that a click beside the text still lands in the editor.
-    ".cm-content": { padding: "var(--document-padding)" },
-    ".cm-line": { padding: "0" },
-    ".cm-inline-code, .cm-code-line, .cm-table-line": { fontFamily: "var(--font-mono)", fontSize: "0.9em" },
-    ".cm-inline-code, .cm-code-line": { backgroundColor: "var(--surface-sunken)" },
-    ".cm-inline-code": { padding: "0.1em 0", borderRadius: "3px" },
-    ".cm-line.cm-code-line": { padding: "0 0.75rem" },
-    ".cm-line.cm-quote-line": { paddingInlineStart: "0.75rem", borderInlineStart: "3px solid var(--border-strong)" },
-  }),
-];
+  // Padding makes the column, so that a click beside the text still lands in the editor.
+  ".cm-content": { padding: "var(--document-padding)" },
+  ".cm-line": { padding: "0" },
+});
 
 const codeStyle = HighlightStyle.define([
   { tag: [tags.comment, tags.meta], color: "var(--code-comment)" },

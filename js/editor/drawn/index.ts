@@ -1,6 +1,16 @@
 // Markdown drawn in place, so that it reads like the finished page.
 import type { Extension } from "@codemirror/state";
-import { embeds } from "../embeds";
-import { markdownBlocks } from "../markdown-blocks";
+import { blocks } from "./blocks";
+import { followCursor } from "./cursor";
+import { drawings } from "./drawings";
+import { figureEditing } from "./figures";
+import { highlighting } from "./highlighting";
+import { landmarks, parseToEnd } from "./landmarks";
+import { openLinks } from "./links";
+import { marginEditing } from "./margins";
+import { keepPairs } from "./pairs";
+import { text } from "./text";
 
-export const drawn: Extension = [markdownBlocks, embeds];
+export { dialect } from "./syntax";
+
+export const drawn: Extension = [landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks];

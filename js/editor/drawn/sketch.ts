@@ -1,0 +1,50 @@
+// Gathers the decorations of the text in view, and decides for each mark whether it is hidden.
+import type { EditorState, Range } from "@codemirror/state";
+import { Decoration, type WidgetType } from "@codemirror/view";
+import { sourceView } from "../source-view";
+import type { Span } from "../spans";
+import { cursorOf } from "./cursor";
+import { exposure } from "./exposed";
+
+const hidden = Decoration.replace({});
+const shownMark = Decoration.mark({ class: "cm-markup" });
+
+export class Sketch {
+  readonly ranges: Range<Decoration>[] = [];
+  readonly isSource: boolean;
+  /** Where the cursor is, unless text is selected. */
+  readonly caret: number;
+  readonly #isExposed: (span: Span) => boolean;
+
+  constructor(
+    readonly state: EditorState,
+    area: Span,
+  ) {
+    const cursor = cursorOf(state);
+    this.isSource = state.field(sourceView);
+    this.caret = cursor?.empty ? cursor.head : -1;
+    this.#isExposed = exposure(state, area);
+  }
+
+  text(span: Span | null | undefined): string {
+    return span ? this.state.sliceDoc(span.from, span.to) : "";
+  }
+
+  hasCaret({ from, to }: Span): boolean {
+    return from <= this.caret && this.caret <= to;
+  }
+
+  style({ from, to }: Span, className: string, tagName?: string, attributes?: Record<string, string>): void {
+    if (from < to) this.ranges.push(Decoration.mark({ class: className, tagName, attributes }).range(from, to));
+  }
+
+  /** Hides marks that belong together, or shows them all. It says whether they are hidden. */
+  hide(marks: Span[], isShown: boolean, widget?: WidgetType): boolean {
+    // Only a block may take a line's end away.
+    const mustShow = (mark: Span) => this.#isExposed(mark) || this.state.doc.lineAt(mark.from).to < mark.to;
+    const isHidden = !isShown && !this.isSource && !marks.some(mustShow);
+    const decoration = !isHidden ? shownMark : widget ? Decoration.replace({ widget }) : hidden;
+    for (const { from, to } of marks) if (from < to) this.ranges.push(decoration.range(from, to));
+    return isHidden;
+  }
+}
