@@ -71,9 +71,9 @@ test("a picture lands where it was pasted, and a photo is drawn again", async ({
   await expect(ui.editor.locator("img[src]")).toHaveJSProperty("naturalWidth", 2400);
 
   await page.keyboard.press("ControlOrMeta+End");
-  await page.keyboard.type("\n/pic");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.keyboard.press("Enter")]);
-  await chooser.setFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(await picture(page, "image/png", 30), "base64") });
+  const chooser = page.waitForEvent("filechooser");
+  await page.keyboard.type("\n/pic\n");
+  await (await chooser).setFiles({ name: "dot.png", mimeType: "image/png", buffer: Buffer.from(await picture(page, "image/png", 30), "base64") });
   await expect.poll(() => api.documentText(chat)).toMatch(/Two\n\n!\[\]\(file:\d+\)\n\n$/);
 });
 

@@ -82,9 +82,13 @@ export async function addPictures(view: EditorView, files: File[], at: number): 
 }
 
 export function pickPictures(view: EditorView): void {
-  const input = element("input", { type: "file", accept: "image/png,image/jpeg,image/gif,image/webp", multiple: "" });
-  input.onchange = () => void addPictures(view, [...(input.files ?? [])], view.state.selection.main.head);
-  input.click();
+  const input = element("input", { type: "file", accept: "image/png,image/jpeg,image/gif,image/webp", multiple: "", hidden: "" });
+  input.oncancel = input.onchange = () => {
+    input.remove();
+    void addPictures(view, [...(input.files ?? [])], view.state.selection.main.head);
+  };
+  // A field outside the page may be collected while its dialog is open.
+  view.dom.appendChild(input).click();
 }
 
 const isText = (file: File) => file.type.startsWith("text/") || /\.(?:md|markdown)$/i.test(file.name);
