@@ -111,6 +111,11 @@ for (const [before, key, after] of EDITS) {
   });
 }
 
+test("formatting passes over a figure", () => {
+  const changes = [0, 1, 3, 15].map((from) => ({ from, insert: "**" }));
+  expect(opened("«a\n\n![b](file:1)»").update({ changes, userEvent: "input.format" }).state.sliceDoc()).toBe("**a**\n\n![b](file:1)");
+});
+
 test("formulas are asked for together, and once", async () => {
   const asked: string[] = [];
   const drawings = new Drawings(async (markdown) => (asked.push(markdown), markdown.replaceAll("\n\n***\n\n", "<hr>")));

@@ -99,13 +99,25 @@ function fitted(state: EditorState, figures: Landmark[], at: number, text: strin
   return { lead: parting(-1), text, tail: parting(1) };
 }
 
+/** Bold around a figure, or a heading's mark before it, would make it a part of a line. */
+function withoutFormatting({ startState: state, changes: given }: Transaction): TransactionSpec | undefined {
+  const changes: (Span & { insert: string })[] = [];
+  let isSpared = false;
+  given.iterChanges((from, to, _from, _to, text) => {
+    const figure = text.lines === 1 && figureAt(state, from);
+    if (figure && (from <= figure.from || from >= figure.to)) isSpared = true;
+    else changes.push({ from, to, insert: text.toString() });
+  }, true);
+  return isSpared ? { changes, userEvent: "input.format" } : undefined;
+}
+
 function guard(transaction: Transaction): Transaction | readonly TransactionSpec[] {
   if (!transaction.docChanged) {
     const moved = transaction.isUserEvent("select") && keepCursorInCaption(transaction);
     return moved ? [transaction, moved] : transaction;
   }
   const edit = plainEdit(transaction);
-  const guarded = edit && guardedEdit(transaction.startState, edit);
+  const guarded = edit ? guardedEdit(transaction.startState, edit) : transaction.isUserEvent("input.format") && withoutFormatting(transaction);
   return guarded ? [guarded] : transaction;
 }
 

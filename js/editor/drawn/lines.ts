@@ -164,7 +164,8 @@ export class Lines {
     if (end > line.from && (indent || codeColumn)) {
       // A dash with no space after it may yet become something else.
       const isAtCursor = sketch.hasCaret({ from: line.from, to: spaces ? end - 1 : end });
-      if (!sketch.hide([{ from: line.from, to: end }], isAtCursor, row.marker) && row.marker) classes.push("cm-open-margin");
+      const isHidden = sketch.hide([{ from: line.from, to: end }], isAtCursor, row.marker);
+      if (row.marker) classes.push(isHidden ? "cm-hanging" : "cm-open-margin");
     }
     if (indent) {
       const images = bars.map((at) => `linear-gradient(var(--to-end), transparent ${length(at)}, var(--border-strong) 0 ${length(at + BAR_WIDTH)}, transparent 0)`);
