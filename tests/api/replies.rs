@@ -64,7 +64,7 @@ async fn word_and_the_transcript_read_markdown_as_the_chat_does() {
     user.save(&thread, written, 0).await.ok();
     let word = unzip(&user.download(&format!("{thread}/export?format=docx")).await.1);
     let body = String::from_utf8(word["word/document.xml"].clone()).unwrap();
-    assert!(body.contains("<w:br") && body.contains("- b"), "{body}");
+    assert!(body.contains("<w:br") && body.contains("<m:oMathPara>") && body.contains("<m:t>−</m:t>"), "{body}");
     assert!([":::", "<w:strike", "Heading", "<w:numId"].iter().all(|wrong| !body.contains(wrong)), "{body}");
 
     app.model.reply([text(written)]);

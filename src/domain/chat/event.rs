@@ -77,6 +77,9 @@ pub enum Event {
         #[serde(flatten)]
         step: typing::Step,
         author: Author,
+        /// The chat's new title, where it follows the document.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        title: Option<String>,
     },
     /// The document's marks or offers changed, other than by moving with the text.
     Review,

@@ -61,23 +61,20 @@ pub(super) async fn store(
         let step = Step { revision: document.revision, splices: Vec::new(), typed, save_id };
         let revision = Revision { author, cause, restores, step: Step { splices, ..step.clone() } };
         revisions::add(tx, thread, &revision, &document.content).await?;
-        event = Event::Document { step, author };
+        event = Event::Document { step, author, title: lend_title(tx, thread, &document.content).await? };
     }
     documents::put(tx, thread, document).await?;
-    events::append(tx, thread, &event).await?;
-    lend_title(tx, thread, &document.content).await
+    events::append(tx, thread, &event).await.map(drop)
 }
 
-/// A chat with no message goes by its document's name.
-pub(super) async fn lend_title(tx: &mut Tx, thread: Locked, content: &str) -> AppResult<()> {
+/// A chat with no message goes by its document's name. Gives its title if that has changed.
+pub(super) async fn lend_title(tx: &mut Tx, thread: Locked, content: &str) -> AppResult<Option<String>> {
     if thread.turn_index > 0 {
-        return Ok(());
+        return Ok(None);
     }
     let name = finding::name(content).map(|(name, _)| name);
-    if threads::title_by_document(tx, thread, name.as_deref()).await? {
-        events::append(tx, thread, &Event::Title { title: name.unwrap_or(UNTITLED.into()) }).await?;
-    }
-    Ok(())
+    let has_changed = threads::title_by_document(tx, thread, name.as_deref()).await?;
+    Ok(has_changed.then(|| name.unwrap_or(UNTITLED.into())))
 }
 
 /// A reader moves the marks along with typing itself, and must be told of anything more.

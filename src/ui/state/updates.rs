@@ -149,7 +149,8 @@ fn apply(workspace: Workspace, event: Event) {
         Event::Artifacts { view } => view.into_iter().for_each(|listed| relist_artifacts(workspace, listed)),
         Event::Take { turn_index, view, .. } => show_take(workspace, turn_index, view),
         Event::Title { title } => workspace.title.set(title),
-        Event::Document { step, author } => {
+        Event::Document { step, author, title } => {
+            title.into_iter().for_each(|title| workspace.title.set(title));
             workspace.document.get_value().heard(&step);
             if author == Author::Agent {
                 canvas.document_written();

@@ -15,7 +15,7 @@ use crate::server::render::Picture;
 use crate::server::runtime::internal;
 
 /// The room for a picture on a page, in inches.
-const ROOM: (f64, f64) = (6.45, 8.4);
+const ROOM: (f64, f64) = (6.3, 8.4);
 const PIXELS_PER_INCH: f64 = 96.0;
 
 /// XML cannot hold control characters.

@@ -96,6 +96,8 @@ fn show_sought(editor: EditorHandle, workspace: Workspace, stored: RwSignal<Docu
     let (url, sought) = (UrlQuery::new(), workspace.canvas.sought);
     Effect::new(move |_| {
         let (from, to) = url.parse("from").zip(url.parse("to"))?;
+        // The chat that is being left hears of the new address too.
+        (url.path() == format!("/c/{}", workspace.thread.get()?)).then_some(())?;
         sought.set(Some(from..to));
         untrack(|| {
             workspace.show_document();
