@@ -60,15 +60,17 @@ tour("the workspace, its menus and its dialogs pass axe", "wide and light", asyn
 
   await showPane(page, "Canvas");
   await ui.tab("Document").click();
-  await button(ui.document, "Who wrote this").click();
+  await ui.more("Who wrote this");
   await ui.editor.press("ControlOrMeta+Home");
   await page.keyboard.press("Shift+End");
-  await button(ui.document, "Find and replace").click();
+  await audit(page, "the format bar", ui.formatBar);
+  await ui.openAskBar();
+  await ui.more("Find and replace");
   await audit(page, "review marks, authors, find and the ask bar", drawing(ui.document));
   await button(ui.askBar, "Dismiss").click();
   await auditOpened(button(ui.document, "Outline"), "outline", button(ui.document, "Quarterly report"));
-  await button(ui.document, "Read").click();
-  await auditOpened(button(ui.document, "Export"), "reading, and the export menu", drawing(ui.document));
+  await auditOpened(button(ui.document, "More"), "the More menu", button(ui.document, "Markdown source"));
+  await auditOpened(button(ui.document, "Export"), "the export menu", drawing(ui.document));
   await button(ui.document, "Share the document").click();
   await auditOpened(button(page, "Create link"), "share dialog", button(page, "Copy link"));
 

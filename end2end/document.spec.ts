@@ -1,9 +1,9 @@
 // The live document: saving, reading, and not losing what was typed.
 import { setTimeout as delay } from "node:timers/promises";
 import { expect, test, TRIP } from "./support/fixtures";
-import { button, chatOf } from "./support/screen";
+import { chatOf } from "./support/screen";
 
-test("typing is saved by itself, and the Read view renders it", async ({ page, ui }) => {
+test("typing is saved by itself, and is drawn in place", async ({ page, ui }) => {
   await ui.open("/");
   await ui.editor.pressSequentially("# Packing\nBring **boots**");
   await expect(page).toHaveURL(/\/c\//);
@@ -13,12 +13,13 @@ test("typing is saved by itself, and the Read view renders it", async ({ page, u
   await expect(ui.saveState).toHaveText("Saved");
 
   await ui.reload();
-  await button(ui.document, "Read").click();
-  await expect(ui.document.getByRole("heading", { level: 1 })).toHaveText("Packing");
-  await expect(ui.document.getByRole("paragraph")).toHaveText("Bring boots and socks");
-  await expect(ui.editor).toBeHidden();
-  await button(ui.document, "Copy document").click();
-  await ui.expectCopied("# Packing\nBring **boots** and socks");
+  const markdown = "# Packing\n\nBring **boots** and socks";
+  await expect(ui.editor.locator(".cm-h1")).toHaveText("Packing");
+  await ui.expectText("Packing\n\nBring boots and socks");
+  await ui.more("Markdown source");
+  await ui.expectText(markdown);
+  await ui.more("Copy document");
+  await ui.expectCopied(markdown);
 });
 
 test("the model reads what was typed just before the message", async ({ page, ui, model }) => {
@@ -74,7 +75,7 @@ test("twenty quick edits with slow saves are stored byte for byte", async ({ pag
     await page.keyboard.type(`é${edit} 😀 xx`, { delay: 15 });
     await page.keyboard.press("Backspace");
     await page.keyboard.press("Enter");
-    typed += `é${edit} 😀 x\n`;
+    typed += `é${edit} 😀 x\n\n`;
   }
   await expect(ui.saveState).toHaveText("Saved");
   await ui.reload();

@@ -2,29 +2,34 @@
 import { expect, lines, test } from "./support/fixtures";
 import { button, chatOf } from "./support/screen";
 
-test("the toolbar and the shortcuts write markdown, which is styled and counted", async ({ page, ui, api }) => {
-  const format = (name: string) => button(ui.document.getByRole("group", { name: "Format" }), name).click();
+test("the format bar and the shortcuts write markdown, which is styled and counted", async ({ page, ui, api }) => {
   const { keyboard } = page;
+  async function turnLineInto(name: string): Promise<void> {
+    await keyboard.press("Shift+Home");
+    await button(ui.formatBar, /^Turn into/).click();
+    await page.getByRole("option", { name }).click();
+    await keyboard.press("End");
+  }
   await ui.open("/");
   await ui.editor.pressSequentially("Packing");
-  await format("Heading");
+  await turnLineInto("Heading 1");
   await keyboard.type("\nboots");
   await keyboard.press("Shift+Home");
   await keyboard.press("ControlOrMeta+b");
   await keyboard.press("End");
-  await format("Bulleted list");
+  await turnLineInto("Bulleted list");
   await keyboard.type("\nsocks");
   await keyboard.press("ControlOrMeta+Shift+ArrowLeft");
-  await format("Italic");
-  await ui.expectText("# Packing\n- **boots**\n- *socks*");
+  await button(ui.formatBar, "Italic").click();
+  await ui.expectMarkdown("# Packing\n\n- **boots**\n- *socks*");
   await keyboard.press("ControlOrMeta+i");
   await keyboard.press("ControlOrMeta+e");
-  await ui.expectText("# Packing\n- **boots**\n- `socks`");
+  await ui.expectMarkdown("# Packing\n\n- **boots**\n- `socks`");
   await keyboard.press("ControlOrMeta+z");
   await keyboard.press("ControlOrMeta+k");
-  await keyboard.type("/shop");
+  await keyboard.type("/shop\n");
   await expect(ui.drawer).toBeHidden();
-  await api.expectDocument(await chatOf(page), "# Packing\n- **boots**\n- [socks](/shop)");
+  await api.expectDocument(await chatOf(page), "# Packing\n\n- **boots**\n- [socks](/shop)");
 
   const style = (text: string) => ui.editor.getByText(text).evaluate((node) => {
     const { fontSize, fontWeight } = getComputedStyle(node);
@@ -45,15 +50,15 @@ test("the outline leads to a heading, and find replaces every match", async ({ p
   await button(outline, "Finish").click();
   await expect(outline).toBeHidden();
   await expect(ui.editor.getByText("Finish")).toBeInViewport();
-  await page.keyboard.type("#");
+  await page.keyboard.type("The ");
 
   await page.keyboard.press("ControlOrMeta+f");
   await ui.document.getByRole("textbox", { name: "Find" }).fill("cat");
   await ui.document.getByRole("textbox", { name: "Replace" }).fill("dog");
   await button(ui.document, "Replace all").click();
-  await api.expectDocument(chat, text.replaceAll("cat", "dog").replace("## ", "### "));
+  await api.expectDocument(chat, text.replaceAll("cat", "dog").replace("## ", "## The "));
   await button(ui.document, "Close find").click();
-  await button(ui.document, "Find and replace").click();
+  await ui.more("Find and replace");
   await expect(ui.document.getByRole("textbox", { name: "Find" })).toBeFocused();
 });
 
@@ -79,7 +84,7 @@ test("pasted rich text and a markdown artifact join the document as markdown", a
 test("a file in UTF-8 or UTF-16 opens as the document, and one in another encoding is refused", async ({ page, ui, api }) => {
   const chat = await api.createChatWith("Before");
   async function open(name: string, buffer: Buffer): Promise<void> {
-    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(ui.document, "Open a file").click()]);
+    const [chooser] = await Promise.all([page.waitForEvent("filechooser"), ui.more("Open a file")]);
     await chooser.setFiles({ name, mimeType: "text/plain", buffer });
   }
   await ui.open(`/c/${chat}`);

@@ -1,6 +1,6 @@
 // Charts and tables in the document.
 import { BY_REGION, drawing, expectRows, expectValues, ORDERS } from "./support/data";
-import { expect, gate, test, toolCall } from "./support/fixtures";
+import { blocks, expect, gate, test, toolCall } from "./support/fixtures";
 import { button, chatOf } from "./support/screen";
 
 const sales = (value: number) => ({ title: "Sales", data: [{ name: "North", value }] });
@@ -13,11 +13,11 @@ test("Insert adds a paragraph after the cursor's block, which is drawn and can b
   const table = await api.make(chat, "query_dataset", { ...BY_REGION, save_as_table: "Totals" });
   await api.createArtifact(chat, "markdown", "Notes", { content: "Hello" });
   await ui.open(`/c/${chat}`);
-  const [menu, figures] = [ui.document.getByRole("group", { name: "Insert" }), ui.document.getByRole("figure")];
+  const [menu, figures] = [ui.document.getByRole("listbox", { name: "Insert" }), ui.document.getByRole("figure")];
   async function insert(name: string): Promise<void> {
-    await button(ui.document, "Insert a chart or table").click();
-    await expect(menu.getByRole("button")).toHaveCount(2);
-    await button(menu, name).click();
+    await button(ui.document, "Insert").click();
+    await expect(menu.getByRole("option", { name: /Sales|Totals|Notes/ })).toHaveCount(2);
+    await menu.getByRole("option", { name }).click();
     await expect(ui.editor).toBeFocused();
   }
 
@@ -25,7 +25,8 @@ test("Insert adds a paragraph after the cursor's block, which is drawn and can b
   await insert("Totals");
   await ui.goToEndOfLine(1);
   await insert("Sales [1]");
-  await api.expectDocument(chat, `One\ntwo\n\n![Sales \\[1\\]](artifact:${chart})\n\n- a\n- b\n\n![Totals](artifact:${table})\n\n# End`);
+  // Each leaves an empty paragraph under it, to go on writing in.
+  await api.expectDocument(chat, blocks("One\ntwo", `![Sales \\[1\\]](artifact:${chart})`, "", "- a\n- b", `![Totals](artifact:${table})`, "", "# End"));
   await expect(drawing(figures.first())).toContainText("North");
   await expectRows(figures.last(), ["North | 380.5", "South | 100.0"]);
   await expect(figures.locator("figcaption")).toHaveText(["from orders.csv: sum of Revenue by Region"]);
@@ -35,15 +36,14 @@ test("Insert adds a paragraph after the cursor's block, which is drawn and can b
   await expect(figures).toHaveCount(0);
 });
 
-test("an embed follows the latest version unless it is pinned, in Write and in Read", async ({ ui, api }) => {
+test("an embed follows the latest version unless it is pinned", async ({ ui, api }) => {
   const chat = await api.createChat();
   const id = await api.createArtifact(chat, "bar_chart", "Sales", sales(30));
   const foreign = await api.createArtifact(await api.createChat(), "bar_chart", "Other", sales(1));
   await api.writeDocument(chat, `![Now](artifact:${id})\n\n![Then](artifact:${id}@1)\n\n![Gone](artifact:${foreign})\n\n\`\`\`\n![Code](artifact:${id})\n\`\`\`\n`);
   await ui.open(`/c/${chat}`);
   const figures = ui.document.getByRole("figure");
-  for (const [view, value] of [["Write", 45], ["Read", 60]] as const) {
-    await button(ui.document, view).click();
+  for (const value of [45, 60]) {
     await expect(figures).toHaveCount(3);
     await api.addVersion(id, sales(value));
     await expectValues(figures.nth(0), [`North ${value}`]);
@@ -69,7 +69,7 @@ test("typing does not draw an embed again, and a new version replaces it without
   });
   await ui.goToEndOfLine(1);
   await page.keyboard.type(" and\nmore");
-  await api.expectDocument(chat, `Intro and\nmore\n\n![Sales](artifact:${id})\n`);
+  await api.expectDocument(chat, `Intro and\n\nmore\n\n![Sales](artifact:${id})\n`);
   expect(asked).toBe(0);
 
   await api.addVersion(id, sales(45));

@@ -18,7 +18,7 @@ async function fill(api: Api): Promise<void> {
 
 test("filters, order, search and layout narrow the list and live in the URL", async ({ page, ui, api }) => {
   await fill(api);
-  const search = page.getByRole("searchbox", { name: "Search artifacts" });
+  const search = page.getByRole("searchbox", { name: "Search documents and artifacts" });
   await ui.open("/artifacts");
   await expect(titles(page)).toHaveText(["Chart of sales", "about us", "Deploy", "Backup"]);
   await select(page, "Sort").selectOption("A to Z");

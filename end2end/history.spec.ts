@@ -61,12 +61,12 @@ test("the document is tinted by who wrote it, as typing goes on", async ({ page,
   await ui.open(`/c/${chat}`);
   await ui.ask("Move the day");
   await button(ui.document, "Keep all").click();
-  await button(ui.document, "Who wrote this").click();
+  await ui.more("Who wrote this");
   await expect(byModel).toHaveText(["Friday"]);
   await ui.goToEndOfLine(1);
   await page.keyboard.type(" at dawn");
   await expect(byUser).toHaveText(["😀 We leave on", "at dawn"]);
   await expect(byModel).toHaveText(["Friday"]);
-  await button(ui.document, "Who wrote this").click();
+  await ui.more("Who wrote this");
   await expect(byUser.or(byModel)).toHaveCount(0);
 });

@@ -43,7 +43,7 @@ test("Tab reaches every pane with its focus in sight, and never goes behind a pa
   await ui.open(`/c/${chat}`);
   await ui.tab("Document").press("Enter");
   await expect(drawing(ui.document)).toBeVisible();
-  const expected = ["Chats", "Edit message", "Message", "Resize the chat", "Bold", "Document text", "Values, by the arrow keys", "Keep this change", "Objective", "Remove Send it"];
+  const expected = ["Chats", "Edit message", "Message", "Resize the chat", "Insert", "More", "Document text", "Values, by the arrow keys", "Keep this change", "Objective", "Remove Send it"];
   expect(await tour(page)).toEqual(expect.arrayContaining(expected));
 
   await openArtifact(page, ui, "Totals");
@@ -76,6 +76,7 @@ test("keys work the splitters and review marks, and what closes hands the focus 
   const openers: [opener: Locator, opened: Locator][] = [
     [button(page, "Chats"), ui.drawer],
     [button(ui.document, "Export"), page.getByRole("group", { name: "Export as" })],
+    [button(ui.document, "More"), page.getByRole("group", { name: "More" })],
     [button(ui.document, "Share the document"), page.getByRole("dialog", { name: "Share" })],
     [ui.card(/rates\.py/), ui.panel],
     [button(ui.brief, "Send it"), page.getByRole("textbox", { name: "Item text" })],
@@ -94,7 +95,7 @@ test("keys work the splitters and review marks, and what closes hands the focus 
 function cutOff(): string[] {
   const isCut = (element: HTMLElement) => {
     const { left, right } = element.getBoundingClientRect();
-    return element.checkVisibility() && (left < -1 || right > innerWidth + 1) && !element.closest(".switcher, .formats, table, [inert]");
+    return element.checkVisibility() && (left < -1 || right > innerWidth + 1) && !element.closest(".switcher, .cm-grid, table, [inert]");
   };
   return [...document.querySelectorAll<HTMLElement>("html, a, button, input, select, textarea, p, h1, h2")].filter(isCut).map((element) => element.outerHTML.slice(0, 120));
 }
@@ -167,7 +168,7 @@ test("Arabic and Hebrew run from right to left, also beside English", async ({ p
   await ui.tab("Document").click();
   await expectRightToLeft(ui.title, ui.questions, button(ui.brief, HEBREW), ui.editor.getByText(ARABIC), ui.editor.locator(".cm-line").nth(4));
   expect(await ui.editor.getByText("Hello!").evaluate(runsRightToLeft)).toBe(false);
-  await expect(ui.editor.locator(".cm-table-line").last()).toHaveCSS("direction", "ltr");
+  await expect(ui.editor.locator(".cm-grid-row").last()).toHaveCSS("direction", "ltr");
 
   // The left arrow goes on through the line.
   await ui.goToEndOfLine(3);

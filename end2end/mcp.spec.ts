@@ -74,7 +74,7 @@ test("its edit of an older revision is merged with typing, and marked to keep or
   ]);
   await call(agent, "edit_document", { thread_id, base_revision: revision, edits: [{ find: "eight", replace: "nine" }] });
   const merged = "We leave on Friday.\n\nThe hotel is small. Mine. And still typing.\n\nDinner is at nine.";
-  await ui.expectText(merged);
+  await ui.expectMarkdown(merged);
   await expect(ui.editor.locator(".cm-agent-added")).toHaveText(["Friday", "nine"]);
 
   await button(ui.editor, "Undo this change").last().click();

@@ -20,22 +20,22 @@ for (const [how, call, written] of [
     await page.keyboard.press("ControlOrMeta+Shift+ArrowLeft");
     typed.release();
     await ui.turnEnded();
-    await ui.expectText(ending(" Pack light"));
+    await ui.expectMarkdown(ending(" Pack light"));
     expect(await page.evaluate(() => getSelection()?.toString())).toBe("light");
 
     await page.keyboard.insertText("boots");
-    await ui.expectText(ending(" Pack boots"));
+    await ui.expectMarkdown(ending(" Pack boots"));
     await expect(async () => {
       await page.keyboard.press("ControlOrMeta+z");
       await expect(ui.editor).not.toContainText("Pack", { timeout: 100 });
     }).toPass({ timeout: 10_000 });
-    await ui.expectText(written);
+    await ui.expectMarkdown(written);
 
     await page.keyboard.type(" Early.");
     await api.expectDocument(chat, ending(" Early."));
     await expect(ui.saveState).toHaveText("Saved");
     await ui.reload();
-    await ui.expectText(ending(" Early."));
+    await ui.expectMarkdown(ending(" Early."));
   });
 }
 
@@ -56,11 +56,11 @@ test("two tabs type at once, in one line too, and both end with everything", asy
   await Promise.all([page.keyboard.insertText("看长城"), otherPage.keyboard.insertText("明年")]);
 
   const all = `${TRIP.replace("Monday.", `Monday.${mine}`)}${theirs}\n\n明年我们星期一出发去北京看长城`;
-  await ui.expectText(all);
-  await other.expectText(all);
+  await ui.expectMarkdown(all);
+  await other.expectMarkdown(all);
   await expect(ui.saveState).toHaveText("Saved");
   await ui.reload();
-  await ui.expectText(all);
+  await ui.expectMarkdown(all);
 });
 
 test("two tabs type into one paragraph at once, and each one's words stay together", async ({ page, ui, api, openTab }) => {
@@ -75,7 +75,7 @@ test("two tabs type into one paragraph at once, and each one's words stay togeth
   const all = TRIP.replace("hotel is small", `hotel${mine} is small${theirs}`);
   await api.expectDocument(chat, all);
   for (const tab of [ui, other.ui]) {
-    await tab.expectText(all);
+    await tab.expectMarkdown(all);
     await expect(tab.conflict).toBeHidden();
   }
 });
@@ -92,13 +92,13 @@ test("a document with CRLF and emoji is typed in, edited and reviewed at the rig
   await page.keyboard.type(" 🏨🛏");
   await page.keyboard.press("Backspace");
   typed.release();
-  await page.keyboard.type("\n\nIt has a pool.", { delay: 40 });
+  await page.keyboard.type("\nIt has a pool.", { delay: 40 });
   await ui.turnEnded();
   await expect(ui.editor.locator(".cm-agent-added")).toHaveText(["Friday 🚆", "nine"]);
   await button(ui.editor, "Undo this change").last().click();
 
   const end = start.replace("Monday", "Friday 🚆").replace("small.", "small. 🏨\n\nIt has a pool.");
-  await ui.expectText(end);
+  await ui.expectMarkdown(end);
   await api.expectDocument(chat, crlf(end));
   await expect(ui.conflict).toBeHidden();
 });
@@ -127,7 +127,7 @@ test("nonstop typing and a find-and-replace both survive", async ({ page, ui, ap
   await typeWords(6);
 
   const all = `We leave on the first Friday.\n\nThe hotel is small.${typed}\n\nDinner is at nine.`;
-  await ui.expectText(all);
+  await ui.expectMarkdown(all);
   await api.expectDocument(chat, all);
 });
 
@@ -155,11 +155,11 @@ test("where both change the same words the user's stand, and the other's are off
     await expect(conflict.getByRole("definition")).toContainText(["Sunday", "Friday"]);
     await expect(conflict).toContainText("The marked text was changed twice. Yours stands.");
     await expect(ui.editor.locator(".cm-conflict")).toContainText(["Sunday"]);
-    await ui.expectText(TRIP.replace("Monday", "Sunday"));
+    await ui.expectMarkdown(TRIP.replace("Monday", "Sunday"));
     expect(model.requests[1].body.messages.at(-1)?.content).toMatch(/words were kept.*Sunday|Sunday.*words were kept/s);
     await ui.reload();
     await button(conflict, "Use the other").click();
-    await ui.expectText(TRIP.replace("Monday", "Friday"));
+    await ui.expectMarkdown(TRIP.replace("Monday", "Friday"));
     await expect(conflict).toBeHidden();
   });
 
@@ -174,7 +174,7 @@ test("where both change the same words the user's stand, and the other's are off
     await button(conflict, "Keep mine").click();
     await expect(conflict).toBeHidden();
     const settled = before.replace("small", "cosy").replace("eight", "nine");
-    await ui.expectText(settled);
+    await ui.expectMarkdown(settled);
     expect(await api.documentText(chat)).toBe(settled);
   });
 });

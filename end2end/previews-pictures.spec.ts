@@ -67,7 +67,6 @@ test("a diagram follows the theme, and an SVG keeps its white paper", async ({ p
 test("a mermaid fence in the document is drawn, and a broken one shows its source and its error", async ({ ui, api }) => {
   const chat = await api.createChatWith(`# Plan\n\n${fence("mermaid", PICTURES.mermaid)}${fence("mermaid", "graph TD\n  A -->\n")}The end.`);
   await ui.open(`/c/${chat}`);
-  await button(ui.document, "Read").click();
   await expect(ui.document.getByRole("status").filter({ hasText: "Line 2: Parse error" })).toBeVisible();
   await expect(ui.document.getByRole("code")).toHaveText("graph TD A -->");
   await expect(ui.document.getByTitle("Diagram").contentFrame().getByText("Ship")).toBeInViewport({ ratio: 1 });

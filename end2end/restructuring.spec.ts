@@ -51,11 +51,11 @@ for (const [where, words] of [["at the end of", "water tank."], ["in the middle 
     await turn;
 
     const merged = inSections(REWORDED.budget.replace(words, `${words} Ana${typed}`));
-    await ui.expectText(merged);
+    await ui.expectMarkdown(merged);
     await api.expectDocument(chat, merged);
     await expect(ui.conflict).toBeHidden();
     await button(ui.review, "Undo all").click();
-    await ui.expectText(PROPOSAL.replace(words, `${words} Ana${typed}`));
+    await ui.expectMarkdown(PROPOSAL.replace(words, `${words} Ana${typed}`));
   });
 }
 
@@ -82,7 +82,7 @@ for (const choice of ["Use the other", "Keep mine"]) {
     await expect(ui.conflict).toBeHidden();
     await expect(ui.editor.locator(".cm-conflict")).toHaveCount(0);
     const settled = inSections(choice === "Keep mine" ? mine : BULLETS);
-    await ui.expectText(settled);
+    await ui.expectMarkdown(settled);
     await api.expectDocument(chat, settled);
   });
 }
@@ -93,7 +93,7 @@ test("the cursor follows its paragraph when that is moved", async ({ page, ui, a
   await ui.open(`/c/${chat}`);
   await ui.goAfter("the empty");
   await api.turn(chat, "Put the background last");
-  await ui.expectText(blocks(title, budget, volunteers, lot));
+  await ui.expectMarkdown(blocks(title, budget, volunteers, lot));
   await page.keyboard.type(" corner");
   await api.expectDocument(chat, blocks(title, budget, volunteers, lot.replace("empty", "empty corner")));
 });
@@ -106,7 +106,7 @@ test("undoing one mark of a restructuring and keeping the rest leaves each passa
   await ui.ask("Add headings and polish it");
   await expect(ui.review).toContainText("6 changes by the model");
   await button(ui.editor, "Undo this change").nth(1).click();
-  await ui.expectText(headed(lot));
+  await ui.expectMarkdown(headed(lot));
   await expect(ui.review).toContainText("5 changes by the model");
   await button(ui.review, "Keep all").click();
   await expect(ui.review).toBeHidden();
@@ -120,7 +120,7 @@ test("a move is one change, and undoing it puts the paragraph back", async ({ ui
   await ui.ask("Put the background last");
   await expect(ui.review).toContainText("1 change by the model");
   await button(ui.editor, "Undo this change").click();
-  await ui.expectText(PROPOSAL);
+  await ui.expectMarkdown(PROPOSAL);
   await expect(ui.review).toBeHidden();
   expect(await api.documentText(chat)).toBe(PROPOSAL);
 });
@@ -132,6 +132,6 @@ test("edits to three adjacent bullets are three changes", async ({ ui, api, mode
   await ui.ask("Plan for a larger garden");
   await expect(ui.review).toContainText("3 changes by the model");
   await button(ui.editor, "Undo this change").nth(1).click();
-  await ui.expectText("# To buy\n\n- Twenty bags of soil\n- Six planks of oak\n- One large water tank");
+  await ui.expectMarkdown("# To buy\n\n- Twenty bags of soil\n- Six planks of oak\n- One large water tank");
   await expect(ui.review).toContainText("2 changes by the model");
 });

@@ -47,7 +47,6 @@ test("all changes are undone or kept at once", async ({ page, ui, api, model }) 
   await expect(review).toBeHidden();
 
   await ui.ask("Do it after all");
-  await button(ui.document, "Read").click();
   await button(review, "Go to the next change").click();
   await expect(ui.editor).toBeFocused();
   await button(review, "Keep all").click();

@@ -23,27 +23,28 @@ async function dragAcross(element: Locator): Promise<void> {
   await mouse.up();
 }
 
-test("only the second of two equal paragraphs changes, from the editor and from the Read view", async ({ page, ui, api, model }) => {
+test("only the second of two equal paragraphs changes, selected by keys and by the pointer", async ({ page, ui, api, model }) => {
   const chat = await api.createChatWith(twice(SAME));
   model.reply(replaceSelection("Fewer.")).reply("Done.").reply(replaceSelection("Other words.")).reply("Done.");
   await ui.open(`/c/${chat}`);
   await ui.goToEndOfLine(5);
   await page.keyboard.press("Shift+Home");
+  await ui.openAskBar();
   await button(ui.askBar, "Shorter").click();
   await ui.turnEnded();
-  await ui.expectText(twice("Fewer."));
+  await ui.expectMarkdown(twice("Fewer."));
   expect(await api.documentText(chat)).toBe(twice("Fewer."));
   expect(model.requests[0].prompt).toMatch(/<selection in="the document".*\nThe same words\.\n<\/selection>/);
   await expect(ui.questions).toContainText([`${SAME}Make this shorter.`]);
   await expect(ui.askBar).toBeHidden();
 
   await button(ui.document, "Undo all").click();
-  await ui.expectText(twice(SAME));
-  await button(ui.document, "Read").click();
-  await dragAcross(ui.document.getByRole("paragraph").filter({ hasText: SAME }).nth(1));
+  await ui.expectMarkdown(twice(SAME));
+  await dragAcross(ui.editor.getByText(SAME).nth(1));
+  await ui.openAskBar();
   await ui.askBar.getByRole("textbox", { name: "Change to ask for" }).fill("Say it differently");
   await page.keyboard.press("Enter");
-  await expect(ui.document.getByRole("paragraph").filter({ hasText: "words" })).toHaveText([SAME, "Other words."]);
+  await ui.expectText(twice("Other words."));
   expect(await api.documentText(chat)).toBe(twice("Other words."));
 });
 
@@ -71,12 +72,13 @@ test("a selection stays on its passage through typing above it and Retry", async
   await ui.open(`/c/${chat}`);
   await ui.goToEndOfLine(9);
   await page.keyboard.press("Shift+Home");
+  await ui.openAskBar();
   await button(ui.askBar, "Shorter").click();
   await ui.turnEnded();
   await ui.goToEndOfLine(1);
   await page.keyboard.type(LONGER_TITLE);
   await button(ui.chat, "Retry").click();
-  await ui.expectText(terms("Pay in 30 days.", LONGER_TITLE));
+  await ui.expectMarkdown(terms("Pay in 30 days.", LONGER_TITLE));
 });
 
 test("an option replaces the passage that was selected, after typing above it", async ({ page, ui, api, model }) => {
@@ -92,7 +94,7 @@ test("an option replaces the passage that was selected, after typing above it", 
   await page.keyboard.type(LONGER_TITLE);
   await ui.tab("Tone").click();
   await button(ui.panel.getByRole("region", { name: "Firm" }), "Use this").click();
-  await ui.expectText(terms("Pay in 30 days.", LONGER_TITLE));
+  await ui.expectMarkdown(terms("Pay in 30 days.", LONGER_TITLE));
 });
 
 test("an instruction is kept while another passage is selected, until it is sent", async ({ page, ui, api, model }) => {
@@ -101,6 +103,7 @@ test("an instruction is kept while another passage is selected, until it is sent
     await ui.goToEndOfLine(line);
     await expect(ui.askBar).toBeHidden();
     await page.keyboard.press("Shift+Home");
+    await ui.openAskBar();
   }
   model.reply(replaceSelection("Please pay within a month.")).reply("Done.");
   await ui.open(`/c/${await api.createChatWith(terms(DUE))}`);
@@ -109,7 +112,7 @@ test("an instruction is kept while another passage is selected, until it is sent
   await selectLine(9);
   await expect(instruction).toHaveValue("Make it friendlier");
   await instruction.press("Enter");
-  await ui.expectText(terms("Please pay within a month."));
+  await ui.expectMarkdown(terms("Please pay within a month."));
   await selectLine(5);
   await expect(instruction).toHaveValue("");
 });
@@ -121,6 +124,7 @@ test("the model is told which artifact is open, and of no selection that was dis
   model.reply("Hello.").reply("Shortened.");
   await ui.open(`/c/${chat}`);
   await ui.editor.press("ControlOrMeta+a");
+  await ui.openAskBar();
   await button(page, "Leave out the selection").click();
   await expect(ui.askBar).toBeHidden();
   await ui.ask("Hello");
@@ -143,6 +147,7 @@ test("hostile text stays text in a selection, the brief, an option and the histo
     .reply("Done.");
   await ui.open(`/c/${chat}`);
   await ui.editor.press("ControlOrMeta+a");
+  await ui.openAskBar();
   await expect(ui.askBar).toContainText(hostile);
   await expect(planted).toHaveCount(0);
   await button(ui.askBar, "Clearer").click();

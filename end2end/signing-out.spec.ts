@@ -1,7 +1,7 @@
 // What becomes of a tab and its typing when a sign-in ends, by the user's own hand or not.
 import type { Page } from "@playwright/test";
 import { expect, newUser, test } from "./support/fixtures";
-import { button, link, submit } from "./support/screen";
+import { button, link, Screen, submit } from "./support/screen";
 
 /** Ends the browser's sign-in without telling its pages. */
 async function endSignIn(page: Page): Promise<void> {
@@ -56,6 +56,41 @@ test("a tab with an attachment stays, and goes on after a sign-in in another", a
   await api.writeDocument(chat, "After");
   await ui.expectText("After");
   await expect(button(ui.chat, "Remove notes.md")).toBeVisible();
+});
+
+test.describe("when another user signs in beside a tab that an attachment holds", () => {
+  const posted: string[] = [];
+
+  test.beforeEach(async ({ page, context, ui, api }) => {
+    await ui.open(`/c/${await api.createChatWith("Secret words")}`);
+    await ui.chat.getByLabel("Files to attach").setInputFiles({ name: "notes.md", mimeType: "text/plain", buffer: Buffer.from("Notes") });
+    await expect(button(ui.chat, "Remove notes.md")).toBeVisible();
+    await endSignIn(page);
+
+    const [other] = await Promise.all([context.waitForEvent("page"), link(page, "Sign in").click()]);
+    await new Screen(other).hydrated();
+    await button(other, "I need an account").click();
+    await ui.composer.fill("Half a thought");
+    await expect.poll(() => page.evaluate(() => Object.values(localStorage))).toContain("Half a thought");
+    posted.length = 0;
+    page.on("request", (request) => request.method() !== "GET" && posted.push(`${request.url()} ${request.postData()}`));
+    await submit(other, newUser(), "Create account");
+    await expect(page).toHaveURL("/");
+    await ui.hydrated();
+  });
+
+  test("the tab leaves, and sends nothing", async ({ page, ui }) => {
+    await expect(button(ui.chat, "Remove notes.md")).toHaveCount(0);
+    expect(posted.join("\n")).not.toMatch(/Secret|Half a|notes\.md|send_message|create_thread|save_/);
+    await ui.openDrawer();
+    await expect(ui.drawer.getByText("No chats yet")).toBeVisible();
+    expect(await page.content()).not.toContain("Secret words");
+  });
+
+  test("the first user's unsent text is gone from storage", async ({ page, ui }) => {
+    await expect(ui.composer).toHaveValue("");
+    expect(await page.evaluate(() => JSON.stringify({ ...localStorage, ...sessionStorage }))).not.toContain("Half a thought");
+  });
 });
 
 test("signing out leaves nothing of the user in any tab, in storage or behind Back", async ({ page, ui, api, user, openTab }) => {

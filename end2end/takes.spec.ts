@@ -38,7 +38,7 @@ test("typing, a todo, uploads and an unsent message stay through Regenerate, Edi
   await ui.chat.getByLabel("Files to attach").setInputFiles(file("notes.md", "Some notes"));
   await ui.composer.fill("And what about");
   await ui.editor.press("ControlOrMeta+End");
-  await page.keyboard.type("\n\nBring a map.");
+  await page.keyboard.type("\nBring a map.");
 
   await actOn(ui.reply, "Regenerate");
   await expectWork("2/2", "Sunday");

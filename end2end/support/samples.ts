@@ -52,3 +52,6 @@ export function python(name: string, count = 20): string {
 export function htmlPage(title: string, body: string, head = ""): string {
   return `<!doctype html>\n<html>\n<head>\n${head}<title>${title}</title>\n</head>\n<body>\n${body}\n</body>\n</html>\n`;
 }
+
+/** A PNG of one pixel, in base64. */
+export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";

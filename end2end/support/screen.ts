@@ -1,4 +1,5 @@
 // The parts of the screen by role and name, and the actions that most tests share.
+import type { EditorView } from "@codemirror/view";
 import { expect, type FrameLocator, type Locator, type Page } from "@playwright/test";
 
 /** A string is the whole name. */
@@ -63,6 +64,8 @@ export class Screen {
   readonly panelTitle: Locator;
   readonly version: Locator;
   readonly preview: FrameLocator;
+  /** It floats by a selection in the editor. */
+  readonly formatBar: Locator;
   readonly askBar: Locator;
   /** The right pane. */
   readonly side: Locator;
@@ -97,6 +100,7 @@ export class Screen {
     this.panelTitle = this.panel.locator("header").getByRole("heading");
     this.version = this.panel.getByRole("combobox", { name: "Version", exact: true });
     this.preview = this.panel.locator("iframe").contentFrame();
+    this.formatBar = page.getByRole("toolbar", { name: "Format" });
     this.askBar = page.getByRole("form", { name: "Ask about the selection" });
     this.side = page.getByRole("complementary", { name: "Brief, artifacts and history" });
     this.brief = region("Brief");
@@ -151,7 +155,7 @@ export class Screen {
     await button(this.side.getByRole("group", { name: "Show in the side pane" }), tab).click();
   }
 
-  /** The editor's text, less the removed words and the buttons that review marks put in it. */
+  /** The editor's text as it is drawn, less the removed words and the buttons that review marks put in it. */
   async expectText(text: string): Promise<void> {
     const read = (editor: Element) => {
       const copy = editor.cloneNode(true) as Element;
@@ -159,6 +163,25 @@ export class Screen {
       return [...copy.children].map((line) => line.textContent).join("\n");
     };
     await expect.poll(() => this.editor.evaluate(read)).toBe(text);
+  }
+
+  /** The markdown that the editor holds, with the marks that it does not draw. */
+  async expectMarkdown(text: string): Promise<void> {
+    // The way that `EditorView.findFromDOM` takes, which the page does not export.
+    const read = (editor: Element & { cmTile?: { root: { view: EditorView } } }) => editor.cmTile?.root.view.state.doc.toString();
+    await expect.poll(() => this.editor.evaluate(read)).toBe(text);
+  }
+
+  /** Chooses from the document's More menu. */
+  async more(entry: string): Promise<void> {
+    await button(this.document, "More").click();
+    await button(this.document.getByRole("group", { name: "More" }), entry).click();
+  }
+
+  /** Opens the ask bar on the editor's selection. */
+  async openAskBar(): Promise<void> {
+    await button(this.formatBar, "Ask").click();
+    await expect(this.askBar.getByRole("textbox")).toBeFocused();
   }
 
   /** Puts the editor's cursor at the end of a line, counted from 1. */
