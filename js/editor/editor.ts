@@ -75,7 +75,8 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       history(),
       // Ahead of the default keys, so that Escape closes the panel first.
       find,
-      keymap.of([...defaultKeymap, ...historyKeymap]),
+      // In prose, Mod-/ is left to the page, which lists the shortcuts.
+      keymap.of([...defaultKeymap.filter(({ key }) => options.language || key !== "Mod-/"), ...historyKeymap]),
       mode,
       review(options.onReview),
       conflicts,

@@ -8,6 +8,8 @@ export interface Surroundings {
   figures?: () => string;
   /** Tells the user that something has failed. */
   onNotice?: (message: string) => void;
+  /** Shows an embedded artifact in the panel. */
+  onOpen?: (id: number, version: number) => void;
   /** Called when the user presses Ask on a selection. Without it there is no such button. */
   onAsk?: () => void;
 }

@@ -21,6 +21,8 @@ fn holds(now: &Value, then: &Value) -> bool {
         (Value::Array(now), Value::Array(then)) => {
             now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
         }
+        // A chat that had no title takes one from its document.
+        (Value::String(_), Value::String(then)) if then == "New chat" => true,
         _ => now == then,
     }
 }

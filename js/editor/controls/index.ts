@@ -45,7 +45,6 @@ const keys = keymap.of([
   ...Object.entries(SHORTCUTS).map(([key, change]) => ({ key, run: format(change) })),
   // With nothing to link, Mod-k is the command palette's.
   { key: "Mod-k", run: (view) => (!view.state.selection.main.empty || addressAt(view.state) !== null) && askForLink(view) },
-  { key: "Mod-/", run: openInsertMenu },
   { key: "Enter", run: backToText },
   { key: "Enter", run: continueList },
   { key: "Enter", run: attempt(newParagraph) },

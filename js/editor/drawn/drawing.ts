@@ -1,5 +1,6 @@
 // What the server has drawn, in the place of its markdown: a formula, a diagram, a chart or a picture.
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { surroundings } from "../surroundings";
 import type { Drawings } from "./drawings";
 import { figureAt, removal } from "./figures";
 import { MOST_CHARTS } from "./landmarks";
@@ -56,6 +57,7 @@ export class Drawing extends WidgetType {
     if (place === "figure") host.append(removeButton(view, host));
     host.addEventListener("mousedown", (event) => press(event, view, host));
     host.addEventListener("click", loadRemoteImage);
+    host.addEventListener("click", (event) => openArtifact(event, view));
 
     const state: Shown = { subject: this.subject, body };
     state.resizing = new ResizeObserver(() => {
@@ -104,11 +106,13 @@ function show(body: HTMLElement, html: string, { place }: Subject): void {
     const inner = body.querySelector(":scope > .picture > img") ?? body.querySelector(":scope > p:only-child");
     if (inner) body.replaceChildren(...(inner.matches("p") ? inner.childNodes : [inner]));
   }
-  // The name is on the line below, and its button would open nothing.
+  // The name is on the line below, so its button joins Remove.
   const name = body.querySelector("figcaption > button");
   const caption = name?.parentElement;
   name?.replaceWith(caption?.previousElementSibling ? "" : name.textContent);
   if (!caption?.textContent.trim()) caption?.remove();
+  body.parentElement?.querySelector(".cm-open")?.remove();
+  if (name && place === "figure") body.after(Object.assign(name, { className: "cm-remove cm-open", textContent: "Open" }));
 }
 
 /** A press selects a picture, and opens the source of a formula. A chart has its own controls. */
@@ -128,6 +132,11 @@ function press(event: MouseEvent, view: EditorView, host: HTMLElement): void {
 function loadRemoteImage({ target }: Event): void {
   const button = (target as Element).closest<HTMLElement>("[data-image]");
   button?.replaceWith(Object.assign(new Image(), { src: button.dataset.image, alt: button.dataset.alt }));
+}
+
+function openArtifact({ target }: Event, view: EditorView): void {
+  const { artifact, version } = (target as Element).closest<HTMLElement>(".cm-open")?.dataset ?? {};
+  if (artifact) view.state.facet(surroundings).onOpen?.(Number(artifact), Number(version));
 }
 
 function removeButton(view: EditorView, host: HTMLElement): HTMLElement {

@@ -10,7 +10,7 @@ use crate::ui::state::palette::Palette;
 use crate::ui::widgets::{IconButton, modal};
 
 /// `Mod` is Command on Apple's systems, and Control on others.
-const KEYS: [(&str, &[(&str, &str)]); 3] = [
+const KEYS: [(&str, &[(&str, &str)]); 4] = [
     (
         "Anywhere",
         &[
@@ -24,14 +24,20 @@ const KEYS: [(&str, &[(&str, &str)]); 3] = [
     (
         "In the document",
         &[
+            ("Add a block", "/"),
             ("Bold", "Mod B"),
             ("Italic", "Mod I"),
             ("Code", "Mod E"),
             ("Make the selection a link", "Mod K"),
+            ("Heading 1 to 3, or 0 for text", "Mod Alt 1"),
+            ("Numbered, bulleted or task list", "Mod Shift 7–9"),
+            ("Footnote", "Mod Alt F"),
+            ("Go to the format bar", "Alt F10"),
             ("Find and replace", "Mod F"),
             ("Undo", "Mod Z"),
         ],
     ),
+    ("In a table", &[("Next cell", "Tab"), ("Rows and columns", "Alt F10"), ("Leave it", "Mod Enter")]),
 ];
 
 pub fn listen(palette: Palette) {

@@ -7,13 +7,14 @@ use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 use super::dialogs::Notices;
+use super::viewer::Viewer;
 use super::workspace::Workspace;
 use crate::api::document::render_document;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{ArtifactSummary, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::limits;
 use crate::ui::browser;
 
@@ -22,6 +23,7 @@ pub struct Surroundings {
     /// An artifact's chat. The document's is the workspace's.
     own: Option<ThreadId>,
     workspace: Option<Workspace>,
+    viewer: Option<Viewer>,
     notices: Notices,
 }
 
@@ -33,7 +35,7 @@ fn promise(task: impl Future<Output = AppResult<String>> + 'static) -> Promise {
 
 impl Surroundings {
     pub fn of_page(own: Option<ThreadId>) -> Self {
-        Self { own, workspace: use_context(), notices: use_context().unwrap_or_default() }
+        Self { own, workspace: use_context(), viewer: use_context(), notices: use_context().unwrap_or_default() }
     }
 
     /// The chat's charts and tables.
@@ -50,13 +52,16 @@ impl Surroundings {
     }
 
     /// As `js/editor/surroundings.ts` has them.
-    pub fn options(self) -> [(&'static str, JsValue); 3] {
+    pub fn options(self) -> [(&'static str, JsValue); 4] {
+        let open =
+            move |id: f64, version| _ = self.viewer.map(|viewer| viewer.open(Pick::at(ArtifactId(id as i64), version)));
         let upload = move |picture, name| promise(self.upload(picture, name));
         let entry = |listed: ArtifactSummary| json!({"name": listed.name(), "markdown": embed::markdown(&listed.name(), Pick::latest(listed.id))});
         let figures = move || untrack(|| self.figures()).into_iter().map(entry).collect::<Value>().to_string();
         [
             ("upload", Closure::<dyn Fn(web_sys::Blob, String) -> Promise>::new(upload).into_js_value()),
             ("figures", Closure::<dyn Fn() -> String>::new(figures).into_js_value()),
+            ("onOpen", Closure::<dyn Fn(f64, i32)>::new(open).into_js_value()),
             ("onNotice", Closure::<dyn Fn(String)>::new(move |message| self.notices.show(message)).into_js_value()),
         ]
     }
