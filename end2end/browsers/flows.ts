@@ -1,6 +1,7 @@
 // The flows that depend most on the browser: a turn, the editor, a chart, and each kind of preview.
 import { expect } from "@playwright/test";
 import { gate } from "../support/reply";
+import { writeReport } from "../support/report";
 import { drawChart, rewriteDocument, TRIP } from "../support/samples";
 import { test as base } from "./fixtures";
 import type { Tab } from "./tab";
@@ -77,6 +78,17 @@ test("typing and the cursor survive the model's rewrite of the document", async 
   await tab.type(" boots.");
   await tab.see(".cm-line", "We leave on Monday. Pack light boots.");
   await api.expectDocument(chat, rewrite.replace("Monday.", "Monday. Pack light boots."));
+});
+
+test("a report with a table, a picture and a footnote is written without a mark", async ({ app, api, tab }) => {
+  const chat = await api.createChat();
+  await tab.open(`${app.url}/c/${chat}`);
+  await writeReport(api, chat, {
+    type: (text) => tab.type(text.replaceAll("\n", KEYS.enter).replaceAll("\t", KEYS.tab)),
+    evaluate: (action, picture) => tab.evaluate(action, picture),
+    click: (selector) => tab.click(selector),
+    see: (selector, text) => tab.see(selector, text),
+  });
 });
 
 test("a chart is drawn, and shows its values by the arrow keys", async ({ app, tab, model }) => {

@@ -18,4 +18,4 @@ export const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
 export type Handle = Record<typeof ELEMENT, string>;
 
-export const KEYS = { enter: "\uE007", end: "\uE010", right: "\uE014" };
+export const KEYS = { tab: "\uE004", enter: "\uE007", end: "\uE010", right: "\uE014" };
