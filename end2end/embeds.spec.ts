@@ -50,7 +50,8 @@ test("an embed follows the latest version unless it is pinned", async ({ ui, api
     await expectValues(figures.nth(1), ["North 30"]);
     await expect(figures.nth(2)).toContainText(`This chat has no artifact ${foreign}.`);
   }
-  await button(figures.nth(1), "Then").click();
+  await figures.nth(1).hover();
+  await button(ui.editor, "Open").nth(1).click();
   await expect(ui.version).toHaveValue("1");
 });
 

@@ -74,7 +74,8 @@ export function reveal(view: EditorView, start: number, end: number): void {
 
 export function goTo(view: EditorView, offset: number): void {
   const anchor = clamp(offset, view.state.doc.length);
-  view.dispatch({ selection: { anchor }, effects: scrollTo(anchor, "start") });
+  const userEvent = view.state.doc.lineAt(anchor).from === anchor ? "select.line" : undefined;
+  view.dispatch({ selection: { anchor }, effects: scrollTo(anchor, "start"), userEvent });
   view.plugin(visits)?.hold(anchor, "start");
   view.focus();
 }

@@ -2,12 +2,18 @@
 import { expect, test } from "@playwright/test";
 import { keepLineEnds } from "../editor/controls/line-ends";
 import { ownBlock } from "../editor/controls/own-block";
-import { joinParagraphs, liftItems, nestItems, newParagraph } from "../editor/controls/paragraphs";
+import { continueList, joinParagraphs, liftItems, nestItems, newParagraph } from "../editor/controls/paragraphs";
 import { after } from "./marked-text";
 
 function divider(state) {
   const { changes, start } = ownBlock(state, state.selection.main.head, "---", true);
   return { changes, selection: { anchor: start + 5 } };
+}
+
+function newItem(state) {
+  let made;
+  continueList({ state, dispatch: (transaction) => (made = transaction) });
+  return made && { changes: made.changes, selection: made.selection };
 }
 
 const STEPS = [
@@ -19,6 +25,11 @@ const STEPS = [
   [newParagraph, "**a ‸b**", "**a**\n\n**‸b**"],
   [newParagraph, "```\na‸\n```", "```\na‸\n```"],
   [newParagraph, "| a |‸", "| a |‸"],
+  [newItem, "- **a‸**", "- **a**\n- ‸"],
+  [newItem, "1. *a ‸b*\n2. c", "1. *a*\n2. ‸*b*\n3. c"],
+  [newItem, "> [a‸](b)", "> [a](b)\n> ‸"],
+  [newItem, "- a\n- ‸", "- a\n\n‸"],
+  [newItem, "**a‸b**", "**a‸b**"],
   [joinParagraphs, "# a\n\n‸", "# a‸"],
   [joinParagraphs, "a\n\n‸b", "a‸b"],
   [joinParagraphs, "```\n```\n\n‸b", "```\n```\n\n‸b"],

@@ -16,14 +16,9 @@ function ancestors(state: EditorState, at: number, side: -1 | 0 | 1): SyntaxNode
 
 const blockOfLine = (state: EditorState, at: number) => ancestors(state, state.doc.lineAt(at).to, -1).at(-1)?.name ?? "";
 
-export function newParagraph(state: EditorState): TransactionSpec | null {
+/** Where a line may be broken near the cursor, and the marks that end its styles there and take them up again. */
+function outOfStyles(state: EditorState): { from: number; to: number; closing: string; opening: string } {
   let { from, to } = state.selection.main;
-  const line = state.doc.lineAt(from);
-  const block = blockOfLine(state, from);
-  // A table or a formula that is typed by hand is a paragraph until its next line.
-  if (state.field(sourceView, false) || !PROSE.test(block) || /^\s*(?:\||\$\$\s*$)/.test(line.text)) return null;
-  if (to > line.to && !PROSE.test(blockOfLine(state, to))) return null;
-
   let [closing, opening] = ["", ""];
   for (const node of from === to ? ancestors(state, from, 0) : []) {
     const { firstChild: open, lastChild: close } = node;
@@ -33,6 +28,19 @@ export function newParagraph(state: EditorState): TransactionSpec | null {
     else if (from <= open.to) from = to = node.from;
     else [closing, opening] = [closing + state.sliceDoc(open.from, open.to), state.sliceDoc(open.from, open.to) + opening];
   }
+  return { from, to, closing, opening };
+}
+
+export function newParagraph(state: EditorState): TransactionSpec | null {
+  const { main } = state.selection;
+  const line = state.doc.lineAt(main.from);
+  const block = blockOfLine(state, main.from);
+  // A table or a formula that is typed by hand is a paragraph until its next line.
+  if (state.field(sourceView, false) || !PROSE.test(block) || /^\s*(?:\||\$\$\s*$)/.test(line.text)) return null;
+  if (main.to > line.to && !PROSE.test(blockOfLine(state, main.to))) return null;
+
+  const { closing, opening, ...cut } = outOfStyles(state);
+  let { from, to } = cut;
   const [before, after] = [state.sliceDoc(line.from, from), state.sliceDoc(to, state.doc.lineAt(to).to)];
   if (from === to && after.trim() && !before.replace(BLOCK_MARKS, "")) {
     return { changes: { from: line.from, insert: "\n" }, selection: { anchor: from + 1 } };
@@ -62,19 +70,31 @@ export function joinParagraphs(state: EditorState): TransactionSpec | null {
 // Enter on an empty item always leaves the list, as it does in a word processor.
 const continueMarkup = insertNewlineContinueMarkupCommand({ nonTightLists: false });
 
+/** Puts the cursor outside every style, so that no pair of marks is spread over two items. */
+function partStyles(state: EditorState): TransactionSpec {
+  const { from, closing, opening } = outOfStyles(state);
+  if (!state.selection.main.empty || state.field(sourceView, false)) return {};
+  if (!closing) return { selection: { anchor: from } };
+  const line = state.doc.lineAt(from);
+  const start = line.from + state.sliceDoc(line.from, from).trimEnd().length;
+  const end = line.to - state.sliceDoc(from, line.to).trimStart().length;
+  return { changes: { from: start, to: end, insert: closing + opening }, selection: { anchor: start + closing.length } };
+}
+
 /** Leaving a list also leaves a blank line, without which the next words would belong to its last item. */
-export const continueList: StateCommand = ({ state, dispatch }) =>
-  continueMarkup({
-    state,
-    dispatch(transaction) {
-      const { newDoc, changes, newSelection } = transaction;
-      const line = newDoc.lineAt(newSelection.main.head);
+export const continueList: StateCommand = ({ state, dispatch }) => {
+  const parted = state.update(partStyles(state));
+  return continueMarkup({
+    state: parted.state,
+    dispatch({ newDoc, changes, newSelection: selection }) {
+      const line = newDoc.lineAt(selection.main.head);
       const hasLeft = line.length === 0 && line.number > 1 && newDoc.line(line.number - 1).text.trim() !== "";
-      if (!hasLeft || state.field(sourceView, false)) return dispatch(transaction);
       const gap = { changes: { from: line.from, insert: "\n" }, selection: { anchor: line.from + 1 }, sequential: true };
-      dispatch(state.update({ changes, userEvent: "input", scrollIntoView: true }, gap));
+      const step = { changes: parted.changes.compose(changes), selection, userEvent: "input", scrollIntoView: true };
+      dispatch(hasLeft && !state.field(sourceView, false) ? state.update(step, gap) : state.update(step));
     },
   });
+};
 
 const columnOf = (state: EditorState, at: number) => at - state.doc.lineAt(at).from;
 const markOf = (item: SyntaxNode) => item.getChild("ListMark")!;

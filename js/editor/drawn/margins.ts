@@ -22,10 +22,11 @@ function openingMark(state: EditorState, at: number): (Span & { name: string }) 
   return last;
 }
 
-/** A click before a bullet or a heading means the start of its words. */
+/** A click before a bullet or a heading, or a jump to its line, means the start of its words. */
 const clickPastMarks = EditorState.transactionFilter.of((transaction) => {
   const { head, empty } = transaction.newSelection.main;
-  const mark = empty && transaction.isUserEvent("select.pointer") && openingMark(transaction.startState, head);
+  const isAimed = transaction.isUserEvent("select.pointer") || transaction.isUserEvent("select.line");
+  const mark = empty && isAimed && openingMark(transaction.startState, head);
   return mark && head < mark.to ? [transaction, { selection: EditorSelection.cursor(mark.to, 1) }] : transaction;
 });
 
