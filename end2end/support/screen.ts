@@ -138,6 +138,8 @@ export class Screen {
   /** Sends a message, and waits for the end of its turn. */
   async ask(text: string): Promise<void> {
     await this.send(text);
+    // Until its own reply is there, the one before would pass for it.
+    await expect(this.questions.or(this.replies).last()).toHaveAccessibleName("Reply");
     await this.turnEnded();
   }
 
