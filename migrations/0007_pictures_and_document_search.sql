@@ -60,7 +60,7 @@ BEGIN
     END LOOP;
 END $$;
 
--- Stored words lose their accents, as `search::folded` takes them off.
+-- Stored words lose their accents, as `search::folded` takes them off. Postgres can do that only in UTF-8.
 CREATE FUNCTION folded(words tsvector) RETURNS tsvector LANGUAGE sql AS $$
     SELECT array_to_tsvector(array_remove(ARRAY(
         SELECT normalize(translate(
@@ -70,7 +70,7 @@ CREATE FUNCTION folded(words tsvector) RETURNS tsvector LANGUAGE sql AS $$
             'øłđıς', 'oldiσ'), NFC)
         FROM unnest(tsvector_to_array(words)) word), ''))
 $$;
-UPDATE threads SET title_words = folded(title_words) WHERE title_words::text ~ '[^ -~]';
-UPDATE message_words SET words = folded(words) WHERE words::text ~ '[^ -~]';
-UPDATE artifact_words SET words = folded(words) WHERE words::text ~ '[^ -~]';
+UPDATE threads SET title_words = folded(title_words) WHERE title_words::text ~ '[^ -~]' AND getdatabaseencoding() = 'UTF8';
+UPDATE message_words SET words = folded(words) WHERE words::text ~ '[^ -~]' AND getdatabaseencoding() = 'UTF8';
+UPDATE artifact_words SET words = folded(words) WHERE words::text ~ '[^ -~]' AND getdatabaseencoding() = 'UTF8';
 DROP FUNCTION folded;

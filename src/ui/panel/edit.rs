@@ -81,10 +81,10 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
     Effect::new(move || {
         let (key, edit) = (LeftEdit::key(id, version), changed.get().then(|| text.get()));
         viewer.unsaved_edit.set_value(edit.as_ref().map(|_| key.clone()));
-        // It may have been saved or thrown away by then.
-        let is_wanted = move || viewer.editing.try_get_untracked() != Some(false);
         later.ask(move || {
-            _ = is_wanted().then(|| is_kept.try_set(browser::remember(&key, edit.as_deref()) || edit.is_none()))
+            let is_discarded = viewer.unsaved_edit.try_get_value() == Some(None);
+            let edit = edit.filter(|_| !is_discarded);
+            is_kept.try_set(browser::remember(&key, edit.as_deref()) || edit.is_none());
         });
     });
     browser::guard_unload_keeping(move || changed.get_untracked(), move || is_kept.get_untracked());

@@ -167,6 +167,7 @@ impl Viewer {
         };
         self.tasks.spawn(async move {
             if self.confirmations.ask(question).await {
+                self.unsaved_edit.set_value(None);
                 browser::remember(&key, None);
                 go_on();
             }
