@@ -57,6 +57,18 @@ test("all changes are undone or kept at once", async ({ page, ui, api, model }) 
   await expect(review).toBeHidden();
 });
 
+test("a removed row and a replaced heading are shown without their marks", async ({ ui, api, model }) => {
+  const before = "# Costs\n\nWhat we bought.\n\n| Item | Price |\n| --- | --- |\n| Tea | 4 |\n| Jam | 9 |\n| Milk | 2 |";
+  const chat = await api.createChatWith(before);
+  const content = before.replace("# Costs", "## Spending").replace("| Jam | 9 |\n", "");
+  model.reply(toolCall("update_document", { content })).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Tidy it");
+  await expect(ui.editor.getByRole("deletion")).toHaveText([/^Costs/, /^[ ↵]*Jam · 9[ ↵]*$/]);
+  await button(ui.review, "Undo all").click();
+  await api.expectDocument(chat, before);
+});
+
 test("a long document is sent as an outline, and can be read and edited anywhere", async ({ ui, api, model }) => {
   const long = lines(200, (part) => `## Part ${part}\n\n${"Some filling words. ".repeat(100)}The code is c${part}x.\n`);
   const chat = await api.createChatWith(long);

@@ -64,12 +64,22 @@ function decorate(all: Piece[]): DecorationSet {
     // The sides keep a piece's parts in order and together, with the cursor outside them.
     const [removedSide, buttonsSide] = from < to ? [1, -3] : [-2, -1];
     return [
-      before ? Decoration.widget({ widget: new Removed(String(before), removal), side: removedSide }).range(from) : [],
+      before ? Decoration.widget({ widget: new Removed(blocks ? readable(String(before)) : String(before), removal), side: removedSide }).range(from) : [],
       from < to ? added.range(from, to) : [],
       last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(to) : [],
     ].flat();
   });
   return Decoration.set(ranges, true);
+}
+
+/** Whole blocks without the marks of headings and the bars of table rows. Code stays as it is. */
+function readable(blocks: string): string {
+  if (/```|~~~/.test(blocks)) return blocks;
+  const cells = (row: string) => row.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
+  return blocks
+    .replace(/^#{1,6} +(?=\S)/gm, "")
+    .replace(/^\|(?: *:?-+:? *\|)+\n/gm, "")
+    .replace(/^\|(.*)\| *$/gm, (_, row: string) => cells(row).join(" · "));
 }
 
 class Removed extends WidgetType {
