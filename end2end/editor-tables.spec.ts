@@ -1,6 +1,6 @@
 // Tables in the editor: typing in cells, their menus, and pasted cells.
 import { expectAccessible, paste } from "./support/editing";
-import { expect, test } from "./support/fixtures";
+import { editDocument, expect, test } from "./support/fixtures";
 import { showPane } from "./support/scene";
 import { box, button } from "./support/screen";
 
@@ -61,4 +61,26 @@ test("pasted cells become a table, fill one, and scroll on a phone", async ({ pa
   await expect(ui.editor.getByText("last")).toBeInViewport({ ratio: 0.9 });
   expect((await box(ui.editor)).width).toBeLessThanOrEqual(390);
   await expectAccessible(page);
+});
+
+test("a table or a picture that is pasted after a sentence gets lines of its own", async ({ ui, api }) => {
+  const [table, chart] = ["| A | B |\n| --- | --- |\n| 1 | 2 |", "![Sales](artifact:999999)"];
+  const chat = await api.createChatWith("One\n\nTwo");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+End");
+  await paste(ui.editor, { "text/plain": table });
+  await ui.goToEndOfLine(1);
+  await paste(ui.editor, { "text/plain": chart });
+  await api.expectDocument(chat, `One\n\n${chart}\n\nTwo\n\n${table}`);
+});
+
+test("a first row that the model removed is shown, and can be put back", async ({ ui, api, model }) => {
+  const table = "| Item | Price |\n| --- | --- |\n| Tea | 4 |\n| Jam | 9 |";
+  const chat = await api.createChatWith(table);
+  model.reply(editDocument(["| Tea | 4 |\n", ""])).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Drop the tea");
+  await expect(ui.editor.getByRole("deletion")).toBeInViewport({ ratio: 0.9 });
+  await button(ui.editor, "Undo this change").click();
+  await api.expectDocument(chat, table);
 });

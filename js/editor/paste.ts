@@ -10,9 +10,11 @@ import { fill } from "./tables/edits";
 import { tabSeparated } from "./tables/tab-separated";
 import { placeAt, tableMarkdown } from "./tables/table";
 
-const BLOCK_START = /^(?:#{1,6} |[-*+] |\d+\. |> |\||```)/;
+const BLOCK_START = /^(?:#{1,6} |[-*+] |\d+\. |> |\||```|!\[.*\]\((?:file|artifact):[\d@]+\)(?:\n|$))/;
+/** Text that starts with a table, a picture or a chart, as the editor copies them. */
+const OWN_BLOCK = /^(?:\|.*\n\|[ :|-]+|!\[.*\]\((?:file|artifact):[\d@]+\))(?:\n|$)/;
 
-// Mod-Shift-v, the editor's own copies and those of a code editor fall through to the plain paste.
+// Mod-Shift-v, a code editor's copies and this editor's own, unless they are an `OWN_BLOCK`, fall through to the plain paste.
 export const pasteAsMarkdown = ViewPlugin.define(() => ({ isPlain: false }), {
   eventObservers: {
     keydown({ shiftKey, code }) {
@@ -48,7 +50,7 @@ function paste(view: EditorView, clipboard: DataTransfer): boolean {
     view.dispatch(fill(state, place, cells));
     return true;
   }
-  const markdown = (body && htmlToMarkdown(body)) ?? (body && isSourceCode(body) ? null : asTable(text));
+  const markdown = (body && htmlToMarkdown(body)) ?? (body && isSourceCode(body) ? null : asTable(text)) ?? (!place && OWN_BLOCK.test(text) ? text : null);
   if (!markdown) return false;
   insert(view, place ? markdown : setApart(state, markdown), [...(body?.querySelectorAll<HTMLImageElement>(EMBEDDED) ?? [])]);
   return true;
