@@ -51,6 +51,7 @@ async fn large_account(app: &TestApp) {
         }
         cursor = page["next"].as_str().map(String::from);
     }
+    user.type_after(&format!("/threads/{id}"), "Report", ", the newest").await;
     let began = Instant::now();
     Answer::to(user.request(Method::GET, "/threads?q=report").timeout(Duration::from_secs(900))).await.ok();
     println!("The first search after writing 5,000 documents: {:.1?}", began.elapsed());
