@@ -29,7 +29,7 @@ test("the model reads what was typed just before the message", async ({ page, ui
   await expect(ui.editor).toBeVisible();
   // With timers stopped, autosave cannot be what delivers the text.
   await page.clock.pauseAt(Date.now() + 60_000);
-  await ui.editor.fill("budget is 731");
+  await ui.replaceText("budget is 731");
   await ui.composer.fill("What is the budget?");
   await ui.composer.press("Enter");
   await expect.poll(() => model.requests[0]?.prompt).toContain("budget is 731");
@@ -43,7 +43,7 @@ test("typing is kept while the server is down, also when the page is left", asyn
 
   async function typeWhileDown(text: string): Promise<void> {
     await app.stop();
-    await ui.editor.fill(text);
+    await ui.replaceText(text);
     await expect(ui.saveState).toHaveText("Not saved");
     await expect(ui.document.getByRole("alert")).toContainText("cannot be reached");
   }

@@ -65,7 +65,7 @@ test("the docked list follows chats as they are made, renamed and opened, and st
   await expect(ui.drawer).toBeHidden();
   await link(dock, "New chat").click();
   await expect(ui.title).toHaveText("New chat");
-  await ui.editor.fill("# Porto");
+  await ui.replaceText("# Porto");
   await expect(ui.title).toHaveText("Porto");
   await expect(link(dock, "Porto")).toHaveAttribute("aria-current", "page");
   await link(dock, "Porto").hover();

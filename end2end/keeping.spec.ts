@@ -20,7 +20,7 @@ test("an unsent message survives a reload, in its own chat alone", async ({ page
   await ui.reload();
   await expect(ui.composer).toHaveValue("Half a thought");
 
-  await ui.editor.fill("This gives the chat its address");
+  await ui.replaceText("This gives the chat its address");
   const chat = await chatOf(page);
   await expect(ui.saveState).toHaveText("Saved");
   for (const [path, text] of [["/", ""], [`/c/${other}`, ""], [`/c/${chat}`, "Half a thought"]]) {
@@ -64,7 +64,7 @@ test("a tab that is open across an upgrade reloads with its typing", async ({ pa
   await expect(ui.editor).toBeVisible();
   await app.stop();
   await ui.composer.fill("Not sent yet");
-  await ui.editor.fill("Not saved yet");
+  await ui.replaceText("Not saved yet");
   await expect(ui.saveState).toHaveText("Not saved");
 
   // The one thing that differs when a new version comes up.

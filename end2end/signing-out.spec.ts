@@ -16,7 +16,7 @@ test("a tab whose sign-in ends says so, and the same user gets their typing back
   await ui.open(`/c/${chat}`);
   await page.route("**/api/fn/save_*", (route) => route.abort());
   await ui.composer.fill("Half a thought");
-  await ui.editor.fill("Saved. Not yet.");
+  await ui.replaceText("Saved. Not yet.");
   await expect(ui.saveState).toHaveText("Not saved");
 
   await endSignIn(page);

@@ -68,7 +68,7 @@ test("with no model the document works, and the chat says how to connect one", a
   await expect(ui.chat.getByRole("note")).toContainText(/Connect a model.*TANDEM_BASE_URL/s);
   await expect(ui.composer).toHaveCount(0);
 
-  await ui.editor.fill("Written alone");
+  await ui.replaceText("Written alone");
   await expect(ui.saveState).toHaveText("Saved");
   await expect(page).toHaveURL(/\/c\//);
   await ui.reload();

@@ -174,6 +174,12 @@ export class Screen {
     await expect.poll(() => this.editor.evaluate(read)).toBe(text);
   }
 
+  /** As a person does. `fill` selects behind the editor's back, which may not have heard of it when the text comes. */
+  async replaceText(text: string): Promise<void> {
+    await this.editor.press("ControlOrMeta+a");
+    await this.#page.keyboard.insertText(text);
+  }
+
   /** Chooses from the document's More menu. */
   async more(entry: string): Promise<void> {
     await button(this.document, "More").click();

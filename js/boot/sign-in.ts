@@ -17,6 +17,8 @@ export interface SignIn {
   check(): void;
   /** Notes whose page this is. */
   isOf(user: string): void;
+  /** Whether another has signed in since, so that this page may store no more. */
+  isSuperseded(): boolean;
   hasUnsaved(): boolean;
   /** After signing in or out. */
   enter(user: string, path: string): void;
@@ -74,9 +76,10 @@ export function signIn(): SignIn {
     location.replace(path);
   };
   const isOf = (user: string) => {
-    if (wasAnothers(user)) forgetUser();
+    const isNew = wasAnothers(user);
     owner = user;
     inStorage((storage) => storage.setItem(WHO, user));
+    if (isNew) forgetUser();
   };
   // Whatever holds typing stores it on this event, and objects only if it cannot.
   const keepsTyping = () => dispatchEvent(new CustomEvent("beforeunload", { cancelable: true }));
@@ -107,6 +110,7 @@ export function signIn(): SignIn {
     watch,
     check: () => void check(),
     isOf,
+    isSuperseded: () => owner !== null && owner !== OUT && wasAnothers(owner),
     hasUnsaved: () => storedKeys().some((key) => UNSAVED.test(key)),
     enter(user, path) {
       const first = wasAnothers(user) ? "/" : path;

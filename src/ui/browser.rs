@@ -85,6 +85,9 @@ extern "C" {
     #[wasm_bindgen(js_namespace = tandem, js_name = checkBuild)]
     pub fn check_build();
 
+    #[wasm_bindgen(js_namespace = ["tandem", "signIn"], js_name = isSuperseded)]
+    fn is_superseded() -> bool;
+
     #[wasm_bindgen(js_namespace = tandem, js_name = selectionIn)]
     pub fn selection_in(element: &Element) -> String;
 }
@@ -156,9 +159,12 @@ pub fn matches_media(query: &str) -> bool {
     window().match_media(query).ok().flatten().is_some_and(|media| media.matches())
 }
 
-/// Says whether it worked: storage may be full or forbidden.
+/// Says whether it worked: storage may be full or forbidden, or be another user's by now.
 pub fn remember(key: &str, value: Option<&str>) -> bool {
     let Ok(Some(storage)) = window().local_storage() else { return false };
+    if is_superseded() {
+        return false;
+    }
     let key = format!("tandem.{key}");
     value.map_or_else(|| storage.remove_item(&key), |value| storage.set_item(&key, value)).is_ok()
 }
