@@ -13,7 +13,8 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,targe
 FROM debian:trixie-slim
 # The major version is fixed, because a private cluster opens only with the one that made it.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates curl pandoc postgresql-common tini \
+    && apt-get install -y --no-install-recommends ca-certificates curl postgresql-common tini \
+        pandoc poppler-utils poppler-data fonts-dejavu-core \
     && echo 'create_main_cluster = false' >>/etc/postgresql-common/createcluster.conf \
     && apt-get install -y --no-install-recommends postgresql-17 \
     && rm -rf /var/lib/apt/lists/* \

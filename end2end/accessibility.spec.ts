@@ -5,6 +5,7 @@ import { drawing } from "./support/data";
 import { expect, NO_MODEL, signUp, test } from "./support/fixtures";
 import { addOtherKinds, createScene, openArtifact, showPane } from "./support/scene";
 import { button, chatOf } from "./support/screen";
+import { cite, pdf, SURVEY } from "./support/sources";
 
 /** With `TANDEM_AXE=all`, every tour runs on every screen. Otherwise each has one, to keep the suite quick. */
 const THOROUGH = process.env.TANDEM_AXE === "all";
@@ -167,4 +168,17 @@ tour("the admin's first steps pass axe", null, async ({ page, ui, context, launc
   await button(page, "Invite someone").click();
   await page.getByText("Change password").click();
   await audit(page, "model form and people", button(page, "Test connection"));
+});
+
+tour("sources, citations and the reader pass axe", "wide and dark", async ({ page, ui, api, browser }) => {
+  const chat = await api.createChat();
+  const id = await api.addSource(chat, "survey.pdf", await pdf(browser, SURVEY));
+  await api.writeDocument(chat, [cite(id, 2, "Slate lasts"), cite(id, 1, "Slate lasts"), cite(id, 1, "Tin lasts")].join(" "));
+  await ui.open(`/c/${chat}`);
+  await showPane(page, "Details");
+  await ui.showInSide("Sources");
+  await audit(page, "the list of sources", ui.sources.getByRole("listitem"));
+  await showPane(page, "Canvas");
+  await ui.editor.getByText("found at").click();
+  await audit(page, "a cited page", ui.source.locator("mark"));
 });

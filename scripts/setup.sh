@@ -112,7 +112,11 @@ need_postgres() {
 }
 
 need_pandoc() {
-  have pandoc || apt_install "pandoc, which writes Word files" pandoc
+  have pandoc || apt_install "pandoc, which reads and writes Word files" pandoc
+}
+
+need_poppler() {
+  have pdftotext && have pdftoppm || apt_install "poppler, which reads PDFs" poppler-utils poppler-data fonts-dejavu-core
 }
 
 need_chromium() {
@@ -126,6 +130,7 @@ need_browser_tests() {
   need_npm_packages
   need_postgres
   need_pandoc
+  need_poppler
   need_chromium
 }
 

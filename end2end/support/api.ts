@@ -62,6 +62,10 @@ export class Api {
     return (await this.#json<{ id: number }>("POST", `/threads/${chat}/datasets?name=${encodeURIComponent(name)}`, file)).id;
   }
 
+  async addSource(chat: string, name: string, file: string | Buffer): Promise<number> {
+    return (await this.#json<{ id: number }>("POST", `/threads/${chat}/sources?name=${encodeURIComponent(name)}`, file)).id;
+  }
+
   /** Runs a tool that makes an artifact, and gives that one's id. */
   async make(chat: string, tool: string, args: object): Promise<number> {
     const envelope = await this.#json<{ success: boolean; summary: string; artifact_id: number }>("POST", `/threads/${chat}/tools/${tool}`, args);

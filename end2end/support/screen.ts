@@ -75,6 +75,9 @@ export class Screen {
   /** The right pane's datasets, after `showInSide("Data")`, and the dialog that shows one large. */
   readonly data: Locator;
   readonly dataset: Locator;
+  /** The right pane's sources, after `showInSide("Sources")`, and the page of one that is open. */
+  readonly sources: Locator;
+  readonly source: Locator;
   readonly drawer: Locator;
   readonly title: Locator;
 
@@ -107,6 +110,8 @@ export class Screen {
     this.index = region("Artifacts");
     this.data = region("Data");
     this.dataset = page.getByRole("dialog", { name: "Dataset", exact: true });
+    this.sources = region("Sources");
+    this.source = region("Source");
     this.drawer = page.getByRole("dialog", { name: "Chats" });
     this.title = page.getByRole("banner").getByRole("heading", { level: 1 });
   }
@@ -153,7 +158,7 @@ export class Screen {
     return this.reply.getByRole("button", { name });
   }
 
-  async showInSide(tab: "Brief" | "Artifacts" | "Data" | "History"): Promise<void> {
+  async showInSide(tab: "Brief" | "Artifacts" | "Sources" | "Data" | "History"): Promise<void> {
     await button(this.side.getByRole("group", { name: "Show in the side pane" }), tab).click();
   }
 

@@ -47,7 +47,7 @@ export interface Editor {
   setConflicts(json: string): void;
   /** Replaces the author tints with `[{from, to, author}]`. */
   setAuthors(json: string): void;
-  /** Adds a paragraph after the cursor's, as a change by the user, and takes focus. */
+  /** Adds a paragraph after the cursor's, or at the end if that was never placed, as a change by the user, and takes focus. */
   insertBlock(text: string): void;
   /** Has `draw` give the charts, pictures, formulas and diagrams. Each call draws them all again. */
   drawEmbeds(draw: Draw): void;
@@ -103,7 +103,10 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
     setChanges: (json) => setChanges(view, json),
     setConflicts: (json) => setConflicts(view, json),
     setAuthors: (json) => setAuthors(view, json),
-    insertBlock: (text) => insertBlock(view, text),
+    insertBlock(text) {
+      if (view.state.selection.main.head === 0) view.dispatch({ selection: { anchor: view.state.doc.length } });
+      insertBlock(view, text);
+    },
     drawEmbeds: (draw) => drawEmbeds(view, draw),
     command: (name) => runCommand(view, name),
     goTo: (offset) => goTo(view, offset),

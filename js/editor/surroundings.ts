@@ -10,6 +10,8 @@ export interface Surroundings {
   onNotice?: (message: string) => void;
   /** Shows an embedded artifact in the panel. */
   onOpen?: (id: number, version: number) => void;
+  /** Shows the page of a citation, which is given as JSON. */
+  onCite?: (json: string) => void;
   /** Called when the user presses Ask on a selection. Without it there is no such button. */
   onAsk?: () => void;
 }

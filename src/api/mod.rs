@@ -12,6 +12,7 @@ pub mod people;
 #[cfg(feature = "ssr")]
 mod request;
 pub mod shares;
+pub mod sources;
 pub mod threads;
 
 use leptos::server_fn::Bytes;

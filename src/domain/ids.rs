@@ -38,6 +38,7 @@ ids!(
     ModelId(i64),
     AttachmentId(i64),
     PictureId(i64),
+    SourceId(i64),
     DatasetId(i64),
     ShareId(i64),
     InviteId(i64)

@@ -55,6 +55,9 @@ limits! {
         PICTURE = 10, "A picture";
         EXPORTED_PICTURES = 100, "The size of one export's pictures together";
         DATASET = 100, "A data file";
+        SOURCE = 100, "A source's file";
+        SOURCE_UNPACKED = 500, "A source's file, once unpacked,";
+        SOURCE_TEXT = 40, "A source's text";
         WORKBOOK = 600, "A workbook, once unpacked,";
         IMPORT = 2_000, "A file to import";
         ARCHIVE_TEXT = 256, "An archive's thread.json, once unpacked,";
@@ -68,6 +71,8 @@ limits! {
         ARTIFACTS_PER_CHAT = 5_000, "Artifacts in a chat", "Delete some, or go on in a new chat.";
         VERSIONS = 10_000, "Versions of an artifact", "Copy it into a new one.";
         DATASETS_PER_CHAT = 200, "Datasets in a chat", "Remove some, or go on in a new chat.";
+        SOURCES_PER_CHAT = 200, "Sources in a chat", "Remove some, or go on in a new chat.";
+        SOURCE_PAGES = 5_000, "Pages of a source", "Split the file, and add its parts.";
         PICTURES_PER_CHAT = 2_000, "Pictures in a chat", "Go on in a new chat.";
         BRANCHES = 1_000, "Branches of a chat", "Delete some.";
         TOKENS = 100, "API tokens of one user", "Revoke some.";
@@ -97,6 +102,7 @@ limits! {
         CHART_ROWS = 50_000, "Rows of a chart or a query's result";
         CHART_SERIES = 12, "Series of a chart";
         DOCUMENT_FIGURES = 100, "Charts and tables drawn in one document";
+        CHECKED_CITATIONS = 2_000, "Different citations that are checked in one text";
         STEPS_PER_TURN = 500, "Steps after which a turn calls the model no more";
         WRONG_PASSWORDS = 10, "Wrong passwords for an email in a minute";
         KNOWN_BROWSERS = 20, "Browsers that an account remembers";

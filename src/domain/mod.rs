@@ -11,6 +11,7 @@ pub mod limits;
 pub mod model;
 pub mod page;
 pub mod share;
+pub mod source;
 #[cfg(test)]
 pub mod testing;
 pub mod text;

@@ -11,8 +11,9 @@ use tokio_util::sync::CancellationToken;
 use crate::domain::artifact::Pick;
 use crate::domain::chat::import::ImportReport;
 use crate::domain::error::AppResult;
-use crate::domain::ids::UserId;
+use crate::domain::ids::{ThreadId, UserId};
 use crate::domain::limits::MB;
+use crate::domain::source::Progress;
 use crate::server::auth::attempts::Attempts;
 use crate::server::auth::secrets;
 use crate::server::auth::sign_ins::SignIns;
@@ -45,6 +46,8 @@ pub struct App {
     pub setup_token: Option<String>,
     /// Each user's running or last import, until the server restarts.
     pub imports: Mutex<HashMap<UserId, ImportReport>>,
+    /// The sources that are being read, by their chats and names.
+    pub readings: Mutex<HashMap<(ThreadId, String), Progress>>,
     pub caches: Caches,
     pub metrics: Metrics,
     /// Ends the streams that would otherwise stay open.
@@ -59,6 +62,8 @@ pub struct Caches {
     pub hasher: RandomState,
     /// What the model is told of each column of a dataset.
     pub profiles: Cache<CellsId, Arc<[String]>>,
+    /// The page and heading at which a quote is, by `hasher`'s hash of it with its text and the page that it cites.
+    pub quotes: Cache<u64, Option<(i32, String)>>,
 }
 
 impl App {
@@ -78,7 +83,9 @@ impl App {
             sign_ins: SignIns::default(),
             setup_token: (!settings.is_local()).then(secrets::new_secret).transpose()?,
             imports: Mutex::default(),
+            readings: Mutex::default(),
             caches: Caches {
+                quotes: Cache::new(4 * MB, |place| place.as_ref().map_or(0, |(_, heading)| heading.len())),
                 figures: Cache::new(48 * MB, |figure| figure.memory_bytes()),
                 pages: Cache::new(48 * MB, |page| page.title.len() + page.html.len()),
                 hasher: RandomState::new(),

@@ -11,6 +11,7 @@ pub mod import;
 mod ops;
 pub mod render;
 pub mod runtime;
+mod source;
 mod store;
 mod stream;
 pub mod work;

@@ -41,6 +41,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = drawEmbeds)]
     pub fn draw_embeds(this: &Editor, draw: &JsValue);
 
+    /// After the block that has the cursor, or at the end if the cursor was never placed.
+    #[wasm_bindgen(method, js_name = insertBlock)]
+    pub fn insert_block(this: &Editor, markdown: &str);
+
     #[wasm_bindgen(method)]
     pub fn command(this: &Editor, name: &str);
 
@@ -115,12 +119,11 @@ pub fn not_ready() -> Signal<bool> {
 pub async fn post<T: DeserializeOwned>(url: &str, body: &JsValue, sent: ArcRwSignal<f64>) -> AppResult<T> {
     let progress = Closure::<dyn Fn(f64)>::new(move |share| sent.set(share)).into_js_value();
     let answer = upload(url, body, &progress).await.ok().and_then(|answer| answer.as_string()).unwrap_or_default();
-    serde_json::from_str(&answer).map_err(|_| match serde_json::from_str::<ErrorBody>(&answer) {
-        Ok(body) => body.error,
-        Err(_) => {
-            AppError::Unavailable("The upload broke off. Check the connection, and any proxy's limit on size.".into())
-        }
-    })
+    if let Ok(ErrorBody { error }) = serde_json::from_str(&answer) {
+        return Err(error);
+    }
+    let broke_off = "The upload broke off. Check the connection, and any proxy's limit on size.";
+    serde_json::from_str(&answer).map_err(|_| AppError::Unavailable(broke_off.into()))
 }
 
 pub fn download(url: &str) {
@@ -136,6 +139,14 @@ pub fn root() -> Option<HtmlElement> {
 
 pub fn files(list: Option<web_sys::FileList>) -> Vec<web_sys::File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|nth| list.get(nth))).collect()
+}
+
+pub fn dropped_files(event: &web_sys::DragEvent) -> Vec<web_sys::File> {
+    files(event.data_transfer().and_then(|data| data.files()))
+}
+
+pub fn drags_files(event: &web_sys::DragEvent) -> bool {
+    event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
 }
 
 pub fn focused() -> Option<HtmlElement> {

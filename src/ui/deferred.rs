@@ -35,6 +35,8 @@ pub struct Parts {
     pub artifact_panel: fn(Viewer) -> AnyView,
     pub data_tab: Draw,
     pub dataset: Draw,
+    pub sources_tab: Draw,
+    pub source_reader: Draw,
     pub recent_history: fn(ThreadId) -> AnyView,
     pub share_form: fn(Shared, i32) -> AnyView,
     pub headings: fn(&str) -> Vec<Heading>,

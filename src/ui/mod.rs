@@ -11,6 +11,7 @@ mod panes;
 mod parts;
 mod renderers;
 mod share;
+mod sources;
 mod state;
 mod widgets;
 

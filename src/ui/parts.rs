@@ -6,7 +6,7 @@ use crate::domain::document::outline;
 use crate::ui::deferred::{self, Parts, Source};
 use crate::ui::panel::ArtifactPanel;
 use crate::ui::panes::{chat, side};
-use crate::ui::{data, nav, pages, share};
+use crate::ui::{data, nav, pages, share, sources};
 
 fn parts() -> Parts {
     Parts {
@@ -25,6 +25,8 @@ fn parts() -> Parts {
         artifact_panel: |viewer| view! { <ArtifactPanel viewer /> }.into_any(),
         data_tab: || data::DataTab().into_any(),
         dataset: || data::OpenDataset().into_any(),
+        sources_tab: || sources::SourcesTab().into_any(),
+        source_reader: || sources::Reader().into_any(),
         recent_history: |thread| view! { <side::RecentHistory thread /> }.into_any(),
         share_form: |shared, version| view! { <share::ShareForm shared version /> }.into_any(),
         headings: outline::headings,

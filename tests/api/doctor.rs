@@ -10,6 +10,7 @@ async fn a_sound_setup_passes_before_its_first_start_and_while_it_runs() {
     app.model.usually(|_| vec![call("save_note", json!({"text": "hello"}))]);
     let (sound, said) = app.run(&["doctor"], &[]).await;
     assert!(sound && said.contains("The first start makes") && said.contains("tool calls work"), "{said}");
+    assert!(said.contains("ok    Poppler"), "{said}");
     assert_eq!(std::fs::read_dir(app.data.path()).unwrap().count(), 0);
 
     app.launch();

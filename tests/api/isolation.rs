@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::attachments::file;
+use crate::harness::pdfs::{page, pdf};
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 use crate::pictures;
 
@@ -23,6 +24,7 @@ pub struct Belongings {
     chart: i64,
     picture: i64,
     notes: i64,
+    source: i64,
     share: i64,
 }
 
@@ -42,6 +44,7 @@ pub async fn seed(owner: &Client) -> Belongings {
     // A search fills the documents' index.
     owner.get("/threads?q=a").await.ok();
     Belongings {
+        source: owner.source(&thread, SECRET, pdf(&[page(SECRET)])).await.ok()["id"].as_i64().unwrap(),
         picture: pictures::add(owner, &thread, &pictures::png(1)).await.ok()["id"].as_i64().unwrap(),
         notes: notes.trim_start_matches("/artifacts/").parse().unwrap(),
         thread: thread.trim_start_matches("/threads/").into(),
@@ -125,7 +128,7 @@ async fn every_table_is_its_owners_alone() {
 
         // Nor can the other user put a row of their own under the owner's thread, artifact or message.
         if table != "threads"
-            && ["\"thread_id\"", "\"artifact_id\"", "\"message_id\"", "\"dataset_id\":"]
+            && ["\"thread_id\"", "\"artifact_id\"", "\"message_id\"", "\"dataset_id\":", "\"text_id\""]
                 .iter()
                 .any(|parent| rows[0].contains(parent))
         {
@@ -208,8 +211,20 @@ pub async fn doors(app: &TestApp) -> Vec<Door> {
 
 /// With one body that has every argument of every door. A stream is left unread.
 pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer {
-    let Belongings { thread, artifact, options, message, token, attachment, dataset, chart, share, picture, notes } =
-        things;
+    let Belongings {
+        thread,
+        artifact,
+        options,
+        message,
+        token,
+        attachment,
+        dataset,
+        chart,
+        share,
+        picture,
+        notes,
+        source,
+    } = things;
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" => chart,
@@ -222,6 +237,8 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         .replace("{attachment}", &attachment.to_string())
         .replace("{dataset}", &dataset.to_string())
         .replace("{file}", &picture.to_string())
+        .replace("{source}", &source.to_string())
+        .replace("{page}", "1")
         .replace("{secret}", SECRET)
         .replace("{turn}", "1")
         .replace("{model}", "1")
@@ -241,7 +258,8 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
         "password": "a wrong one", "new_password": "another one",
         "new": {"password": "a wrong one", "new_password": "another one"},
-        "save_id": "x", "splices": [], "base_version": 1,
+        "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
+        "citation": {"source_id": source, "quote": "x"}, "place": {"source_id": source, "page": 1},
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let call = json!({"name": "list_threads", "arguments": {}});

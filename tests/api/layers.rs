@@ -12,7 +12,7 @@ const LAYERS: [(&str, &[&[&str]]); 4] = [
         "server",
         &[
             &["runtime"],
-            &["store", "dataset"],
+            &["store", "dataset", "source"],
             &["render", "auth"],
             &["export", "import", "ops", "stream"],
             &["app"],
@@ -28,7 +28,7 @@ const LAYERS: [(&str, &[&[&str]]); 4] = [
             &["state"],
             &["widgets"],
             &["deferred", "renderers", "history"],
-            &["data", "nav", "share"],
+            &["data", "nav", "share", "sources"],
             &["panel"],
             &["panes"],
             &["pages"],
@@ -41,7 +41,7 @@ const LAYERS: [(&str, &[&[&str]]); 4] = [
 /// It renders the UI on the server.
 const RENDERS_THE_UI: &str = "src/server/http/pages.rs";
 
-const VALUES_ONLY: &[&str] = &["server/dataset", "server/render", "server/export", "server/import"];
+const VALUES_ONLY: &[&str] = &["server/dataset", "server/source", "server/render", "server/export", "server/import"];
 const DOORS: &[&str] = &["api", "server/http"];
 
 /// Folders, what nothing in them may contain, and why.

@@ -50,6 +50,7 @@ mod replies;
 mod rewrites;
 mod shares;
 mod sign_ins;
+mod sources;
 mod takes;
 mod takes_at_random;
 mod text_mode;

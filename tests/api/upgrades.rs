@@ -200,7 +200,10 @@ async fn record_this_version() {
     let mut paths: Vec<String> =
         ["/threads", "/threads?q=plan", "/artifacts", "/library", "/tokens"].map(Into::into).into();
     for thread in list("/threads", "threads").await.iter().map(path) {
-        paths.extend(["", "/document", "/history", "/branches", "/datasets"].map(|part| format!("{thread}{part}")));
+        paths.extend(
+            ["", "/document", "/history", "/branches", "/datasets", "/sources", "/citations"]
+                .map(|part| format!("{thread}{part}")),
+        );
         let revisions = user.document(&thread).await["revision"].as_i64().unwrap();
         paths.extend((0..revisions).map(|revision| format!("{thread}/document?revision={revision}")));
         paths.extend(

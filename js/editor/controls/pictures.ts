@@ -91,17 +91,15 @@ export function pickPictures(view: EditorView): void {
   view.dom.appendChild(input).click();
 }
 
-const isText = (file: File) => file.type.startsWith("text/") || /\.(?:md|markdown)$/i.test(file.name);
-
+/** Any other file goes on to the workspace, which makes it a source. */
 const dropPictures = EditorView.domEventHandlers({
   dragover(event, view) {
     if (event.dataTransfer?.types.includes("Files") && view.state.facet(surroundings).upload) event.preventDefault();
   },
   drop(event, view) {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.every(isText) || !view.state.facet(surroundings).upload) return false;
-    event.stopPropagation();
-    void addPictures(view, files, view.posAtCoords(event, false));
+    if (files.length === 0 || !view.state.facet(surroundings).upload) return false;
+    void addPictures(view, files.filter(({ type }) => type.startsWith("image/")), view.posAtCoords(event, false));
     return true;
   },
 });

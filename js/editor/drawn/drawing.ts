@@ -1,4 +1,4 @@
-// What the server has drawn, in the place of its markdown: a formula, a diagram, a chart or a picture.
+// What the server has drawn, in the place of its markdown: a formula, a diagram, a chart, a picture or a citation's mark.
 import { type EditorView, WidgetType } from "@codemirror/view";
 import { surroundings } from "../surroundings";
 import type { Drawings } from "./drawings";
@@ -58,6 +58,7 @@ export class Drawing extends WidgetType {
     host.addEventListener("mousedown", (event) => press(event, view, host));
     host.addEventListener("click", loadRemoteImage);
     host.addEventListener("click", (event) => openArtifact(event, view));
+    host.addEventListener("click", (event) => openCitation(event, view));
 
     const state: Shown = { subject: this.subject, body };
     state.resizing = new ResizeObserver(() => {
@@ -120,6 +121,7 @@ function press(event: MouseEvent, view: EditorView, host: HTMLElement): void {
   const { place, markdown } = shown.get(host)!.subject;
   if (event.button !== 0 || (event.target as Element).closest("button, .embed:not(.missing)")) return;
   event.preventDefault();
+  if ((event.target as Element).closest("[data-citation]")) return;
   const at = view.posAtDOM(host);
   const line = view.state.doc.lineAt(at);
   const figure = place === "figure" && figureAt(view.state, at);
@@ -137,6 +139,13 @@ function loadRemoteImage({ target }: Event): void {
 function openArtifact({ target }: Event, view: EditorView): void {
   const { artifact, version } = (target as Element).closest<HTMLElement>(".cm-open")?.dataset ?? {};
   if (artifact) view.state.facet(surroundings).onOpen?.(Number(artifact), Number(version));
+}
+
+function openCitation(event: Event, view: EditorView): void {
+  const json = (event.target as Element).closest<HTMLElement>("[data-citation]")?.dataset.citation;
+  if (!json) return;
+  event.preventDefault();
+  view.state.facet(surroundings).onCite?.(json);
 }
 
 function removeButton(view: EditorView, host: HTMLElement): HTMLElement {

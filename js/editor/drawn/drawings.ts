@@ -11,12 +11,13 @@ interface Request {
 }
 
 const MOST_KEPT = 1000;
-const FORMULA = /^[$\\]/;
+/** Formulas and citations, of which a page has many. */
+const SMALL = /^[$\\[]/;
 
 export class Drawings {
   readonly #draw: Draw;
   readonly #known = new Map<string, Promise<string> | string>();
-  #formulas: Request[] = [];
+  #small: Request[] = [];
 
   constructor(draw: Draw) {
     this.#draw = draw;
@@ -27,7 +28,7 @@ export class Drawings {
     const known = this.#known.get(markdown);
     if (known !== undefined) return known;
     if (this.#known.size >= MOST_KEPT) this.#known.delete(this.#known.keys().next().value!);
-    const asked = FORMULA.test(markdown) ? this.#withOthers(markdown) : this.#draw(markdown);
+    const asked = SMALL.test(markdown) ? this.#withOthers(markdown) : this.#draw(markdown);
     this.#known.set(markdown, asked);
     asked.then(
       (html) => this.#known.set(markdown, html),
@@ -37,13 +38,13 @@ export class Drawings {
   }
 
   #withOthers(markdown: string): Promise<string> {
-    if (!this.#formulas.length) setTimeout(() => void this.#drawFormulas());
-    return new Promise((answer) => this.#formulas.push({ markdown, answer }));
+    if (!this.#small.length) setTimeout(() => void this.#drawSmall());
+    return new Promise((answer) => this.#small.push({ markdown, answer }));
   }
 
-  async #drawFormulas(): Promise<void> {
-    const requests = this.#formulas;
-    this.#formulas = [];
+  async #drawSmall(): Promise<void> {
+    const requests = this.#small;
+    this.#small = [];
     const together = this.#draw(requests.map(({ markdown }) => markdown).join("\n\n***\n\n"));
     const parts = (await together.catch(() => undefined))?.split("<hr>");
     // A broken formula can run into the next one. Then each is asked for alone.

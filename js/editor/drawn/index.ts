@@ -1,6 +1,7 @@
 // Markdown drawn in place, so that it reads like the finished page.
 import type { Extension } from "@codemirror/state";
 import { blocks } from "./blocks";
+import { openCitations } from "./citations";
 import { followCursor } from "./cursor";
 import { drawings } from "./drawings";
 import { figureEditing } from "./figures";
@@ -13,4 +14,4 @@ import { text } from "./text";
 
 export { dialect } from "./syntax";
 
-export const drawn: Extension = [landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks];
+export const drawn: Extension = [landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks, openCitations];

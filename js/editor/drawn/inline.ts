@@ -1,6 +1,7 @@
 // Draws what is within a line: emphasis, code, links, formulas, pictures and the plain tags.
 import type { Span } from "../spans";
 import { unescaped } from "./blocks";
+import { citation } from "./citations";
 import { Drawing } from "./drawing";
 import { drawings } from "./drawings";
 import { escapesIn, figureAt } from "./figures";
@@ -27,6 +28,7 @@ function wrapped(tag: string, className: string): Rule {
 function link(sketch: Sketch, node: SyntaxNode): void {
   const address = addressOf(sketch, node);
   if (address === undefined) return;
+  if (address.startsWith("source:")) return citation(sketch, node, address);
   const [opening, closing] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode];
   sketch.style({ from: opening.to, to: closing.from }, "cm-link", "span", linkAttributes(address));
   sketch.hide([opening, { from: closing.from, to: node.to }], sketch.hasCaret(node) || opening.to === closing.from);

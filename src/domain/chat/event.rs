@@ -86,6 +86,8 @@ pub enum Event {
     Brief(Brief),
     /// A dataset was added, read again or removed.
     Datasets,
+    /// A source was added or removed.
+    Sources,
     /// A link that follows later changes was made or revoked.
     Shares,
     /// The turns from this index on have given way to those of another take.
@@ -124,7 +126,7 @@ impl EventName {
         match self {
             Title | Artifacts | Shares => false,
             Start | Text | Reasoning | Draft | Notice | Step | Artifact | Document | Review | Brief | Datasets
-            | Take | Complete => true,
+            | Sources | Take | Complete => true,
         }
     }
 
@@ -133,7 +135,9 @@ impl EventName {
         use EventName::*;
         match self {
             Artifact | Artifacts | Document | Take | Complete => true,
-            Start | Text | Reasoning | Draft | Notice | Step | Review | Brief | Datasets | Shares | Title => false,
+            Start | Text | Reasoning | Draft | Notice | Step | Review | Brief | Datasets | Sources | Shares | Title => {
+                false
+            }
         }
     }
 }

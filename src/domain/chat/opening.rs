@@ -10,6 +10,7 @@ use crate::domain::data::dataset::Dataset;
 use crate::domain::document::Document;
 use crate::domain::ids::UserId;
 use crate::domain::share::Shared;
+use crate::domain::source::Source;
 
 /// With no thread, it is a new chat.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -24,6 +25,7 @@ pub struct Opening {
     pub standing: Brief,
     pub artifacts: Vec<ArtifactSummary>,
     pub datasets: Vec<Dataset>,
+    pub sources: Vec<Source>,
     /// What links show as it changes.
     pub followed: Vec<Shared>,
     pub open_artifact: Option<ArtifactView>,
@@ -49,4 +51,5 @@ pub struct Material {
     pub revision: i32,
     pub brief: Brief,
     pub datasets: Vec<Dataset>,
+    pub sources: Vec<Source>,
 }

@@ -81,6 +81,8 @@ pub enum Cause {
     Branch,
     /// A turn's change was undone as its take was left, or made again as it was entered.
     Take,
+    /// The user made a file the document.
+    Import,
 }
 
 /// `addition` as a new block after `content`.

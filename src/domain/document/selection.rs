@@ -9,6 +9,7 @@ use super::offsets::editor_offsets;
 use super::words;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
+use crate::domain::source::Place;
 use crate::domain::text::{one_line, shorten};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,9 @@ pub struct Selection {
     /// It is an element that was pointed at in a preview, which guides the model and fences nothing.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pointed: bool,
+    /// It is in a source, which nothing changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Place>,
 }
 
 impl Selection {
@@ -34,7 +38,7 @@ impl Selection {
 
     /// Whether it is in the document, and not yet tied to a revision.
     pub fn is_in_the_editor(&self) -> bool {
-        self.artifact_id.is_none() && self.revision.is_none()
+        self.artifact_id.is_none() && self.revision.is_none() && self.source.is_none()
     }
 
     pub fn excerpt(&self) -> String {

@@ -13,12 +13,12 @@ const MAX_WORDS_BYTES: usize = 400_000;
 const MAX_QUERY_WORDS: usize = 32;
 
 /// Accents, and the vowel points of Hebrew and Arabic.
-fn is_mark(c: char) -> bool {
+pub fn is_mark(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}' | '\u{5b0}'..='\u{5bd}' | '\u{64b}'..='\u{65f}')
 }
 
 /// With no case and no accents.
-fn folded(word: &str) -> String {
+pub fn folded(word: &str) -> String {
     if word.is_ascii() {
         return word.to_ascii_lowercase();
     }
@@ -70,7 +70,7 @@ pub fn query(typed: &str) -> Option<String> {
 }
 
 /// Runs of letters and digits. In scripts without spaces, each character with the one after it.
-fn split(text: &str) -> impl Iterator<Item = &str> {
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());

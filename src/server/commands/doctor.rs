@@ -7,12 +7,13 @@ use nix::sys::statvfs::statvfs;
 
 use crate::domain::limits::MB;
 use crate::domain::model::ToolMode;
-use crate::domain::text::counted;
+use crate::domain::text::{counted, listed};
 use crate::server::agent;
 use crate::server::export::pandoc::PANDOC;
 use crate::server::ops::cluster;
 use crate::server::ops::database::Database;
 use crate::server::ops::settings::Settings;
+use crate::server::source::pdf::POPPLER;
 use crate::server::store::{Db, models};
 use crate::server::work::models::Catalogue;
 
@@ -33,6 +34,7 @@ pub async fn examine(settings: &Settings) -> Result<String> {
     let mut stored = Vec::new();
     report("Postgres", postgres(settings, &data, &mut stored).await);
     report("Pandoc", pandoc().await);
+    report("Poppler", poppler().await);
     match agent::check(settings).and_then(|()| Catalogue::of(settings, stored)) {
         Err(fault) => report("Model", Err(fault)),
         Ok(catalogue) => {
@@ -61,6 +63,13 @@ async fn model(settings: &Settings, catalogue: &Catalogue, label: &str) -> Resul
 async fn pandoc() -> Result<String> {
     let said = PANDOC.output(&std::env::temp_dir(), &["--version"]).await?;
     Ok(String::from_utf8_lossy(&said).lines().next().unwrap_or_default().into())
+}
+
+async fn poppler() -> Result<String> {
+    for program in &POPPLER {
+        program.output(&std::env::temp_dir(), &["-v"]).await?;
+    }
+    Ok(format!("{} run", listed(&POPPLER.map(|program| program.name.into()))))
 }
 
 fn folder(data: &Path) -> Result<String> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use base64::prelude::*;
-use comrak::nodes::{LineColumn, NodeValue};
+use comrak::nodes::NodeValue;
 use comrak::{Arena, parse_document};
 
 use super::figure::Placed;
@@ -18,10 +18,7 @@ use crate::server::runtime::internal;
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let arena = Arena::new();
     let root = parse_document(&arena, document, &markdown::options());
-    let mut starts = vec![0];
-    markdown::lines(document).for_each(|line| starts.push(starts[starts.len() - 1] + line.len()));
-    let line_start = |index: usize| starts.get(index).copied().unwrap_or(document.len());
-    let offset = |at: LineColumn| document.floor_char_boundary(line_start(at.line.saturating_sub(1)) + at.column);
+    let places = markdown::Places::new(document);
 
     let (mut splices, mut pictures, mut tally, mut number) = (Vec::new(), String::new(), embeds.tally(), 0);
     let mut written = HashSet::new();
@@ -32,9 +29,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
             .descendants()
             .filter(|node| !node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_))))
         {
-            let place = node.data().sourcepos;
-            let whole =
-                offset(LineColumn { column: place.start.column.saturating_sub(1), ..place.start })..offset(place.end);
+            let whole = places.of(node);
             if let Some(id) = picture::at(node) {
                 let (caption, held) = (literal(&plain_text(node)), embeds.pictures.get(&id));
                 if let Some(picture) = held.filter(|_| written.insert(id)) {
@@ -69,7 +64,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
             after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
         }
         if !after.is_empty() {
-            let end = line_start(block.data().sourcepos.end.line);
+            let end = places.line_start(block.data().sourcepos.end.line);
             let before = if document[..end].ends_with('\n') { "" } else { "\n" };
             let gap = if document[end..].starts_with(['\n', '\r']) || end == document.len() { "" } else { "\n" };
             splices.push(Splice::new(end..end, [before, &after, gap].concat()));

@@ -2,7 +2,7 @@
 
 use crate::domain::chat::message::{Message, Role, Status, segments};
 use crate::domain::text::markdown::repair::repair;
-use crate::domain::text::markdown::{literal, writing};
+use crate::domain::text::markdown::{closed, literal, writing};
 
 pub fn write(title: &str, messages: &[Message]) -> String {
     let heading = format!("# {}", literal(title));
@@ -28,16 +28,4 @@ fn blocks(message: &Message) -> Vec<String> {
     }
     blocks.retain(|block| !block.trim().is_empty());
     blocks
-}
-
-/// A fence that was cut off would swallow the messages after it.
-fn closed(text: &str) -> String {
-    let arena = comrak::Arena::new();
-    let last = comrak::parse_document(&arena, text, &crate::domain::text::markdown::options()).last_child();
-    match last.map(|block| block.data().value.clone()) {
-        Some(comrak::nodes::NodeValue::CodeBlock(code)) if code.fenced && !code.closed => {
-            format!("{text}\n{}", char::from(code.fence_char).to_string().repeat(code.fence_length))
-        }
-        _ => text.into(),
-    }
 }

@@ -23,9 +23,10 @@ use crate::server::app::Caller;
 use crate::server::work::{opening, search, threads};
 
 const INSTRUCTIONS: &str = "Tandem is a workspace that you share with a person. Each thread has one markdown document, \
-    a brief, artifacts and datasets. Find or create a thread, read it with get_document, and pass its thread_id to the \
+    a brief, artifacts, datasets and sources. Find or create a thread, read it with get_document, and pass its thread_id to the \
     other tools. The person may be typing: give the revision that you read as base_revision, and your change is merged \
-    with theirs. ![Title](artifact:42) shows a chart or table in the document.";
+    with theirs. ![Title](artifact:42) shows a chart or table in the document. \
+    [Name](source:ID#page=3 \"exact words\") cites a source, and the words are checked.";
 const TAKE_A_BASE: [&str; 3] = ["update_document", "append_to_document", "edit_document"];
 
 #[derive(Clone)]
@@ -87,7 +88,7 @@ impl ServerHandler for Workspace {
             tool("create_thread", "Start a thread with an empty document.", object(json!({"title": text}))),
             in_thread(
                 "get_document",
-                "Read a thread's whole document and its revision, with the brief and the datasets.",
+                "Read a thread's whole document and its revision, with the brief, the datasets and the sources.",
                 object(json!({})),
             ),
         ];

@@ -49,12 +49,12 @@ impl Packed {
         off_thread(move || zip.copy(&name, limit, &mut bytes).map(|()| bytes)).await?
     }
 
-    pub async fn unpacked(&self, name: &str) -> AppResult<NamedTempFile> {
+    pub async fn unpacked(&self, name: &str, limit: Limit) -> AppResult<NamedTempFile> {
         let (zip, name, mut file) = (self.clone(), name.to_owned(), NamedTempFile::new().map_err(internal)?);
-        off_thread(move || zip.copy(&name, limits::IMPORT, &mut file).map(|()| file)).await?
+        off_thread(move || zip.copy(&name, limit, &mut file).map(|()| file)).await?
     }
 
     pub async fn inner(&self, name: &str) -> AppResult<Self> {
-        Self::open(self.unpacked(name).await?.reopen().map_err(internal)?).await
+        Self::open(self.unpacked(name, limits::IMPORT).await?.reopen().map_err(internal)?).await
     }
 }

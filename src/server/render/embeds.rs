@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::prelude::*;
 
-use super::{Audience, Drawing, Figure, markdown};
+use super::{Audience, Citations, Drawing, Figure, markdown};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::attachment::File;
 use crate::domain::document::{embed, picture};
@@ -51,6 +51,7 @@ pub struct Embeds {
     /// The first [`DOCUMENT_FIGURES`] different ones.
     pub figures: HashMap<Pick, Embedded>,
     pub pictures: HashMap<PictureId, Picture>,
+    pub citations: Citations,
 }
 
 /// What stands in one embed's place.
@@ -110,7 +111,7 @@ impl Embeds {
     }
 
     pub fn document(&self, text: &str, audience: Audience) -> String {
-        let html = markdown::document(text, audience);
+        let html = markdown::cited_document(text, audience, &self.citations);
         let (mut parts, mut tally) = (html.split(OPENING), self.tally());
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {

@@ -2,12 +2,14 @@
 
 mod artifact;
 pub mod chart;
+mod citations;
 mod code;
 pub mod diff;
 mod embeds;
 mod figure;
 mod markdown;
 mod options;
+pub mod source_page;
 pub mod table;
 
 use axum::body::Bytes;
@@ -15,6 +17,7 @@ use axum::body::Bytes;
 use crate::domain::chat::message::{Message, MessageView, Role, Status};
 
 pub use artifact::{full, shared, thumbnail};
+pub use citations::{Citations, Outcome};
 pub use embeds::{Embedded, Embeds, Picture, Shown, Tally};
 pub use figure::{Drawing, Figure};
 
@@ -48,7 +51,7 @@ pub fn opening(text: &str, scope: &str) -> String {
     markdown::document(text, Audience::Owner(scope))
 }
 
-pub fn message(message: Message) -> MessageView {
+pub fn message(message: Message, citations: &Citations) -> MessageView {
     let finished = message.role == Role::Assistant && message.status != Status::Running;
-    MessageView { html: if finished { markdown::reply(&message) } else { Vec::new() }, message }
+    MessageView { html: if finished { markdown::reply(&message, citations) } else { Vec::new() }, message }
 }

@@ -1,4 +1,5 @@
-//! Running another program on a user's data: with a time limit, a memory limit, no environment and a folder of its own.
+//! Running another program on a user's data: with limits on its time, memory and output, at a low priority, with no
+//! environment and a folder of its own.
 
 use std::io::{self, ErrorKind};
 use std::os::unix::process::CommandExt;
@@ -7,10 +8,14 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use nix::sys::resource::{Resource, setrlimit};
+use tokio::io::AsyncReadExt;
 
 use super::internal;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::MB;
+
+const OUTPUT_MB: usize = 200;
+const COMPLAINT_BYTES: u64 = 16 << 10;
 
 pub struct Program {
     pub name: &'static str,
@@ -29,31 +34,78 @@ impl Program {
     }
 
     pub async fn output(&self, folder: &Path, arguments: &[&str]) -> AppResult<Vec<u8>> {
+        self.attempt(folder, arguments).await?.map_err(|_| internal(format!("{} failed", self.name)))
+    }
+
+    /// For input that it may refuse: what it prints, or else its complaint. Dropping the future ends it.
+    pub async fn attempt(&self, folder: &Path, arguments: &[&str]) -> AppResult<Result<Vec<u8>, String>> {
         let Self { name, package, job, seconds, megabytes } = self;
         let mut command = tokio::process::Command::from(self.command(folder, arguments));
-        let ended = tokio::time::timeout(Duration::from_secs(*seconds), command.kill_on_drop(true).output()).await;
-        let too_much =
-            |what: String| AppError::TooLarge(format!("{job} would take more than {what}, which is the limit."));
-        match ended.map_err(|_| too_much(format!("{seconds} seconds")))? {
-            Ok(output) if output.status.success() => Ok(output.stdout),
-            Ok(output) if String::from_utf8_lossy(&output.stderr).to_lowercase().contains("memory") => {
-                Err(too_much(format!("{megabytes} MB of memory")))
-            }
-            Ok(output) => Err(internal(format!("{name} ended with {}", output.status))),
-            Err(error) if error.kind() == ErrorKind::NotFound => Err(AppError::Unavailable(format!(
+        let mut child = command.kill_on_drop(true).spawn().map_err(|error| match error.kind() {
+            ErrorKind::NotFound => AppError::Unavailable(format!(
                 "{job} needs the program {name}, which this server lacks. Its admin can install the package {package}."
-            ))),
-            Err(error) => Err(internal(error)),
+            )),
+            _ => internal(error),
+        })?;
+        let (out, mut errors) = child.stdout.take().zip(child.stderr.take()).ok_or_else(|| internal("no pipes"))?;
+        let (mut printed, mut complaint) = (Vec::new(), Vec::new());
+        let read_output = async {
+            let length = out.take((OUTPUT_MB * MB + 1) as u64).read_to_end(&mut printed).await.map_err(internal)?;
+            if length > OUTPUT_MB * MB { Err(self.too_much(format!("{OUTPUT_MB} MB of output"))) } else { Ok(()) }
+        };
+        let read_complaint = async {
+            (&mut errors).take(COMPLAINT_BYTES).read_to_end(&mut complaint).await.map_err(internal)?;
+            tokio::io::copy(&mut errors, &mut tokio::io::sink()).await.map_err(internal)
+        };
+        let ending =
+            async { tokio::try_join!(read_output, read_complaint, async { child.wait().await.map_err(internal) }) };
+        let ended = tokio::time::timeout(Duration::from_secs(*seconds), ending).await;
+        let (.., status) = ended.map_err(|_| self.too_much(format!("{seconds} seconds")))??;
+        let complaint = String::from_utf8_lossy(&complaint).to_lowercase();
+        if status.success() {
+            Ok(Ok(printed))
+        } else if ["memory", "bad_alloc"].iter().any(|sign| complaint.contains(sign)) {
+            Err(self.too_much(format!("{megabytes} MB of memory")))
+        } else {
+            Ok(Err(complaint))
         }
+    }
+
+    pub fn too_much(&self, what: String) -> AppError {
+        AppError::TooLarge(format!("{} would take more than {what}, which is the limit.", self.job))
     }
 
     fn command(&self, folder: &Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.name);
-        command.args(arguments).current_dir(folder).stdin(Stdio::null());
+        command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         let bytes = (self.megabytes * MB) as u64;
-        // SAFETY: `setrlimit` is one system call, which may be made between fork and exec.
-        unsafe { command.pre_exec(move || setrlimit(Resource::RLIMIT_DATA, bytes, bytes).map_err(io::Error::from)) };
+        // SAFETY: these are plain system calls, which may be made between fork and exec.
+        unsafe {
+            command.pre_exec(move || {
+                nix::libc::nice(10);
+                setrlimit(Resource::RLIMIT_CORE, 0, 0)?;
+                setrlimit(Resource::RLIMIT_DATA, bytes, bytes).map_err(io::Error::from)
+            })
+        };
         command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_program_that_hangs_floods_or_swells_is_stopped() {
+        let mut cases = vec![("sleep", &["60"][..], 1, "1 seconds"), ("yes", &[], 60, "200 MB of output")];
+        if cfg!(target_os = "linux") {
+            cases.push(("dd", &["if=/dev/zero", "of=/dev/null", "bs=500M", "count=1"], 60, "64 MB of memory"));
+        }
+        for (name, arguments, seconds, limit) in cases {
+            let program = Program { name, package: "coreutils", job: "It", seconds, megabytes: 64 };
+            let refusal = program.attempt(&std::env::temp_dir(), arguments).await.unwrap_err();
+            assert_eq!(refusal, AppError::TooLarge(format!("It would take more than {limit}, which is the limit.")));
+        }
     }
 }

@@ -131,6 +131,10 @@ pub struct Permits {
     /// Requests with a large body, which waits in memory or on disk.
     pub uploads: Queues<UserId>,
     pub imports: Pool,
+    /// Reading a source, or a file that becomes the document.
+    pub sources: Pool,
+    /// Drawing a page of a source.
+    pub pages: Pool,
     pub pictures: Pool,
     /// Reading a data file, which is then all in memory.
     pub reading: Pool,
@@ -151,6 +155,8 @@ impl Permits {
             streams: Queues::new(limits::STREAMS_PER_USER),
             uploads: Queues::new(8),
             imports: Pool::new(1, 2),
+            sources: Pool::new(1, 4),
+            pages: Pool::new(2, 8),
             pictures: Pool::new(2, 8),
             reading: Pool::new(1, 2),
             exports: Pool::new(1, 2),

@@ -93,12 +93,13 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
         "DELETE FROM reply_chunks WHERE thread_id = $1",
         "DELETE FROM events WHERE thread_id = $1",
         "DELETE FROM pictures WHERE thread_id = $1",
+        "DELETE FROM sources WHERE thread_id = $1",
         "DELETE FROM documents WHERE thread_id = $1",
         "UPDATE threads SET deleted = true, title = NULL, title_words = '', brief = '{}', imported_from = NULL WHERE id = $1",
     ] {
         sqlx::query(statement).bind(thread).execute(tx.db()).await?;
     }
-    // After the turns and the pictures, so that their files go too.
+    // After the turns, pictures and sources, so that their files go too.
     datasets::release(tx, thread, None).await?;
     // Children are younger than their parents, so they are trimmed first.
     for relative in ids.iter().rev() {

@@ -36,6 +36,8 @@ WITH line AS MATERIALIZED (
     SELECT new, user_id, name, media_type, hash FROM attachments JOIN message_ids ON old = message_id ORDER BY id
 ), copied_pictures AS (
     INSERT INTO pictures SELECT $3, id, user_id, name, media_type, size, hash FROM pictures WHERE thread_id = $1
+), copied_sources AS (
+    INSERT INTO sources SELECT $3, id, user_id, name, hash, created_at FROM sources WHERE thread_id = $1
 ), copied_message_words AS (
     INSERT INTO message_words (message_id, user_id, words)
     SELECT new, user_id, words FROM message_words JOIN message_ids ON old = message_id

@@ -1,10 +1,13 @@
-//! A user's bytes, stored once by their hash. Attachments, pictures and datasets refer to them.
+//! A user's bytes, stored once by their hash. Attachments, pictures, sources and datasets refer to them.
 
+use futures::TryStreamExt;
 use sha2::{Digest, Sha256};
 use sqlx::AssertSqlSafe;
+use tokio::io::AsyncWriteExt;
 
 use super::{Tx, quota};
 use crate::domain::error::AppResult;
+use crate::server::runtime::internal;
 
 /// A part is copied several times on its way, which adds to an upload's peak memory.
 const PART_BYTES: usize = 512 << 10;
@@ -12,6 +15,7 @@ const PART_BYTES: usize = 512 << 10;
 const UNUSED: &str = "user_id = $1
     AND NOT EXISTS (SELECT FROM attachments a WHERE (a.user_id, a.hash) = (f.user_id, f.hash))
     AND NOT EXISTS (SELECT FROM pictures p WHERE (p.user_id, p.hash) = (f.user_id, f.hash))
+    AND NOT EXISTS (SELECT FROM sources s WHERE (s.user_id, s.hash) = (f.user_id, f.hash))
     AND NOT EXISTS (SELECT FROM datasets d WHERE (d.user_id, d.hash) = (f.user_id, f.hash))";
 
 /// Gives their hash. The file stays until the transaction ends, which must refer to it by then.
@@ -40,6 +44,16 @@ pub async fn read(tx: &mut Tx, hash: &[u8]) -> AppResult<Vec<u8>> {
     let query = sqlx::query_scalar("SELECT bytes FROM file_parts WHERE user_id = $1 AND hash = $2 ORDER BY part");
     let parts: Vec<Vec<u8>> = query.bind(tx.user).bind(hash).fetch_all(tx.db()).await?;
     Ok(parts.concat())
+}
+
+/// A part at a time, for a file that may be large.
+pub async fn copy_to(tx: &mut Tx, hash: &[u8], file: &mut tokio::fs::File) -> AppResult<()> {
+    let query = sqlx::query_scalar("SELECT bytes FROM file_parts WHERE user_id = $1 AND hash = $2 ORDER BY part");
+    let mut parts = query.bind(tx.user).bind(hash).fetch(tx.db());
+    while let Some(part) = parts.try_next().await? {
+        file.write_all(Vec::as_slice(&part)).await.map_err(internal)?;
+    }
+    file.flush().await.map_err(internal)
 }
 
 /// Deletes those that nothing refers to. It looks again once it holds them, since a reference may have been

@@ -34,6 +34,7 @@ mod quota;
 pub mod revisions;
 pub mod roster;
 pub mod shares;
+pub mod sources;
 pub mod takes;
 mod texts;
 pub mod threads;

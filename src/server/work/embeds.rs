@@ -1,16 +1,18 @@
-//! A markdown text with the charts, tables and pictures that it names. Only those of its own chat are found.
+//! A markdown text with the charts, tables, pictures and sources that it names. Only those of its own chat are found.
 
 use chrono::{DateTime, Utc};
 
 use super::drawings;
+use super::sources::citations;
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{PictureId, ThreadId};
 use crate::domain::limits::{self, DOCUMENT_DRAWINGS, DOCUMENT_FIGURES};
+use crate::domain::source::citation;
 use crate::server::app::Caller;
 use crate::server::render::{Audience, Embedded, Embeds, Picture};
-use crate::server::store::{Tx, artifacts, pictures, threads};
+use crate::server::store::{Tx, artifacts, pictures, sources, threads};
 
 /// What a text points at, with nothing drawn or read yet.
 #[derive(Clone, Hash)]
@@ -20,6 +22,8 @@ pub struct Named {
     pub figures: Vec<(Pick, Option<Head>)>,
     /// With their sizes.
     pictures: Vec<(PictureId, i32)>,
+    /// What its citations are checked against, which a page that is kept depends on.
+    sources: Vec<sources::Stored>,
 }
 
 /// Where the text is going, which decides how its pictures get there.
@@ -40,14 +44,17 @@ pub async fn named(tx: &mut Tx, thread: ThreadId, text: &str, as_of: Option<Date
     }
     let heads = if picks.is_empty() { Vec::new() } else { artifacts::heads_within(tx, thread, &picks, as_of).await? };
     let pictures = pictures::among(tx, thread, picture::links(text).into_iter().map(|id| id.0).collect()).await?;
-    Ok(Named { thread, figures: picks.into_iter().zip(heads).collect(), pictures })
+    let sources = if text.contains(citation::SCHEME) { sources::of_thread(tx, thread).await? } else { Vec::new() };
+    Ok(Named { thread, figures: picks.into_iter().zip(heads).collect(), pictures, sources })
 }
 
-pub async fn load(caller: &Caller, Named { thread, figures, pictures }: Named, purpose: For) -> AppResult<Embeds> {
+pub async fn load(caller: &Caller, text: &str, named: Named, purpose: For) -> AppResult<Embeds> {
+    let Named { thread, figures, pictures, .. } = named;
     if matches!(purpose, For::File) {
         limits::EXPORTED_PICTURES.check(pictures.iter().map(|(_, size)| *size as usize).sum())?;
     }
     let mut embeds = draw(caller, figures).await?;
+    embeds.citations = citations::in_text(caller, thread, text).await?;
     for (id, _) in pictures {
         let picture = match purpose {
             For::App => Picture::At(format!("/api/app/threads/{thread}/files/{id}")),
@@ -88,7 +95,7 @@ pub async fn of(caller: &Caller, thread: ThreadId, text: &str, purpose: For) -> 
     threads::get(&mut tx, thread).await?;
     let named = named(&mut tx, thread, text, None).await?;
     drop(tx);
-    load(caller, named, purpose).await
+    load(caller, text, named, purpose).await
 }
 
 /// As HTML for the app. `scope` keeps footnote ids apart from others on the page. A new chat has no thread yet.

@@ -78,12 +78,12 @@ async fn fill(caller: &Caller, mut tx: Tx, thread: ThreadId, event: &mut Event, 
         Event::Take { turns, view, .. } if views => {
             let shown = messages::of_turns(&mut tx, thread, turns).await?;
             drop(tx);
-            *view = super::messages::views(shown).await?;
+            *view = super::messages::views(caller, shown).await?;
         }
         Event::Complete { message_id, view, .. } if views => {
             let message = messages::get(&mut tx, *message_id).await?;
             drop(tx);
-            *view = super::messages::views(vec![message]).await?.pop().map(Box::new);
+            *view = super::messages::views(caller, vec![message]).await?.pop().map(Box::new);
         }
         Event::Artifacts { .. } | Event::Take { .. } | Event::Complete { .. } => {}
         whole => debug_assert!(!whole.name().is_filled(), "{:?} is not filled here", whole.name()),

@@ -19,8 +19,9 @@ use crate::server::app::Caller;
 use crate::server::export::zip::Zip;
 use crate::server::export::{self, docx, markdown, transcript};
 use crate::server::render::{self, Audience, Showing};
+use crate::server::runtime::off_thread;
 use crate::server::store::{
-    archive, artifacts, attachments, briefs, datasets, documents, messages, pictures, threads, users,
+    archive, artifacts, attachments, briefs, datasets, documents, files, messages, pictures, sources, threads, users,
 };
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -129,9 +130,9 @@ async fn written(caller: &Caller, thread: ThreadId, title: String, text: String,
     let write = move || {
         embeds.check_pictures_fit(&text)?;
         match form {
-            Written::Md => markdown::write(&text, &embeds).map(Vec::from),
+            Written::Md => markdown::write(&embeds.citations.as_footnotes(&text), &embeds).map(Vec::from),
             Written::Html => Ok(export::html(&title, &text, &embeds, &assets.stylesheet()).into()),
-            Written::Docx => docx::write(&text, &embeds),
+            Written::Docx => docx::write(&embeds.citations.as_footnotes(&text), &embeds),
         }
     };
     permit.run(write).await?.map(Content::Bytes)
@@ -143,7 +144,9 @@ async fn conversation(caller: &Caller, thread: ThreadId) -> AppResult<Exported> 
     let (about, messages) = (threads::get(&mut tx, thread).await?, messages::all(&mut tx, thread).await?);
     drop(tx);
     let name = file_name::of_thread(&about, "-transcript.md");
-    let text = permit.run(move || transcript::write(&about.title, &messages)).await?;
+    let text = off_thread(move || transcript::write(&about.title, &messages)).await?;
+    let citations = super::sources::citations::in_text(caller, thread, &text).await?;
+    let text = permit.run(move || citations.as_footnotes(&text).into_owned()).await?;
     Ok(Exported { name, content: Content::Bytes(text.into()) })
 }
 
@@ -166,7 +169,7 @@ async fn archive(caller: &Caller, thread: ThreadId) -> AppResult<(String, File)>
         .map(|data| (data.path(), data.id))
         .collect();
 
-    let held = whole.pictures.clone();
+    let (held, cited) = (whole.pictures.clone(), whole.sources.clone());
     let mut zip = Zip::new()?.add(MAIN_FILE.into(), move |out| Ok(serde_json::to_writer(out, &whole)?)).await?;
     for (path, id) in attached {
         let bytes = attachments::get(&mut tx, id).await?.bytes;
@@ -175,6 +178,11 @@ async fn archive(caller: &Caller, thread: ThreadId) -> AppResult<(String, File)>
     for picture in held {
         let bytes = pictures::get(&mut tx, thread, picture.id).await?.bytes;
         zip = zip.add(picture.path(), move |out| out.write_all(&bytes)).await?;
+    }
+    for source in cited {
+        let hash = sources::get(&mut tx, thread, source.id).await?.hash;
+        let bytes = files::read(&mut tx, &hash).await?;
+        zip = zip.add(source.path(), move |out| out.write_all(&bytes)).await?;
     }
     for (path, id) in data {
         let bytes = datasets::file(&mut tx, id).await?;

@@ -1,10 +1,13 @@
 //! Reading earlier messages, starring them, and finding the starred ones.
 
+use super::sources::citations;
 use crate::domain::chat::attachment::File;
-use crate::domain::chat::message::{Message, MessageView, Starred};
+use crate::domain::chat::message::{Message, MessageView, Role, Starred, segments};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{AttachmentId, MessageId, ThreadId};
 use crate::domain::page::Page;
+use crate::domain::source::citation;
+use crate::domain::text::markdown::repair::repair;
 use crate::server::app::Caller;
 use crate::server::render;
 use crate::server::runtime::off_thread;
@@ -12,8 +15,31 @@ use crate::server::store::messages::{self, Window};
 use crate::server::store::{attachments, threads, turns};
 
 /// With their replies rendered.
-pub async fn views(messages: Vec<Message>) -> AppResult<Vec<MessageView>> {
-    off_thread(move || messages.into_iter().map(render::message).collect()).await
+pub async fn views(caller: &Caller, messages: Vec<Message>) -> AppResult<Vec<MessageView>> {
+    let mut checked = Vec::new();
+    for message in &messages {
+        // As it is drawn: each part between steps by itself, with its fences mended.
+        let has_any = message.role == Role::Assistant && message.text.contains(citation::SCHEME);
+        let parts = if has_any { segments(&message.text, &message.steps) } else { Vec::new() };
+        let parts: Vec<_> = parts.into_iter().map(str::to_owned).collect();
+        let read = move || parts.iter().flat_map(|part| citation::all(&repair(part).text)).collect::<Vec<_>>();
+        let cited = if has_any { caller.compute(read).await? } else { Vec::new() };
+        checked.push(citations::check(caller, message.thread_id, &cited).await?);
+    }
+    off_thread(move || {
+        messages.into_iter().zip(&checked).map(|(message, cited)| render::message(message, cited)).collect()
+    })
+    .await
+}
+
+/// The replies with citations from one message on, for a page whose sources have changed.
+pub async fn citing(caller: &Caller, thread: ThreadId, from: MessageId) -> AppResult<Vec<MessageView>> {
+    let mut tx = caller.snapshot().await?;
+    threads::get(&mut tx, thread).await?;
+    let mut stored = messages::list(&mut tx, thread, Window { reaching: Some(from), ..Window::default() }).await?;
+    drop(tx);
+    stored.retain(|message| message.text.contains(citation::SCHEME));
+    views(caller, stored).await
 }
 
 pub async fn earlier(caller: &Caller, thread: ThreadId, before: MessageId) -> AppResult<Vec<MessageView>> {
@@ -21,7 +47,7 @@ pub async fn earlier(caller: &Caller, thread: ThreadId, before: MessageId) -> Ap
     threads::get(&mut tx, thread).await?;
     let stored = messages::list(&mut tx, thread, Window { before: Some(before), ..Window::default() }).await?;
     drop(tx);
-    views(stored).await
+    views(caller, stored).await
 }
 
 /// What the model was sent of the workspace in a turn.
@@ -52,6 +78,7 @@ pub async fn library(caller: &Caller, q: &str, cursor: Option<&str>) -> AppResul
         titles.push(threads::get(&mut tx, message.thread_id).await?.title);
     }
     drop(tx);
-    let items = views(items).await?.into_iter().zip(titles).map(|(view, thread_title)| Starred { view, thread_title });
+    let items =
+        views(caller, items).await?.into_iter().zip(titles).map(|(view, thread_title)| Starred { view, thread_title });
     Ok(Page { items: items.collect(), next })
 }

@@ -28,6 +28,7 @@ mod reversal;
 pub mod rewrite;
 pub mod search;
 pub mod shares;
+pub mod sources;
 pub mod takes;
 pub mod threads;
 pub mod turns;

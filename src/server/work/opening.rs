@@ -8,7 +8,7 @@ use crate::domain::document::Document;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::server::app::Caller;
-use crate::server::store::{artifact_list, briefs, datasets, documents, messages, shares, threads, users};
+use crate::server::store::{artifact_list, briefs, datasets, documents, messages, shares, sources, threads, users};
 
 /// Few, so that a long chat opens as quickly as a short one.
 const FIRST_MESSAGES: i64 = 40;
@@ -30,6 +30,7 @@ pub async fn workspace(
     let brief = briefs::get(&mut tx, id).await?;
     let artifacts = artifact_list::of_thread(&mut tx, id).await?;
     let datasets = datasets::of_thread(&mut tx, id).await?;
+    let sources = sources::listed(&mut tx, id).await?;
     let cursor = messages::cursor(&mut tx, id).await?.to_string();
     let followed = shares::followed(&mut tx, id).await?;
     drop(tx);
@@ -42,12 +43,13 @@ pub async fn workspace(
         user,
         models,
         thread: Some(thread),
-        messages: super::messages::views(stored).await?,
+        messages: super::messages::views(caller, stored).await?,
         document,
         brief,
         standing,
         artifacts,
         datasets,
+        sources,
         followed,
         open_artifact,
         cursor,
@@ -69,7 +71,7 @@ pub async fn material(caller: &Caller, thread: ThreadId) -> AppResult<Material> 
     let mut tx = caller.snapshot().await?;
     let Document { content, revision, .. } = documents::get(&mut tx, thread).await?;
     let (brief, datasets) = (briefs::get(&mut tx, thread).await?, datasets::of_thread(&mut tx, thread).await?);
-    Ok(Material { content, revision, brief, datasets })
+    Ok(Material { content, revision, brief, datasets, sources: sources::listed(&mut tx, thread).await? })
 }
 
 pub async fn settings(caller: &Caller, origin: String) -> AppResult<Account> {

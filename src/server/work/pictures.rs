@@ -9,7 +9,8 @@ use crate::domain::ids::{PictureId, ThreadId};
 use crate::domain::limits;
 use crate::server::app::Caller;
 use crate::server::runtime::{internal, spool};
-use crate::server::store::{files, pictures, threads};
+use crate::server::store::threads::{self, Locked};
+use crate::server::store::{Tx, files, pictures};
 
 /// The same picture gets the same id. Nine digits of its hash keep it from meaning another in another chat.
 fn id_of(hash: &[u8]) -> i64 {
@@ -29,12 +30,18 @@ pub async fn add(
     let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
     // Files come before threads in the order of locks.
     let hash = files::add(&mut tx, &file.bytes).await?;
-    let (thread, mut id) = (threads::lock(&mut tx, thread).await?, PictureId(id_of(&hash)));
-    while !pictures::add(&mut tx, thread, id, &file, &hash).await? {
+    let thread = threads::lock(&mut tx, thread).await?;
+    let id = hold(&mut tx, thread, &file, &hash).await?;
+    tx.commit_with(id).await
+}
+
+/// Its bytes are stored already, under `hash`.
+pub(super) async fn hold(tx: &mut Tx, thread: Locked, file: &File, hash: &[u8]) -> AppResult<PictureId> {
+    let mut id = PictureId(id_of(hash));
+    while !pictures::add(tx, thread, id, file, hash).await? {
         id.0 += 1;
     }
-    limits::PICTURES_PER_CHAT.check(pictures::count(&mut tx, thread.id).await?)?;
-    tx.commit_with(id).await
+    limits::PICTURES_PER_CHAT.check(pictures::count(tx, thread.id).await?).map(|()| id)
 }
 
 pub async fn get(caller: &Caller, thread: ThreadId, id: PictureId) -> AppResult<File> {

@@ -51,7 +51,7 @@ impl Rewrite {
         }
         let marking = match (origin.author, origin.cause) {
             (Author::Agent, None) => Marking::Review,
-            (_, Some(Cause::Restore)) => Marking::Clear,
+            (_, Some(Cause::Restore | Cause::Import)) => Marking::Clear,
             _ => Marking::Follow,
         };
         let splices = document.write(text, marking);

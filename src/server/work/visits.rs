@@ -95,7 +95,7 @@ async fn of_prose(owner: &Caller, grant: &Grant, title: Option<String>) -> AppRe
     }
     let made_from = (title.clone(), text.clone(), named.clone());
     let draw = async {
-        let embeds = embeds::load(owner, named, For::Link).await?;
+        let embeds = embeds::load(owner, &text, named, For::Link).await?;
         let render = move || {
             let title = title.or_else(|| outline::headings(&text).into_iter().next().map(|heading| heading.text));
             let html = render::prose(&embeds.document(&text, Audience::Reader));

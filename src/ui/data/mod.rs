@@ -1,4 +1,4 @@
-//! Datasets: the Data tab, uploads, and making charts by hand.
+//! Datasets: the Data tab, and making charts by hand.
 
 mod builder;
 mod chart_form;
@@ -6,9 +6,7 @@ mod dialog;
 mod preview;
 mod reading;
 mod tab;
-mod upload;
 
 pub use chart_form::EditChart;
 pub use dialog::{DatasetDialog, OpenDataset};
 pub use tab::DataTab;
-pub use upload::UploadList;

@@ -2,45 +2,47 @@
 
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
-use leptos::html;
 use leptos::prelude::*;
 use web_sys::FileList;
 
-use super::UploadList;
 use super::preview::Rows;
 use super::reading::Doubts;
 use crate::api::datasets::remove_dataset;
 use crate::domain::data::dataset::{Dataset, PASTED};
 use crate::domain::ids::DatasetId;
+use crate::domain::source::SourceKind;
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::state::data::Face;
 use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Empty, Icon, IconButton, remounting};
+use crate::ui::widgets::{Empty, FilePicker, Icon, IconButton, UploadList, remounting};
 
 #[component]
 pub fn DataTab() -> impl IntoView {
     let workspace = Workspace::of_page();
-    let (data, picker, dropping) = (workspace.data, NodeRef::<html::Input>::new(), RwSignal::new(false));
+    let (data, dropping) = (workspace.data, RwSignal::new(false));
+    // A text file that is brought here is a table, though anywhere else it would be a source.
     let add = move |files: Option<FileList>| {
-        let files = browser::files(files);
-        files.iter().for_each(|file| data.uploads.start(workspace, file.name(), file.into(), false));
-        !files.is_empty()
+        for file in browser::files(files) {
+            let is_source = SourceKind::named(&file.name()).is_some_and(|kind| kind != SourceKind::Text);
+            workspace.upload(if is_source { As::Source } else { As::Dataset }, file.name(), file.into(), false);
+        }
     };
-    let picked = move |_| _ = picker.get_untracked().map(|picker| (add(picker.files()), picker.set_value("")));
     // Cells that are copied from a spreadsheet come with a picture of them.
     let paste = move |event: web_sys::ClipboardEvent| {
         event.prevent_default();
         let clipboard = event.clipboard_data()?;
         match clipboard.get_data("text/plain").ok().filter(|text| text.contains(['\t', '\n', '{'])) {
-            Some(text) => data.uploads.start(workspace, PASTED.into(), text.into(), false),
-            None => _ = add(clipboard.files()),
+            Some(text) => workspace.upload(As::Dataset, PASTED.into(), text.into(), false),
+            None => add(clipboard.files()),
         }
         Some(())
     };
     let drag = move |event: DragEvent| {
         event.prevent_default();
+        event.stop_propagation();
         dropping.set(event.type_() == "dragover");
         add(event.data_transfer().filter(|_| event.type_() == "drop").and_then(|dragged| dragged.files()));
     };
@@ -57,26 +59,10 @@ pub fn DataTab() -> impl IntoView {
             on:paste=move |event| _ = paste(event)
         >
             <div class="data-add">
-                <button
-                    type="button"
-                    class="button small"
-                    on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())
-                >
-                    <Icon icon=icons::LuUpload />
-                    "Add a file"
-                </button>
+                <FilePicker kind=As::Dataset label="Data files" accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson" />
                 <input aria-label="Paste cells" placeholder="or paste cells here" on:input=clear />
-                <input
-                    type="file"
-                    accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson"
-                    aria-label="Data files"
-                    multiple
-                    hidden
-                    node_ref=picker
-                    on:change=picked
-                />
             </div>
-            <UploadList in_chat=false />
+            <UploadList kind=As::Dataset in_chat=false />
             <For each=ids key=|id| *id children=card />
             <Show when=move || data.datasets.read().is_empty()>
                 <Empty

@@ -18,6 +18,7 @@ pub fn describe(entry: &Entry) -> String {
     match &entry.changed {
         Changed::Document { cause: Some(Cause::Undo), .. } => "You undid a change".into(),
         Changed::Document { cause: Some(Cause::Restore), .. } => "You restored the document".into(),
+        Changed::Document { cause: Some(Cause::Import), .. } => "You opened a file as the document".into(),
         Changed::Document { cause: Some(Cause::Pick), .. } => "You picked an option".into(),
         Changed::Document { cause: Some(Cause::Branch), .. } => "Embeds followed the branch".into(),
         Changed::Document { cause: Some(Cause::Take), .. } => "The document followed the take".into(),

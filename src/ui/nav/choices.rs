@@ -47,6 +47,7 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
         (icons::LuMessageSquare, "Write a message", Action::Write),
         (icons::LuFileText, "Edit the document", Action::Document),
         (icons::LuTarget, "Show the brief", Action::Side(SideTab::Brief)),
+        (icons::LuBookOpen, "Search this chat's sources", Action::Side(SideTab::Sources)),
         (icons::LuFileSpreadsheet, "Show this chat's data", Action::Side(SideTab::Data)),
         (icons::LuHistory, "Show this chat's history", Action::Side(SideTab::History)),
     ];

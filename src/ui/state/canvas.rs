@@ -23,6 +23,8 @@ pub struct Canvas {
     pub document_unseen: RwSignal<bool>,
     /// The bytes of the document that are to be scrolled to.
     pub sought: RwSignal<Option<Range<usize>>>,
+    /// Markdown that is to go into the document as a block.
+    pub to_insert: RwSignal<Option<String>>,
     /// Ask has been pressed on the editor's selection.
     pub is_asking: RwSignal<bool>,
     /// Until this turn has switched to an artifact, or the user has chosen something.
@@ -39,6 +41,7 @@ impl Canvas {
             unseen: RwSignal::default(),
             document_unseen: RwSignal::new(false),
             sought: RwSignal::new(None),
+            to_insert: RwSignal::new(None),
             is_asking: RwSignal::new(false),
             // An artifact in the URL was someone's choice.
             free_to_switch: StoredValue::new(viewer.pick.get_untracked().is_none()),

@@ -27,15 +27,16 @@ impl Pane {
 pub enum SideTab {
     Brief,
     Artifacts,
+    Sources,
     Data,
     History,
 }
 
 impl SideTab {
-    pub const ALL: [Self; 4] = [Self::Brief, Self::Artifacts, Self::Data, Self::History];
+    pub const ALL: [Self; 5] = [Self::Brief, Self::Artifacts, Self::Sources, Self::Data, Self::History];
 
     pub fn name(self) -> &'static str {
-        ["Brief", "Artifacts", "Data", "History"][self as usize]
+        ["Brief", "Artifacts", "Sources", "Data", "History"][self as usize]
     }
 
     /// The one that was open last, in any chat.

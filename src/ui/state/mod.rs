@@ -13,6 +13,7 @@ pub mod palette;
 mod previews;
 pub mod sharing;
 pub mod sign_in;
+pub mod sources;
 mod stash;
 mod stream;
 pub mod surroundings;

@@ -57,6 +57,7 @@ pub fn listen(workspace: Workspace) {
     on("preview-problems", move |report| previews.report.set_value(Some(report)));
     on("preview-pick", move |Pointed { artifact_id, version, start, text }| match is_latest(artifact_id, version) {
         true => workspace.selection.set(Some(Selection {
+            source: None,
             text,
             start: Some(start),
             artifact_id: Some(artifact_id),

@@ -14,7 +14,7 @@ use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{ArtifactSummary, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::ids::{ArtifactId, SourceId, ThreadId};
 use crate::domain::limits;
 use crate::ui::browser;
 
@@ -44,6 +44,14 @@ impl Surroundings {
         self.workspace.into_iter().flat_map(|workspace| workspace.artifacts.get()).filter(is_data).collect()
     }
 
+    pub fn source_ids(self) -> Vec<SourceId> {
+        self.workspace
+            .into_iter()
+            .flat_map(|workspace| workspace.sources.listed.get())
+            .map(|source| source.id)
+            .collect()
+    }
+
     /// The function that the editor's `drawEmbeds` takes.
     pub fn draw(self) -> JsValue {
         let thread = self.own.or_else(|| self.workspace?.thread.get());
@@ -52,13 +60,15 @@ impl Surroundings {
     }
 
     /// As `js/editor/surroundings.ts` has them.
-    pub fn options(self) -> [(&'static str, JsValue); 4] {
+    pub fn options(self) -> [(&'static str, JsValue); 5] {
         let open =
             move |id: f64, version| _ = self.viewer.map(|viewer| viewer.open(Pick::at(ArtifactId(id as i64), version)));
         let upload = move |picture, name| promise(self.upload(picture, name));
         let entry = |listed: ArtifactSummary| json!({"name": listed.name(), "markdown": embed::markdown(&listed.name(), Pick::latest(listed.id))});
         let figures = move || untrack(|| self.figures()).into_iter().map(entry).collect::<Value>().to_string();
+        let cite = move |json: String| self.workspace.into_iter().for_each(|workspace| workspace.open_citation(&json));
         [
+            ("onCite", Closure::<dyn Fn(String)>::new(cite).into_js_value()),
             ("upload", Closure::<dyn Fn(web_sys::Blob, String) -> Promise>::new(upload).into_js_value()),
             ("figures", Closure::<dyn Fn() -> String>::new(figures).into_js_value()),
             ("onOpen", Closure::<dyn Fn(f64, i32)>::new(open).into_js_value()),

@@ -163,6 +163,7 @@ fn apply(workspace: Workspace, event: Event) {
             .get_untracked()
             .into_iter()
             .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
+        Event::Sources => workspace.tasks.attempt(workspace.reload_sources()),
         Event::Shares => {
             let Some(thread) = workspace.thread.get_untracked() else { return };
             workspace.tasks.attempt(async move { followed_work(thread).await.map(|now| workspace.followed.set(now)) });

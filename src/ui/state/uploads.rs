@@ -1,6 +1,7 @@
-//! Sending files, one at a time.
+//! Sending files as datasets or sources, one of each at a time.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::lock::Mutex;
 use leptos::prelude::*;
@@ -9,10 +10,27 @@ use wasm_bindgen::prelude::*;
 
 use super::layout::SideTab;
 use super::workspace::Workspace;
-use crate::domain::data::dataset::Dataset;
+use crate::api::sources::reading_progress;
+use crate::domain::data::dataset::{Dataset, is_spreadsheet};
 use crate::domain::error::AppResult;
 use crate::domain::limits;
+use crate::domain::source::{Progress, Source};
 use crate::ui::browser;
+
+const ASK_EVERY: Duration = Duration::from_millis(700);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum As {
+    Dataset,
+    Source,
+}
+
+impl As {
+    /// For a file that was dropped on no place in particular.
+    pub fn fitting(name: &str) -> Self {
+        if is_spreadsheet(name) { Self::Dataset } else { Self::Source }
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub enum Stage {
@@ -26,9 +44,10 @@ pub enum Stage {
 pub struct Upload {
     pub key: usize,
     pub name: String,
-    /// Whether it is shown by the composer, and not in the Data tab.
+    /// Whether it is shown by the composer, and not in its tab.
     pub in_chat: bool,
     pub sent: ArcRwSignal<f64>,
+    pub read: ArcRwSignal<Option<Progress>>,
     pub stage: Stage,
 }
 
@@ -39,30 +58,34 @@ pub struct Uploads {
     line: StoredValue<Arc<Mutex<()>>>,
 }
 
-impl Uploads {
+impl Workspace {
+    pub fn uploads(self, kind: As) -> Uploads {
+        if kind == As::Dataset { self.data.uploads } else { self.sources.uploads }
+    }
+
     /// `body` is a file, or pasted text.
-    pub fn start(self, workspace: Workspace, name: String, body: JsValue, in_chat: bool) {
-        let (key, sent) = (self.last_key.get_value() + 1, ArcRwSignal::new(0.0));
-        self.last_key.set_value(key);
-        self.listed.write().push(Upload {
-            key,
-            name: name.clone(),
-            in_chat,
-            sent: sent.clone(),
-            stage: Stage::Sending,
-        });
-        workspace.tasks.spawn(async move {
-            let _line = self.line.get_value().lock_owned().await;
-            let stage = match send(workspace, &name, &body, sent).await {
-                Err(error) => Stage::Failed(format!("{name}: {error}")),
-                Ok(dataset) => {
-                    let size = dataset.size();
-                    workspace.data.take(dataset);
-                    workspace.side_tab.set(SideTab::Data);
-                    if in_chat { Stage::Stored(size) } else { return self.dismiss(key) }
+    pub fn upload(self, kind: As, name: String, body: JsValue, in_chat: bool) {
+        let uploads = self.uploads(kind);
+        let (key, sent, read) = (uploads.last_key.get_value() + 1, ArcRwSignal::default(), ArcRwSignal::default());
+        let upload = Upload { key, name, in_chat, sent, read, stage: Stage::Sending };
+        uploads.last_key.set_value(key);
+        uploads.listed.write().push(upload.clone());
+        if !in_chat {
+            self.show_in_side(kind);
+        }
+        self.tasks.spawn(async move {
+            let _line = uploads.line.get_value().lock_owned().await;
+            let stage = match self.send_file(kind, &upload, &body).await {
+                Err(error) if error.to_string().contains(&upload.name) => Stage::Failed(error.to_string()),
+                Err(error) => Stage::Failed(format!("{}: {error}", upload.name)),
+                Ok(_) if !in_chat => return uploads.dismiss(key),
+                Ok(size) => {
+                    self.show_in_side(kind);
+                    Stage::Stored(size)
                 }
             };
-            self.listed
+            uploads
+                .listed
                 .write()
                 .iter_mut()
                 .filter(|upload| upload.key == key)
@@ -70,19 +93,58 @@ impl Uploads {
         });
     }
 
-    /// A message waits for this, so that the model sees the files that it is about.
-    pub async fn settled(self) {
-        drop(self.line.get_value().lock().await);
-        self.listed.write().retain(|upload| !matches!(upload.stage, Stage::Stored(_)));
+    fn show_in_side(self, kind: As) {
+        self.side_tab.set(if kind == As::Dataset { SideTab::Data } else { SideTab::Sources });
     }
 
-    pub fn dismiss(self, key: usize) {
-        self.listed.write().retain(|upload| upload.key != key);
+    /// Gives its size, in words.
+    async fn send_file(self, kind: As, upload: &Upload, body: &JsValue) -> AppResult<String> {
+        let (limit, route) =
+            if kind == As::Dataset { (limits::DATASET, "datasets") } else { (limits::SOURCE, "sources") };
+        limit.check(body.dyn_ref::<web_sys::File>().map_or(0, |file| file.size() as usize))?;
+        let url =
+            format!("/api/app/threads/{}/{route}?name={}", self.ensure_thread().await?, Url::escape(&upload.name));
+        if kind == As::Dataset {
+            let dataset: Dataset = browser::post(&url, body, upload.sent.clone()).await?;
+            self.data.take(dataset.clone());
+            return Ok(dataset.size());
+        }
+        self.watch_reading(upload.clone());
+        let source: Source = browser::post(&url, body, upload.sent.clone()).await?;
+        self.sources.take(source.clone());
+        Ok(source.size())
+    }
+
+    fn watch_reading(self, upload: Upload) {
+        let ask = async move {
+            let is_going = |listed: &Upload| listed.key == upload.key && listed.stage == Stage::Sending;
+            if !self.sources.uploads.listed.read_untracked().iter().any(is_going) {
+                return;
+            }
+            if let Some(thread) = self.thread.get_untracked().filter(|_| upload.sent.get_untracked() >= 1.0) {
+                upload.read.set(reading_progress(thread, upload.name.clone()).await.unwrap_or_default());
+            }
+            self.watch_reading(upload);
+        };
+        set_timeout(move || self.tasks.spawn(ask), ASK_EVERY);
+    }
+
+    /// A message waits for the files that it is about: any dataset, and a source that is shown by the composer.
+    pub(super) async fn uploads_settled(self) {
+        for kind in [As::Dataset, As::Source] {
+            let Uploads { listed, line, .. } = self.uploads(kind);
+            if kind == As::Dataset
+                || listed.read_untracked().iter().any(|upload| upload.in_chat && upload.stage == Stage::Sending)
+            {
+                drop(line.get_value().lock().await);
+            }
+            listed.write().retain(|upload| !matches!(upload.stage, Stage::Stored(_)));
+        }
     }
 }
 
-async fn send(workspace: Workspace, name: &str, body: &JsValue, sent: ArcRwSignal<f64>) -> AppResult<Dataset> {
-    limits::DATASET.check(body.dyn_ref::<web_sys::File>().map_or(0, |file| file.size() as usize))?;
-    let url = format!("/api/app/threads/{}/datasets?name={}", workspace.ensure_thread().await?, Url::escape(name));
-    browser::post(&url, body, sent).await
+impl Uploads {
+    pub fn dismiss(self, key: usize) {
+        self.listed.write().retain(|upload| upload.key != key);
+    }
 }

@@ -8,6 +8,7 @@ use super::data::Data;
 use super::layout::{Layout, Pane, SideTab};
 use super::outbox::Outbox;
 use super::previews::{self, Previews};
+use super::sources::Sources;
 use super::tasks::Tasks;
 use super::thread_slot::ThreadSlot;
 use super::viewer::Viewer;
@@ -41,6 +42,7 @@ pub struct Workspace {
     /// What share links show as it changes.
     pub followed: RwSignal<Vec<Shared>>,
     pub data: Data,
+    pub sources: Sources,
     pub side_tab: RwSignal<SideTab>,
     pub document: StoredValue<Autosave>,
     /// The text in the canvas that the next message is about.
@@ -123,6 +125,7 @@ impl Workspace {
             artifacts: RwSignal::new(opening.artifacts),
             followed: RwSignal::new(opening.followed),
             data: Data::new(opening.datasets),
+            sources: Sources::new(opening.sources),
             side_tab: SideTab::remembered(),
             document,
             slot,
@@ -141,6 +144,7 @@ impl Workspace {
         provide_context(workspace);
         updates::follow(workspace, opening.cursor);
         previews::listen(workspace);
+        workspace.open_cited_in_url();
         workspace
     }
 
@@ -171,7 +175,7 @@ impl Workspace {
     pub async fn settle(self) -> AppResult<()> {
         self.document.get_value().sync().await?;
         self.outbox.send().await?;
-        self.data.uploads.settled().await;
+        self.uploads_settled().await;
         Ok(())
     }
 

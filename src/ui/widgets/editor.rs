@@ -101,13 +101,14 @@ pub fn Editor(
     }
 }
 
-/// Again whenever a chart or a table has changed.
+/// Again whenever a chart, a table or the sources have changed.
 fn draw_embeds(editor: EditorHandle, surroundings: Surroundings) {
     let versions =
         Memo::new(move |_| surroundings.figures().iter().map(|listed| (listed.id, listed.version)).collect::<Vec<_>>());
+    let sources = Memo::new(move |_| surroundings.source_ids());
     Effect::new(move |_| {
         // Read, since a memo that is only tracked never runs.
-        versions.with(|_| ());
+        versions.with(|_| sources.with(|_| ()));
         editor.get().map(|editor| editor.draw_embeds(&surroundings.draw()))
     });
 }

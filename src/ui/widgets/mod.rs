@@ -16,6 +16,7 @@ mod search;
 mod sign_in_ended;
 mod time;
 mod toast;
+mod uploads;
 
 pub use buttons::{CopyButton, Icon, IconButton, Tabs, copy};
 pub use confirm::ConfirmDialog;
@@ -33,3 +34,4 @@ pub use search::SearchField;
 pub use sign_in_ended::SignInEnded;
 pub use time::Ago;
 pub use toast::Toast;
+pub use uploads::{FilePicker, UploadList};

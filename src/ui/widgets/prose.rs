@@ -1,4 +1,4 @@
-//! Rendered markdown, and what its buttons do: copy code, load an image, open an artifact.
+//! Rendered markdown, and what its buttons do: copy code, load an image, open an artifact or a source.
 
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
@@ -9,14 +9,18 @@ use super::buttons::{COPIED_FOR, copy};
 use crate::domain::artifact::Pick;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::viewer::Viewer;
+use crate::ui::state::workspace::Workspace;
 
 /// `html` must come from the markdown renderer.
 #[component]
 pub fn Prose(html: String, #[prop(optional)] node_ref: NodeRef<leptos::html::Div>) -> impl IntoView {
-    let (tasks, viewer) = (Tasks::new(), use_context::<Viewer>());
+    let (tasks, viewer, workspace) = (Tasks::new(), use_context::<Viewer>(), use_context::<Workspace>());
     let click = move |event: MouseEvent| {
-        let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
-        if button.has_attribute("data-copy") {
+        let button = event.target()?.dyn_into::<Element>().ok()?.closest("button, [data-citation]").ok()??;
+        if let Some(json) = button.get_attribute("data-citation") {
+            workspace?.open_citation(&json);
+            event.prevent_default();
+        } else if button.has_attribute("data-copy") {
             let code = button.closest(".code-block").ok()??.query_selector("code").ok()??.text_content()?;
             tasks.attempt(async move { copy(&code).await.map(|()| say_copied(button)) });
         } else if let Some(url) = button.get_attribute("data-image") {

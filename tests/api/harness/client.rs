@@ -152,6 +152,10 @@ impl Client {
         Answer::to(self.request(Method::POST, &format!("{thread}/datasets?name={name}")).body(file)).await
     }
 
+    pub async fn source(&self, thread: &str, name: &str, file: impl Into<reqwest::Body>) -> Answer {
+        Answer::to(self.request(Method::POST, &format!("{thread}/sources?name={name}")).body(file)).await
+    }
+
     /// The file's name and bytes.
     pub async fn download(&self, path: &str) -> (String, Vec<u8>) {
         let response = self.request(Method::GET, path).send().await.unwrap().error_for_status().unwrap();

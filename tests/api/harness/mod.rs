@@ -2,6 +2,7 @@
 
 mod client;
 mod model;
+pub mod pdfs;
 mod postgres;
 mod zips;
 

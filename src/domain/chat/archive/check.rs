@@ -41,6 +41,10 @@ impl Archive {
             limits::MESSAGE.check(turn.question.text.len())?;
             limits::REPLY.check(turn.reply.text.len().max(turn.reply.reasoning.len()))?;
         }
+        require(
+            self.sources.iter().map(|source| source.id).collect::<BTreeSet<_>>().len() == self.sources.len(),
+            "two sources have one id",
+        )?;
         limits::PICTURES_PER_CHAT.check(self.pictures.len())?;
         require(self.pictures.is_sorted_by(|a, b| a.id < b.id), "its pictures are out of order")?;
         require(self.artifacts.is_sorted_by(|a, b| a.id < b.id), "its artifacts are out of order")?;

@@ -23,7 +23,7 @@ use crate::domain::document::review::Pending;
 use crate::domain::document::selection::Selection;
 use crate::domain::document::splice::Splice;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, DatasetId, PictureId, ThreadId};
+use crate::domain::ids::{ArtifactId, DatasetId, PictureId, SourceId, ThreadId};
 
 pub const MAIN_FILE: &str = "thread.json";
 pub const ENDING: &str = ".tandem";
@@ -56,6 +56,9 @@ pub struct Archive {
     pub datasets: Vec<Upload>,
     #[serde(default)]
     pub pictures: Vec<Picture>,
+    /// Oldest first. Each is read again from its file.
+    #[serde(default)]
+    pub sources: Vec<SourceFile>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -142,6 +145,18 @@ pub struct Picture {
 impl Picture {
     pub fn path(&self) -> String {
         format!("pictures/{}", self.id)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SourceFile {
+    pub id: SourceId,
+    pub name: String,
+}
+
+impl SourceFile {
+    pub fn path(&self) -> String {
+        format!("sources/{}", self.id)
     }
 }
 

@@ -10,10 +10,14 @@ use comrak::{Arena, Node};
 use super::{options, parse, plain_text};
 use crate::domain::document::{embed, picture};
 use crate::domain::limits::MARKDOWN_DEPTH;
+use crate::domain::source::citation::Citation;
 use crate::domain::text::escape_html;
 
 /// Tags that markdown has no spelling for. With no attributes, they pass where [`Extras::plain_tags`] is on.
 pub const PLAIN_TAGS: [&str; 10] = ["br", "sub", "sup", "kbd", "mark", "u", "b", "i", "details", "summary"];
+
+/// Gives what stands before a citation's words, and after them.
+pub type Cite<'a> = &'a dyn Fn(&Citation) -> [String; 2];
 
 /// What only the server adds. The default is how the browser shows a reply while it streams.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +26,7 @@ pub struct Extras<'a> {
     pub highlight: Option<fn(&str, &str) -> String>,
     /// LaTeX and whether it is a display, to MathML.
     pub math: Option<fn(&str, bool) -> Option<String>>,
+    pub cite: Option<Cite<'a>>,
     /// Needs a sanitiser after it, to balance the tags.
     pub plain_tags: bool,
     /// Keeps this text's footnote ids apart from those of others on the page.
@@ -81,7 +86,12 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
         NodeValue::Math(math) => whole(&mut |_| formula(&math.literal, math.display_math, extras)),
         NodeValue::Image(link) => whole(&mut |_| image(link, &plain_text(node), extras)),
         NodeValue::Link(link) => {
-            out.write_str(&if entering { link_start(link) } else { "</a>".into() })?;
+            let tags = match (Citation::of(link), extras.cite) {
+                (Some(citation), Some(cite)) => cite(&citation),
+                (Some(_), None) => ["<span class=\"citation unchecked\">".into(), "</span>".into()],
+                (None, _) => [link_start(link), "</a>".into()],
+            };
+            out.write_str(&tags[usize::from(!entering)])?;
             Ok(ChildRendering::HTML)
         }
         _ => format_node_default(out, node, entering),

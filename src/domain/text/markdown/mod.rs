@@ -10,9 +10,11 @@ pub mod writing;
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options, parse_document};
 
+use crate::domain::source::citation;
+
 /// A node's lines are those of `text`, but its columns may not be.
 pub fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Node<'a> {
-    let root = parse_document(arena, &shield::shielded(text), &options());
+    let root = parse_document(arena, &shield::shielded(&citation::mended(text)), &options());
     settle::tree(arena, root);
     root
 }
@@ -44,6 +46,32 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The bytes of each node of a text that was parsed as it is.
+pub struct Places<'a> {
+    text: &'a str,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut line_starts = vec![0];
+        lines(text).for_each(|line| line_starts.push(line_starts[line_starts.len() - 1] + line.len()));
+        Self { text, line_starts }
+    }
+
+    /// Counted from 0.
+    pub fn line_start(&self, line: usize) -> usize {
+        self.line_starts.get(line).copied().unwrap_or(self.text.len())
+    }
+
+    pub fn of(&self, node: Node<'_>) -> std::ops::Range<usize> {
+        let offset =
+            |line: usize, column| self.text.floor_char_boundary(self.line_start(line.saturating_sub(1)) + column);
+        let place = node.data().sourcepos;
+        offset(place.start.line, place.start.column.saturating_sub(1))..offset(place.end.line, place.end.column)
+    }
+}
+
 /// A node's words without their formatting.
 pub fn plain_text(node: Node<'_>) -> String {
     let mut text = String::new();
@@ -63,8 +91,24 @@ pub fn plain_text(node: Node<'_>) -> String {
     text
 }
 
+/// A fence that was cut off would swallow what is added after it.
+pub fn closed(text: &str) -> String {
+    let arena = Arena::new();
+    match parse_document(&arena, text, &options()).last_child().map(|block| block.data().value.clone()) {
+        Some(NodeValue::CodeBlock(code)) if code.fenced && !code.closed => {
+            format!("{text}\n{}", char::from(code.fence_char).to_string().repeat(code.fence_length))
+        }
+        _ => text.into(),
+    }
+}
+
 /// Text as one line of markdown that shows it as it is.
 pub fn literal(text: &str) -> String {
     let escaped = |c: char| r"\[]<`*_&$|~".contains(c).then_some('\\').into_iter().chain([c]);
     super::one_line(text).chars().flat_map(escaped).collect()
+}
+
+/// For quoted text, which may have any words in brackets. Between `\[` and `\]` they could pass for a formula.
+pub fn quoted(text: &str) -> String {
+    literal(text).replace("\\[", "&#91;").replace("\\]", "&#93;")
 }

@@ -48,6 +48,7 @@ fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
         };
         let what = match run[0].cause {
             Some(Cause::Undo) => "Undid your change to the document",
+            Some(Cause::Import) => "Replaced the document with a file",
             Some(Cause::Restore) => "Restored an earlier document",
             _ => "Edited the document",
         };

@@ -6,12 +6,14 @@ mod files;
 mod hand_edits;
 mod profile;
 mod replay;
+mod sources;
 mod workspace;
 
 use files::{Files, Question};
+use sources::Sources;
 
 use super::model::Conversation;
-use super::tools::{self, Sight};
+use super::tools::{Offer, Sight};
 use crate::domain::chat::archive::Seen;
 use crate::domain::chat::message::{Message, Role, Step, Summary};
 use crate::domain::chat::thread::TurnRequest;
@@ -47,6 +49,7 @@ pub struct Context {
     /// The last that an earlier turn had written.
     pub summary: Summary,
     files: Files,
+    sources: Sources,
     state: workspace::State,
 }
 
@@ -88,7 +91,10 @@ impl Context {
         };
         let files = Files::load(&mut tx, &history, &spec).await?;
         let listed = datasets::list(&mut tx, thread).await?;
+        let mut sources = Sources::load(&mut tx, thread, &spec).await?;
         drop(tx);
+        let before = history.iter().rev().filter(|message| message.role == Role::User).nth(1);
+        sources.search(caller, thread, &request, before.map_or("", |before| &before.text)).await?;
         state.datasets = datasets::block(caller, listed, spec.tools).await?;
         Ok(Self {
             spec,
@@ -97,6 +103,7 @@ impl Context {
             summary: earlier::summary(&history),
             history,
             files,
+            sources,
             state,
         })
     }
@@ -111,14 +118,15 @@ impl Context {
     }
 
     /// Without a dataset, only a model that has room to spare is told how to query one.
-    pub fn offers_queries(&self, window: usize) -> bool {
-        !self.state.datasets.is_empty() || (self.spec.tools == ToolMode::Native && window >= ROOMY_WINDOW)
+    pub fn offer(&self, window: usize) -> Offer {
+        let has_room = self.spec.tools == ToolMode::Native && window >= ROOMY_WINDOW;
+        Offer { queries: !self.state.datasets.is_empty() || has_room, sources: !self.sources.is_empty() }
     }
 
     /// Adds the instructions and the examples, and gives what they and the tools take.
     fn instruct(&self, conversation: &mut Conversation, window: usize) -> usize {
         let (prompt, tool_bytes) = match self.spec.tools {
-            ToolMode::Native => (SYSTEM_PROMPT, tools::definitions_bytes(self.offers_queries(window))),
+            ToolMode::Native => (SYSTEM_PROMPT, self.offer(window).bytes()),
             ToolMode::Text => (TEXT_MODE_PROMPT, 0),
         };
         let mut parts = prompt.split(EXAMPLE_BREAK);
@@ -146,9 +154,11 @@ impl Context {
         let budget = prompt_room(window).saturating_sub(fixed + conversation.round_bytes());
 
         let whole_document = self.state.document.content.len() <= budget * 2 / 3;
-        let seen = workspace::block(&self.state, whole_document, &self.request);
+        let document_bytes = if whole_document { self.state.document.content.len() } else { 0 };
+        let sources = self.sources.told((budget - document_bytes) * 2 / 3);
+        let seen = workspace::block(&self.state, whole_document, &sources.list, &self.request);
         let document = if seen.revision.is_some() { &*self.state.document.content } else { "" };
-        let block = [&*seen.before, document, &seen.after].concat();
+        let block = [&*sources.texts, &seen.before, document, &seen.after].concat();
 
         let past = self.add_past(conversation, earlier, summary, budget.saturating_sub(block.len()));
         let mut question = past.left_over;

@@ -6,6 +6,7 @@ use crate::domain::chat::archive::Seen;
 use crate::domain::chat::brief::{Brief, Preference, Strength};
 use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::{Document, outline};
+use crate::domain::source::Place;
 use crate::domain::text::{escape_html, shorten};
 
 const DESIGN_MODE: &str = "<design_mode>Answer with one polished, responsive, self-contained HTML page in a single ```html fence: \
@@ -23,7 +24,7 @@ pub struct State {
 }
 
 /// `whole` is whether the document fits.
-pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
+pub fn block(state: &State, whole: bool, sources: &str, request: &TurnRequest) -> Seen {
     let (opening, revision, closing) = match &*state.document.content {
         "" => ("<document empty=\"true\"/>".into(), None, ""),
         _ if whole => ("<document>\n".into(), Some(state.document.revision), "\n</document>"),
@@ -38,11 +39,15 @@ pub fn block(state: &State, whole: bool, request: &TurnRequest) -> Seen {
         }
     };
     let before = format!("<workspace>\n{}{opening}", brief(&state.brief, &state.standing));
-    let mut lines = vec![state.datasets.clone(), state.hand_edits.clone(), listed(&state.artifacts)];
+    let mut lines = vec![state.datasets.clone(), sources.into(), state.hand_edits.clone(), listed(&state.artifacts)];
     lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
     lines.extend(open.map(|open| pointer("open_artifact", open)));
     lines.extend(request.selection.as_ref().map(|selection| {
+        if let Some(Place { source_id, page }) = selection.source {
+            let (note, text) = ("The message is about these words of a source.", super::sources::defused(selection.text.trim()));
+            return format!("<selection source_id=\"{source_id}\" page=\"{page}\" note=\"{note}\">\n{text}\n</selection>");
+        }
         let place = selection.artifact_id.map_or("the document".into(), |id| format!("artifact {id}"));
         let note = match selection.pointed {
             true => "The user pointed at this element. Change it with replace_selection, or any part of the artifact with edit_artifact.",

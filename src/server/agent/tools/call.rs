@@ -4,9 +4,13 @@
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
+use super::citations::{self, Verdict};
 use super::{Envelope, Output, Scope, Sight, Tool, arguments};
+use crate::domain::artifact::Draft;
+use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
+use crate::domain::source::citation;
 use crate::domain::text::{one_line, shorten};
 use crate::server::app::Caller;
 use crate::server::store::{NextWriter, threads};
@@ -33,7 +37,8 @@ impl Call<'_> {
     }
 
     /// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.
-    pub async fn run(self, sight: &mut Sight, stop: &CancellationToken) -> AppResult<Envelope> {
+    pub async fn run(mut self, sight: &mut Sight, stop: &CancellationToken) -> AppResult<Envelope> {
+        self.arguments = citations::mended(self.arguments);
         match self.until_stored(sight, stop).await {
             Err(error) if !error.is_passing() => Ok(Envelope::failure(error)),
             outcome => outcome,
@@ -49,8 +54,9 @@ impl Call<'_> {
             let mut seen = sight.clone();
             let scope = Scope { caller: self.caller, thread: self.thread, sight: &mut seen };
             let output = stop.run_until_cancelled((self.tool.run)(scope, self.arguments.clone())).await;
-            let output =
+            let mut output =
                 output.ok_or_else(|| AppError::Conflict("The turn was stopped during this step.".into()))??;
+            self.check_citations(&mut output).await?;
             if let Some(envelope) = self.store(output, sight.turn, ahead.clone()).await? {
                 *sight = seen;
                 return Ok(envelope);
@@ -59,6 +65,21 @@ impl Call<'_> {
         Err(AppError::Conflict(
             "The work kept changing while this was being done, so nothing was changed. Try again.".into(),
         ))
+    }
+
+    /// Of the whole text that the call leaves, since an edit may change a part of a citation.
+    async fn check_citations(&self, output: &mut Output) -> AppResult<()> {
+        let is_prose =
+            |draft: &&Draft| Kind::of(&draft.artifact_type).is_some_and(|kind| kind.facts().form == Form::Prose);
+        let of_artifact = output.artifact.as_ref().filter(is_prose).and_then(|draft| draft.payload["content"].as_str());
+        let text = output.document.as_ref().map(|rewrite| &*rewrite.document.content).or(of_artifact);
+        let Some(text) = text.filter(|text| text.contains(citation::SCHEME)).map(str::to_owned) else { return Ok(()) };
+        let cited = self.caller.compute(move || citation::all(&text)).await?;
+        if let Some(Verdict { summary, to_mend }) = citations::verdict(self.caller, self.thread, cited).await? {
+            output.summary += &format!(" {summary}");
+            to_mend.into_iter().for_each(|told| output.data.get_or_insert_default()["to_mend"] = told);
+        }
+        Ok(())
     }
 
     /// `None` if it was made from something that has changed since.

@@ -4,6 +4,7 @@ mod arguments;
 mod brief;
 mod call;
 mod chart;
+pub mod citations;
 mod dataset;
 mod document;
 mod options;
@@ -11,9 +12,10 @@ mod read_back;
 mod record;
 mod selection;
 mod sight;
+mod sources;
 mod text_artifact;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use futures::future::BoxFuture;
 use schemars::JsonSchema;
@@ -46,6 +48,8 @@ pub static TOOLS: &[Tool] = &[
     selection::REPLACE,
     chart::GENERATE,
     dataset::QUERY,
+    sources::SEARCH,
+    sources::READ,
     text_artifact::CREATE,
     text_artifact::EDIT,
     read_back::LIST,
@@ -180,6 +184,11 @@ impl Envelope {
         Self { summary: summary.to_string(), ..Self::default() }
     }
 
+    /// For a step that no tool made.
+    pub fn told(summary: String, data: Value) -> Self {
+        Self { success: true, summary, data: Some(data), ..Self::default() }
+    }
+
     pub fn stored(&self) -> Option<Pick> {
         self.artifact_id.map(|id| Pick { id, version: self.version })
     }
@@ -205,28 +214,37 @@ pub fn unknown(name: &str) -> AppError {
     AppError::NotFound(format!("There is no tool {name:?}. The tools are {}.", names().join(", ")))
 }
 
-/// What a model is offered. The schema of a query is long.
-pub fn specs(queries: bool) -> Vec<ToolSpec> {
-    static SPECS: LazyLock<[Vec<ToolSpec>; 2]> = LazyLock::new(|| {
-        [false, true].map(|queries| {
-            TOOLS
-                .iter()
-                .filter(|tool| queries || tool.name != dataset::QUERY.name)
-                .map(|tool| tool.spec(queries))
-                .collect()
-        })
-    });
-    SPECS[usize::from(queries)].clone()
+/// The tools that a model is offered only where it has a use for them. The schema of a query is long.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub queries: bool,
+    pub sources: bool,
 }
 
-/// About how much of a prompt that takes.
-pub fn definitions_bytes(queries: bool) -> usize {
-    static BYTES: LazyLock<[usize; 2]> = LazyLock::new(|| {
-        [false, true].map(|queries| {
-            specs(queries).iter().map(|spec| spec.description.len() + spec.schema.to_string().len()).sum()
+impl Offer {
+    fn has(self, tool: &Tool) -> bool {
+        let is_for_sources = [sources::SEARCH.name, sources::READ.name].contains(&tool.name);
+        (self.queries || tool.name != dataset::QUERY.name) && (self.sources || !is_for_sources)
+    }
+
+    /// Made once for each offer, with about how much of a prompt they take.
+    fn made(self) -> &'static (Vec<ToolSpec>, usize) {
+        static MADE: [OnceLock<(Vec<ToolSpec>, usize)>; 4] = [const { OnceLock::new() }; 4];
+        MADE[usize::from(self.queries) * 2 + usize::from(self.sources)].get_or_init(|| {
+            let specs: Vec<_> =
+                TOOLS.iter().filter(|tool| self.has(tool)).map(|tool| tool.spec(self.queries)).collect();
+            let bytes = specs.iter().map(|spec| spec.description.len() + spec.schema.to_string().len()).sum();
+            (specs, bytes)
         })
-    });
-    BYTES[usize::from(queries)]
+    }
+
+    pub fn specs(self) -> Vec<ToolSpec> {
+        self.made().0.clone()
+    }
+
+    pub fn bytes(self) -> usize {
+        self.made().1
+    }
 }
 
 fn parse<T: DeserializeOwned>(arguments: &Value) -> AppResult<T> {
@@ -255,7 +273,7 @@ impl<'de> Deserialize<'de> for IdArgument {
         let value = Value::deserialize(deserializer)?;
         // Some models fill every field, and write "" or 0 for "none".
         let id = value.as_i64().or_else(|| value.as_str()?.trim().parse().ok()).or((value == "").then_some(0));
-        id.map(Self).ok_or_else(|| serde::de::Error::custom("`artifact_id` must be a whole number"))
+        id.map(Self).ok_or_else(|| serde::de::Error::custom(format!("{value} is not a whole number")))
     }
 }
 

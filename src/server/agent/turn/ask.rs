@@ -11,7 +11,7 @@ use crate::domain::model::ToolMode;
 use crate::domain::text::{counted, without_nul};
 use crate::server::agent::context::{BYTES_PER_TOKEN, Fitted, prompt_room};
 use crate::server::agent::model::{Cause, Failure, Piece, Shape};
-use crate::server::agent::tools::{self, Tool};
+use crate::server::agent::tools::Tool;
 use crate::server::runtime::off_thread;
 
 const RETRIES: u32 = 3;
@@ -35,10 +35,10 @@ impl Runner {
             if self.opening_bytes == 0 || self.prompt_tokens() > self.window / 8 * 7 {
                 self.fit().await?;
             }
-            let queries = self.context.offers_queries(self.window);
+            let offer = self.context.offer(self.window);
             let shape = match (self.model.spec.tools, to_redo) {
-                (ToolMode::Native, _) => Shape::Tools(tools::specs(queries)),
-                (ToolMode::Text, Some(tool)) => Shape::Json(tool.spec(queries).schema),
+                (ToolMode::Native, _) => Shape::Tools(offer.specs()),
+                (ToolMode::Text, Some(tool)) => Shape::Json(tool.spec(offer.queries).schema),
                 (ToolMode::Text, None) => Shape::Free,
             };
             let shown = self.narrator.shown();

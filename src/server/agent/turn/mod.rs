@@ -12,6 +12,7 @@ use narrator::Narrator;
 
 use super::context::Context;
 use super::model::{Answer, Conversation, Model, ToolRequest};
+use super::tools::citations::Verdict;
 use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::chat::archive::Seen;
 use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, StepStatus};
@@ -19,6 +20,7 @@ use crate::domain::chat::thread::TurnRequest;
 use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::domain::model::ToolMode;
+use crate::domain::source::citation;
 use crate::domain::text::counted;
 use crate::server::app::Caller;
 use crate::server::stream::live::Live;
@@ -28,6 +30,8 @@ use crate::server::work::turns::conclude::Ending;
 /// The model is told how many calls it has left, from this many on.
 const FEW_CALLS: usize = 5;
 const SAME_FAILURES: usize = 3;
+/// The step in which the server checks the citations of a reply. It is no tool.
+const CHECK_STEP: &str = "check_citations";
 
 pub async fn run(
     caller: Caller,
@@ -97,6 +101,9 @@ impl Runner {
                 for Asked { step, request, .. } in calls {
                     self.narrator.end_step(step, request.arguments, &Envelope::failure(ONLY_DRAFTED)).await?;
                 }
+                if left > 0 && !answer.hit_length_limit() && self.asks_to_mend(said).await? {
+                    continue;
+                }
                 self.report.out_of_calls = left == 0 && most > 1;
                 return Ok(self.ending(answer.hit_length_limit()));
             }
@@ -132,6 +139,25 @@ impl Runner {
         }
         self.report.out_of_calls = true;
         Ok(self.ending(false))
+    }
+
+    /// Once in a turn, if the reply has a citation that does not hold. What has been said stays, and is marked.
+    async fn asks_to_mend(&mut self, said: String) -> AppResult<bool> {
+        let text = Some(&self.live.reply().text).filter(|text| text.contains(citation::SCHEME)).cloned();
+        let Some(text) = text.filter(|_| self.narrator.steps().all(|step| step.tool != CHECK_STEP)) else {
+            return Ok(false);
+        };
+        let cited = self.caller.compute(move || citation::in_reply(&text)).await?;
+        let verdict = tools::citations::verdict(&self.caller, self.live.turn.thread_id, cited).await?;
+        let Some(Verdict { summary, to_mend: Some(told) }) = verdict else { return Ok(false) };
+        let ask = format!(
+            "<result>\n{told}\n</result>\nThe user has your reply. Add only a short correction, with these citations put right."
+        );
+        let step = self.narrator.start_step(CHECK_STEP).await?;
+        self.narrator.end_step(step, None, &Envelope::told(summary, told)).await?;
+        self.round_ends.push(self.narrator.steps().len());
+        self.conversation.add_text_round(said, ask);
+        Ok(true)
     }
 
     fn has_used_its_steps(&self) -> bool {

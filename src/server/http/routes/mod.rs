@@ -10,6 +10,7 @@ mod models;
 mod people;
 mod pictures;
 mod shares;
+mod sources;
 mod stream;
 mod threads;
 
@@ -81,6 +82,13 @@ routes! {
     post "/threads/{thread}/artifacts" artifacts::create, "Make an artifact";
     post "/threads/{thread}/files" pictures::add, "Upload a picture for the document";
     get "/threads/{thread}/files/{file}" pictures::show, "A picture";
+    post "/threads/{thread}/document/import" sources::import_document, "Make a Word, OpenDocument, HTML or markdown file the document";
+    post "/threads/{thread}/sources" sources::add, "Upload a source, and answer once it is read";
+    get "/threads/{thread}/sources" sources::list, "List a thread's sources";
+    delete "/threads/{thread}/sources/{source}" sources::remove, "Remove a source, and say where it is cited";
+    get "/threads/{thread}/sources/{source}/file" sources::file, "A source's file";
+    get "/threads/{thread}/sources/{source}/pages/{page}/picture" sources::picture, "A page of a PDF, as a PNG";
+    get "/threads/{thread}/citations" sources::citations, "The document's citations, each checked";
     post "/threads/{thread}/datasets" datasets::upload, "Upload a table";
     get "/threads/{thread}/datasets" datasets::list, "List a thread's datasets";
     delete "/threads/{thread}/datasets/{dataset}" datasets::remove, "Remove a dataset";

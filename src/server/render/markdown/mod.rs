@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 use ammonia::Builder;
 use comrak::nodes::NodeCodeBlock;
 
-use super::{Audience, code};
+use super::{Audience, Citations, code};
 use crate::domain::artifact::detect::{Fence, cards};
 use crate::domain::chat::message::{Message, segments};
+use crate::domain::source::citation::Citation;
 use crate::domain::text::escape_html;
 use crate::domain::text::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::text::markdown::repair::repair;
@@ -80,7 +81,7 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         .add_tags(MATH_TAGS)
         .add_tags(["button", "input", "section", "mprescripts"])
         .add_generic_attributes(["class", "id", "aria-label"])
-        .add_tag_attributes("a", ["target", "rel"])
+        .add_tag_attributes("a", ["target", "rel", "data-citation"])
         .add_tag_attributes("pre", ["tabindex"])
         .set_tag_attribute_value("table", "tabindex", "0")
         .set_tag_attribute_value("input", "aria-label", "Done")
@@ -122,9 +123,12 @@ fn nests_modestly(markdown: &str) -> bool {
 }
 
 /// What `stand_in` gives is our own markup, and goes in after the sanitiser.
-fn render(markdown: &str, audience: Audience, stand_in: StandIn) -> String {
+fn render(markdown: &str, audience: Audience, citations: &Citations, stand_in: StandIn) -> String {
     let (scope, inert) = if let Audience::Owner(scope) = audience { (scope, false) } else { ("", true) };
+    let cite =
+        citations.thread.filter(|_| !inert).map(|thread| move |citation: &Citation| citations.tags(thread, citation));
     let extras = Extras {
+        cite: cite.as_ref().map(|cite| cite as _),
         highlight: Some(code::highlight),
         math: Some(math::typeset),
         plain_tags: nests_modestly(markdown),
@@ -141,9 +145,16 @@ fn render(markdown: &str, audience: Audience, stand_in: StandIn) -> String {
     clean.split(SLOT).flat_map(|part| [part, fillings.next().map_or("", String::as_str)]).collect()
 }
 
+/// With its citations unchecked.
 pub fn document(markdown: &str, audience: Audience) -> String {
+    cited_document(markdown, audience, &Citations::default())
+}
+
+pub fn cited_document(markdown: &str, audience: Audience, citations: &Citations) -> String {
+    let leaves = citations.thread.is_some() && !matches!(audience, Audience::Owner(_));
+    let markdown = &*if leaves { citations.as_footnotes(markdown) } else { markdown.into() };
     let mut diagrams = 0..if matches!(audience, Audience::File) { 0 } else { MAX_DIAGRAMS };
-    render(markdown, audience, &mut |code, _| {
+    render(markdown, audience, citations, &mut |code, _| {
         (code.info.trim() == "mermaid" && diagrams.next().is_some()).then(|| {
             let source = escape_html(&code.literal);
             format!("<tandem-preview kind=\"mermaid\" mode=\"inline\" name=\"Diagram\" source=\"{source}\"></tandem-preview>")
@@ -152,7 +163,7 @@ pub fn document(markdown: &str, audience: Audience) -> String {
 }
 
 /// The HTML of each segment, with a card for each artifact that was found in the reply.
-pub fn reply(message: &Message) -> Vec<String> {
+pub fn reply(message: &Message, citations: &Citations) -> Vec<String> {
     let mut unplaced = cards::detected(&message.artifacts);
     let mut rendered = Vec::new();
     for (nth, segment) in segments(&message.text, &message.steps).into_iter().enumerate() {
@@ -164,6 +175,7 @@ pub fn reply(message: &Message) -> Vec<String> {
         rendered.push(render(
             &repair(segment).text,
             Audience::Owner(&format!("m{}-{nth}-", message.id)),
+            citations,
             &mut stand_in,
         ));
     }

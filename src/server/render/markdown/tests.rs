@@ -160,7 +160,7 @@ fn each_card_stands_in_for_its_own_fence() {
         "id": 1, "thread_id": uuid::Uuid::nil(), "role": "assistant", "turn_index": 1, "text": text, "reasoning": "",
         "status": "done", "design": false, "starred": false, "steps": [], "artifacts": artifacts,
     });
-    let html = reply(&serde_json::from_value(message).unwrap()).concat();
+    let html = reply(&serde_json::from_value(message).unwrap(), &Citations::default()).concat();
     let order = [
         "One:",
         "data-artifact=\"10\"",

@@ -85,6 +85,9 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
     archive.datasets = rows(tx, thread, datasets).await?;
     let pictures = "SELECT jsonb_build_object('id', id, 'name', name) FROM pictures WHERE thread_id = $1 ORDER BY id";
     archive.pictures = rows(tx, thread, pictures).await?;
+    let sources =
+        "SELECT jsonb_build_object('id', id, 'name', name) FROM sources WHERE thread_id = $1 ORDER BY created_at, id";
+    archive.sources = rows(tx, thread, sources).await?;
     Ok(archive)
 }
 

@@ -1,4 +1,5 @@
-//! What Tandem itself wrote: an archive, and an account's preferences. Each is one transaction.
+//! What Tandem itself wrote: an archive, and an account's preferences. Each is one transaction, so that a failure leaves
+//! nothing. The permit for imports bounds how many wait on a reader with a connection in hand.
 
 use std::collections::HashMap;
 
@@ -11,9 +12,11 @@ use crate::domain::ids::DatasetId;
 use crate::domain::limits;
 use crate::server::app::Caller;
 use crate::server::runtime::off_thread;
+use crate::server::source::Held;
 use crate::server::store::archive::{self, Written};
-use crate::server::store::{Tx, attachments, briefs, files, pictures, threads};
+use crate::server::store::{Tx, attachments, briefs, files, pictures, sources, threads};
 use crate::server::work;
+use crate::server::work::sources::Read;
 
 /// With `once`, a thread that the user has already, or has imported this way, is passed over.
 pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> {
@@ -21,6 +24,7 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
     let whole = off_thread(move || Archive::read(&json)).await??;
     let origin = whole.imported_from.clone().or(whole.id.map(|id| format!("tandem:{id}"))).filter(|_| once);
     let _turn = if whole.datasets.is_empty() { None } else { Some(work::datasets::turn_to_read(caller).await?) };
+    limits::SOURCES_PER_CHAT.check(whole.sources.len())?;
     let mut tx = caller.begin().await?;
     if let Some(origin) = &origin
         && let Some(here) = archive::turns_imported(&mut tx, origin, whole.id).await?
@@ -41,6 +45,11 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
         uploads.insert(data.upload_id, stored.upload_id);
         datasets.extend(data.earlier_ids.iter().chain([&data.id]).map(|old| (*old, stored.id)));
     }
+    let mut cited = Vec::new();
+    for source in &whole.sources {
+        let (name, file) = (limits::title(&source.name)?, zip.unpacked(&source.path(), limits::SOURCE).await?);
+        cited.push((source.id, Read::of(Held::of(file)?, &name, drop).await?.store(&mut tx).await?, name));
+    }
     let (artifacts, pictures) = (whole.artifacts.len(), whole.pictures.clone());
     let Written { thread, attachments } = store(&mut tx, whole, datasets, origin).await?;
     for (message, attached) in attachments {
@@ -48,6 +57,9 @@ pub async fn import(caller: &Caller, zip: &Packed, once: bool) -> AppResult<()> 
         attachments::add(&mut tx, message, &file).await?;
     }
     let locked = threads::lock(&mut tx, thread).await?;
+    for (id, hash, name) in cited {
+        sources::add(&mut tx, locked, id, &name, &hash).await?;
+    }
     for picture in pictures {
         let file = File::picture(&picture.name, zip.read(picture.path(), limits::PICTURE).await?)?;
         let hash = files::add(&mut tx, &file.bytes).await?;

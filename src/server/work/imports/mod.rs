@@ -120,7 +120,7 @@ async fn import_inner_exports(caller: &Caller, outer: &Packed) -> AppResult<()> 
     }
     let (mut found, mut bytes) = (false, 0);
     for name in names {
-        let file = outer.unpacked(&name).await?;
+        let file = outer.unpacked(&name, limits::IMPORT).await?;
         bytes += file.as_file().metadata().map_err(internal)?.len() as usize;
         limits::IMPORT.check(bytes)?;
         let zip = Packed::open(file.reopen().map_err(internal)?).await?;

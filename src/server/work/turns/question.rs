@@ -117,11 +117,12 @@ fn check_images(files: &[File], model: &ModelSpec) -> AppResult<()> {
 async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) -> AppResult<Asked> {
     let Question { mut request, files, model, permit } = question;
     check_images(&files, &model.spec)?;
-    let selected = match request.selection.take() {
+    let selected = match request.selection.take_if(|selection| selection.source.is_none()) {
         Some(selection) => Some(anchors::pin(&mut tx, before.id, selection).await?),
         None => None,
     };
-    request.selection = selected.as_ref().map(Selected::selection);
+    limits::MESSAGE.check(request.selection.as_ref().map_or(0, |in_source| in_source.text.len()))?;
+    request.selection = selected.as_ref().map(Selected::selection).or(request.selection);
     let Added { turn, takes, title } = turns::add(&mut tx, before, &request, &model.spec.label).await?;
     limits::TURNS_PER_CHAT.check(turn as usize)?;
     let (thread, design) = (Locked { turn_index: before.turn_index + 1, ..before }, request.is_design());

@@ -1,16 +1,19 @@
 //! The three panes: side by side, collapsible and resizable, or as tabs on a narrow screen.
 
 use icondata_lu as icons;
+use leptos::ev::DragEvent;
 use leptos::prelude::*;
 use leptos_meta::Title;
 
 use super::live_links::LiveLinks;
 use super::splitter::Splitter;
+use crate::ui::browser;
 use crate::ui::nav::TopBar;
 use crate::ui::panes::canvas::CanvasPane;
 use crate::ui::panes::chat::ChatPane;
 use crate::ui::panes::side::SidePane;
 use crate::ui::state::layout::Pane;
+use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::IconButton;
 
@@ -49,9 +52,18 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
             </button>
         }
     };
+    let dropping = RwSignal::new(false);
+    let drag = move |event: DragEvent| {
+        let has_files = browser::drags_files(&event);
+        dropping.set(has_files && event.type_() == "dragover");
+        if has_files && event.type_() == "drop" {
+            take_dropped(workspace, &event);
+        }
+        has_files.then(|| event.prevent_default());
+    };
     view! {
         <Title text=move || title.get() />
-        <div class="app workspace">
+        <div class="app workspace" class:dropping=dropping on:dragover=drag on:dragleave=drag on:drop=drag on:drop:capture=move |_| dropping.set(false)>
             <TopBar>
                 <h1 class="page-title" dir="auto">
                     {title}
@@ -78,6 +90,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 class:no-chat=move || layout.is_collapsed(Pane::Chat)
                 class:no-canvas=move || layout.is_collapsed(Pane::Canvas)
                 class:no-side=move || layout.is_collapsed(Pane::Side)
+                class:with-source=move || workspace.sources.open.read().is_some()
                 data-tab=move || layout.tab.get().name()
             >
                 <ChatPane />
@@ -87,5 +100,16 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 <SidePane />
             </main>
         </div>
+    }
+}
+
+/// What the chat and the Data tab have not taken. The editor takes its pictures, and leaves the rest.
+fn take_dropped(workspace: Workspace, event: &DragEvent) {
+    for file in browser::dropped_files(event) {
+        if !(event.default_prevented() && file.type_().starts_with("image/")) {
+            workspace.sources.open.set(None);
+            workspace.layout.reveal(Pane::Side);
+            workspace.upload(As::fitting(&file.name()), file.name(), file.into(), false);
+        }
     }
 }

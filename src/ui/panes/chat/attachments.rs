@@ -9,8 +9,10 @@ use crate::domain::chat::attachment::{Attachment, Upload};
 use crate::domain::data::dataset::is_spreadsheet;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
+use crate::domain::source::SourceKind;
 use crate::ui::browser;
 use crate::ui::state::tasks::Tasks;
+use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Icon, IconButton};
 
@@ -44,13 +46,15 @@ impl Tray {
         self.files.read_untracked().is_empty()
     }
 
-    /// Says whether there were any. A spreadsheet becomes a dataset.
-    pub fn add(self, files: Option<FileList>) -> bool {
+    /// Says whether there were any. A spreadsheet becomes a dataset, and a PDF or the like a source. So does a text
+    /// that `is_dropped`, as anywhere in the workspace.
+    pub fn add(self, files: Option<FileList>, is_dropped: bool) -> bool {
         let files = browser::files(files);
         let any = !files.is_empty();
         for file in files {
-            if is_spreadsheet(&file.name()) {
-                self.workspace.data.uploads.start(self.workspace, file.name(), file.into(), true);
+            let is_source = SourceKind::named(&file.name()).is_some_and(|kind| is_dropped || !kind.is_text());
+            if is_source || is_spreadsheet(&file.name()) {
+                self.workspace.upload(As::fitting(&file.name()), file.name(), file.into(), true);
                 continue;
             }
             self.last_key.update_value(|key| *key += 1);
@@ -97,7 +101,7 @@ pub fn AttachButton(tray: Tray) -> impl IntoView {
     let picker = NodeRef::<html::Input>::new();
     let picked = move |_| {
         if let Some(picker) = picker.get_untracked() {
-            tray.add(picker.files());
+            tray.add(picker.files(), false);
             picker.set_value("");
         }
     };

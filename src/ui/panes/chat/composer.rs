@@ -9,9 +9,9 @@ use super::attachments::{AttachButton, StagedFiles, Tray};
 use super::unsent::Unsent;
 use crate::domain::chat::thread::TurnRequest;
 use crate::ui::browser;
-use crate::ui::data::UploadList;
+use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Banner, Icon, IconButton};
+use crate::ui::widgets::{Banner, Icon, IconButton, UploadList};
 
 /// Safari ends a composition before it reports the Enter that ended it, with this key code.
 const IME_KEY_CODE: u32 = 229;
@@ -73,7 +73,7 @@ pub fn Composer(
         }
     };
     let paste = move |event: ClipboardEvent| {
-        if tray.add(pasted_files(&event)) {
+        if tray.add(pasted_files(&event), false) {
             event.prevent_default();
         }
     };
@@ -82,7 +82,7 @@ pub fn Composer(
     view! {
         {move || error.get().map(|message| view! { <Banner message /> })}
         <div class="composer">
-            <AboutSelection /> <UploadList in_chat=true /> <StagedFiles tray />
+            <AboutSelection /> <UploadList kind=As::Dataset in_chat=true /> <UploadList kind=As::Source in_chat=true /> <StagedFiles tray />
             <textarea
                 aria-label="Message"
                 placeholder=move || if design.get() { "Describe the page to design…" } else { "Ask for anything…" }

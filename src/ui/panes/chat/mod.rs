@@ -26,6 +26,7 @@ use starters::Starters;
 
 use crate::api::messages::earlier_messages;
 use crate::domain::chat::message::{MessageView, Role};
+use crate::ui::browser;
 use crate::ui::deferred::deferred;
 use crate::ui::state::url::UrlQuery;
 use crate::ui::state::workspace::Workspace;
@@ -38,10 +39,12 @@ pub fn ChatPane() -> impl IntoView {
     let target = untrack(|| UrlQuery::new().parse("message"));
     let follower = Follower::new(target);
 
-    // Ids only: cloning every message for each new one would grow with the chat.
-    let ids = move || messages.read().iter().map(|view| view.message.id).collect::<Vec<_>>();
+    // Ids only: cloning every message for each new one would grow with the chat. The length changes with the
+    // outcome of a citation.
+    let key = |view: &MessageView| (view.message.id, view.html.iter().map(String::len).sum::<usize>());
+    let ids = move || messages.read().iter().map(key).collect::<Vec<_>>();
     let window_starts = Memo::new(move |_| first_turn_seen(&messages.read()));
-    let item = move |id| {
+    let item = move |(id, _)| {
         let view = messages.read_untracked().iter().rfind(|view| view.message.id == id).cloned()?;
         let opens = (view.message.role == Role::User).then_some(view.message.turn_index);
         Some(view! {
@@ -55,15 +58,17 @@ pub fn ChatPane() -> impl IntoView {
     };
     let (field, tray, dropping) = (NodeRef::new(), Tray::new(), RwSignal::new(false));
     let drag_over = move |event: DragEvent| {
-        if workspace.has_model && event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+        if workspace.has_model && browser::drags_files(&event) {
             event.prevent_default();
+            event.stop_propagation();
             dropping.set(true);
         }
     };
     let dropped = move |event: DragEvent| {
         dropping.set(false);
-        if tray.add(event.data_transfer().and_then(|data| data.files())) {
+        if workspace.has_model && tray.add(event.data_transfer().and_then(|data| data.files()), true) {
             event.prevent_default();
+            event.stop_propagation();
         }
     };
     view! {

@@ -1,4 +1,4 @@
-//! The right pane: the brief, and this chat's artifacts, data and history.
+//! The right pane: the brief, and this chat's artifacts, sources, data and history.
 
 mod artifact_index;
 mod brief;
@@ -23,8 +23,9 @@ use crate::ui::widgets::{Empty, Loaded, Tabs};
 
 #[component]
 pub fn SidePane() -> impl IntoView {
-    let Workspace { thread, side_tab: chosen, .. } = Workspace::of_page();
+    let Workspace { thread, side_tab: chosen, sources, .. } = Workspace::of_page();
     let choose = move |index: usize| chosen.set(SideTab::ALL[index]);
+    let is_reading = Memo::new(move |_| sources.open.read().is_some());
     let history = move || match thread.get() {
         Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
         None => view! {
@@ -38,6 +39,7 @@ pub fn SidePane() -> impl IntoView {
     };
     view! {
         <aside class="pane side-pane" aria-label="Brief, artifacts and history">
+            <Show when=move || is_reading.get()>{deferred(|parts| (parts.source_reader)())}</Show>
             <header class="pane-head">
                 <Tabs
                     label="Show in the side pane"
@@ -52,6 +54,7 @@ pub fn SidePane() -> impl IntoView {
             <section class="side-body" aria-label="Artifacts" hidden=move || chosen.get() != SideTab::Artifacts>
                 <ArtifactIndex />
             </section>
+            <Show when=move || chosen.get() == SideTab::Sources>{deferred(|parts| (parts.sources_tab)())}</Show>
             <Show when=move || chosen.get() == SideTab::Data>{deferred(|parts| (parts.data_tab)())}</Show>
             <Show when=move || chosen.get() == SideTab::History>
                 <section class="side-body" aria-label="History">

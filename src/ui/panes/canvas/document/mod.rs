@@ -3,6 +3,7 @@
 mod export;
 mod marks;
 mod notices;
+mod open_file;
 mod toolbar;
 
 use leptos::prelude::*;
@@ -30,6 +31,13 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     let (editor, tinted) = (EditorHandle::default(), RwSignal::new(false));
     Effect::new(move |_| editor.get().into_iter().for_each(|editor| document.get_value().attach(editor)));
     show_sought(editor, workspace, stored);
+    Effect::new(move |_| {
+        let (editor, block) = editor.get().zip(workspace.canvas.to_insert.get())?;
+        workspace.canvas.to_insert.set(None);
+        // Once its pane is in view.
+        request_animation_frame(move || editor.insert_block(&block));
+        Some(())
+    });
     marks::show_changes(editor, stored, document);
     marks::show_authors(editor, stored, text, thread, tinted);
 
@@ -50,7 +58,10 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     let select = move |(start, text): (usize, String)| {
         let by_user =
             browser::focused().is_some_and(|focused| focused.matches(".document .cm-content").unwrap_or(false));
-        let in_use = selection.read_untracked().as_ref().is_some_and(|selection| selection.artifact_id.is_none());
+        let in_use = selection
+            .read_untracked()
+            .as_ref()
+            .is_some_and(|selection| selection.artifact_id.is_none() && selection.source.is_none());
         if in_use || (by_user && !text.is_empty()) {
             selection.set((!text.trim().is_empty()).then_some(Selection {
                 text,

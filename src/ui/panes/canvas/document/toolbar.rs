@@ -5,30 +5,35 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::export::ExportButtons;
+use super::open_file::FileToOpen;
 use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::outline;
-use crate::domain::error::{AppError, AppResult};
-use crate::domain::limits;
-use crate::ui::browser;
 use crate::ui::deferred::{Parts, deferred};
 use crate::ui::state::tasks::Tasks;
 use crate::ui::widgets::{EditorHandle, Icon, InsertButton, Menu, copy};
 
 #[component]
 pub fn Toolbar(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) -> impl IntoView {
+    let input = NodeRef::new();
     view! {
         <div class="toolbar document-toolbar">
             <InsertButton editor />
             <Outline editor text />
             <ExportButtons />
-            <More editor text tinted />
+            <More editor text tinted input />
         </div>
+        <FileToOpen editor input />
     }
 }
 
 #[component]
-fn More(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) -> impl IntoView {
-    let (input, tasks, source) = (NodeRef::<html::Input>::new(), Tasks::new(), RwSignal::new(false));
+fn More(
+    editor: EditorHandle,
+    text: RwSignal<String>,
+    tinted: RwSignal<bool>,
+    input: NodeRef<html::Input>,
+) -> impl IntoView {
+    let (tasks, source) = (Tasks::new(), RwSignal::new(false));
     Effect::new(move |_| editor.get().map(|editor| editor.show_source(source.get())));
     let switch = |label: &'static str, icon: icondata_core::Icon, is_on: RwSignal<bool>| {
         view! {
@@ -63,7 +68,6 @@ fn More(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) ->
                 "Open a file"
             </button>
         </Menu>
-        <FileToOpen editor input />
     }
 }
 
@@ -112,43 +116,5 @@ fn Outline(editor: EditorHandle, text: RwSignal<String>) -> impl IntoView {
         >
             {shown}
         </nav>
-    }
-}
-
-/// It replaces the text as typing would, so Undo and the history both lead back.
-#[component]
-fn FileToOpen(editor: EditorHandle, input: NodeRef<html::Input>) -> impl IntoView {
-    let tasks = Tasks::new();
-    let chosen = move || {
-        let input = input.get_untracked()?;
-        let file = input.files()?.get(0)?;
-        input.set_value("");
-        tasks.attempt(async move {
-            text_of(&file).await.map(|text| _ = editor.get_untracked().map(|editor| editor.load(&text)))
-        });
-        Some(())
-    };
-    view! {
-        <input
-            type="file"
-            accept=".md,.markdown,.txt,text/markdown,text/plain"
-            aria-label="File to open"
-            hidden
-            node_ref=input
-            on:change=move |_| _ = chosen()
-        />
-    }
-}
-
-async fn text_of(file: &web_sys::File) -> AppResult<String> {
-    limits::DOCUMENT.check(file.size() as usize)?;
-    let refused = |why: &str| AppError::Invalid(format!("{} {why} The document was not changed.", file.name()));
-    match browser::read_text(file).await.ok().and_then(|text| text.as_string()) {
-        None => Err(refused("could not be read.")),
-        Some(text) if text.contains(['\0', '\u{fffd}']) => {
-            Err(refused("is not UTF-8 text. Save it as UTF-8, and open it again."))
-        }
-        Some(text) if text.trim().is_empty() => Err(refused("is empty.")),
-        Some(text) => Ok(text),
     }
 }

@@ -1,0 +1,52 @@
+// A citation: its words as a link, and in place of its target a mark that says how the server's check came out.
+import { syntaxTree } from "@codemirror/language";
+import { Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { surroundings } from "../surroundings";
+import { Drawing } from "./drawing";
+import { drawings } from "./drawings";
+import { labelKey } from "./landmarks";
+import type { Sketch } from "./sketch";
+import type { SyntaxNode } from "./syntax";
+
+export function citation(sketch: Sketch, node: SyntaxNode, address: string): void {
+  const [opening, closing, parenthesis] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode, SyntaxNode?];
+  const ending = { from: closing.from, to: node.to };
+  const words = { from: opening.to, to: closing.from };
+  const markdown = `[](<${address}> ${parenthesis ? sketch.text(node.getChild("LinkTitle")) : definedQuote(sketch, node, words)})`;
+  const mark = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…" });
+  sketch.style(words, "cm-citation", "span");
+  // It mostly ends a sentence, where the cursor often rests. So it opens only from within its target.
+  const isHidden = sketch.hide([ending], false, mark);
+  sketch.hide([opening], !isHidden);
+}
+
+/** Of `[words][label]`, whose target is defined elsewhere. */
+function definedQuote(sketch: Sketch, node: SyntaxNode, words: { from: number; to: number }): string {
+  const label = labelKey(sketch.text(node.getChild("LinkLabel"))) || labelKey(sketch.text(words));
+  const definitions = syntaxTree(sketch.state).topNode.getChildren("LinkReference");
+  return sketch.text(definitions.find((definition) => labelKey(sketch.text(definition.getChild("LinkLabel"))) === label)?.getChild("LinkTitle"));
+}
+
+/** Opens the one whose words or mark are at this place. */
+function openAt(view: EditorView, at: number): boolean {
+  const links = ([-1, 1] as const).flatMap((side) => {
+    for (let node = syntaxTree(view.state).resolveInner(at, side); node.parent; node = node.parent) if (node.name === "Link") return [node];
+    return [];
+  });
+  const marks = [...view.contentDOM.querySelectorAll<HTMLElement>("[data-citation]")];
+  const json = marks.find((mark) => links.some(({ from, to }) => from < view.posAtDOM(mark) && view.posAtDOM(mark) <= to))?.dataset.citation;
+  if (json) view.state.facet(surroundings).onCite?.(json);
+  return json !== undefined;
+}
+
+export const openCitations = [
+  // A finger on the words is for typing, since the source would take the whole screen.
+  EditorView.domEventObservers({
+    click(event, view) {
+      const words = (event.target as Element).closest(".cm-citation");
+      if (words && view.state.selection.main.empty && matchMedia("(pointer: fine)").matches) openAt(view, view.posAtDOM(words) + 1);
+    },
+  }),
+  Prec.high(keymap.of([{ key: "Alt-Enter", run: (view) => openAt(view, view.state.selection.main.head) }])),
+];
