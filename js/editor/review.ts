@@ -1,6 +1,8 @@
 // Marks the agent's changes in the text, each with its Keep and Undo buttons.
+import { syntaxTree } from "@codemirror/language";
 import { type ChangeDesc, type EditorState, type Extension, Facet, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
+import { linkAround } from "./link-around";
 import { readSpans, type Span } from "./spans";
 
 /** Text that the agent put in place of `before`. The pieces of one change share an id. */
@@ -30,11 +32,19 @@ const pieces = StateField.define<Piece[]>({
     if (given) return given.value;
     return changes.empty ? current : current.map((piece) => mapPiece(piece, changes));
   },
-  provide: (field) => EditorView.decorations.from(field, decorate),
+});
+
+const marks = StateField.define<DecorationSet>({
+  create: decorate,
+  update(current, { startState, state }) {
+    const isSame = state.field(pieces) === startState.field(pieces) && syntaxTree(state) === syntaxTree(startState);
+    return isSame ? current : decorate(state);
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });
 
 export function review(onReview?: OnReview): Extension {
-  return [pieces, onReview ? reviewers.of(onReview) : []];
+  return [pieces, marks, onReview ? reviewers.of(onReview) : []];
 }
 
 export function changedSpans(state: EditorState): readonly Span[] {
@@ -56,9 +66,17 @@ function mapPiece(piece: Piece, changes: ChangeDesc): Piece {
   return { ...piece, from: Math.min(from, to), to };
 }
 
-function decorate(all: Piece[]): DecorationSet {
+/** The last change within a link's target has its buttons after the link. */
+function placeOfButtons(state: EditorState, { to }: Piece, next?: Piece): number {
+  const link = linkAround(state, to);
+  const closing = link?.getChildren("LinkMark")[1];
+  return link && closing && closing.from < to && !(next && next.from < link.to) ? link.to : to;
+}
+
+function decorate(state: EditorState): DecorationSet {
+  const all = state.field(pieces);
   const last = new Map(all.map((piece) => [piece.id, piece]));
-  const ranges = all.flatMap((piece) => {
+  const ranges = all.flatMap((piece, nth) => {
     const { id, from, to, before, blocks } = piece;
     const removal = !blocks || from < to ? "words" : blocks.moved ? "moved" : "blocks";
     // The sides keep a piece's parts in order and together, with the cursor outside them.
@@ -66,7 +84,7 @@ function decorate(all: Piece[]): DecorationSet {
     return [
       before ? Decoration.widget({ widget: new Removed(blocks ? readable(String(before)) : String(before), removal), side: removedSide }).range(from) : [],
       from < to ? added.range(from, to) : [],
-      last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(to) : [],
+      last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(placeOfButtons(state, piece, all[nth + 1])) : [],
     ].flat();
   });
   return Decoration.set(ranges, true);

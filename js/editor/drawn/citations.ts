@@ -1,7 +1,7 @@
 // A citation: its words as a link, and in place of its target a mark that says how the server's check came out.
 import { syntaxTree } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { surroundings } from "../surroundings";
 import { Drawing } from "./drawing";
 import { drawings } from "./drawings";
@@ -9,16 +9,24 @@ import { labelKey } from "./landmarks";
 import type { Sketch } from "./sketch";
 import type { SyntaxNode } from "./syntax";
 
+const LAST_WORD = /\S{0,16}$/u;
+const PUNCTUATION = /^[.,;:!?)”’»…。，、；：！？）]*/;
+const unbroken = Decoration.mark({ class: "cm-unbroken", inclusive: true });
+
 export function citation(sketch: Sketch, node: SyntaxNode, address: string): void {
   const [opening, closing, parenthesis] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode, SyntaxNode?];
   const ending = { from: closing.from, to: node.to };
   const words = { from: opening.to, to: closing.from };
   const markdown = `[](<${address}> ${parenthesis ? sketch.text(node.getChild("LinkTitle")) : definedQuote(sketch, node, words)})`;
-  const mark = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…" });
-  sketch.style(words, "cm-citation", "span");
-  // It mostly ends a sentence, where the cursor often rests. So it opens only from within its target.
-  const isHidden = sketch.hide([ending], false, mark);
-  sketch.hide([opening], !isHidden);
+  const mark = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…", isMark: true });
+  if (!sketch.markLink({ opening, ending }, mark)) return sketch.style(words, "cm-citation", "span");
+
+  // The last word, the mark and the punctuation after it stay on one line.
+  const lastWord = words.to - LAST_WORD.exec(sketch.text(words))![0].length;
+  const punctuation = PUNCTUATION.exec(sketch.text({ from: node.to, to: node.to + 3 }))![0];
+  sketch.ranges.push(unbroken.range(lastWord, node.to + punctuation.length));
+  sketch.style({ from: words.from, to: lastWord }, "cm-citation", "span");
+  sketch.style({ from: lastWord, to: words.to }, "cm-citation", "span");
 }
 
 /** Of `[words][label]`, whose target is defined elsewhere. */

@@ -1,5 +1,6 @@
 // What the server has drawn, in the place of its markdown: a formula, a diagram, a chart, a picture or a citation's mark.
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { linkAround } from "../link-around";
 import { surroundings } from "../surroundings";
 import type { Drawings } from "./drawings";
 import { figureAt, removal } from "./figures";
@@ -13,6 +14,8 @@ export interface Subject {
   /** What a picture says to those who cannot see it. */
   alt?: string;
   isCrowded?: boolean;
+  /** It ends a link, whose syntax a press does not open. */
+  isMark?: boolean;
 }
 
 interface Shown {
@@ -39,7 +42,7 @@ export class Drawing extends WidgetType {
   }
 
   override eq({ subject }: Drawing): boolean {
-    return (["place", "markdown", "drawings", "alt", "isCrowded"] as const).every((key) => subject[key] === this.subject[key]);
+    return (["place", "markdown", "drawings", "alt", "isCrowded", "isMark"] as const).every((key) => subject[key] === this.subject[key]);
   }
 
   override get estimatedHeight(): number {
@@ -118,14 +121,14 @@ function show(body: HTMLElement, html: string, { place }: Subject): void {
 
 /** A press selects a picture, and opens the source of a formula. A chart has its own controls. */
 function press(event: MouseEvent, view: EditorView, host: HTMLElement): void {
-  const { place, markdown } = shown.get(host)!.subject;
+  const { place, markdown, isMark } = shown.get(host)!.subject;
   if (event.button !== 0 || (event.target as Element).closest("button, .embed:not(.missing)")) return;
   event.preventDefault();
   if ((event.target as Element).closest("[data-citation]")) return;
   const at = view.posAtDOM(host);
   const line = view.state.doc.lineAt(at);
   const figure = place === "figure" && figureAt(view.state, at);
-  const endOfSource = place === "inline" ? at + 1 : markdown.includes("\n") ? view.state.doc.lineAt(line.to + 1).to : line.to - 2;
+  const endOfSource = isMark ? (linkAround(view.state, at)?.to ?? at) : place === "inline" ? at + 1 : markdown.includes("\n") ? view.state.doc.lineAt(line.to + 1).to : line.to - 2;
   if (place !== "preview") view.dispatch({ selection: figure ? { anchor: figure.from, head: figure.to } : { anchor: endOfSource } });
   view.focus();
 }

@@ -9,9 +9,10 @@ import { highlighting } from "./highlighting";
 import { landmarks, parseToEnd } from "./landmarks";
 import { openLinks } from "./links";
 import { marginEditing } from "./margins";
+import { markedLinkEditing } from "./marked-links";
 import { keepPairs } from "./pairs";
 import { text } from "./text";
 
 export { dialect } from "./syntax";
 
-export const drawn: Extension = [landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks, openCitations];
+export const drawn: Extension = [markedLinkEditing, landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks, openCitations];

@@ -64,8 +64,12 @@ class DrawnText {
 /** Later than the browser's last word on the composed text. */
 const AFTER_COMPOSING = 60;
 
+const plugin = ViewPlugin.fromClass(DrawnText, { decorations: ({ decorations }) => decorations });
+
+export const drawnText = (view: EditorView): DecorationSet => view.plugin(plugin)?.decorations ?? Decoration.none;
+
 export const text: Extension = [
-  ViewPlugin.fromClass(DrawnText, { decorations: (plugin) => plugin.decorations }),
+  plugin,
   EditorView.domEventObservers({ compositionend: (_, view) => void setTimeout(() => view.dispatch({}), AFTER_COMPOSING) }),
   EditorView.editorAttributes.of((view) => (view.compositionStarted ? { class: "cm-composing" } : null)),
 ];

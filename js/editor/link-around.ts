@@ -1,0 +1,10 @@
+// Finds the markdown link at a place in the text.
+import { syntaxTree } from "@codemirror/language";
+import type { EditorState } from "@codemirror/state";
+import type { SyntaxNode } from "./drawn/syntax";
+
+/** The link that holds the character before `at`. */
+export function linkAround(state: EditorState, at: number): SyntaxNode | undefined {
+  for (let node = syntaxTree(state).resolveInner(at, -1); node.parent; node = node.parent) if (node.name === "Link") return node;
+  return undefined;
+}
