@@ -8,9 +8,37 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use support::harness::{Client, Gate, TestApp, chat_alone, text};
+use support::harness::{Client, Gate, TestApp, chat_alone, family, text};
 
 const TOKEN_EVERY: Duration = Duration::from_millis(20);
+
+const SQL: [(&str, usize, &str); 2] = [
+    ("group-by", 200, "SELECT Product, sum(Revenue), count(*) FROM sales GROUP BY Product"),
+    (
+        "join with a window",
+        12 * 84,
+        "SELECT Line, date_trunc('month', Day) AS month, sum(Revenue) / lag(sum(Revenue), 12) OVER (PARTITION BY Line ORDER BY date_trunc('month', Day))
+         FROM sales JOIN products USING (Product) GROUP BY 1, 2",
+    ),
+];
+
+/// With the most that a query's own process held meanwhile, in MB.
+async fn with_engine_memory<T>(app: &TestApp, work: impl Future<Output = T>) -> (T, usize) {
+    let peak = |pid| {
+        let is_engine = std::fs::read(format!("/proc/{pid}/cmdline")).ok()?.ends_with(b"answer-query\0");
+        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok().filter(|_| is_engine)?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<usize>().ok()
+    };
+    let mut most = 0;
+    let watch = async {
+        loop {
+            most = family(app.pid()).into_iter().filter_map(peak).fold(most, usize::max);
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+    };
+    let made = tokio::select! { made = work => made, () = watch => unreachable!() };
+    (made, most >> 10)
+}
 
 fn sales(rows: usize) -> Vec<u8> {
     let (mut rng, mut file) =
@@ -69,5 +97,15 @@ async fn main() {
         let (result, time, delay) = beside_a_stream(&app, &other, user.tool(&thread, "query_dataset", query)).await;
         assert_eq!(result["data"]["row_count"], 200);
         println!("{rows} rows: filtered group-by {time:.2?}, longest token delay {delay:.0?}");
+
+        let products: String = (0..200).map(|nth| format!("Product {nth},Line {}\n", nth % 12)).collect();
+        user.upload(&thread, "products.csv", format!("Product,Line\n{products}")).await.ok();
+        for (name, count, sql) in SQL {
+            let asking = with_engine_memory(&app, user.tool(&thread, "query_dataset", json!({"sql": sql})));
+            let ((result, memory), time, delay) = beside_a_stream(&app, &other, asking).await;
+            assert_eq!(result["data"]["row_count"], count, "{result}");
+            println!("{rows} rows: {name} {time:.2?}, engine {memory} MB, longest token delay {delay:.0?}");
+        }
+        println!("{rows} rows: the server's peak memory {} MB", app.peak_memory() >> 20);
     }
 }

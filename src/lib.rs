@@ -13,7 +13,7 @@ mod server;
 mod ui;
 
 #[cfg(feature = "ssr")]
-pub use server::{Assets, Maintenance, Settings, serve};
+pub use server::{Assets, ENGINE_COMMAND, Maintenance, Settings, answer_query, serve};
 
 /// The pure functions that the benchmarks time, or the API tests need. They are no part of the contract.
 #[cfg(feature = "ssr")]

@@ -37,14 +37,18 @@ enum Command {
     Serve(Box<Settings>),
     #[command(flatten)]
     Maintain(Maintenance),
+    /// The server runs this for each query
+    #[command(name = tandem::ENGINE_COMMAND, hide = true)]
+    Engine,
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
+    let runtime = || tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     match cli.command {
-        Some(Command::Maintain(command)) => runtime.block_on(command.run()).map(|said| println!("{said}")),
-        Some(Command::Serve(settings)) => runtime.block_on(tandem::serve(*settings, Assets(embedded::get))),
-        None => runtime.block_on(tandem::serve(cli.settings, Assets(embedded::get))),
+        Some(Command::Engine) => tandem::answer_query(),
+        Some(Command::Maintain(command)) => runtime()?.block_on(command.run()).map(|said| println!("{said}")),
+        Some(Command::Serve(settings)) => runtime()?.block_on(tandem::serve(*settings, Assets(embedded::get))),
+        None => runtime()?.block_on(tandem::serve(cli.settings, Assets(embedded::get))),
     }
 }
 

@@ -3,6 +3,7 @@ import { ChartElement } from "../chart/element";
 import { ignoreSecondClicks } from "./double-click";
 import type { Editor, EditorOptions } from "../editor/editor";
 import { readAttachment, readText, upload } from "./files";
+import { explainNumbers } from "./numbers";
 import { patch } from "./patch";
 import { definePreview } from "../preview/element";
 import { keepFocusInLists } from "./row-focus";
@@ -104,6 +105,7 @@ function selectionIn(element: Element): string {
 applyAppearance(document.documentElement);
 ignoreSecondClicks();
 keepFocusInLists();
+explainNumbers();
 // The page to print has no wasm, and its policy allows no inline script.
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
 customElements.define("tandem-chart", ChartElement);

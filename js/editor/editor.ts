@@ -9,7 +9,7 @@ import { changesAsJson, isUserChange, selectionAsJson, update } from "./changes"
 import { conflicts, setConflicts } from "./conflicts";
 import { baseTheme, findTheme, marksTheme } from "./theme";
 import { type Draw, drawEmbeds } from "./drawn/drawings";
-import { insertBlock } from "./embeds";
+import { insertBlock, insertWords } from "./embeds";
 import { find } from "./find";
 import { goTo, reveal, revealing } from "./reveal";
 import { review, setChanges } from "./review";
@@ -49,6 +49,8 @@ export interface Editor {
   setAuthors(json: string): void;
   /** Adds a paragraph after the cursor's, or at the end if that was never placed, as a change by the user, and takes focus. */
   insertBlock(text: string): void;
+  /** Adds words after the selection, or at the end if the cursor was never placed, as a change by the user, and takes focus. */
+  insertWords(text: string): void;
   /** Has `draw` give the charts, pictures, formulas and diagrams. Each call draws them all again. */
   drawEmbeds(draw: Draw): void;
   /** Runs one of the commands in `commands.ts`. */
@@ -107,6 +109,7 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       if (view.state.selection.main.head === 0) view.dispatch({ selection: { anchor: view.state.doc.length } });
       insertBlock(view, text);
     },
+    insertWords: (text) => insertWords(view, text),
     drawEmbeds: (draw) => drawEmbeds(view, draw),
     command: (name) => runCommand(view, name),
     goTo: (offset) => goTo(view, offset),

@@ -1,8 +1,10 @@
-// Inserts a block, such as a chart or a picture, where it breaks no other.
+// Inserts a block, such as a chart or a picture, or a few words, where that breaks nothing else.
 import { isolateHistory } from "@codemirror/commands";
 import { syntaxTree } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
+import { figureAt } from "./drawn/figures";
+import { linkAround } from "./link-around";
 
 const VERBATIM = ["FencedCode", "CodeBlock", "HTMLBlock", "CommentBlock", "InlineCode", "InlineMath", "BlockMath", "OpenMath"];
 
@@ -36,5 +38,18 @@ export function insertBlock(view: EditorView, text: string): void {
     userEvent: "input",
     scrollIntoView: true,
   });
+  view.focus();
+}
+
+export function insertWords(view: EditorView, text: string): void {
+  const { state } = view;
+  const wanted = state.selection.main.to || state.doc.length;
+  const from = linkAround(state, wanted)?.to ?? wanted;
+  if (isVerbatim(state, from) || figureAt(state, from)) {
+    view.dispatch({ selection: { anchor: from } });
+    return insertBlock(view, text);
+  }
+  const insert = (/[^\s(]/.test(state.sliceDoc(Math.max(0, from - 1), from)) ? " " : "") + text;
+  view.dispatch({ changes: { from, insert }, selection: { anchor: from + insert.length }, annotations: isolateHistory.of("full"), userEvent: "input", scrollIntoView: true });
   view.focus();
 }

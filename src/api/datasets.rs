@@ -4,9 +4,10 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 use serde_json::Value;
 
+use crate::domain::artifact::Pick;
 use crate::domain::data::chart::{ChartData, ChartPreview, Look};
 use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
-use crate::domain::data::query::Query;
+use crate::domain::data::query::{Query, Tried, Working};
 use crate::domain::error::AppError;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 #[cfg(feature = "ssr")]
@@ -28,7 +29,7 @@ pub async fn read_dataset_again(
     dataset: DatasetId,
     reading: Reading,
 ) -> Result<Dataset, AppError> {
-    work::figures::correct(&caller().await?, dataset, thread, reading).await
+    work::refresh::correct(&caller().await?, dataset, thread, reading).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "add_sheet", input = Json)]
@@ -62,6 +63,29 @@ pub async fn save_table(thread: ThreadId, query: Query, look: Look) -> Result<Ar
 }
 
 #[server(prefix = "/api/fn", endpoint = "refresh_artifact", input = Json)]
-pub async fn refresh_artifact(artifact: ArtifactId, picked: Option<DatasetId>) -> Result<Refreshed, AppError> {
-    work::figures::refresh(&caller().await?, artifact, picked, true).await
+pub async fn refresh_artifact(
+    artifact: ArtifactId,
+    #[server(default)] picked: Vec<DatasetId>,
+) -> Result<Refreshed, AppError> {
+    work::refresh::refresh(&caller().await?, artifact, &picked, true).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "refresh_all", input = Json)]
+pub async fn refresh_all(thread: ThreadId) -> Result<Vec<String>, AppError> {
+    work::refresh::refresh_all(&caller().await?, thread).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "load_working", input = Json)]
+pub async fn load_working(pick: Pick) -> Result<Working, AppError> {
+    work::working::of(&caller().await?, pick).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "try_query", input = Json)]
+pub async fn try_query(pick: Pick, sql: String, behind: bool) -> Result<Tried, AppError> {
+    work::working::attempt(&caller().await?, pick, sql, behind).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "save_query", input = Json)]
+pub async fn save_query(pick: Pick, sql: String) -> Result<(), AppError> {
+    work::working::save(&caller().await?, pick, sql).await
 }

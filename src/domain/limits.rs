@@ -97,12 +97,15 @@ limits! {
         DATASET_COLUMNS = 1_000, "Columns of a dataset";
         /// Empty ones count: a small file can describe a huge, sparse table.
         DATASET_CELLS = 100_000_000, "Cells of a dataset";
-        QUERY_GROUPS = 250_000, "Groups in a query";
+        SQL_CHARS = 200_000, "Characters of SQL in a query";
+        QUERY_SECONDS = 20, "Seconds that a query may run";
+        QUERY_MEGABYTES = 512, "Megabytes of memory for a query";
         TABLE_CELLS = 1_000_000, "Cells of a table or a query's result";
         CHART_ROWS = 50_000, "Rows of a chart or a query's result";
         CHART_SERIES = 12, "Series of a chart";
         DOCUMENT_FIGURES = 100, "Charts and tables drawn in one document";
         CHECKED_CITATIONS = 2_000, "Different citations that are checked in one text";
+        LIVE_NUMBERS = 2_000, "Different live numbers in one text";
         STEPS_PER_TURN = 500, "Steps after which a turn calls the model no more";
         WRONG_PASSWORDS = 10, "Wrong passwords for an email in a minute";
         KNOWN_BROWSERS = 20, "Browsers that an account remembers";

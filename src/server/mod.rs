@@ -28,6 +28,7 @@ use tokio::time::timeout;
 use app::App;
 use auth::vault::Vault;
 pub use commands::Maintenance;
+pub use dataset::engine::{COMMAND as ENGINE_COMMAND, serve as answer_query};
 pub use ops::assets::Assets;
 use ops::database::Database;
 pub use ops::settings::Settings;

@@ -45,6 +45,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = insertBlock)]
     pub fn insert_block(this: &Editor, markdown: &str);
 
+    #[wasm_bindgen(method, js_name = insertWords)]
+    pub fn insert_words(this: &Editor, markdown: &str);
+
     #[wasm_bindgen(method)]
     pub fn command(this: &Editor, name: &str);
 

@@ -227,7 +227,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
     } = things;
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
-        "refresh" | "refresh_artifact" | "drawing" => chart,
+        "refresh" | "refresh_artifact" | "drawing" | "load_working" | "try_query" | "save_query" => chart,
         _ if door.path.starts_with("/print") => notes,
         _ => artifact,
     };
@@ -258,7 +258,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
         "password": "a wrong one", "new_password": "another one",
         "new": {"password": "a wrong one", "new_password": "another one"},
-        "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
+        "sql": "SELECT 'x' AS x, 1 AS y", "behind": false, "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
         "citation": {"source_id": source, "quote": "x"}, "place": {"source_id": source, "page": 1},
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });

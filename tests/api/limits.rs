@@ -159,8 +159,9 @@ async fn a_dataset_or_a_query_past_its_limit_is_refused() {
     refused(&app, 413, "2,000,000 rows", user.upload(&thread, "long.json", "{\"a\":1}\n".repeat(2_000_001))).await;
     let keys: String = (0..250_001).map(|key| format!("{key}\n")).collect();
     user.upload(&thread, "keys.csv", format!("key\n{keys}")).await.ok();
-    let grouped = capped(&app, "many groups", user.tool(&thread, "query_dataset", json!({"group_by": "key"}))).await;
-    assert!(grouped["summary"].as_str().unwrap().contains("250000 groups"), "{grouped}");
+    let query = json!({"group_by": "key", "save_as_table": true});
+    let grouped = capped(&app, "many groups", user.tool(&thread, "query_dataset", query)).await;
+    assert!(grouped["summary"].as_str().unwrap().contains("250,001 rows"), "{grouped}");
 }
 
 #[tokio::test]

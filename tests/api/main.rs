@@ -4,6 +4,7 @@
 #![recursion_limit = "256"]
 
 mod accounts;
+mod analysis;
 mod anchors;
 mod archives;
 mod artifacts;

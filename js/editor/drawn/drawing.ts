@@ -16,6 +16,8 @@ export interface Subject {
   isCrowded?: boolean;
   /** It ends a link, whose syntax a press does not open. */
   isMark?: boolean;
+  /** It stands after words that say the same, as long as all is well. */
+  isAside?: boolean;
 }
 
 interface Shown {
@@ -42,7 +44,7 @@ export class Drawing extends WidgetType {
   }
 
   override eq({ subject }: Drawing): boolean {
-    return (["place", "markdown", "drawings", "alt", "isCrowded", "isMark"] as const).every((key) => subject[key] === this.subject[key]);
+    return (["place", "markdown", "drawings", "alt", "isCrowded", "isMark", "isAside"] as const).every((key) => subject[key] === this.subject[key]);
   }
 
   override get estimatedHeight(): number {
@@ -55,6 +57,7 @@ export class Drawing extends WidgetType {
     const { place, markdown, isCrowded } = this.subject;
     const tag = place === "inline" ? "span" : "div";
     const host: HTMLElement = element(tag, `cm-drawing cm-drawing-${place}`);
+    host.classList.toggle("cm-aside", this.subject.isAside === true);
     const body = host.appendChild(element(tag, "prose cm-pending", place === "inline" ? (this.subject.alt ?? markdown) : ""));
     if (place !== "inline") body.style.minHeight = `${this.estimatedHeight}px`;
     if (place === "figure") host.append(removeButton(view, host));
@@ -77,7 +80,7 @@ export class Drawing extends WidgetType {
   // The old drawing stays until the new one is there.
   override updateDOM(host: HTMLElement): boolean {
     const [state, { subject }] = [shown.get(host), this];
-    if (state?.subject.place !== subject.place || state.subject.isCrowded !== subject.isCrowded) return false;
+    if (state?.subject.place !== subject.place || state.subject.isCrowded !== subject.isCrowded || state.subject.isAside !== subject.isAside) return false;
     const isSame = state.subject.markdown === subject.markdown;
     if (!isSame && subject.place !== "preview") return false;
     state.subject = subject;

@@ -10,9 +10,10 @@ import { landmarks, parseToEnd } from "./landmarks";
 import { openLinks } from "./links";
 import { marginEditing } from "./margins";
 import { markedLinkEditing } from "./marked-links";
+import { numberEditing } from "./numbers";
 import { keepPairs } from "./pairs";
 import { text } from "./text";
 
 export { dialect } from "./syntax";
 
-export const drawn: Extension = [markedLinkEditing, landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks, openCitations];
+export const drawn: Extension = [markedLinkEditing, landmarks, parseToEnd, drawings, followCursor, blocks, text, highlighting, figureEditing, marginEditing, keepPairs, openLinks, openCitations, numberEditing];

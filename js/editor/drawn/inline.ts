@@ -2,6 +2,7 @@
 import type { Span } from "../spans";
 import { unescaped } from "./blocks";
 import { citation } from "./citations";
+import { CELL, liveNumber } from "./numbers";
 import { Drawing } from "./drawing";
 import { drawings } from "./drawings";
 import { escapesIn, figureAt } from "./figures";
@@ -28,6 +29,7 @@ function wrapped(tag: string, className: string): Rule {
 function link(sketch: Sketch, node: SyntaxNode): void {
   const address = addressOf(sketch, node);
   if (address === undefined) return;
+  if (CELL.test(address)) return liveNumber(sketch, node, address);
   if (address.startsWith("source:")) return citation(sketch, node, address);
   const [opening, closing] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode];
   sketch.style({ from: opening.to, to: closing.from }, "cm-link", "span", linkAttributes(address));

@@ -46,7 +46,7 @@ export class Sketch {
 
   /** Hides marks that belong together, or shows them all. It says whether they are hidden. */
   hide(marks: Span[], isShown: boolean, widget?: WidgetType): boolean {
-    const isHidden = !isShown && this.#canHide(marks);
+    const isHidden = !isShown && this.canHide(marks);
     const decoration = !isHidden ? shownMark : widget ? Decoration.replace({ widget }) : hidden;
     for (const { from, to } of marks) if (from < to) this.ranges.push(decoration.range(from, to));
     return isHidden;
@@ -55,7 +55,7 @@ export class Sketch {
   /** Draws `widget` in place of a link's ending, or after it while that must be shown. It says whether the syntax is hidden. */
   markLink(link: MarkedLink, widget: WidgetType): boolean {
     const { opening, ending } = link;
-    if (this.#canHide([ending])) {
+    if (this.canHide([ending])) {
       this.ranges.push(Decoration.replace({ link }).range(opening.from, opening.to), Decoration.replace({ link, widget }).range(ending.from, ending.to));
       return true;
     }
@@ -65,7 +65,7 @@ export class Sketch {
     return false;
   }
 
-  #canHide(marks: Span[]): boolean {
+  canHide(marks: Span[]): boolean {
     // Only a block may take a line's end away.
     const mustShow = (mark: Span) => this.#isExposed(mark) || this.state.doc.lineAt(mark.from).to < mark.to;
     return !this.isSource && !marks.some(mustShow);

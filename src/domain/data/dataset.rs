@@ -264,6 +264,10 @@ impl Shape {
 pub struct Dataset {
     pub id: DatasetId,
     pub name: String,
+    /// Its name in SQL. That of a file goes to its newest upload.
+    #[serde(default)]
+    #[cfg_attr(feature = "ssr", sqlx(skip))]
+    pub table: String,
     /// Shared by the datasets that are sheets or tables of one upload. A later upload has a higher one.
     pub upload_id: DatasetId,
     /// In a branch, the datasets of which it is a copy, oldest first. Its chat still knows it by these.
@@ -293,6 +297,40 @@ impl Dataset {
             counted_large(self.shape.columns.len(), "column")
         )
     }
+}
+
+/// Gives each of a chat's datasets, which are newest first, a name that SQL takes without quotes. An earlier edition of a
+/// table is `_v1`, `_v2` and so on. Of two tables that would share a name, the later is `_2`.
+pub fn name_tables(datasets: &mut [Dataset]) {
+    let is_edition =
+        |one: &Dataset, other: &Dataset| one.title() == other.title() && ![PASTED, UNTITLED].contains(&&*one.name);
+    let mut names: Vec<String> = Vec::new();
+    for (nth, dataset) in datasets.iter().enumerate().rev() {
+        let editions = |among: &[Dataset]| among.iter().filter(|other| is_edition(dataset, other)).count();
+        let base = match editions(&datasets[..nth]) {
+            0 => plain_name(dataset),
+            _ => format!("{}_v{}", plain_name(dataset), editions(&datasets[nth..])),
+        };
+        let numbered = (2..).map(|count| format!("{base}_{count}"));
+        names.extend([base.clone()].into_iter().chain(numbered).find(|name| !names.contains(name)));
+    }
+    datasets.iter_mut().rev().zip(names).for_each(|(dataset, name)| dataset.table = name);
+}
+
+fn plain_name(dataset: &Dataset) -> String {
+    const RESERVED: [&str; 14] = [
+        "all", "case", "from", "group", "join", "limit", "order", "select", "table", "union", "user", "values",
+        "where", "with",
+    ];
+    let stem = dataset
+        .name
+        .rsplit_once('.')
+        .filter(|(_, ending)| ending.len() <= 6 && !ending.contains(' '))
+        .map_or(&*dataset.name, |(stem, _)| stem);
+    let title = format!("{stem}{}", &dataset.title()[dataset.name.len()..]).to_lowercase();
+    let name =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    if name.starts_with(char::is_alphabetic) && !RESERVED.contains(&&*name) { name } else { format!("t_{name}") }
 }
 
 /// What Refresh did.

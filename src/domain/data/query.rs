@@ -1,17 +1,28 @@
-//! A typed question to a dataset. Models spell it in several ways, and each is read as this one.
+//! A question to the datasets: SQL, or a typed query of one. Models spell that in several ways, and each is read as this one.
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::dataset::{Reading, is_default};
+use super::dataset::{Dataset, Reading, is_default};
+use super::table::Table;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::DatasetId;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Query {
+    /// In place of all the rest but `split_by`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
+    /// The datasets that tables of the SQL stand for, where those are not the newest of their names.
+    #[serde(skip)]
+    pub bound: Vec<(String, DatasetId)>,
+    /// For a histogram, which keeps none of them.
+    #[serde(skip)]
+    pub takes_all_rows: bool,
     /// An id or a file name. It may be left out where the chat has one dataset.
-    #[serde(alias = "dataset")]
+    #[serde(alias = "dataset", skip_serializing_if = "Value::is_null")]
     pub dataset_id: Value,
     /// Columns that become rows of `name` and `value`. `a..b` is a run of them.
     #[serde(deserialize_with = "list", skip_serializing_if = "Vec::is_empty")]
@@ -35,6 +46,22 @@ pub struct Query {
 }
 
 impl Query {
+    /// Some models fill every field, and write "" or 0 for "none".
+    pub fn settled(mut self) -> AppResult<Self> {
+        self.sql.take_if(|sql| sql.trim().is_empty());
+        self.split_by.take_if(|name| name.is_empty());
+        self.limit.take_if(|limit| *limit == 0);
+        if self.sql.is_none() {
+            return Ok(self);
+        }
+        let Self { sql, bound, takes_all_rows, split_by, .. } = self.clone();
+        let alone = Self { sql, bound, takes_all_rows, split_by, ..Self::default() };
+        match alone == (Self { dataset_id: Value::Null, ..self }) {
+            true => Ok(alone),
+            false => Err(AppError::invalid("Give `sql` alone, with its filters, groups, order and limit in it.")),
+        }
+    }
+
     /// As it spells them, and without the period around a date.
     pub fn column_names(&self) -> Vec<String> {
         let filtered = self.filters.iter().map(|filter| &filter.column);
@@ -208,11 +235,73 @@ pub struct Source {
     /// For the next edition, should the dataset be gone by then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reading: Reading,
+    /// All that its SQL reads. The fields above then have the first one's id, and all their titles.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub inputs: Vec<Input>,
+}
+
+/// A dataset that some SQL reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    pub table: String,
+    pub dataset_id: DatasetId,
+    pub dataset: String,
+    pub columns: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reading: Reading,
+}
+
+impl Input {
+    pub fn of(dataset: &Dataset, columns: Vec<String>) -> Self {
+        Self {
+            table: dataset.table.clone(),
+            dataset_id: dataset.id,
+            dataset: dataset.title(),
+            columns,
+            reading: dataset.shape.recipe(),
+        }
+    }
+}
+
+/// How a chart or a table is worked out, for a person to read and change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Working {
+    pub sql: String,
+    /// Each dataset's name in the SQL and its title, with its id if the chat still has it.
+    pub datasets: Vec<(String, String, Option<DatasetId>)>,
+}
+
+/// The first rows of a query that a person is trying.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tried {
+    pub table: Table,
+    pub total: usize,
+    pub notes: Vec<String>,
 }
 
 impl Source {
     pub fn of(payload: &Value) -> Option<Self> {
         Self::deserialize(&payload["source"]).ok()
+    }
+
+    /// One for each dataset that it reads, as if it read no other.
+    pub fn parts(&self) -> Vec<Self> {
+        let part = |Input { dataset_id, dataset, columns, reading, .. }: Input| Self {
+            dataset_id,
+            dataset,
+            reading,
+            query: Query { columns, ..Query::default() },
+            inputs: Vec::new(),
+            ..self.clone()
+        };
+        if self.query.sql.is_some() { self.inputs.iter().cloned().map(part).collect() } else { vec![self.clone()] }
+    }
+
+    /// Its query, of these datasets in place of those of its [`Self::parts`].
+    pub fn query_of(&self, datasets: &[DatasetId]) -> Query {
+        let bound = self.inputs.iter().zip(datasets).map(|(input, id)| (input.table.clone(), *id)).collect();
+        let dataset_id = serde_json::json!(datasets.first().filter(|_| self.query.sql.is_none()));
+        Query { bound, dataset_id, ..self.query.clone() }
     }
 
     pub fn caption(&self) -> String {

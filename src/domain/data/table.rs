@@ -85,6 +85,20 @@ pub fn text(cell: &Value) -> String {
     }
 }
 
+/// To the 15 digits that a spreadsheet shows, so that 0.1 and 0.2 make 0.3.
+pub fn tidy(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { format!("{number:.14e}").parse().unwrap_or(number) }
+}
+
+/// A half goes away from zero, as it reads: 2.675 gives 2.68, though its float is just under.
+pub fn rounded(number: f64, places: i32) -> f64 {
+    let unit = 10_f64.powi(places.clamp(-300, 300).abs());
+    let scaled = if places < 0 { number / unit } else { number * unit };
+    let is_near_a_half = (scaled.abs().fract() - 0.5).abs() < 1e-3;
+    let whole = if is_near_a_half { tidy(scaled) } else { scaled }.round();
+    if places < 0 { whole * unit } else { whole / unit }
+}
+
 /// How a column is set for reading.
 #[derive(Clone, Copy)]
 pub struct Format {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::splice::{self, Splice};
 use crate::domain::artifact::Pick;
 use crate::domain::ids::ArtifactId;
+use crate::domain::limits::DOCUMENT_FIGURES;
 use crate::domain::text::markdown::literal;
 
 pub const SCHEME: &str = "artifact:";
@@ -38,6 +39,18 @@ pub fn links(document: &str) -> impl Iterator<Item = (usize, Pick)> {
         let length = rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b'@').count();
         Some((at, target(&rest[..length])?))
     })
+}
+
+/// The first [`DOCUMENT_FIGURES`] different ones that are drawn whole, or else those `of_cells`.
+pub fn picks(document: &str, of_cells: bool) -> Vec<Pick> {
+    let mut picks = Vec::new();
+    for (at, pick) in links(document) {
+        let is_cell = document[at..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '@').starts_with('?');
+        if is_cell == of_cells && picks.len() < DOCUMENT_FIGURES && !picks.contains(&pick) {
+            picks.push(pick);
+        }
+    }
+    picks
 }
 
 /// What points each embed at its artifact's copy.

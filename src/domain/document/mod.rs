@@ -14,6 +14,7 @@ pub mod finding;
 pub mod mapping;
 mod marking;
 pub mod merge;
+pub mod number;
 pub mod offsets;
 pub mod outline;
 mod pairing;

@@ -159,7 +159,10 @@ impl Cited {
         places.extend(self.artifacts.iter().take(5).map(|title| format!("in “{title}”")));
         let more = self.artifacts.len().saturating_sub(5);
         places.extend((more > 0).then(|| format!("in {}", counted(more, "more artifact"))));
-        places.extend((self.replies > 0).then(|| format!("in {} {}", self.replies, if self.replies == 1 { "reply" } else { "replies" })));
+        places.extend(
+            (self.replies > 0)
+                .then(|| format!("in {} {}", self.replies, if self.replies == 1 { "reply" } else { "replies" })),
+        );
         if places.is_empty() {
             return format!("Nothing in this chat cites {name}.");
         }

@@ -102,7 +102,12 @@ impl<'a> Origin<'a> {
         origin
     }
 
-    fn has_name(&self, dataset: &Dataset) -> bool {
+    /// Whether the two are different uploads of one file.
+    pub fn is_other_edition(&self, other: &Self) -> bool {
+        self.own.zip(other.own).is_some_and(|(own, its)| own.upload_id != its.upload_id && self.has_name(its))
+    }
+
+    pub fn has_name(&self, dataset: &Dataset) -> bool {
         let title = &self.source.dataset;
         let name = match self.own {
             Some(own) => &own.name,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::query::Outcome;
+use super::query::{Outcome, shape};
 use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
@@ -53,20 +53,35 @@ pub fn charted(mut query: Query, look: &Look) -> Query {
     {
         query.split_by = query.group_by.pop();
     }
+    query.takes_all_rows = look.is_histogram();
     query
+}
+
+/// SQL gives several series as rows of a label, a series' name and a number.
+fn series_column(table: &Table, source: &Source, look: &Look) -> Option<usize> {
+    let is_long = table.columns.len() == 3 && !table.is_numeric(1) && table.is_numeric(2);
+    (is_long && source.query.sql.is_some() && source.query.split_by.is_none() && look.kind != ChartKind::Pie)
+        .then_some(1)
 }
 
 /// Of a [`charted`] query's outcome. It is not checked against its look yet.
 pub fn chart(outcome: Outcome, mut look: Look) -> AppResult<Chart> {
     whole(&outcome)?;
-    let Outcome { mut table, mut keys, source, .. } = outcome;
-    if keys == 0 {
+    let Outcome { mut table, mut keys, mut source, .. } = outcome;
+    if look.is_histogram() {
+        (table, keys) = (super::histogram::of(&table, &mut source.notes)?, 1);
+        if look.x_axis_title.is_empty() {
+            look.x_axis_title = table.columns[0].clone();
+        }
+    } else if let Some(column) = series_column(&table, &source, &look) {
+        (table, keys) = (shape::split(table, column)?, column);
+    } else if keys == 0 {
         let totals = table.columns.iter().zip(&table.rows[0]).map(|(name, value)| vec![json!(name), value.clone()]);
         (table, keys) = (Table { columns: vec![String::new(), "value".into()], rows: totals.collect() }, 1);
     }
     if let Some(column) = (keys..table.columns.len()).find(|column| !table.is_numeric(*column)) {
         return Err(AppError::Invalid(format!(
-            "{:?} does not hold numbers, so it cannot be drawn. Give `group_by` and `aggregates`, or `columns` with the labels first and then numbers.",
+            "{:?} does not hold numbers, so it cannot be drawn. Select the labels first and then numbers: in `sql`, in `columns`, or with `group_by` and `aggregates`.",
             table.columns[column]
         )));
     } else if table.columns.len() - keys > CHART_SERIES {

@@ -1,6 +1,10 @@
 //! Datasets: reading a file into one, querying it, and making charts and tables of the result.
 
 pub mod editions;
+pub mod engine;
 pub mod figures;
+mod histogram;
+mod names;
 pub mod query;
 pub mod read;
+pub mod sql;

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, parse_document};
 
+use super::Numbers;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits::CHECKED_CITATIONS;
@@ -30,6 +31,8 @@ pub struct Outcome {
 pub struct Citations {
     pub thread: Option<ThreadId>,
     pub outcomes: HashMap<Citation, Outcome>,
+    /// The cells that the same text cites.
+    pub numbers: Numbers,
 }
 
 impl Citations {
@@ -82,12 +85,14 @@ impl Citations {
         }
     }
 
-    /// The text with a footnote for each citation. One that is in a footnote already is written out there.
+    /// The text as it leaves the app: its live numbers plain, and a footnote for each citation. One that is in a
+    /// footnote already is written out there.
     pub fn as_footnotes<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let text = self.numbers.as_plain(text);
         if !text.contains(citation::SCHEME) {
-            return text.into();
+            return text;
         }
-        let (text, arena) = (citation::mended(text), Arena::new());
+        let (text, arena) = (citation::mended(&text).into_owned(), Arena::new());
         let (root, places) = (parse_document(&arena, &text, &markdown::options()), Places::new(&text));
         let prefix = (0..).map(|nth| format!("cite{nth}-")).find(|prefix| !text.contains(prefix)).unwrap_or_default();
         let (mut splices, mut notes) = (Vec::new(), Vec::new());
@@ -106,7 +111,7 @@ impl Citations {
             splices.extend([Splice::new(opening, ""), Splice::new(ending, mark)]);
         }
         splices.sort_by_key(|splice| splice.at);
-        let Some(body) = splice::apply(&text, &splices) else { return text };
+        let Some(body) = splice::apply(&text, &splices) else { return text.into() };
         let whole = if notes.is_empty() {
             body
         } else {
@@ -140,7 +145,7 @@ mod tests {
             (citation, Outcome { check, source: Some(source.clone()), heading: String::new() })
         };
         let outcomes = citation::all(text).into_iter().map(outcome).collect();
-        Citations { thread: None, outcomes }.as_footnotes(text).into()
+        Citations { outcomes, ..Citations::default() }.as_footnotes(text).into()
     }
 
     #[test]

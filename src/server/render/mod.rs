@@ -8,6 +8,7 @@ pub mod diff;
 mod embeds;
 mod figure;
 mod markdown;
+mod numbers;
 mod options;
 pub mod source_page;
 pub mod table;
@@ -20,6 +21,7 @@ pub use artifact::{full, shared, thumbnail};
 pub use citations::{Citations, Outcome};
 pub use embeds::{Embedded, Embeds, Picture, Shown, Tally};
 pub use figure::{Drawing, Figure};
+pub use numbers::{Cited, Numbers};
 
 /// Whom a document is rendered for.
 #[derive(Clone, Copy)]

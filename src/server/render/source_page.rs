@@ -20,7 +20,7 @@ pub fn as_text(text: &str, marked: Range<usize>) -> String {
 
 /// Its picture, under unseen words that can be selected, found and read aloud. Lengths are shares of its width.
 pub fn over_picture(
-    LaidOut { page, size: (width, height), lines }: &LaidOut,
+    LaidOut { page, size: (width, height), turn, lines }: &LaidOut,
     picture: &str,
     marked: Range<usize>,
 ) -> String {
@@ -50,9 +50,14 @@ pub fn over_picture(
         }
         words += "</div>";
     }
+    let mut layers = format!("{marks}<div class=\"source-words\">{words}</div>");
+    if let degrees @ 1.. = turn.degrees() {
+        layers = format!(
+            "<div style=\"position:absolute;inset:0;transform-origin:0 0;rotate:{degrees}deg;mix-blend-mode:multiply\">{layers}</div>"
+        );
+    }
     format!(
-        "<div class=\"source-sheet\" style=\"aspect-ratio:{width}/{height}\"><img src=\"{picture}\" alt=\"\">{marks}\
-         <div class=\"source-words\">{words}</div></div>"
+        "<div class=\"source-sheet\" style=\"aspect-ratio:{width}/{height}\"><img src=\"{picture}\" alt=\"\">{layers}</div>"
     )
 }
 

@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use nix::sys::resource::{Resource, setrlimit};
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::sync::mpsc;
 
 use super::internal;
 use crate::domain::error::{AppError, AppResult};
@@ -39,6 +40,17 @@ impl Program {
 
     /// For input that it may refuse: what it prints, or else its complaint. Dropping the future ends it.
     pub async fn attempt(&self, folder: &Path, arguments: &[&str]) -> AppResult<Result<Vec<u8>, String>> {
+        let (_, nothing) = mpsc::channel(1);
+        self.fed(folder, arguments, nothing).await
+    }
+
+    /// The same, with `input` as its standard input.
+    pub async fn fed(
+        &self,
+        folder: &Path,
+        arguments: &[&str],
+        mut input: mpsc::Receiver<Vec<u8>>,
+    ) -> AppResult<Result<Vec<u8>, String>> {
         let Self { name, package, job, seconds, megabytes } = self;
         let mut command = tokio::process::Command::from(self.command(folder, arguments));
         let mut child = command.kill_on_drop(true).spawn().map_err(|error| match error.kind() {
@@ -53,12 +65,21 @@ impl Program {
             let length = out.take((OUTPUT_MB * MB + 1) as u64).read_to_end(&mut printed).await.map_err(internal)?;
             if length > OUTPUT_MB * MB { Err(self.too_much(format!("{OUTPUT_MB} MB of output"))) } else { Ok(()) }
         };
+        let mut sink = child.stdin.take().ok_or_else(|| internal("no pipe"))?;
+        let write_input = async move {
+            // One that stops reading has ended, and says why itself.
+            while let Some(part) = input.recv().await
+                && sink.write_all(&part).await.is_ok()
+            {}
+            Ok(())
+        };
         let read_complaint = async {
             (&mut errors).take(COMPLAINT_BYTES).read_to_end(&mut complaint).await.map_err(internal)?;
             tokio::io::copy(&mut errors, &mut tokio::io::sink()).await.map_err(internal)
         };
-        let ending =
-            async { tokio::try_join!(read_output, read_complaint, async { child.wait().await.map_err(internal) }) };
+        let ending = async {
+            tokio::try_join!(write_input, read_output, read_complaint, async { child.wait().await.map_err(internal) })
+        };
         let ended = tokio::time::timeout(Duration::from_secs(*seconds), ending).await;
         let (.., status) = ended.map_err(|_| self.too_much(format!("{seconds} seconds")))??;
         let complaint = String::from_utf8_lossy(&complaint).to_lowercase();
@@ -77,7 +98,7 @@ impl Program {
 
     fn command(&self, folder: &Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.name);
-        command.args(arguments).current_dir(folder).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.args(arguments).current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         let bytes = (self.megabytes * MB) as u64;
         // SAFETY: these are plain system calls, which may be made between fork and exec.

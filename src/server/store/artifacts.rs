@@ -237,7 +237,9 @@ pub async fn made_from(tx: &mut Tx, dataset: &Dataset) -> AppResult<Vec<Artifact
     let query = sqlx::query_scalar(
         "SELECT a.id FROM thread_datasets held JOIN artifacts a USING (thread_id)
          JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
-         WHERE held.dataset_id = $1 AND NOT a.hidden AND payload #>> '{source,dataset_id}' = ANY($2) ORDER BY a.id",
+         WHERE held.dataset_id = $1 AND NOT a.hidden AND (payload #>> '{source,dataset_id}' = ANY($2) OR EXISTS (
+             SELECT FROM jsonb_path_query(payload, '$.source.inputs[*].dataset_id') input WHERE input::text = ANY($2)))
+         ORDER BY a.id",
     );
     let ids: Vec<_> = dataset.earlier_ids.iter().chain([&dataset.id]).map(ToString::to_string).collect();
     Ok(query.bind(dataset.id).bind(ids).fetch_all(tx.db()).await?)
@@ -282,4 +284,13 @@ pub async fn heads_within(
         heads[nth as usize - 1] = Some(head);
     }
     Ok(heads)
+}
+
+/// The chat's charts and tables that were computed, with their titles.
+pub async fn with_queries(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<(ArtifactId, Option<String>)>> {
+    let query = sqlx::query_as(
+        "SELECT a.id, a.title FROM artifacts a JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
+         WHERE a.thread_id = $1 AND NOT a.hidden AND v.payload -> 'source' ? 'query' ORDER BY a.id",
+    );
+    Ok(query.bind(thread).fetch_all(tx.db()).await?)
 }

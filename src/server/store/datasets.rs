@@ -1,5 +1,6 @@
 //! Uploaded tables: their files, and their cells in chunks by column.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -9,7 +10,7 @@ use sqlx::types::Json;
 use super::threads::{self, Locked};
 use super::{Tx, files};
 use crate::domain::data::cells::{Cells, chunk_rows};
-use crate::domain::data::dataset::{Dataset, Shape};
+use crate::domain::data::dataset::{Dataset, Shape, name_tables};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{DatasetId, ThreadId};
 
@@ -42,6 +43,13 @@ pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
 
 pub async fn cells_of(tx: &mut Tx, id: DatasetId) -> AppResult<CellsId> {
     Ok(sqlx::query_scalar("SELECT cells_id FROM datasets WHERE id = $1").bind(id).fetch_one(tx.db()).await?)
+}
+
+pub async fn cells_in(tx: &mut Tx, thread: ThreadId) -> AppResult<HashMap<DatasetId, CellsId>> {
+    let query = sqlx::query_as(
+        "SELECT id, cells_id FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1",
+    );
+    Ok(query.bind(thread).fetch_all(tx.db()).await?.into_iter().collect())
 }
 
 pub async fn new_cells(tx: &mut Tx) -> AppResult<CellsId> {
@@ -121,7 +129,13 @@ pub async fn release(tx: &mut Tx, thread: ThreadId, only: Option<DatasetId>) -> 
     files::sweep(tx).await
 }
 
+/// With its name in SQL, once a thread has it.
 pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
+    if let Some(thread) = holders(tx, id).await?.first()
+        && let Some(named) = of_thread(tx, *thread).await?.into_iter().find(|dataset| dataset.id == id)
+    {
+        return Ok(named);
+    }
     let query = sqlx::query_as(AssertSqlSafe(format!("SELECT {COLUMNS} FROM datasets WHERE id = $1")));
     query.bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
@@ -133,7 +147,9 @@ pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>>
         "SELECT {COLUMNS} FROM datasets JOIN thread_datasets ON dataset_id = id
          WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id) DESC"
     )));
-    Ok(query.bind(thread).fetch_all(tx.db()).await?)
+    let mut datasets = query.bind(thread).fetch_all(tx.db()).await?;
+    name_tables(&mut datasets);
+    Ok(datasets)
 }
 
 /// It has an entry for each of the `columns`, of which only the wanted ones are filled. `None` if the cells have gone.

@@ -85,6 +85,7 @@ async fn add(
     check_room(&mut tx, thread.id).await?;
     datasets::attach(&mut tx, thread, dataset.id).await?;
     events::append(&mut tx, thread, &Event::Datasets).await?;
+    let dataset = datasets::get(&mut tx, dataset.id).await?;
     tx.commit_with(dataset).await
 }
 

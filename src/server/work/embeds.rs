@@ -2,13 +2,13 @@
 
 use chrono::{DateTime, Utc};
 
-use super::drawings;
 use super::sources::citations;
+use super::{drawings, numbers};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{PictureId, ThreadId};
-use crate::domain::limits::{self, DOCUMENT_DRAWINGS, DOCUMENT_FIGURES};
+use crate::domain::limits::{self, DOCUMENT_DRAWINGS};
 use crate::domain::source::citation;
 use crate::server::app::Caller;
 use crate::server::render::{Audience, Embedded, Embeds, Picture};
@@ -20,6 +20,8 @@ pub struct Named {
     thread: ThreadId,
     /// In their order.
     pub figures: Vec<(Pick, Option<Head>)>,
+    /// What its live numbers read.
+    cells: Vec<(Pick, Option<Head>)>,
     /// With their sizes.
     pictures: Vec<(PictureId, i32)>,
     /// What its citations are checked against, which a page that is kept depends on.
@@ -36,25 +38,21 @@ pub enum For {
 
 /// An embed that names no version gets the latest, or the one that was the latest at `as_of`.
 pub async fn named(tx: &mut Tx, thread: ThreadId, text: &str, as_of: Option<DateTime<Utc>>) -> AppResult<Named> {
-    let mut picks = Vec::new();
-    for (_, pick) in embed::links(text) {
-        if picks.len() < DOCUMENT_FIGURES && !picks.contains(&pick) {
-            picks.push(pick);
-        }
-    }
+    let (picks, cells) = (embed::picks(text, false), numbers::named(tx, thread, text, as_of).await?);
     let heads = if picks.is_empty() { Vec::new() } else { artifacts::heads_within(tx, thread, &picks, as_of).await? };
     let pictures = pictures::among(tx, thread, picture::links(text).into_iter().map(|id| id.0).collect()).await?;
     let sources = if text.contains(citation::SCHEME) { sources::of_thread(tx, thread).await? } else { Vec::new() };
-    Ok(Named { thread, figures: picks.into_iter().zip(heads).collect(), pictures, sources })
+    Ok(Named { thread, figures: picks.into_iter().zip(heads).collect(), cells, pictures, sources })
 }
 
 pub async fn load(caller: &Caller, text: &str, named: Named, purpose: For) -> AppResult<Embeds> {
-    let Named { thread, figures, pictures, .. } = named;
+    let Named { thread, figures, cells, pictures, .. } = named;
     if matches!(purpose, For::File) {
         limits::EXPORTED_PICTURES.check(pictures.iter().map(|(_, size)| *size as usize).sum())?;
     }
     let mut embeds = draw(caller, figures).await?;
     embeds.citations = citations::in_text(caller, thread, text).await?;
+    embeds.citations.numbers = numbers::read(caller, text, cells).await?;
     for (id, _) in pictures {
         let picture = match purpose {
             For::App => Picture::At(format!("/api/app/threads/{thread}/files/{id}")),

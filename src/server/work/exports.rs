@@ -145,7 +145,8 @@ async fn conversation(caller: &Caller, thread: ThreadId) -> AppResult<Exported> 
     drop(tx);
     let name = file_name::of_thread(&about, "-transcript.md");
     let text = off_thread(move || transcript::write(&about.title, &messages)).await?;
-    let citations = super::sources::citations::in_text(caller, thread, &text).await?;
+    let mut citations = super::sources::citations::in_text(caller, thread, &text).await?;
+    citations.numbers = super::numbers::in_text(caller, thread, &text).await?;
     let text = permit.run(move || citations.as_footnotes(&text).into_owned()).await?;
     Ok(Exported { name, content: Content::Bytes(text.into()) })
 }

@@ -3,6 +3,7 @@
 use super::sources::citations;
 use crate::domain::chat::attachment::File;
 use crate::domain::chat::message::{Message, MessageView, Role, Starred, segments};
+use crate::domain::document::number;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{AttachmentId, MessageId, ThreadId};
 use crate::domain::page::Page;
@@ -24,7 +25,8 @@ pub async fn views(caller: &Caller, messages: Vec<Message>) -> AppResult<Vec<Mes
         let parts: Vec<_> = parts.into_iter().map(str::to_owned).collect();
         let read = move || parts.iter().flat_map(|part| citation::all(&repair(part).text)).collect::<Vec<_>>();
         let cited = if has_any { caller.compute(read).await? } else { Vec::new() };
-        checked.push(citations::check(caller, message.thread_id, &cited).await?);
+        let numbers = super::numbers::in_text(caller, message.thread_id, &message.text).await?;
+        checked.push(render::Citations { numbers, ..citations::check(caller, message.thread_id, &cited).await? });
     }
     off_thread(move || {
         messages.into_iter().zip(&checked).map(|(message, cited)| render::message(message, cited)).collect()
@@ -32,13 +34,13 @@ pub async fn views(caller: &Caller, messages: Vec<Message>) -> AppResult<Vec<Mes
     .await
 }
 
-/// The replies with citations from one message on, for a page whose sources have changed.
+/// The replies with citations or live numbers from one message on, for a page whose sources or tables have changed.
 pub async fn citing(caller: &Caller, thread: ThreadId, from: MessageId) -> AppResult<Vec<MessageView>> {
     let mut tx = caller.snapshot().await?;
     threads::get(&mut tx, thread).await?;
     let mut stored = messages::list(&mut tx, thread, Window { reaching: Some(from), ..Window::default() }).await?;
     drop(tx);
-    stored.retain(|message| message.text.contains(citation::SCHEME));
+    stored.retain(|message| message.text.contains(citation::SCHEME) || number::has_any(&message.text));
     views(caller, stored).await
 }
 

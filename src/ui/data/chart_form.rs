@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use crate::api::datasets::{preview_chart, save_chart};
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Pick};
-use crate::domain::data::chart::{ChartData, ChartKind, ChartPreview, Look};
+use crate::domain::data::chart::{ChartData, ChartKind, ChartPreview, Look, number_in};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::viewer::Viewer;
@@ -16,6 +16,19 @@ use crate::ui::widgets::{Banner, Check, Spinner, TextField, choice, notes};
 
 /// Each drawing runs the query, so typing is waited out.
 const PAUSE: Duration = Duration::from_millis(150);
+
+/// Its label, whether a look has use for it, and its field.
+type Switch = (&'static str, fn(&Look) -> bool, fn(&mut Look) -> &mut bool);
+
+const SWITCHES: [Switch; 7] = [
+    ("Area", |look| look.kind == ChartKind::Line, |look| &mut look.area),
+    ("Stacked", |look| look.kind == ChartKind::Bar || look.is_area(), |look| &mut look.stacked),
+    ("Horizontal", |look| look.kind == ChartKind::Bar, |look| &mut look.horizontal),
+    ("Log axis", Look::has_points, |look| &mut look.log_axis),
+    ("Trend line", Look::has_points, |look| &mut look.trend_line),
+    ("Label points", Look::has_points, |look| &mut look.value_labels),
+    ("Fractions as percent", |_| true, |look| &mut look.fractions_as_percent),
+];
 
 /// `children` are the controls that choose the numbers, and `actions` stand beside the one that saves.
 #[component]
@@ -62,6 +75,15 @@ pub fn ChartForm(
         };
         view! { <Check label checked=Signal::derive(move || !look.read().omitted.contains(&own)) on_change=toggle /> }
     };
+    let reference =
+        RwSignal::new(look.read_untracked().reference_value.map(|value| value.to_string()).unwrap_or_default());
+    let switch = move |(label, applies, field): Switch| {
+        view! {
+            <Show when=move || applies(&look.read())>
+                <Check label checked=Signal::derive(move || *field(&mut look.get())) on_change=move |on: bool| *field(&mut look.write()) = on />
+            </Show>
+        }
+    };
     let drawing = move || match preview.get().map(|preview| preview.html) {
         None => view! { <Spinner /> }.into_any(),
         Some(Ok(html)) => view! { <div class="scroll chart-stage" inner_html=html></div> }.into_any(),
@@ -91,18 +113,27 @@ pub fn ChartForm(
                         value=Signal::derive(move || look.read().y_axis_title.clone())
                         on_input=move |text: String| look.write().y_axis_title = text
                     />
-                </Show> <div class="checks" hidden=move || kind.get() != ChartKind::Bar>
-                    <Check
-                        label="Stacked"
-                        checked=Signal::derive(move || look.read().stacked)
-                        on_change=move |on: bool| look.write().stacked = on
+                </Show> <TextField
+                    label="Unit"
+                    value=Signal::derive(move || look.read().unit.clone())
+                    on_input=move |text: String| look.write().unit = text
+                /> <Show when=move || kind.get() != ChartKind::Pie>
+                    <TextField
+                        label="Reference line at"
+                        value=reference.into()
+                        on_input=move |text: String| {
+                            look.write().reference_value = number_in(&text.clone().into());
+                            reference.set(text);
+                        }
                     />
-                    <Check
-                        label="Horizontal"
-                        checked=Signal::derive(move || look.read().horizontal)
-                        on_change=move |on: bool| look.write().horizontal = on
-                    />
-                </div>
+                    <Show when=move || look.read().reference_value.is_some()>
+                        <TextField
+                            label="Name of the line"
+                            value=Signal::derive(move || look.read().reference_label.clone())
+                            on_input=move |text: String| look.write().reference_label = text
+                        />
+                    </Show>
+                </Show> <div class="checks">{SWITCHES.map(switch)}</div>
                 <fieldset class="checks" hidden=move || series.read().len() < 2 && look.read().omitted.is_empty()>
                     <legend>"Series"</legend>
                     <For each=move || series.get() key=String::clone children=series_check />

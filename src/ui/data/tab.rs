@@ -7,7 +7,9 @@ use web_sys::FileList;
 
 use super::preview::Rows;
 use super::reading::Doubts;
-use crate::api::datasets::remove_dataset;
+use crate::api::datasets::{refresh_all, remove_dataset};
+use crate::domain::artifact::ArtifactSummary;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::data::dataset::{Dataset, PASTED};
 use crate::domain::ids::DatasetId;
 use crate::domain::source::SourceKind;
@@ -47,6 +49,19 @@ pub fn DataTab() -> impl IntoView {
         add(event.data_transfer().filter(|_| event.type_() == "drop").and_then(|dragged| dragged.files()));
     };
     let clear = |event: web_sys::Event| event_target::<web_sys::HtmlInputElement>(&event).set_value("");
+    let (outcome, is_busy) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(false));
+    Effect::new(move || data.datasets.with(|_| outcome.set(Vec::new())));
+    let is_data = |listed: &ArtifactSummary| Kind::of(&listed.artifact_type).is_some_and(Kind::is_data);
+    let has_figures = move || !data.datasets.read().is_empty() && workspace.artifacts.read().iter().any(is_data);
+    let refresh = move |_| {
+        let Some(thread) = workspace.thread.get_untracked().filter(|_| !is_busy.get_untracked()) else { return };
+        is_busy.set(true);
+        workspace.tasks.attempt(async move {
+            let lines = refresh_all(thread).await;
+            is_busy.try_set(false);
+            lines.map(|lines| _ = outcome.try_set(lines))
+        });
+    };
     let ids = move || data.datasets.read().iter().map(|dataset| dataset.id).collect::<Vec<_>>();
     view! {
         <section
@@ -63,6 +78,15 @@ pub fn DataTab() -> impl IntoView {
                 <input aria-label="Paste cells" placeholder="or paste cells here" on:input=clear />
             </div>
             <UploadList kind=As::Dataset in_chat=false />
+            <Show when=has_figures>
+                <div class="refresh-all">
+                    <button type="button" class="button small" aria-busy=move || is_busy.get().to_string() on:click=refresh>
+                        <Icon icon=icons::LuRefreshCw />
+                        "Refresh all charts and tables"
+                    </button>
+                    <div role="status">{move || outcome.get().into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}</div>
+                </div>
+            </Show>
             <For each=ids key=|id| *id children=card />
             <Show when=move || data.datasets.read().is_empty()>
                 <Empty
@@ -99,6 +123,10 @@ fn Card(dataset: Dataset) -> impl IntoView {
             }
         });
     };
+    let (own, upload) = (title.clone(), dataset.upload_id);
+    let is_earlier = move || {
+        own != PASTED && data.datasets.read().iter().any(|other| other.upload_id > upload && other.title() == own)
+    };
     let open = move |face| move |_| data.open.set(Some((id, face)));
     let notes = (!dataset.shape.warnings.is_empty()).then(|| {
         let text = format!("{} on how it was read", counted(dataset.shape.warnings.len(), "note"));
@@ -116,7 +144,7 @@ fn Card(dataset: Dataset) -> impl IntoView {
                     <h2 class="card-title" dir="auto">
                         {title.clone()}
                     </h2>
-                    <span class="card-facts">{size}</span>
+                    <span class="card-facts">{size} {move || is_earlier().then_some(" · earlier edition")}</span>
                 </div>
                 <IconButton icon=icons::LuTrash2 label="Remove" on_press=remove />
             </header>

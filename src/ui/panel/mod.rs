@@ -35,7 +35,11 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
 
     // A rename or a longer list of versions must not reload a running page or drop an edit.
     let drawn = Memo::new(move |_| match &*viewer.shown.read() {
-        Some(Ok(view)) => Some(Ok((view.artifact.id, view.artifact.version))),
+        Some(Ok(view)) => {
+            // The marks of its citations can change within a version.
+            let marks = view.html.clone().ok().filter(|_| view.artifact.prose().is_some());
+            Some(Ok((view.artifact.id, view.artifact.version, marks)))
+        }
         Some(Err(error)) => Some(Err(error.to_string())),
         None => None,
     });

@@ -4,13 +4,17 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::faces::Faces;
+use super::working::QueryButton;
 use crate::api::datasets::refresh_artifact;
-use crate::domain::artifact::Artifact;
+use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::data::chart::Chart;
 use crate::domain::data::dataset::Refreshed;
 use crate::domain::data::query::Source;
 use crate::domain::data::table::Table;
+use crate::domain::document::number::Number;
+use crate::domain::error::AppError;
 use crate::domain::ids::DatasetId;
+use crate::ui::state::canvas::Insertion;
 use crate::ui::state::viewer::Viewer;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Grid, Icon, notes};
@@ -20,7 +24,7 @@ pub fn view(artifact: Artifact, svg: String) -> AnyView {
     view! {
         <Faces
             names=["Chart", "Data"]
-            second=move || Chart::of(&artifact).ok().map(|chart| view! { <Grid table=chart.table() /> })
+            second=move || Chart::of(&artifact).ok().map(|chart| grid(&artifact, chart.table()))
         >
             <div class="scroll chart-stage" inner_html=svg></div>
         </Faces>
@@ -31,10 +35,26 @@ pub fn view(artifact: Artifact, svg: String) -> AnyView {
 
 pub fn table(artifact: &Artifact) -> AnyView {
     view! {
-        <Grid table=Table::read(&artifact.payload).unwrap_or_default() />
+        {grid(artifact, Table::read(&artifact.payload).unwrap_or_default())}
         {source(artifact)}
     }
     .into_any()
+}
+
+/// In a chat, a cell of the latest version can be picked for the document.
+fn grid(artifact: &Artifact, table: Table) -> AnyView {
+    let workspace = use_context::<Workspace>().filter(|_| artifact.version == artifact.latest_version);
+    let (pick, cells) = (Pick::latest(artifact.id), StoredValue::new(table.clone()));
+    let on_pick = workspace.map(|workspace| {
+        Callback::new(move |(row, column)| match Number::of_cell(pick, &cells.read_value(), row, column) {
+            Ok(number) => {
+                workspace.canvas.to_insert.set(Some(Insertion::Words(number.markdown())));
+                workspace.canvas.show_document();
+            }
+            Err(why) => workspace.tasks.attempt(async { Err(AppError::Invalid(why)) }),
+        })
+    });
+    view! { <Grid table on_pick /> }.into_any()
 }
 
 fn source(artifact: &Artifact) -> Option<AnyView> {
@@ -48,11 +68,19 @@ fn source(artifact: &Artifact) -> Option<AnyView> {
             outcome.set(None);
         });
     }
+    // A query of several files may ask about each.
+    let answers = StoredValue::new(Vec::new());
     let refresh = move |picked: Option<DatasetId>| {
         let Some(viewer) = viewer else { return };
+        answers.update_value(|answers| {
+            picked.map_or_else(Vec::new, |id| [&answers[..], &[id]].concat()).clone_into(answers)
+        });
         is_busy.set(true);
         viewer.tasks.attempt(async move {
-            let refreshed = refresh_artifact(id, picked).await;
+            let refreshed = refresh_artifact(id, answers.get_value()).await;
+            if refreshed.is_err() {
+                answers.try_update_value(Vec::pop);
+            }
             is_busy.try_set(false);
             outcome.try_set(refreshed.clone().ok());
             if refreshed? == Refreshed::Changed { viewer.show_latest(id).await } else { Ok(()) }
@@ -84,7 +112,7 @@ fn source(artifact: &Artifact) -> Option<AnyView> {
             <button
                 type="button"
                 class="button small"
-                title="Compute it again from the newest upload of this file"
+                title="Compute it again from the newest uploads of its files"
                 aria-busy=move || is_busy.get().to_string()
                 on:click=move |_| if !is_busy.get_untracked() { refresh(None) }
             >
@@ -93,10 +121,13 @@ fn source(artifact: &Artifact) -> Option<AnyView> {
             </button>
         }
     });
+    let (pick, is_latest) = (Pick::at(id, artifact.version), viewer.is_some());
+    let query = use_context::<Viewer>().map(|viewer| view! { <QueryButton viewer pick is_latest /> });
     let footer = view! {
         <footer class="data-source">
             <Icon icon=icons::LuDatabase />
             <p dir="auto">{source.caption()}</p>
+            {query}
             {button}
             {question}
             {notes(source.notes)}

@@ -8,6 +8,7 @@ mod options;
 mod registry;
 mod text;
 mod thumbnail;
+mod working;
 
 pub use frame::Preview;
 pub use registry::draw;

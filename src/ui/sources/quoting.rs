@@ -10,6 +10,7 @@ use crate::domain::source::citation::Citation;
 use crate::domain::source::{PageView, Place, Source};
 use crate::domain::text::markdown::quoted;
 use crate::ui::browser;
+use crate::ui::state::canvas::Insertion;
 use crate::ui::state::layout::Pane;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::Icon;
@@ -52,11 +53,11 @@ pub fn QuoteBar(shown: Memo<Option<PageView>>, body: NodeRef<html::Div>) -> impl
 
 fn into_document(workspace: Workspace, source: Source, citation: Citation) {
     workspace.show_document();
-    workspace.canvas.to_insert.set(Some(format!(
+    workspace.canvas.to_insert.set(Some(Insertion::Block(format!(
         "> “{}” {}",
         quoted(&citation.quote),
         citation.markdown(source.title())
-    )));
+    ))));
 }
 
 fn into_message(workspace: Workspace, _: Source, Citation { source_id, page, quote }: Citation) {

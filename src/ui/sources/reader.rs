@@ -4,6 +4,7 @@ use icondata_lu as icons;
 use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
+use send_wrapper::SendWrapper;
 
 use super::quoting::QuoteBar;
 use crate::api::sources::view_source;
@@ -36,7 +37,13 @@ fn OpenSource(opened: Opened, as_text: RwSignal<bool>) -> impl IntoView {
         let (thread, at, page, as_text, is_held) =
             (thread.get()?, at.clone(), wanted.get(), as_text.get(), source.read().is_some());
         let gone = AppError::NotFound(
-            "This source is not in this chat. Add its file again, and its citations hold again.".into(),
+            match id.0 {
+                0 => {
+                    "This citation does not give the number of its source. Quote the words again from the Sources tab."
+                }
+                _ => "This source is not in this chat. Add its file again, and its citations hold again.",
+            }
+            .into(),
         );
         Tasks::new().spawn(async move {
             loaded.set(Some(if is_held { view_source(thread, at, page, as_text).await } else { Err(gone) }))
@@ -49,11 +56,15 @@ fn OpenSource(opened: Opened, as_text: RwSignal<bool>) -> impl IntoView {
     let go_to = Callback::new(move |number: i32| wanted.set(Some(number.clamp(1, pages.get_untracked()))));
 
     let (whole, body) = (NodeRef::<html::Section>::new(), NodeRef::<html::Div>::new());
-    let opener = StoredValue::new_local(None);
-    Effect::new(move |_| whole.get().map(|whole| (opener.set_value(browser::focused()), whole.focus())));
-    Effect::new(move |_| shown.with(|_| body.get().map(|body| request_animation_frame(move || show_mark(&body)))));
+    Effect::new(move |_| whole.get().map(|whole| whole.focus()));
+    let is_zoomed = RwSignal::new(false);
+    Effect::new(move |_| {
+        shown.track();
+        is_zoomed.track();
+        body.get().map(|body| request_animation_frame(move || show_mark(&body)))
+    });
     let close = move |()| {
-        let opener = opener.get_value();
+        let opener = sources.opener.get_value().map(SendWrapper::take);
         layout.go_to(from);
         sources.open.set(None);
         request_animation_frame(move || _ = opener.map(|opener| opener.focus()));
@@ -91,11 +102,12 @@ fn OpenSource(opened: Opened, as_text: RwSignal<bool>) -> impl IntoView {
                 </Show>
                 <IconButton icon=icons::LuX label="Close the source" on_press=close />
             </header>
-            {move || kind.get().map(|kind| view! { <Pager kind page pages go_to as_text /> })}
+            {move || kind.get().map(|kind| view! { <Pager kind page pages go_to as_text is_zoomed /> })}
             {move || check.get().map(|check| finding(check, &words))}
             {state}
             <div
                 class="source-page"
+                class:zoomed=is_zoomed
                 tabindex="0"
                 role="document"
                 aria-label=move || format!("Page {}", page.get())
@@ -112,6 +124,8 @@ fn show_mark(body: &web_sys::HtmlElement) {
     if let Ok(Some(mark)) = body.query_selector("mark") {
         let below = mark.get_bounding_client_rect().top() - body.get_bounding_client_rect().top();
         body.set_scroll_top(below as i32 - body.client_height() / 3);
+        let beside = mark.get_bounding_client_rect().left() - body.get_bounding_client_rect().left();
+        body.set_scroll_left(body.scroll_left() + beside as i32 - body.client_width() / 8);
     }
 }
 
@@ -122,11 +136,18 @@ fn Pager(
     pages: Signal<i32>,
     go_to: Callback<i32>,
     as_text: RwSignal<bool>,
+    is_zoomed: RwSignal<bool>,
 ) -> impl IntoView {
     let step = move |by: i32| move |()| go_to.run(page.get_untracked() + by);
     let (unit, chosen) = (kind.unit(), Signal::derive(move || usize::from(as_text.get())));
     let faces = (kind == SourceKind::Pdf).then(|| {
-        view! { <Tabs label="Show as" options=vec!["Page", "Text"] chosen on_choose=move |nth| as_text.set(nth == 1) /> }
+        let zoom = move |()| is_zoomed.set(!is_zoomed.get_untracked());
+        view! {
+            <Show when=move || !as_text.get()>
+                <IconButton icon=icons::LuZoomIn label="Enlarge the page" pressed=is_zoomed on_press=zoom />
+            </Show>
+            <Tabs label="Show as" options=vec!["Page", "Text"] chosen on_choose=move |nth| as_text.set(nth == 1) />
+        }
     });
     view! {
         <div class="toolbar source-pager">
@@ -150,7 +171,7 @@ fn finding(Check { status, finding, .. }: Check, words: &str) -> impl IntoView +
     view! {
         <div class=format!("source-finding {}", <&str>::from(status)) role="status">
             <Icon icon=if is_missing { icons::LuTriangleAlert } else { icons::LuCheck } />
-            <p><b>{finding}</b> {quoted} {(!is_missing).then(|| view! { <span>{WHAT_FOUND_MEANS}</span> })}</p>
+            <p><b>{finding}</b> " " {quoted} {(!is_missing).then(|| view! { <span>{WHAT_FOUND_MEANS}</span> })}</p>
         </div>
     }
 }

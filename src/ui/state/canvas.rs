@@ -12,6 +12,13 @@ use crate::domain::ids::ArtifactId;
 use crate::domain::text::markdown::streaming::LongFence;
 use crate::ui::browser;
 
+/// Markdown that is to go into the document, at its cursor.
+#[derive(Clone)]
+pub enum Insertion {
+    Block(String),
+    Words(String),
+}
+
 #[derive(Clone, Copy)]
 pub struct Canvas {
     viewer: Viewer,
@@ -23,8 +30,7 @@ pub struct Canvas {
     pub document_unseen: RwSignal<bool>,
     /// The bytes of the document that are to be scrolled to.
     pub sought: RwSignal<Option<Range<usize>>>,
-    /// Markdown that is to go into the document as a block.
-    pub to_insert: RwSignal<Option<String>>,
+    pub to_insert: RwSignal<Option<Insertion>>,
     /// Ask has been pressed on the editor's selection.
     pub is_asking: RwSignal<bool>,
     /// Until this turn has switched to an artifact, or the user has chosen something.

@@ -1,6 +1,7 @@
 //! A chat's sources, and the page of one that is open beside the text.
 
 use leptos::prelude::*;
+use send_wrapper::SendWrapper;
 
 use super::layout::Pane;
 use super::uploads::Uploads;
@@ -8,9 +9,11 @@ use super::url::UrlQuery;
 use super::workspace::Workspace;
 use crate::api::artifacts::load_artifact;
 use crate::api::sources::{citing_messages, list_sources};
+use crate::domain::document::number;
 use crate::domain::error::AppResult;
 use crate::domain::source::Source;
 use crate::domain::source::citation::{self, Citation};
+use crate::ui::browser;
 
 /// What the reader was opened at. Its words are marked.
 #[derive(Clone, PartialEq)]
@@ -29,6 +32,8 @@ pub struct Sources {
     pub open: RwSignal<Option<Opened>>,
     pub query: RwSignal<String>,
     pub uploads: Uploads,
+    /// What had the focus, which gets it back.
+    pub opener: StoredValue<Option<SendWrapper<web_sys::HtmlElement>>>,
     /// Counts reloads, since their answers may come out of order.
     asked: StoredValue<usize>,
 }
@@ -48,6 +53,7 @@ impl Sources {
 
 impl Workspace {
     pub fn open_source(self, at: Citation, is_cited: bool) {
+        self.sources.opener.set_value(browser::focused().map(SendWrapper::new));
         self.sources.open.set(Some(Opened { at, is_cited, from: self.layout.tab() }));
         self.layout.reveal(Pane::Side);
     }
@@ -71,14 +77,28 @@ impl Workspace {
         });
     }
 
-    /// The list, and all that shows how a citation was checked.
+    /// The editor draws its own live numbers again. Those in replies and in the panel are fetched.
+    pub(super) fn follow_live_numbers(self) {
+        let versions = Memo::new(move |_| {
+            self.artifacts.read().iter().map(|listed| (listed.id, listed.version)).collect::<Vec<_>>()
+        });
+        let reload = move |_: &_, _: Option<&_>, _| {
+            let in_panel = matches!(&*self.viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.prose().is_some_and(number::has_any));
+            if in_panel || self.messages.read_untracked().iter().any(|view| number::has_any(&view.message.text)) {
+                self.tasks.attempt(self.reload_sources());
+            }
+        };
+        Effect::watch(move || versions.get(), reload, false);
+    }
+
+    /// The list, and all that shows how a citation was checked or what a live number is.
     pub(super) async fn reload_sources(self) -> AppResult<()> {
         let (Some(thread), Sources { listed, asked, .. }) = (self.thread.get_untracked(), self.sources) else {
             return Ok(());
         };
         let nth = asked.get_value() + 1;
         asked.set_value(nth);
-        let cites = |text: &str| text.contains(citation::SCHEME);
+        let cites = |text: &str| text.contains(citation::SCHEME) || number::has_any(text);
         let first =
             self.messages.read_untracked().iter().find(|view| cites(&view.message.text)).map(|view| view.message.id);
         let sources = list_sources(thread).await?;

@@ -145,6 +145,7 @@ impl Workspace {
         updates::follow(workspace, opening.cursor);
         previews::listen(workspace);
         workspace.open_cited_in_url();
+        workspace.follow_live_numbers();
         workspace
     }
 

@@ -20,12 +20,14 @@ pub fn notes(notes: Vec<String>) -> Option<AnyView> {
     (!notes.is_empty()).then(|| list.into_any())
 }
 
+/// With `on_pick` it offers to pick a number, and gives its row and its column.
 #[component]
-pub fn Grid(table: Table) -> impl IntoView {
+pub fn Grid(table: Table, #[prop(optional_no_strip)] on_pick: Option<Callback<(usize, usize)>>) -> impl IntoView {
     let (total, formats) = (table.rows.len(), StoredValue::new(table.formats()));
     let table = StoredValue::new(table);
     let (filter, sort, scrolled) =
         (RwSignal::new(String::new()), RwSignal::new(None::<(usize, bool)>), RwSignal::new(0));
+    let is_picking = RwSignal::new(false);
     let order = Memo::new(move |_| table.read_value().arranged(&filter.read(), sort.get()));
     let count = move || order.read().len();
     let first = Memo::new(move |_| {
@@ -60,24 +62,54 @@ pub fn Grid(table: Table) -> impl IntoView {
         }
     };
     let row = move |(place, index): (usize, usize)| {
-        let cell = |(cell, format): (&serde_json::Value, Format)| {
+        let cell = |(column, (cell, format)): (usize, (&serde_json::Value, Format))| {
             let (exact, shown) = (text(cell), format.show(cell));
             let title = (exact.len() > 30 || !shown.starts_with(&exact)).then_some(exact);
+            let pick = move |_| {
+                is_picking.set(false);
+                on_pick.into_iter().for_each(|on_pick| on_pick.run((index, column)));
+            };
+            let content = match is_picking.get_untracked() && !cell.is_null() {
+                true => view! { <button type="button" class="cell-pick" on:click=pick>{shown}</button> }.into_any(),
+                false => shown.into_any(),
+            };
             view! {
                 <td class:number=format.is_numeric title=title>
-                    {shown}
+                    {content}
                 </td>
             }
         };
-        let cells =
-            table.with_value(|table| table.rows[index].iter().zip(formats.get_value()).map(cell).collect_view());
+        let cells = table
+            .with_value(|table| table.rows[index].iter().zip(formats.get_value()).enumerate().map(cell).collect_view());
         view! { <tr aria-rowindex=place + 2>{cells}</tr> }
     };
-    let window = move || order.read().iter().copied().enumerate().skip(first.get()).take(WINDOW).collect::<Vec<_>>();
+    let window = move || {
+        is_picking.track();
+        order.read().iter().copied().enumerate().skip(first.get()).take(WINDOW).collect::<Vec<_>>()
+    };
+    let picker = on_pick.map(|_| {
+        view! {
+            <button
+                type="button"
+                class="button small"
+                title="Put a cell in the document, as a figure that follows this table"
+                aria-pressed=move || is_picking.get().to_string()
+                on:click=move |_| is_picking.set(!is_picking.get_untracked())
+            >
+                "Use a number"
+            </button>
+        }
+    });
     let spacer = |rows: Signal<usize>| view! { <tr class="spacer" aria-hidden="true" style:height=move || format!("{}px", rows.get() * ROW_HEIGHT)></tr> };
     let status = move || {
         let all = counted_large(total, "row");
-        if count() == total { all } else { format!("{} of {all}", count()) }
+        if is_picking.get() {
+            "Pick a cell".into()
+        } else if count() == total {
+            all
+        } else {
+            format!("{} of {all}", count())
+        }
     };
     view! {
         <div class="grid-bar">
@@ -91,6 +123,7 @@ pub fn Grid(table: Table) -> impl IntoView {
                 />
             </label>
             <span role="status">{status}</span>
+            {picker}
         </div>
         <div
             class="scroll"
@@ -111,7 +144,7 @@ pub fn Grid(table: Table) -> impl IntoView {
                     </tr>
                 </thead>
                 <tbody>
-                    {spacer(first.into())} <For each=window key=|row| *row children=row />
+                    {spacer(first.into())} <For each=window key=move |row| (*row, is_picking.get_untracked()) children=row />
                     {spacer(Signal::derive(move || count().saturating_sub(first.get() + WINDOW)))}
                 </tbody>
             </table>

@@ -9,10 +9,14 @@ pub fn page(text: &str) -> Vec<Line> {
 }
 
 pub fn pdf(pages: &[Vec<Line>]) -> Vec<u8> {
+    turned(pages, 0)
+}
+
+pub fn turned(pages: &[Vec<Line>], degrees: i32) -> Vec<u8> {
     let kids: String = (0..pages.len()).map(|nth| format!("{} 0 R ", 4 + 2 * nth)).collect();
     let mut objects = vec![
         "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
-        format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 595 842] >>", pages.len()),
+        format!("<< /Type /Pages /Kids [{kids}] /Count {} /MediaBox [0 0 595 842] /Rotate {degrees} >>", pages.len()),
         "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>".into(),
     ];
     for lines in pages {

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{added, cite, pandoc, statuses, study, text, write};
 use crate::archives::path;
-use crate::harness::pdfs::{Line, page, pdf};
+use crate::harness::pdfs::{Line, page, pdf, turned};
 use crate::harness::{chat, unzip, zipped};
 
 const REPORT: &str =
@@ -192,4 +192,14 @@ async fn a_source_follows_takes_branches_and_archives_and_goes_with_its_last_cha
     other.send(Method::DELETE, &format!("{copy}/sources/{id}"), Value::Null).await.ok();
     let left = "SELECT (SELECT count(*) FROM files) + (SELECT count(*) FROM source_pages) + (SELECT count(*) FROM source_terms)";
     assert_eq!(sqlx::query_scalar::<_, i64>(left).fetch_one(&mut app.database().await).await.unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_page_reads_the_same_whichever_way_it_is_turned() {
+    let (_app, user, thread) = chat().await;
+    let words = "Slate roofs last about twice\nwhat clay tiles manage, given\nsound nails under them.";
+    for degrees in [0, 90, 180, 270] {
+        let id = added(&user, &thread, &format!("{degrees}.pdf"), turned(&[page(words)], degrees)).await;
+        assert_eq!(text(&user, &thread, id, 1).await, words, "{degrees}");
+    }
 }

@@ -47,8 +47,10 @@ impl Archive {
             {
                 *text = embed::following(text, &ids);
             }
-            for place in ["/source/dataset_id", "/source/query/dataset_id"] {
-                point(&mut version.payload, place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));
+            let inputs = 0..version.payload["source"]["inputs"].as_array().map_or(0, Vec::len);
+            let places = ["".into(), "/query".into()].into_iter().chain(inputs.map(|nth| format!("/inputs/{nth}")));
+            for place in places.map(|within: String| format!("/source{within}/dataset_id")) {
+                point(&mut version.payload, &place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));
             }
         }
         self.replay(&ids)

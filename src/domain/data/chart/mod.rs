@@ -1,5 +1,6 @@
 //! A chart's data, and the payload that stores it.
 
+mod look;
 mod normalise;
 mod number;
 mod positions;
@@ -8,6 +9,7 @@ mod records;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+pub use look::{Look, number_in};
 pub use normalise::{reads, style_keys};
 pub use number::to_json as number_json;
 pub use positions::{NO_LABEL, Positions};
@@ -17,7 +19,7 @@ use super::table::Table;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Draft, Pick};
 use crate::domain::limits::TITLE_CHARS;
-use crate::domain::text::{one_line, shorten};
+use crate::domain::text::shorten;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChartKind {
@@ -32,11 +34,13 @@ impl ChartKind {
     pub fn parse(name: &str) -> Result<Self, String> {
         let lower = name.trim().to_lowercase();
         match lower.trim_end_matches("chart").trim_end_matches("graph").trim_end_matches(['_', '-', ' ']) {
-            "line" => Ok(Self::Line),
-            "bar" | "column" => Ok(Self::Bar),
+            "line" | "area" => Ok(Self::Line),
+            "bar" | "column" | "histogram" => Ok(Self::Bar),
             "pie" | "donut" | "doughnut" => Ok(Self::Pie),
             "scatter" | "scatter plot" | "scatterplot" => Ok(Self::Scatter),
-            _ => Err(format!("There is no chart_type {name:?}. Use \"line\", \"bar\", \"pie\" or \"scatter\".")),
+            _ => Err(format!(
+                "There is no chart_type {name:?}. Use \"line\", \"bar\", \"pie\", \"scatter\", \"area\" or \"histogram\"."
+            )),
         }
     }
 }
@@ -46,60 +50,6 @@ pub struct Series {
     pub name: String,
     /// One for each label. `None` is a gap.
     pub values: Vec<Option<f64>>,
-}
-
-/// All of a chart but its numbers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Look {
-    pub kind: ChartKind,
-    pub title: String,
-    pub x_axis_title: String,
-    pub y_axis_title: String,
-    pub stacked: bool,
-    pub horizontal: bool,
-    /// Series that are stored and not drawn.
-    pub omitted: Vec<String>,
-}
-
-const X_TITLE: [&str; 4] = ["xaxistitle", "xaxislabel", "xlabel", "xtitle"];
-const Y_TITLE: [&str; 4] = ["yaxistitle", "yaxislabel", "ylabel", "ytitle"];
-
-fn is_among(key: &str, names: &[&str]) -> bool {
-    names.contains(&&*key.replace('_', "").to_lowercase())
-}
-
-fn is_on(value: &Value) -> bool {
-    *value == true || *value == "true"
-}
-
-impl Look {
-    /// Whether [`Self::read`] takes this field, and a chart of this kind shows it.
-    pub fn shows(kind: ChartKind, key: &str, value: &Value) -> bool {
-        match key {
-            "stacked" | "horizontal" => kind == ChartKind::Bar && is_on(value),
-            "omitted" => value.is_array(),
-            _ if is_among(key, &X_TITLE) || is_among(key, &Y_TITLE) => value.is_string() && kind != ChartKind::Pie,
-            _ => value.is_string() && is_among(key, &["title"]),
-        }
-    }
-
-    pub fn read(kind: ChartKind, given: &Value) -> Self {
-        let text = |names: &[&str]| {
-            let mut fields = given.as_object().into_iter().flatten();
-            one_line(
-                fields.find_map(|(key, value)| value.as_str().filter(|_| is_among(key, names))).unwrap_or_default(),
-            )
-        };
-        Self {
-            kind,
-            title: text(&["title"]),
-            x_axis_title: text(&X_TITLE),
-            y_axis_title: text(&Y_TITLE),
-            stacked: is_on(&given["stacked"]),
-            horizontal: is_on(&given["horizontal"]),
-            omitted: Vec::deserialize(&given["omitted"]).unwrap_or_default(),
-        }
-    }
 }
 
 /// Where the numbers of a chart that is made by hand come from.
@@ -155,6 +105,15 @@ impl Chart {
             }
             _ => {}
         }
+        let mut values =
+            drawn.iter().flat_map(|series| series.values.iter().flatten()).chain(&self.look.reference_value);
+        if self.look.is_log() && self.look.is_area() {
+            return Err("An area starts at zero, which a log axis does not have. Use lines.".into());
+        } else if let Some(value) = values.find(|value| self.look.is_log() && **value <= 0.0) {
+            return Err(format!(
+                "A log axis cannot show {value}. Filter the values to those above zero, or use a plain axis."
+            ));
+        }
         Ok(self)
     }
 
@@ -180,26 +139,11 @@ impl Chart {
             let values = self.series.iter().map(|series| (series.name.clone(), number_json(series.values[index])));
             Map::from_iter([("name".into(), json!(label))].into_iter().chain(values))
         };
-        let Look { title, x_axis_title, y_axis_title, stacked, horizontal, omitted, .. } = &self.look;
-        let mut payload = json!({
-            "title": title,
-            "x_axis_title": x_axis_title,
-            "y_axis_title": y_axis_title,
-            "data": self.labels.iter().enumerate().map(row).collect::<Vec<_>>(),
-            // JSONB reorders keys.
-            "series": self.series.iter().map(|series| &series.name).collect::<Vec<_>>(),
-        });
-        let extras = [
-            ("stacked", json!(stacked)),
-            ("horizontal", json!(horizontal)),
-            ("omitted", json!(omitted)),
-            ("source", json!(self.source)),
-        ];
-        for (key, value) in
-            extras.into_iter().filter(|(_, value)| ![json!(false), json!([]), Value::Null].contains(value))
-        {
-            payload[key] = value;
-        }
+        let mut payload = self.look.payload();
+        payload["data"] = self.labels.iter().enumerate().map(row).map(Value::from).collect();
+        // JSONB reorders keys.
+        payload["series"] = self.series.iter().map(|series| &*series.name).collect();
+        self.source.iter().for_each(|source| payload["source"] = json!(source));
         payload
     }
 

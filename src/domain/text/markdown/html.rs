@@ -8,6 +8,7 @@ use comrak::options::Plugins;
 use comrak::{Arena, Node};
 
 use super::{options, parse, plain_text};
+use crate::domain::document::number::Number;
 use crate::domain::document::{embed, picture};
 use crate::domain::limits::MARKDOWN_DEPTH;
 use crate::domain::source::citation::Citation;
@@ -27,6 +28,8 @@ pub struct Extras<'a> {
     /// LaTeX and whether it is a display, to MathML.
     pub math: Option<fn(&str, bool) -> Option<String>>,
     pub cite: Option<Cite<'a>>,
+    /// Gives a live number as HTML.
+    pub number: Option<&'a dyn Fn(&Number) -> String>,
     /// Needs a sanitiser after it, to balance the tags.
     pub plain_tags: bool,
     /// Keeps this text's footnote ids apart from those of others on the page.
@@ -85,6 +88,10 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
         NodeValue::HtmlBlock(block) => whole(&mut |_| html_block(&block.literal, extras)),
         NodeValue::Math(math) => whole(&mut |_| formula(&math.literal, math.display_math, extras)),
         NodeValue::Image(link) => whole(&mut |_| image(link, &plain_text(node), extras)),
+        NodeValue::Link(_) if Number::at(node).is_some() => whole(&mut |_| {
+            let drawn = Number::at(node).zip(extras.number).map(|(number, draw)| draw(&number));
+            drawn.unwrap_or_else(|| escape_html(&plain_text(node)))
+        }),
         NodeValue::Link(link) => {
             let tags = match (Citation::of(link), extras.cite) {
                 (Some(citation), Some(cite)) => cite(&citation),

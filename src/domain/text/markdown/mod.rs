@@ -10,11 +10,20 @@ pub mod writing;
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Node, Options, parse_document};
 
+use crate::domain::document::number;
 use crate::domain::source::citation;
+
+/// With its citations and live numbers well formed.
+pub fn mended(text: &str) -> std::borrow::Cow<'_, str> {
+    match citation::mended(text) {
+        std::borrow::Cow::Borrowed(text) => number::mended(text),
+        text => number::mended(&text).into_owned().into(),
+    }
+}
 
 /// A node's lines are those of `text`, but its columns may not be.
 pub fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Node<'a> {
-    let root = parse_document(arena, &shield::shielded(&citation::mended(text)), &options());
+    let root = parse_document(arena, &shield::shielded(&mended(text)), &options());
     settle::tree(arena, root);
     root
 }

@@ -95,7 +95,14 @@ impl Context {
         drop(tx);
         let before = history.iter().rev().filter(|message| message.role == Role::User).nth(1);
         sources.search(caller, thread, &request, before.map_or("", |before| &before.text)).await?;
-        state.datasets = datasets::block(caller, listed, spec.tools).await?;
+        state.datasets = datasets::block(caller, listed).await?;
+        let numbers = super::tools::numbers::verdict(caller, thread, &state.document.content).await?;
+        if let Some(told) = numbers.and_then(|verdict| verdict.to_mend) {
+            state.datasets += &format!(
+                "\n<numbers_that_differ>{}</numbers_that_differ>",
+                told["numbers"].to_string().replace('<', "\\u003c")
+            );
+        }
         Ok(Self {
             spec,
             request,

@@ -73,7 +73,14 @@ impl Call<'_> {
             |draft: &&Draft| Kind::of(&draft.artifact_type).is_some_and(|kind| kind.facts().form == Form::Prose);
         let of_artifact = output.artifact.as_ref().filter(is_prose).and_then(|draft| draft.payload["content"].as_str());
         let text = output.document.as_ref().map(|rewrite| &*rewrite.document.content).or(of_artifact);
-        let Some(text) = text.filter(|text| text.contains(citation::SCHEME)).map(str::to_owned) else { return Ok(()) };
+        let Some(text) = text.map(str::to_owned) else { return Ok(()) };
+        if let Some(Verdict { summary, to_mend }) = super::numbers::verdict(self.caller, self.thread, &text).await? {
+            output.summary += &format!(" {summary}");
+            to_mend.into_iter().for_each(|told| output.data.get_or_insert_default()["numbers_to_mend"] = told);
+        }
+        if !text.contains(citation::SCHEME) {
+            return Ok(());
+        }
         let cited = self.caller.compute(move || citation::all(&text)).await?;
         if let Some(Verdict { summary, to_mend }) = citations::verdict(self.caller, self.thread, cited).await? {
             output.summary += &format!(" {summary}");

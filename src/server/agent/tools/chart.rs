@@ -24,11 +24,25 @@ pub const GENERATE: Tool = Tool {
 /// Narrower than what [`Chart::read`] accepts: this is the shape that we ask for.
 fn schema() -> Value {
     let mut schema = schema_without_query();
-    schema["properties"]["query"] = dataset::schema();
+    let fields = &mut schema["properties"];
+    fields["query"] = dataset::schema();
+    fields["chart_type"]["enum"] = json!(["line", "bar", "pie", "scatter", "area", "histogram"]);
+    fields["unit"] = json!({"type": "string", "description": "Such as $, % or kg."});
+    fields["fractions_as_percent"] = json!({"type": "boolean", "description": "0.12 reads as 12%."});
+    for (name, kind) in [
+        ("log_axis", "boolean"),
+        ("trend_line", "boolean"),
+        ("value_labels", "boolean"),
+        ("reference_value", "number"),
+        ("reference_label", "string"),
+    ] {
+        fields[name] = json!({"type": kind});
+    }
     schema["required"] = json!(["chart_type", "title"]);
     schema
 }
 
+/// For a model with little room, in a chat with no dataset.
 pub fn schema_without_query() -> Value {
     json!({
         "type": "object",
@@ -71,6 +85,17 @@ async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         None => Chart { source: None, ..Chart::read(kind, &arguments).map_err(AppError::Invalid)? },
     };
 
+    let largest =
+        chart.drawn().flat_map(|series| series.values.iter().flatten()).fold(0.1, |most, value| value.abs().max(most));
+    if let Some(value) =
+        chart.look.reference_value.filter(|value| chart.look.fractions_as_percent && value.abs() > 10.0 * largest)
+    {
+        return Err(AppError::Invalid(format!(
+            "reference_value is a fraction like the values. For {value}%, give {}.",
+            value / 100.0
+        )));
+    }
+
     let earlier = match artifact_id.filter(|id| id.0 != 0) {
         Some(id) => Some(scope.artifact(id.pick(None)).await?),
         None => None,
@@ -90,7 +115,7 @@ async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         draft.title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
         counted(chart.labels.len(), "data point"),
     );
-    let mut ignored = ignored(&arguments, kind, chart.source.is_some());
+    let mut ignored = ignored(&arguments, &chart.look, chart.source.is_some());
     ignored.extend(
         chart.source.iter().flat_map(|source| dataset::ignored(&source.query)).map(|key| format!("query.{key}")),
     );
@@ -109,11 +134,11 @@ fn with_numbers(mut data: Value, chart: &Chart) -> Value {
     data
 }
 
-fn ignored(arguments: &Value, kind: ChartKind, is_queried: bool) -> Vec<String> {
+fn ignored(arguments: &Value, look: &Look, is_queried: bool) -> Vec<String> {
     let is_taken = |key: &str, value: &Value| match key {
         "chart_type" | "type" | "artifact_id" => true,
-        "query" | "dataset_id" => is_queried || *value == 0,
-        _ => Look::shows(kind, key, value) || (!is_queried && chart::reads(arguments, key)),
+        "query" | "sql" | "dataset_id" => is_queried || *value == 0,
+        _ => look.shows(key, value) || (!is_queried && chart::reads(arguments, key)),
     };
     let fields = arguments.as_object().into_iter().flatten();
     let unused = fields.filter(|(key, value)| !is_blank(value) && !is_taken(key, value)).map(|(key, _)| key.clone());
@@ -123,13 +148,16 @@ fn ignored(arguments: &Value, kind: ChartKind, is_queried: bool) -> Vec<String> 
 /// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.
 async fn query(scope: &Scope<'_>, arguments: &Value) -> AppResult<Option<Query>> {
     let given = match &arguments["query"] {
-        Value::String(json) if !json.trim().is_empty() && arguments["data"].is_null() => serde_json::from_str(json)
-            .map_err(|_| AppError::invalid("`query` is an object, as query_dataset takes it, and not SQL or words."))?,
+        Value::Null if arguments["sql"].as_str().is_some_and(|sql| !sql.is_empty()) => json!({"sql": arguments["sql"]}),
+        Value::String(text) if !text.trim().is_empty() && arguments["data"].is_null() => {
+            serde_json::from_str(text).unwrap_or_else(|_| json!({"sql": text}))
+        }
         Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
         given => given.clone(),
     };
     let has_data = ![Value::Null, json!([])].contains(&arguments["data"]);
-    let is_blank = given.as_object().is_none_or(serde_json::Map::is_empty) || (has_data && given["dataset_id"] == 0);
+    let is_blank = given.as_object().is_none_or(serde_json::Map::is_empty)
+        || (has_data && given["dataset_id"] == 0 && is_blank(&given["sql"]));
     if is_blank || (has_data && datasets::of_thread(&mut scope.read().await?, scope.thread).await?.is_empty()) {
         return Ok(None);
     }

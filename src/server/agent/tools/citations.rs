@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::source::citation::{self, Checked, Citation, Status};
+use crate::domain::source::citation::{Checked, Citation, Status};
 use crate::domain::source::{Place, quote};
-use crate::domain::text::{counted, one_line, shorten};
+use crate::domain::text::{counted, markdown, one_line, shorten};
 use crate::server::app::Caller;
 use crate::server::work::sources::{citations, pages};
 
@@ -54,10 +54,10 @@ async fn entry(caller: &Caller, thread: ThreadId, faulty: &Checked) -> AppResult
     Ok(entry)
 }
 
-/// A call's arguments with each citation well formed, so that the editor reads it as the server does.
+/// A call's arguments with each citation and live number well formed, so that the editor reads it as the server does.
 pub fn mended(arguments: Value) -> Value {
     match arguments {
-        Value::String(text) if text.contains(citation::SCHEME) => citation::mended(&text).into(),
+        Value::String(text) => markdown::mended(&text).into(),
         Value::Array(items) => items.into_iter().map(mended).collect(),
         Value::Object(fields) => fields.into_iter().map(|(name, field)| (name, mended(field))).collect(),
         other => other,

@@ -16,7 +16,7 @@ const MODEL_CELL_CHARS: usize = 200;
 
 pub const QUERY: Tool = Tool {
     name: "query_dataset",
-    description: "Compute from an uploaded dataset: filter, group, aggregate, sort. Each row of the result has the groups, then the aggregates.",
+    description: "Compute from the uploaded datasets. Give `sql` alone, or else dataset_id with filters, groups and aggregates.",
     doing: "Querying the data…",
     schema: || {
         let mut schema = schema();
@@ -37,6 +37,7 @@ pub fn schema() -> Value {
     json!({
         "type": "object",
         "properties": {
+            "sql": {"type": "string", "description": "One PostgreSQL SELECT over the datasets' tables."},
             "dataset_id": {"type": "integer"},
             "filters": list(json!({"column": text, "op": {"type": "string", "enum": ops}, "value": value, "values": names("In place of value: any of these, or the two ends for between.")}), &["column", "op"]),
             "group_by": names(&format!("Columns. Wrap a date column in a period, as in month(Date): {}.", PERIODS.join(", "))),
@@ -47,7 +48,6 @@ pub fn schema() -> Value {
             "sort": list(json!({"column": text, "descending": {"type": "boolean"}}), &["column"]),
             "limit": {"type": "integer"},
         },
-        "required": ["dataset_id"],
     })
 }
 
@@ -94,6 +94,7 @@ fn told(outcome: Outcome, save: &Value, read_limit: Option<usize>) -> AppResult<
         });
     }
     let note = match (outcome.total, rows.len()) {
+        (0, _) if outcome.source.query.sql.is_some() => " Text is compared exactly, unless by ILIKE.".into(),
         (0, _) => " Text is compared exactly, unless the op is `contains`.".into(),
         (total, given) if total > given => format!(" Only the first {given} are given."),
         _ => String::new(),

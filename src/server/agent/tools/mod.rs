@@ -7,6 +7,7 @@ mod chart;
 pub mod citations;
 mod dataset;
 mod document;
+pub mod numbers;
 mod options;
 mod read_back;
 mod record;

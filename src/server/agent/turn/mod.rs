@@ -17,6 +17,7 @@ use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::chat::archive::Seen;
 use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, StepStatus};
 use crate::domain::chat::thread::TurnRequest;
+use crate::domain::document::number;
 use crate::domain::error::AppResult;
 use crate::domain::limits;
 use crate::domain::model::ToolMode;
@@ -141,17 +142,21 @@ impl Runner {
         Ok(self.ending(false))
     }
 
-    /// Once in a turn, if the reply has a citation that does not hold. What has been said stays, and is marked.
+    /// Once in a turn, if the reply has a citation or a live number that does not hold. What has been said stays, and is marked.
     async fn asks_to_mend(&mut self, said: String) -> AppResult<bool> {
-        let text = Some(&self.live.reply().text).filter(|text| text.contains(citation::SCHEME)).cloned();
+        let text = Some(&self.live.reply().text)
+            .filter(|text| text.contains(citation::SCHEME) || number::has_any(text))
+            .cloned();
         let Some(text) = text.filter(|_| self.narrator.steps().all(|step| step.tool != CHECK_STEP)) else {
             return Ok(false);
         };
+        let of_numbers = tools::numbers::verdict(&self.caller, self.live.turn.thread_id, &text).await?;
         let cited = self.caller.compute(move || citation::in_reply(&text)).await?;
         let verdict = tools::citations::verdict(&self.caller, self.live.turn.thread_id, cited).await?;
+        let verdict = verdict.filter(|verdict| verdict.to_mend.is_some()).or(of_numbers);
         let Some(Verdict { summary, to_mend: Some(told) }) = verdict else { return Ok(false) };
         let ask = format!(
-            "<result>\n{told}\n</result>\nThe user has your reply. Add only a short correction, with these citations put right."
+            "<result>\n{told}\n</result>\nThe user has your reply. Add only a short correction, with these put right."
         );
         let step = self.narrator.start_step(CHECK_STEP).await?;
         self.narrator.end_step(step, None, &Envelope::told(summary, told)).await?;

@@ -1,39 +1,21 @@
 //! The columns that a query sees: the dataset's own, with any that are unpivoted turned into two.
 
-use crate::domain::data::cells::Cells;
-use crate::domain::data::dataset::{Column, ColumnType, Format};
+use super::typed::Check;
+use crate::domain::data::dataset::{Column, ColumnType, Dataset, Format};
 use crate::domain::error::{AppError, AppResult};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Cell<'a> {
-    Empty,
-    Number(f64),
-    Text(&'a str),
-}
-
-enum Place {
-    Stored(usize),
-    /// The name of an unpivoted column.
-    Name,
-    Value,
-}
+use crate::server::dataset::names::find;
+use crate::server::dataset::sql::{ROW_NUMBER, name, quoted};
 
 pub struct Frame {
     pub columns: Vec<Column>,
-    places: Vec<Place>,
-    pub unpivoted: Vec<(usize, String)>,
-}
-
-pub struct Row<'a> {
-    frame: &'a Frame,
-    chunk: &'a [Cells],
-    index: usize,
-    /// Which of the unpivoted columns it stands for.
-    nth: usize,
+    pub unpivoted: Vec<Column>,
+    /// The dataset's, in SQL.
+    table: String,
 }
 
 impl Frame {
-    pub fn new(stored: &[Column], unpivot: &[String]) -> AppResult<Self> {
+    pub fn new(dataset: &Dataset, unpivot: &[String]) -> AppResult<Self> {
+        let stored = &dataset.shape.columns;
         let names: Vec<_> = stored.iter().map(|column| &*column.name).collect();
         let mut long = Vec::new();
         for given in unpivot {
@@ -47,8 +29,8 @@ impl Frame {
         let kept = || (0..stored.len()).filter(|index| !long.contains(index));
         let mut frame = Self {
             columns: kept().map(|index| stored[index].clone()).collect(),
-            places: kept().map(Place::Stored).collect(),
-            unpivoted: long.iter().map(|index| (*index, stored[*index].name.clone())).collect(),
+            table: name(&dataset.table),
+            unpivoted: long.iter().map(|index| stored[*index].clone()).collect(),
         };
         if !unpivot.is_empty() {
             // A column with no cells at all is typed as text.
@@ -70,7 +52,6 @@ impl Frame {
             value.unit.take_if(|unit| typed.iter().any(|column| column.unit.as_ref() != Some(unit)));
             value.mixed_units = typed.iter().map(|column| &column.mixed_units).max().cloned().unwrap_or_default();
             frame.columns.extend([Column::plain(name, Format::Text), value]);
-            frame.places.extend([Place::Name, Place::Value]);
         }
         Ok(frame)
     }
@@ -79,54 +60,44 @@ impl Frame {
         find(&self.columns.iter().map(|column| &*column.name).collect::<Vec<_>>(), name)
     }
 
-    /// The stored columns behind these.
-    pub fn behind(&self, columns: impl Iterator<Item = usize>) -> Vec<usize> {
-        let stored = columns
-            .filter_map(|column| if let Place::Stored(index) = self.places[column] { Some(index) } else { None });
-        stored.chain(self.unpivoted.iter().map(|(index, _)| *index)).collect()
+    /// A column with no cells at all is typed as text, and may stand among any others.
+    fn is_blank(&self, column: &Column) -> bool {
+        column.column_type == ColumnType::Text
+            && self.columns.last().is_some_and(|value| value.column_type != ColumnType::Text)
     }
 
-    pub fn rows<'a>(&'a self, chunk: &'a [Cells]) -> AppResult<impl Iterator<Item = Row<'a>>> {
-        let is_text = self.columns.last().is_some_and(|value| value.column_type == ColumnType::Text);
-        if let Some((_, name)) =
-            self.unpivoted.iter().find(|(index, _)| !is_text && chunk[*index].texts.iter().any(Option::is_some))
-        {
-            return Err(AppError::Invalid(format!("`unpivot` needs columns of one type, and {name:?} is text.")));
+    /// What follows `FROM`, with only the columns that are `used`.
+    pub fn sql(&self, used: &[usize]) -> String {
+        let [.., names, values] = &self.columns[..] else { return self.table.clone() };
+        if self.unpivoted.is_empty() {
+            return self.table.clone();
         }
-        let (count, each) = (chunk.iter().map(Cells::count).max().unwrap_or(0), self.unpivoted.len().max(1));
-        Ok((0..count).flat_map(move |index| (0..each).map(move |nth| Row { frame: self, chunk, index, nth })))
+        let kept = (0..self.columns.len() - 2).filter(|nth| used.contains(nth));
+        let kept: String = kept.map(|nth| format!("wide.{}, ", name(&self.columns[nth].name))).collect();
+        let numbered = || (1..).zip(&self.unpivoted);
+        let list: Vec<_> = numbered().map(|(nth, column)| format!("({nth}, {})", quoted(&column.name))).collect();
+        let arms: String = numbered()
+            .filter(|(_, column)| !self.is_blank(column))
+            .map(|(nth, column)| format!(" WHEN {nth} THEN wide.{}", name(&column.name)))
+            .collect();
+        format!(
+            "(\n  SELECT {kept}part.heading AS {}, CASE part.nth{arms} END AS {}, wide.{ROW_NUMBER} * {} + part.nth AS {ROW_NUMBER}\n  \
+             FROM {} AS wide CROSS JOIN (VALUES {}) AS part (nth, heading)\n) AS unpivoted",
+            name(&names.name),
+            name(&values.name),
+            list.len(),
+            self.table,
+            list.join(", ")
+        )
     }
-}
 
-impl<'a> Row<'a> {
-    pub fn cell(&self, column: usize) -> Cell<'a> {
-        let cells = match self.frame.places[column] {
-            Place::Stored(index) => &self.chunk[index],
-            Place::Value => &self.chunk[self.frame.unpivoted[self.nth].0],
-            Place::Name => return Cell::Text(&self.frame.unpivoted[self.nth].1),
-        };
-        match cells.numbers.get(self.index) {
-            Some(number) => number.map_or(Cell::Empty, Cell::Number),
-            None => cells.texts[self.index].as_deref().map_or(Cell::Empty, Cell::Text),
-        }
+    pub fn checks(&self) -> impl Iterator<Item = Check> {
+        self.unpivoted.iter().filter(|column| self.is_blank(column)).map(|column| Check {
+            sql: format!("SELECT {0} FROM {1} WHERE {0} IS NOT NULL LIMIT 1", name(&column.name), self.table),
+            refusal: [
+                format!("`unpivot` needs columns of one type, and {:?} is text, such as ", column.name),
+                ".".into(),
+            ],
+        })
     }
-}
-
-/// Without its case, spaces and underscores.
-pub fn bare(name: &str) -> String {
-    name.to_lowercase().replace([' ', '_', '(', ')'], "")
-}
-
-/// A name that differs only in spelling is taken where it can mean one column. Otherwise the error has the nearest.
-pub fn find(names: &[&str], given: &str) -> AppResult<usize> {
-    let wanted = bare(given);
-    let alike: Vec<_> = (0..names.len()).filter(|index| bare(names[*index]) == wanted).collect();
-    if let Some(index) = names.iter().position(|name| *name == given).or((alike.len() == 1).then(|| alike[0])) {
-        return Ok(index);
-    }
-    let nearness = |name: &str| strsim::jaro_winkler(&bare(name), &wanted) + f64::from(bare(name).contains(&wanted));
-    let mut nearest: Vec<_> = names.iter().map(|name| (nearness(name), format!("{name:?}"))).collect();
-    nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let nearest: Vec<_> = nearest.into_iter().take(5).map(|(_, name)| name).collect();
-    Err(AppError::Invalid(format!("There is no column {given:?}. The nearest are {}.", nearest.join(", "))))
 }

@@ -1,13 +1,14 @@
-//! Runs a query over a dataset's chunks. Every number is computed here, and none in SQL or by a model.
+//! A query, typed or in SQL, from what was asked to its result. The engine computes every number, and no model does.
 
 mod filter;
 mod frame;
-mod group;
+mod groups;
 mod period;
 mod plan;
-mod shape;
+pub mod shape;
+mod typed;
 
-pub use plan::Run;
+pub use plan::Plan;
 
 use crate::domain::data::dataset::Dataset;
 use crate::domain::data::query::{Query, Source};
@@ -23,9 +24,9 @@ pub struct Outcome {
     pub source: Source,
 }
 
-/// Whether the dataset has the columns for it.
+/// Whether the dataset has the columns for a typed query.
 pub fn fits(dataset: &Dataset, query: &Query) -> bool {
-    Run::plan(dataset, query.clone()).is_ok()
+    query.clone().settled().is_ok_and(|query| typed::Typed::of(dataset, &query).is_ok())
 }
 
 /// The one that a query names.
@@ -34,6 +35,7 @@ pub fn meant<'a>(datasets: &'a [Dataset], query: &Query) -> AppResult<&'a Datase
     let is_meant = |dataset: &&Dataset| {
         given.parse().is_ok_and(|id| dataset.has_id(id))
             || dataset.title() == given
+            || dataset.table == given
             || (given.is_empty() && datasets.len() == 1)
     };
     // A file's name means what its newest upload gave, and not a sheet that was opened later.
@@ -51,3 +53,5 @@ pub fn meant<'a>(datasets: &'a [Dataset], query: &Query) -> AppResult<&'a Datase
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_sql;

@@ -1,10 +1,7 @@
 //! Grouping dates by the period that they fall in.
 
-use chrono::{Datelike, Month, Weekday};
 use serde::Deserialize;
-use serde_json::{Value, json};
-
-use crate::domain::data::date::{self, DAY};
+use serde_json::json;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,30 +36,31 @@ impl Period {
     }
 
     /// Periods sort by it.
-    pub fn key(self, seconds: f64) -> f64 {
-        let (moment, day) = (date::moment(seconds), (seconds / DAY).floor());
-        let (year, month) = (f64::from(moment.year()), f64::from(moment.month0()));
-        let weekday = || f64::from(moment.weekday().num_days_from_monday());
+    pub fn key(self, column: &str) -> String {
+        let (function, part) = match self {
+            Self::Year => ("date_part", "year"),
+            Self::Quarter => ("date_trunc", "quarter"),
+            Self::Month => ("date_trunc", "month"),
+            Self::Week => ("date_trunc", "week"),
+            Self::Day => ("date_trunc", "day"),
+            Self::MonthOfYear => ("date_part", "month"),
+            Self::Weekday => ("date_part", "isodow"),
+        };
+        format!("{function}('{part}', {column})")
+    }
+
+    pub fn label(self, key: &str) -> String {
         match self {
-            Self::Year => year,
-            Self::Quarter => year * 4.0 + (month / 3.0).floor(),
-            Self::Month => year * 12.0 + month,
-            Self::Week => day - weekday(),
-            Self::Day => day,
-            Self::MonthOfYear => month,
-            Self::Weekday => weekday(),
+            Self::Year | Self::Week | Self::Day => key.into(),
+            Self::Quarter => format!("to_char({key}, 'YYYY-\"Q\"Q')"),
+            Self::Month => format!("to_char({key}, 'YYYY-MM')"),
+            Self::MonthOfYear => format!("to_char(make_date(2024, {key}, 1), 'Mon')"),
+            // That year began on a Monday.
+            Self::Weekday => format!("to_char(make_date(2024, 1, {key}), 'Dy')"),
         }
     }
 
-    pub fn label(self, key: f64) -> Value {
-        let nth = key as i64;
-        match self {
-            Self::Year => json!(nth),
-            Self::Quarter => json!(format!("{}-Q{}", nth / 4, nth % 4 + 1)),
-            Self::Month => json!(format!("{}-{:02}", nth / 12, nth % 12 + 1)),
-            Self::Week | Self::Day => json!(date::iso(key * DAY, false)),
-            Self::MonthOfYear => json!(Month::try_from(nth as u8 + 1).ok().map(|month| &month.name()[..3])),
-            Self::Weekday => json!(Weekday::try_from(nth as u8).ok().map(|day| day.to_string())),
-        }
+    pub fn is_named(self) -> bool {
+        matches!(self, Self::MonthOfYear | Self::Weekday)
     }
 }

@@ -4,11 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::data::dataset::Reading;
+use crate::domain::data::dataset::{Reading, name_tables};
 use crate::domain::ids::DatasetId;
+use crate::server::dataset::engine;
 use crate::server::dataset::read::read;
 
-const SALES: &str = "Day,Region,Revenue,Units,Paid
+pub const SALES: &str = "Day,Region,Revenue,Units,Paid
 2025-12-31,North,0.1,1,yes
 2026-01-01,South,5,2,no
 2026-01-04,North,0.2,2,yes
@@ -16,27 +17,35 @@ const SALES: &str = "Day,Region,Revenue,Units,Paid
 2026-04-20,,-1,3,no
 ";
 
-fn ask(file: &str, query: &Value) -> Result<Outcome, String> {
-    let mut chunks = Vec::new();
-    let mut keep = |chunk| {
-        chunks.push(chunk);
-        Ok(())
-    };
-    let shape = read(file.as_bytes(), Reading::default(), &mut keep).unwrap();
-    let dataset =
-        Dataset { id: DatasetId(1), upload_id: DatasetId(1), earlier_ids: Vec::new(), name: "sales.csv".into(), shape };
+/// With the engine in this process. Each file is a name and its text.
+pub fn ask_of(files: &[(&str, &str)], query: &Value) -> Result<Outcome, String> {
+    let (mut datasets, mut cells) = (Vec::new(), Vec::new());
+    for (id, (name, file)) in (1..).map(DatasetId).zip(files) {
+        let mut keep = |chunk| {
+            cells.push((id, chunk));
+            Ok(())
+        };
+        let shape = read(file.as_bytes(), Reading::default(), &mut keep).unwrap();
+        datasets.insert(
+            0,
+            Dataset { id, upload_id: id, earlier_ids: Vec::new(), name: (*name).into(), table: String::new(), shape },
+        );
+    }
+    name_tables(&mut datasets);
     let query = Query::deserialize(query).map_err(|error| error.to_string())?;
-    let outcome = Run::plan(&dataset, query).and_then(|mut run| {
-        for mut chunk in chunks {
-            let wanted = run.wanted();
-            (0..chunk.len())
-                .filter(|column| !wanted.contains(column))
-                .for_each(|column| chunk[column] = Default::default());
-            run.feed(&chunk)?;
-        }
-        run.finish()
-    });
-    outcome.map_err(|error| error.to_string())
+    let plan = Plan::new(&datasets, query).map_err(|error| error.to_string())?;
+    let mut input = (json!(plan.job).to_string() + "\n").into_bytes();
+    for (place, (table, dataset)) in plan.job.tables.iter().zip(&plan.datasets).enumerate() {
+        cells
+            .iter()
+            .filter(|(id, _)| *id == dataset.id)
+            .for_each(|(_, chunk)| input.extend(engine::wire::packed(place, table, chunk)));
+    }
+    plan.finish(engine::answer(&mut &input[..]).unwrap()?).map_err(|error| error.to_string())
+}
+
+fn ask(file: &str, query: &Value) -> Result<Outcome, String> {
+    ask_of(&[("sales.csv", file)], query)
 }
 
 fn of(function: &str, column: &str) -> Value {
@@ -122,7 +131,7 @@ fn a_wrong_query_is_told_how_to_put_it_right() {
         (json!({"filters": [{"column": "Day", "op": ">", "value": "soon"}]}), "2026-03-04"),
         (json!({"group_by": "Region", "sort": "Day"}), "no column \"Day\""),
         (json!({"unpivot": ["Region", "Units"]}), "\"Region\" is text"),
-        (json!({"sql": "SELECT 1"}), "`group_by`"),
+        (json!({"having": "n > 1"}), "`group_by`"),
         (json!({"aggregates": {"fn": "count", "column": "Units", "distinct": true}}), "`distinct`"),
         (json!({"filters": {"column": "Region", "value": "north", "ignore_case": true}}), "`ignore_case`"),
         (json!({"sort": {"column": "Units", "reverse": true}}), "`reverse`"),

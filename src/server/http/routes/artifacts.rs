@@ -111,7 +111,7 @@ pub async fn refresh(
     Path(id): Path<ArtifactId>,
     Body(Edition { dataset_id }): Body<Edition>,
 ) -> AppResult<Json<Artifact>> {
-    work::figures::refresh(&caller, id, dataset_id, false).await?;
+    work::refresh::refresh(&caller, id, dataset_id.as_slice(), false).await?;
     work::artifacts::get(&caller, Pick::latest(id)).await.map(Json)
 }
 

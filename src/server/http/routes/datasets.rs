@@ -62,7 +62,7 @@ pub async fn read_again(
     Query(Within { thread_id }): Query<Within>,
     Body(reading): Body<Reading>,
 ) -> AppResult<Json<Dataset>> {
-    work::figures::correct(&caller, id, thread_id, reading).await.map(Json)
+    work::refresh::correct(&caller, id, thread_id, reading).await.map(Json)
 }
 
 pub async fn remove(caller: Caller, Path((thread, id)): Path<(ThreadId, DatasetId)>) -> AppResult<NoContent> {

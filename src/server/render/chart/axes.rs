@@ -1,7 +1,7 @@
 //! The axes of line, bar and scatter charts.
 
 use super::labels::{fit, is_cut, width, wrap};
-use super::scale::{self, Scale};
+use super::scale::Scale;
 use super::sheet::{Anchor, Font, Ink, Point, Sheet};
 use super::ticks::Ticks;
 use super::{Figure, LINE, MARGIN};
@@ -22,10 +22,10 @@ pub struct Plot<'a> {
     pub sideways: bool,
     /// The part of each band that its label takes, where that stands above its bars.
     pub lead: f64,
-    left: f64,
-    right: f64,
-    top: f64,
-    bottom: f64,
+    pub left: f64,
+    pub right: f64,
+    pub top: f64,
+    pub bottom: f64,
 }
 
 /// Gives where the drawing ends.
@@ -34,8 +34,8 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
     let is_bars = chart.look.kind == ChartKind::Bar;
     let top_value = chart.reaches().fold(0.0, f64::max);
     let under = |value: f64| if is_bars && value < 0.0 { value - (top_value - value) * 0.11 } else { value };
-    let scale = Scale::covering(chart.reaches().map(under), is_bars, 7.0);
-    let left = MARGIN + widest(&scale.labels(), Font::LABEL) + GAP;
+    let scale = chart.scale(chart.reaches().map(under), 7.0);
+    let left = MARGIN + widest(&chart.tick_labels(&scale), Font::LABEL) + GAP;
     let band = (sheet.width - MARGIN - left) / chart.labels.len() as f64;
     let wrapped: Option<Vec<_>> = (chart.labels.iter())
         .map(|label| {
@@ -43,11 +43,13 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
         })
         .collect();
     let most_sideways = if chart.look.horizontal { MAX_HORIZONTAL_ROWS } else { MAX_SIDEWAYS_ROWS };
-    let sideways = is_bars && (chart.look.horizontal || wrapped.is_none()) && chart.labels.len() <= most_sideways;
+    let sideways = is_bars
+        && (chart.look.horizontal || (wrapped.is_none() && !chart.look.histogram))
+        && chart.labels.len() <= most_sideways;
     // Bands can name every row, so they are kept where they are true and every name fits.
     let positions = (chart.positions.as_ref())
         .filter(|positions| chart.look.kind == ChartKind::Scatter || wrapped.is_none() || !positions.are_even());
-    let (of_rows, of_values) = (&*chart.look.x_axis_title, chart.value_title());
+    let (of_rows, of_values) = (&*chart.row_title(), &*chart.value_title());
     let (side_title, foot_title) = if sideways { (of_rows, of_values) } else { (of_values, of_rows) };
 
     let room = sheet.width - 2.0 * MARGIN;
@@ -65,6 +67,7 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
     };
     sheet.marks.area = [plot.left, plot.top, plot.right, plot.bottom].map(f64::round);
     plot.marks(sheet);
+    plot.guides(sheet);
     if !foot_title.is_empty() {
         let middle = (plot.left + plot.right) / 2.0;
         let title = fit(foot_title, 2.0 * (middle.min(sheet.width - middle) - MARGIN), Font::LABEL);
@@ -126,18 +129,20 @@ fn lay_sideways<'a>(sheet: &mut Sheet, chart: &'a Figure, top: f64) -> (Plot<'a>
     let above = beside.iter().any(|lines| is_cut(lines));
     let labels = if above { wrapped(sheet.width - 2.0 * MARGIN - GAP) } else { beside };
     let text_height = labels.iter().map(Vec::len).max().unwrap_or(1) as f64 * LINE;
-    let bars_height = if chart.is_stacked() { 1.0 } else { chart.series.len() as f64 } * 18.0 + GAP;
+    let bars_height = if chart.look.is_stacked() { 1.0 } else { chart.series.len() as f64 } * 18.0 + GAP;
     let (lead, band) =
         if above { (text_height, text_height + bars_height) } else { (0.0, bars_height.max(text_height + 10.0)) };
     let label_edge = if above { MARGIN + 4.0 } else { MARGIN + widest(&labels.concat(), Font::LABEL) };
 
     // The last value stands beyond its bar, and the last tick's label straddles the edge.
-    let values: Vec<_> = chart.reaches().map(scale::alike(chart.reaches())).collect();
+    let values: Vec<_> = chart.reaches().map(chart.writer()).collect();
     let value_room = widest(&values, Font::VALUE) + 4.0;
     let left = if above { MARGIN } else { label_edge + GAP }
         + if chart.values().any(|value| value < 0.0) { value_room } else { 0.0 };
-    let scale = Scale::covering(chart.reaches(), true, ((sheet.width - left) / 90.0).clamp(2.0, 6.0));
-    let right = sheet.width - MARGIN - value_room.max(widest(&scale.labels(), Font::LABEL) / 2.0);
+    // The first tick's label straddles the edge too.
+    let left = left.max(width(&chart.look.with_unit("0"), Font::LABEL) / 2.0 + 2.0);
+    let scale = chart.scale(chart.reaches(), ((sheet.width - left) / 90.0).clamp(2.0, 6.0));
+    let right = sheet.width - MARGIN - value_room.max(widest(&chart.tick_labels(&scale), Font::LABEL) / 2.0);
     let plot = Plot {
         chart,
         scale,
@@ -185,7 +190,7 @@ impl<'a> Plot<'a> {
     }
 
     /// The coordinate that lies so many bands along the category side.
-    fn along(&self, bands: f64) -> f64 {
+    pub fn along(&self, bands: f64) -> f64 {
         bands * self.band() + if self.sideways { self.top } else { self.left }
     }
 
@@ -219,7 +224,7 @@ impl<'a> Plot<'a> {
 
     fn grid(&self, sheet: &mut Sheet) {
         let (start, end) = (self.along(0.0), self.along(self.chart.labels.len() as f64));
-        let labels = self.scale.labels();
+        let labels = self.chart.tick_labels(&self.scale);
         let spacing = (self.right - self.left) / (labels.len() - 1) as f64;
         let every = if self.sideways { ((widest(&labels, Font::LABEL) + 4.0) / spacing).ceil() as usize } else { 1 };
         let zero = self.scale.ticks.iter().position(|tick| *tick == 0.0).unwrap_or(0);

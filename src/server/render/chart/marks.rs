@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::axes::Plot;
 use super::hover::{Nearest, Stop};
 use super::labels::width;
-use super::scale::{alike, full, short};
+use super::scale::{full, short};
 use super::sheet::{Anchor, Font, Ink, Point, Shape, Sheet};
 use super::thin::peaks;
 use crate::domain::data::chart::ChartKind;
@@ -48,12 +48,14 @@ impl Plot<'_> {
         rows.iter().copied().filter(|row| kept.contains(row)).collect()
     }
 
-    fn end(&self, nth: usize, row: usize) -> Option<Point> {
+    pub fn end(&self, nth: usize, row: usize) -> Option<Point> {
         Some(self.point(self.centre(row)?, self.chart.reach(nth, row)?))
     }
 
     fn stop(&self, row: usize, series: impl Iterator<Item = usize>) -> Stop {
-        let point = |nth: usize| Some((nth, self.end(nth, row)?, full(self.chart.series[nth].values[row]?)));
+        let point = |nth: usize| {
+            Some((nth, self.end(nth, row)?, self.chart.look.with_unit(&full(self.chart.series[nth].values[row]?))))
+        };
         let place = self
             .chart
             .positions
@@ -65,16 +67,23 @@ impl Plot<'_> {
     }
 
     fn bars(&self, sheet: &mut Sheet, rows: &[usize]) {
-        let (chart, stacked) = (self.chart, self.chart.is_stacked());
+        let (chart, stacked) = (self.chart, self.chart.look.is_stacked());
         let count = if stacked { 1.0 } else { chart.shown().count() as f64 };
         let band = self.band() * chart.labels.len() as f64 / rows.len() as f64;
         // Gaps between hair-thin bars would only shimmer.
-        let filled = if band < 4.0 { 1.0 } else { 0.74 };
-        let slot = ((band - self.lead) * filled / count).min(72.0);
+        let filled = if band < 4.0 {
+            1.0
+        } else if chart.look.histogram {
+            0.96
+        } else {
+            0.74
+        };
+        let slot = ((band - self.lead) * filled / count).min(if chart.look.histogram { f64::MAX } else { 72.0 });
         let inset = if count > 1.0 && slot > 6.0 { 1.0 } else { 0.0 };
         let label_room = if count > 1.0 { slot } else { self.band() - 2.0 };
-        let written = alike(chart.reaches());
+        let written = chart.writer();
         let labelled = self.sideways || chart.reaches().all(|value| width(&written(value), Font::VALUE) <= label_room);
+        let mut crowded = Vec::new();
         for (place, (nth, series)) in chart.shown().enumerate() {
             for &row in rows {
                 let (Some(reach), Some(centre)) = (chart.reach(nth, row), self.centre(row)) else { continue };
@@ -87,11 +96,16 @@ impl Plot<'_> {
                 // A stack shows its total.
                 let is_negative = series.values[row].is_some_and(|value| value < 0.0);
                 let mut later = chart.series[nth + 1..].iter().filter_map(|series| series.values[row]);
-                if labelled && !(stacked && later.any(|value| (value < 0.0) == is_negative)) {
+                if stacked && later.any(|value| (value < 0.0) == is_negative) {
+                    continue;
+                } else if labelled {
                     self.value_label(sheet, start + slot / 2.0, reach, &written(reach));
+                } else if chart.look.value_labels {
+                    crowded.push((self.point(start + slot / 2.0, reach), written(reach), reach < 0.0));
                 }
             }
         }
+        self.label_where_free(sheet, crowded);
     }
 
     fn value_label(&self, sheet: &mut Sheet, along: f64, value: f64, text: &str) {
@@ -107,8 +121,16 @@ impl Plot<'_> {
 
     fn lines(&self, sheet: &mut Sheet, rows: &[usize]) {
         let dotted = rows.len() <= MAX_DOTTED_POINTS && self.band() > 12.0;
-        for (nth, series) in self.chart.shown() {
-            let points: Vec<_> = peaks(rows, Self::pixels(sheet), |row| series.values[row])
+        for (nth, _) in self.chart.shown().filter(|_| self.chart.look.is_area()) {
+            let kept = peaks(rows, Self::pixels(sheet), |row| self.chart.reach(nth, row));
+            for run in kept.split(|row| self.end(nth, *row).is_none()).filter(|run| run.len() > 1) {
+                let base = |row: &usize| Some(self.point(self.centre(*row)?, self.chart.base(nth, *row)));
+                let edge = run.iter().filter_map(|row| self.end(nth, *row)).chain(run.iter().rev().filter_map(base));
+                sheet.shapes.push(Shape::Wash(edge.collect(), Ink::Series(nth)));
+            }
+        }
+        for (nth, _) in self.chart.shown() {
+            let points: Vec<_> = peaks(rows, Self::pixels(sheet), |row| self.chart.reach(nth, row))
                 .into_iter()
                 .map(|row| self.end(nth, row))
                 .collect();
@@ -124,9 +146,11 @@ impl Plot<'_> {
                 }
             }
         }
-        if let (&[row], &[only]) = (rows, &self.chart.values().take(2).collect::<Vec<_>>()[..]) {
+        if let (&[row], &[only]) = (rows, &self.chart.values().take(2).collect::<Vec<_>>()[..])
+            && !self.chart.look.value_labels
+        {
             let (x, y) = self.point(self.centre(row).unwrap_or(0.0), only);
-            sheet.text(&short(only), (x, y - 13.0), Font::VALUE, Anchor::Middle);
+            sheet.text(&self.chart.look.with_unit(&short(only)), (x, y - 13.0), Font::VALUE, Anchor::Middle);
         }
     }
 

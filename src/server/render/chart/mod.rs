@@ -1,6 +1,7 @@
 //! Charts as SVG. Text cannot be measured here, so it is estimated generously and laid out by hand.
 
 mod axes;
+mod guides;
 mod hover;
 mod labels;
 mod marks;
@@ -13,6 +14,7 @@ mod ticks;
 
 use labels::{fit, width, wrap};
 pub use png::png;
+use scale::Scale;
 use sheet::{Anchor, Font, Ink, Sheet};
 
 use crate::domain::artifact::Pick;
@@ -40,10 +42,12 @@ impl<'a> Figure<'a> {
     fn of(chart: &'a Chart, hidden: &[usize]) -> Self {
         let shown = |(index, series): (usize, &Series)| match hidden.contains(&index) {
             true => Series { name: series.name.clone(), values: vec![None; series.values.len()] },
-            false => series.clone(),
+            false => Series {
+                name: series.name.clone(),
+                values: series.values.iter().map(|value| value.map(|value| chart.look.scaled(value))).collect(),
+            },
         };
-        let positions =
-            matches!(chart.look.kind, ChartKind::Line | ChartKind::Scatter).then(|| chart.positions()).flatten();
+        let positions = chart.look.has_points().then(|| chart.positions()).flatten();
         let series = chart.drawn().enumerate().map(shown).collect();
         Self { look: &chart.look, labels: &chart.labels, series, positions, named_points: chart.x_series().is_some() }
     }
@@ -58,25 +62,46 @@ impl<'a> Figure<'a> {
     }
 
     /// The axis's own title, or else the name of a lone series, where that says anything new.
-    fn value_title(&self) -> &str {
+    fn value_title(&self) -> String {
         let Look { title, y_axis_title, .. } = self.look;
         let is_telling =
             |name: &str| !matches!(name, "value" | "y") && !title.to_lowercase().starts_with(&name.to_lowercase());
-        match &*self.series {
+        let name = match &*self.series {
             [only] if y_axis_title.is_empty() && is_telling(&only.name) => &only.name,
             _ => y_axis_title,
+        };
+        let unit = self.look.unit_by_axis().filter(|_| !self.look.is_histogram());
+        remarked(name, [unit, self.look.is_log().then_some("log scale")])
+    }
+
+    fn row_title(&self) -> String {
+        remarked(&self.look.x_axis_title, [self.look.unit_by_axis().filter(|_| self.look.is_histogram())])
+    }
+
+    /// It has room for the reference line too.
+    fn scale(&self, values: impl Iterator<Item = f64>, intervals: f64) -> Scale {
+        let values = values.chain(self.look.reference());
+        match self.look.is_log() {
+            true => Scale::logarithmic(values, intervals),
+            false => Scale::covering(values, !self.look.has_points() || self.look.is_area(), intervals),
         }
     }
 
-    fn is_stacked(&self) -> bool {
-        self.look.stacked && self.look.kind == ChartKind::Bar
+    fn tick_labels(&self, scale: &Scale) -> Vec<String> {
+        scale.labels().iter().map(|label| self.look.with_unit(label)).collect()
+    }
+
+    /// Writes the values that stand on its marks.
+    fn writer(&self) -> impl Fn(f64) -> String + use<'a> {
+        let (look, written) = (self.look, scale::alike(self.reaches().collect::<Vec<_>>().into_iter()));
+        move |value| look.with_unit(&written(value))
     }
 
     /// Where a bar starts: on those before it that have its sign.
     fn base(&self, nth: usize, row: usize) -> f64 {
         let own = self.series[nth].values[row].unwrap_or(0.0);
         let under = self.series[..nth].iter().filter_map(|series| series.values[row]);
-        if self.is_stacked() { under.filter(|value| (*value < 0.0) == (own < 0.0)).sum() } else { 0.0 }
+        if self.look.is_stacked() { under.filter(|value| (*value < 0.0) == (own < 0.0)).sum() } else { 0.0 }
     }
 
     /// Where a mark ends on the value axis.
@@ -86,6 +111,14 @@ impl<'a> Figure<'a> {
 
     fn reaches(&self) -> impl Iterator<Item = f64> {
         (0..self.series.len()).flat_map(move |nth| (0..self.labels.len()).filter_map(move |row| self.reach(nth, row)))
+    }
+}
+
+fn remarked<const N: usize>(title: &str, remarks: [Option<&str>; N]) -> String {
+    let is_new = |remark: &&str| !title.split([' ', '(', ')', ',']).any(|word| word == *remark);
+    match remarks.into_iter().flatten().filter(is_new).collect::<Vec<_>>().join(", ") {
+        remarks if title.is_empty() || remarks.is_empty() => format!("{title}{remarks}"),
+        remarks => format!("{title} ({remarks})"),
     }
 }
 
@@ -155,6 +188,7 @@ fn draw(figure: &Figure, width: f64) -> Sheet {
         ChartKind::Pie => pie::draw(&mut sheet, figure, top + 12.0),
         ChartKind::Line | ChartKind::Bar | ChartKind::Scatter => {
             let top = legend(&mut sheet, figure, top + 4.0);
+            let top = guides::legend(&mut sheet, figure, top);
             axes::draw(&mut sheet, figure, top)
         }
     };

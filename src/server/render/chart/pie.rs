@@ -53,7 +53,7 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
             sheet.marks.stops.push(Stop::new(
                 label,
                 end,
-                [(index, middle, format!("{} ({:.1}%)", full(*value), value / total * 100.0))],
+                [(index, middle, format!("{} ({:.1}%)", chart.look.with_unit(&full(*value)), value / total * 100.0))],
             ));
         }
         wedges(
@@ -66,7 +66,7 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
         sheet.shapes.push(Shape::Dot(centre, radius, Ink::Grid));
         sheet.text("Every value is zero", centre, Font::LABEL, Anchor::Middle);
     }
-    legend(sheet, legend_corner, &entries, total, ink);
+    legend(sheet, chart, legend_corner, &entries, total, ink);
     (top + 2.0 * radius).max(legend_corner.1 + legend_height)
 }
 
@@ -90,10 +90,18 @@ fn wedges(sheet: &mut Sheet, centre: Point, radius: f64, shares: impl Iterator<I
     }
 }
 
-fn legend(sheet: &mut Sheet, (left, top): Point, entries: &[(String, f64)], total: f64, ink: impl Fn(usize) -> Ink) {
+fn legend(
+    sheet: &mut Sheet,
+    chart: &Figure,
+    (left, top): Point,
+    entries: &[(String, f64)],
+    total: f64,
+    ink: impl Fn(usize) -> Ink,
+) {
     let right = sheet.width - MARGIN;
     let values_end = right - width("100.0%", Font::LABEL) - 12.0;
-    let written = alike(entries.iter().map(|(_, value)| *value));
+    let bare = alike(entries.iter().map(|(_, value)| *value));
+    let written = |value| chart.look.with_unit(&bare(value));
     let values_width = entries.iter().map(|(_, value)| width(&written(*value), Font::LEGEND)).fold(0.0, f64::max);
     for (index, (label, value)) in entries.iter().enumerate() {
         let y = top + (index as f64 + 0.5) * ROW;

@@ -4,7 +4,8 @@ const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")
 
 pub struct Scale {
     pub ticks: Vec<f64>,
-    step: f64,
+    /// A log axis has none.
+    step: Option<f64>,
 }
 
 impl Scale {
@@ -17,14 +18,28 @@ impl Scale {
             (low, high) = (low.min(0.0), high.max(0.0));
         }
         if high - low < 1e-100 {
-            return Self { ticks: vec![0.0, 1.0], step: 1.0 };
+            return Self { ticks: vec![0.0, 1.0], step: Some(1.0) };
         }
         let rough = (high - low) / intervals;
         let power = 10_f64.powf(rough.log10().floor());
         let step = power * [1.0, 2.0, 5.0].into_iter().find(|factor| power * factor >= rough * 0.999).unwrap_or(10.0);
         // The slack keeps a rounding error from adding a tick.
         let (first, last) = ((low / step + 1e-9).floor() as i64, (high / step - 1e-9).ceil() as i64);
-        Self { ticks: (first..=last.max(first + 1)).map(|index| index as f64 * step).collect(), step }
+        Self { ticks: (first..=last.max(first + 1)).map(|index| index as f64 * step).collect(), step: Some(step) }
+    }
+
+    /// Of values above zero: powers of ten, with 2 and 5 between them where there is room.
+    pub fn logarithmic(values: impl Iterator<Item = f64>, intervals: f64) -> Self {
+        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = if low <= high { (low.max(1e-100), high.max(1e-100)) } else { (1.0, 1.0) };
+        let (first, last) = (low.log10().floor() as i32 - 1, high.log10().ceil() as i32 + 1);
+        let every = ((high / low).log10() / intervals).ceil().max(1.0) as i32;
+        let factors: &[f64] = if (high / low).log10() * 3.0 <= intervals { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let powers = (first.div_euclid(every)..=last.div_euclid(every) + 1).map(|nth| 10_f64.powi(nth * every));
+        let all: Vec<_> = powers.flat_map(|power| factors.iter().map(move |factor| factor * power)).collect();
+        let from = all.partition_point(|tick| *tick <= low * (1.0 + 1e-9)).saturating_sub(1);
+        let to = all.partition_point(|tick| *tick < high * (1.0 - 1e-9)).max(from + 1);
+        Self { ticks: all[from..=to].to_vec(), step: None }
     }
 
     pub fn ends(&self) -> (f64, f64) {
@@ -34,14 +49,15 @@ impl Scale {
     /// From 0 at the lowest tick to 1 at the highest.
     pub fn share(&self, value: f64) -> f64 {
         let (low, high) = self.ends();
-        (value - low) / (high - low)
+        if self.step.is_some() { (value - low) / (high - low) } else { (value / low).ln() / (high / low).ln() }
     }
 
     /// Every tick in one unit, with just the decimals that tell them apart.
     pub fn labels(&self) -> Vec<String> {
+        let Some(step) = self.step else { return self.ticks.iter().copied().map(short).collect() };
         let (low, high) = self.ends();
         let size = low.abs().max(high.abs());
-        let decimals = |unit: f64| (-((self.step / unit).log10() + 1e-9).floor()).max(0.0) as usize;
+        let decimals = |unit: f64| (-((step / unit).log10() + 1e-9).floor()).max(0.0) as usize;
         let unit = UNITS.into_iter().find(|(unit, _)| size >= unit.max(1e4) && decimals(*unit) <= 2);
         let label = |tick: &f64| match unit {
             _ if *tick == 0.0 => "0".into(),

@@ -86,6 +86,8 @@ pub enum Shape {
     Rect(Point, Point, Ink),
     Line(Vec<Point>, f64, Ink),
     Polygon(Vec<Point>, Ink),
+    /// A polygon through which all else shows.
+    Wash(Vec<Point>, Ink),
     Dot(Point, f64, Ink),
     /// The point is at the text's middle height.
     Text(String, Point, Font, Anchor),
@@ -163,6 +165,7 @@ fn plot(
             area.draw(&PathElement::new(path(points), ink.colour().stroke_width((thickness * GRAIN) as u32)))
         }
         Shape::Polygon(points, ink) => area.draw(&Polygon::new(path(points), ink.colour())),
+        Shape::Wash(points, ink) => area.draw(&Polygon::new(path(points), ink.colour().mix(0.25))),
         Shape::Dot(at, radius, ink) => {
             area.draw(&Circle::new(grain(*at), (radius * GRAIN) as i32, ink.colour().filled()))
         }

@@ -51,7 +51,8 @@ fn text_stays_on_the_sheet_and_apart() {
         "東京都の四半期ごとの売上高",
         "WWWWWWWWWWWWWWWWWWWWWWWW",
     ];
-    for case in 0..320 {
+    let mut looks = fastrand::Rng::with_seed(2);
+    for case in 0..800 {
         let kind = [ChartKind::Line, ChartKind::Bar, ChartKind::Pie, ChartKind::Scatter][case % 4];
         let rows = [1, 2, 5, 12, 30, 500][rng.usize(..6)];
         let size = [0.0, 1e-6, 1.0, 5e4, 1e15][rng.usize(..5)];
@@ -73,7 +74,16 @@ fn text_stays_on_the_sheet_and_apart() {
                 y_axis_title: stem.repeat(2),
                 stacked: case % 3 == 0,
                 horizontal: case % 5 == 0,
-                omitted: Vec::new(),
+                unit: ["", "", "US$", "tonnes of carbon"][looks.usize(..4)].into(),
+                fractions_as_percent: looks.usize(..6) == 0,
+                log_axis: floor > 0.0 && size > 0.0 && looks.bool(),
+                trend_line: looks.bool(),
+                value_labels: looks.bool(),
+                reference_value: (looks.usize(..3) == 0).then_some(size * 3.0),
+                reference_label: stem.repeat(2),
+                area: floor <= 0.0 && looks.bool(),
+                histogram: looks.usize(..4) == 0,
+                ..Look::default()
             },
             source: None,
             labels: (0..rows).map(|row| format!("{stem}{row}")).collect(),

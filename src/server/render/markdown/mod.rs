@@ -11,6 +11,7 @@ use comrak::nodes::NodeCodeBlock;
 use super::{Audience, Citations, code};
 use crate::domain::artifact::detect::{Fence, cards};
 use crate::domain::chat::message::{Message, segments};
+use crate::domain::document::number::Number;
 use crate::domain::source::citation::Citation;
 use crate::domain::text::escape_html;
 use crate::domain::text::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
@@ -86,7 +87,7 @@ static SANITISER: LazyLock<Builder<'static>> = LazyLock::new(|| {
         .set_tag_attribute_value("table", "tabindex", "0")
         .set_tag_attribute_value("input", "aria-label", "Done")
         .add_tag_attributes("div", ["data-slot"])
-        .add_tag_attributes("span", ["data-embed"])
+        .add_tag_attributes("span", ["data-embed", "data-number", "role", "tabindex"])
         .add_tag_attributes("input", ["type", "checked", "disabled"])
         .add_tag_attributes("button", ["type", "data-copy", "data-image", "data-alt"])
         .add_url_schemes(["data"])
@@ -127,7 +128,9 @@ fn render(markdown: &str, audience: Audience, citations: &Citations, stand_in: S
     let (scope, inert) = if let Audience::Owner(scope) = audience { (scope, false) } else { ("", true) };
     let cite =
         citations.thread.filter(|_| !inert).map(|thread| move |citation: &Citation| citations.tags(thread, citation));
+    let number = citations.thread.map(|thread| move |number: &Number| citations.numbers.html(thread, number));
     let extras = Extras {
+        number: number.as_ref().map(|number| number as _),
         cite: cite.as_ref().map(|cite| cite as _),
         highlight: Some(code::highlight),
         math: Some(math::typeset),

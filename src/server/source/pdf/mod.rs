@@ -3,6 +3,7 @@
 mod columns;
 mod lines;
 mod text;
+mod turn;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::domain::text::listed;
 use crate::server::runtime::child::Program;
 use crate::server::runtime::{internal, off_thread};
 use lines::Word;
+use turn::Turn;
 
 const INFO: Program = Program { name: "pdfinfo", ..TEXT };
 const PICTURE: Program = Program { name: "pdftoppm", job: "Drawing this page", seconds: 30, ..TEXT };
@@ -92,8 +94,10 @@ fn lay_out(number: usize, page: roxmltree::Node) -> LaidOut {
         let [left, top, right, bottom] = ["xMin", "yMin", "xMax", "yMax"].map(|side| measure(node, side));
         Word::new(node.text()?, Rect { left, top, right, bottom })
     };
-    let lines = lines::of(page.children().filter(|node| node.has_tag_name("word")).filter_map(word));
-    text::write(number as i32, (measure(page, "width"), measure(page, "height")), columns::in_reading_order(lines))
+    let words: Vec<_> = page.children().filter(|node| node.has_tag_name("word")).filter_map(word).collect();
+    let (turn, size) = (Turn::of(&words), (measure(page, "width"), measure(page, "height")));
+    let lines = lines::of(words.into_iter().map(|word| Word { rect: turn.upright(word.rect), ..word }));
+    LaidOut { turn, ..text::write(number as i32, size, columns::in_reading_order(lines)) }
 }
 
 /// Poppler gives the words where they are seen, and the page's size as it is before it is turned.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::columns::Ordered;
 use super::lines::{Line, Rect};
+use super::turn::Turn;
 use crate::domain::source::Page;
 
 const HYPHENS: [char; 3] = ['-', '‐', '\u{ad}'];
@@ -21,11 +22,13 @@ pub struct LaidOut {
     pub page: Page,
     /// Its width and height.
     pub size: (f32, f32),
+    /// Its lines are placed as if the page were turned to be read.
+    pub turn: Turn,
     pub lines: Vec<(Rect, Vec<Placed>)>,
 }
 
 pub fn write(number: i32, size: (f32, f32), Ordered { head, body, foot }: Ordered) -> LaidOut {
-    let mut laid = LaidOut { page: Page { number, ..Page::default() }, size, lines: Vec::new() };
+    let mut laid = LaidOut { page: Page { number, ..Page::default() }, size, turn: Turn::default(), lines: Vec::new() };
     laid.add(&head);
     let after_head = laid.page.text.len();
     laid.add(&body);

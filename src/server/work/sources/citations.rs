@@ -33,7 +33,7 @@ pub async fn listed(caller: &Caller, thread: ThreadId, cited: Vec<Citation>) -> 
 
 pub async fn in_text(caller: &Caller, thread: ThreadId, text: &str) -> AppResult<Citations> {
     if !text.contains(citation::SCHEME) {
-        return Ok(Citations::default());
+        return Ok(Citations { thread: Some(thread), ..Citations::default() });
     }
     let text = text.to_owned();
     check(caller, thread, &caller.compute(move || citation::all(&text)).await?).await
@@ -57,7 +57,7 @@ pub async fn check(caller: &Caller, thread: ThreadId, cited: &[Citation]) -> App
     let unknown =
         Outcome { check: Check::missing("Its source is not in this chat."), source: None, heading: String::new() };
     outcomes.extend(left.into_iter().map(|citation| (citation.clone(), unknown.clone())));
-    Ok(Citations { thread: Some(thread), outcomes })
+    Ok(Citations { thread: Some(thread), outcomes, ..Citations::default() })
 }
 
 async fn locations(caller: &Caller, stored: &Stored, cited: &[&Citation]) -> AppResult<Vec<Location>> {

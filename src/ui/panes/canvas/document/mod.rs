@@ -17,6 +17,7 @@ use crate::domain::document::{Document, word_count};
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::state::autosave::SaveState;
+use crate::ui::state::canvas::Insertion;
 use crate::ui::state::url::UrlQuery;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Banner, Editor, EditorHandle};
@@ -32,10 +33,13 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     Effect::new(move |_| editor.get().into_iter().for_each(|editor| document.get_value().attach(editor)));
     show_sought(editor, workspace, stored);
     Effect::new(move |_| {
-        let (editor, block) = editor.get().zip(workspace.canvas.to_insert.get())?;
+        let (editor, insertion) = editor.get().zip(workspace.canvas.to_insert.get())?;
         workspace.canvas.to_insert.set(None);
         // Once its pane is in view.
-        request_animation_frame(move || editor.insert_block(&block));
+        request_animation_frame(move || match insertion {
+            Insertion::Block(block) => editor.insert_block(&block),
+            Insertion::Words(words) => editor.insert_words(&words),
+        });
         Some(())
     });
     marks::show_changes(editor, stored, document);

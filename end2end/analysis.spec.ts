@@ -1,0 +1,91 @@
+// Figures in the text follow their data, and a person can see and change how they are worked out.
+import { expectRows } from "./support/data";
+import { expectAccessible } from "./support/editing";
+import { expect, test, toolCall } from "./support/fixtures";
+import { box, button } from "./support/screen";
+
+const SALES = "Region,Year,Revenue\nNorth,2024,100\nNorth,2025,112.4\nSouth,2024,50\nSouth,2025,45\n";
+const NEXT = "Region,Year,Revenue\nNorth,2024,100\nNorth,2025,91\n";
+const sql = "SELECT Region, sum(Revenue) FILTER (WHERE Year = 2025) / sum(Revenue) FILTER (WHERE Year = 2024) - 1 AS Growth FROM sales GROUP BY 1 ORDER BY 1";
+
+test("after Refresh a figure is marked until it is checked, and one whose row is gone shows no value", async ({ page, ui, api, model }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "sales.csv", SALES);
+  const table = await api.make(chat, "query_dataset", { sql, save_as_table: "Growth" });
+  const cell = (written: string, row: string) => `[${written}](artifact:${table}?row=${row}&column=Growth)`;
+  await ui.open(`/c/${chat}`);
+  model.reply(toolCall("update_document", { content: `North rose by ${cell("12.4%", "North")}, South by ${cell("-10%", "South")}.` })).reply(`It is ${cell("12.4%", "North")}.`);
+  await ui.ask("Write it up");
+  await expect(ui.editor).toHaveText("North rose by 12.4%, South by -10%.");
+
+  await api.upload(chat, "sales.csv", NEXT);
+  await ui.showInSide("Data");
+  await button(ui.data, "Refresh all charts and tables").click();
+  await expect(ui.data).toContainText("1 refreshed, 0 up to date.");
+  await expect(ui.editor).toHaveText("North rose by −9.0%changed, South by [figure missing].");
+  await expect(button(ui.reply, /9\.0%/)).toHaveText("−9.0%changed");
+  const card = page.getByRole("dialog", { name: "Live number" });
+  await button(ui.editor, "[figure missing]").click();
+  await expect(card).toContainText("There is no row “South”");
+  await page.keyboard.press("Escape");
+  await button(ui.editor, /9\.0%/).click();
+  await expect(card).toContainText(/It was 12\.4%.*North · Growth: -0\.09.*from sales\.csv/);
+  await expectAccessible(page);
+  await button(card, "Mark as checked").click();
+  await expect(ui.editor).toHaveText("North rose by −9.0%, South by [figure missing].");
+  await expect.poll(() => api.documentText(chat)).toContain(cell("−9.0%", "North"));
+
+  await ui.editor.press("Control+End");
+  for (const key of ["Backspace", "Backspace"]) await page.keyboard.press(key);
+  await api.expectDocument(chat, `North rose by ${cell("−9.0%", "North")}, South by `);
+  await button(ui.editor, /9\.0%/).click();
+  await card.getByRole("link", { name: "Growth" }).click();
+  await expect(ui.panelTitle).toHaveText("Growth");
+});
+
+test("a person changes a table's SQL, picks a cell, and says how it is written", async ({ page, ui, api, browserConsole }) => {
+  browserConsole.allowFailedRequest(/try_query/);
+  const chat = await api.createChatWith("South fell by");
+  await api.upload(chat, "sales.csv", SALES);
+  const table = await api.make(chat, "query_dataset", { sql, save_as_table: "Growth" });
+  await ui.open(`/c/${chat}?artifact=${table}`);
+  await button(ui.panel, "Query").click();
+  const dialog = page.getByRole("dialog", { name: "Query" });
+  const field = dialog.getByRole("textbox", { name: "SQL" });
+  await expect(field).toHaveValue(sql);
+  expect((await box(field)).width).toBeGreaterThan((await box(dialog)).width * 0.9);
+  await expectRows(dialog, ["North | 0.124", "South | -0.100"]);
+  await expectAccessible(page);
+
+  await field.fill("SELECT Region, sum(Revenu) FROM sales GROUP BY 1");
+  await field.press("Control+Enter");
+  await expect(dialog.getByRole("alert")).toContainText("Revenue");
+  await field.fill("SELECT Region, 1 - min(Revenue) / max(Revenue) AS Fall FROM sales WHERE Region = 'South' GROUP BY 1");
+  await dialog.getByText("Rows behind it").click();
+  await expectRows(dialog, ["South | 2024 | 50", "South | 2025 | 45"]);
+  await button(dialog, "Save version").click();
+  await expectRows(ui.panel, ["South | 0.1"]);
+
+  await button(ui.panel, "Use a number").click();
+  await button(ui.panel, "0.1").click();
+  await expect(ui.editor).toHaveText("South fell by 0.1");
+  await expect(button(ui.editor, "0.1")).toBeVisible();
+  await page.keyboard.press("Alt+Enter");
+  await page.getByLabel("Written as").fill("10%");
+  await page.keyboard.press("Enter");
+  await api.expectDocument(chat, `South fell by [10%](artifact:${table}?row=South&column=Fall)`);
+  await expect(ui.editor).toHaveText("South fell by 10%");
+});
+
+test("a figure that the model changes is reviewed as words, with the cell's value beside it if that differs", async ({ ui, api, model }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "sales.csv", SALES);
+  const table = await api.make(chat, "query_dataset", { sql, save_as_table: "Growth" });
+  const text = (written: string) => `The North grew well in the year, by [${written}](artifact:${table}?row=North&column=Growth) in all.`;
+  await api.writeDocument(chat, text("12%"));
+  await ui.open(`/c/${chat}`);
+  model.reply(toolCall("update_document", { content: text("15%") })).reply("Done.");
+  await ui.ask("Round it up");
+  await expect(button(ui.editor, /corrected/)).toHaveText("12%corrected");
+  await expect(ui.editor).not.toContainText("artifact:");
+});

@@ -1,0 +1,60 @@
+// The card that a live number opens: where it comes from, and in the editor, how it is written.
+
+/** As the server's renderer gives them. */
+type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding", string | null>;
+
+/** Its `detail` is the figure's new words. */
+export const REWRITE = "number-rewrite";
+const GAP = 6;
+
+function part<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, textContent: string | null = null): HTMLElementTagNameMap[Tag] {
+  return Object.assign(document.createElement(tag), { className, textContent });
+}
+
+function rewriting(number: HTMLElement, isMarked: boolean, close: () => void): HTMLElement {
+  const form = part("form", "");
+  const field = Object.assign(part("input", ""), { value: number.firstChild?.textContent ?? "", required: true });
+  const label = part("label", "", "Written as");
+  label.append(field);
+  form.append(label, part("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    close();
+    number.dispatchEvent(new CustomEvent(REWRITE, { bubbles: true, detail: field.value }));
+  });
+  return form;
+}
+
+function show(number: HTMLElement): void {
+  const { name, open, cell, exact, source, finding } = JSON.parse(number.dataset.number!) as Facts;
+  const card = Object.assign(part("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
+  const close = () => card.hidePopover();
+  if (finding) card.append(part("p", `number-finding${exact === null ? " gone" : ""}`, finding));
+  if (exact !== null) card.append(part("p", "number-cell", `${cell}: ${exact}`));
+  if (name && open) card.append(Object.assign(part("a", "", name), { href: open, onclick: () => setTimeout(close) }));
+  if (source) card.append(part("p", "hint", source));
+  if (exact !== null && number.closest(".cm-content[contenteditable=true]")) card.append(rewriting(number, finding !== null, close));
+  card.addEventListener("toggle", (event) => event.newState === "closed" && card.remove());
+  // The page's own Escape would close what is under it as well.
+  card.addEventListener("keydown", (event) => event.key === "Escape" && event.stopPropagation());
+  (number.closest("dialog") ?? document.body).append(card);
+  card.showPopover();
+
+  const [at, own] = [number.getBoundingClientRect(), card.getBoundingClientRect()];
+  const fitsBelow = at.bottom + GAP + own.height <= innerHeight;
+  card.style.left = `${Math.max(GAP, Math.min(at.left, innerWidth - own.width - GAP))}px`;
+  card.style.top = `${fitsBelow ? at.bottom + GAP : Math.max(GAP, at.top - GAP - own.height)}px`;
+  card.focus();
+}
+
+export function explainNumbers(): void {
+  const open = (event: Event) => {
+    const number = event.target instanceof Element && event.target.closest<HTMLElement>("[data-number]");
+    if (!number) return;
+    event.preventDefault();
+    event.stopPropagation();
+    show(number);
+  };
+  addEventListener("click", open, true);
+  addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && open(event), true);
+}

@@ -1,0 +1,111 @@
+//! How a figure is written, so that another can be written like it.
+
+use crate::domain::data::table::{Table, rounded, tidy};
+
+const MINUSES: [char; 3] = ['-', '−', '–'];
+const MARKS: [char; 8] = [',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}', '\u{2009}'];
+const POWERS: [(i32, &[&str]); 4] = [
+    (3, &["k", "thousand", "tsd"]),
+    (6, &["m", "mn", "mio", "million", "millions", "millionen"]),
+    (9, &["b", "bn", "mrd", "billion", "billions", "milliarden"]),
+    (12, &["t", "tn", "trillion"]),
+];
+const PERCENT: [&str; 6] = ["%", "percent", "per cent", "prozent", "pp", "pct"];
+
+#[derive(Clone, Debug)]
+pub struct Style {
+    /// Around the digits, without the sign.
+    before: String,
+    after: String,
+    /// Where in `before` a sign goes.
+    sign_at: usize,
+    minus: char,
+    shows_plus: bool,
+    point: char,
+    group: Option<char>,
+    decimals: usize,
+    /// The figure is the cell times ten to this.
+    power: i32,
+    /// What the digits and the sign say.
+    figure: f64,
+}
+
+impl Style {
+    /// The ways in which it could be meant, likeliest first. There is none without a digit.
+    pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
+        let Some(start) = written.find(|c: char| c.is_ascii_digit()) else { return Vec::new() };
+        let start = start
+            - usize::from(written[..start].strip_suffix('.').is_some_and(|lead| !lead.ends_with(char::is_alphabetic)));
+        let run =
+            written[start..].split(|c: char| !c.is_ascii_digit() && !MARKS.contains(&c)).next().unwrap_or_default();
+        let digits = run.trim_end_matches(MARKS);
+        let (mut before, after) = (written[..start].to_owned(), &written[start + digits.len()..]);
+        let sign_at = before.find(|c| MINUSES.contains(&c) || c == '+');
+        let sign = sign_at.map(|at| before.remove(at));
+        let minus = sign.filter(|sign| *sign != '+');
+
+        let unit = after.trim_start().to_lowercase();
+        let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let heading = table.columns[column].to_lowercase();
+        let sizes = || table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
+        let powers = match POWERS.iter().find(|(_, words)| words.contains(&word)) {
+            Some((power, _)) => vec![-power, 0],
+            None if !PERCENT.iter().any(|name| unit.starts_with(name)) => vec![0],
+            None if sizes().any(|size| size > 1.0)
+                || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name)) =>
+            {
+                vec![0, 2]
+            }
+            None => vec![2, 0],
+        };
+        let mut styles = Vec::new();
+        for point in ['.', ','] {
+            let (whole, fraction) = digits.split_once(point).unwrap_or((digits, ""));
+            let groups: Vec<_> = whole.split(MARKS).collect();
+            let is_grouped_well =
+                groups.len() == 1 || (groups[groups.len() - 1].len() == 3 && !groups[0].starts_with('0'));
+            let Some(size) =
+                format!("0{}.{fraction}0", groups.concat()).parse::<f64>().ok().filter(|_| is_grouped_well)
+            else {
+                continue;
+            };
+            let usual = (whole.len() < 4).then_some(if point == '.' { ',' } else { '.' });
+            styles.extend(powers.iter().map(|power| Self {
+                before: before.clone(),
+                after: after.into(),
+                sign_at: sign_at.unwrap_or(before.trim_end_matches(|c: char| !c.is_whitespace() && c != '(').len()),
+                minus: minus.unwrap_or('−'),
+                shows_plus: sign == Some('+'),
+                point,
+                group: whole.chars().find(|c| MARKS.contains(c)).or(usual),
+                decimals: fraction.len().min(15),
+                power: *power,
+                figure: if minus.is_some() { -size } else { size },
+            }));
+        }
+        styles
+    }
+
+    fn scaled(&self, value: f64) -> f64 {
+        let factor = 10_f64.powi(self.power.abs());
+        rounded(tidy(if self.power < 0 { value / factor } else { value * factor }), self.decimals as i32)
+    }
+
+    /// Whether this value would be written as the figure is.
+    pub fn fits(&self, value: f64) -> bool {
+        tidy(self.scaled(value)) == tidy(self.figure)
+    }
+
+    pub fn write(&self, value: f64) -> String {
+        let (value, mut before) = (self.scaled(value), self.before.clone());
+        let mut digits = format!("{:.*}", self.decimals, value.abs()).replace('.', &self.point.to_string());
+        let whole = digits.find(self.point).unwrap_or(digits.len());
+        for (at, mark) in (1..whole).rev().skip(2).step_by(3).filter_map(|at| Some((at, self.group?))) {
+            digits.insert(at, mark);
+        }
+        if value < 0.0 || self.shows_plus {
+            before.insert(self.sign_at, if value < 0.0 { self.minus } else { '+' });
+        }
+        before + &digits + &self.after
+    }
+}

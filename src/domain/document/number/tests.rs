@@ -1,0 +1,76 @@
+use serde_json::json;
+
+use super::*;
+
+fn table(cell: Value) -> Table {
+    Table { columns: vec!["Region".into(), "Growth (y/y)".into()], rows: vec![vec![json!("North & East"), cell]] }
+}
+
+fn read(written: &str, versions: &[Value]) -> (Status, String) {
+    let [number] = &all(&format!("So [{written}](artifact:4?row=North & East&column=Growth (y/y)) (up)."))[..] else {
+        panic!("{written}")
+    };
+    let Reading { status, shown, .. } = number.read(&versions.iter().cloned().map(table).collect::<Vec<_>>());
+    (status, shown)
+}
+
+#[test]
+fn a_new_value_is_written_as_the_old_one_was() {
+    for (written, old, new, shown) in [
+        ("12.4%", 0.1236, 0.0905, "9.1%"),
+        ("12.4%", 12.36, 0.5, "0.5%"),
+        ("12.4 percent", 0.124, 1.5, "150.0 percent"),
+        ("150%", 1.5, 0.2, "20%"),
+        ("1%", 0.012, 0.9, "90%"),
+        ("+3.0%", 3.0, -2.0, "−2.0%"),
+        ("-$1,200", -1200.0, 1234567.0, "$1,234,567"),
+        ("$950", 950.0, -12000.0, "−$12,000"),
+        ("€3.2 million", 3_210_000.0, 4_450_000.0, "€4.5 million"),
+        ("3.2 million", 3.21, 4.0, "4.0 million"),
+        ("1.5bn", 1.5e9, 2e9, "2.0bn"),
+        ("1.234,5 t", 1234.5, 99999.0, "99.999,0 t"),
+        ("12,4 %", 12.4, 7.0, "7,0 %"),
+        ("1.234", 1234.0, 5000.0, "5.000"),
+        ("1.234", 1.234, 5.0, "5.000"),
+        ("0,125", 0.125, 0.5, "0,500"),
+        ("2023", 2023.0, 2024.0, "2024"),
+        ("2.68", 2.675, -0.001, "0.00"),
+    ] {
+        assert_eq!(read(written, &[json!(old)]), (Status::Same, written.into()));
+        assert_eq!(read(written, &[json!(new), json!(old)]), (Status::Changed, shown.into()), "{written}");
+        assert_eq!(read(shown, &[json!(new), json!(old)]), (Status::Same, shown.into()), "checked {written}");
+    }
+}
+
+#[test]
+fn a_figure_that_was_never_the_cell_gives_way_to_it() {
+    assert_eq!(read("15.0%", &[json!(0.124)]), (Status::Mistyped, "12.4%".into()));
+    assert_eq!(read("3.2%", &[json!(-3.2)]), (Status::Mistyped, "−3.2%".into()));
+    assert_eq!(read("many", &[json!(7)]), (Status::Mistyped, "7".into()));
+    assert_eq!(read("Oslo", &[json!("Rome"), json!("Oslo")]), (Status::Changed, "Rome".into()));
+}
+
+#[test]
+fn a_cell_that_is_gone_empty_or_one_of_two_shows_no_value() {
+    assert_eq!(read("5", &[Value::Null, json!(5)]), (Status::Gone, "[figure missing]".into()));
+    let number = &all("[5](artifact:4?row=65+&column=n)")[0];
+    let with = |names: &[&str]| Table {
+        columns: vec!["Age".into(), "N".into()],
+        rows: names.iter().map(|name| vec![json!(name), json!(5)]).collect(),
+    };
+    assert_eq!(number.read(&[with(&["65", "65+"])]).status, Status::Same);
+    assert_eq!(number.read(&[with(&["18"]), with(&["65+"])]).exact.unwrap_err(), "There is no row “65+”. It has “18”.");
+    assert!(number.read(&[with(&["65+", "65+"])]).exact.unwrap_err().starts_with("2 rows"));
+}
+
+#[test]
+fn any_names_come_back_from_its_markdown() {
+    let name = "a) & b=\"c\" | 50% + [é]";
+    let number = Number {
+        pick: all("[1](artifact:4?column=x)")[0].pick,
+        row: name.into(),
+        column: name.into(),
+        written: "$1 *x* $2".into(),
+    };
+    assert_eq!(all(&number.markdown()), [number]);
+}

@@ -1,0 +1,172 @@
+//! SQL as models write it, against its rows, its notes or its refusal.
+
+use serde_json::{Value, json};
+
+use super::Outcome;
+use super::tests::{SALES, ask_of};
+
+const FILES: [(&str, &str); 4] = [
+    ("sales.csv", SALES),
+    ("Sales Targets.csv", "Region,Target,Lead Name\nNorth,10,Ärni\nEast,30,b\n"),
+    ("twice.csv", "Region,Rate\nNorth,1\nNorth,2\nSouth,3\n"),
+    ("2020.csv", "Land,2019,2020\nA,4,5\nB,7,9\n"),
+];
+
+fn ask(sql: &str) -> Result<Outcome, String> {
+    ask_of(&FILES, &json!({"sql": sql}))
+}
+
+#[test]
+fn each_query_gives_its_rows() {
+    let cases: [(&str, Value); 19] = [
+        (
+            "SELECT 1 / 2, count(*) / 2, 7.5 % 2, round(2.675, 2), round(1250, -2) FROM sales;",
+            json!([[0.5, 2.5, 1.5, 2.68, 1300]]),
+        ),
+        (
+            "select region, sum(revenue) r from SALES group by 1 having r > 0 order by r desc",
+            json!([["South", 5], ["North", 0.3]]),
+        ),
+        ("SELECT Units FROM sales ORDER BY Revenue DESC", json!([[2], [2], [1], [3], [7]])),
+        (
+            "SELECT Region, sum(Units) / sum(sum(Units)) OVER () FROM sales GROUP BY Region ORDER BY 2 LIMIT 1 OFFSET 1",
+            json!([[null, 0.2]]),
+        ),
+        (
+            "WITH y AS (SELECT extract(year FROM Day) AS year, sum(Units) AS n FROM sales GROUP BY 1) SELECT year, n / lag(n) OVER w - 1 FROM y WINDOW w AS (ORDER BY year)",
+            json!([[2025, null], [2026, 13]]),
+        ),
+        (
+            "SELECT sum(Units) OVER (ORDER BY Day RANGE INTERVAL '3 days' PRECEDING) FROM sales",
+            json!([[1], [3], [4], [7], [3]]),
+        ),
+        (
+            "SELECT Day + INTERVAL '2 months', Day - 1, Day - '2025-12-01', date_trunc('week', Day) FROM sales LIMIT 1",
+            json!([["2026-02-28", "2025-12-30", 30, "2025-12-29"]]),
+        ),
+        (
+            "SELECT strftime('%Y-%m', Day), to_char(Day, 'Mon YYYY \"Q\"Q'), date(Day, 'start of month', '+1 day'), substr(Day, 1, 4) FROM sales LIMIT 1",
+            json!([["2025-12", "Dec 2025 Q4", "2025-12-02", "2025"]]),
+        ),
+        (
+            "SELECT count(*) FILTER (WHERE Paid), avg(Paid), bool_or(Paid), max(Day) FROM sales WHERE Day BETWEEN '2026-01-01' AND DATE '2026-12-31'",
+            json!([[2, 0.5, true, "2026-04-20"]]),
+        ),
+        (
+            "SELECT upper(lead_name) || ' ' || Target, left(Region, -2) FROM sales_targets WHERE Region ILIKE 'n%'",
+            json!([["ÄRNI 10", "Nor"]]),
+        ),
+        (
+            "SELECT median(Units), percentile_cont(0.9) WITHIN GROUP (ORDER BY Units), mode() WITHIN GROUP (ORDER BY Region) FROM sales",
+            json!([[2, 5.4, "North"]]),
+        ),
+        (
+            "SELECT string_agg(DISTINCT Region, '; ' ORDER BY Region), string_agg(Units, '+') FROM sales",
+            json!([["North; South", "1+2+2+7+3"]]),
+        ),
+        (
+            "SELECT Region, Rate, Target FROM twice FULL JOIN sales_targets USING (Region) ORDER BY 1, 2",
+            json!([["East", null, 30], ["North", 1, 10], ["North", 2, 10], ["South", 3, null]]),
+        ),
+        (
+            "SELECT Region FROM sales_targets t WHERE Target > (SELECT sum(Units) / 2 FROM sales s WHERE s.Region = t.Region)",
+            json!([["North"]]),
+        ),
+        (
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4) SELECT sum(i) FROM n",
+            json!([[10]]),
+        ),
+        (
+            "SELECT 2019 AS year, sum(\"2019\") FROM t_2020 UNION ALL SELECT (2020), sum(\"2020\") FROM t_2020 ORDER BY year DESC",
+            json!([[2020, 14], [2019, 11]]),
+        ),
+        (
+            "SELECT greatest(Revenue, 1), coalesce(Region, 'none'), Units = '3' FROM sales WHERE Region IS NULL",
+            json!([[1, "none", true]]),
+        ),
+        ("SELECT 'it''s; --', TRY_CAST('x' AS numeric), '12'::numeric + 1", json!([["it's; --", null, 13]])),
+        (
+            "SELECT CASE WHEN Units > 2 THEN 'many' ELSE 'few' END AS size, count(*) FROM sales GROUP BY size ORDER BY size",
+            json!([["few", 3], ["many", 2]]),
+        ),
+    ];
+    for (sql, rows) in cases {
+        assert_eq!(ask(sql).map(|outcome| json!(outcome.table.rows)), Ok(rows), "{sql}");
+    }
+}
+
+#[test]
+fn what_sqlite_would_get_wrong_in_silence_is_refused_with_its_remedy() {
+    for (sql, remedy) in [
+        ("SELECT sum(\"Revenu\") FROM sales", "nearest are \"Revenue\""),
+        ("SELECT 1 FROM sales WHERE Region = \"North\"", "'single quotes'"),
+        ("SELECT sum(Region) FROM sales", "`Region` is text, where a number"),
+        ("SELECT sum(x) FROM (SELECT Region AS x FROM sales) s", "is text"),
+        ("SELECT sum('Revenue') FROM sales", "write \"Revenue\""),
+        ("SELECT 1 FROM sales WHERE Region > 3", "is text"),
+        ("SELECT 1 FROM sales JOIN twice ON sales.Region = Rate", "is text"),
+        ("SELECT 1 FROM sales WHERE Day >= 2026", "extract(year"),
+        ("SELECT 1 FROM sales WHERE Day <= '2026-01'", "whole date"),
+        ("SELECT 1 FROM sales WHERE strftime('%Y', Day) = 2026", "is text"),
+        ("SELECT 1 FROM sales WHERE Revenue = NULL", "IS NULL"),
+        ("SELECT Region, Units, sum(Revenue) FROM sales GROUP BY Region", "Units has many values"),
+        ("SELECT Units, max(Revenue) FROM sales", "Units has many values"),
+        ("SELECT * FROM sales GROUP BY Region", "has many values"),
+        ("SELECT Region FROM sales GROUP BY Region ORDER BY Units", "Units has many values"),
+        ("SELECT Region, sum(Units) OVER () FROM sales GROUP BY Region", "Units has many values"),
+        ("SELECT year(Day) AS Day, count(*) FROM sales GROUP BY Day", "another name"),
+        ("SELECT Region FROM sales, twice", "several columns"),
+        ("SELECT (SELECT Rate FROM twice)", "several rows"),
+        ("SELECT CAST(Region AS numeric) FROM sales", "\"North\" is no number"),
+        ("SELECT Region FROM sales UNION SELECT Rate FROM twice", "on one side"),
+        ("SELECT sum(2020) FROM t_2020", "write \"2020\""),
+        ("SELECT 1 FROM sales WHERE rank() OVER (ORDER BY Units) = 1", "in a subquery"),
+        ("SELECT stdv(Units) FROM sales", "stddev"),
+        ("SELECT 1 FROM sale", "sales (sales.csv)"),
+        ("SELECT * FROM sqlite_master", "no table"),
+        ("SELECT * FROM pragma_table_info('d0')", "does not have"),
+        ("SELECT load_extension('x')", "no function"),
+        ("SELECT 1; SELECT 2", "one SELECT"),
+        ("DELETE FROM sales", "one SELECT"),
+        ("WITH gone AS (DELETE FROM sales RETURNING *) SELECT 1", "one SELECT"),
+        ("ATTACH 'x' AS y", "one SELECT"),
+        ("PRAGMA table_list", "one SELECT"),
+    ] {
+        let refusal = ask(sql).err();
+        assert!(refusal.as_ref().is_some_and(|refusal| refusal.contains(remedy)), "{sql}: {refusal:?}");
+    }
+}
+
+#[test]
+fn what_may_surprise_is_noted_with_its_count() {
+    let dropped = ["drops 2 of the 5 rows of sales", "drops 1 of the 2 rows of sales_targets"];
+    let cases: [(&str, &[&str]); 11] = [
+        ("SELECT sum(Units) FROM sales JOIN sales_targets USING (Region)", &dropped),
+        ("SELECT sum(Units) FROM sales s, sales_targets t WHERE s.Region = t.Region AND Units > 0", &dropped),
+        (
+            "SELECT sum(Target) FROM sales LEFT JOIN sales_targets USING (Region)",
+            &["no match in sales_targets for 2 of the 5", "rows of sales_targets: 1 row became 3"],
+        ),
+        (
+            "WITH j AS (SELECT Units FROM sales s JOIN (SELECT * FROM twice) t ON s.Region = t.Region) SELECT sum(Units) FROM j",
+            &["drops 1 of", "rows of sales: 4 rows became 7"],
+        ),
+        ("SELECT Units / total FROM sales CROSS JOIN (SELECT sum(Units) AS total FROM sales) t", &[]),
+        ("SELECT Units FROM sales LIMIT 2", &["keeps 2 of 5 rows"]),
+        ("SELECT Units FROM sales LIMIT 5", &[]),
+        ("SELECT 1 / (Units - 2) FROM sales", &["divides by zero"]),
+        (
+            "SELECT 1 FROM sales WHERE Region IN ('north') OR Region LIKE 's%'",
+            &["LIKE passed over", "also has “North”"],
+        ),
+        ("SELECT 1 FROM twice WHERE Region NOT IN (SELECT Region FROM sales)", &["has an empty cell"]),
+        ("SELECT CAST(Units / 2 AS integer) FROM sales", &["rounded some"]),
+    ];
+    for (sql, expected) in cases {
+        let notes = ask(sql).unwrap().source.notes;
+        assert!(
+            notes.len() == expected.len() && notes.iter().zip(expected).all(|(note, part)| note.contains(part)),
+            "{sql}: {notes:?}"
+        );
+    }
+}

@@ -1,0 +1,138 @@
+//! Arithmetic on numbers and dates, and comparisons.
+
+use sqlparser::ast::{BinaryOperator as Op, Expr, Interval};
+
+use super::probes::Probe;
+use super::scope::Scope;
+use super::types::{DAY, MOMENT, Type, Typed, unified};
+use super::{Compiler, refusal, shown, unsupported};
+use crate::domain::data::date;
+use crate::domain::error::AppResult;
+
+/// As months and seconds.
+pub fn interval(interval: &Interval) -> AppResult<(f64, f64)> {
+    let unit = interval.leading_field.as_ref().map(ToString::to_string).unwrap_or_default();
+    let text = format!("{} {unit}", interval.value.to_string().trim_matches('\''));
+    span(&text)
+        .ok_or_else(|| refusal(format!("{} is no interval. Write it like INTERVAL '3 months'.", shown(interval))))
+}
+
+/// `1 year 2 days`.
+pub fn span(text: &str) -> Option<(f64, f64)> {
+    let (text, mut whole) = (text.to_lowercase(), (0.0, 0.0));
+    let words: Vec<_> = text.split_whitespace().collect();
+    for pair in words.chunks(2) {
+        let count = f64::from(pair[0].parse::<i32>().ok()?);
+        match pair.get(1)?.trim_end_matches('s') {
+            "year" => whole.0 += count * 12.0,
+            "quarter" => whole.0 += count * 3.0,
+            "month" | "mon" => whole.0 += count,
+            "week" => whole.1 += count * 7.0 * date::DAY,
+            "day" => whole.1 += count * date::DAY,
+            "hour" => whole.1 += count * 3_600.0,
+            "minute" | "min" => whole.1 += count * 60.0,
+            "second" => whole.1 += count,
+            _ => return None,
+        }
+    }
+    (!words.is_empty()).then_some(whole)
+}
+
+pub fn moved(start: &Typed, (months, seconds): (f64, f64)) -> Typed {
+    let sql = if months == 0.0 { start.sql.clone() } else { format!("add_months({}, {months:?})", start.sql) };
+    Typed::new(format!("({sql} + {seconds:?})"), if seconds % date::DAY == 0.0 { start.kind } else { MOMENT })
+}
+
+impl Compiler<'_> {
+    pub(super) fn binary(&mut self, left: &Expr, op: &Op, right: &Expr, scope: &Scope) -> AppResult<Typed> {
+        let (sql, kind) = match op {
+            Op::And | Op::Or => {
+                (format!("({} {op} {})", self.condition(left, scope)?, self.condition(right, scope)?), Type::Boolean)
+            }
+            Op::Eq | Op::NotEq | Op::Lt | Op::LtEq | Op::Gt | Op::GtEq => {
+                let sides = self.compared([left, right], &op.to_string(), scope)?;
+                (format!("({} {op} {})", sides[0].sql, sides[1].sql), Type::Boolean)
+            }
+            Op::StringConcat => (
+                format!("({} || {})", self.expr(left, scope)?.as_text(), self.expr(right, scope)?.as_text()),
+                Type::Text,
+            ),
+            Op::PGRegexMatch | Op::PGRegexIMatch | Op::PGRegexNotMatch | Op::PGRegexNotIMatch => {
+                let (text, pattern) = (self.expr(left, scope)?.as_text(), self.typed(right, Type::Text, scope)?.sql);
+                let not = if matches!(op, Op::PGRegexNotMatch | Op::PGRegexNotIMatch) { "NOT " } else { "" };
+                let flags = if matches!(op, Op::PGRegexIMatch | Op::PGRegexNotIMatch) { "'(?i)' || " } else { "" };
+                (format!("({not}is_match({text}, {flags}{pattern}))"), Type::Boolean)
+            }
+            Op::Plus | Op::Minus | Op::Multiply | Op::Divide | Op::Modulo | Op::PGExp => {
+                return self.arithmetic(left, op, right, scope);
+            }
+            other => return Err(unsupported(other)),
+        };
+        Ok(Typed::new(sql, kind))
+    }
+
+    fn arithmetic(&mut self, left: &Expr, op: &Op, right: &Expr, scope: &Scope) -> AppResult<Typed> {
+        if let (Op::Plus | Op::Minus, Expr::Interval(by)) = (op, right) {
+            let ((months, seconds), sign) = (interval(by)?, if *op == Op::Minus { -1.0 } else { 1.0 });
+            return Ok(moved(&self.typed(left, DAY, scope)?, (sign * months, sign * seconds)));
+        } else if self.check_is_no_column(right, scope).is_err() {
+            self.check_is_no_column(left, scope)?;
+        }
+        let (one, other) = (self.expr(left, scope)?, self.expr(right, scope)?);
+        let is_date = |value: &Typed| matches!(value.kind, Type::Date { .. });
+        if is_date(&one) && matches!(op, Op::Plus | Op::Minus) && other.kind == Type::Number {
+            return Ok(Typed::new(format!("({} {op} {} * 86400.0)", one.sql, other.sql), one.kind));
+        } else if *op == Op::Minus && (is_date(&one) || is_date(&other)) {
+            let [later, earlier] = [one.into_a(DAY, left)?.sql, other.into_a(DAY, right)?.sql];
+            return Ok(Typed::new(format!("(({later} - {earlier}) / 86400.0)"), Type::Number));
+        }
+        let [one, other] = [one.into_a(Type::Number, left)?.sql, other.into_a(Type::Number, right)?.sql];
+        let sql = match op {
+            Op::Divide => format!("divided({one}, {other})"),
+            Op::Modulo => format!("remainder({one}, {other})"),
+            Op::PGExp => format!("raised({one}, {other})"),
+            _ => format!("({one} {op} {other})"),
+        };
+        Ok(Typed::new(sql, Type::Number))
+    }
+
+    /// The first is compared with the others. What is right by SQL's rules and still may surprise gets a note.
+    pub(super) fn compared<'e>(
+        &mut self,
+        sides: impl IntoIterator<Item = &'e Expr>,
+        op: &str,
+        scope: &Scope,
+    ) -> AppResult<Vec<Typed>> {
+        let written = self.each(sides, scope)?;
+        if let Some((_, null)) = written.iter().find(|(value, _)| value.sql == "NULL" && written.len() == 2) {
+            return Err(refusal(format!(
+                "Nothing is equal or unequal to {}. Write IS NULL or IS NOT NULL.",
+                shown(null)
+            )));
+        }
+        let (subject, name) = (written[0].0.clone(), shown(written[0].1).replace(['`', '"'], ""));
+        let values: Vec<_> = written[1..].iter().filter_map(|(value, _)| value.literal.as_deref()).collect();
+        let is_equality = ["=", "<>"].contains(&op);
+        match (subject.kind, subject.origin, &values[..]) {
+            (Type::Text, Some(origin), [_, ..]) if is_equality => {
+                self.probes.push(Probe::of_capitals(
+                    origin,
+                    &self.datasets[origin.0].shape.columns[origin.1].name,
+                    &values,
+                ));
+            }
+            (Type::Text, Some(_), [first, ..]) if first.parse::<f64>().is_ok() => self.note(by_letters(&name)),
+            (MOMENT, _, [.., last]) if !last.contains(':') && !["<", ">="].contains(&op) => {
+                self.note(format!(
+                    "“{name}” has times of day, and '{last}' means the midnight at which that day starts."
+                ));
+            }
+            _ => {}
+        }
+        Ok(unified(written)?.0)
+    }
+}
+
+pub fn by_letters(column: &str) -> String {
+    format!("“{column}” is text, so it was put in order letter by letter, where 10 comes before 9.")
+}

@@ -1,0 +1,98 @@
+//! Reading the cells that live numbers name. No outcome is stored.
+
+use std::collections::HashSet;
+
+use chrono::{DateTime, Utc};
+
+use crate::domain::artifact::{Artifact, Head, Pick};
+use crate::domain::data::chart::Chart;
+use crate::domain::data::query::Source;
+use crate::domain::data::table::Table;
+use crate::domain::document::embed;
+use crate::domain::document::number::{self, Number};
+use crate::domain::error::AppResult;
+use crate::domain::ids::ThreadId;
+use crate::domain::limits::{DOCUMENT_FIGURES, LIVE_NUMBERS};
+use crate::server::app::Caller;
+use crate::server::render::{Cited, Numbers};
+use crate::server::store::{Tx, artifacts};
+
+/// How far back a figure is looked for. One that is older still counts as mistyped, and is marked as well.
+const VERSIONS: i32 = 24;
+
+/// The versions that a text's live numbers read: the latest, or those that were the latest at `as_of`.
+pub async fn named(
+    tx: &mut Tx,
+    thread: ThreadId,
+    text: &str,
+    as_of: Option<DateTime<Utc>>,
+) -> AppResult<Vec<(Pick, Option<Head>)>> {
+    let picks = embed::picks(text, true);
+    let heads = if picks.is_empty() { Vec::new() } else { artifacts::heads_within(tx, thread, &picks, as_of).await? };
+    Ok(picks.into_iter().zip(heads).collect())
+}
+
+/// Those of a text, as they are now. Call it with no transaction open.
+pub async fn in_text(caller: &Caller, thread: ThreadId, text: &str) -> AppResult<Numbers> {
+    if !number::has_any(text) {
+        return Ok(Numbers::default());
+    }
+    let named = named(&mut caller.snapshot().await?, thread, text, None).await?;
+    read(caller, text, named).await
+}
+
+pub async fn read(caller: &Caller, text: &str, named: Vec<(Pick, Option<Head>)>) -> AppResult<Numbers> {
+    let (mut read, mut seen, text) = (Numbers::default(), HashSet::new(), text.to_owned());
+    let mut left = if named.is_empty() { Vec::new() } else { caller.compute(move || number::all(&text)).await? };
+    left.retain(|number| seen.len() < LIVE_NUMBERS && seen.insert(number.clone()));
+    for (pick, head) in named {
+        let own: Vec<_> = left.extract_if(.., |number| number.pick == pick).collect();
+        match head.filter(Head::is_data) {
+            Some(head) => read.0.extend(of_one(caller, head, own).await?),
+            None => read.0.extend(own.into_iter().map(|number| {
+                (number, Cited::gone(format!("This chat has no table or chart {}.", embed::written(pick))))
+            })),
+        }
+    }
+    let too_many = Cited::gone(format!("A text’s live numbers can read at most {DOCUMENT_FIGURES} tables and charts."));
+    read.0.extend(left.into_iter().map(|number| (number, too_many.clone())));
+    Ok(read)
+}
+
+/// A chart has the series that are not drawn too.
+fn cells(artifact: &Artifact) -> Table {
+    let of_chart = |mut chart: Chart| {
+        chart.look.omitted.clear();
+        chart.table()
+    };
+    Chart::of(artifact).map(of_chart).or_else(|_| Table::read(&artifact.payload)).unwrap_or_default()
+}
+
+async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppResult<Vec<(Number, Cited)>> {
+    let (mut versions, mut caption) = (Vec::new(), None);
+    for version in (1..=head.version).rev().take(VERSIONS as usize) {
+        let Some(artifact) = artifacts::find(&mut caller.snapshot().await?, Pick::at(head.id, version)).await? else {
+            break;
+        };
+        if versions.is_empty() {
+            caption = Source::of(&artifact.payload).map(|source| source.caption());
+        }
+        let add = move || {
+            versions.push(cells(&artifact));
+            let is_settled = numbers.iter().all(|number| versions.iter().any(|table| number.is_settled_by(table)));
+            (versions, numbers, is_settled)
+        };
+        let is_settled;
+        (versions, numbers, is_settled) = caller.compute(add).await?;
+        if is_settled {
+            break;
+        }
+    }
+    let cited = move |number: Number| match versions.is_empty() {
+        true => (number, Cited::gone("Its table has been deleted.")),
+        false => {
+            (number.clone(), Cited { reading: number.read(&versions), origin: Some((head.clone(), caption.clone())) })
+        }
+    };
+    caller.compute(move || numbers.into_iter().map(cited).collect()).await
+}

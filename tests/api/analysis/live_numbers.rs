@@ -1,0 +1,100 @@
+//! A figure in the text, wherever the text is shown.
+
+use reqwest::Method;
+use serde_json::json;
+
+use super::{GROWTH, NEXT_SALES, SALES, refresh, save};
+use crate::archives::path;
+use crate::harness::{Answer, Client, call, chat, text, unzip};
+
+async fn markdown(user: &Client, thread: &str) -> String {
+    String::from_utf8(user.download(&format!("{thread}/export?format=md")).await.1).unwrap().trim().into()
+}
+
+fn prose(table: i64) -> String {
+    format!(
+        "North rose by [12.4%](artifact:{table}?row=North&column=Growth), South by [−10%](artifact:{table}?row=South&column=Growth)."
+    )
+}
+
+#[tokio::test]
+async fn a_figure_follows_refresh_and_leaves_as_plain_text() {
+    let (app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let table = save(&user, &thread, GROWTH).await;
+    let written = user.tool(&thread, "update_document", json!({"content": prose(table)})).await;
+    assert!(written["summary"].as_str().unwrap().ends_with("Checked 2 live numbers: 2 right."), "{written}");
+    let mut links = Vec::new();
+    for terms in [json!({"revision": 1}), json!({"follow": true})] {
+        links.push(
+            user.post(&format!("{thread}/document/shares"), terms).await.ok()["url"]
+                .as_str()
+                .unwrap()
+                .replace(&app.url, ""),
+        );
+    }
+    let visit = async |link: &str| Answer::to(app.nobody().request_at(Method::GET, link)).await.text;
+    assert!(visit(&links[1]).await.contains("North rose by 12.4%, South by −10%."));
+    app.model.reply([text("Noted.")]);
+    user.turn(&thread, "Note it").await;
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok());
+
+    user.upload(&thread, "sales.csv", NEXT_SALES).await.ok();
+    refresh(&user, table).await;
+    let now = "North rose by 31.0%, South by [figure missing].";
+    let shown = user
+        .server_fn("render_document", json!({"thread": thread.rsplit('/').next(), "content": prose(table)}))
+        .await
+        .text;
+    assert!(
+        shown.contains("live-number changed") && shown.contains("It was 12.4%") && shown.contains("live-number gone"),
+        "{shown}"
+    );
+    assert!(visit(&links[0]).await.contains("North rose by 12.4%, South by −10%."), "a pinned link");
+    assert!(visit(&links[1]).await.contains(now));
+    assert!(String::from_utf8_lossy(&user.download(&format!("{thread}/export?format=html")).await.1).contains(now));
+    let word = String::from_utf8_lossy(
+        &unzip(&user.download(&format!("{thread}/export?format=docx")).await.1)["word/document.xml"],
+    )
+    .into_owned();
+    assert!(word.contains("31.0%") && !word.contains("12.4") && !word.contains("hyperlink"), "{word}");
+    let imported = path(&user.import(user.download(&format!("{thread}/export?format=archive")).await.1).await.ok());
+    assert_eq!(markdown(&user, &branch).await, "North rose by 12.4%, South by −10%.");
+
+    app.model.reply([text("I will.")]);
+    user.turn(&thread, "Check it").await;
+    assert!(app.model.last_prompt().contains(r#""reads_as":"31.0%""#), "the model is told");
+    let stranger = app.user().await;
+    let theirs = stranger.thread().await;
+    stranger.tool(&theirs, "update_document", json!({"content": prose(table)})).await;
+    assert_eq!(markdown(&stranger, &theirs).await.matches("figure missing").count(), 2);
+    user.send(Method::DELETE, &format!("/artifacts/{table}"), json!({})).await.ok();
+    assert_eq!(markdown(&user, &thread).await.matches("figure missing").count(), 2);
+    assert!(markdown(&user, &imported).await.starts_with("North rose by 31.0%,"));
+}
+
+#[tokio::test]
+async fn a_model_is_told_of_a_figure_that_is_not_its_cell() {
+    let (app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let table = save(&user, &thread, &GROWTH.replace("AS Growth", "AS \"Growth (y/y)\"")).await;
+    let content = format!(
+        "Up [15%](artifact:{table}?row=north&column=Growth (y/y)) and [3](artifact:{table}?row=East&column=Growth (y/y))."
+    );
+    app.model
+        .reply([call("update_document", json!({"content": content}))])
+        .reply([text(&content)])
+        .reply([text("I meant 12%.")]);
+    user.turn(&thread, "Write it").await;
+    let requests = app.model.requests();
+    for (told, wanted) in [(&requests[1], "numbers_to_mend"), (&requests[2], "short correction")] {
+        let last = told["messages"].as_array().unwrap().last().unwrap()["content"].as_str().unwrap();
+        assert!(
+            [wanted, "0.124", "There is no row “East”. It has “North” and “South”."]
+                .iter()
+                .all(|part| last.contains(part)),
+            "{last}"
+        );
+    }
+    assert!(markdown(&user, &thread).await.starts_with("Up 12% and "));
+}
