@@ -130,6 +130,7 @@ tour("the other pages pass axe", "narrow and dark", async ({ page, ui, api, mode
   await button(ui.reply, "Star message").click();
   await button(ui.reply, "Branch from here").click();
   await expect(page).not.toHaveURL(new RegExp(chat));
+  await expect(ui.title).toContainText("(branch)");
   const branch = await chatOf(page);
   await showPane(page, "Canvas");
   await ui.tab("Document").click();

@@ -41,7 +41,8 @@ test("it is offered every workspace tool, each with a thread to work in", async 
   expect(tools.filter((tool) => !inThread.includes(tool)).map((tool) => tool.name)).toEqual(["list_threads", "create_thread"]);
   expect(inThread.map((tool) => tool.name).sort()).toEqual([
     "append_to_document", "chart_generator", "create_artifact", "edit_artifact", "edit_document", "get_artifact", "get_document",
-    "list_artifacts", "propose_options", "query_dataset", "read_document", "replace_selection", "update_brief", "update_document",
+    "list_artifacts", "propose_options", "query_dataset", "read_document", "read_source", "replace_selection", "search_sources",
+    "update_brief", "update_document",
   ]);
 });
 

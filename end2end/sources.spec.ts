@@ -48,7 +48,7 @@ test("a person searches, pages through a source and asks about a passage", async
   await ui.sources.getByRole("list", { name: "Passages" }).getByRole("button").first().click();
   await expect(ui.source.getByRole("textbox", { name: "Page" })).toHaveValue("1");
   await button(ui.source, "Text").click();
-  await expect(ui.source.locator("mark")).toContainText("412 houses");
+  await expect(ui.source.locator("mark")).toContainText(["412 houses"]);
   await page.keyboard.press("ArrowRight");
   await ui.source.getByText("Slate lasts").selectText();
   await button(ui.source, "Ask about this").click();
