@@ -86,7 +86,7 @@ impl Plot<'_> {
     pub fn label_where_free(&self, sheet: &mut Sheet, labels: Vec<(Point, String, bool)>) {
         let mut taken: Vec<(Point, f64)> = Vec::new();
         for &((x, y), ref text, is_under) in &labels {
-            let half = width(&text, Font::VALUE) / 2.0 + 2.0;
+            let half = width(text, Font::VALUE) / 2.0 + 2.0;
             let at = (x.max(self.left + half).min(sheet.width - half), if is_under { y + 10.0 } else { y - 11.0 });
             let is_apart = |(other, its_half): &(Point, f64)| {
                 (other.0 - at.0).abs() >= half + its_half || (other.1 - at.1).abs() >= VALUE_HEIGHT
