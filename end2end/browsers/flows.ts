@@ -102,6 +102,20 @@ test("a chart is drawn, and shows its values by the arrow keys", async ({ app, t
   await tab.see(`${PANEL} [role=tooltip]`, "South45");
 });
 
+test("a chart arrives while a menu of the document is open", async ({ app, tab, model }) => {
+  const opened = gate();
+  model.reply("Drawing.", opened, drawChart("Sales")).reply("Here it is.");
+  await tab.open(app.url);
+  await send(tab, "Chart it");
+  await tab.see("[aria-label=Reply]", "Drawing.");
+  await tab.click("[aria-label=Document] [popovertarget]:enabled");
+  await tab.see(":popover-open");
+  opened.release();
+  await replied(tab, "Here it is.");
+  await tab.click(`${PANEL} [popovertarget]`);
+  await tab.see(":popover-open", "PNG");
+});
+
 test("a page runs past its libraries, and keeps its storage", async ({ show }) => {
   const { preview, reloadOnceStored } = await show(
     "html",
