@@ -25,7 +25,8 @@ test("each download has what was typed a moment before", async ({ page, ui, api,
   const formats = [["Word", "docx", unzipped], ["Markdown", "md", String], ["Web page", "html", String], ["Archive of everything in it", "tandem", unzipped]] as const;
   for (const [entry, ending, read] of formats) {
     await ui.editor.press("ControlOrMeta+End");
-    await page.keyboard.type(` Just${ending}`);
+    // In one piece, since an archive keeps each save apart.
+    await page.keyboard.insertText(` Just${ending}`);
     const download = await exported(page, entry);
     expect(download.suggestedFilename()).toMatch(new RegExp(`^${ending === "tandem" ? "Private plans" : "Quarterly report"}-.*\\.${ending}$`));
     expect(read(await bytesOf(download))).toContain(`Just${ending}`);
