@@ -1,4 +1,5 @@
 // The card that a live number opens: where it comes from, and in the editor, how it is written.
+import { element } from "../preview/dom";
 
 /** As the server's renderer gives them. */
 type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding", string | null>;
@@ -7,16 +8,10 @@ type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding", s
 export const REWRITE = "number-rewrite";
 const GAP = 6;
 
-function part<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, textContent: string | null = null): HTMLElementTagNameMap[Tag] {
-  return Object.assign(document.createElement(tag), { className, textContent });
-}
-
 function rewriting(number: HTMLElement, isMarked: boolean, close: () => void): HTMLElement {
-  const form = part("form", "");
-  const field = Object.assign(part("input", ""), { value: number.firstChild?.textContent ?? "", required: true });
-  const label = part("label", "", "Written as");
-  label.append(field);
-  form.append(label, part("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
+  const form = element("form", "");
+  const field = Object.assign(element("input", ""), { value: number.firstChild?.textContent ?? "", required: true });
+  form.append(element("label", "", "Written as", field), element("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     close();
@@ -27,12 +22,12 @@ function rewriting(number: HTMLElement, isMarked: boolean, close: () => void): H
 
 function show(number: HTMLElement): void {
   const { name, open, cell, exact, source, finding } = JSON.parse(number.dataset.number!) as Facts;
-  const card = Object.assign(part("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
+  const card = Object.assign(element("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
   const close = () => card.hidePopover();
-  if (finding) card.append(part("p", `number-finding${exact === null ? " gone" : ""}`, finding));
-  if (exact !== null) card.append(part("p", "number-cell", `${cell}: ${exact}`));
-  if (name && open) card.append(Object.assign(part("a", "", name), { href: open, onclick: () => setTimeout(close) }));
-  if (source) card.append(part("p", "hint", source));
+  if (finding) card.append(element("p", `number-finding${exact === null ? " gone" : ""}`, finding));
+  if (exact !== null) card.append(element("p", "number-cell", `${cell}: ${exact}`));
+  if (name && open) card.append(Object.assign(element("a", "", name), { href: open, onclick: () => setTimeout(close) }));
+  if (source) card.append(element("p", "hint", source));
   if (exact !== null && number.closest(".cm-content[contenteditable=true]")) card.append(rewriting(number, finding !== null, close));
   card.addEventListener("toggle", (event) => event.newState === "closed" && card.remove());
   // The page's own Escape would close what is under it as well.

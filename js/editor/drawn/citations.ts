@@ -2,6 +2,7 @@
 import { syntaxTree } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
+import { linkAround } from "../link-around";
 import { surroundings } from "../surroundings";
 import { Drawing } from "./drawing";
 import { drawings } from "./drawings";
@@ -38,10 +39,7 @@ function definedQuote(sketch: Sketch, node: SyntaxNode, words: { from: number; t
 
 /** Opens the one whose words or mark are at this place. */
 function openAt(view: EditorView, at: number): boolean {
-  const links = ([-1, 1] as const).flatMap((side) => {
-    for (let node = syntaxTree(view.state).resolveInner(at, side); node.parent; node = node.parent) if (node.name === "Link") return [node];
-    return [];
-  });
+  const links = ([-1, 1] as const).flatMap((side) => linkAround(view.state, at, side) ?? []);
   const marks = [...view.contentDOM.querySelectorAll<HTMLElement>("[data-citation]")];
   const json = marks.find((mark) => links.some(({ from, to }) => from < view.posAtDOM(mark) && view.posAtDOM(mark) <= to))?.dataset.citation;
   if (json) view.state.facet(surroundings).onCite?.(json);

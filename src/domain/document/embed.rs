@@ -41,12 +41,16 @@ pub fn links(document: &str) -> impl Iterator<Item = (usize, Pick)> {
     })
 }
 
+/// Of the text that follows the scheme.
+pub(super) fn names_a_cell(rest: &str) -> bool {
+    rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '@').starts_with('?')
+}
+
 /// The first [`DOCUMENT_FIGURES`] different ones that are drawn whole, or else those `of_cells`.
 pub fn picks(document: &str, of_cells: bool) -> Vec<Pick> {
     let mut picks = Vec::new();
     for (at, pick) in links(document) {
-        let is_cell = document[at..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '@').starts_with('?');
-        if is_cell == of_cells && picks.len() < DOCUMENT_FIGURES && !picks.contains(&pick) {
+        if names_a_cell(&document[at..]) == of_cells && picks.len() < DOCUMENT_FIGURES && !picks.contains(&pick) {
             picks.push(pick);
         }
     }

@@ -183,9 +183,7 @@ fn find(what: &str, names: &[Cow<str>], wanted: &str) -> Result<usize, String> {
 
 /// Quickly. It may be wrong when it says yes.
 pub fn has_any(text: &str) -> bool {
-    text.split(SCHEME)
-        .skip(1)
-        .any(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '@').starts_with('?'))
+    text.split(SCHEME).skip(1).any(embed::names_a_cell)
 }
 
 /// Those that a reader of the text sees, in order.
@@ -206,7 +204,7 @@ pub fn mended(text: &str) -> Cow<'_, str> {
             depth += i32::from(c == '(') - i32::from(c == ')');
             depth == 0
         });
-        let is_cell = line.trim_start_matches(|c: char| c.is_ascii_digit() || c == '@').starts_with('?');
+        let is_cell = embed::names_a_cell(line);
         let (target, rest) =
             part.split_at(end.filter(|_| is_cell && !line[..end.unwrap_or(0)].ends_with('"')).unwrap_or(0));
         let target =
