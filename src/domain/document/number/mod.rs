@@ -139,10 +139,8 @@ impl Number {
             .into_iter()
             .find_map(|likeliest| versions.iter().find_map(|table| self.style_in(table, likeliest)));
         let was_right = known.is_some() || versions.iter().any(was_text);
-        let (is_same, shown) = match cell
-            .as_f64()
-            .zip(known.or_else(|| Style::of(&self.written, &versions[0], column).into_iter().next()))
-        {
+        let guessed = || Style::likeliest(Style::of(&self.written, &versions[0], column), cell.as_f64()?);
+        let (is_same, shown) = match cell.as_f64().zip(known.or_else(guessed)) {
             Some((value, style)) => (style.fits(value), style.write(value)),
             None => (was_text(&versions[0]), text(cell)),
         };

@@ -86,6 +86,13 @@ impl Style {
         styles
     }
 
+    /// For a figure that fits in no way. Its size tells whether `m` is millions or metres.
+    pub fn likeliest(styles: Vec<Self>, value: f64) -> Option<Self> {
+        let gap = |style: &Self| ((value * 10_f64.powi(style.power)).abs().log10() - style.figure.abs().log10()).abs();
+        let rivals = if styles.first()?.power < 0 { 2 } else { 1 };
+        styles.into_iter().take(rivals).min_by(|one, other| gap(one).total_cmp(&gap(other)))
+    }
+
     fn scaled(&self, value: f64) -> f64 {
         let factor = 10_f64.powi(self.power.abs());
         rounded(tidy(if self.power < 0 { value / factor } else { value * factor }), self.decimals as i32)

@@ -46,6 +46,10 @@ fn a_new_value_is_written_as_the_old_one_was() {
 fn a_figure_that_was_never_the_cell_gives_way_to_it() {
     assert_eq!(read("15.0%", &[json!(0.124)]), (Status::Mistyped, "12.4%".into()));
     assert_eq!(read("3.2%", &[json!(-3.2)]), (Status::Mistyped, "−3.2%".into()));
+    assert_eq!(read("1,200 m", &[json!(1250)]), (Status::Mistyped, "1,250 m".into()));
+    assert_eq!(read("40 t", &[json!(43)]), (Status::Mistyped, "43 t".into()));
+    assert_eq!(read("$1.2m", &[json!(1_400_000)]), (Status::Mistyped, "$1.4m".into()));
+    assert_eq!(read("3.0 million", &[json!(3.4)]), (Status::Mistyped, "3.4 million".into()));
     assert_eq!(read("many", &[json!(7)]), (Status::Mistyped, "7".into()));
     assert_eq!(read("Oslo", &[json!("Rome"), json!("Oslo")]), (Status::Changed, "Rome".into()));
 }

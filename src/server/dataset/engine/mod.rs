@@ -4,6 +4,7 @@
 mod dates;
 mod scalars;
 mod statistics;
+mod table;
 pub mod wire;
 
 use std::collections::BTreeSet;
@@ -85,12 +86,15 @@ pub fn answer(input: &mut impl BufRead) -> anyhow::Result<Result<Answer, String>
     let (started, mut line, notes) = (Instant::now(), String::new(), Notes::default());
     input.read_line(&mut line)?;
     let Job { tables, statements } = serde_json::from_str(&line)?;
-    let mut db = Connection::open_in_memory()?;
+    // Under `memdb`, temporary files are memory too. SQLite sorts nearly twice as fast when it takes them for files.
+    let mut db = Connection::open("file:query?vfs=memdb")?;
     db.execute_batch(&format!(
-        "PRAGMA hard_heap_limit = {}; PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF",
+        "PRAGMA hard_heap_limit = {}; PRAGMA temp_store = FILE",
         (QUERY_MEGABYTES - SPARE_MB) * MB
     ))?;
-    wire::load(&db, &tables, input)?;
+    for (table, columns) in tables.iter().zip(wire::read(&tables, input)?) {
+        table::add(&db, table, columns)?;
+    }
     scalars::add(&db, &notes)?;
     dates::add(&db)?;
     statistics::add(&db)?;
@@ -173,7 +177,7 @@ mod tests {
     fn nothing_but_a_select_runs_even_if_it_gets_this_far() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("out.db").display().to_string();
-        let others = ["CREATE TABLE t (a)", "PRAGMA temp_store = FILE", "SELECT load_extension('none')"];
+        let others = ["CREATE TABLE t (a)", "PRAGMA temp_store = MEMORY", "SELECT load_extension('none')"];
         for sql in others
             .map(str::to_owned)
             .into_iter()
