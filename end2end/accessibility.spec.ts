@@ -2,10 +2,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 import { drawing } from "./support/data";
-import { expect, NO_MODEL, signUp, test } from "./support/fixtures";
+import { expect, NO_MODEL, signUp } from "./support/fixtures";
 import { addOtherKinds, createScene, openArtifact, showPane } from "./support/scene";
 import { button, chatOf } from "./support/screen";
 import { cite, pdf, SURVEY } from "./support/sources";
+import { test } from "./support/team";
 
 /** With `TANDEM_AXE=all`, every tour runs on every screen. Otherwise each has one, to keep the suite quick. */
 const THOROUGH = process.env.TANDEM_AXE === "all";
@@ -182,4 +183,26 @@ tour("sources, citations and the reader pass axe", "wide and dark", async ({ pag
   await showPane(page, "Canvas");
   await ui.editor.getByText("found at").click();
   await audit(page, "a cited page", ui.source.locator("mark"));
+});
+
+tour("projects, comments and the inbox pass axe", "wide and light", async ({ page, ui, team }) => {
+  const reader = await team.colleague("Reader", "commenter");
+  await team.chat("Landings rose sharply.\n\nPrices stayed level.", team.owner, reader);
+  await showPane(reader.page, "Canvas");
+  await reader.suggest("rose sharply", "rose by a fifth");
+  await showPane(reader.page, "Canvas");
+  await reader.comment("stayed level", "Which year, @Owner?");
+  await audit(reader.page, "a commenter's page", reader.cards);
+  await showPane(page, "Canvas");
+  await ui.more("Move to a project…");
+  await audit(page, "moving", page.locator(".move-statement p"));
+  await page.keyboard.press("Escape");
+  await team.owner.openComments();
+  await audit(page, "comments", team.owner.cards);
+  for (const [path, ready] of [["/inbox", "Notices"], ["/projects", "Projects"]]) {
+    await ui.open(path);
+    await audit(page, path, page.getByRole("list", { name: ready }));
+  }
+  await ui.open(`/projects/${team.project}`);
+  await audit(page, "a project", button(page, "Add member"));
 });

@@ -8,8 +8,21 @@ export class Api {
     this.#request = request;
   }
 
-  async createChat(title?: string): Promise<string> {
-    return (await this.#json<{ id: string }>("POST", "/threads", { title })).id;
+  async createChat(title?: string, project?: string): Promise<string> {
+    return (await this.#json<{ id: string }>("POST", "/threads", { title, project_id: project })).id;
+  }
+
+  async createProject(name: string): Promise<string> {
+    return (await this.#json<{ id: string }>("POST", "/projects", { name })).id;
+  }
+
+  /** Also changes the role of someone who is a member. */
+  async addMember(project: string, email: string, role: string): Promise<void> {
+    await this.#json("POST", `/projects/${project}/members`, { email, role });
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.#json("PUT", "/account/name", { name });
   }
 
   async createChatWith(document: string, title?: string): Promise<string> {

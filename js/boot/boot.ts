@@ -20,6 +20,7 @@ declare global {
       upload: typeof upload;
       selectionIn(element: Element): string;
       patch: typeof patch;
+      bringIntoView(element: Element): void;
       checkBuild(): void;
       signIn: SignIn;
     };
@@ -111,4 +112,5 @@ addEventListener("click", ({ target }) => target instanceof Element && target.cl
 customElements.define("tandem-chart", ChartElement);
 definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("../preview/preview")>);
 const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
-window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, checkBuild, signIn: signIn() };
+const bringIntoView = (element: Element) => element.scrollIntoView({ block: "nearest" });
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, bringIntoView, checkBuild, signIn: signIn() };

@@ -3,7 +3,15 @@ import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import { readSpans, type Span } from "./spans";
 
-const byUser = Decoration.mark({ class: "cm-by-user" });
+interface Tint extends Span {
+  author: "user" | "agent";
+  /** These two are for a person in a project. */
+  colour: number | null;
+  name: string | null;
+}
+
+const byUser = ({ colour, name }: Tint) =>
+  Decoration.mark({ class: "cm-by-user", attributes: colour === null ? {} : { "data-colour": String(colour), title: name ?? "A deleted account" } });
 const byAgent = Decoration.mark({ class: "cm-by-agent" });
 const setTints = StateEffect.define<DecorationSet>();
 
@@ -14,8 +22,8 @@ export const authors = StateField.define<DecorationSet>({
 });
 
 export function setAuthors(view: EditorView, json: string): void {
-  const tints = readSpans<Span & { author: "user" | "agent" }>(json, view.state.doc.length)
+  const tints = readSpans<Tint>(json, view.state.doc.length)
     .filter(({ from, to }) => from < to)
-    .map(({ from, to, author }) => (author === "agent" ? byAgent : byUser).range(from, to));
+    .map((tint) => (tint.author === "agent" ? byAgent : byUser(tint)).range(tint.from, tint.to));
   view.dispatch({ effects: setTints.of(Decoration.set(tints, true)) });
 }

@@ -3,6 +3,9 @@ import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirr
 import { forceParsing } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder, type ViewUpdate } from "@codemirror/view";
+import { access, setAccess } from "./access";
+import { comments, setComments } from "./comments";
+import { cursors, setCursors } from "./cursors";
 import { authors, setAuthors } from "./authors";
 import { runCommand } from "./commands";
 import { changesAsJson, isUserChange, selectionAsJson, update } from "./changes";
@@ -45,8 +48,13 @@ export interface Editor {
   setChanges(json: string): void;
   /** Replaces the conflict marks with `[{from, to}]`. */
   setConflicts(json: string): void;
-  /** Replaces the author tints with `[{from, to, author}]`. */
+  /** Replaces the author tints with `[{from, to, author, colour, name}]`. */
   setAuthors(json: string): void;
+  /** Replaces other people's cursors, as `cursors.ts` describes them. */
+  setCursors(json: string): void;
+  /** Replaces the comments' marks, as `comments.ts` describes them. */
+  setComments(json: string): void;
+  setAccess(canEdit: boolean, canComment: boolean): void;
   /** Adds a paragraph after the cursor's, or at the end if that was never placed, as a change by the user, and takes focus. */
   insertBlock(text: string): void;
   /** Adds words after the selection, or at the end if the cursor was never placed, as a change by the user, and takes focus. */
@@ -83,6 +91,9 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       review(options.onReview),
       conflicts,
       authors,
+      access,
+      comments,
+      cursors,
       revealing,
       [baseTheme, marksTheme, findTheme],
       EditorView.updateListener.of((update) => {
@@ -105,6 +116,9 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
     setChanges: (json) => setChanges(view, json),
     setConflicts: (json) => setConflicts(view, json),
     setAuthors: (json) => setAuthors(view, json),
+    setCursors: (json) => setCursors(view, json),
+    setComments: (json) => setComments(view, json),
+    setAccess: (canEdit, canComment) => view.dispatch({ effects: setAccess.of({ canEdit, canComment }) }),
     insertBlock(text) {
       if (view.state.selection.main.head === 0) view.dispatch({ selection: { anchor: view.state.doc.length } });
       insertBlock(view, text);

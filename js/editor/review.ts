@@ -145,24 +145,25 @@ class Buttons extends WidgetType {
   }
 
   toDOM(view: EditorView): HTMLElement {
-    const element = document.createElement("span");
-    element.className = "cm-review";
-    element.append(this.button(view, "Keep", true), this.button(view, "Undo", false));
-    // Focus and selection stay in the text.
-    element.addEventListener("mousedown", (event) => event.preventDefault());
-    return element;
+    return buttonPair(view, ["Keep", "Undo"], "change", (keep) => {
+      for (const onReview of view.state.facet(reviewers)) onReview(this.id, keep);
+    });
   }
+}
 
-  private button(view: EditorView, label: string, keep: boolean): HTMLElement {
-    const button = document.createElement("button");
-    button.type = "button";
-    button.textContent = label;
-    button.setAttribute("aria-label", `${label} this change`);
+/** A yes and a no in the text, such as "Keep this change". */
+export function buttonPair(view: EditorView, labels: [string, string], noun: string, onPress: (isFirst: boolean) => void): HTMLElement {
+  const pair = Object.assign(document.createElement("span"), { className: "cm-review edits" });
+  for (const label of labels) {
+    const button = pair.appendChild(Object.assign(document.createElement("button"), { type: "button", textContent: label }));
+    button.setAttribute("aria-label", `${label} this ${noun}`);
     button.addEventListener("click", () => {
       // The button is about to go, and would take a keyboard user's focus with it.
       if (document.activeElement === button) view.focus();
-      for (const onReview of view.state.facet(reviewers)) onReview(this.id, keep);
+      onPress(label === labels[0]);
     });
-    return button;
   }
+  // Focus and selection stay in the text.
+  pair.addEventListener("mousedown", (event) => event.preventDefault());
+  return pair;
 }

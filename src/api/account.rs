@@ -75,3 +75,8 @@ pub async fn delete_account(password: Password) -> Result<(), AppError> {
 pub async fn import_progress() -> Result<ImportReport, AppError> {
     Ok(imports::report(&caller().await?))
 }
+
+#[server(prefix = "/api/fn", endpoint = "rename_account", input = Json)]
+pub async fn rename_account(name: String) -> Result<String, AppError> {
+    accounts::rename(&caller().await?, &name).await
+}

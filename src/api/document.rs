@@ -10,7 +10,7 @@ use crate::domain::document::finding::Listed;
 use crate::domain::document::replica::{News, Save};
 use crate::domain::document::{Base, Document};
 use crate::domain::error::AppError;
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{SpaceId, ThreadId};
 use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {crate::api::request::caller, crate::server::work};
@@ -24,9 +24,7 @@ pub async fn load_document(thread: ThreadId, revision: i32) -> Result<Document, 
 /// Answers with all that came after `base`, this save included.
 #[server(prefix = "/api/fn", endpoint = "save_typing", input = Json)]
 pub async fn save_typing(thread: ThreadId, base: i32, save: Save) -> Result<News, AppError> {
-    let caller = caller().await?;
-    work::documents::type_in(&caller, thread, base, save).await?;
-    work::documents::news(&caller, thread, base, false).await
+    work::documents::type_in_editor(&caller().await?, thread, base, save).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "catch_up", input = Json)]
@@ -63,10 +61,11 @@ pub async fn place_of_change(thread: ThreadId, revision: i32) -> Result<Option<R
 
 #[server(prefix = "/api/fn", endpoint = "list_documents", input = Json)]
 pub async fn list_documents(
+    only: Option<SpaceId>,
     q: Option<String>,
     sort: Sort,
     cursor: Option<String>,
     thumbnails: bool,
 ) -> Result<Page<Listed>, AppError> {
-    work::search::documents(&caller().await?, q.as_deref(), sort, cursor.as_deref(), thumbnails).await
+    work::search::documents(&caller().await?, only, q.as_deref(), sort, cursor.as_deref(), thumbnails).await
 }

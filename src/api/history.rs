@@ -5,7 +5,7 @@ use leptos::server_fn::codec::Json;
 
 use crate::domain::chat::branch::Comparison;
 use crate::domain::chat::history::{History, Past, Point};
-use crate::domain::document::authorship::Span;
+use crate::domain::document::authorship::Authors;
 use crate::domain::error::AppError;
 use crate::domain::ids::ThreadId;
 #[cfg(feature = "ssr")]
@@ -31,7 +31,7 @@ pub async fn restore_document(thread: ThreadId, revision: i32) -> Result<(), App
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_authors", input = Json)]
-pub async fn load_authors(thread: ThreadId, revision: i32) -> Result<Vec<Span>, AppError> {
+pub async fn load_authors(thread: ThreadId, revision: i32) -> Result<Authors, AppError> {
     history::authors(&caller().await?, thread, revision).await
 }
 

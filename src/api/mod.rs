@@ -3,12 +3,14 @@
 pub mod account;
 pub mod artifacts;
 pub mod brief;
+pub mod comments;
 pub mod datasets;
 pub mod document;
 pub mod history;
 pub mod messages;
 pub mod models;
 pub mod people;
+pub mod projects;
 #[cfg(feature = "ssr")]
 mod request;
 pub mod shares;

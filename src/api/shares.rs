@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
 use crate::domain::error::AppError;
-use crate::domain::ids::{ShareId, ThreadId};
+use crate::domain::ids::{ShareId, SpaceId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::share::{Share, ShareTerms, Shared};
 #[cfg(feature = "ssr")]
@@ -19,8 +19,12 @@ pub async fn create_share(shared: Shared, terms: ShareTerms) -> Result<Share, Ap
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_shares", input = Json)]
-pub async fn list_shares(of: Option<Shared>, cursor: Option<String>) -> Result<Page<Share>, AppError> {
-    shares::list(&caller().await?, of, cursor.as_deref(), &origin()?).await
+pub async fn list_shares(
+    only: Option<SpaceId>,
+    of: Option<Shared>,
+    cursor: Option<String>,
+) -> Result<Page<Share>, AppError> {
+    shares::list(&caller().await?, only, of, cursor.as_deref(), &origin()?).await
 }
 
 /// What links show of a chat as it changes.

@@ -6,15 +6,16 @@ use leptos::server_fn::codec::Json;
 use crate::domain::artifact::Pick;
 use crate::domain::chat::branch::Remains;
 use crate::domain::chat::opening::Opening;
-use crate::domain::chat::thread::{Thread, ThreadChange, TurnRequest};
+use crate::domain::chat::presence::Caret;
+use crate::domain::chat::thread::{Thread, ThreadChange, TurnRequest, Waiting};
 use crate::domain::error::AppError;
-use crate::domain::ids::{MessageId, ThreadId};
+use crate::domain::ids::{MessageId, SpaceId, ThreadId, WaitingId};
 use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {
     crate::api::request::caller,
     crate::server::agent,
-    crate::server::work::{example, opening, search, threads, turns},
+    crate::server::work::{events, example, opening, search, threads, turns},
 };
 
 #[server(prefix = "/api/fn", endpoint = "open_workspace", input = Json)]
@@ -28,7 +29,7 @@ pub async fn open_workspace(
 
 #[server(prefix = "/api/fn", endpoint = "create_thread", input = Json)]
 pub async fn create_thread() -> Result<Thread, AppError> {
-    threads::create(&caller().await?, None).await
+    threads::create(&caller().await?, None, None).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "create_example", input = Json)]
@@ -37,8 +38,8 @@ pub async fn create_example() -> Result<ThreadId, AppError> {
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_threads", input = Json)]
-pub async fn list_threads(q: String, cursor: Option<String>) -> Result<Page<Thread>, AppError> {
-    search::chats(&caller().await?, Some(&q), cursor.as_deref()).await
+pub async fn list_threads(only: Option<SpaceId>, q: String, cursor: Option<String>) -> Result<Page<Thread>, AppError> {
+    search::chats(&caller().await?, only, Some(&q), cursor.as_deref()).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_thread", input = Json)]
@@ -61,13 +62,28 @@ pub async fn delete_thread(thread: ThreadId) -> Result<(), AppError> {
     threads::delete(&caller().await?, thread).await
 }
 
-/// The turn itself arrives on the thread's event stream.
+/// The turn itself arrives on the thread's event stream. If one is running, the message waits for it.
 #[server(prefix = "/api/fn", endpoint = "send_message", input = Json)]
 pub async fn send_message(thread: ThreadId, request: TurnRequest) -> Result<(), AppError> {
-    agent::start_turn(&caller().await?, thread, request).await.map(drop)
+    agent::send(&caller().await?, thread, request).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "stop_turn", input = Json)]
 pub async fn stop_turn(thread: ThreadId) -> Result<(), AppError> {
     turns::stop::in_thread(&caller().await?, thread).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "list_waiting", input = Json)]
+pub async fn list_waiting(thread: ThreadId) -> Result<Vec<Waiting>, AppError> {
+    turns::waiting::list(&caller().await?, thread).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "withdraw_message", input = Json)]
+pub async fn withdraw_message(thread: ThreadId, waiting: WaitingId) -> Result<(), AppError> {
+    turns::waiting::withdraw(&caller().await?, thread, waiting).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "tell_presence", input = Json)]
+pub async fn tell_presence(thread: ThreadId, caret: Option<Caret>) -> Result<(), AppError> {
+    events::tell_presence(&caller().await?, thread, caret).await
 }

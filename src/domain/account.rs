@@ -159,6 +159,7 @@ pub struct People {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Account {
     pub email: String,
+    pub name: String,
     /// For the admin.
     pub people: Option<People>,
     pub origin: String,

@@ -31,6 +31,7 @@ macro_rules! ids {
 
 ids!(
     UserId(Uuid),
+    SpaceId(Uuid),
     ThreadId(Uuid),
     MessageId(i64),
     ArtifactId(i64),
@@ -41,5 +42,20 @@ ids!(
     SourceId(i64),
     DatasetId(i64),
     ShareId(i64),
-    InviteId(i64)
+    InviteId(i64),
+    CommentId(i64),
+    WaitingId(i64)
 );
+
+impl UserId {
+    pub fn own_space(self) -> SpaceId {
+        SpaceId(self.0)
+    }
+}
+
+impl SpaceId {
+    /// The thread that holds a project's sources and datasets.
+    pub fn shelf(self) -> ThreadId {
+        ThreadId(self.0)
+    }
+}

@@ -75,6 +75,10 @@ limits! {
         SOURCE_PAGES = 5_000, "Pages of a source", "Split the file, and add its parts.";
         PICTURES_PER_CHAT = 2_000, "Pictures in a chat", "Go on in a new chat.";
         BRANCHES = 1_000, "Branches of a chat", "Delete some.";
+        COMMENTS_PER_CHAT = 2_000, "Comments and replies in a chat", "Delete some that are resolved.";
+        WAITING_MESSAGES = 20, "Messages that wait for their turn in a chat", "Send this when some have been answered.";
+        PROJECTS = 200, "Projects that one person owns", "Delete or leave some.";
+        MEMBERS = 200, "Members of a project", "Remove some.";
         TOKENS = 100, "API tokens of one user", "Revoke some.";
         INVITES = 1_000, "Open invitations", "Revoke some.";
         ACCOUNTS = 10_000, "Accounts", "Ask the admin.";
@@ -86,6 +90,9 @@ limits! {
         /// Sanitising and layout slow down with depth.
         MARKDOWN_DEPTH = 40, "Levels of nesting in markdown";
         TITLE_CHARS = 255, "Characters in a name";
+        PERSON_CHARS = 60, "Characters in a person's name";
+        COMMENT_CHARS = 10_000, "Characters in a comment, its passage or its suggestion";
+        INSTRUCTION_CHARS = 8_000, "Characters in a project's instructions";
         TYPE_CHARS = 64, "Characters in an artifact's type";
         ATTACHMENTS_PER_MESSAGE = 10, "Attachments of a message";
         /// The brief is in every prompt, so it stays small.
@@ -136,6 +143,15 @@ impl Length {
         }
         let most = super::text::grouped(&self.most.to_string());
         Err(AppError::TooLarge(format!("{} are limited to {most}. {}", self.what, self.remedy)))
+    }
+}
+
+/// For a text that someone typed into a box. `what` starts the sentence.
+pub fn check_chars(what: &str, text: &str, most: usize) -> AppResult<()> {
+    let [count, limit] = [text.chars().count(), most].map(|count| super::text::grouped(&count.to_string()));
+    match text.chars().nth(most) {
+        Some(_) => Err(AppError::Invalid(format!("{what} can be at most {limit} characters, and this has {count}."))),
+        None => Ok(()),
     }
 }
 

@@ -7,9 +7,11 @@ pub mod data;
 pub mod document;
 pub mod error;
 pub mod ids;
+pub mod inbox;
 pub mod limits;
 pub mod model;
 pub mod page;
+pub mod project;
 pub mod share;
 pub mod source;
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A read-only link to one artifact or one document.
 
+use crate::domain::project::Person;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -40,12 +41,16 @@ pub struct Share {
     pub thread_id: ThreadId,
     /// With none, it is the thread's document.
     pub artifact_id: Option<ArtifactId>,
-    /// The artifact's, or the chat's. Only the owner is shown it.
+    /// The artifact's, or the chat's. A reader is not shown it.
     pub title: String,
     /// Null for a link that follows later changes.
     pub version: Option<i32>,
     pub expires_at: Option<DateTime<Utc>>,
     pub created_at: DateTime<Utc>,
+    /// Who made it, in a project.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Person>,
 }
 
 impl Share {

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use crate::domain::artifact::Pick;
 use crate::domain::chat::import::ImportReport;
 use crate::domain::error::AppResult;
-use crate::domain::ids::{ThreadId, UserId};
+use crate::domain::ids::{SpaceId, ThreadId, UserId};
 use crate::domain::limits::MB;
 use crate::domain::source::Progress;
 use crate::server::auth::attempts::Attempts;
@@ -25,7 +25,7 @@ use crate::server::render::{Figure, Showing};
 use crate::server::runtime::cache::Cache;
 use crate::server::runtime::permits::{Admission, Permits};
 use crate::server::store::datasets::CellsId;
-use crate::server::store::{Db, Tx};
+use crate::server::store::{Actor, Db, Reach, Tx};
 use crate::server::stream::hub::Hub;
 use crate::server::stream::live::Replies;
 
@@ -72,7 +72,7 @@ impl App {
         let announcer = hub.clone();
         Ok(Self {
             assets,
-            db: db.with_quota(capacity.quota_mb).announcing(move |thread| announcer.committed(thread)),
+            db: db.with_quota(capacity.quota_mb).announcing(move |thread, typed| announcer.committed(thread, typed)),
             hub,
             replies: Arc::default(),
             admission: Admission::new(capacity.max_user_turns, capacity.max_turns),
@@ -107,15 +107,35 @@ impl App {
 pub struct Caller {
     pub app: Arc<App>,
     pub user: UserId,
+    reach: Reach,
 }
 
 impl Caller {
+    pub fn new(app: &Arc<App>, actor: impl Into<Actor>) -> Self {
+        let Actor { user, reach } = actor.into();
+        Self { app: app.clone(), user, reach }
+    }
+
+    /// The same user, to whom only one of their spaces is open.
+    pub fn within(&self, space: SpaceId) -> Self {
+        Self { reach: Reach::Only(space), ..self.clone() }
+    }
+
+    pub fn actor(&self) -> Actor {
+        Actor { user: self.user, reach: self.reach }
+    }
+
+    /// For a transaction that will lock this thread.
+    pub async fn begin_in(&self, thread: ThreadId) -> AppResult<Tx> {
+        self.app.db.begin_in(self.actor(), thread).await
+    }
+
     pub async fn begin(&self) -> AppResult<Tx> {
-        self.app.db.begin(self.user).await
+        self.app.db.begin(self.actor()).await
     }
 
     pub async fn snapshot(&self) -> AppResult<Tx> {
-        self.app.db.snapshot(self.user).await
+        self.app.db.snapshot(self.actor()).await
     }
 
     /// Runs work on a text that may be long, in its turn. Call it with no transaction open.

@@ -57,6 +57,7 @@ pub async fn serve(settings: Settings, assets: Assets) -> anyhow::Result<()> {
             () = database.keep_alive() => {}
             () = upkeep::run(&app) => {}
             () = work::search::keep_up(&app) => {}
+            () = agent::keep_sending(&app) => {}
             () = app.sign_ins.watch(&app.db) => {}
             () = stream::relay::run(&app.db, &app.hub, &app.replies), if !alone => {}
             () = answer_until(stop, &app, listener) => {}

@@ -37,6 +37,15 @@ extern "C" {
     #[wasm_bindgen(method, js_name = setAuthors)]
     pub fn set_authors(this: &Editor, json: &str);
 
+    #[wasm_bindgen(method, js_name = setCursors)]
+    pub fn set_cursors(this: &Editor, json: &str);
+
+    #[wasm_bindgen(method, js_name = setComments)]
+    pub fn set_comments(this: &Editor, json: &str);
+
+    #[wasm_bindgen(method, js_name = setAccess)]
+    pub fn set_access(this: &Editor, can_edit: bool, can_comment: bool);
+
     /// `draw` gives a promise of one line's HTML. Each call draws every embed again.
     #[wasm_bindgen(method, js_name = drawEmbeds)]
     pub fn draw_embeds(this: &Editor, draw: &JsValue);
@@ -87,6 +96,10 @@ extern "C" {
     /// Gives the element this HTML, and leaves alone the nodes that stay the same.
     #[wasm_bindgen(js_namespace = tandem)]
     pub fn patch(element: &Element, html: &str);
+
+    /// By as little scrolling as that takes.
+    #[wasm_bindgen(js_namespace = tandem, js_name = bringIntoView)]
+    pub fn bring_into_view(element: &Element);
 
     /// If the server has been upgraded, reloads the page as soon as that would lose no typing.
     #[wasm_bindgen(js_namespace = tandem, js_name = checkBuild)]
@@ -236,4 +249,11 @@ pub fn guard_unload_keeping(unsaved: impl Fn() -> bool + Clone + 'static, keep: 
             event.prevent_default();
         }
     });
+}
+
+/// Safari ends a composition before it reports the Enter that ended it, with this key code.
+const IME_KEY_CODE: u32 = 229;
+
+pub fn sends(event: &web_sys::KeyboardEvent) -> bool {
+    event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE
 }

@@ -1,9 +1,11 @@
 //! The Leptos UI. It renders on the server and in the browser; JavaScript starts only from effects.
 
 mod browser;
+mod comments;
 mod data;
 mod deferred;
 mod history;
+mod moving;
 mod nav;
 mod pages;
 mod panel;
@@ -42,6 +44,9 @@ pub fn App() -> impl IntoView {
                 <Route path=path!("/login") view=|| deferred(|parts| (parts.login)()) />
                 <Route path=path!("/settings") view=|| deferred(|parts| (parts.settings)()) />
                 <Route path=path!("/artifacts") view=|| deferred(|parts| (parts.gallery)()) />
+                <Route path=path!("/projects") view=|| deferred(|parts| (parts.projects)()) />
+                <Route path=path!("/projects/:project") view=|| deferred(|parts| (parts.project)()) />
+                <Route path=path!("/inbox") view=|| deferred(|parts| (parts.inbox)()) />
                 <Route path=path!("/library") view=|| deferred(|parts| (parts.library)()) />
                 <Route path=path!("/preview/:artifact") view=|| deferred(|parts| (parts.preview)()) />
                 <Route path=path!("/history/:thread") view=|| deferred(|parts| (parts.history)()) />

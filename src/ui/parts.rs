@@ -6,7 +6,7 @@ use crate::domain::document::outline;
 use crate::ui::deferred::{self, Parts, Source};
 use crate::ui::panel::ArtifactPanel;
 use crate::ui::panes::{chat, side};
-use crate::ui::{data, nav, pages, share, sources};
+use crate::ui::{comments, data, moving, nav, pages, share, sources};
 
 fn parts() -> Parts {
     Parts {
@@ -14,6 +14,12 @@ fn parts() -> Parts {
         settings: || pages::SettingsPage().into_any(),
         gallery: || pages::GalleryPage().into_any(),
         library: || pages::LibraryPage().into_any(),
+        projects: || pages::ProjectsPage().into_any(),
+        project: || pages::ProjectPage().into_any(),
+        inbox: || pages::InboxPage().into_any(),
+        comments: || comments::CommentsPanel().into_any(),
+        move_dialog: |thread| view! { <moving::MoveDialog thread /> }.into_any(),
+        waiting_messages: |field| view! { <chat::WaitingMessages field /> }.into_any(),
         preview: || pages::PreviewPage().into_any(),
         history: || pages::HistoryPage().into_any(),
         compare: || pages::ComparePage().into_any(),

@@ -1,5 +1,6 @@
 //! The dialog that makes a share link, and the list of links.
 
+use crate::domain::ids::SpaceId;
 use chrono::{Days, Utc};
 use icondata_lu as icons;
 use leptos::prelude::*;
@@ -31,7 +32,7 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
     let (tasks, Sharing(open), shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
     let (pinned, days, next) = (RwSignal::new(true), RwSignal::new(None), RwSignal::new(None));
     tasks.attempt(async move {
-        let page = list_shares(Some(shared), None).await?;
+        let page = list_shares(None, Some(shared), None).await?;
         // One may have been made meanwhile.
         let made = shares.get_untracked();
         shares.write().extend(page.items.into_iter().filter(|share| !made.contains(share)));
@@ -85,7 +86,12 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
 
 /// The links `of` one piece of work, or else all of them with their titles.
 #[component]
-pub fn ShareList(shares: RwSignal<Vec<Share>>, next: Option<String>, of: Option<Shared>) -> impl IntoView {
+pub fn ShareList(
+    shares: RwSignal<Vec<Share>>,
+    next: Option<String>,
+    of: Option<Shared>,
+    #[prop(optional)] only: Option<SpaceId>,
+) -> impl IntoView {
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let row = move |share: Share| {
         let (id, terms) = (share.id, share.terms(Utc::now()));
@@ -125,7 +131,7 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, next: Option<String>, of: Option<
         };
         view! {
             <li class="setting-row share-row">
-                <div>{name} <p class="hint">{terms} {lost}</p></div>
+                <div>{name} <p class="hint">{terms} {share.by.map(|person| format!(" · made by {}", person.name))} {lost}</p></div>
                 {share.url.map(|url| view! { <CopyButton label="Copy link" text=move |()| url.clone() /> })}
                 <IconButton icon=icons::LuTrash2 label="Revoke link" on_press=revoke />
             </li>
@@ -135,6 +141,6 @@ pub fn ShareList(shares: RwSignal<Vec<Share>>, next: Option<String>, of: Option<
         <ul class="setting-list" aria-label="Links" aria-live="polite">
             <For each=move || shares.get() key=|share| share.id children=row />
         </ul>
-        <ShowMore items=shares next fetch=move |cursor| list_shares(of, Some(cursor)) />
+        <ShowMore items=shares next fetch=move |cursor| list_shares(only, of, Some(cursor)) />
     }
 }

@@ -1,4 +1,4 @@
-//! Kills the app or Postgres at seeded random moments, during turns, saves, branches and imports.
+//! Kills the app or Postgres at seeded random moments, during turns, saves, branches, imports and moves.
 //! `TANDEM_KILLS` says how often.
 
 use std::time::Duration;
@@ -13,8 +13,11 @@ use crate::archives::path;
 use crate::harness::{Answer, Client, Event, Events, Part, TestApp, call, eventually, family, named, text, text_of};
 
 /// Each finds what is half made.
-const FLAWS: [&str; 9] = [
-    "threads WHERE id NOT IN (SELECT thread_id FROM documents)",
+const FLAWS: [&str; 11] = [
+    "threads WHERE id <> space_id AND id NOT IN (SELECT thread_id FROM documents)",
+    // A move takes the chat's files and cells with it, and leaves none.
+    "files f WHERE NOT EXISTS (SELECT FROM datasets d WHERE (d.space_id, d.hash) = (f.space_id, f.hash))",
+    "datasets d WHERE NOT EXISTS (SELECT FROM dataset_chunks c WHERE (c.space_id, c.cells_id) = (d.space_id, d.cells_id))",
     "threads WHERE last_turn <> (SELECT count(*) FROM turns WHERE thread_id = id)",
     "threads WHERE last_seq <> (SELECT count(*) FROM events WHERE thread_id = id)",
     "turns t WHERE 2 <> (SELECT count(*) FROM messages m WHERE (m.thread_id, m.turn) = (t.thread_id, t.turn))",
@@ -50,6 +53,9 @@ struct Promised {
     turns: Vec<(String, Vec<Event>)>,
     saves: Vec<String>,
     copies: Vec<String>,
+    /// Where the travelling chat may be: where it was last said to be, or on its way to.
+    places: Vec<Value>,
+    moves: usize,
 }
 
 async fn acknowledged(request: RequestBuilder) -> Option<Value> {
@@ -59,7 +65,7 @@ async fn acknowledged(request: RequestBuilder) -> Option<Value> {
 }
 
 /// Each kind of work goes on until it first fails, or is dropped.
-async fn work(user: &Client, [thread, source]: [&str; 2], archive: &[u8], promised: &mut Promised) {
+async fn work(user: &Client, [thread, source, traveller, project]: [&str; 4], archive: &[u8], promised: &mut Promised) {
     let post = |path: String, body: Value| user.request(Method::POST, &path).json(&body);
     let turns = async {
         while let Ok(mut stream) = Events::try_of(post(format!("{thread}/turns"), json!({"text": "Go"}))).await {
@@ -87,7 +93,18 @@ async fn work(user: &Client, [thread, source]: [&str; 2], archive: &[u8], promis
         }
     };
     let import = user.request(Method::POST, "/import").body(archive.to_vec());
-    tokio::join!(turns, saves, copy(post(format!("{source}/branch"), json!({"turn_index": 1}))), copy(import));
+    let moves = async {
+        for place in [json!(project.trim_start_matches("/projects/")), Value::Null].into_iter().cycle() {
+            promised.places.push(place.clone());
+            let Some(_) =
+                acknowledged(user.request(Method::PATCH, traveller).json(&json!({"project_id": place}))).await
+            else {
+                break;
+            };
+            (promised.places, promised.moves) = (vec![place], promised.moves + 1);
+        }
+    };
+    tokio::join!(turns, saves, moves, copy(post(format!("{source}/branch"), json!({"turn_index": 1}))), copy(import));
 }
 
 async fn check(app: &TestApp, user: &Client, promised: &Promised) {
@@ -130,16 +147,20 @@ async fn nothing_acknowledged_is_lost_and_nothing_is_half_made() {
     user.turn(&source, "Go").await;
     let archive = user.download(&format!("{source}/export?format=archive")).await.1;
 
-    let mut totals = [0; 3];
+    let (traveller, project) = (path(&user.import(archive.clone()).await.ok()), user.project("Project").await);
+
+    let mut totals = [0; 4];
     for nth in 0..kills {
-        let (thread, mut promised) = (user.thread().await, Promised::default());
+        let places = vec![user.get(&traveller).await.ok()["project_id"].clone()];
+        let (thread, mut promised) = (user.thread().await, Promised { places, ..Promised::default() });
         let victims = match nth % 3 {
             0 => vec![app.pid()],
             1 => vec![app.postgres_pid()],
             _ => Vec::new(),
         };
         {
-            let mut work = std::pin::pin!(work(&user, [&thread, &source], &archive, &mut promised).fuse());
+            let mut work =
+                std::pin::pin!(work(&user, [&thread, &source, &traveller, &project], &archive, &mut promised).fuse());
             let early = tokio::time::timeout(Duration::from_millis(rng.u64(20..1_200)), &mut work).await;
             assert!(early.is_err(), "the work failed before the kill");
             // Postgres's first process alone, or all of its processes at once.
@@ -163,9 +184,14 @@ async fn nothing_acknowledged_is_lost_and_nothing_is_half_made() {
         };
         eventually(is_still).await;
         check(&app, &user, &promised).await;
-        totals =
-            [totals[0] + promised.turns.len(), totals[1] + promised.saves.len(), totals[2] + promised.copies.len()];
+        assert!(promised.places.contains(&user.get(&traveller).await.ok()["project_id"]));
+        assert_eq!(
+            user.tool(&traveller, "query_dataset", json!({"sql": "SELECT n FROM data"})).await["data"]["rows"],
+            json!([[1]])
+        );
+        let counts = [promised.turns.len(), promised.saves.len(), promised.copies.len(), promised.moves];
+        totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
     }
-    println!("{kills} kills; turns, saves, and branches or imports acknowledged: {totals:?}");
+    println!("{kills} kills; turns, saves, branches or imports, and moves acknowledged: {totals:?}");
     assert!(totals.iter().all(|total| *total > 0));
 }

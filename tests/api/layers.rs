@@ -28,7 +28,7 @@ const LAYERS: [(&str, &[&[&str]]); 4] = [
             &["state"],
             &["widgets"],
             &["deferred", "renderers", "history"],
-            &["data", "nav", "share", "sources"],
+            &["comments", "data", "moving", "nav", "share", "sources"],
             &["panel"],
             &["panes"],
             &["pages"],

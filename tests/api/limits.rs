@@ -255,17 +255,17 @@ async fn a_list_that_comes_whole_refuses_to_grow_past_its_limit() {
         INSERT INTO api_tokens (user_id, name, secret_hash) SELECT id, 'x', int8send(n) FROM users, generate_series(1, 100) n;
         INSERT INTO invites (user_id, secret_hash, expires_at) SELECT id, int8send(n), 'infinity' FROM users, generate_series(1, 1000) n;
         INSERT INTO models (user_id, spec) SELECT id, jsonb_build_object('label', n) FROM users, generate_series(1, 200) n;
-        INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type, hidden)
-            SELECT id, user_id, 0, 'x', true FROM threads, generate_series(2, 5000);
+        INSERT INTO artifacts (thread_id, space_id, turn_index, artifact_type, hidden)
+            SELECT id, space_id, 0, 'x', true FROM threads, generate_series(2, 5000);
         UPDATE artifacts SET version = 10000 WHERE NOT hidden;
         UPDATE artifact_versions SET version = 10000;
         WITH more AS (
-            INSERT INTO datasets (user_id, name, shape, hash, cells_id)
-            SELECT user_id, name, shape, hash, cells_id FROM datasets, generate_series(2, 200) RETURNING id
-        ) INSERT INTO thread_datasets SELECT threads.id, more.id, user_id, 0 FROM threads, more;
-        INSERT INTO turns (thread_id, turn, turn_index, parent, chosen, shown, user_id, status, design, report, lease_until, revision_before, brief_before)
-            SELECT thread_id, 10000, 1, 0, false, false, user_id, status, design, report, lease_until, 0, '{}' FROM turns;
-        INSERT INTO threads (user_id, root_id) SELECT user_id, id FROM threads, generate_series(1, 1000);
+            INSERT INTO datasets (space_id, name, shape, hash, cells_id)
+            SELECT space_id, name, shape, hash, cells_id FROM datasets, generate_series(2, 200) RETURNING id
+        ) INSERT INTO thread_datasets SELECT threads.id, more.id, space_id, 0 FROM threads, more;
+        INSERT INTO turns (thread_id, turn, turn_index, parent, chosen, shown, space_id, status, design, report, lease_until, revision_before, brief_before)
+            SELECT thread_id, 10000, 1, 0, false, false, space_id, status, design, report, lease_until, 0, '{}' FROM turns;
+        INSERT INTO threads (space_id, root_id) SELECT space_id, id FROM threads, generate_series(1, 1000);
         INSERT INTO users (email, password_hash, is_admin) SELECT n || '@example.com', '', false FROM generate_series(2, 10000) n";
     sqlx::raw_sql(fill).execute(&mut app.database().await).await.unwrap();
     let draft = json!({"artifact_type": "html", "payload": {"content": "y"}});

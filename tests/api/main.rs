@@ -45,6 +45,7 @@ mod page_limits;
 mod people;
 mod pictures;
 mod previews;
+mod projects;
 mod provider_endings;
 mod providers;
 mod replies;

@@ -30,6 +30,21 @@ async fn pair() -> Pair {
 }
 
 #[tokio::test]
+async fn colleagues_on_two_nodes_see_each_other_until_one_is_removed() {
+    let Pair { second, here, thread, .. } = &pair().await;
+    let (project, colleague) = (here.project("Atlas").await, second.user_with("colleague@example.com").await);
+    let member = here.add_member(&project, "colleague@example.com", "editor").await;
+    here.move_to(thread, Some(&project)).await.ok();
+    let mut far = colleague.watch(thread).await;
+    here.edit(thread, 0, "a", &[(0, 0, "Hi")]).await.ok();
+    assert_eq!(named(&far.through("document").await, "document")[0]["splices"][0]["insert"], "Hi");
+    here.server_fn("tell_presence", json!({"thread": thread.trim_start_matches("/threads/")})).await.ok();
+    far.through("presence").await;
+    here.send(reqwest::Method::DELETE, &format!("{project}/members/{member}"), json!({})).await.ok();
+    assert!(far.next().await.is_none());
+}
+
+#[tokio::test]
 async fn a_turn_on_one_node_is_followed_edited_and_stopped_on_the_other() {
     let pair = pair().await;
     let Pair { first, second, here, there, thread, .. } = &pair;
@@ -100,7 +115,7 @@ async fn what_no_notice_told_of_is_found_in_the_tables() {
     // As a node would leave it that died between its commit and its notice.
     let mut db = PgConnection::connect(&pair.database).await.unwrap();
     let untold = r#"SET tandem.system = on;
-        WITH thread AS (UPDATE threads SET last_seq = last_seq + 1 RETURNING id, last_seq, user_id)
+        WITH thread AS (UPDATE threads SET last_seq = last_seq + 1 RETURNING id, last_seq, space_id)
         INSERT INTO events SELECT *, '{"event": "review"}', 0, 0 FROM thread"#;
     for _ in 0..2 {
         sqlx::raw_sql(untold).execute(&mut db).await.unwrap();

@@ -48,7 +48,7 @@ async fn a_client_that_stops_reading_holds_little_and_misses_nothing() {
     let artifact = user.artifact(&thread, "large", "Large", json!({})).await;
     user.post(&format!("{artifact}/versions"), payload).await.ok();
     let again = "WITH thread AS (UPDATE threads SET last_seq = 1 + $1)
-                 INSERT INTO events SELECT thread_id, n, user_id, event, 0, 0 FROM events, generate_series(3, 1 + $1) n WHERE seq = 2";
+                 INSERT INTO events SELECT thread_id, n, space_id, event, 0, 0 FROM events, generate_series(3, 1 + $1) n WHERE seq = 2";
     sqlx::query(again).bind(VERSIONS as i32).execute(&mut app.database().await).await.unwrap();
     let before = app.peak_memory();
 

@@ -92,7 +92,7 @@ async fn what_a_person_or_a_script_did_stays_through_every_take() {
     assert_eq!(texts(&brief["todos"], "text"), ["By the model", "By hand"]);
     assert_eq!(titles(&user, &thread).await, ["Draft", "Scripted"]);
     let authors = user.server_fn("load_authors", json!({"thread": opened["id"], "revision": 999})).await.ok();
-    let by_user = authors.as_array().unwrap().iter().filter(|span| span["author"] == "user");
+    let by_user = authors["spans"].as_array().unwrap().iter().filter(|span| span["author"] == "user");
     let by_user: String = by_user
         .map(|span| &first_take[span["from"].as_u64().unwrap() as usize..span["to"].as_u64().unwrap() as usize])
         .collect();

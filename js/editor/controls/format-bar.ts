@@ -1,6 +1,8 @@
 // The bar that floats by a selection.
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
-import { Bold, ChevronDown, Code, Italic, Link, Sparkles, Strikethrough } from "lucide";
+import { Bold, ChevronDown, Code, Italic, Link, MessageSquarePlus, PenLine, Sparkles, Strikethrough } from "lucide";
+import { accessOf } from "../access";
+import { beginComment } from "../comments";
 import { format } from "../format-command";
 import { bold, code, hasStyle, italic, strike } from "../format-inline";
 import { addressAt } from "../format-link";
@@ -27,6 +29,10 @@ class FormatBar {
   private readonly link = iconButton("Link", Link, () => this.askForLink());
   private readonly kindName = element("span", {});
   private readonly kind = button({ class: "worded", "aria-haspopup": "listbox" }, () => this.offerKinds(), this.kindName, icon(ChevronDown));
+  private readonly remarks = [
+    button({ class: "worded remark", "aria-label": "Comment", title: "Comment" }, () => beginComment("comment")(this.view), icon(MessageSquarePlus), element("span", {}, "Comment")),
+    button({ class: "worded remark", "aria-label": "Suggest", title: "Suggest" }, () => beginComment("suggest")(this.view), icon(PenLine), element("span", {}, "Suggest")),
+  ];
   private readonly listening = new AbortController();
   private form: HTMLElement | null = null;
   private isDragging = false;
@@ -34,7 +40,7 @@ class FormatBar {
 
   constructor(private readonly view: EditorView) {
     const { onAsk } = view.state.facet(surroundings);
-    this.bar.append(this.kind, ...this.styles, this.link);
+    this.bar.append(this.kind, ...this.styles, this.link, ...this.remarks);
     if (onAsk) this.bar.append(button({ class: "worded ask" }, () => onAsk(), icon(Sparkles), "Ask"));
     this.bar.onkeydown = (event) => this.onKey(event);
     view.dom.append(this.bar);
@@ -126,7 +132,9 @@ class FormatBar {
     this.link.ariaPressed = String(addressAt(state) !== null);
     this.kindName.textContent = kindAt(state, state.selection.main.from).name;
     this.kind.ariaLabel = `Turn into, now ${this.kindName.textContent}`;
-    this.kind.hidden = placeAt(state) !== null;
+    const { canEdit, canComment } = accessOf(state);
+    for (const each of bar.querySelectorAll("button")) each.hidden = this.remarks.includes(each) ? !canComment : !canEdit;
+    this.kind.hidden ||= placeAt(state) !== null;
     if (!bar.contains(document.activeElement)) this.rove(this.buttons()[0]!);
     Object.assign(bar.style, this.position(bar));
   }

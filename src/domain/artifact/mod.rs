@@ -7,6 +7,8 @@ pub mod language;
 pub mod options;
 pub mod preview;
 
+use crate::domain::ids::SpaceId;
+use crate::domain::project::Person;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -271,6 +273,7 @@ pub struct GalleryItem {
 pub struct ArtifactFilter {
     #[serde(rename = "chatId", alias = "thread_id")]
     pub thread: Option<ThreadId>,
+    pub project_id: Option<SpaceId>,
     #[serde(rename = "type")]
     pub artifact_type: Option<String>,
     pub language: Option<String>,
@@ -285,6 +288,10 @@ pub struct ArtifactFilter {
 pub struct Version {
     pub version: i32,
     pub author: Author,
+    /// Who made it, or had the model make it.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Person>,
     pub turn_index: i32,
     pub created_at: DateTime<Utc>,
 }

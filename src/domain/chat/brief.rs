@@ -25,6 +25,17 @@ pub struct Preference {
     pub suggested: bool,
 }
 
+impl Preference {
+    /// As the model is told.
+    pub fn kind(&self) -> &'static str {
+        match self.strength {
+            _ if self.suggested => "Suggested, not accepted yet",
+            Strength::Must => "Must",
+            Strength::Prefer => "Prefer",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
 pub struct Todo {

@@ -9,12 +9,14 @@ use serde_json::Value;
 use super::attachment::Attachment;
 use super::brief::Brief;
 use super::message::{MessageView, Status, Step};
+use super::presence::Presence;
 use super::takes::Takes;
 use crate::domain::artifact::{ArtifactRef, ArtifactSummary, ArtifactView, Author};
 use crate::domain::document::selection::Selection;
 use crate::domain::document::typing;
 use crate::domain::error::AppError;
-use crate::domain::ids::MessageId;
+use crate::domain::ids::{MessageId, UserId};
+use crate::domain::project::Person;
 
 /// The `view` fields are filled only for a reader that asks for them, as the browser does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::EnumDiscriminants)]
@@ -32,6 +34,8 @@ pub enum Event {
         turn: Option<i32>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         takes: Option<Takes>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        by: Option<Person>,
         text: String,
         design: bool,
         #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,6 +81,9 @@ pub enum Event {
         #[serde(flatten)]
         step: typing::Step,
         author: Author,
+        /// Who saved it, in a project.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        user_id: Option<UserId>,
         /// The chat's new title, where it follows the document.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         title: Option<String>,
@@ -90,6 +97,14 @@ pub enum Event {
     Sources,
     /// A link that follows later changes was made or revoked.
     Shares,
+    /// A comment was added, changed or removed.
+    Comments,
+    /// A message began or ceased to wait for its turn.
+    Waiting,
+    /// The chat has moved, or its project's name, instructions or members have changed.
+    Project,
+    /// Only a reader that asks for views gets it. It is not stored.
+    Presence(Presence),
     /// The turns from this index on have given way to those of another take.
     Take {
         turn_index: i32,
@@ -124,9 +139,9 @@ impl EventName {
     pub fn is_work(self) -> bool {
         use EventName::*;
         match self {
-            Title | Artifacts | Shares => false,
+            Title | Artifacts | Shares | Waiting | Project | Presence => false,
             Start | Text | Reasoning | Draft | Notice | Step | Artifact | Document | Review | Brief | Datasets
-            | Sources | Take | Complete => true,
+            | Sources | Comments | Take | Complete => true,
         }
     }
 
@@ -135,9 +150,8 @@ impl EventName {
         use EventName::*;
         match self {
             Artifact | Artifacts | Document | Take | Complete => true,
-            Start | Text | Reasoning | Draft | Notice | Step | Review | Brief | Datasets | Sources | Shares | Title => {
-                false
-            }
+            Start | Text | Reasoning | Draft | Notice | Step | Review | Brief | Datasets | Sources | Shares | Title
+            | Comments | Waiting | Project | Presence => false,
         }
     }
 }

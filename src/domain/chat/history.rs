@@ -1,5 +1,6 @@
 //! A thread's past: who changed what, in which turn.
 
+use crate::domain::project::Person;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,10 @@ pub enum Changed {
 pub struct Entry {
     pub turn_index: i32,
     pub author: Author,
+    /// Who did it, or had the model do it.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Person>,
     pub created_at: DateTime<Utc>,
     #[cfg_attr(feature = "ssr", sqlx(json))]
     pub changed: Changed,
@@ -70,6 +75,7 @@ pub fn join_bursts(writes: Vec<Write>) -> Vec<Entry> {
         let goes_on = |last: &&mut Entry| {
             last.is_typing()
                 && entry.is_typing()
+                && last.by == entry.by
                 && last.turn_index == entry.turn_index
                 && entry.created_at - last.created_at < BURST
                 && entry.created_at - started < LONGEST_BURST

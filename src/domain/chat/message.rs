@@ -1,5 +1,6 @@
 //! Messages, and the tool steps inside a reply.
 
+use crate::domain::project::Person;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,10 @@ pub struct Message {
     pub id: MessageId,
     pub thread_id: ThreadId,
     pub role: Role,
+    /// Who sent its turn, unless that is the person whose chat it is.
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<Person>,
     pub turn_index: i32,
     pub text: String,
     pub reasoning: String,

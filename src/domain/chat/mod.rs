@@ -7,11 +7,13 @@ pub mod branch;
 pub mod brief;
 #[cfg(feature = "ssr")]
 pub mod calls;
+pub mod comment;
 pub mod event;
 pub mod history;
 pub mod import;
 pub mod message;
 pub mod opening;
+pub mod presence;
 pub mod sentinel;
 pub mod takes;
 pub mod think;

@@ -1,10 +1,12 @@
 //! All that the workspace shows when it opens.
 
+use super::comment::Comment;
+use crate::domain::project::Project;
 use serde::{Deserialize, Serialize};
 
 use super::brief::Brief;
 use super::message::{Message, MessageView};
-use super::thread::Thread;
+use super::thread::{Thread, Waiting};
 use crate::domain::artifact::{ArtifactSummary, ArtifactView};
 use crate::domain::data::dataset::Dataset;
 use crate::domain::document::Document;
@@ -19,7 +21,12 @@ pub struct Opening {
     /// The labels of the models on offer.
     pub models: Vec<String>,
     pub thread: Option<Thread>,
+    pub project: Option<Project>,
+    /// How many notices are new, for someone who shares a project.
+    pub inbox: Option<usize>,
     pub messages: Vec<MessageView>,
+    pub waiting: Vec<Waiting>,
+    pub comments: Vec<Comment>,
     pub document: Document,
     pub brief: Brief,
     pub standing: Brief,

@@ -1,14 +1,15 @@
 //! A thread: one conversation with its workspace.
 
 use chrono::{DateTime, NaiveDate, Utc};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::attachment::Upload;
 use super::message::Message;
 use crate::domain::artifact::preview::PreviewReport;
 use crate::domain::document::finding::Passage;
 use crate::domain::document::selection::Selection;
-use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::ids::{ArtifactId, SpaceId, ThreadId, WaitingId};
+use crate::domain::project::Person;
 use crate::domain::text;
 
 pub const UNTITLED: &str = "New chat";
@@ -20,6 +21,9 @@ pub struct Thread {
     pub title: String,
     pub pinned: bool,
     pub updated_at: DateTime<Utc>,
+    /// Null for one of the caller's own.
+    #[serde(default)]
+    pub project_id: Option<SpaceId>,
     /// In the list of chats: whether it was branched from another.
     #[cfg_attr(feature = "ssr", sqlx(default))]
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -44,6 +48,34 @@ impl Thread {
 pub struct ThreadChange {
     pub title: Option<String>,
     pub pinned: Option<bool>,
+    /// The project that it is to be in. Null is the caller's own chats.
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    pub project_id: Option<Option<SpaceId>>,
+}
+
+impl ThreadChange {
+    pub fn of_title(title: Option<String>) -> Self {
+        Self { title, ..Self::default() }
+    }
+}
+
+/// Tells a null from a field that is left out.
+fn given<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Option<SpaceId>>, D::Error> {
+    Option::deserialize(field).map(Some)
+}
+
+/// A message that was sent while a turn ran. It starts the next.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(sqlx::FromRow))]
+pub struct Waiting {
+    pub id: WaitingId,
+    #[cfg_attr(feature = "ssr", sqlx(json(nullable)))]
+    pub by: Option<Person>,
+    pub text: String,
+    /// Its attachments' names.
+    pub files: Vec<String>,
+    /// Why it could not be sent.
+    pub error: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -273,6 +273,9 @@ pub struct Dataset {
     /// In a branch, the datasets of which it is a copy, oldest first. Its chat still knows it by these.
     #[serde(skip)]
     pub earlier_ids: Vec<DatasetId>,
+    /// It is the project's, and every chat there has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub of_project: bool,
     #[serde(flatten)]
     #[cfg_attr(feature = "ssr", sqlx(json))]
     pub shape: Shape,

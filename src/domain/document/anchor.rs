@@ -2,9 +2,52 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::alignment::Alignment;
 use super::blocks::Syntax;
+use super::mapping::Mapping;
+use super::splice::Splice;
 use super::typing::{Other, Step};
+use crate::domain::ids::CommentId;
+
+/// Where a comment's passage is. It is empty once that has gone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+pub struct Anchor {
+    pub id: CommentId,
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Anchor {
+    pub fn is_lost(&self) -> bool {
+        self.from == self.to
+    }
+
+    /// It goes over to a text that has replaced it, but not to one that has replaced more.
+    pub fn follow(&mut self, mapping: &Mapping, text: &str) {
+        let is_left = |range: Range<usize>| mapping.pieces(range).iter().any(|piece| !piece.is_empty());
+        let has_neighbours = (self.from == 0 || is_left(self.from - 1..self.from)) && is_left(self.to..self.to + 1);
+        let holds = !self.is_lost() && (is_left(self.from..self.to) || has_neighbours);
+        let Range { start, end } = mapping.range(self.from..self.to);
+        let [from, to] = [start, end].map(|at| text.floor_char_boundary(at));
+        (self.from, self.to) = (from, if holds && !text[from..to].trim().is_empty() { to } else { from });
+    }
+}
+
+/// Where splices have just brought a quote into the text, as a paste or an undo does.
+pub fn brought_back(quote: &str, text: &str, splices: &[Splice]) -> Option<Range<usize>> {
+    let (mut removed, mut inserted) = (0, 0);
+    splices.iter().find_map(|splice| {
+        let start = splice.at + inserted - removed;
+        (removed, inserted) = (removed + splice.remove, inserted + splice.insert.len());
+        let margin = quote.len().checked_sub(1).filter(|_| !splice.insert.is_empty())?;
+        let from = text.ceil_char_boundary(start.saturating_sub(margin));
+        let around = text.get(from..text.floor_char_boundary(start + splice.insert.len() + margin))?;
+        around.find(quote).map(|at| from + at..from + at + quote.len())
+    })
+}
 
 /// With whatever was changed inside it, and `None` once nothing is left of it. `steps` lead from `then` to
 /// `now`, or are empty where they are not known.

@@ -33,8 +33,12 @@ mod undo;
 mod weave;
 pub mod words;
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
+use super::ids::CommentId;
+use anchor::Anchor;
 use conflict::Offer;
 use review::Pending;
 pub use revise::Marking;
@@ -54,6 +58,17 @@ pub struct Document {
     #[cfg_attr(feature = "ssr", sqlx(json))]
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub offers: Vec<Offer>,
+    /// Where the comments' passages are, by their ids.
+    #[cfg_attr(feature = "ssr", sqlx(json))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub anchors: Vec<Anchor>,
+}
+
+impl Document {
+    pub fn anchor(&self, comment: CommentId) -> Option<Range<usize>> {
+        let nth = self.anchors.binary_search_by_key(&comment, |anchor| anchor.id).ok()?;
+        Some(self.anchors[nth].from..self.anchors[nth].to)
+    }
 }
 
 /// The text that a write was made from.
@@ -84,6 +99,8 @@ pub enum Cause {
     Take,
     /// The user made a file the document.
     Import,
+    /// An editor accepted a suggestion. Its author is the revision's.
+    Suggestion,
 }
 
 /// `addition` as a new block after `content`.

@@ -157,9 +157,14 @@ impl Replica {
     pub fn take_marks(&mut self, marks: Document) -> bool {
         let are_current = marks.revision == self.stored.revision;
         if are_current {
-            (self.stored.pending, self.stored.offers) = (marks.pending, marks.offers);
+            self.stored = Document { content: std::mem::take(&mut self.stored.content), ..marks };
         }
         are_current
+    }
+
+    /// Where a place in the stored text is in the editor's.
+    pub fn shown_at(&self, at: usize) -> usize {
+        self.saves.iter().fold(at, |at, save| Mapping::of(&save.typing.splices).after_previous(at))
     }
 
     /// The stored marks and offers, in the editor's text.

@@ -31,16 +31,17 @@ impl Document {
     /// After `content` has changed.
     pub(super) fn move_marks(&mut self, mapping: &Mapping) {
         self.pending = review::follow(&self.pending, mapping, &self.content);
-        self.move_offers(mapping);
+        self.move_ranges(mapping);
     }
 
-    fn move_offers(&mut self, mapping: &Mapping) {
+    fn move_ranges(&mut self, mapping: &Mapping) {
         self.offers.iter_mut().for_each(|offer| offer.conflict.follow(mapping, &self.content));
+        self.anchors.iter_mut().for_each(|anchor| anchor.follow(mapping, &self.content));
     }
 
     /// As a reader does, who is told of a revision.
     pub(super) fn follow(&mut self, other: &Other, revision: i32) {
-        let has_marks = !(self.pending.is_empty() && self.offers.is_empty());
+        let has_marks = !(self.pending.is_empty() && self.offers.is_empty() && self.anchors.is_empty());
         let mapping = has_marks.then(|| other.mapping(&self.content));
         self.content.clone_from(&other.text);
         self.revision = revision;
@@ -83,7 +84,7 @@ impl Document {
             }
         };
         self.content = text;
-        self.move_offers(&mapping);
+        self.move_ranges(&mapping);
         splices
     }
 

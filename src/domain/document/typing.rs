@@ -97,6 +97,20 @@ impl Typing {
         Some(self)
     }
 
+    /// The same over steps that were all typed, which needs only the text that they leave. `None` where that is not
+    /// enough, or the typing does not fit.
+    pub fn carried_by_position(&self, steps: &[Step], text: &str) -> Option<Self> {
+        let before = |length: usize, step: &Step| {
+            let (removed, inserted) = splice::sizes(&step.splices);
+            (length + removed).checked_sub(inserted).filter(|_| step.typed)
+        };
+        let length = steps.iter().rev().try_fold(text.len(), before)?;
+        let bounds = self.splices.iter().flat_map(|splice| [splice.at, splice.end()]).chain([length]);
+        (self.conflicts.is_empty() && bounds.is_sorted()).then_some(())?;
+        let splices = steps.iter().fold(self.splices.clone(), |mine, step| splice::transform(&mine, &step.splices).0);
+        splice::fit(text, &splices).then_some(Self { splices, conflicts: Vec::new() })
+    }
+
     /// Adds what was typed next, which left `text`.
     pub fn extend(&mut self, splices: &[Splice], text: &str) {
         self.splices = splice::compose(&self.splices, splices);

@@ -82,6 +82,9 @@ pub struct Source {
     pub pages: i32,
     /// What could not be read.
     pub warnings: Vec<String>,
+    /// It is the project's, and every chat there has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub of_project: bool,
 }
 
 impl Source {

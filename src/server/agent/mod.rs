@@ -1,5 +1,6 @@
 //! All that talks to a model. A turn belongs to the server: it runs in a task of its own, whoever is listening.
 
+pub mod comments;
 mod context;
 mod model;
 mod start;
@@ -7,7 +8,7 @@ pub mod tools;
 mod turn;
 
 use model::Model;
-pub use start::{retake, start_turn};
+pub use start::{keep_sending, retake, send, start_turn};
 
 use crate::domain::error::AppResult;
 use crate::domain::model::{ModelForm, OfferedModel, Verdict};

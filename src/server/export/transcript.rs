@@ -1,6 +1,7 @@
 //! A chat's messages as Markdown, without the reasoning.
 
 use crate::domain::chat::message::{Message, Role, Status, segments};
+use crate::domain::project::Person;
 use crate::domain::text::markdown::repair::repair;
 use crate::domain::text::markdown::{closed, literal, writing};
 
@@ -12,7 +13,7 @@ pub fn write(title: &str, messages: &[Message]) -> String {
 fn blocks(message: &Message) -> Vec<String> {
     let aside = |text: &str| format!("> {}", literal(text));
     let speaker = match (message.role, &message.report) {
-        (Role::User, _) => "You",
+        (Role::User, _) => Person::name_or(message.by.as_ref(), "You"),
         (_, Some(report)) if !report.model.is_empty() => &report.model,
         _ => "Model",
     };

@@ -39,7 +39,7 @@ pub async fn caller(app: &Arc<App>, headers: &HeaderMap) -> AppResult<Caller> {
         (None, Some(session)) => accounts::user_of_session(app, &session).await?,
         (None, None) => return Err(AppError::signed_out()),
     };
-    Ok(Caller { app: app.clone(), user })
+    Ok(Caller::new(app, user))
 }
 
 /// Ends once these headers sign nobody in.

@@ -83,9 +83,13 @@ impl ServerHandler for Workspace {
             tool(
                 "list_threads",
                 "List the user's threads, newest first, or search them.",
-                object(json!({"q": text, "cursor": text})),
+                object(json!({"q": text, "cursor": text, "project_id": text})),
             ),
-            tool("create_thread", "Start a thread with an empty document.", object(json!({"title": text}))),
+            tool(
+                "create_thread",
+                "Start a thread with an empty document.",
+                object(json!({"title": text, "project_id": text})),
+            ),
             in_thread(
                 "get_document",
                 "Read a thread's whole document and its revision, with the brief, the datasets and the sources.",
@@ -118,16 +122,17 @@ impl Workspace {
         let thread = thread.and_then(|id| id.as_str()?.parse::<ThreadId>().ok());
         let thread = thread.ok_or_else(|| AppError::invalid("Give a `thread_id` from list_threads or create_thread."));
         let text = |name: &str| arguments[name].as_str().filter(|text| !text.is_empty());
+        let project = text("project_id").map(str::parse).transpose().map_err(|_| AppError::not_found("project"));
         match name {
             "list_threads" => {
-                let page = search::chats(&self.caller, text("q"), text("cursor")).await?;
+                let page = search::chats(&self.caller, project?, text("q"), text("cursor")).await?;
                 let listed = page.items.into_iter().map(
-                    |thread| json!({"thread_id": thread.id, "title": thread.title, "updated_at": thread.updated_at}),
+                    |thread| json!({"thread_id": thread.id, "title": thread.title, "updated_at": thread.updated_at, "project_id": thread.project_id}),
                 );
                 Ok(json!({"threads": listed.collect::<Value>(), "next": page.next}))
             }
             "create_thread" => {
-                let id = threads::create(&self.caller, text("title")).await?.id;
+                let id = threads::create(&self.caller, text("title"), project?).await?.id;
                 Ok(json!({"thread_id": id, "url": format!("{}/c/{id}", self.origin)}))
             }
             "get_document" => Ok(json!(opening::material(&self.caller, thread?).await?)),

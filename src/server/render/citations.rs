@@ -138,8 +138,14 @@ mod tests {
     use crate::domain::source::SourceKind;
 
     fn footnoted(text: &str) -> String {
-        let source =
-            Source { id: SourceId(7), name: "A.pdf".into(), kind: SourceKind::Pdf, pages: 9, warnings: Vec::new() };
+        let source = Source {
+            id: SourceId(7),
+            name: "A.pdf".into(),
+            kind: SourceKind::Pdf,
+            pages: 9,
+            warnings: Vec::new(),
+            of_project: false,
+        };
         let outcome = |citation: Citation| {
             let check = Check::of(&citation, &source, (citation.quote != "made up").then_some(3));
             (citation, Outcome { check, source: Some(source.clone()), heading: String::new() })

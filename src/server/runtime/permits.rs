@@ -120,6 +120,10 @@ impl Admission {
         self.pool.all.close();
     }
 
+    pub fn is_closed(&self) -> bool {
+        self.pool.all.is_closed()
+    }
+
     pub fn running(&self) -> usize {
         self.all - self.pool.all.available_permits()
     }

@@ -15,7 +15,7 @@ use crate::domain::text::search;
 const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (
     SELECT FROM artifact_versions own JOIN artifact_versions same USING (identity)
     JOIN artifacts older ON older.id = same.artifact_id
-    WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id AND NOT older.hidden
+    WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id AND NOT older.hidden AND older.space_id = a.space_id
       AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)))";
 
 /// `size` does not bound the list of one thread, which comes whole.
@@ -37,15 +37,15 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
         "SELECT a.id, a.thread_id, coalesce(t.title, $2) AS thread_title, a.turn_index, a.artifact_type, a.title,
                 a.language, a.version, a.created_at, a.updated_at
          FROM artifacts a JOIN threads t ON t.id = a.thread_id
-         WHERE a.user_id = $1 AND NOT a.hidden AND {in_thread}
+         WHERE a.space_id = ANY($1) AND NOT a.hidden AND {in_thread}
            AND ($4::text IS NULL OR a.artifact_type = $4)
            AND ($5::text IS NULL OR a.language = $5)
-           AND ($6::text IS NULL OR a.id IN (SELECT artifact_id FROM artifact_words WHERE user_id = $1 AND words @@ $6::tsquery))
+           AND ($6::text IS NULL OR a.id IN (SELECT artifact_id FROM artifact_words WHERE space_id = ANY($1) AND words @@ $6::tsquery))
            AND ($7::bigint IS NULL OR {past_cursor})
          ORDER BY {order} LIMIT $10",
         in_thread = if filter.thread.is_some() { "a.thread_id = $3" } else { NOT_A_MERE_COPY },
     )))
-    .bind(tx.user)
+    .bind(tx.spaces().await?)
     .bind(UNTITLED)
     .bind(filter.thread)
     .bind(given(&filter.artifact_type))
@@ -71,9 +71,9 @@ pub async fn facets(tx: &mut Tx) -> AppResult<(Vec<String>, Vec<String>)> {
     let query = sqlx::query_as(
         "SELECT coalesce(array_agg(DISTINCT artifact_type::text), '{}'),
                 coalesce(array_agg(DISTINCT language) FILTER (WHERE language IS NOT NULL), '{}')
-         FROM artifacts WHERE user_id = $1 AND NOT hidden",
+         FROM artifacts WHERE space_id = ANY($1) AND NOT hidden",
     );
-    Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
+    Ok(query.bind(tx.spaces().await?).fetch_one(tx.db()).await?)
 }
 
 /// The artifacts of two threads, each beside its copy, and whether the two are at the same version.

@@ -48,12 +48,12 @@ pub async fn add_version(tx: &mut Tx, thread: Locked, id: ArtifactId, new: NewVe
              UPDATE artifacts SET version = version + 1, title = $3, language = $4, updated_at = statement_timestamp(),
                                   created_at = CASE version WHEN 0 THEN statement_timestamp() ELSE created_at END,
                                   artifact_type = coalesce($11, artifact_type)
-             WHERE id = $1 AND thread_id = $2 RETURNING user_id, version, artifact_type, updated_at
+             WHERE id = $1 AND thread_id = $2 RETURNING space_id, version, artifact_type, updated_at
          )
          INSERT INTO artifact_versions
-             (artifact_id, version, user_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key,
-              turn, effect, created_at)
-         SELECT $1, version, user_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10, $12, $13, updated_at
+             (artifact_id, version, space_id, artifact_type, title, language, payload, author, turn_index, message_id, ordinal, body_key,
+              turn, effect, created_at, author_id)
+         SELECT $1, version, space_id, artifact_type, $3, $4, $5, $6, $7, $8, $9, $10, $12, $13, updated_at, $14
          FROM artifact RETURNING version",
     )
     .bind(id)
@@ -69,6 +69,7 @@ pub async fn add_version(tx: &mut Tx, thread: Locked, id: ArtifactId, new: NewVe
     .bind(retypes.then_some(&draft.artifact_type))
     .bind(thread.turn)
     .bind(effect)
+    .bind(tx.author_id())
     .fetch_optional(tx.db())
     .await?
     .ok_or_else(|| AppError::not_found("artifact"))
@@ -81,9 +82,9 @@ pub async fn count(tx: &mut Tx, thread: ThreadId) -> AppResult<usize> {
 /// It has no version yet.
 pub async fn create(tx: &mut Tx, thread: Locked, artifact_type: &str) -> AppResult<ArtifactId> {
     let query = sqlx::query_scalar(
-        "INSERT INTO artifacts (thread_id, user_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id",
+        "INSERT INTO artifacts (thread_id, space_id, turn_index, artifact_type) VALUES ($1, $2, $3, $4) RETURNING id",
     );
-    Ok(query.bind(thread.id).bind(tx.user).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
+    Ok(query.bind(thread.id).bind(tx.space).bind(thread.turn_index).bind(artifact_type).fetch_one(tx.db()).await?)
 }
 
 /// Once a person works with an artifact of a hidden take, it is the chat's own, from the present turn on.
@@ -103,11 +104,11 @@ pub async fn reveal(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
 pub async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
     let text = kind::search_text(artifact.title.as_deref(), &artifact.payload);
     sqlx::query(
-        "INSERT INTO artifact_words (artifact_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
+        "INSERT INTO artifact_words (artifact_id, space_id, words) VALUES ($1, $2, array_to_tsvector($3))
          ON CONFLICT (artifact_id) DO UPDATE SET words = excluded.words",
     )
     .bind(artifact.id)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(off_thread(move || search::words(&text)).await?)
     .execute(tx.db())
     .await?;
@@ -208,7 +209,8 @@ pub async fn within(tx: &mut Tx, thread: ThreadId, pick: Pick) -> AppResult<Opti
 pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
     thread_of(tx, id).await?;
     let query = sqlx::query_as(
-        "SELECT version, author, turn_index, created_at FROM artifact_versions WHERE artifact_id = $1 ORDER BY version",
+        "SELECT version, author, person(space_id, author_id) AS by, turn_index, created_at
+         FROM artifact_versions WHERE artifact_id = $1 ORDER BY version",
     );
     Ok(query.bind(id).fetch_all(tx.db()).await?)
 }
@@ -232,10 +234,10 @@ pub async fn delete(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
     found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
 }
 
-/// The charts and tables whose latest version was computed from a dataset, in the chat that has it.
+/// The charts and tables whose latest version was computed from a dataset, in the chats that have it.
 pub async fn made_from(tx: &mut Tx, dataset: &Dataset) -> AppResult<Vec<ArtifactId>> {
     let query = sqlx::query_scalar(
-        "SELECT a.id FROM thread_datasets held JOIN artifacts a USING (thread_id)
+        "SELECT a.id FROM thread_datasets held JOIN artifacts a ON held.thread_id IN (a.thread_id, a.space_id)
          JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
          WHERE held.dataset_id = $1 AND NOT a.hidden AND (payload #>> '{source,dataset_id}' = ANY($2) OR EXISTS (
              SELECT FROM jsonb_path_query(payload, '$.source.inputs[*].dataset_id') input WHERE input::text = ANY($2)))

@@ -8,10 +8,10 @@ use crate::domain::ids::{AttachmentId, MessageId};
 pub async fn add(tx: &mut Tx, message: MessageId, file: &File) -> AppResult<Attachment> {
     let hash = files::add(tx, &file.bytes).await?;
     let id = sqlx::query_scalar(
-        "INSERT INTO attachments (message_id, user_id, name, media_type, hash) VALUES ($1, $2, $3, $4, $5) RETURNING id",
+        "INSERT INTO attachments (message_id, space_id, name, media_type, hash) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )
     .bind(message)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(&file.name)
     .bind(&file.media_type)
     .bind(hash)

@@ -1,5 +1,6 @@
 //! Branching a thread, finding its relatives, and deleting one that has branches.
 
+use crate::domain::project::Role;
 use std::collections::HashMap;
 
 use sqlx::types::Json;
@@ -22,12 +23,12 @@ pub async fn create(
 ) -> AppResult<(ThreadId, HashMap<ArtifactId, ArtifactId>)> {
     let branch = sqlx::query_scalar(
         "WITH thread AS (
-             INSERT INTO threads (user_id, title, title_words, brief, last_turn, root_id, parent_id, branched_at_turn, branched_at_revision)
-             SELECT user_id, left(regexp_replace(title, ' \\(branch\\)$', ''), 246) || ' (branch)',
+             INSERT INTO threads (space_id, title, title_words, brief, last_turn, root_id, parent_id, branched_at_turn, branched_at_revision)
+             SELECT space_id, left(regexp_replace(title, ' \\(branch\\)$', ''), 246) || ' (branch)',
                     title_words, $3, $2, coalesce(root_id, id), id, $2, $4
-             FROM threads WHERE id = $1 RETURNING id, user_id
+             FROM threads WHERE id = $1 RETURNING id, space_id
          )
-         INSERT INTO documents (thread_id, user_id, revision) SELECT id, user_id, $4 FROM thread RETURNING thread_id",
+         INSERT INTO documents (thread_id, space_id, revision) SELECT id, space_id, $4 FROM thread RETURNING thread_id",
     )
     .bind(parent.id)
     .bind(snapshot.turn_index)
@@ -81,13 +82,12 @@ pub async fn family(tx: &mut Tx, thread: ThreadId) -> AppResult<Family> {
 
 /// Of a thread that has branches, only the history that they read stays.
 pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
-    let family = family(tx, thread).await?;
-    // The whole family, in one order: what is deleted depends on who is left.
-    let ids: Vec<_> = family.0.iter().map(|relative| relative.id.0).collect();
-    threads::lock_all(tx, &family.0.iter().map(|relative| relative.id).collect::<Vec<_>>()).await?;
+    let family = lock_family(tx, thread).await?;
     tx.changed.push(thread);
     for statement in [
         "DELETE FROM shares WHERE thread_id = $1",
+        "DELETE FROM comments WHERE thread_id = $1",
+        "DELETE FROM waiting_messages WHERE thread_id = $1",
         "DELETE FROM artifacts WHERE thread_id = $1",
         "DELETE FROM turns WHERE thread_id = $1",
         "DELETE FROM reply_chunks WHERE thread_id = $1",
@@ -101,8 +101,22 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
     }
     // After the turns, pictures and sources, so that their files go too.
     datasets::release(tx, thread, None).await?;
+    trim(tx, &family).await
+}
+
+/// For an owner. All of it, in one order: what is deleted depends on who is left.
+pub async fn lock_family(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<ThreadId>> {
+    threads::enter(tx, thread, Role::Owner).await?;
+    let family: Vec<_> = family(tx, thread).await?.0.iter().map(|relative| relative.id).collect();
+    threads::lock_all(tx, &family).await?;
+    // It may have moved meanwhile.
+    threads::lock_as(tx, thread, Role::Owner).await.map(|_| family)
+}
+
+/// Takes from the deleted ones what no branch reads. They are oldest first.
+pub(super) async fn trim(tx: &mut Tx, family: &[ThreadId]) -> AppResult<()> {
     // Children are younger than their parents, so they are trimmed first.
-    for relative in ids.iter().rev() {
+    for relative in family.iter().rev() {
         sqlx::query(
             "WITH read AS (
                  SELECT max(branched_at_revision) AS revision, max(branched_at_turn) AS turn_index FROM threads WHERE parent_id = $1

@@ -1,5 +1,6 @@
 //! Uploaded tables: their files, and their cells in chunks by column.
 
+use crate::domain::project::Role;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -14,8 +15,12 @@ use crate::domain::data::dataset::{Dataset, Shape, name_tables};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{DatasetId, ThreadId};
 
-const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_ids, shape";
-const UNUSED: &str = "user_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
+const COLUMNS: &str = "id, name, coalesce(upload_id, id) AS upload_id, earlier_ids, shape,
+    EXISTS (SELECT FROM thread_datasets WHERE dataset_id = id AND thread_id = space_id) AS of_project";
+/// The datasets of the thread `$1`, with its project's.
+const HELD: &str = "datasets JOIN thread_datasets ON dataset_id = id
+    WHERE thread_id IN ($1, (SELECT space_id FROM threads WHERE id = $1))";
+const UNUSED: &str = "space_id = $1 AND NOT EXISTS (SELECT FROM datasets WHERE cells_id = c.id)";
 
 /// All the cells of one reading. A branch's datasets share them with the parent's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, sqlx::Type)]
@@ -30,9 +35,9 @@ pub async fn create(
     (cells, shape): (CellsId, &Shape),
 ) -> AppResult<DatasetId> {
     let query = sqlx::query_scalar(
-        "INSERT INTO datasets (user_id, name, upload_id, hash, cells_id, shape) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
+        "INSERT INTO datasets (space_id, name, upload_id, hash, cells_id, shape) VALUES ($1, $2, $3, $4, $5, $6) RETURNING id",
     );
-    Ok(query.bind(tx.user).bind(name).bind(upload).bind(hash).bind(cells).bind(Json(shape)).fetch_one(tx.db()).await?)
+    Ok(query.bind(tx.space).bind(name).bind(upload).bind(hash).bind(cells).bind(Json(shape)).fetch_one(tx.db()).await?)
 }
 
 pub async fn file(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<u8>> {
@@ -46,21 +51,19 @@ pub async fn cells_of(tx: &mut Tx, id: DatasetId) -> AppResult<CellsId> {
 }
 
 pub async fn cells_in(tx: &mut Tx, thread: ThreadId) -> AppResult<HashMap<DatasetId, CellsId>> {
-    let query = sqlx::query_as(
-        "SELECT id, cells_id FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1",
-    );
+    let query = sqlx::query_as(AssertSqlSafe(format!("SELECT id, cells_id FROM {HELD}")));
     Ok(query.bind(thread).fetch_all(tx.db()).await?.into_iter().collect())
 }
 
 pub async fn new_cells(tx: &mut Tx) -> AppResult<CellsId> {
-    let query = sqlx::query_scalar("INSERT INTO dataset_cells (user_id) VALUES ($1) RETURNING id");
-    Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
+    let query = sqlx::query_scalar("INSERT INTO dataset_cells (space_id) VALUES ($1) RETURNING id");
+    Ok(query.bind(tx.space).fetch_one(tx.db()).await?)
 }
 
 pub async fn add_chunk(tx: &mut Tx, cells: CellsId, chunk: i32, columns: Vec<Cells>) -> AppResult<()> {
     for (col, Cells { numbers, texts }) in (0_i32..).zip(columns) {
         let query = sqlx::query("INSERT INTO dataset_chunks VALUES ($1, $2, $3, $4, $5, $6)");
-        query.bind(cells).bind(chunk).bind(col).bind(tx.user).bind(numbers).bind(texts).execute(tx.db()).await?;
+        query.bind(cells).bind(chunk).bind(col).bind(tx.space).bind(numbers).bind(texts).execute(tx.db()).await?;
     }
     Ok(())
 }
@@ -75,9 +78,9 @@ pub async fn set_cells(tx: &mut Tx, id: DatasetId, cells: CellsId, shape: &Shape
 /// committed meanwhile.
 pub async fn sweep(tx: &mut Tx) -> AppResult<()> {
     let hold = AssertSqlSafe(format!("SELECT id FROM dataset_cells c WHERE {UNUSED} FOR UPDATE SKIP LOCKED"));
-    let held: Vec<i64> = sqlx::query_scalar(hold).bind(tx.user).fetch_all(tx.db()).await?;
+    let held: Vec<i64> = sqlx::query_scalar(hold).bind(tx.space).fetch_all(tx.db()).await?;
     let delete = AssertSqlSafe(format!("DELETE FROM dataset_cells c WHERE id = ANY($2) AND {UNUSED}"));
-    sqlx::query(delete).bind(tx.user).bind(held).execute(tx.db()).await?;
+    sqlx::query(delete).bind(tx.space).bind(held).execute(tx.db()).await?;
     Ok(())
 }
 
@@ -89,15 +92,18 @@ pub async fn holders(tx: &mut Tx, id: DatasetId) -> AppResult<Vec<ThreadId>> {
     Ok(query.bind(id).fetch_all(tx.db()).await?)
 }
 
-/// Gives a thread a copy in place of a dataset that it shares.
+/// Gives a thread a copy of a dataset, in its place if the thread shares it.
 pub async fn part(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<DatasetId> {
     let query = sqlx::query_scalar(
         "WITH copy AS (
-             INSERT INTO datasets (user_id, name, upload_id, shape, hash, cells_id, earlier_ids)
-             SELECT user_id, name, coalesce(upload_id, id), shape, hash, cells_id, earlier_ids || id
-             FROM datasets WHERE id = $2 RETURNING id
+             INSERT INTO datasets (space_id, name, upload_id, shape, hash, cells_id, earlier_ids)
+             SELECT space_id, name, coalesce(upload_id, id), shape, hash, cells_id, earlier_ids || id
+             FROM datasets WHERE id = $2 RETURNING id, space_id
+         ), shared AS (
+             DELETE FROM thread_datasets WHERE thread_id = $1 AND dataset_id = $2 RETURNING turn_index
          )
-         UPDATE thread_datasets SET dataset_id = copy.id FROM copy WHERE thread_id = $1 AND dataset_id = $2 RETURNING copy.id",
+         INSERT INTO thread_datasets SELECT $1, id, space_id, coalesce((SELECT turn_index FROM shared), 0) FROM copy
+         RETURNING dataset_id",
     );
     query.bind(thread.id).bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
@@ -108,7 +114,7 @@ pub async fn count(tx: &mut Tx, thread: ThreadId) -> AppResult<usize> {
 
 pub async fn attach(tx: &mut Tx, thread: Locked, id: DatasetId) -> AppResult<()> {
     let query = sqlx::query("INSERT INTO thread_datasets VALUES ($1, $2, $3, $4)");
-    query.bind(thread.id).bind(id).bind(tx.user).bind(thread.turn_index).execute(tx.db()).await?;
+    query.bind(thread.id).bind(id).bind(tx.space).bind(thread.turn_index).execute(tx.db()).await?;
     Ok(())
 }
 
@@ -140,12 +146,11 @@ pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
     query.bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
-/// Newest first.
+/// With its project's, newest first.
 pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>> {
-    threads::get(tx, thread).await?;
+    threads::enter(tx, thread, Role::Commenter).await?;
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {COLUMNS} FROM datasets JOIN thread_datasets ON dataset_id = id
-         WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id) DESC"
+        "SELECT {COLUMNS} FROM {HELD} ORDER BY coalesce(earlier_ids[1], id) DESC"
     )));
     let mut datasets = query.bind(thread).fetch_all(tx.db()).await?;
     name_tables(&mut datasets);

@@ -7,21 +7,22 @@ use crate::domain::artifact::Sort;
 use crate::domain::chat::thread::UNTITLED;
 use crate::domain::document::finding::Listed;
 use crate::domain::error::AppResult;
-use crate::domain::ids::{ThreadId, UserId};
+use crate::domain::ids::{SpaceId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::text::search;
 
-/// The user's documents that have changed since.
-pub async fn outdated(tx: &mut Tx) -> AppResult<Vec<ThreadId>> {
-    let query =
-        sqlx::query_scalar("SELECT thread_id FROM documents WHERE user_id = $1 AND NOT indexed AND revision > 0");
-    Ok(query.bind(tx.user).fetch_all(tx.db()).await?)
+/// The actor's documents that have changed since.
+pub async fn outdated(tx: &mut Tx) -> AppResult<Vec<(SpaceId, ThreadId)>> {
+    let query = sqlx::query_as(
+        "SELECT space_id, thread_id FROM documents WHERE space_id = ANY($1) AND NOT indexed AND revision > 0",
+    );
+    Ok(query.bind(tx.spaces().await?).fetch_all(tx.db()).await?)
 }
 
 /// Some of everybody's, on the system path, in whose chats nothing has happened for a while.
-pub async fn outdated_and_resting(db: &Db) -> AppResult<Vec<(UserId, ThreadId)>> {
+pub async fn outdated_and_resting(db: &Db) -> AppResult<Vec<(SpaceId, ThreadId)>> {
     let query = sqlx::query_as(
-        "SELECT d.user_id, thread_id FROM documents d JOIN threads t ON t.id = thread_id
+        "SELECT d.space_id, thread_id FROM documents d JOIN threads t ON t.id = thread_id
          WHERE NOT indexed AND revision > 0 AND updated_at < now() - interval '30 seconds' LIMIT 200",
     );
     Ok(query.fetch_all(&mut *db.system().await?).await?)
@@ -49,7 +50,7 @@ pub async fn put(tx: &mut Tx, thread: ThreadId, Entry { revision, name, words, c
          INSERT INTO document_texts SELECT $1, $2, $4, $6 WHERE $4 IS NOT NULL
          ON CONFLICT (thread_id) DO UPDATE SET title = excluded.title, content = excluded.content",
     );
-    query.bind(thread).bind(tx.user).bind(revision).bind(name).bind(words).bind(content).execute(tx.db()).await?;
+    query.bind(thread).bind(tx.space).bind(revision).bind(name).bind(words).bind(content).execute(tx.db()).await?;
     Ok(())
 }
 
@@ -77,14 +78,15 @@ pub async fn list(
 ) -> AppResult<Page<Listed>> {
     let after: Option<(String, DateTime<Utc>, ThreadId)> = paging::key_of(cursor)?;
     let query = sqlx::query_as(
-        "SELECT id, coalesce(t.title, $2) AS title, pinned, updated_at, d.title AS name
+        "SELECT id, coalesce(t.title, $2) AS title, pinned, updated_at, d.title AS name, nullif(t.space_id, actor()) AS project_id
          FROM document_texts d JOIN threads t ON t.id = thread_id
-         WHERE d.user_id = $1
-           AND ($3::text IS NULL OR id IN (SELECT thread_id FROM document_words WHERE user_id = $1 AND words @@ $3::tsquery))
+         WHERE d.space_id = ANY($1)
+           AND ($3::text IS NULL OR id IN (SELECT thread_id FROM document_words WHERE space_id = ANY($1) AND words @@ $3::tsquery))
            AND ($7::uuid IS NULL OR CASE WHEN $4 THEN (lower(d.title), id) > (lower($5), $7) ELSE (updated_at, id) < ($6, $7) END)
          ORDER BY CASE WHEN $4 THEN lower(d.title) END, CASE WHEN $4 THEN id END, updated_at DESC, id DESC LIMIT $8",
     );
-    let query = query.bind(tx.user).bind(UNTITLED).bind(q.and_then(search::query)).bind(matches!(sort, Sort::Title));
+    let query =
+        query.bind(tx.spaces().await?).bind(UNTITLED).bind(q.and_then(search::query)).bind(matches!(sort, Sort::Title));
     let query = query
         .bind(after.as_ref().map(|key| &key.0))
         .bind(after.as_ref().map(|key| key.1))

@@ -1,5 +1,6 @@
 //! The live document: its latest revision, with its marks and offers.
 
+use crate::domain::document::anchor::Anchor;
 use sqlx::types::Json;
 use uuid::Uuid;
 
@@ -17,8 +18,9 @@ struct Row {
 }
 
 async fn row(tx: &mut Tx, thread: ThreadId) -> AppResult<Row> {
-    let query =
-        sqlx::query_as("SELECT '' AS content, revision, pending, offers, stamp FROM documents WHERE thread_id = $1");
+    let query = sqlx::query_as(
+        "SELECT '' AS content, revision, pending, offers, anchors, stamp FROM documents WHERE thread_id = $1",
+    );
     query.bind(thread).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("chat"))
 }
 
@@ -46,15 +48,24 @@ pub async fn revision(tx: &mut Tx, thread: ThreadId) -> AppResult<i32> {
 /// Its revision is stored already.
 pub async fn put(tx: &mut Tx, thread: Locked, document: &Document) -> AppResult<()> {
     let stamp = sqlx::query_scalar(
-        "UPDATE documents SET revision = $2, pending = $3, offers = $4, stamp = gen_random_uuid(), indexed = indexed AND revision = $2
+        "UPDATE documents SET revision = $2, pending = $3, offers = $4, anchors = $5, stamp = gen_random_uuid(),
+                              indexed = indexed AND revision = $2
          WHERE thread_id = $1 RETURNING stamp",
     )
     .bind(thread.id)
     .bind(document.revision)
     .bind(Json(&document.pending))
     .bind(Json(&document.offers))
+    .bind(Json(&document.anchors))
     .fetch_one(tx.db())
     .await?;
     texts::keep(thread.id, stamp, &document.content);
+    Ok(())
+}
+
+/// Any member can change these, and nothing else.
+pub async fn put_anchors(tx: &mut Tx, thread: Locked, anchors: &[Anchor]) -> AppResult<()> {
+    let query = sqlx::query("UPDATE documents SET anchors = $2 WHERE thread_id = $1");
+    query.bind(thread.id).bind(Json(anchors)).execute(tx.db()).await?;
     Ok(())
 }

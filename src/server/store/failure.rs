@@ -18,7 +18,11 @@ impl From<Error> for AppError {
             ("users_email_taken", _) => Self::Conflict("There is already an account with that email.".into()),
             ("models_label_taken", _) => Self::Conflict("There is already a model with that label.".into()),
             ("threads_imported_once", _) => Self::Conflict("That chat has been imported already.".into()),
-            ("turns_one_running", _) => Self::Conflict("A reply is still being written in this chat.".into()),
+            ("turns_one_running", _) => super::turns::still_running(),
+            ("members_keep_an_owner", _) => {
+                Self::Conflict("A project always has an owner. Make someone else an owner first.".into())
+            }
+            (_, "42501") => Self::Forbidden("Your role in this project does not allow that.".into()),
             ("artifact_versions_detected_once", _) => {
                 Self::Conflict("That reply's artifacts are already stored.".into())
             }

@@ -20,7 +20,7 @@ const SELECT: &str = "
            CASE m.role WHEN 'assistant' THEN t.error END AS error,
            CASE m.role WHEN 'user' THEN t.selection END AS selection,
            CASE m.role WHEN 'assistant' THEN t.report END AS report,
-           takes_of(t) AS takes,
+           takes_of(t) AS takes, person(t.space_id, t.author_id) AS by,
            (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'media_type', media_type) ORDER BY id), '[]')
             FROM attachments WHERE message_id = m.id) AS attachments,
            (SELECT coalesce(jsonb_agg(artifact_ref(a, v) ORDER BY v.created_at, v.ordinal), '[]')
@@ -39,11 +39,11 @@ fn select(rest: &'static str) -> AssertSqlSafe<String> {
 
 pub async fn add(tx: &mut Tx, thread: ThreadId, turn: i32, role: Role, text: &str) -> AppResult<MessageId> {
     let id = sqlx::query_scalar(
-        "INSERT INTO messages (thread_id, turn, user_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
+        "INSERT INTO messages (thread_id, turn, space_id, role, text) VALUES ($1, $2, $3, $4, $5) RETURNING id",
     )
     .bind(thread)
     .bind(turn)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(role)
     .bind(text)
     .fetch_one(tx.db())
@@ -58,11 +58,11 @@ pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppRes
     }
     let text = text.to_owned();
     sqlx::query(
-        "INSERT INTO message_words (message_id, user_id, words) VALUES ($1, $2, array_to_tsvector($3))
+        "INSERT INTO message_words (message_id, space_id, words) VALUES ($1, $2, array_to_tsvector($3))
          ON CONFLICT (message_id) DO UPDATE SET words = excluded.words",
     )
     .bind(message)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(off_thread(move || search::words(&text)).await?)
     .execute(tx.db())
     .await?;
@@ -161,11 +161,11 @@ pub async fn star(tx: &mut Tx, message: MessageId, starred: bool) -> AppResult<(
 /// Newest first.
 pub async fn starred(tx: &mut Tx, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Message>> {
     let messages: Vec<Message> = sqlx::query_as(select(
-        "WHERE m.user_id = $1 AND m.starred AND ($2::bigint IS NULL OR m.id < $2)
+        "WHERE m.space_id = ANY($1) AND m.starred AND ($2::bigint IS NULL OR m.id < $2)
            AND ($3::text IS NULL OR EXISTS (SELECT FROM message_words WHERE message_id = m.id AND words @@ $3::tsquery))
          ORDER BY m.id DESC LIMIT $4",
     ))
-    .bind(tx.user)
+    .bind(tx.spaces().await?)
     .bind(paging::key_of::<MessageId>(cursor)?)
     .bind(q.and_then(search::query))
     .bind(paging::limit(STARRED_PAGE))

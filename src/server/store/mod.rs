@@ -1,12 +1,12 @@
-//! All SQL, and no policy. Functions here take a [`Tx`], which can only be opened for a user, under a role that
-//! row-level security binds. The few that have no user take the [`Db`] and say why.
+//! All SQL, and no policy. Functions here take a [`Tx`], which can only be opened for an [`Actor`], under a role
+//! that row-level security binds. The few that have none take the [`Db`] and say why.
 //!
 //! Locks are taken in one order, so that no two transactions wait for each other:
 //!
-//! 1. a place in the thread's queue in this process, and then a connection;
+//! 1. a place in the user's queue for the thread in this process, one in the thread's, and then a connection;
 //! 2. the account, which every write shares and its deletion takes alone;
 //! 3. stored files;
-//! 4. threads' rows, by id where there are several;
+//! 4. threads' rows, by id where there are several, as a change to a whole project takes all of its threads;
 //! 5. the rows within those threads, such as artifacts and datasets;
 //! 6. the quota, as the transaction commits.
 //!
@@ -18,6 +18,7 @@ pub mod artifacts;
 pub mod attachments;
 pub mod branches;
 pub mod briefs;
+pub mod comments;
 pub mod datasets;
 pub mod document_index;
 pub mod documents;
@@ -26,14 +27,18 @@ mod failure;
 pub mod files;
 pub mod messages;
 pub mod models;
+pub mod moves;
 pub mod nodes;
+pub mod notices;
 mod paging;
 pub mod pictures;
 pub mod preview_storage;
+pub mod projects;
 mod quota;
 pub mod revisions;
 pub mod roster;
 pub mod shares;
+pub mod shelves;
 pub mod sources;
 pub mod takes;
 mod texts;
@@ -41,6 +46,7 @@ pub mod threads;
 pub mod timeline;
 pub mod turns;
 pub mod users;
+pub mod waiting;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -48,11 +54,12 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Postgres, Transaction};
+use uuid::Uuid;
 
 use quota::Quota;
 
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ThreadId, UserId};
+use crate::domain::ids::{SpaceId, ThreadId, UserId};
 use crate::server::runtime::permits::{Place, Queues};
 
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
@@ -68,8 +75,37 @@ pub fn schema_version() -> i64 {
     MIGRATIONS.iter().map(|migration| migration.version).max().unwrap_or_default()
 }
 
-/// Hears of each thread that a commit has changed.
-type Announce = Arc<dyn Fn(ThreadId) + Send + Sync>;
+/// Hears of each thread that a commit has changed, with its event if that was only some typing.
+type Announce = Arc<dyn Fn(ThreadId, Option<events::Stored>) + Send + Sync>;
+
+/// Whom a transaction is for. The database looks up their spaces, and their role in each.
+#[derive(Clone, Copy)]
+pub struct Actor {
+    pub user: UserId,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reach {
+    AllSpaces,
+    /// A turn has this, so that nothing of its sender's other spaces can reach the model.
+    Only(SpaceId),
+    /// The server's own work in one space, as an editor, whether or not the user still is one.
+    Upkeep(SpaceId),
+}
+
+impl From<UserId> for Actor {
+    fn from(user: UserId) -> Self {
+        Self { user, reach: Reach::AllSpaces }
+    }
+}
+
+impl Actor {
+    /// For upkeep that is nobody's doing.
+    pub fn keeper_of(space: SpaceId) -> Self {
+        Self { user: UserId(space.0), reach: Reach::Upkeep(space) }
+    }
+}
 
 #[derive(Clone)]
 pub struct Db {
@@ -79,24 +115,28 @@ pub struct Db {
     node: u64,
     quota: Option<Arc<Quota>>,
     connections: Arc<Queues<UserId>>,
-    /// Writers wait for a thread here, where that takes no connection.
-    writers: Arc<Queues<(UserId, ThreadId)>>,
+    /// Writers wait for a thread here, where that takes no connection. Each user has one place in its queue at most.
+    own_writers: Arc<Queues<(UserId, ThreadId)>>,
+    writers: Arc<Queues<ThreadId>>,
 }
 
 /// The right to be this process's next writer in a thread, until the last copy is dropped.
 #[derive(Clone)]
 pub struct NextWriter {
-    user: UserId,
-    _place: Arc<Place>,
+    actor: Actor,
+    _places: Arc<[Place; 2]>,
 }
 
-/// A transaction as one user. Dropping it rolls back.
+/// A transaction as one actor. Dropping it rolls back.
 pub struct Tx {
     inner: Transaction<'static, Postgres>,
     user: UserId,
+    /// Where new rows go: the space of the thread that was entered or locked last.
+    space: SpaceId,
     announce: Announce,
     /// The threads whose readers are woken once this is committed.
     changed: Vec<ThreadId>,
+    typed: Option<events::Stored>,
     quota: Option<Arc<Quota>>,
     spending: quota::Spending,
     _connection: Place,
@@ -119,10 +159,11 @@ impl Db {
             .connect_lazy_with(options.options([("role", ROLE), ("jit", "off")]));
         Ok(Self {
             pool,
-            announce: Arc::new(|_| ()),
+            announce: Arc::new(|_, _| ()),
             node: getrandom::u64().map_err(crate::server::runtime::internal)?,
             quota: None,
             connections: Arc::new(Queues::new(CONNECTIONS_PER_USER)),
+            own_writers: Arc::new(Queues::new(1)),
             writers: Arc::new(Queues::new(1)),
         })
     }
@@ -146,7 +187,7 @@ impl Db {
         Ok(connection)
     }
 
-    pub fn announcing(self, announce: impl Fn(ThreadId) + Send + Sync + 'static) -> Self {
+    pub fn announcing(self, announce: impl Fn(ThreadId, Option<events::Stored>) + Send + Sync + 'static) -> Self {
         Self { announce: Arc::new(announce), ..self }
     }
 
@@ -154,42 +195,51 @@ impl Db {
         Self { quota: megabytes.map(Quota::new).map(Arc::new), ..self }
     }
 
-    pub async fn begin(&self, user: UserId) -> AppResult<Tx> {
-        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock_shared({})", lock_key(Lock::Account, user)), user).await
+    pub async fn begin(&self, actor: impl Into<Actor>) -> AppResult<Tx> {
+        let actor = actor.into();
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock_shared({})", lock_key(Lock::Account, actor.user)), actor)
+            .await
     }
 
     /// Once the user's other writes have ended. None begins until it has.
     pub async fn begin_alone(&self, user: UserId) -> AppResult<Tx> {
-        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account, user)), user).await
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account, user)), user.into()).await
     }
 
-    pub async fn next_writer(&self, user: UserId, thread: ThreadId) -> AppResult<NextWriter> {
-        Ok(NextWriter { user, _place: Arc::new(self.writers.enter((user, thread)).await?) })
+    pub async fn next_writer(&self, actor: Actor, thread: ThreadId) -> AppResult<NextWriter> {
+        let own = self.own_writers.enter((actor.user, thread)).await?;
+        Ok(NextWriter { actor, _places: Arc::new([own, self.writers.enter(thread).await?]) })
     }
 
     pub async fn begin_as(&self, writer: NextWriter) -> AppResult<Tx> {
-        let tx = self.begin(writer.user).await?;
+        let tx = self.begin(writer.actor).await?;
         Ok(Tx { _writer: Some(writer), ..tx })
     }
 
     /// For a transaction that will lock this thread.
-    pub async fn begin_in(&self, user: UserId, thread: ThreadId) -> AppResult<Tx> {
-        self.begin_as(self.next_writer(user, thread).await?).await
+    pub async fn begin_in(&self, actor: Actor, thread: ThreadId) -> AppResult<Tx> {
+        self.begin_as(self.next_writer(actor, thread).await?).await
     }
 
     /// For reads that must agree with each other.
-    pub async fn snapshot(&self, user: UserId) -> AppResult<Tx> {
-        self.bind("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY".into(), user).await
+    pub async fn snapshot(&self, actor: Actor) -> AppResult<Tx> {
+        self.bind("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY".into(), actor).await
     }
 
-    /// One round trip. The id is a UUID, so it is safe in the statement.
-    async fn bind(&self, begin: String, user: UserId) -> AppResult<Tx> {
+    /// One round trip. The ids are UUIDs, so they are safe in the statement.
+    async fn bind(&self, begin: String, Actor { user, reach }: Actor) -> AppResult<Tx> {
         let place = tokio::time::timeout(CONNECTION_PATIENCE, self.connections.enter(user)).await;
         let place = place.map_err(|_| sqlx::Error::PoolTimedOut)??;
-        let begin = AssertSqlSafe(format!("{begin}; SET LOCAL tandem.user_id = '{}'", user.0));
+        let (entry, space) = match reach {
+            Reach::AllSpaces => (format!("enter('{user}', NULL)"), user.own_space()),
+            Reach::Only(space) => (format!("enter('{user}', '{space}')"), space),
+            Reach::Upkeep(space) => (format!("enter_for_upkeep('{user}', '{space}')"), space),
+        };
         Ok(Tx {
-            inner: self.pool.begin_with(begin).await?,
+            inner: self.pool.begin_with(AssertSqlSafe(format!("{begin}; SELECT {entry}"))).await?,
             user,
+            space,
+            typed: None,
             announce: self.announce.clone(),
             changed: Vec::new(),
             quota: self.quota.clone(),
@@ -219,6 +269,26 @@ impl Tx {
         &mut self.inner
     }
 
+    pub fn space(&self) -> SpaceId {
+        self.space
+    }
+
+    /// The actor as an author. In their own space, their work names none.
+    pub fn author_id(&self) -> Option<UserId> {
+        (self.space != self.user.own_space()).then_some(self.user)
+    }
+
+    /// The spaces that the actor can read.
+    async fn spaces(&mut self) -> AppResult<Vec<Uuid>> {
+        Ok(sqlx::query_scalar("SELECT reach('commenter')").fetch_one(self.db()).await?)
+    }
+
+    /// Takes the system path within this transaction, or leaves it.
+    async fn see_all(&mut self, is_on: bool) -> AppResult<()> {
+        let set = sqlx::query("SELECT set_config('tandem.system', $1, true)").bind(if is_on { "on" } else { "off" });
+        Ok(set.execute(self.db()).await.map(drop)?)
+    }
+
     /// Commits, then announces. In a task of its own: a caller that hangs up cannot split the two.
     pub async fn commit(mut self) -> AppResult<()> {
         quota::settle(&mut self).await?;
@@ -226,7 +296,8 @@ impl Tx {
             // All of it, so that its places are kept until the commit is done.
             let tx = self;
             tx.inner.commit().await?;
-            tx.changed.iter().for_each(|thread| (tx.announce)(*thread));
+            let mut typed = tx.typed.filter(|_| tx.changed.len() == 1);
+            tx.changed.iter().for_each(|thread| (tx.announce)(*thread, typed.take()));
             Ok(())
         };
         tokio::spawn(commit).await.map_err(crate::server::runtime::internal)?

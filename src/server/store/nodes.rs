@@ -1,5 +1,6 @@
-//! What the nodes on one database tell each other. A notice names threads and carries nothing else.
+//! What the nodes on one database tell each other. A notice names threads, or says where someone's cursor is.
 
+use crate::domain::chat::presence::Presence;
 use sqlx::postgres::PgListener;
 
 use super::Db;
@@ -7,6 +8,7 @@ use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 
 const CHANNEL: &str = "tandem";
+const PRESENCE: &str = "tandem_presence";
 /// A payload must stay under 8,000 bytes.
 const THREADS_PER_NOTICE: usize = 200;
 
@@ -27,16 +29,27 @@ pub async fn tell(db: &Db, topic: Topic, threads: &[ThreadId]) -> AppResult<()> 
     Ok(())
 }
 
+pub async fn tell_presence(db: &Db, news: &[(ThreadId, Presence)]) -> AppResult<()> {
+    let notices: Vec<_> = news.iter().map(|news| serde_json::json!((db.node, news)).to_string()).collect();
+    let query = sqlx::query("SELECT pg_notify($1, notice) FROM unnest($2::text[]) notice");
+    query.bind(PRESENCE).bind(notices).execute(&db.pool).await?;
+    Ok(())
+}
+
 /// Passes on other nodes' notices until the connection is lost.
-pub async fn listen(db: &Db, hear: impl Fn(Topic, ThreadId)) -> AppResult<()> {
+pub async fn listen(db: &Db, hear: impl Fn(Topic, ThreadId), see: impl Fn(ThreadId, Presence)) -> AppResult<()> {
     let mut listener = PgListener::connect_with(&db.pool).await?;
-    listener.listen(CHANNEL).await?;
+    listener.listen_all([CHANNEL, PRESENCE]).await?;
     loop {
-        if let Ok((node, topic, threads)) =
-            serde_json::from_str::<(u64, Topic, Vec<ThreadId>)>(listener.recv().await?.payload())
+        let notice = listener.recv().await?;
+        if let Ok((node, topic, threads)) = serde_json::from_str::<(u64, Topic, Vec<ThreadId>)>(notice.payload())
             && node != db.node
         {
             threads.into_iter().for_each(|thread| hear(topic, thread));
+        } else if let Ok((node, (thread, presence))) = serde_json::from_str::<(u64, _)>(notice.payload())
+            && node != db.node
+        {
+            see(thread, presence);
         }
     }
 }

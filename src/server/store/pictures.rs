@@ -16,7 +16,7 @@ pub async fn add(tx: &mut Tx, thread: Locked, id: PictureId, file: &File, hash: 
         "INSERT INTO pictures VALUES ($1, $2, $3, $4, $5, $6, $7)
          ON CONFLICT (thread_id, id) DO UPDATE SET name = pictures.name WHERE pictures.hash = $7",
     );
-    let query = query.bind(thread.id).bind(id).bind(tx.user).bind(&file.name).bind(&file.media_type);
+    let query = query.bind(thread.id).bind(id).bind(tx.space).bind(&file.name).bind(&file.media_type);
     Ok(query.bind(file.bytes.len() as i32).bind(hash).execute(tx.db()).await?.rows_affected() > 0)
 }
 

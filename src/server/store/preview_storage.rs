@@ -1,9 +1,10 @@
 //! What a page keeps in its `localStorage`, across reloads and versions.
 
-use super::{Tx, artifacts, quota};
+use super::{Tx, artifacts, quota, threads};
 use crate::domain::artifact::preview::Storage;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
+use crate::domain::project::Role;
 use crate::server::runtime::internal;
 
 pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
@@ -14,11 +15,12 @@ pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
 }
 
 pub async fn put(tx: &mut Tx, id: ArtifactId, storage: &Storage) -> AppResult<()> {
-    artifacts::thread_of(tx, id).await?;
+    let thread = artifacts::thread_of(tx, id).await?;
+    threads::enter(tx, thread, Role::Editor).await?;
     quota::spend(tx, storage.bytes()).await?;
     sqlx::query("INSERT INTO preview_storage VALUES ($1, $2, $3) ON CONFLICT (artifact_id) DO UPDATE SET items = $3")
         .bind(id)
-        .bind(tx.user)
+        .bind(tx.space)
         .bind(serde_json::to_string(&storage.items).map_err(internal)?)
         .execute(tx.db())
         .await?;

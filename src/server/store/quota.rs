@@ -1,7 +1,8 @@
-//! How much each user may store, where the admin has set a quota.
+//! How much each user may store, where the admin has set a quota. A project counts against its first owner.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
+use uuid::Uuid;
 
 use parking_lot::{Mutex, MutexGuard};
 
@@ -22,16 +23,25 @@ const AMPLE_ROOM: usize = MB;
 const USED: &str = "
     SELECT sum(bytes)::bigint FROM (
         SELECT octet_length(text) + octet_length(reasoning) + pg_column_size(steps) FROM messages m
-            JOIN threads t ON t.id = m.thread_id WHERE t.user_id = $1
+            JOIN threads t ON t.id = m.thread_id WHERE t.space_id = ANY($1)
         UNION ALL SELECT pg_column_size(splices) + coalesce(octet_length(whole), 0) FROM document_revisions r
-            JOIN threads t ON t.id = r.thread_id WHERE t.user_id = $1
+            JOIN threads t ON t.id = r.thread_id WHERE t.space_id = ANY($1)
         UNION ALL SELECT pg_column_size(payload) FROM artifact_versions v
-            JOIN artifacts a ON a.id = v.artifact_id WHERE a.user_id = $1
+            JOIN artifacts a ON a.id = v.artifact_id WHERE a.space_id = ANY($1)
         UNION ALL SELECT pg_column_size(event) FROM events e
-            JOIN threads t ON t.id = e.thread_id WHERE t.user_id = $1 AND event ->> 'event' = $2
-        UNION ALL SELECT octet_length(items) FROM preview_storage WHERE user_id = $1
-        UNION ALL SELECT octet_length(bytes) FROM file_parts WHERE user_id = $1
+            JOIN threads t ON t.id = e.thread_id WHERE t.space_id = ANY($1) AND event ->> 'event' = $2
+        UNION ALL SELECT octet_length(concat(text, quote, suggestion, replaces)) FROM comments c
+            JOIN threads t ON t.id = c.thread_id WHERE t.space_id = ANY($1)
+        UNION ALL SELECT octet_length(request) FROM waiting_messages WHERE space_id = ANY($1)
+        UNION ALL SELECT octet_length(items) FROM preview_storage WHERE space_id = ANY($1)
+        UNION ALL SELECT octet_length(bytes) FROM file_parts WHERE space_id = ANY($1)
     ) sizes (bytes)";
+
+const FIRST_OWNER: &str =
+    "SELECT user_id FROM members WHERE space_id = $1 AND role = 'owner' ORDER BY joined_at LIMIT 1";
+const PAID_FOR: &str = "
+    SELECT space_id FROM members own WHERE user_id = $1 AND role = 'owner' AND NOT EXISTS (
+        SELECT FROM members WHERE space_id = own.space_id AND role = 'owner' AND joined_at < own.joined_at)";
 
 pub struct Quota {
     megabytes: usize,
@@ -56,10 +66,18 @@ impl Quota {
     }
 }
 
+async fn payer(tx: &mut Tx) -> AppResult<UserId> {
+    match tx.author_id() {
+        None => Ok(tx.user),
+        Some(_) => Ok(sqlx::query_scalar(FIRST_OWNER).bind(tx.space).fetch_one(tx.db()).await?),
+    }
+}
+
 /// Before a write that adds about this much.
 pub(super) async fn spend(tx: &mut Tx, bytes: usize) -> AppResult<()> {
-    let Some(quota) = &tx.quota else { return Ok(()) };
-    if let Some((counted, used)) = quota.estimates().get_mut(&tx.user)
+    let Some(quota) = tx.quota.clone() else { return Ok(()) };
+    let payer = payer(tx).await?;
+    if let Some((counted, used)) = quota.estimates().get_mut(&payer)
         && counted.elapsed() < COUNT_AGAIN_AFTER
         && *used + bytes <= quota.megabytes * MB
     {
@@ -76,7 +94,7 @@ pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
     if !tx.spending.must_settle {
         return Ok(());
     }
-    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota, tx.user));
+    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota, payer(tx).await?));
     sqlx::raw_sql(sqlx::AssertSqlSafe(lock)).execute(tx.db()).await?;
     count(tx, 0).await
 }
@@ -85,13 +103,19 @@ pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
 pub(super) async fn count(tx: &mut Tx, to_come: usize) -> AppResult<()> {
     let Some(quota) = tx.quota.clone() else { return Ok(()) };
     tx.spending.must_settle = true;
+    let payer = payer(tx).await?;
+    // The actor cannot read all that another owner pays for.
+    tx.see_all(true).await?;
+    let spaces: Vec<Uuid> = sqlx::query_scalar(PAID_FOR).bind(payer).fetch_all(tx.db()).await?;
     let used: Option<i64> =
-        sqlx::query_scalar(USED).bind(tx.user).bind(EventName::Brief.text()).fetch_one(tx.db()).await?;
+        sqlx::query_scalar(USED).bind(spaces).bind(EventName::Brief.text()).fetch_one(tx.db()).await?;
+    tx.see_all(false).await?;
     let used = used.unwrap_or(0) as usize + to_come;
-    quota.estimates().insert(tx.user, (Instant::now(), used));
+    quota.estimates().insert(payer, (Instant::now(), used));
     if used > quota.megabytes * MB {
+        let whose = if payer == tx.user { "your" } else { "the project owner's" };
         return Err(AppError::TooLarge(format!(
-            "This would pass your storage quota of {} MB, so it was not saved. Delete chats, or ask the admin for more.",
+            "This would pass {whose} storage quota of {} MB, so it was not saved. Delete chats, or ask the admin for more.",
             quota.megabytes
         )));
     }

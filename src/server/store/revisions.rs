@@ -10,12 +10,13 @@ use crate::domain::chat::brief::Brief;
 use crate::domain::document::typing::Step;
 use crate::domain::document::{Cause, WHOLE_EVERY, splice};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ThreadId, UserId};
 use crate::server::runtime::{internal, off_thread};
 
 #[derive(sqlx::FromRow)]
 pub struct Revision {
     pub author: Author,
+    pub author_id: Option<UserId>,
     pub cause: Option<Cause>,
     /// The revision whose words it brings back.
     pub restores: Option<i32>,
@@ -25,18 +26,18 @@ pub struct Revision {
 
 /// `text` is what it leaves.
 pub async fn add(tx: &mut Tx, thread: Locked, revision: &Revision, text: &str) -> AppResult<()> {
-    let Revision { author, cause, restores, step } = revision;
+    let Revision { author, author_id, cause, restores, step } = revision;
     let whole = (step.revision % WHOLE_EVERY == 0).then_some(text);
     let (removed, inserted) = splice::sizes(&step.splices);
     quota::spend(tx, inserted + whole.map_or(0, str::len)).await?;
     sqlx::query(
         "INSERT INTO document_revisions
-             (thread_id, revision, user_id, author, cause, restores, splices, typed, save_id, whole, removed, inserted)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+             (thread_id, revision, space_id, author, cause, restores, splices, typed, save_id, whole, removed, inserted, author_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
     )
     .bind(thread.id)
     .bind(step.revision)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(author)
     .bind(cause)
     .bind(restores)
@@ -46,6 +47,7 @@ pub async fn add(tx: &mut Tx, thread: Locked, revision: &Revision, text: &str) -
     .bind(whole)
     .bind(removed as i32)
     .bind(inserted as i32)
+    .bind(author_id)
     .execute(tx.db())
     .await?;
     Ok(())
@@ -60,7 +62,8 @@ pub async fn of_save(tx: &mut Tx, thread: ThreadId, save_id: &str) -> AppResult<
 /// Those after `from`, up to and including `to`.
 pub async fn between(tx: &mut Tx, thread: ThreadId, from: i32, to: i32) -> AppResult<Vec<Revision>> {
     let query = sqlx::query_as(
-        "SELECT author, cause, restores, revision, splices, typed, save_id FROM lineage($1) JOIN document_revisions USING (thread_id)
+        "SELECT author, author_id, cause, restores, revision, splices, typed, save_id
+         FROM lineage($1) JOIN document_revisions USING (thread_id)
          WHERE revision > $2 AND revision <= least($3, last_revision) ORDER BY revision",
     );
     Ok(query.bind(thread).bind(from).bind(to).fetch_all(tx.db()).await?)

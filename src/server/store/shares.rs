@@ -9,7 +9,7 @@ use super::threads::Locked;
 use super::{Db, Tx, found, paging};
 use crate::domain::chat::thread::UNTITLED;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, ShareId, ThreadId, UserId};
+use crate::domain::ids::{ArtifactId, ShareId, SpaceId, ThreadId, UserId};
 use crate::domain::page::Page;
 use crate::domain::share::{Share, Shared};
 
@@ -30,10 +30,10 @@ pub struct NewLink {
 /// Its time is taken under the thread's lock, so it parts the versions before it from those after.
 pub async fn add(tx: &mut Tx, thread: Locked, link: NewLink) -> AppResult<ShareId> {
     let query = sqlx::query_scalar(
-        "INSERT INTO shares (user_id, thread_id, artifact_id, version, titles, expires_at, secret_hash, sealed, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, statement_timestamp()) RETURNING id",
+        "INSERT INTO shares (space_id, thread_id, artifact_id, version, titles, expires_at, secret_hash, sealed, created_at, user_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, statement_timestamp(), actor()) RETURNING id",
     );
-    let query = query.bind(tx.user).bind(thread.id).bind(link.artifact).bind(link.version).bind(Json(link.titles));
+    let query = query.bind(tx.space).bind(thread.id).bind(link.artifact).bind(link.version).bind(Json(link.titles));
     Ok(query.bind(link.expires_at).bind(link.secret_hash).bind(link.sealed).fetch_one(tx.db()).await?)
 }
 
@@ -45,13 +45,14 @@ pub struct Sealed {
     pub sealed: Option<Vec<u8>>,
 }
 
-/// Newest first, from the link `from` down.
+/// Newest first, from the link `from` down: those that the actor made, and all in the spaces that they own.
 async fn select(tx: &mut Tx, of: Option<Shared>, from: Option<ShareId>, size: i64) -> AppResult<Vec<Sealed>> {
     let query = sqlx::query_as(
         "SELECT s.id, sealed, s.thread_id, s.artifact_id, s.version, expires_at, s.created_at,
-                coalesce(a.title, t.title, $2)::text AS title
+                coalesce(a.title, t.title, $2)::text AS title, person(s.space_id, nullif(s.user_id, s.space_id)) AS by
          FROM shares s JOIN threads t ON t.id = s.thread_id LEFT JOIN artifacts a ON a.id = s.artifact_id
-         WHERE s.user_id = $1 AND s.id <= coalesce($3, s.id) AND ($4::bigint IS NULL OR s.artifact_id = $4)
+         WHERE s.space_id = ANY($1) AND (s.user_id = actor() OR role_in(s.space_id) = 'owner')
+           AND s.id <= coalesce($3, s.id) AND ($4::bigint IS NULL OR s.artifact_id = $4)
            AND ($5::uuid IS NULL OR (s.thread_id = $5 AND s.artifact_id IS NULL))
          ORDER BY s.id DESC LIMIT $6",
     );
@@ -61,7 +62,7 @@ async fn select(tx: &mut Tx, of: Option<Shared>, from: Option<ShareId>, size: i6
         None => (None, None),
     };
     Ok(query
-        .bind(tx.user)
+        .bind(tx.spaces().await?)
         .bind(UNTITLED)
         .bind(from)
         .bind(artifact)
@@ -76,7 +77,7 @@ pub async fn get(tx: &mut Tx, id: ShareId) -> AppResult<Sealed> {
     link.ok_or_else(|| AppError::not_found("link"))
 }
 
-/// All of the user's, or those of one piece of work.
+/// All of them, or those of one piece of work.
 pub async fn list(tx: &mut Tx, of: Option<Shared>, cursor: Option<&str>) -> AppResult<Page<Sealed>> {
     let links = select(tx, of, paging::key_of(cursor)?, paging::limit(PAGE)).await?;
     Ok(paging::page(links, PAGE, |last: &Sealed| last.share.id.0 - 1))
@@ -101,6 +102,25 @@ pub async fn count(tx: &mut Tx, threads: &[ThreadId]) -> AppResult<usize> {
     Ok(count as usize)
 }
 
+/// With whether the actor made it.
+pub async fn thread_of(tx: &mut Tx, share: ShareId) -> AppResult<(ThreadId, bool)> {
+    let query = sqlx::query_as("SELECT thread_id, user_id = actor() FROM shares WHERE id = $1").bind(share);
+    query.fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("link"))
+}
+
+/// Those into a thread that were made by others than these.
+pub async fn made_by_others(tx: &mut Tx, thread: ThreadId, makers: &[UserId]) -> AppResult<Vec<ShareId>> {
+    let query = sqlx::query_scalar("SELECT id FROM shares WHERE thread_id = $1 AND user_id <> ALL($2)");
+    Ok(query.bind(thread).bind(makers).fetch_all(tx.db()).await?)
+}
+
+/// In the space that was entered.
+pub async fn revoke_all_of(tx: &mut Tx, maker: UserId) -> AppResult<()> {
+    let query = sqlx::query("DELETE FROM shares WHERE space_id = $1 AND user_id = $2");
+    query.bind(tx.space).bind(maker).execute(tx.db()).await?;
+    Ok(())
+}
+
 pub async fn revoke(tx: &mut Tx, share: ShareId) -> AppResult<()> {
     found(sqlx::query("DELETE FROM shares WHERE id = $1").bind(share).execute(tx.db()).await?, "link")
 }
@@ -108,6 +128,7 @@ pub async fn revoke(tx: &mut Tx, share: ShareId) -> AppResult<()> {
 #[derive(sqlx::FromRow)]
 pub struct Grant {
     pub user_id: UserId,
+    pub space_id: SpaceId,
     pub thread_id: ThreadId,
     pub artifact_id: Option<ArtifactId>,
     pub version: Option<i32>,
@@ -120,7 +141,8 @@ pub struct Grant {
 /// The reader is nobody, so on the system path.
 pub async fn grant(db: &Db, secret_hash: &[u8]) -> AppResult<Option<Grant>> {
     let query = sqlx::query_as(
-        "SELECT user_id, thread_id, artifact_id, version, titles, shows_embeds, s.created_at FROM shares s JOIN users u ON u.id = user_id
+        "SELECT user_id, space_id, thread_id, artifact_id, version, titles, shows_embeds, s.created_at
+         FROM shares s JOIN users u ON u.id = user_id
          WHERE secret_hash = $1 AND (expires_at IS NULL OR expires_at > now()) AND NOT disabled",
     );
     Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)

@@ -1,5 +1,6 @@
 //! A chat's sources, and the pages and terms that were read from their files.
 
+use crate::domain::project::Role;
 use sqlx::AssertSqlSafe;
 
 use super::Tx;
@@ -39,11 +40,15 @@ pub struct NewText<'a> {
     pub words: usize,
 }
 
-/// Oldest first.
+/// With its project's, oldest first.
 pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Stored>> {
     let query = sqlx::query_as(
-        "SELECT s.id, name, kind, pages, warnings, t.id AS text_id, hash, language, bytes, passages, words
-         FROM sources s JOIN source_texts t USING (user_id, hash) WHERE thread_id = $1 ORDER BY created_at, s.id",
+        "SELECT s.id, name, kind, pages, warnings, t.id AS text_id, hash, language, bytes, passages, words,
+                thread_id = space_id AS of_project
+         FROM (
+             SELECT DISTINCT ON (id) * FROM sources
+             WHERE thread_id IN ($1, (SELECT space_id FROM threads WHERE id = $1)) ORDER BY id, thread_id <> $1
+         ) s JOIN source_texts t USING (space_id, hash) ORDER BY created_at, s.id",
     );
     Ok(query.bind(thread).fetch_all(tx.db()).await?)
 }
@@ -53,7 +58,7 @@ pub async fn listed(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Source>> {
 }
 
 pub async fn get(tx: &mut Tx, thread: ThreadId, id: SourceId) -> AppResult<Stored> {
-    threads::get(tx, thread).await?;
+    threads::enter(tx, thread, Role::Commenter).await?;
     let all = of_thread(tx, thread).await?;
     all.into_iter().find(|stored| stored.source.id == id).ok_or_else(|| AppError::not_found("source"))
 }
@@ -62,12 +67,12 @@ pub async fn get(tx: &mut Tx, thread: ThreadId, id: SourceId) -> AppResult<Store
 pub async fn add_text(tx: &mut Tx, hash: &[u8], text: NewText<'_>) -> AppResult<()> {
     let NewText { kind, language, warnings, pages, starts, terms, words } = text;
     let query = sqlx::query_scalar(
-        "INSERT INTO source_texts (user_id, hash, kind, language, warnings, pages, bytes, passages, words)
+        "INSERT INTO source_texts (space_id, hash, kind, language, warnings, pages, bytes, passages, words)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING RETURNING id",
     );
     let counts =
         [pages.len(), pages.iter().map(|page| page.text.len()).sum(), starts.iter().map(Vec::len).sum(), words];
-    let query = query.bind(tx.user).bind(hash).bind(kind).bind(language).bind(warnings);
+    let query = query.bind(tx.space).bind(hash).bind(kind).bind(language).bind(warnings);
     let query = counts.into_iter().fold(query, |query, count| query.bind(count as i32));
     let Some(id): Option<TextId> = query.fetch_optional(tx.db()).await? else { return Ok(()) };
     for (pages, starts) in pages.chunks(ROWS_PER_INSERT / 20).zip(starts.chunks(ROWS_PER_INSERT / 20)) {
@@ -77,7 +82,7 @@ pub async fn add_text(tx: &mut Tx, hash: &[u8], text: NewText<'_>) -> AppResult<
              FROM unnest($3, $4, $5, $6, $7, $8) AS page (number, heading, text, body_from, body_to, starts)",
         )
         .bind(id)
-        .bind(tx.user)
+        .bind(tx.space)
         .bind(pages.iter().map(|page| page.number).collect::<Vec<_>>())
         .bind(pages.iter().map(|page| &*page.heading).collect::<Vec<_>>())
         .bind(pages.iter().map(|page| &*page.text).collect::<Vec<_>>())
@@ -93,7 +98,7 @@ pub async fn add_text(tx: &mut Tx, hash: &[u8], text: NewText<'_>) -> AppResult<
         let query = sqlx::query(
             "INSERT INTO source_terms SELECT $1, term, $2, postings FROM unnest($3, $4) AS t (term, postings)",
         );
-        query.bind(id).bind(tx.user).bind(terms).bind(postings).execute(tx.db()).await?;
+        query.bind(id).bind(tx.space).bind(terms).bind(postings).execute(tx.db()).await?;
     }
     Ok(())
 }
@@ -101,7 +106,7 @@ pub async fn add_text(tx: &mut Tx, hash: &[u8], text: NewText<'_>) -> AppResult<
 /// Says whether the id was free.
 pub async fn add(tx: &mut Tx, thread: Locked, id: SourceId, name: &str, hash: &[u8]) -> AppResult<bool> {
     let query = sqlx::query("INSERT INTO sources VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING");
-    Ok(query.bind(thread.id).bind(id).bind(tx.user).bind(name).bind(hash).execute(tx.db()).await?.rows_affected() > 0)
+    Ok(query.bind(thread.id).bind(id).bind(tx.space).bind(name).bind(hash).execute(tx.db()).await?.rows_affected() > 0)
 }
 
 pub async fn remove(tx: &mut Tx, thread: Locked, id: SourceId) -> AppResult<()> {

@@ -1,4 +1,4 @@
-//! The latest text of long documents that are in use, so that a keystroke does not rebuild one. A text is
+//! The latest text of documents that are in use, so that a keystroke does not rebuild one. A text is
 //! found by the stamp on its document's row, so only a transaction that may read that row finds it.
 
 use std::sync::{Arc, LazyLock};
@@ -8,8 +8,6 @@ use uuid::Uuid;
 use crate::domain::ids::ThreadId;
 use crate::server::runtime::cache::Cache;
 
-/// A shorter text is rebuilt in no time.
-const SHORTEST: usize = 16 << 10;
 const ROOM: usize = 32 << 20;
 
 static KEPT: LazyLock<Cache<ThreadId, (Uuid, Arc<str>)>> = LazyLock::new(|| Cache::new(ROOM, |(_, text)| text.len()));
@@ -19,7 +17,7 @@ pub fn find(thread: ThreadId, stamp: Uuid) -> Option<String> {
 }
 
 pub fn keep(thread: ThreadId, stamp: Uuid, text: &str) {
-    if text.len() >= SHORTEST {
+    if !text.is_empty() {
         KEPT.put(thread, (stamp, text.into()));
     }
 }

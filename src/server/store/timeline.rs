@@ -13,11 +13,12 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 pub async fn of(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<TurnHistory>> {
     let snapshots = revisions::snapshots(tx, thread, None).await?;
     let mut writes: Vec<Write> = sqlx::query_as(
-        "SELECT 0 AS turn_index, author, created_at, revision AS nth, removed, inserted,
+        "SELECT 0 AS turn_index, author, person(space_id, author_id) AS by, created_at, revision AS nth, removed, inserted,
                 jsonb_build_object('of', 'document', 'from', revision - 1, 'revision', revision, 'cause', cause) AS changed
          FROM lineage($1) JOIN document_revisions USING (thread_id) WHERE revision <= last_revision
          UNION ALL
-         SELECT v.turn_index, author, v.created_at, v.version, 0, 0, jsonb_build_object('of', 'artifact') || artifact_ref(a, v)
+         SELECT v.turn_index, author, person(v.space_id, author_id), v.created_at, v.version, 0, 0,
+                jsonb_build_object('of', 'artifact') || artifact_ref(a, v)
          FROM artifacts a JOIN artifact_versions v ON v.artifact_id = a.id WHERE a.thread_id = $1 AND NOT a.hidden
          ORDER BY created_at, nth",
     )

@@ -1,9 +1,10 @@
 //! Turns: starting one, storing its reply as it grows, and ending it.
 
+use crate::domain::project::Person;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Db, Tx, events, messages, quota, revisions};
+use super::{Actor, Db, Reach, Tx, events, messages, quota, revisions};
 use crate::domain::chat::archive::Seen;
 use crate::domain::chat::event::{Event, Position, Reply};
 use crate::domain::chat::message::{Report, Status, Step};
@@ -12,14 +13,16 @@ use crate::domain::chat::think;
 use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::selection::Selection;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{MessageId, ThreadId, UserId};
+use crate::domain::ids::{MessageId, SpaceId, ThreadId, UserId};
 
 /// A turn whose lease has run out has lost its process.
 pub const LEASE_SECONDS: u16 = 20;
 
 #[derive(Clone, Copy, PartialEq, sqlx::FromRow)]
 pub struct Turn {
+    /// Who sent it.
     pub user_id: UserId,
+    pub space_id: SpaceId,
     pub thread_id: ThreadId,
     /// Its number among the turns of all takes.
     pub turn: i32,
@@ -30,10 +33,22 @@ pub struct Turn {
     pub design: bool,
 }
 
+impl Turn {
+    /// For ending it, which must be possible after its sender has been removed.
+    pub fn keeper(self) -> Actor {
+        Actor { user: self.user_id, reach: Reach::Upkeep(self.space_id) }
+    }
+}
+
+pub fn still_running() -> AppError {
+    AppError::Conflict("A reply is still being written in this chat.".into())
+}
+
 /// A turn that has no messages yet.
 pub struct Added {
     pub turn: i32,
     pub takes: Option<Takes>,
+    pub by: Option<Person>,
     /// The thread's, if it has one that is settled.
     pub title: Option<String>,
 }
@@ -48,28 +63,31 @@ pub async fn add(tx: &mut Tx, before: Locked, request: &TurnRequest, model: &str
          ), replaced AS (
              UPDATE turns t SET chosen = false FROM above WHERE thread_id = $1 AND t.parent = above.parent AND chosen RETURNING turn
          ), started AS (
-             INSERT INTO turns (thread_id, turn, turn_index, parent, reworded, user_id, status, design, report, lease_until,
-                                selection, revision_before, brief_before)
+             INSERT INTO turns (thread_id, turn, turn_index, parent, reworded, space_id, status, design, report, lease_until,
+                                selection, revision_before, brief_before, author_id)
              SELECT $1, (SELECT coalesce(max(turn), 0) + 1 FROM turns WHERE thread_id = $1), $2, parent,
                     EXISTS (SELECT FROM messages JOIN replaced USING (turn) WHERE thread_id = $1 AND role = 'user' AND text <> $8),
-                    $3, 'running', $4, $5, now() + make_interval(secs => $6), $7, revision, brief
+                    $3, 'running', $4, $5, now() + make_interval(secs => $6), $7, revision, brief, $9
              FROM above, threads JOIN documents ON thread_id = id WHERE id = $1 RETURNING turn
          )
          UPDATE threads SET last_turn = $2 FROM started WHERE id = $1 RETURNING turn, CASE WHEN NOT titled_by_document THEN title END",
     )
     .bind(thread)
     .bind(turn_index)
-    .bind(tx.user)
+    .bind(tx.space)
     .bind(design)
     .bind(Json(Report { model: model.into(), ..Report::default() }))
     .bind(f64::from(LEASE_SECONDS))
     .bind(request.selection.as_ref().map(Json))
     .bind(&request.text)
+    .bind(tx.author_id())
     .fetch_one(tx.db())
     .await?;
-    let takes = sqlx::query_scalar("SELECT takes_of(t) FROM turns t WHERE thread_id = $1 AND turn = $2");
-    let takes: Option<Json<Takes>> = takes.bind(thread).bind(turn).fetch_one(tx.db()).await?;
-    Ok(Added { turn, takes: takes.map(|Json(takes)| takes), title })
+    let about = sqlx::query_as(
+        "SELECT takes_of(t), person(space_id, author_id) FROM turns t WHERE thread_id = $1 AND turn = $2",
+    );
+    let (takes, by): (Option<Json<_>>, Option<Json<_>>) = about.bind(thread).bind(turn).fetch_one(tx.db()).await?;
+    Ok(Added { turn, takes: takes.map(|Json(takes)| takes), by: by.map(|Json(person)| person), title })
 }
 
 /// The label of the model that the thread used last.
@@ -101,7 +119,7 @@ pub async fn selection(tx: &mut Tx, turn: Turn) -> AppResult<Option<Selection>> 
 }
 
 const RUNNING: &str = "
-    SELECT t.user_id, t.thread_id, t.turn, t.turn_index, m.id AS message_id, t.design
+    SELECT coalesce(t.author_id, t.space_id) AS user_id, t.space_id, t.thread_id, t.turn, t.turn_index, m.id AS message_id, t.design
     FROM turns t JOIN messages m USING (thread_id, turn)
     WHERE t.status = 'running' AND m.role = 'assistant'";
 
@@ -110,9 +128,9 @@ pub async fn running(tx: &mut Tx, thread: ThreadId) -> AppResult<Option<Turn>> {
     Ok(query.bind(thread).fetch_optional(tx.db()).await?)
 }
 
-pub async fn all_running(tx: &mut Tx) -> AppResult<Vec<Turn>> {
-    let query = sqlx::query_as(sqlx::AssertSqlSafe(format!("{RUNNING} AND t.user_id = $1")));
-    Ok(query.bind(tx.user).fetch_all(tx.db()).await?)
+/// Everyone's, on the system path: a user may have one in a project that they have just left.
+pub async fn all_running(db: &Db) -> AppResult<Vec<Turn>> {
+    Ok(sqlx::query_as(RUNNING).fetch_all(&mut *db.system().await?).await?)
 }
 
 /// Locks the turn's thread, if the turn is still running.
@@ -128,13 +146,13 @@ pub struct Chunk {
     pub end: Position,
 }
 
-/// One write for all running replies. It sets each one's user itself.
+/// One write for all running replies. It enters each one's space itself.
 pub async fn store_chunks(db: &Db, chunks: &[Chunk]) -> AppResult<()> {
     fn column<'a, T>(chunks: &'a [Chunk], cell: impl Fn(&'a Chunk) -> T) -> Vec<T> {
         chunks.iter().map(cell).collect()
     }
     sqlx::query("SELECT store_reply_chunks($1, $2, $3, $4, $5, $6, $7)")
-        .bind(column(chunks, |chunk| chunk.turn.user_id.0))
+        .bind(column(chunks, |chunk| chunk.turn.space_id.0))
         .bind(column(chunks, |chunk| chunk.turn.thread_id.0))
         .bind(column(chunks, |chunk| chunk.turn.turn))
         .bind(column(chunks, |chunk| chunk.end.text as i32))
@@ -206,7 +224,7 @@ pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
     Ok(text)
 }
 
-/// The turn's last write, after [`store_reply`].
+/// The turn's last write, after [`store_reply`]. Says whether a message waits for its turn.
 pub async fn complete(
     tx: &mut Tx,
     thread: Locked,
@@ -214,14 +232,14 @@ pub async fn complete(
     status: Status,
     error: Option<String>,
     account: Option<(Report, Seen)>,
-) -> AppResult<()> {
+) -> AppResult<bool> {
     let Turn { turn_index, message_id, .. } = turn;
     events::append(tx, thread, &Event::Complete { turn_index, message_id, status, error: error.clone(), view: None })
         .await?;
-    sqlx::query(
+    let has_next = sqlx::query_scalar(
         "WITH chunks AS (DELETE FROM reply_chunks WHERE thread_id = $1)
          UPDATE turns SET status = $3, error = $4, report = coalesce($5, report), seen = $6, finished_at = now()
-         WHERE thread_id = $1 AND turn = $2",
+         WHERE thread_id = $1 AND turn = $2 RETURNING EXISTS (SELECT FROM waiting_messages WHERE thread_id = $1)",
     )
     .bind(thread.id)
     .bind(turn.turn)
@@ -229,9 +247,9 @@ pub async fn complete(
     .bind(error)
     .bind(account.as_ref().map(|(report, _)| Json(report)))
     .bind(account.as_ref().map(|(_, seen)| Json(seen)))
-    .execute(tx.db())
+    .fetch_one(tx.db())
     .await?;
-    Ok(())
+    Ok(has_next)
 }
 
 /// For every user's turns in this process, so on the system path. Gives the threads of those that

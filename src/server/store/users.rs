@@ -4,6 +4,7 @@ use super::{Db, Tx, found};
 use crate::domain::account::Token;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{TokenId, UserId};
+use crate::domain::project::Person;
 
 pub async fn any_exist(db: &Db) -> AppResult<bool> {
     Ok(sqlx::query_scalar("SELECT EXISTS (SELECT FROM users)").fetch_one(&mut *db.system().await?).await?)
@@ -107,6 +108,22 @@ pub async fn email(tx: &mut Tx) -> AppResult<String> {
     Ok(sqlx::query_scalar("SELECT email FROM users WHERE id = $1").bind(tx.user).fetch_one(tx.db()).await?)
 }
 
+/// Their name in projects.
+pub async fn own(tx: &mut Tx) -> AppResult<Person> {
+    let query = sqlx::query_as("SELECT id, coalesce(name, split_part(email, '@', 1)) AS name FROM users WHERE id = $1");
+    Ok(query.bind(tx.user).fetch_one(tx.db()).await?)
+}
+
+/// Also in the projects that they have left, and so on the system path.
+pub async fn rename(tx: &mut Tx, name: &str) -> AppResult<()> {
+    tx.see_all(true).await?;
+    let query = sqlx::query(
+        "WITH known AS (UPDATE names SET name = $2 WHERE id = $1) UPDATE users SET name = $2 WHERE id = $1",
+    );
+    query.bind(tx.user).bind(name).execute(tx.db()).await?;
+    tx.see_all(false).await
+}
+
 pub async fn add_token(tx: &mut Tx, name: &str, secret_hash: &[u8]) -> AppResult<Token> {
     let query = sqlx::query_as(
         "INSERT INTO api_tokens (user_id, name, secret_hash) VALUES ($1, $2, $3) RETURNING id, name, created_at",
@@ -132,8 +149,10 @@ pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {
     Ok(sqlx::query_scalar("SELECT is_admin FROM users WHERE id = $1").bind(tx.user).fetch_one(tx.db()).await?)
 }
 
-/// With all that is theirs.
+/// With their own space, and their name in every other.
 pub async fn delete(tx: &mut Tx) -> AppResult<()> {
-    sqlx::query("DELETE FROM users WHERE id = $1").bind(tx.user).execute(tx.db()).await?;
-    Ok(())
+    tx.see_all(true).await?;
+    let query = sqlx::query("WITH known AS (DELETE FROM names WHERE id = $1) DELETE FROM users WHERE id = $1");
+    query.bind(tx.user).execute(tx.db()).await?;
+    tx.see_all(false).await
 }

@@ -12,8 +12,8 @@ use super::hub::Hub;
 use super::live::{Live, Replies};
 use crate::domain::chat::event::{Cursor, Event, Position, Reply};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ThreadId, UserId};
-use crate::server::store::{Db, Tx, events, turns};
+use crate::domain::ids::ThreadId;
+use crate::server::store::{Actor, Db, Tx, events, turns};
 
 const READ_AGAIN_AFTER: Duration = Duration::from_secs(1);
 /// With more turns than this running, tokens leave two or so to a write, which spares a tenth of the CPU.
@@ -26,7 +26,9 @@ pub struct Reader {
     pub hub: Hub,
     pub replies: Arc<Replies>,
     pub closing: CancellationToken,
-    pub user: UserId,
+    pub actor: Actor,
+    /// A page hears who else is there.
+    pub is_page: bool,
     pub thread: ThreadId,
     pub fill: Fill,
 }
@@ -40,10 +42,10 @@ impl Reader {
     }
 }
 
-/// Ends when the thread is deleted or the server closes; a reader resumes from its last cursor.
+/// Ends when the thread can no longer be read, or the server closes; a reader resumes from its last cursor.
 pub fn follow(reader: Reader, mut cursor: Cursor) -> impl Stream<Item = (Cursor, Event)> {
     async_stream::stream! {
-        let mut listener = reader.hub.listen(reader.thread);
+        let mut listener = reader.hub.listen(reader.thread, reader.is_page.then_some(reader.actor.user));
         let (mut commits_read, mut live) = (None, None::<Arc<Live>>);
         // A token of its own, so that streams do not all wait on one lock.
         let closing = reader.closing.child_token();
@@ -59,6 +61,15 @@ pub fn follow(reader: Reader, mut cursor: Cursor) -> impl Stream<Item = (Cursor,
             });
             let commits = listener.commits();
             if commits_read != Some(commits) {
+                // A turn on another node has its text in the database.
+                let from_memory = commits_read.filter(|_| cursor.turn == 0 || live.is_some());
+                if let Some((reached, typed)) = from_memory.and_then(|read| listener.typing_since(read, cursor.seq)) {
+                    commits_read = Some(reached);
+                    for item in with_reply(&mut cursor, live.as_deref(), typed) {
+                        yield item;
+                    }
+                    continue;
+                }
                 match Box::pin(read_stored(&reader, cursor)).await {
                     Ok(Stored { items, end, more }) => {
                         (cursor, commits_read) = (end, (!more).then_some(commits));
@@ -73,6 +84,7 @@ pub fn follow(reader: Reader, mut cursor: Cursor) -> impl Stream<Item = (Cursor,
             }
             let mut items = live.as_ref().map(|live| live.drafts_after(&mut cursor)).unwrap_or_default();
             items.extend(deltas(&mut cursor, ahead.unwrap_or_default()));
+            items.extend(listener.presences().into_iter().map(|presence| (cursor, Event::Presence(presence))));
             for item in items {
                 yield item;
             }
@@ -101,6 +113,18 @@ fn deltas(cursor: &mut Cursor, part: Reply) -> Vec<(Cursor, Event)> {
     items
 }
 
+/// Typing, with what the running reply had before each.
+fn with_reply(cursor: &mut Cursor, live: Option<&Live>, typed: Vec<events::Stored>) -> Vec<(Cursor, Event)> {
+    let mut items = Vec::new();
+    for events::Stored { seq, event, after } in typed {
+        let part = live.map(|live| live.reply().between(cursor.position, after));
+        items.extend(deltas(cursor, part.unwrap_or_default()));
+        cursor.seq = seq;
+        items.push((*cursor, event));
+    }
+    items
+}
+
 struct Stored {
     items: Vec<(Cursor, Event)>,
     end: Cursor,
@@ -110,12 +134,12 @@ struct Stored {
 /// The next stored events, with the text before each. It stops at one that is filled, so a
 /// reader that has stalled holds one of those at most.
 async fn read_stored(reader: &Reader, mut cursor: Cursor) -> AppResult<Stored> {
-    let (mut tx, thread) = (reader.db.snapshot(reader.user).await?, reader.thread);
+    let (mut tx, thread) = (reader.db.snapshot(reader.actor).await?, reader.thread);
     let mut batch = events::after(&mut tx, thread, cursor.seq).await?;
     if batch.is_empty() {
         events::last_seq(&mut tx, thread).await?;
     }
-    let large = batch.iter().position(|stored| stored.event.name().is_filled());
+    let large = batch.iter().position(events::Stored::is_unfilled);
     let taken = large.map_or(events::BATCH, |at| at + 1);
     let more = batch.len() > taken || batch.len() == events::BATCH;
     batch.truncate(taken);

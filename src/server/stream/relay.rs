@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::hub::Hub;
+use super::hub::{Hub, Untold};
 use super::live::Replies;
 use crate::domain::chat::message::Status;
 use crate::domain::ids::ThreadId;
@@ -23,7 +23,14 @@ pub async fn run(db: &Db, hub: &Hub, replies: &Replies) {
 
 async fn tell(db: &Db, hub: &Hub) {
     loop {
-        let _ = nodes::tell(db, Topic::Changed, &hub.to_tell().await).await;
+        let Untold { changed, presences } = hub.to_tell().await;
+        if !changed.is_empty() {
+            let _ = nodes::tell(db, Topic::Changed, &Vec::from_iter(changed)).await;
+        }
+        let presences: Vec<_> = presences.into_iter().map(|((thread, _), presence)| (thread, presence)).collect();
+        if !presences.is_empty() {
+            let _ = nodes::tell_presence(db, &presences).await;
+        }
     }
 }
 
@@ -33,7 +40,7 @@ async fn listen(db: &Db, hub: &Hub, replies: &Replies) {
         Topic::Stop => replies.in_thread(thread).into_iter().for_each(|live| live.ask_to_halt(Status::Stopped)),
     };
     loop {
-        let _ = nodes::listen(db, hear).await;
+        let _ = nodes::listen(db, hear, |thread, presence| hub.show_presence(thread, presence)).await;
         sleep(LISTEN_AGAIN_AFTER).await;
     }
 }

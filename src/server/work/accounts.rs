@@ -2,16 +2,19 @@
 
 use super::turns::stop;
 use crate::domain::account::{self, Credentials, NewToken, Password, PasswordChange, SignUp, Token};
+use crate::domain::chat::comment;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{TokenId, UserId};
 use crate::domain::limits;
+use crate::domain::project::Role;
+use crate::domain::text::one_line;
 use crate::server::app::{App, Caller};
 use crate::server::auth::attempts::Guesser;
 use crate::server::auth::passwords;
 use crate::server::auth::secrets::{digest, new_secret};
 use crate::server::ops::settings::SignUpPolicy;
 use crate::server::store::roster::Roster;
-use crate::server::store::{Db, Tx, users};
+use crate::server::store::{Db, Tx, projects, users};
 
 pub const SESSION_DAYS: i32 = 30;
 
@@ -140,6 +143,22 @@ pub async fn user_of_token(app: &App, token: &str) -> AppResult<UserId> {
     user.ok_or_else(|| AppError::SignedOut("That API token is not valid.".into()))
 }
 
+/// The name by which colleagues know the caller. Gives it as it is stored.
+pub async fn rename(caller: &Caller, name: &str) -> AppResult<String> {
+    let name = one_line(name);
+    limits::check_chars("A name", &name, limits::PERSON_CHARS)?;
+    let name = limits::title(&name)?;
+    if [comment::MODEL, "the model", "you"].contains(&&*name.to_lowercase()) {
+        return Err(AppError::Invalid(format!("“{name}” would be mistaken for someone else. Choose another name.")));
+    }
+    let mut tx = caller.begin().await?;
+    users::rename(&mut tx, &name).await?;
+    for project in super::members::in_order_of_locks(&mut tx).await? {
+        super::projects::lock_and_tell(&mut tx, project.id, Role::Commenter).await?;
+    }
+    tx.commit_with(name).await
+}
+
 pub async fn create_token(caller: &Caller, name: &str) -> AppResult<NewToken> {
     let (mut tx, token) = (caller.begin().await?, format!("tandem_{}", new_secret()?));
     limits::TOKENS.check(users::tokens(&mut tx).await?.len() + 1)?;
@@ -195,11 +214,13 @@ pub async fn reset_password(db: &Db, email: &str, keep_tokens: bool) -> AppResul
 pub async fn delete(caller: &Caller, password: Password, browser: Option<&str>) -> AppResult<()> {
     confirm(caller, password, browser).await?;
     check_may_leave(&mut Roster::lock(&caller.app.db).await?, caller.user).await?;
+    super::members::check_none_is_left_unowned(&projects::list(&mut caller.snapshot().await?).await?, caller.user)?;
     // First, so that the one write for everybody's replies does not wait for rows that are being deleted.
     stop::all_of(&caller.app, caller.user).await?;
     let mut tx = caller.app.db.begin_alone(caller.user).await?;
     let mut roster = Roster::lock(&caller.app.db).await?;
     check_may_leave(&mut roster, caller.user).await?;
+    super::members::leave_all(&mut tx, caller.user).await?;
     users::delete(&mut tx).await?;
     tx.commit().await?;
     drop(roster);

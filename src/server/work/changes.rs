@@ -51,7 +51,7 @@ pub async fn store(
     }
     let mut tx = match ahead {
         Some(writer) => caller.app.db.begin_as(writer).await?,
-        None => caller.app.db.begin_in(caller.user, thread).await?,
+        None => caller.begin_in(thread).await?,
     };
     let thread = Locked { turn, ..threads::lock(&mut tx, thread).await? };
     if turn.is_some() && turns::running(&mut tx, thread.id).await?.map(|running| running.turn) != turn {

@@ -1,11 +1,12 @@
 //! Uploading a table, correcting how it is read, and removing it.
 
+use crate::domain::project::Role;
 use axum::body::Bytes;
 use futures::Stream;
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use super::writing_in;
+use super::entering;
 use crate::domain::chat::event::Event;
 use crate::domain::data::dataset::{Dataset, Reading, Shape};
 use crate::domain::error::{AppError, AppResult};
@@ -23,7 +24,7 @@ pub async fn turn_to_read(caller: &Caller) -> AppResult<Permit> {
     caller.app.permits.reading.take(caller.user).await
 }
 
-/// `file` is read only once the chat is known to be the caller's.
+/// `file` is read only once the chat or shelf is known to be one that the caller may edit.
 pub async fn upload(
     caller: &Caller,
     thread: ThreadId,
@@ -33,7 +34,7 @@ pub async fn upload(
 ) -> AppResult<Dataset> {
     let name = limits::title(name)?;
     let mut tx = caller.snapshot().await?;
-    threads::get(&mut tx, thread).await?;
+    threads::enter(&mut tx, thread, Role::Editor).await?;
     check_room(&mut tx, thread).await?;
     drop(tx);
     let file = spool::to_file(file).await?;
@@ -42,7 +43,7 @@ pub async fn upload(
     add(caller, thread, (&name, None), file.into(), reading).await
 }
 
-async fn check_room(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
+pub(super) async fn check_room(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
     limits::DATASETS_PER_CHAT.check(datasets::count(tx, thread).await? + 1)
 }
 
@@ -57,6 +58,7 @@ pub async fn get(caller: &Caller, id: DatasetId) -> AppResult<Dataset> {
 
 /// Another sheet or table of an upload, as a dataset of its own.
 pub async fn add_part(caller: &Caller, thread: ThreadId, of: DatasetId, part: Reading) -> AppResult<Dataset> {
+    super::check_may_edit(caller, thread).await?;
     let _turn = turn_to_read(caller).await?;
     let mut tx = caller.begin().await?;
     let (first, file) = (datasets::get(&mut tx, of).await?, datasets::file(&mut tx, of).await?);
@@ -78,13 +80,13 @@ async fn add(
     earlier.retain(|other| editions::is_one_name(&other.name, name) && upload.is_none_or(|own| other.upload_id < own));
     let bytes = file.clone();
     let reading = off_thread(move || editions::inherited(&bytes, &earlier, reading)).await?;
-    let mut tx = caller.begin().await?;
+    let mut tx = entering(caller.begin().await?, thread).await?;
     let dataset = store(&mut tx, (name, upload), file, reading).await?;
     // Only now, so that the chat goes on during a long import.
-    let thread = threads::lock(&mut tx, thread).await?;
+    let thread = threads::lock_holder(&mut tx, thread, Role::Editor).await?;
     check_room(&mut tx, thread.id).await?;
     datasets::attach(&mut tx, thread, dataset.id).await?;
-    events::append(&mut tx, thread, &Event::Datasets).await?;
+    events::tell_all(&mut tx, thread, &Event::Datasets).await?;
     let dataset = datasets::get(&mut tx, dataset.id).await?;
     tx.commit_with(dataset).await
 }
@@ -107,7 +109,12 @@ pub async fn read_again(
 ) -> AppResult<Dataset> {
     let _turn = turn_to_read(caller).await?;
     let mut tx = caller.begin().await?;
-    let Reading { sheet, table, .. } = datasets::get(&mut tx, id).await?.shape.chosen;
+    let Dataset { shape, of_project, .. } = datasets::get(&mut tx, id).await?;
+    let Reading { sheet, table, .. } = shape.chosen;
+    let holder = datasets::holders(&mut tx, id).await?.pop().ok_or_else(|| AppError::not_found("dataset"))?;
+    threads::enter(&mut tx, holder, Role::Editor).await?;
+    // A project's dataset changes for all of its chats.
+    let thread = thread.filter(|_| !of_project);
     let table = table.filter(|_| reading.sheet.is_none() || reading.sheet == sheet);
     let file = datasets::file(&mut tx, id).await?;
     let (cells, shape) =
@@ -115,14 +122,16 @@ pub async fn read_again(
 
     // Nothing was locked while the file was read, so the dataset or a chat may have gone since.
     let holders = datasets::holders(&mut tx, id).await?;
-    threads::lock_all(&mut tx, &holders).await?;
+    if !of_project {
+        threads::lock_all(&mut tx, &holders).await?;
+    }
     let holders = datasets::holders(&mut tx, id).await?;
     let mut corrected = thread.map_or(!holders.is_empty(), |thread| holders.contains(&thread)).then_some(id);
     for (nth, holder) in holders.into_iter().enumerate() {
-        let locked = threads::lock(&mut tx, holder).await?;
+        let locked = threads::lock_holder(&mut tx, holder, Role::Editor).await?;
         let own = if nth == 0 { id } else { datasets::part(&mut tx, locked, id).await? };
         corrected = corrected.map(|corrected| if thread == Some(holder) { own } else { corrected });
-        events::append(&mut tx, locked, &Event::Datasets).await?;
+        events::tell_all(&mut tx, locked, &Event::Datasets).await?;
     }
     let corrected = corrected.ok_or_else(|| AppError::not_found("dataset"))?;
     datasets::set_cells(&mut tx, corrected, cells, &shape).await?;
@@ -150,10 +159,13 @@ async fn fill(tx: &mut Tx, file: Bytes, reading: Reading) -> AppResult<(CellsId,
 }
 
 pub async fn remove(caller: &Caller, thread: ThreadId, id: DatasetId) -> AppResult<()> {
-    let (mut tx, thread) = writing_in(caller, thread).await?;
+    let mut tx = caller.begin_in(thread).await?;
+    let thread = threads::lock_holder(&mut tx, thread, Role::Editor).await?;
     let own = datasets::of_thread(&mut tx, thread.id).await?.into_iter().find(|dataset| dataset.has_id(id));
-    datasets::release(&mut tx, thread.id, Some(own.ok_or_else(|| AppError::not_found("dataset"))?.id)).await?;
-    events::append(&mut tx, thread, &Event::Datasets).await?;
+    let own = own.ok_or_else(|| AppError::not_found("dataset"))?;
+    super::shelves::check_holds(&tx, thread, &own.name, own.of_project)?;
+    datasets::release(&mut tx, thread.id, Some(own.id)).await?;
+    events::tell_all(&mut tx, thread, &Event::Datasets).await?;
     tx.commit().await
 }
 

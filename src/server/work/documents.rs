@@ -16,7 +16,7 @@ use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{MOST_STEPS, Other, Step, Typing};
 use crate::domain::document::{Base, Cause, Document, finding};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ThreadId, UserId};
 use crate::domain::limits;
 use crate::server::app::Caller;
 use crate::server::runtime::{internal, off_thread};
@@ -25,11 +25,14 @@ use crate::server::store::threads::{self, Locked};
 use crate::server::store::{Tx, documents, events};
 
 const SAVE_ID_BYTES: usize = 128;
+const QUICKLY_CHANGED: usize = 64 << 10;
 
 /// Who makes a revision, and how.
 #[derive(Clone)]
 pub struct Origin {
     pub author: Author,
+    /// Whose words they are, where that is not the actor.
+    pub author_id: Option<UserId>,
     pub cause: Option<Cause>,
     pub restores: Option<i32>,
     pub save_id: Option<String>,
@@ -38,7 +41,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn by(author: Author) -> Self {
-        Self { author, cause: None, restores: None, save_id: None, typed: false }
+        Self { author, author_id: None, cause: None, restores: None, save_id: None, typed: false }
     }
 
     pub fn of(cause: Cause, author: Author) -> Self {
@@ -55,16 +58,24 @@ pub(super) async fn store(
     origin: Origin,
 ) -> AppResult<()> {
     limits::DOCUMENT.check(document.content.len())?;
-    let Origin { author, cause, restores, save_id, typed } = origin;
-    let mut event = Event::Review;
-    if !splices.is_empty() {
-        let step = Step { revision: document.revision, splices: Vec::new(), typed, save_id };
-        let revision = Revision { author, cause, restores, step: Step { splices, ..step.clone() } };
-        revisions::add(tx, thread, &revision, &document.content).await?;
-        event = Event::Document { step, author, title: lend_title(tx, thread, &document.content).await? };
+    if splices.is_empty() {
+        documents::put(tx, thread, document).await?;
+        return events::append(tx, thread, &Event::Review).await.map(drop);
     }
+    let Origin { author, author_id, cause, restores, save_id, typed } = origin;
+    let step = Step { revision: document.revision, splices: Vec::new(), typed, save_id };
+    let author_id = author_id.or(tx.author_id());
+    let revision = Revision { author, author_id, cause, restores, step: Step { splices, ..step.clone() } };
+    revisions::add(tx, thread, &revision, &document.content).await?;
+    let title = lend_title(tx, thread, &document.content).await?;
     documents::put(tx, thread, document).await?;
-    events::append(tx, thread, &event).await.map(drop)
+    let found_again = super::comments::find_again(tx, thread, document, &revision.step.splices).await?;
+    let event = Event::Document { step, author, user_id: tx.author_id(), title };
+    events::append_revision(tx, thread, event, revision.step.splices).await?;
+    if found_again {
+        events::append(tx, thread, &Event::Review).await?;
+    }
+    Ok(())
 }
 
 /// A chat with no message goes by its document's name. Gives its title if that has changed.
@@ -110,29 +121,58 @@ async fn seen_before(tx: &mut Tx, thread: Locked, save_id: &str) -> AppResult<Op
 }
 
 /// Gives the revision that the save made, now or when it first came.
-pub async fn type_in(caller: &Caller, thread: ThreadId, base: i32, Save { save_id, typing }: Save) -> AppResult<i32> {
-    let (mut tx, thread) = writing_in(caller, thread).await?;
-    if let Some(revision) = seen_before(&mut tx, thread, &save_id).await? {
-        return Ok(revision);
-    }
-    let document = documents::get(&mut tx, thread.id).await?;
-    let (mut document, typing) = brought_up_to(&mut tx, thread, document, base, typing).await?;
-    let has_conflicts = !typing.conflicts.is_empty();
-    let (splices, document) = off_thread(move || (document.type_in(typing), document)).await?;
-    let revision = document.revision;
-    store_typing(&mut tx, thread, (document, splices), Some(save_id), has_conflicts).await?;
-    tx.commit_with(revision).await
+pub async fn type_in(caller: &Caller, thread: ThreadId, base: i32, save: Save) -> AppResult<i32> {
+    Ok(save_typing(caller, thread, base, save).await?.0)
 }
 
-/// Typing that was made from `base`, as it is made from the document.
+/// Gives all that came after `base`, this save included.
+pub async fn type_in_editor(caller: &Caller, thread: ThreadId, base: i32, save: Save) -> AppResult<News> {
+    match save_typing(caller, thread, base, save).await? {
+        (_, Some(steps)) => Ok(News { steps, marks: None }),
+        (_, None) => news(caller, thread, base, false).await,
+    }
+}
+
+/// With the steps after `base`, where they were all typed.
+async fn save_typing(caller: &Caller, thread: ThreadId, base: i32, save: Save) -> AppResult<(i32, Option<Vec<Step>>)> {
+    let (Save { save_id, typing }, (mut tx, thread)) = (save, writing_in(caller, thread).await?);
+    if let Some(revision) = seen_before(&mut tx, thread, &save_id).await? {
+        return Ok((revision, None));
+    }
+    let document = documents::get(&mut tx, thread.id).await?;
+    check_base(base, document.revision)?;
+    let mut steps = match document.revision - base {
+        0 => Some(Vec::new()),
+        ..=MOST_STEPS => Some(revisions::steps(&mut tx, thread.id, base, document.revision).await?),
+        _ => None,
+    };
+    let by_position = steps.as_ref().and_then(|steps| typing.carried_by_position(steps, &document.content));
+    let (mut document, typing) = match by_position {
+        Some(typing) => (document, typing),
+        None => brought_up_to(&mut tx, thread, document, (base, steps.take()), typing).await?,
+    };
+    let has_conflicts = !typing.conflicts.is_empty();
+    let (splices, document) = match document.content.len() + document.pending.len() * 1_000 {
+        // Handing it to another thread would take longer, with the lock held.
+        ..QUICKLY_CHANGED => (document.type_in(typing), document),
+        _ => off_thread(move || (document.type_in(typing), document)).await?,
+    };
+    let (revision, save_id) = (document.revision, Some(save_id));
+    if let Some(steps) = steps.as_mut().filter(|_| !splices.is_empty()) {
+        steps.push(Step { revision, splices: splices.clone(), typed: true, save_id: save_id.clone() });
+    }
+    store_typing(&mut tx, thread, (document, splices), save_id, has_conflicts).await?;
+    tx.commit_with((revision, steps)).await
+}
+
+/// Typing that was made from `base`, as it is made from the document. There are no `steps` if they are too many.
 async fn brought_up_to(
     tx: &mut Tx,
     thread: Locked,
     document: Document,
-    base: i32,
+    (base, steps): (i32, Option<Vec<Step>>),
     mut typing: Typing,
 ) -> AppResult<(Document, Typing)> {
-    check_base(base, document.revision)?;
     let earlier = if base < document.revision { Some(revisions::text(tx, thread.id, base).await?) } else { None };
     if !typing.fits(earlier.as_ref().unwrap_or(&document.content)) {
         return Err(AppError::Invalid(format!(
@@ -141,14 +181,13 @@ async fn brought_up_to(
         )));
     }
     let Some(earlier) = earlier else { return Ok((document, typing)) };
-    if document.revision - base > MOST_STEPS {
+    let Some(steps) = steps else {
         return off_thread(move || {
             typing.carry_over(&earlier, &Other { text: document.content.clone(), typed: None });
             (document, typing)
         })
         .await;
-    }
-    let steps = revisions::steps(tx, thread.id, base, document.revision).await?;
+    };
     let carried = off_thread(move || typing.carry_through(earlier, &steps)).await?;
     Ok((document, carried.ok_or_else(|| internal("the revisions do not follow each other"))?))
 }

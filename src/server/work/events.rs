@@ -1,5 +1,6 @@
 //! Following a thread's events.
 
+use crate::domain::chat::presence::{Caret, Presence};
 use futures::{Stream, StreamExt};
 
 use crate::domain::artifact::Pick;
@@ -8,7 +9,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
 use crate::server::app::{App, Caller};
-use crate::server::store::{Tx, artifact_list, artifacts, events, messages, revisions};
+use crate::server::store::{Tx, artifact_list, artifacts, events, messages, revisions, threads};
 use crate::server::stream::follow::{self, Reader};
 
 /// From an event's id on, or else from the start of the running turn. `views` adds rendered HTML to the events that
@@ -42,14 +43,22 @@ pub fn of_turn(caller: Caller, thread: ThreadId, cursor: Cursor) -> impl Stream<
     }
 }
 
+/// Tells the others who have a project's chat open that the caller has too, and where their cursor is.
+pub async fn tell_presence(caller: &Caller, thread: ThreadId, caret: Option<Caret>) -> AppResult<()> {
+    threads::get(&mut caller.snapshot().await?, thread).await?;
+    caller.app.hub.tell_presence(thread, Presence { user_id: caller.user, is_here: true, caret });
+    Ok(())
+}
+
 fn reader(caller: Caller, thread: ThreadId, views: bool) -> Reader {
     let App { db, hub, replies, closing, .. } = &*caller.app;
-    let (db, hub, replies, closing, user) = (db.clone(), hub.clone(), replies.clone(), closing.clone(), caller.user);
+    let (db, hub, replies, closing, actor) =
+        (db.clone(), hub.clone(), replies.clone(), closing.clone(), caller.actor());
     let fill: follow::Fill = Box::new(move |tx, mut event| {
         let caller = caller.clone();
         Box::pin(async move { Ok(fill(&caller, tx, thread, &mut event, views).await?.then_some(event)) })
     });
-    Reader { db, hub, replies, closing, user, thread, fill }
+    Reader { db, hub, replies, closing, actor, is_page: views, thread, fill }
 }
 
 /// Adds what the events table leaves out. False for an artifact that has been deleted since.

@@ -1,5 +1,6 @@
 //! Taking work out as a file.
 
+use crate::domain::project::{Project, Role};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io;
@@ -21,7 +22,8 @@ use crate::server::export::{self, docx, markdown, transcript};
 use crate::server::render::{self, Audience, Showing};
 use crate::server::runtime::off_thread;
 use crate::server::store::{
-    archive, artifacts, attachments, briefs, datasets, documents, files, messages, pictures, sources, threads, users,
+    archive, artifacts, attachments, briefs, datasets, documents, files, messages, pictures, projects, sources,
+    threads, users,
 };
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -192,12 +194,14 @@ async fn archive(caller: &Caller, thread: ThreadId) -> AppResult<(String, File)>
     Ok((name, zip.finish().await?))
 }
 
-/// Every thread's archive, in one zip.
+/// The archive of every thread that the caller owns, and their projects' files, in one zip.
 pub async fn everything(caller: &Caller) -> AppResult<Exported> {
     let mut tx = caller.begin().await?;
     let account =
         json!({"email": users::email(&mut tx).await?, "preferences": briefs::standing(&mut tx).await?.preferences});
     let all = archive::threads(&mut tx).await?;
+    let mut owned = projects::list(&mut tx).await?;
+    owned.retain(|project| project.role == Role::Owner);
     drop(tx);
     let mut zip = Zip::new()?.add("account.json".into(), move |out| writeln!(out, "{account:#}")).await?;
     for thread in all {
@@ -208,6 +212,28 @@ pub async fn everything(caller: &Caller) -> AppResult<Exported> {
             Ok((name, mut file)) => zip = zip.add(name, move |out| io::copy(&mut file, out).map(drop)).await?,
         }
     }
+    for project in owned {
+        zip = add_shelf(caller, zip, project).await?;
+    }
     let name = format!("tandem-{}.zip", chrono::Utc::now().date_naive());
     Ok(Exported { name, content: Content::File(zip.finish().await?) })
+}
+
+async fn add_shelf(caller: &Caller, zip: Zip, project: Project) -> AppResult<Zip> {
+    let _permit = caller.app.permits.exports.take(caller.user).await?;
+    let (mut tx, Project { id, name, instructions, .. }) = (caller.snapshot().await?, project);
+    let path =
+        |kind: &str, nth: i64, name: &str| format!("projects/{id}/{kind}/{nth}-{}", name.replace(['/', '\\'], "-"));
+    let about = json!({"name": name, "instructions": instructions});
+    let mut zip = zip.add(format!("projects/{id}/project.json"), move |out| writeln!(out, "{about:#}")).await?;
+    for stored in sources::of_thread(&mut tx, id.shelf()).await? {
+        let bytes = files::read(&mut tx, &stored.hash).await?;
+        zip =
+            zip.add(path("sources", stored.source.id.0, &stored.source.name), move |out| out.write_all(&bytes)).await?;
+    }
+    for dataset in datasets::of_thread(&mut tx, id.shelf()).await? {
+        let bytes = datasets::file(&mut tx, dataset.id).await?;
+        zip = zip.add(path("datasets", dataset.id.0, &dataset.name), move |out| out.write_all(&bytes)).await?;
+    }
+    Ok(zip)
 }

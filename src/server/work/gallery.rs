@@ -12,7 +12,12 @@ const PAGE_OF_THUMBNAILS: usize = 24;
 
 /// `size` does not bound the list of one thread, which comes whole.
 pub async fn list(caller: &Caller, filter: &ArtifactFilter, size: usize) -> AppResult<Page<ArtifactSummary>> {
-    artifact_list::list(&mut caller.snapshot().await?, filter, size).await
+    artifact_list::list(
+        &mut super::projects::narrowed(caller, filter.project_id).await?.snapshot().await?,
+        filter,
+        size,
+    )
+    .await
 }
 
 /// The types and the languages that the caller's artifacts have.

@@ -1,12 +1,13 @@
 //! Looking back: the workspace at a point, who wrote what, and two branches side by side.
 
+use crate::domain::project::Role;
 use std::collections::HashMap;
 
 use super::drawings;
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::branch::{Comparison, Side};
 use crate::domain::chat::history::{History, Past, Point, TurnHistory};
-use crate::domain::document::authorship::{self, Span, Written};
+use crate::domain::document::authorship::{self, Authors, Span, Written};
 use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::{diff, embed};
 use crate::domain::error::AppResult;
@@ -14,7 +15,7 @@ use crate::domain::ids::ThreadId;
 use crate::server::app::Caller;
 use crate::server::runtime::internal;
 use crate::server::store::revisions::{self, Revision};
-use crate::server::store::{artifact_list, artifacts, branches, documents, threads, timeline};
+use crate::server::store::{artifact_list, artifacts, branches, documents, projects, threads, timeline};
 
 /// How much unchanged text is shown around a change.
 const CONTEXT_BYTES: usize = 400;
@@ -57,18 +58,22 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
 }
 
 /// Of one revision, in the editor's offsets.
-pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Vec<Span>> {
+pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppResult<Authors> {
     let mut tx = caller.snapshot().await?;
-    threads::get(&mut tx, thread).await?;
+    threads::enter(&mut tx, thread, Role::Commenter).await?;
+    let mut people = projects::people(&mut tx).await?;
     let history = revisions::between(&mut tx, thread, 0, revision).await?;
     drop(tx);
     caller
         .compute(move || {
-            let written = |Revision { author, restores, step, .. }| Written { step, author, restores };
+            let written =
+                |Revision { author, author_id, restores, step, .. }| Written { step, author, by: author_id, restores };
             let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
                 .ok_or_else(|| internal("the revisions do not follow each other"))?;
             let mut offset = editor_offsets(&text);
-            Ok(spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span }).collect())
+            people.retain(|person| spans.iter().any(|span| span.by == Some(person.id)));
+            let spans = spans.into_iter().map(|span| Span { from: offset(span.from), to: offset(span.to), ..span });
+            Ok(Authors { spans: spans.collect(), people })
         })
         .await?
 }

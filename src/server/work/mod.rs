@@ -7,6 +7,7 @@ pub mod anchors;
 pub mod artifacts;
 pub mod brief;
 pub mod changes;
+pub mod comments;
 pub mod datasets;
 pub mod documents;
 pub mod drawings;
@@ -18,18 +19,23 @@ pub mod figures;
 pub mod gallery;
 pub mod history;
 pub mod imports;
+pub mod inbox;
+pub mod members;
 pub mod messages;
 pub mod models;
+pub mod moves;
 pub mod numbers;
 pub mod opening;
 pub mod pictures;
 pub mod previews;
+pub mod projects;
 pub mod queries;
 pub mod refresh;
 mod reversal;
 pub mod rewrite;
 pub mod search;
 pub mod shares;
+pub mod shelves;
 pub mod sources;
 pub mod takes;
 pub mod threads;
@@ -40,6 +46,7 @@ pub mod working;
 
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
+use crate::domain::project::Role;
 use crate::server::app::Caller;
 use crate::server::auth::vault::Vault;
 use crate::server::ops::database::Database;
@@ -54,7 +61,17 @@ pub async fn open_database(database: &Database, vault: &Vault) -> anyhow::Result
 }
 
 async fn writing_in(caller: &Caller, thread: ThreadId) -> AppResult<(Tx, Locked)> {
-    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    let mut tx = caller.begin_in(thread).await?;
     let thread = store::threads::lock(&mut tx, thread).await?;
     Ok((tx, thread))
+}
+
+/// To refuse before any heavy work is done, or any upload is read.
+async fn check_may_edit(caller: &Caller, holder: ThreadId) -> AppResult<()> {
+    store::threads::enter(&mut caller.snapshot().await?, holder, Role::Editor).await.map(drop)
+}
+
+/// For a write that stores files before it locks the chat or the shelf that is to hold them.
+async fn entering(mut tx: Tx, holder: ThreadId) -> AppResult<Tx> {
+    store::threads::enter(&mut tx, holder, Role::Editor).await.map(|_| tx)
 }

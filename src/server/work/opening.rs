@@ -8,7 +8,10 @@ use crate::domain::document::Document;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::server::app::Caller;
-use crate::server::store::{artifact_list, briefs, datasets, documents, messages, shares, sources, threads, users};
+use crate::server::store::{
+    artifact_list, briefs, comments, datasets, documents, messages, notices, projects, shares, sources, threads, users,
+    waiting,
+};
 
 /// Few, so that a long chat opens as quickly as a short one.
 const FIRST_MESSAGES: i64 = 40;
@@ -22,8 +25,11 @@ pub async fn workspace(
     let models = Catalogue::load(&caller.app).await?.labels();
     let (mut tx, user) = (caller.snapshot().await?, Some(caller.user));
     let standing = briefs::standing(&mut tx).await?;
-    let Some(id) = thread else { return Ok(Opening { user, models, standing, ..Opening::default() }) };
+    let inbox = notices::unseen(&mut tx).await?;
+    let Some(id) = thread else { return Ok(Opening { user, models, standing, inbox, ..Opening::default() }) };
     let thread = threads::get(&mut tx, id).await?;
+    let project = projects::find(&mut tx, thread.project_id.unwrap_or(caller.user.own_space())).await?;
+    let (waiting, comments) = (waiting::of_thread(&mut tx, id).await?, comments::of_thread(&mut tx, id).await?);
     let stored =
         messages::list(&mut tx, id, messages::Window { before: None, reaching: message, size: FIRST_MESSAGES }).await?;
     let document = documents::get(&mut tx, id).await?;
@@ -43,6 +49,10 @@ pub async fn workspace(
         user,
         models,
         thread: Some(thread),
+        project,
+        inbox,
+        waiting,
+        comments,
         messages: super::messages::views(caller, stored).await?,
         document,
         brief,
@@ -78,14 +88,16 @@ pub async fn settings(caller: &Caller, origin: String) -> AppResult<Account> {
     let mut tx = caller.snapshot().await?;
     let (email, is_admin) = (users::email(&mut tx).await?, users::is_admin(&mut tx).await?);
     let (tokens, standing) = (users::tokens(&mut tx).await?, briefs::standing(&mut tx).await?);
+    let name = users::own(&mut tx).await?.name;
     drop(tx);
     Ok(Account {
         email,
+        name,
         tokens,
         standing,
         people: if is_admin { Some(super::admin::people(caller).await?) } else { None },
         models: models::list(caller).await?,
-        shares: super::shares::list(caller, None, None, &origin).await?,
+        shares: super::shares::list(caller, None, None, None, &origin).await?,
         import: super::imports::report(caller),
         origin,
     })

@@ -23,11 +23,11 @@ pub async fn add(
     name: &str,
     parts: impl Stream<Item = AppResult<Bytes>>,
 ) -> AppResult<PictureId> {
-    threads::get(&mut caller.snapshot().await?, thread).await?;
+    super::check_may_edit(caller, thread).await?;
     let spooled = spool::to_file(parts).await?;
     let _permit = caller.app.permits.pictures.take(caller.user).await?;
     let file = File::picture(name, tokio::fs::read(&spooled).await.map_err(internal)?)?;
-    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    let mut tx = super::entering(caller.begin_in(thread).await?, thread).await?;
     // Files come before threads in the order of locks.
     let hash = files::add(&mut tx, &file.bytes).await?;
     let thread = threads::lock(&mut tx, thread).await?;

@@ -1,5 +1,6 @@
 //! Computing charts and tables again: from newer files, or from a file that is now read in another way.
 
+use crate::domain::project::Role;
 use serde_json::{Value, json};
 
 use super::figures::computed;
@@ -83,6 +84,7 @@ fn ids(datasets: &[Dataset]) -> Vec<DatasetId> {
 pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_ask: bool) -> AppResult<Refreshed> {
     let mut tx = caller.begin().await?;
     let latest = store::artifacts::get(&mut tx, Pick::latest(id)).await?;
+    store::threads::enter(&mut tx, latest.thread_id, Role::Editor).await?;
     let source =
         Source::of(&latest.payload).ok_or_else(|| AppError::invalid("This artifact was not made from a dataset."))?;
     let held = store::datasets::of_thread(&mut tx, latest.thread_id).await?;
@@ -152,7 +154,7 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
 pub async fn refresh_all(caller: &Caller, thread: ThreadId) -> AppResult<Vec<String>> {
     let (mut changed, mut same, mut lines) = (0, 0, Vec::new());
     let mut tx = caller.snapshot().await?;
-    store::threads::get(&mut tx, thread).await?;
+    store::threads::enter(&mut tx, thread, Role::Editor).await?;
     let queried = store::artifacts::with_queries(&mut tx, thread).await?;
     drop(tx);
     for (id, title) in queried {

@@ -39,8 +39,9 @@ impl Rewrite {
     /// In a conflict a user's write stands against what is stored, and what is stored stands against the agent's.
     pub fn of(mut document: Document, content: String, base: Option<String>, origin: Origin) -> AppResult<Self> {
         limits::DOCUMENT.check(content.len())?;
-        let (pending, offers) = (document.pending.clone(), document.offers.clone());
-        let from = Document { content: String::new(), revision: document.revision, pending, offers };
+        let content_now = std::mem::take(&mut document.content);
+        let from = document.clone();
+        document.content = content_now;
         let Merged { text, conflicts } = match (base, origin.author) {
             (None, _) => Merged { text: content, conflicts: Vec::new() },
             (Some(base), Author::User) => merge(&base, &content, &document.content, Syntax::Markdown),

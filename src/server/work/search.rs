@@ -11,20 +11,26 @@ use crate::domain::chat::thread::Thread;
 use crate::domain::document::Document;
 use crate::domain::document::finding::{self, Listed};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{SpaceId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::text::search;
 use crate::server::app::{App, Caller};
 use crate::server::render;
 use crate::server::store::document_index::{self, Entry};
-use crate::server::store::{documents, threads};
+use crate::server::store::{Actor, Reach, documents, threads};
 
 const LOOK_EVERY: Duration = Duration::from_secs(15);
 const DOCUMENTS_PER_PAGE: usize = 12;
 /// Their whole texts are in memory together.
 const PASSAGES_AT_ONCE: usize = 25;
 
-pub async fn chats(caller: &Caller, q: Option<&str>, cursor: Option<&str>) -> AppResult<Page<Thread>> {
+pub async fn chats(
+    caller: &Caller,
+    project: Option<SpaceId>,
+    q: Option<&str>,
+    cursor: Option<&str>,
+) -> AppResult<Page<Thread>> {
+    let caller = &super::projects::narrowed(caller, project).await?;
     let q = q.filter(|q| !q.trim().is_empty());
     if q.is_some() {
         catch_up(caller).await?;
@@ -36,11 +42,13 @@ pub async fn chats(caller: &Caller, q: Option<&str>, cursor: Option<&str>) -> Ap
 
 pub async fn documents(
     caller: &Caller,
+    project: Option<SpaceId>,
     q: Option<&str>,
     sort: Sort,
     cursor: Option<&str>,
     thumbnails: bool,
 ) -> AppResult<Page<Listed>> {
+    let caller = &super::projects::narrowed(caller, project).await?;
     catch_up(caller).await?;
     let mut tx = caller.snapshot().await?;
     let mut page = document_index::list(&mut tx, q, sort, cursor, DOCUMENTS_PER_PAGE).await?;
@@ -74,8 +82,9 @@ async fn add_passages(caller: &Caller, mut chats: Vec<&mut Thread>, q: Option<&s
 
 async fn catch_up(caller: &Caller) -> AppResult<()> {
     let outdated = document_index::outdated(&mut caller.snapshot().await?).await?;
-    for thread in outdated {
-        index(caller, thread).await?;
+    for (space, thread) in outdated {
+        // A commenter's search needs the index too.
+        index(&Caller::new(&caller.app, Actor { user: caller.user, reach: Reach::Upkeep(space) }), thread).await?;
     }
     Ok(())
 }
@@ -108,8 +117,8 @@ pub async fn keep_up(app: &Arc<App>) {
     loop {
         let outdated = document_index::outdated_and_resting(&app.db).await.unwrap_or_default();
         let mut may_be_more = !outdated.is_empty();
-        for (user, thread) in outdated {
-            may_be_more &= index(&Caller { app: app.clone(), user }, thread).await.is_ok();
+        for (space, thread) in outdated {
+            may_be_more &= index(&Caller::new(app, Actor::keeper_of(space)), thread).await.is_ok();
         }
         if !may_be_more {
             tokio::time::sleep(LOOK_EVERY).await;

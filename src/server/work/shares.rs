@@ -1,12 +1,13 @@
 //! Making, listing and revoking share links. `visits` opens them.
 
+use crate::domain::project::Role;
 use chrono::Utc;
 
 use super::{embeds, writing_in};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::event::Event;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
+use crate::domain::ids::{ArtifactId, ShareId, SpaceId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::share::{Share, ShareTerms, Shared};
 use crate::server::app::Caller;
@@ -73,9 +74,15 @@ fn with_address(vault: &Vault, Sealed { share, sealed }: Sealed, origin: &str) -
     Share { url: secret.map(|secret| format!("{origin}/s/{secret}")), ..share }
 }
 
-/// All of the caller's, or those of one piece of work.
-pub async fn list(caller: &Caller, of: Option<Shared>, cursor: Option<&str>, origin: &str) -> AppResult<Page<Share>> {
-    let mut tx = caller.snapshot().await?;
+/// The caller's own and all in the projects that they own: everywhere, in one project, or of one piece of work.
+pub async fn list(
+    caller: &Caller,
+    project: Option<SpaceId>,
+    of: Option<Shared>,
+    cursor: Option<&str>,
+    origin: &str,
+) -> AppResult<Page<Share>> {
+    let mut tx = super::projects::narrowed(caller, project).await?.snapshot().await?;
     match of {
         Some(Shared::Artifact(id)) => _ = artifacts::thread_of(&mut tx, id).await?,
         Some(Shared::Document(thread)) => _ = threads::get(&mut tx, thread).await?,
@@ -92,8 +99,10 @@ pub async fn followed(caller: &Caller, thread: ThreadId) -> AppResult<Vec<Shared
 }
 
 pub async fn revoke(caller: &Caller, id: ShareId) -> AppResult<()> {
-    let share = shares::get(&mut caller.snapshot().await?, id).await?.share;
-    let (mut tx, thread) = writing_in(caller, share.thread_id).await?;
+    let (thread, is_own) = shares::thread_of(&mut caller.snapshot().await?, id).await?;
+    let mut tx = caller.begin_in(thread).await?;
+    let (thread, _) = threads::lock_as(&mut tx, thread, if is_own { Role::Editor } else { Role::Owner }).await?;
+    let share = shares::get(&mut tx, id).await?.share;
     shares::revoke(&mut tx, id).await?;
     if share.version.is_none() {
         events::append(&mut tx, thread, &Event::Shares).await?;

@@ -9,13 +9,17 @@ use crate::domain::chat::event::Event;
 use crate::domain::chat::thread::{Thread, ThreadChange};
 use crate::domain::document::{Base, Cause, embed};
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{SpaceId, ThreadId};
 use crate::domain::limits;
+use crate::domain::project::Role;
 use crate::server::app::Caller;
 use crate::server::store::{self, branches, events, revisions, shares, threads, turns};
 
-pub async fn create(caller: &Caller, title: Option<&str>) -> AppResult<Thread> {
+pub async fn create(caller: &Caller, title: Option<&str>, project: Option<SpaceId>) -> AppResult<Thread> {
     let mut tx = caller.begin().await?;
+    if let Some(project) = project {
+        super::projects::enter(&mut tx, project, Role::Editor).await?;
+    }
     let thread = threads::create(&mut tx, limits::optional_title(title)?).await?;
     tx.commit_with(thread).await
 }
@@ -29,15 +33,20 @@ pub async fn family(caller: &Caller, thread: ThreadId) -> AppResult<Family> {
 }
 
 pub async fn delete(caller: &Caller, thread: ThreadId) -> AppResult<()> {
+    threads::enter(&mut caller.snapshot().await?, thread, Role::Owner).await?;
     stop::in_thread(caller, thread).await?;
-    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    let mut tx = caller.begin_in(thread).await?;
     branches::delete(&mut tx, thread).await?;
     tx.commit().await
 }
 
 pub async fn change(caller: &Caller, thread: ThreadId, change: ThreadChange) -> AppResult<Thread> {
+    let title = change.title.as_deref().map(limits::title).transpose();
+    if let Some(to) = change.project_id.filter(|_| title.is_ok()) {
+        super::moves::carry_out(caller, thread, to).await?;
+    }
     let (mut tx, thread) = writing_in(caller, thread).await?;
-    let title = change.title.as_deref().map(limits::title).transpose()?;
+    let title = title?;
     let renames = title.is_some();
     let changed = threads::change(&mut tx, thread.id, ThreadChange { title, ..change }).await?;
     if renames {
@@ -67,6 +76,7 @@ pub async fn branch(caller: &Caller, parent: ThreadId, turn_index: i32) -> AppRe
 /// What deleting it would leave.
 pub async fn remains(caller: &Caller, thread: ThreadId) -> AppResult<Remains> {
     let mut tx = caller.snapshot().await?;
+    threads::enter(&mut tx, thread, Role::Owner).await?;
     let family = branches::family(&mut tx, thread).await?.0.into_iter();
     let others = family.filter(|relative| relative.id != thread && !relative.deleted);
     let (ids, branches): (Vec<_>, _) = others.map(|relative| (relative.id, relative.title)).unzip();

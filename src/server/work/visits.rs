@@ -1,4 +1,4 @@
-//! What someone who has a share link is shown. It is read as the link's owner, and only what the link grants.
+//! What someone who has a share link is shown. It is read as the link's maker, and only what the link grants.
 
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ fn gone_if_missing(error: AppError) -> AppError {
 
 async fn granted(app: &Arc<App>, secret: &str) -> AppResult<(Caller, Grant)> {
     let grant = shares::grant(&app.db, &secrets::digest(secret)).await?.ok_or_else(gone)?;
-    Ok((Caller { app: app.clone(), user: grant.user_id }, grant))
+    Ok((Caller::new(app, grant.user_id).within(grant.space_id), grant))
 }
 
 pub async fn page(app: &Arc<App>, secret: &str) -> AppResult<Showing> {

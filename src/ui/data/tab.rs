@@ -1,5 +1,6 @@
 //! The Data tab: this chat's datasets, and the ways to add one.
 
+use crate::api::projects::shelve_dataset;
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -73,13 +74,13 @@ pub fn DataTab() -> impl IntoView {
             on:drop=drag
             on:paste=move |event| _ = paste(event)
         >
-            <div class="data-add">
+            <div class="data-add edits">
                 <FilePicker kind=As::Dataset label="Data files" accept=".csv,.tsv,.txt,.xlsx,.xlsm,.json,.jsonl,.ndjson" />
                 <input aria-label="Paste cells" placeholder="or paste cells here" on:input=clear />
             </div>
             <UploadList kind=As::Dataset in_chat=false />
             <Show when=has_figures>
-                <div class="refresh-all">
+                <div class="refresh-all edits">
                     <button type="button" class="button small" aria-busy=move || is_busy.get().to_string() on:click=refresh>
                         <Icon icon=icons::LuRefreshCw />
                         "Refresh all charts and tables"
@@ -107,7 +108,7 @@ fn card(id: DatasetId) -> impl IntoView {
 
 #[component]
 fn Card(dataset: Dataset) -> impl IntoView {
-    let Workspace { data, thread, tasks, .. } = Workspace::of_page();
+    let Workspace { data, thread, tasks, team, .. } = Workspace::of_page();
     let (id, title, size, confirmations) = (dataset.id, dataset.title(), dataset.size(), Confirmations::of_page());
     let question = Question {
         title: "Remove this dataset?",
@@ -123,6 +124,7 @@ fn Card(dataset: Dataset) -> impl IntoView {
             }
         });
     };
+    let shelve = move |()| _ = thread.get_untracked().map(|thread| tasks.attempt(shelve_dataset(thread, id)));
     let (own, upload) = (title.clone(), dataset.upload_id);
     let is_earlier = move || {
         own != PASTED && data.datasets.read().iter().any(|other| other.upload_id > upload && other.title() == own)
@@ -144,9 +146,14 @@ fn Card(dataset: Dataset) -> impl IntoView {
                     <h2 class="card-title" dir="auto">
                         {title.clone()}
                     </h2>
-                    <span class="card-facts">{size} {move || is_earlier().then_some(" · earlier edition")}</span>
+                    <span class="card-facts">{size} {move || is_earlier().then_some(" · earlier edition")} {dataset.of_project.then_some(" · the project's")}</span>
                 </div>
-                <IconButton icon=icons::LuTrash2 label="Remove" on_press=remove />
+                {(!dataset.of_project).then(|| view! {
+                    <Show when=move || team.is_in_project()>
+                        <IconButton class="edits" icon=icons::LuFolderUp label="Add to the project" on_press=shelve />
+                    </Show>
+                    <IconButton class="edits" icon=icons::LuTrash2 label="Remove" on_press=remove />
+                })}
             </header>
             <Doubts dataset=dataset.clone() />
             <Rows dataset offset=0_usize limit=3 editable=false />
@@ -155,7 +162,7 @@ fn Card(dataset: Dataset) -> impl IntoView {
                 <button type="button" class="button small" on:click=open(Face::Rows)>
                     "Open"
                 </button>
-                <button type="button" class="button small" on:click=open(Face::Chart)>
+                <button type="button" class="button small edits" on:click=open(Face::Chart)>
                     <Icon icon=icons::LuChartColumn />
                     "Make a chart"
                 </button>

@@ -1,5 +1,6 @@
 //! Who changed what in which turn, newest first.
 
+use crate::domain::project::Person;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -14,12 +15,16 @@ pub fn turn_name(turn_index: i32) -> String {
 }
 
 pub fn describe(entry: &Entry) -> String {
-    let who = if entry.author == Author::User { "You" } else { "The model" };
+    let person = Person::name_or(entry.by.as_ref(), "You");
+    let who = if entry.author == Author::User { person } else { "The model" };
     match &entry.changed {
-        Changed::Document { cause: Some(Cause::Undo), .. } => "You undid a change".into(),
-        Changed::Document { cause: Some(Cause::Restore), .. } => "You restored the document".into(),
-        Changed::Document { cause: Some(Cause::Import), .. } => "You opened a file as the document".into(),
-        Changed::Document { cause: Some(Cause::Pick), .. } => "You picked an option".into(),
+        Changed::Document { cause: Some(Cause::Undo), .. } => format!("{person} undid a change"),
+        Changed::Document { cause: Some(Cause::Restore), .. } => format!("{person} restored the document"),
+        Changed::Document { cause: Some(Cause::Import), .. } => format!("{person} opened a file as the document"),
+        Changed::Document { cause: Some(Cause::Pick), .. } => format!("{person} picked an option"),
+        Changed::Document { cause: Some(Cause::Suggestion), .. } => {
+            format!("{who} suggested a change that was accepted")
+        }
         Changed::Document { cause: Some(Cause::Branch), .. } => "Embeds followed the branch".into(),
         Changed::Document { cause: Some(Cause::Take), .. } => "The document followed the take".into(),
         Changed::Document { cause: None, .. } => format!("{who} edited the document"),

@@ -1,5 +1,8 @@
 //! The user's chats: pinned ones first, the rest by date. It is only ever drawn in the browser.
 
+use crate::api::projects::list_projects;
+use crate::domain::ids::SpaceId;
+use crate::domain::project::{Project, Role};
 use chrono::Local;
 use icondata_lu as icons;
 use leptos::prelude::*;
@@ -13,7 +16,7 @@ use crate::domain::text::counted;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Empty, Icon, IconButton, Loaded, RenameField, SearchField, ShowMore, passage};
+use crate::ui::widgets::{Empty, Icon, IconButton, Loaded, RenameField, SearchField, ShowMore, passage, select};
 
 #[component]
 pub fn ChatList() -> impl IntoView {
@@ -21,11 +24,25 @@ pub fn ChatList() -> impl IntoView {
     // It may stay open while a chat is made or named.
     let workspace = use_context::<Workspace>();
     let open_chat = move || workspace.map(|workspace| (workspace.thread.get(), workspace.title.get()));
-    let first_page = Resource::new(move || (search.get(), open_chat()), |(q, _)| list_threads(q, None));
+    let (only, projects) = (RwSignal::new(None), RwSignal::new(Vec::<Project>::new()));
+    let in_project =
+        move || workspace.map(|workspace| workspace.team.project.read().as_ref().map(|project| project.id));
+    let first_page = Resource::new(
+        move || (only.get(), search.get(), open_chat(), in_project()),
+        |(only, q, ..)| list_threads(only, q, None),
+    );
+    // Without them the list is only less exact.
+    Effect::new(move |_| Tasks::new().spawn(async move { projects.set(list_projects().await.unwrap_or_default()) }));
+    let narrowing = move || {
+        let each = projects.get().into_iter().map(|project| (Some(project.id), project.name));
+        let options: Vec<_> = [(None, "All chats".into())].into_iter().chain(each).collect();
+        (options.len() > 1).then(|| select("Project", options, move || only.get(), move |chosen| only.set(chosen)))
+    };
     view! {
         <SearchField label="Search chats" value=search on_search=move |q| search.set(q) />
+        {narrowing}
         <div class="chat-list">
-            <Loaded resource=first_page children=move |page| view! { <Groups page q=search.get_untracked() /> } />
+            <Loaded resource=first_page children=move |page| view! { <Groups page q=search.get_untracked() only=only.get_untracked() projects /> } />
         </div>
     }
 }
@@ -36,7 +53,7 @@ fn group_of(thread: &Thread) -> String {
 }
 
 #[component]
-fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
+fn Groups(page: Page<Thread>, q: String, only: Option<SpaceId>, projects: RwSignal<Vec<Project>>) -> impl IntoView {
     let threads = RwSignal::new(page.items);
     let names = move || {
         threads.read().chunk_by(|a, b| group_of(a) == group_of(b)).map(|group| group_of(&group[0])).collect::<Vec<_>>()
@@ -48,7 +65,7 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
             <h2>{heading.clone()}</h2>
             <ul aria-label=heading>
                 <For each=members key=|thread| (thread.id, thread.title.clone()) let:thread>
-                    <Row thread threads />
+                    <Row thread threads projects />
                 </For>
             </ul>
         }
@@ -63,7 +80,7 @@ fn Groups(page: Page<Thread>, q: String) -> impl IntoView {
         <Show when=move || threads.read().is_empty()>
             <Empty icon=icons::LuMessageSquare title hint />
         </Show>
-        <ShowMore items=threads next=page.next fetch=move |cursor| list_threads(q.clone(), Some(cursor)) />
+        <ShowMore items=threads next=page.next fetch=move |cursor| list_threads(only, q.clone(), Some(cursor)) />
     }
 }
 
@@ -83,9 +100,17 @@ fn what_goes(title: &str, Remains { branches, links, lost_links }: Remains) -> S
 }
 
 #[component]
-fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
+fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>, projects: RwSignal<Vec<Project>>) -> impl IntoView {
     let path = StoredValue::new(thread.path());
-    let Thread { id, title, pinned, updated_at, is_branch, passage: found } = thread;
+    let Thread { id, title, pinned, updated_at, is_branch, passage: found, project_id } = thread;
+    let project = Memo::new(move |_| {
+        projects
+            .read()
+            .iter()
+            .find(|project| Some(project.id) == project_id)
+            .map(|project| (project.name.clone(), project.role))
+    });
+    let role = move || project.get().map(|(_, role)| role).unwrap_or_default();
     let found = StoredValue::new(found);
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let open = use_context::<Workspace>().filter(|workspace| workspace.thread.get_untracked() == Some(id));
@@ -106,7 +131,7 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
     let renamed = move |title: Option<String>| {
         renaming.set(false);
         if title.is_some() {
-            change(ThreadChange { title, pinned: None });
+            change(ThreadChange::of_title(title));
         }
     };
     let navigate = use_navigate();
@@ -130,22 +155,23 @@ fn Row(thread: Thread, threads: RwSignal<Vec<Thread>>) -> impl IntoView {
                 when=move || !renaming.get()
                 fallback=move || view! { <RenameField label="Chat name" name=title.get_value() on_done=renamed /> }
             >
-                <a href=path.get_value() dir="auto" aria-current=open.map(|_| "page")>
+                <a href=path.get_value() dir="auto" aria-current=open.map(|_| "page") title=move || project.get().map(|(name, _)| format!("In {name}"))>
+                    {project_id.map(|_| view! { <Icon icon=icons::LuFolder /> })}
                     {is_branch.then(|| view! { <Icon icon=icons::LuGitBranch /> })}
                     {title.get_value()}
                     {found.get_value().map(passage)}
                 </a>
-                <div class="row-actions">
+                <div class="row-actions" hidden=move || { role() < Role::Editor }>
                     <IconButton
                         icon=if pinned { icons::LuPinOff } else { icons::LuPin }
                         label=action(if pinned { "Unpin" } else { "Pin" })
                         on_press=move |()| change(ThreadChange {
-                            title: None,
                             pinned: Some(!pinned),
+                            ..ThreadChange::default()
                         })
                     />
                     <IconButton icon=icons::LuPencil label=action("Rename") on_press=move |()| renaming.set(true) />
-                    <IconButton icon=icons::LuTrash2 label=action("Delete") on_press=delete />
+                    <IconButton icon=icons::LuTrash2 label=action("Delete") on_press=delete attr:hidden=move || { role() < Role::Owner } />
                 </div>
             </Show>
         </li>

@@ -68,7 +68,7 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
 }
 
 async fn search(query: String) -> AppResult<Vec<Choice>> {
-    let (chats, artifacts) = futures::try_join!(list_threads(query.clone(), None), find_artifacts(query))?;
+    let (chats, artifacts) = futures::try_join!(list_threads(None, query.clone(), None), find_artifacts(query))?;
     let chats = chats.items.into_iter().take(MOST_CHATS).map(|chat| Choice {
         icon: icons::LuMessageSquare,
         action: Action::Visit(chat.path()),

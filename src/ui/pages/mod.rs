@@ -3,9 +3,11 @@
 mod compare;
 mod gallery;
 mod history;
+mod inbox;
 mod library;
 mod login;
 mod preview;
+mod projects;
 mod settings;
 mod workspace;
 
@@ -16,9 +18,11 @@ use leptos_router::hooks::use_params_map;
 pub use compare::ComparePage;
 pub use gallery::GalleryPage;
 pub use history::HistoryPage;
+pub use inbox::InboxPage;
 pub use library::LibraryPage;
 pub use login::LoginPage;
 pub use preview::PreviewPage;
+pub use projects::{ProjectPage, ProjectsPage};
 pub use settings::SettingsPage;
 pub use workspace::WorkspacePage;
 

@@ -1,5 +1,6 @@
 //! The panel's header: what the artifact is, which version, and what can be done with it.
 
+use crate::domain::project::Person;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -35,7 +36,7 @@ pub fn Header(
         view! { <IconButton icon=icons::LuGitCompare label="Compare versions" pressed=comparing on_press=press /> }
     });
     let edit_button = (is_latest && (is_chart || artifact.content().is_some())).then(|| {
-        view! { <IconButton icon=icons::LuPencil label="Edit" pressed=viewer.editing on_press=edit /> }
+        view! { <IconButton class="edits" icon=icons::LuPencil label="Edit" pressed=viewer.editing on_press=edit /> }
     });
     let addition = match artifact.kind() {
         Some(Kind::Markdown | Kind::Document) => {
@@ -52,7 +53,7 @@ pub fn Header(
             workspace.document.get_value().append(&content);
             workspace.canvas.show_document();
         };
-        view! { <IconButton icon=icons::LuFileInput label on_press=add /> }
+        view! { <IconButton class="edits" icon=icons::LuFileInput label on_press=add /> }
     });
     let (name, icon) = (artifact.name(), kind::icon(&artifact.artifact_type));
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
@@ -74,6 +75,7 @@ pub fn Header(
                 <CopyButton label="Copy" text=move |()| artifact.source() />
                 <Download id version is_chart is_prose />
                 <IconButton
+                    class="edits"
                     icon=icons::LuShare2
                     label="Share"
                     on_press=move |()| sharing.open(Shared::Artifact(id), version)
@@ -183,8 +185,8 @@ pub fn VersionSelect(
     chosen: i32,
     #[prop(into)] on_choose: Callback<i32>,
 ) -> impl IntoView {
-    let option = |Version { version, author, .. }| {
-        let by = if author == Author::User { "you" } else { "model" };
+    let option = |Version { version, author, by, .. }| {
+        let by = if author == Author::User { Person::name_or(by.as_ref(), "you") } else { "model" };
         view! {
             <option value=version selected=version == chosen prop:selected=version == chosen>
                 {format!("v{version} · {by}")}

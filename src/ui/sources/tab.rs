@@ -1,5 +1,6 @@
 //! The Sources tab: this chat's sources, and a search through them.
 
+use crate::api::projects::shelve_source;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -21,7 +22,7 @@ pub fn SourcesTab() -> impl IntoView {
     let all = move || {
         view! {
             <ul class="source-list">
-                <For each=move || listed.get() key=|source| source.id children=row />
+                <For each=move || listed.get() key=|source| (source.id, source.of_project) children=row />
             </ul>
         }
     };
@@ -62,14 +63,21 @@ fn row(source: Source) -> impl IntoView {
             if confirmations.ask(question).await { remove_source(thread, id).await } else { Ok(()) }
         });
     };
+    let shelve =
+        move |()| _ = workspace.thread.get_untracked().map(|thread| workspace.tasks.attempt(shelve_source(thread, id)));
     let warning = |text: &String| view! { <p class="source-warning"><Icon icon=icons::LuInfo />{text.clone()}</p> };
     view! {
         <li>
             <button type="button" class="card-text" title=source.name.clone() on:click=open>
                 <span class="card-title" dir="auto">{source.name.clone()}</span>
-                <span class="card-facts">{format!("{} · {}", source.kind.label(), source.size())}</span>
+                <span class="card-facts">{format!("{} · {}", source.kind.label(), source.size())} {source.of_project.then_some(" · the project's")}</span>
             </button>
-            <IconButton icon=icons::LuTrash2 label=format!("Remove {}", source.name) on_press=remove />
+            {(!source.of_project).then(|| view! {
+                <Show when=move || workspace.team.is_in_project()>
+                    <IconButton class="edits" icon=icons::LuFolderUp label=format!("Add {} to the project", name.get_value()) on_press=shelve />
+                </Show>
+                <IconButton class="edits" icon=icons::LuTrash2 label=format!("Remove {}", source.name) on_press=remove />
+            })}
             {source.warnings.iter().map(warning).collect_view()}
         </li>
     }

@@ -3,6 +3,7 @@
 //!
 //! It outlives its page, so that the last keystrokes before leaving a chat are saved too.
 
+use crate::domain::chat::presence::Caret;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +15,7 @@ use send_wrapper::SendWrapper;
 use super::stash::{Stash, Unsaved};
 use super::thread_slot::ThreadSlot;
 use crate::api::document::{catch_up, load_document, save_typing, save_whole_text};
-use crate::domain::document::offsets::{self, Change, Update, editor_offsets};
+use crate::domain::document::offsets::{self, Change, Ends, Update, editor_offsets};
 use crate::domain::document::replica::{News, OutOfStep, Replica, Save};
 use crate::domain::document::typing::{Other, Step};
 use crate::domain::document::{self, Base, Document, with_line_feeds};
@@ -22,6 +23,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::ui::browser;
 
 const SAVE_AFTER: Duration = Duration::from_millis(700);
+/// Others see typing only once it is saved.
+const SAVE_IN_COMPANY_AFTER: Duration = Duration::from_millis(30);
 const RETRY_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone, PartialEq)]
@@ -56,6 +59,7 @@ struct Link {
     /// The server has revisions or marks that have not come.
     is_behind: bool,
     scheduled: bool,
+    has_company: bool,
     /// The page has gone. What still fails is left in the stash.
     closed: bool,
     stash: Stash,
@@ -113,6 +117,30 @@ impl Autosave {
         replica.is_saved().then_some(replica.stored().revision)
     }
 
+    pub fn set_company(&self, has_company: bool) {
+        self.link().has_company = has_company;
+    }
+
+    /// The editor's selection, unless it has unsaved typing.
+    pub fn caret(&self) -> Option<Caret> {
+        let (revision, link) = (self.revision_shown()?, self.link());
+        let Ends { anchor, head } = serde_json::from_str(&link.editor.as_ref()?.selection()).ok()?;
+        let [anchor, head] = [anchor, head].map(|at| offsets::byte_offsets(link.replica.text())(at));
+        Some(Caret { revision, anchor, head })
+    }
+
+    /// Where carets are in the editor. `None` for one that is not of the stored revision.
+    pub fn in_editor(&self, carets: &[Caret]) -> Vec<Option<Ends>> {
+        let replica = &self.link().replica;
+        let (text, mut offset) = (replica.text(), editor_offsets(replica.text()));
+        let mut placed = |at| offset(text.floor_char_boundary(replica.shown_at(at)));
+        let ends = |caret: &Caret| {
+            (caret.revision == replica.stored().revision)
+                .then(|| Ends { anchor: placed(caret.anchor), head: placed(caret.head) })
+        };
+        carets.iter().map(ends).collect()
+    }
+
     /// The marks and offers, in the text behind the editor.
     pub fn marked(&self) -> Document {
         self.link().replica.shown()
@@ -141,7 +169,11 @@ impl Autosave {
         if self.state.get_untracked() == SaveState::Saved {
             self.state.set(SaveState::Saving);
         }
-        self.sync_in(SAVE_AFTER);
+        self.sync_in(self.pause());
+    }
+
+    fn pause(&self) -> Duration {
+        if self.link().has_company { SAVE_IN_COMPANY_AFTER } else { SAVE_AFTER }
     }
 
     /// The editor calls back, so the link must be free.
@@ -217,7 +249,7 @@ impl Autosave {
         let has_more = link.is_behind || (!closed && link.stash.left().is_some());
         drop(link);
         match &outcome {
-            Ok(()) if !is_saved => self.sync_in(SAVE_AFTER),
+            Ok(()) if !is_saved => self.sync_in(self.pause()),
             Ok(()) if has_more => self.sync_in(Duration::ZERO),
             Err(error) if error.can_wait() && !(closed && is_kept) => self.sync_in(RETRY_AFTER),
             _ => {}

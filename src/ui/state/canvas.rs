@@ -97,8 +97,9 @@ impl Canvas {
         self.free_to_switch.get_value() && !in_editor && !self.viewer.editing.get_untracked()
     }
 
-    pub fn turn_started(self) {
-        self.free_to_switch.set_value(true);
+    /// A colleague's turn leaves the canvas where it is.
+    pub fn turn_started(self, is_own: bool) {
+        self.free_to_switch.set_value(is_own);
     }
 
     pub fn draft_ended(self) {

@@ -110,8 +110,12 @@ impl Layout {
         self.go_to(pane);
     }
 
+    pub fn is_tabbed(self) -> bool {
+        browser::matches_media(TABBED)
+    }
+
     pub fn canvas_changed(self) {
-        self.canvas_has_news.set(self.tab() != Pane::Canvas && browser::matches_media(TABBED));
+        self.canvas_has_news.set(self.tab() != Pane::Canvas && self.is_tabbed());
     }
 
     /// The chat and the canvas are never both away.

@@ -2,10 +2,12 @@
 
 pub mod autosave;
 pub mod canvas;
+pub mod comments;
 pub mod data;
 pub mod dialogs;
 pub mod kept;
 pub mod later;
+mod latest;
 pub mod layout;
 pub mod left_edit;
 pub mod outbox;
@@ -18,6 +20,7 @@ mod stash;
 mod stream;
 pub mod surroundings;
 pub mod tasks;
+pub mod team;
 pub mod thread_slot;
 mod updates;
 pub mod uploads;

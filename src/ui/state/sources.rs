@@ -1,5 +1,6 @@
 //! A chat's sources, and the page of one that is open beside the text.
 
+use super::latest::Latest;
 use leptos::prelude::*;
 use send_wrapper::SendWrapper;
 
@@ -34,8 +35,7 @@ pub struct Sources {
     pub uploads: Uploads,
     /// What had the focus, which gets it back.
     pub opener: StoredValue<Option<SendWrapper<web_sys::HtmlElement>>>,
-    /// Counts reloads, since their answers may come out of order.
-    asked: StoredValue<usize>,
+    asked: Latest,
 }
 
 impl Sources {
@@ -96,16 +96,17 @@ impl Workspace {
         let (Some(thread), Sources { listed, asked, .. }) = (self.thread.get_untracked(), self.sources) else {
             return Ok(());
         };
-        let nth = asked.get_value() + 1;
-        asked.set_value(nth);
         let cites = |text: &str| text.contains(citation::SCHEME) || number::has_any(text);
         let first =
             self.messages.read_untracked().iter().find(|view| cites(&view.message.text)).map(|view| view.message.id);
-        let sources = list_sources(thread).await?;
-        let replies = if let Some(first) = first { citing_messages(thread, first).await? } else { Vec::new() };
-        if asked.get_value() != nth {
-            return Ok(());
-        }
+        let fetch = async {
+            let sources = list_sources(thread).await?;
+            AppResult::Ok((
+                sources,
+                if let Some(first) = first { citing_messages(thread, first).await? } else { Vec::new() },
+            ))
+        };
+        let Some((sources, replies)) = asked.only(fetch).await.transpose()? else { return Ok(()) };
         listed.set(sources);
         for new in replies {
             self.messages

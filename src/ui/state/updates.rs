@@ -10,7 +10,7 @@ use super::stream;
 use super::tasks::Tasks;
 use super::workspace::Workspace;
 use crate::api::shares::followed_work;
-use crate::api::threads::load_thread;
+use crate::api::threads::{list_waiting, load_thread};
 use crate::domain::artifact::{Artifact, ArtifactSummary, Author};
 use crate::domain::chat::event::{Event, Reply};
 use crate::domain::chat::message::{Message, MessageView, Role, Status, StepStatus, upsert_step};
@@ -63,7 +63,9 @@ pub fn follow(workspace: Workspace, cursor: String) {
     notice_deletion(workspace);
     let followed = Signal::derive(move || workspace.thread.get().filter(|_| !workspace.is_deleted.get()));
     stream::listen(followed, cursor, workspace.connected, move |event| {
-        workspace.reply.notice.maybe_update(|notice| notice.take().is_some());
+        if !matches!(event, Event::Presence(_) | Event::Document { .. }) {
+            workspace.reply.notice.maybe_update(|notice| notice.take().is_some());
+        }
         match event {
             Event::Text { delta } => gather(&|unpainted| unpainted.reply.text.push_str(&delta)),
             Event::Reasoning { delta } => gather(&|unpainted| unpainted.reply.reasoning.push_str(&delta)),
@@ -107,6 +109,7 @@ fn apply(workspace: Workspace, event: Event) {
         Event::Start {
             turn_index,
             takes,
+            by,
             text,
             design,
             selection,
@@ -117,10 +120,12 @@ fn apply(workspace: Workspace, event: Event) {
             ..
         } => {
             let Some(thread_id) = workspace.thread.get_untracked() else { return };
+            let is_own = by.as_ref().is_none_or(|person| Some(person.id) == workspace.team.me);
             let message = Message {
                 id: user_message_id,
                 thread_id,
                 role: Role::User,
+                by,
                 turn_index,
                 text,
                 reasoning: String::new(),
@@ -138,7 +143,7 @@ fn apply(workspace: Workspace, event: Event) {
             messages.write().push(MessageView { message, html: Vec::new() });
             workspace.title.set(title);
             reply.begin(message_id, String::new(), String::new(), Vec::new());
-            canvas.turn_started();
+            canvas.turn_started(is_own);
         }
         Event::Notice { message } => reply.notice.set(Some(message)),
         Event::Step(step) => upsert_step(&mut reply.steps.write(), step),
@@ -149,10 +154,11 @@ fn apply(workspace: Workspace, event: Event) {
         Event::Artifacts { view } => view.into_iter().for_each(|listed| relist_artifacts(workspace, listed)),
         Event::Take { turn_index, view, .. } => show_take(workspace, turn_index, view),
         Event::Title { title } => workspace.title.set(title),
-        Event::Document { step, author, title } => {
+        Event::Document { step, author, user_id, title } => {
             title.into_iter().for_each(|title| workspace.title.set(title));
             workspace.document.get_value().heard(&step);
-            if author == Author::Agent {
+            workspace.team.follow(&step, user_id);
+            if author == Author::Agent && !step.typed {
                 canvas.document_written();
             }
         }
@@ -164,6 +170,10 @@ fn apply(workspace: Workspace, event: Event) {
             .into_iter()
             .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
         Event::Sources => workspace.tasks.attempt(workspace.reload_sources()),
+        Event::Comments => workspace.tasks.attempt(workspace.reload_comments()),
+        Event::Project => workspace.tasks.attempt(workspace.reload_project()),
+        Event::Presence(presence) => workspace.see(presence),
+        Event::Waiting => reload_waiting(workspace),
         Event::Shares => {
             let Some(thread) = workspace.thread.get_untracked() else { return };
             workspace.tasks.attempt(async move { followed_work(thread).await.map(|now| workspace.followed.set(now)) });
@@ -177,6 +187,13 @@ fn apply(workspace: Workspace, event: Event) {
         }
         Event::Artifact { view: None, .. } | Event::Text { .. } | Event::Reasoning { .. } | Event::Draft { .. } => {}
     }
+}
+
+fn reload_waiting(Workspace { thread, waiting, waiting_asked, tasks, .. }: Workspace) {
+    let Some(thread) = thread.get_untracked() else { return };
+    tasks.attempt(async move {
+        waiting_asked.only(list_waiting(thread)).await.map_or(Ok(()), |now| now.map(|now| waiting.set(now)))
+    });
 }
 
 fn show_take(Workspace { messages, .. }: Workspace, turn_index: i32, take: Vec<MessageView>) {

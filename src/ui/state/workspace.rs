@@ -1,5 +1,8 @@
 //! One open chat: its state, which the stream keeps current.
 
+use super::comments::Comments;
+use super::latest::Latest;
+use super::team::Team;
 use leptos::prelude::*;
 
 use super::autosave::Autosave;
@@ -19,7 +22,7 @@ use crate::domain::artifact::ArtifactSummary;
 use crate::domain::chat::brief::Brief;
 use crate::domain::chat::message::{MessageView, Status, Step};
 use crate::domain::chat::opening::Opening;
-use crate::domain::chat::thread::{TurnRequest, UNTITLED};
+use crate::domain::chat::thread::{TurnRequest, UNTITLED, Waiting};
 use crate::domain::document::selection::Selection;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
@@ -38,6 +41,11 @@ pub struct Workspace {
     /// All but the running reply.
     pub messages: RwSignal<Vec<MessageView>>,
     pub reply: RunningReply,
+    /// Messages that wait for it to end.
+    pub waiting: RwSignal<Vec<Waiting>>,
+    pub(super) waiting_asked: Latest,
+    pub team: Team,
+    pub comments: Comments,
     pub artifacts: RwSignal<Vec<ArtifactSummary>>,
     /// What share links show as it changes.
     pub followed: RwSignal<Vec<Shared>>,
@@ -55,7 +63,7 @@ pub struct Workspace {
     pub canvas: Canvas,
     pub layout: Layout,
     pub connected: RwSignal<bool>,
-    /// In another tab, or by a script.
+    /// In another tab or by a script. To someone who is removed from its project, it looks the same.
     pub is_deleted: RwSignal<bool>,
     pub tasks: Tasks,
 }
@@ -122,6 +130,10 @@ impl Workspace {
             model: RwSignal::new(model),
             messages: RwSignal::new(opening.messages),
             reply,
+            waiting: RwSignal::new(opening.waiting),
+            waiting_asked: Latest::default(),
+            team: Team::new(opening.user, opening.project, opening.inbox),
+            comments: Comments::new(opening.comments),
             artifacts: RwSignal::new(opening.artifacts),
             followed: RwSignal::new(opening.followed),
             data: Data::new(opening.datasets),
@@ -145,7 +157,9 @@ impl Workspace {
         updates::follow(workspace, opening.cursor);
         previews::listen(workspace);
         workspace.open_cited_in_url();
+        workspace.open_comment_in_url();
         workspace.follow_live_numbers();
+        workspace.keep_company();
         workspace
     }
 

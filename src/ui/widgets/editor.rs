@@ -37,6 +37,9 @@ pub fn Editor(
     #[prop(optional, into)]
     on_review: Option<Callback<(i64, bool)>>,
     #[prop(optional_no_strip)] on_ask: Option<Callback<()>>,
+    /// What was asked for, as `js/editor/comments.ts` names it, and the id of its comment.
+    #[prop(optional, into)]
+    on_comment: Option<Callback<(String, i64)>>,
     #[prop(optional)] editor: EditorHandle,
 ) -> impl IntoView {
     let host = NodeRef::<html::Div>::new();
@@ -58,6 +61,9 @@ pub fn Editor(
             _ = on_review.map(|listener| listener.try_run((id as i64, keep)))
         });
         let ask = on_ask.map(|listener| Closure::<dyn Fn()>::new(move || _ = listener.try_run(())).into_js_value());
+        let commented = Closure::<dyn Fn(String, f64)>::new(move |action, id| {
+            _ = on_comment.map(|listener| listener.try_run((action, id as i64)))
+        });
         let options = js_sys::Object::new();
         let own = [
             ("text", text.get_untracked().into()),
@@ -67,6 +73,7 @@ pub fn Editor(
             ("onChange", changed.into_js_value()),
             ("onSelect", selected.into_js_value()),
             ("onReview", reviewed.into_js_value()),
+            ("onComment", commented.into_js_value()),
             ("onAsk", ask.into()),
         ];
         for (name, value) in own.into_iter().chain(surroundings.options()) {
@@ -117,5 +124,5 @@ fn draw_embeds(editor: EditorHandle, surroundings: Surroundings) {
 #[component]
 pub fn InsertButton(editor: EditorHandle) -> impl IntoView {
     let press = move |()| _ = editor.get_untracked().map(|editor| editor.command("insert"));
-    view! { <IconButton icon=icons::LuPlus label="Insert" on_press=press /> }
+    view! { <IconButton class="edits" icon=icons::LuPlus label="Insert" on_press=press /> }
 }

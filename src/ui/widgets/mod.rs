@@ -1,5 +1,6 @@
 //! Small parts that several screens use.
 
+mod avatar;
 mod buttons;
 mod confirm;
 mod editor;
@@ -18,6 +19,7 @@ mod time;
 mod toast;
 mod uploads;
 
+pub use avatar::Avatar;
 pub use buttons::{CopyButton, Icon, IconButton, Tabs, copy};
 pub use confirm::ConfirmDialog;
 pub use editor::{Editor, EditorHandle, InsertButton};

@@ -19,7 +19,7 @@ pub fn FilePicker(kind: As, label: &'static str, accept: &'static str) -> impl I
         picker.set_value("");
     };
     view! {
-        <button type="button" class="button small" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+        <button type="button" class="button small edits" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
             <Icon icon=icons::LuUpload />
             "Add a file"
         </button>

@@ -105,6 +105,38 @@ impl Client {
         format!("/threads/{}", self.post("/threads", json!({})).await.ok()["id"].as_str().unwrap())
     }
 
+    /// The new project's path.
+    pub async fn project(&self, name: &str) -> String {
+        format!("/projects/{}", self.post("/projects", json!({"name": name})).await.ok()["id"].as_str().unwrap())
+    }
+
+    /// Gives their id.
+    pub async fn add_member(&self, project: &str, email: &str, role: &str) -> String {
+        let added = self.post(&format!("{project}/members"), json!({"email": email, "role": role})).await.ok();
+        added["user_id"].as_str().unwrap().into()
+    }
+
+    /// The new thread's path.
+    pub async fn thread_in(&self, project: &str) -> String {
+        let made = self.post("/threads", json!({"project_id": project.trim_start_matches("/projects/")})).await.ok();
+        format!("/threads/{}", made["id"].as_str().unwrap())
+    }
+
+    /// `project` is a path or an id.
+    pub async fn move_to(&self, thread: &str, project: Option<&str>) -> Answer {
+        self.send(
+            Method::PATCH,
+            thread,
+            json!({"project_id": project.map(|path| path.trim_start_matches("/projects/"))}),
+        )
+        .await
+    }
+
+    pub async fn send_from_page(&self, thread: &str, text: &str) -> Answer {
+        let arguments = json!({"thread": thread.trim_start_matches("/threads/"), "request": {"text": text}});
+        self.server_fn("send_message", arguments).await
+    }
+
     pub async fn tool(&self, thread: &str, name: &str, arguments: Value) -> Value {
         self.post(&format!("{thread}/tools/{name}"), arguments).await.ok()
     }
@@ -194,6 +226,11 @@ impl Client {
 
     pub async fn switch(&self, thread: &str, turn_index: usize, take: usize) -> Answer {
         self.post(&format!("{thread}/takes"), json!({"turn_index": turn_index, "take": take})).await
+    }
+
+    /// As a page does, from now on.
+    pub async fn watch(&self, thread: &str) -> Events {
+        Events::of(self.request(Method::GET, &format!("{thread}/events?views=true"))).await
     }
 
     pub async fn follow(&self, thread: &str, last_event_id: &str) -> Events {

@@ -144,7 +144,10 @@ impl TestApp {
     }
 
     pub async fn user(&self) -> Client {
-        let email = format!("user{}@example.com", fastrand::u64(..));
+        self.user_with(&format!("user{}@example.com", fastrand::u64(..))).await
+    }
+
+    pub async fn user_with(&self, email: &str) -> Client {
         let mut client = self.nobody();
         client.cookie = Some(client.post("/signup", json!({"email": email, "password": PASSWORD})).await.cookie());
         client

@@ -17,6 +17,28 @@ fn in_order(numbers: impl Iterator<Item = i32>, last: usize) -> bool {
 }
 
 impl Archive {
+    fn check_comments(&self) -> AppResult<()> {
+        limits::COMMENTS_PER_CHAT.check(self.comments.len())?;
+        require(self.comments.is_sorted_by(|a, b| a.id < b.id), "its comments are out of order")?;
+        let firsts: BTreeSet<_> =
+            self.comments.iter().filter(|own| own.parent_id.is_none()).map(|own| own.id).collect();
+        for comment in &self.comments {
+            require(
+                comment.parent_id.is_none_or(|id| firsts.contains(&id) && id < comment.id),
+                "a reply has no comment",
+            )?;
+            require(comment.suggestion.is_some() == comment.replaces.is_some(), "a suggestion has no passage")?;
+            for text in [&comment.text, &comment.quote].into_iter().chain(&comment.suggestion).chain(&comment.replaces)
+            {
+                // Renumbered embeds may have made it a little longer than it was typed.
+                limits::check_chars("A comment", text, 2 * limits::COMMENT_CHARS)?;
+            }
+        }
+        let have_comments = self.anchors.iter().all(|anchor| firsts.contains(&anchor.id));
+        require(have_comments && self.anchors.is_sorted_by(|a, b| a.id < b.id), "a passage has no comment")?;
+        self.people.iter().try_for_each(|person| limits::title(&person.name).map(drop))
+    }
+
     /// All but the document, which [`Archive::replay`] checks.
     pub fn check(&self) -> AppResult<()> {
         let turns = self.turns.len();
@@ -45,6 +67,7 @@ impl Archive {
             self.sources.iter().map(|source| source.id).collect::<BTreeSet<_>>().len() == self.sources.len(),
             "two sources have one id",
         )?;
+        self.check_comments()?;
         limits::PICTURES_PER_CHAT.check(self.pictures.len())?;
         require(self.pictures.is_sorted_by(|a, b| a.id < b.id), "its pictures are out of order")?;
         require(self.artifacts.is_sorted_by(|a, b| a.id < b.id), "its artifacts are out of order")?;

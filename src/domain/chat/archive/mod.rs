@@ -5,9 +5,12 @@ mod check;
 mod renumber;
 mod upgrade;
 
+use super::comment::Decision;
+use crate::domain::document::anchor::Anchor;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 pub use renumber::Wholes;
 
@@ -23,7 +26,8 @@ use crate::domain::document::review::Pending;
 use crate::domain::document::selection::Selection;
 use crate::domain::document::splice::Splice;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{ArtifactId, DatasetId, PictureId, SourceId, ThreadId};
+use crate::domain::ids::{ArtifactId, CommentId, DatasetId, PictureId, SourceId, ThreadId, UserId};
+use crate::domain::project::Person;
 
 pub const MAIN_FILE: &str = "thread.json";
 pub const ENDING: &str = ".tandem";
@@ -59,11 +63,37 @@ pub struct Archive {
     /// Oldest first. Each is read again from its file.
     #[serde(default)]
     pub sources: Vec<SourceFile>,
+    /// By their ids, with their replies.
+    #[serde(default)]
+    pub comments: Vec<KeptComment>,
+    #[serde(default)]
+    pub anchors: Vec<Anchor>,
+    /// Those that an `author_id` names. Work with none is the importer's.
+    #[serde(default)]
+    pub people: Vec<Person>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct KeptComment {
+    pub id: CommentId,
+    pub parent_id: Option<CommentId>,
+    pub author: Author,
+    pub author_id: Option<UserId>,
+    pub text: String,
+    pub quote: String,
+    pub suggestion: Option<String>,
+    pub replaces: Option<String>,
+    pub outcome: Option<Decision>,
+    pub resolved: bool,
+    pub edited: bool,
+    pub created_at: DateTime<Utc>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Revision {
     pub author: Author,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<UserId>,
     pub turn_index: i32,
     pub cause: Option<Cause>,
     pub splices: Vec<Splice>,
@@ -77,6 +107,8 @@ pub struct Revision {
 pub struct Turn {
     #[serde(flatten)]
     pub place: Place,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<UserId>,
     #[serde(default)]
     pub effects: Effects,
     /// The document's revision and the brief as the turn started.
@@ -182,6 +214,8 @@ pub struct KeptVersion {
     pub title: Option<String>,
     pub payload: Value,
     pub author: Author,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author_id: Option<UserId>,
     pub turn_index: i32,
     /// The number of the turn that wrote it.
     pub turn: Option<i32>,
@@ -236,6 +270,25 @@ impl Archive {
             ))),
             _ => serde_json::from_slice(json).map(Self::upgraded).map_err(damaged),
         }
+    }
+
+    pub fn author_ids(&mut self) -> impl Iterator<Item = &mut Option<UserId>> {
+        let versions = self.artifacts.iter_mut().flat_map(|artifact| &mut artifact.versions);
+        (self.revisions.iter_mut().map(|revision| &mut revision.author_id))
+            .chain(self.turns.iter_mut().chain(&mut self.hidden_turns).map(|turn| &mut turn.author_id))
+            .chain(versions.map(|version| &mut version.author_id))
+            .chain(self.comments.iter_mut().map(|comment| &mut comment.author_id))
+    }
+
+    /// Names every author, unless all of it is the work of the person who takes it out.
+    pub fn name_authors(&mut self, own: Person, known: Vec<Person>) {
+        let authors: BTreeSet<_> = self.author_ids().map(|id| *id.get_or_insert(own.id)).collect();
+        if authors.iter().all(|id| *id == own.id) {
+            return self.author_ids().for_each(|id| *id = None);
+        }
+        let others = known.into_iter().filter(|person| person.id != own.id && authors.contains(&person.id));
+        self.people = others.collect();
+        self.people.push(own);
     }
 
     /// Of every take, by their numbers.

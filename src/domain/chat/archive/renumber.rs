@@ -91,6 +91,14 @@ impl Archive {
             change.before = embed::following(&change.before, ids);
         }
         self.offers.iter_mut().for_each(|offer| offer.conflict.follow(&mapping, &followed));
+        if self.anchors.iter().any(|anchor| text.get(anchor.from..anchor.to).is_none()) {
+            return Err(damaged("a comment is outside the document"));
+        }
+        self.anchors.iter_mut().for_each(|anchor| anchor.follow(&mapping, &followed));
+        for comment in &mut self.comments {
+            let passages = [&mut comment.quote].into_iter().chain(&mut comment.replaces).chain(&mut comment.suggestion);
+            passages.for_each(|passage| *passage = embed::following(passage, ids));
+        }
         Ok(wholes)
     }
 }

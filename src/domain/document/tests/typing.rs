@@ -1,4 +1,5 @@
-//! Several editors and a model on one document, with saves and revisions arriving at any time.
+//! Several editors and a model on one document, with saves and revisions arriving at any time. An editor that neither
+//! sends nor hears for a while is offline.
 
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -33,9 +34,12 @@ impl Server {
 
     fn save(&mut self, base: i32, Save { save_id, mut typing }: Save) {
         if self.log.iter().all(|(step, _)| step.save_id.as_ref() != Some(&save_id)) {
+            let steps: Vec<_> = self.since(base).iter().map(|(step, _)| step.clone()).collect();
+            let by_position = typing.carried_by_position(&steps, &self.document.content);
             for (step, before) in self.since(base) {
                 typing.carry_over(before, &Other::of(before, step).unwrap());
             }
+            assert!(by_position.is_none_or(|quickly| quickly == typing));
             self.record(Some(save_id), |document| document.type_in(typing));
         }
     }
@@ -65,10 +69,10 @@ proptest! {
     #[test]
     fn every_editor_ends_with_each_typed_sign_once(
         start in junk(40),
-        actions in prop::collection::vec((0..2_usize, 0..6_usize, any::<Index>()), 1..40),
+        actions in prop::collection::vec((0..4_usize, 0..6_usize, any::<Index>()), 1..60),
     ) {
         let mut server = Server { document: document(&start), log: Vec::new() };
-        let mut editors = [(); 2].map(|()| Replica::new(document(&start)));
+        let mut editors = [(); 4].map(|()| Replica::new(document(&start)));
         let mut signs = Vec::new();
         for (nth, (who, action, at)) in actions.into_iter().enumerate() {
             let editor = &mut editors[who];
@@ -90,14 +94,14 @@ proptest! {
                 }
             }
         }
-        for who in [0, 1, 0] {
+        for who in [0, 1, 2, 3, 0, 1, 2] {
             server.exchange(&mut editors[who], true);
             while !editors[who].is_saved() {
                 server.exchange(&mut editors[who], true);
             }
         }
         let text = &server.document.content;
-        prop_assert_eq!([editors[0].text(), editors[1].text()], [text; 2]);
+        prop_assert_eq!(editors.each_ref().map(Replica::text), [text; 4]);
         // Moving the line of a fence makes other blocks of all the text, so that what stands in a conflict may
         // be in the model's text too, and what is offered may have typing in it.
         let offers = &server.document.offers;

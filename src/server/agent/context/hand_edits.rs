@@ -50,9 +50,10 @@ fn document_notes(mut text: String, steps: &[Revision]) -> Vec<String> {
             Some(Cause::Undo) => "Undid your change to the document",
             Some(Cause::Import) => "Replaced the document with a file",
             Some(Cause::Restore) => "Restored an earlier document",
+            Some(Cause::Suggestion) => "Accepted a suggestion",
             _ => "Edited the document",
         };
-        if run[0].author == Author::User && after != text {
+        if (run[0].author == Author::User || run[0].cause == Some(Cause::Suggestion)) && after != text {
             // The words around it may be those of a take that this one must not hear of.
             let is_in_other_take = last_take.is_some_and(|last| nth < last);
             let change = if is_in_other_take { added(&text, &after) } else { compact(&text, &after) };

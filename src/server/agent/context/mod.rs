@@ -1,5 +1,6 @@
 //! What the model is told at the start of a turn. Payloads stay out: it gets pointers, and asks.
 
+pub mod commenting;
 mod datasets;
 mod earlier;
 mod files;
@@ -9,6 +10,7 @@ mod replay;
 mod sources;
 mod workspace;
 
+use crate::domain::project::Person;
 use files::{Files, Question};
 use sources::Sources;
 
@@ -22,7 +24,8 @@ use crate::domain::model::{ModelSpec, ToolMode};
 use crate::server::app::Caller;
 use crate::server::store::messages::{self, Window};
 use crate::server::store::turns::Turn;
-use crate::server::store::{artifact_list, briefs, documents};
+use crate::server::store::{artifact_list, briefs, comments, documents};
+use crate::server::work::brief::standing_lines;
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");
 /// The instructions, then example messages from the user and the model in turn.
@@ -67,6 +70,7 @@ pub struct Fitted {
 }
 
 impl Context {
+    /// `caller` is within the turn's space.
     pub async fn load(caller: &Caller, turn: Turn, request: TurnRequest, spec: ModelSpec) -> AppResult<Self> {
         let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
         let mut history = messages::list(&mut tx, thread, Window::default()).await?;
@@ -75,13 +79,15 @@ impl Context {
                 messages::list(&mut tx, thread, Window { size: MOST_MESSAGES_SUMMED, ..Window::default() }).await?;
         }
         history.retain(|message| message.id != turn.message_id);
+        name_senders(&mut history);
         let last_answer = history
             .iter()
             .rfind(|message| message.role == Role::Assistant && !(message.text.is_empty() && message.steps.is_empty()));
         let mut state = workspace::State {
             document: documents::get(&mut tx, thread).await?,
             brief: briefs::get(&mut tx, thread).await?,
-            standing: briefs::standing(&mut tx).await?,
+            standing: standing_lines(&mut tx).await?,
+            comments: commenting::open_ones(&comments::of_thread(&mut tx, thread).await?),
             artifacts: artifact_list::of_thread(&mut tx, thread).await?,
             datasets: String::new(),
             hand_edits: match last_answer {
@@ -224,6 +230,15 @@ impl Context {
 
     pub fn summary_request(&self, last: &Summary, fitted: &Fitted, window: usize) -> Conversation {
         earlier::request(&self.history, last, fitted.summary_through, fitted.summary_bytes, prompt_room(window))
+    }
+}
+
+/// Where several people have written, so that the model can tell them apart.
+fn name_senders(history: &mut [Message]) {
+    if history.windows(2).any(|pair| pair[0].by != pair[1].by) {
+        for message in history.iter_mut().filter(|message| message.role == Role::User) {
+            message.text.insert_str(0, &format!("{}: ", Person::name_or(message.by.as_ref(), "User")));
+        }
     }
 }
 

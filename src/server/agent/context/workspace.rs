@@ -3,7 +3,7 @@
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::artifact::preview::PreviewReport;
 use crate::domain::chat::archive::Seen;
-use crate::domain::chat::brief::{Brief, Preference, Strength};
+use crate::domain::chat::brief::Brief;
 use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::{Document, outline};
 use crate::domain::source::Place;
@@ -17,7 +17,8 @@ const ARTIFACTS_LISTED: usize = 40;
 pub struct State {
     pub document: Document,
     pub brief: Brief,
-    pub standing: Brief,
+    pub standing: Vec<String>,
+    pub comments: String,
     pub artifacts: Vec<ArtifactSummary>,
     pub datasets: String,
     pub hand_edits: String,
@@ -39,7 +40,13 @@ pub fn block(state: &State, whole: bool, sources: &str, request: &TurnRequest) -
         }
     };
     let before = format!("<workspace>\n{}{opening}", brief(&state.brief, &state.standing));
-    let mut lines = vec![state.datasets.clone(), sources.into(), state.hand_edits.clone(), listed(&state.artifacts)];
+    let mut lines = vec![
+        state.datasets.clone(),
+        sources.into(),
+        state.hand_edits.clone(),
+        state.comments.clone(),
+        listed(&state.artifacts),
+    ];
     lines.extend(state.artifacts.first().map(|latest| pointer("latest_artifact", latest)));
     let open = state.artifacts.iter().find(|artifact| Some(artifact.id) == request.open_artifact_id);
     lines.extend(open.map(|open| pointer("open_artifact", open)));
@@ -67,15 +74,10 @@ pub fn block(state: &State, whole: bool, sources: &str, request: &TurnRequest) -
     Seen { before, revision, after: format!("{closing}\n{}", lines.join("\n")) }
 }
 
-fn brief(brief: &Brief, standing: &Brief) -> String {
-    let kind = |preference: &Preference| match preference.strength {
-        _ if preference.suggested => "Suggested, not accepted yet",
-        Strength::Must => "Must",
-        Strength::Prefer => "Prefer",
-    };
+pub fn brief(brief: &Brief, standing: &[String]) -> String {
     let mut lines = Vec::from_iter((!brief.objective.is_empty()).then(|| format!("Objective: {}", brief.objective)));
-    lines.extend(standing.preferences.iter().map(|item| format!("{}, in all chats: {}", kind(item), item.text)));
-    lines.extend(brief.preferences.iter().map(|item| format!("{} (id {}): {}", kind(item), item.id, item.text)));
+    lines.extend(standing.iter().cloned());
+    lines.extend(brief.preferences.iter().map(|item| format!("{} (id {}): {}", item.kind(), item.id, item.text)));
     lines.extend(
         brief
             .todos

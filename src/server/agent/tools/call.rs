@@ -32,15 +32,18 @@ pub struct Call<'a> {
 impl Call<'_> {
     /// For a script, which has seen nothing.
     pub async fn run_alone(self) -> AppResult<Envelope> {
-        threads::get(&mut self.caller.snapshot().await?, self.thread).await?;
-        self.run(&mut Sight::default(), &CancellationToken::new()).await
+        let chat = threads::get(&mut self.caller.snapshot().await?, self.thread).await?;
+        let caller = &self.caller.within(chat.project_id.unwrap_or(self.caller.user.own_space()));
+        Call { caller, ..self }.run(&mut Sight::default(), &CancellationToken::new()).await
     }
 
     /// A call that the caller can put right gives an envelope with `success: false`, and stores nothing.
     pub async fn run(mut self, sight: &mut Sight, stop: &CancellationToken) -> AppResult<Envelope> {
         self.arguments = citations::mended(self.arguments);
         match self.until_stored(sight, stop).await {
-            Err(error) if !error.is_passing() => Ok(Envelope::failure(error)),
+            Err(error) if !error.is_passing() && !matches!(error, AppError::Forbidden(_)) => {
+                Ok(Envelope::failure(error))
+            }
             outcome => outcome,
         }
     }
@@ -49,7 +52,7 @@ impl Call<'_> {
         let (db, mut ahead) = (&self.caller.app.db, None);
         for tried in 0..TRIES {
             if tried == FREE_TRIES {
-                ahead = Some(db.next_writer(self.caller.user, self.thread).await?);
+                ahead = Some(db.next_writer(self.caller.actor(), self.thread).await?);
             }
             let mut seen = sight.clone();
             let scope = Scope { caller: self.caller, thread: self.thread, sight: &mut seen };

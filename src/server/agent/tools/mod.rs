@@ -110,7 +110,7 @@ impl Tool {
     }
 }
 
-/// What a tool can reach: one thread, as its owner, to read.
+/// What a tool can reach: one thread, as the sender and within its space, to read.
 struct Scope<'a> {
     caller: &'a Caller,
     thread: ThreadId,

@@ -2,13 +2,13 @@
 //! rows in the order of some columns, which is several times quicker than SQLite's own index or sort.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_int};
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::vtab::{
     Context, Filters, IndexConstraintOp, IndexInfo, Module, VTab, VTabConnection, VTabCursor, sqlite3_vtab,
@@ -22,7 +22,7 @@ struct Stored {
     declaration: CString,
     columns: Vec<Column>,
     /// The rows' numbers, sorted by the columns that the key lists.
-    orders: RefCell<HashMap<String, Rc<Order>>>,
+    orders: Mutex<HashMap<String, Arc<Order>>>,
 }
 
 #[derive(Default)]
@@ -36,8 +36,8 @@ impl Stored {
         self.columns[0].count()
     }
 
-    fn order(&self, key: &str) -> Rc<Order> {
-        if let Some(known) = self.orders.borrow().get(key) {
+    fn order(&self, key: &str) -> Arc<Order> {
+        if let Some(known) = self.orders.lock().get(key) {
             return known.clone();
         }
         let by: Vec<usize> = key.split(',').filter_map(|nth| nth.parse().ok()).collect();
@@ -45,8 +45,8 @@ impl Stored {
         for nth in by.iter().rev() {
             rows = self.columns[*nth].sorted(&rows);
         }
-        let order = Rc::new(Order { by, rows });
-        self.orders.borrow_mut().insert(key.into(), order.clone());
+        let order = Arc::new(Order { by, rows });
+        self.orders.lock().insert(key.into(), order.clone());
         order
     }
 
@@ -76,32 +76,32 @@ pub fn add(db: &Connection, table: &wire::Table, columns: Vec<Column>) -> anyhow
     let declared = |(nth, is_text): &(usize, bool)| format!("c{nth} {}", if *is_text { "TEXT" } else { "REAL" });
     let names: Vec<_> = table.columns.iter().map(declared).collect();
     let declaration = CString::new(format!("CREATE TABLE x ({})", names.join(", ")))?;
-    let stored = Rc::new(Stored { declaration, columns, orders: RefCell::default() });
+    let stored = Arc::new(Stored { declaration, columns, orders: Mutex::default() });
     Ok(db.create_module(&*format!("d{}", table.dataset), &MODULE, Some(stored))?)
 }
 
 #[repr(C)]
 struct Table {
     base: sqlite3_vtab,
-    stored: Rc<Stored>,
+    stored: Arc<Stored>,
 }
 
 #[repr(C)]
 struct Cursor {
     base: sqlite3_vtab_cursor,
-    stored: Rc<Stored>,
-    order: Rc<Order>,
+    stored: Arc<Stored>,
+    order: Arc<Order>,
     left: Range<usize>,
 }
 
 // SAFETY: it is `repr(C)`, and starts with SQLite's own struct.
 unsafe impl<'vtab> VTab<'vtab> for Table {
-    type Aux = Rc<Stored>;
+    type Aux = Arc<Stored>;
     type Cursor = Cursor;
 
     fn connect(
         _: &mut VTabConnection,
-        stored: Option<&Rc<Stored>>,
+        stored: Option<&Arc<Stored>>,
         _: &[u8],
         _: &[u8],
         _: &[u8],
@@ -137,7 +137,12 @@ unsafe impl<'vtab> VTab<'vtab> for Table {
     }
 
     fn open(&mut self) -> Result<Cursor> {
-        Ok(Cursor { base: sqlite3_vtab_cursor::default(), stored: self.stored.clone(), order: Rc::default(), left: 0..0 })
+        Ok(Cursor {
+            base: sqlite3_vtab_cursor::default(),
+            stored: self.stored.clone(),
+            order: Arc::default(),
+            left: 0..0,
+        })
     }
 }
 

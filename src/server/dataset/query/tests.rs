@@ -28,7 +28,15 @@ pub fn ask_of(files: &[(&str, &str)], query: &Value) -> Result<Outcome, String> 
         let shape = read(file.as_bytes(), Reading::default(), &mut keep).unwrap();
         datasets.insert(
             0,
-            Dataset { id, upload_id: id, earlier_ids: Vec::new(), name: (*name).into(), table: String::new(), shape },
+            Dataset {
+                id,
+                upload_id: id,
+                earlier_ids: Vec::new(),
+                of_project: false,
+                name: (*name).into(),
+                table: String::new(),
+                shape,
+            },
         );
     }
     name_tables(&mut datasets);

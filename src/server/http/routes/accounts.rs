@@ -99,3 +99,12 @@ pub async fn tokens(caller: Caller) -> AppResult<Json<Tokens>> {
 pub async fn revoke_token(caller: Caller, Path(token): Path<TokenId>) -> AppResult<NoContent> {
     accounts::revoke_token(&caller, token).await.map(|()| NoContent)
 }
+
+#[derive(Deserialize, Serialize, JsonSchema)]
+pub struct OwnName {
+    name: String,
+}
+
+pub async fn rename(caller: Caller, Body(OwnName { name }): Body<OwnName>) -> AppResult<Json<OwnName>> {
+    Ok(Json(OwnName { name: accounts::rename(&caller, &name).await? }))
+}

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::error::AppResult;
-use crate::domain::ids::{ArtifactId, ShareId, ThreadId};
+use crate::domain::ids::{ArtifactId, ShareId, SpaceId, ThreadId};
 use crate::domain::share::{Share, ShareTerms, Shared};
 use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Origin, Path, Query};
@@ -39,10 +39,11 @@ pub struct Shares {
 #[derive(Deserialize, JsonSchema)]
 pub struct From {
     cursor: Option<String>,
+    project_id: Option<SpaceId>,
 }
 
 pub async fn list(caller: Caller, Origin(origin): Origin, Query(from): Query<From>) -> AppResult<Json<Shares>> {
-    let page = shares::list(&caller, None, from.cursor.as_deref(), &origin).await?;
+    let page = shares::list(&caller, from.project_id, None, from.cursor.as_deref(), &origin).await?;
     Ok(Json(Shares { shares: page.items, next: page.next }))
 }
 

@@ -13,7 +13,7 @@ use crate::domain::chat::message::Message;
 use crate::domain::chat::opening::Opened;
 use crate::domain::chat::thread::{Thread, ThreadChange};
 use crate::domain::error::AppResult;
-use crate::domain::ids::{MessageId, ThreadId};
+use crate::domain::ids::{MessageId, SpaceId, ThreadId};
 use crate::server::agent::tools::{self, Call, Envelope};
 use crate::server::app::Caller;
 use crate::server::http::extract::{Body, Path, Query};
@@ -25,8 +25,16 @@ pub struct Search {
     cursor: Option<String>,
 }
 
-pub async fn create(caller: Caller, Body(ThreadChange { title, .. }): Body<ThreadChange>) -> AppResult<Json<Thread>> {
-    work::threads::create(&caller, title.as_deref()).await.map(Json)
+#[derive(Deserialize, JsonSchema)]
+pub struct InProject {
+    pub project_id: Option<SpaceId>,
+}
+
+pub async fn create(
+    caller: Caller,
+    Body(ThreadChange { title, project_id, .. }): Body<ThreadChange>,
+) -> AppResult<Json<Thread>> {
+    work::threads::create(&caller, title.as_deref(), project_id.flatten()).await.map(Json)
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -35,8 +43,12 @@ pub struct Threads {
     next: Option<String>,
 }
 
-pub async fn list(caller: Caller, Query(search): Query<Search>) -> AppResult<Json<Threads>> {
-    let page = work::search::chats(&caller, search.q.as_deref(), search.cursor.as_deref()).await?;
+pub async fn list(
+    caller: Caller,
+    Query(search): Query<Search>,
+    Query(only): Query<InProject>,
+) -> AppResult<Json<Threads>> {
+    let page = work::search::chats(&caller, only.project_id, search.q.as_deref(), search.cursor.as_deref()).await?;
     Ok(Json(Threads { threads: page.items, next: page.next }))
 }
 

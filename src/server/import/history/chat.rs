@@ -131,6 +131,7 @@ impl Chat {
         let index = before.map_or(0, |read| read.index) + 1;
         let turn = Turn {
             place: Place::default(),
+            author_id: None,
             effects: Effects::default(),
             revision_before: 0,
             brief_before: Brief::default(),
@@ -286,6 +287,7 @@ pub fn blank(index: usize, line: usize) -> Kept {
 /// `nth` is the place of the turn that wrote it.
 pub fn version(Draft { artifact_type, title, payload }: Draft, nth: usize, read: &Read) -> KeptVersion {
     KeptVersion {
+        author_id: None,
         artifact_type,
         title,
         payload,

@@ -1,14 +1,15 @@
 //! A thread as an archive, with the history that it shares with its parents.
 
+use crate::domain::project::Role;
 use serde::de::DeserializeOwned;
 use sqlx::types::Json;
 use sqlx::{Encode, Postgres, Type};
 
-use crate::domain::chat::archive::{Archive, FORMAT, Turn, VERSION};
+use crate::domain::chat::archive::{Archive, FORMAT, SourceFile, Turn, VERSION};
 use crate::domain::chat::message::{Status, StepStatus};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
-use crate::server::store::{Tx, preview_storage, turns};
+use crate::server::store::{Tx, preview_storage, projects, shelves, sources, threads, turns, users};
 
 async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(
     tx: &mut Tx,
@@ -21,8 +22,9 @@ async fn rows<T: DeserializeOwned + Send + Unpin + 'static>(
 
 /// The transaction must be a snapshot.
 pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
+    threads::enter(tx, thread, Role::Commenter).await?;
     let head = "SELECT to_jsonb(head) FROM (
-        SELECT '' AS format, 0 AS version, id, imported_from, title, pinned, created_at, updated_at, brief, pending, offers,
+        SELECT '' AS format, 0 AS version, id, imported_from, title, pinned, created_at, updated_at, brief, pending, offers, anchors,
                '[]'::jsonb AS revisions, '[]'::jsonb AS turns, '[]'::jsonb AS artifacts, '[]'::jsonb AS datasets
         FROM threads JOIN documents ON thread_id = id WHERE id = $1) head";
     let mut archive: Archive = rows(tx, thread, head).await?.pop().ok_or_else(|| AppError::not_found("chat"))?;
@@ -78,21 +80,41 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
             Some(preview_storage::get(tx, artifact.id).await?).filter(|storage| !storage.items.is_empty());
     }
 
-    let datasets = "SELECT jsonb_build_object(
-            'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index,
-            'earlier_ids', earlier_ids, 'reading', shape -> 'chosen')
-        FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1 ORDER BY coalesce(earlier_ids[1], id)";
-    archive.datasets = rows(tx, thread, datasets).await?;
     let pictures = "SELECT jsonb_build_object('id', id, 'name', name) FROM pictures WHERE thread_id = $1 ORDER BY id";
     archive.pictures = rows(tx, thread, pictures).await?;
-    let sources =
-        "SELECT jsonb_build_object('id', id, 'name', name) FROM sources WHERE thread_id = $1 ORDER BY created_at, id";
-    archive.sources = rows(tx, thread, sources).await?;
+    add_files(tx, thread, &mut archive).await?;
+
+    // The model's remarks count once it has written them.
+    let comments = "SELECT to_jsonb(c) FROM comments c WHERE thread_id = $1 AND NOT EXISTS (
+            SELECT FROM comments WHERE id IN (c.id, c.parent_id) AND (lease_until IS NOT NULL OR error IS NOT NULL))
+        ORDER BY id";
+    archive.comments = rows(tx, thread, comments).await?;
+    archive.name_authors(users::own(tx).await?, projects::people(tx).await?);
     Ok(archive)
 }
 
-/// All of the user's, oldest first.
+/// Its own datasets and sources, and those of its project that it uses.
+async fn add_files(tx: &mut Tx, thread: ThreadId, archive: &mut Archive) -> AppResult<()> {
+    let (charted, cited) = (shelves::charted(tx, thread).await?, shelves::cited(tx, thread).await?);
+    let datasets = sqlx::query_scalar(
+        "SELECT jsonb_build_object(
+             'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index,
+             'earlier_ids', earlier_ids, 'reading', shape -> 'chosen')
+         FROM datasets JOIN thread_datasets ON dataset_id = id
+         WHERE thread_id = $1 OR thread_id = $2 AND id = ANY($3) ORDER BY coalesce(earlier_ids[1], id)",
+    );
+    let datasets = datasets.bind(thread).bind(tx.space).bind(charted).fetch_all(tx.db()).await?;
+    archive.datasets = datasets.into_iter().map(|Json(dataset)| dataset).collect();
+    let sources = sources::listed(tx, thread).await?.into_iter();
+    let kept = sources.filter(|source| !source.of_project || cited.contains(&source.id));
+    archive.sources = kept.map(|source| SourceFile { id: source.id, name: source.name }).collect();
+    Ok(())
+}
+
+/// Those in the spaces that the actor owns, oldest first.
 pub async fn threads(tx: &mut Tx) -> AppResult<Vec<ThreadId>> {
-    let query = sqlx::query_scalar("SELECT id FROM threads WHERE user_id = $1 AND NOT deleted ORDER BY created_at");
-    Ok(query.bind(tx.user).fetch_all(tx.db()).await?)
+    let query = sqlx::query_scalar(
+        "SELECT id FROM threads WHERE space_id = ANY(reach('owner')) AND NOT deleted AND id <> space_id ORDER BY created_at",
+    );
+    Ok(query.fetch_all(tx.db()).await?)
 }

@@ -1,5 +1,6 @@
 //! An archive as a new thread.
 
+use crate::domain::project::Person;
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use crate::domain::chat::archive::{Archive, Attached, Place, Said, Turn, Wholes}
 use crate::domain::chat::message::Role;
 use crate::domain::document::splice;
 use crate::domain::error::AppResult;
-use crate::domain::ids::{ArtifactId, DatasetId, MessageId, ThreadId, UserId};
+use crate::domain::ids::{ArtifactId, CommentId, DatasetId, MessageId, SpaceId, ThreadId, UserId};
 use crate::domain::text::search;
 use crate::server::runtime::off_thread;
 use crate::server::store::{Tx, preview_storage, quota};
@@ -29,8 +30,8 @@ struct Batch {
 
 impl Batches {
     /// The keys of `row` are its columns.
-    fn add(&mut self, table: &'static str, user: UserId, mut row: Value) {
-        row["user_id"] = json!(user);
+    fn add(&mut self, table: &'static str, space: SpaceId, mut row: Value) {
+        row["space_id"] = json!(space);
         match self.0.last_mut().filter(|last| last.table == table && last.rows.len() < BATCH_BYTES) {
             Some(batch) => batch.rows.extend([",", &row.to_string()]),
             None => {
@@ -70,9 +71,9 @@ async fn fresh_ids(tx: &mut Tx, table: &str, count: usize) -> AppResult<Vec<i64>
 /// How many turns the user's chat from that origin has, if they have it.
 pub async fn turns_imported(tx: &mut Tx, origin: &str, own: Option<ThreadId>) -> AppResult<Option<i32>> {
     let query = sqlx::query_scalar(
-        "SELECT last_turn FROM threads WHERE user_id = $1 AND (imported_from = $2 OR id = $3) AND NOT deleted",
+        "SELECT last_turn FROM threads WHERE (space_id = $1 AND imported_from = $2 OR id = $3) AND NOT deleted",
     );
-    Ok(query.bind(tx.user).bind(origin).bind(own).fetch_optional(tx.db()).await?)
+    Ok(query.bind(tx.space).bind(origin).bind(own).fetch_optional(tx.db()).await?)
 }
 
 pub struct Written {
@@ -88,22 +89,31 @@ pub async fn fresh_artifact_ids(tx: &mut Tx, count: usize) -> AppResult<Vec<Arti
 /// The archive is checked and renumbered, and its `datasets` are stored. A user has one chat from each `origin`.
 pub async fn write(
     tx: &mut Tx,
-    archive: Archive,
+    mut archive: Archive,
     wholes: Wholes,
     datasets: HashMap<DatasetId, DatasetId>,
     origin: Option<String>,
 ) -> AppResult<Written> {
     let thread: ThreadId = sqlx::query_scalar("SELECT gen_random_uuid()").fetch_one(tx.db()).await?;
     let messages = fresh_ids(tx, "messages", 2 * archive.all_turns().len()).await?;
-    let user = tx.user;
+    let space = tx.space;
+    renumber_people_and_comments(tx, &mut archive).await?;
     let (batches, attachments, storages) = off_thread(move || {
         let mut batches = Batches::default();
-        let add = &mut |table, row| batches.add(table, user, row);
+        let add = &mut |table, row| batches.add(table, space, row);
         add_thread(add, &archive, thread, origin, wholes);
         let said = said(&archive, &messages);
         add_turns(add, &archive, thread, &archive.turn_indexes()?);
         add_messages(add, thread, &said);
         add_artifacts(add, &archive, thread, &said);
+        for person in &archive.people {
+            add("names", json!(person));
+        }
+        for comment in &archive.comments {
+            let mut row = json!(comment);
+            row["thread_id"] = json!(thread);
+            add("comments", row);
+        }
         for dataset in &archive.datasets {
             add(
                 "thread_datasets",
@@ -125,6 +135,29 @@ pub async fn write(
     Ok(Written { thread, attachments })
 }
 
+/// An archive could name anyone, so its authors are no accounts here, but for the importer.
+async fn renumber_people_and_comments(tx: &mut Tx, archive: &mut Archive) -> AppResult<()> {
+    const MARK: &str = " (imported)";
+    let mut others: Vec<_> = archive.author_ids().filter_map(|id| *id).filter(|id| *id != tx.user).collect();
+    others.sort();
+    others.dedup();
+    let fresh = sqlx::query_scalar("SELECT gen_random_uuid() FROM generate_series(1, $1)").bind(others.len() as i64);
+    let fresh: Vec<UserId> = if others.is_empty() { Vec::new() } else { fresh.fetch_all(tx.db()).await? };
+    let mut people: HashMap<_, _> = others.into_iter().zip(fresh).collect();
+    archive.author_ids().for_each(|id| *id = id.and_then(|id| people.get(&id).copied()));
+    let renamed = |Person { id, name }| Some(Person { id: people.remove(&id)?, name: name.replace(MARK, "") + MARK });
+    archive.people = std::mem::take(&mut archive.people).into_iter().filter_map(renamed).collect();
+
+    if !archive.comments.is_empty() {
+        let fresh = fresh_ids(tx, "comments", archive.comments.len()).await?.into_iter().map(CommentId);
+        let ids: HashMap<_, _> = archive.comments.iter().map(|comment| comment.id).zip(fresh).collect();
+        let of_comments =
+            archive.comments.iter_mut().flat_map(|own| [&mut own.id].into_iter().chain(&mut own.parent_id));
+        of_comments.chain(archive.anchors.iter_mut().map(|anchor| &mut anchor.id)).for_each(|id| *id = ids[id]);
+    }
+    Ok(())
+}
+
 type Add<'a> = &'a mut dyn FnMut(&'static str, Value);
 
 fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<String>, wholes: Wholes) {
@@ -136,13 +169,16 @@ fn add_thread(add: Add, archive: &Archive, thread: ThreadId, origin: Option<Stri
             "last_turn": turns.len(), "brief": brief, "created_at": created_at, "updated_at": updated_at, "imported_from": origin,
         }),
     );
-    add("documents", json!({"thread_id": thread, "revision": revisions.len(), "pending": pending, "offers": offers}));
+    add(
+        "documents",
+        json!({"thread_id": thread, "revision": revisions.len(), "pending": pending, "offers": offers, "anchors": archive.anchors}),
+    );
     for (number, revision) in (1..).zip(revisions) {
         let (removed, inserted) = splice::sizes(&revision.splices);
         add(
             "document_revisions",
             json!({
-                "thread_id": thread, "revision": number, "author": revision.author, "typed": revision.typed,
+                "thread_id": thread, "revision": number, "author": revision.author, "author_id": revision.author_id, "typed": revision.typed,
                 "restores": revision.restores, "removed": removed, "inserted": inserted,
                 "cause": revision.cause, "splices": revision.splices, "whole": wholes.get(&number), "created_at": revision.created_at,
             }),
@@ -158,7 +194,7 @@ fn add_turns(add: Add, archive: &Archive, thread: ThreadId, indexes: &BTreeMap<i
             "turns",
             json!({
                 "thread_id": thread, "turn": number, "turn_index": indexes.get(&number), "parent": parent, "chosen": chosen,
-                "shown": shown, "reworded": reworded, "effects": turn.effects,
+                "shown": shown, "author_id": turn.author_id, "reworded": reworded, "effects": turn.effects,
                 "revision_before": turn.revision_before, "brief_before": turn.brief_before,
                 "status": turn.status, "error": turn.error, "design": turn.design,
                 "selection": turn.selection, "report": turn.report, "seen": turn.seen,
@@ -224,7 +260,7 @@ fn add_artifacts(add: Add, archive: &Archive, thread: ThreadId, messages: &[Mess
                 json!({
                     "artifact_id": artifact.id, "version": number, "artifact_type": version.artifact_type, "payload": version.payload,
                     "title": version.title, "language": language_of(&version.payload), "author": version.author, "turn_index": version.turn_index,
-                    "turn": version.turn, "effect": version.effect, "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
+                    "author_id": version.author_id, "turn": version.turn, "effect": version.effect, "message_id": reply, "ordinal": version.ordinal, "body_key": version.body_key, "created_at": version.created_at,
                 }),
             );
         }

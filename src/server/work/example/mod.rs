@@ -16,7 +16,7 @@ use crate::server::app::Caller;
 use crate::server::runtime::internal;
 
 pub async fn create(caller: &Caller) -> AppResult<ThreadId> {
-    let thread = threads::create(caller, Some("Example: a bakery's year")).await?.id;
+    let thread = threads::create(caller, Some("Example: a bakery's year"), None).await?.id;
     let filled = fill(caller, thread).await;
     if filled.is_err() {
         threads::delete(caller, thread).await?;

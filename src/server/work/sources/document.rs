@@ -13,7 +13,7 @@ use crate::server::runtime::spool;
 use crate::server::source::{self, Held};
 use crate::server::store::{documents, files, threads};
 use crate::server::work::documents::{Origin, write};
-use crate::server::work::pictures;
+use crate::server::work::{check_may_edit, entering, pictures};
 
 /// Gives it with what could not be kept.
 pub async fn import(
@@ -23,12 +23,13 @@ pub async fn import(
     file: impl Stream<Item = AppResult<Bytes>>,
 ) -> AppResult<(Document, Vec<String>)> {
     let name = limits::title(name)?;
-    threads::get(&mut caller.snapshot().await?, thread).await?;
+    check_may_edit(caller, thread).await?;
     let file = Held::of(spool::to_file(file).await?)?;
     let _permit = caller.app.permits.sources.take(caller.user).await?;
     let draft = source::draft(&file, &name).await?;
 
-    let (mut tx, mut hashes, mut ids) = (caller.app.db.begin_in(caller.user, thread).await?, Vec::new(), Vec::new());
+    let (mut tx, mut hashes, mut ids) =
+        (entering(caller.begin_in(thread).await?, thread).await?, Vec::new(), Vec::new());
     // Files come before threads in the order of locks.
     for picture in &draft.pictures {
         hashes.push(files::add(&mut tx, &picture.bytes).await?);

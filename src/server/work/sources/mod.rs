@@ -5,10 +5,11 @@ pub mod document;
 pub mod pages;
 pub mod search;
 
+use crate::domain::project::Role;
 use axum::body::Bytes;
 use futures::Stream;
 
-use super::writing_in;
+use super::{check_may_edit, entering};
 use crate::domain::chat::attachment::File;
 use crate::domain::chat::event::Event;
 use crate::domain::error::AppResult;
@@ -43,7 +44,7 @@ impl Drop for Watched<'_> {
     }
 }
 
-/// `file` is read only once the chat is known to be the caller's. One that the chat has already is not added again.
+/// `file` is read only once the chat or shelf is known to be one that the caller may edit. One that the chat has already is not added again.
 pub async fn add(
     caller: &Caller,
     thread: ThreadId,
@@ -51,26 +52,27 @@ pub async fn add(
     file: impl Stream<Item = AppResult<Bytes>>,
 ) -> AppResult<Source> {
     let name = limits::title(name)?;
+    check_may_edit(caller, thread).await?;
     limits::SOURCES_PER_CHAT.check(list(caller, thread).await?.len() + 1)?;
     let file = Held::of(spool::to_file(file).await?)?;
     let _permit = caller.app.permits.sources.take(caller.user).await?;
     let watched = Watched(caller, (thread, name.clone()));
     let read = Read::of(file, &name, |progress| watched.tell(progress)).await?;
 
-    let mut tx = caller.begin().await?;
+    let mut tx = entering(caller.begin().await?, thread).await?;
     let hash = read.store(&mut tx).await?;
     // Only now, so that the chat goes on meanwhile.
-    let thread = threads::lock(&mut tx, thread).await?;
+    let thread = threads::lock_holder(&mut tx, thread, Role::Editor).await?;
     let held = sources::of_thread(&mut tx, thread.id).await?;
     if let Some(same) = held.iter().find(|stored| stored.hash == hash) {
         return Ok(same.source.clone());
     }
     limits::SOURCES_PER_CHAT.check(held.len() + 1)?;
     let mut id = id_of(&hash);
-    while !sources::add(&mut tx, thread, id, &name, &hash).await? {
+    while held.iter().any(|stored| stored.source.id == id) || !sources::add(&mut tx, thread, id, &name, &hash).await? {
         id.0 += 1;
     }
-    events::append(&mut tx, thread, &Event::Sources).await?;
+    events::tell_all(&mut tx, thread, &Event::Sources).await?;
     let added = sources::get(&mut tx, thread.id, id).await?.source;
     tx.commit_with(added).await
 }
@@ -107,7 +109,7 @@ pub async fn progress(caller: &Caller, thread: ThreadId, name: &str) -> AppResul
 /// Oldest first.
 pub async fn list(caller: &Caller, thread: ThreadId) -> AppResult<Vec<Source>> {
     let mut tx = caller.snapshot().await?;
-    threads::get(&mut tx, thread).await?;
+    threads::enter(&mut tx, thread, Role::Commenter).await?;
     sources::listed(&mut tx, thread).await
 }
 
@@ -139,8 +141,16 @@ pub async fn cited(caller: &Caller, thread: ThreadId, id: SourceId) -> AppResult
 /// Gives what it affects.
 pub async fn remove(caller: &Caller, thread: ThreadId, id: SourceId) -> AppResult<Cited> {
     let affected = cited(caller, thread, id).await?;
-    let (mut tx, thread) = writing_in(caller, thread).await?;
-    sources::remove(&mut tx, thread, id).await?;
-    events::append(&mut tx, thread, &Event::Sources).await?;
-    tx.commit_with(affected).await
+    take_out(caller, thread, id).await.map(|()| affected)
+}
+
+/// Of a chat, or of a shelf.
+pub(super) async fn take_out(caller: &Caller, holder: ThreadId, id: SourceId) -> AppResult<()> {
+    let mut tx = caller.begin_in(holder).await?;
+    let holder = threads::lock_holder(&mut tx, holder, Role::Editor).await?;
+    let source = sources::get(&mut tx, holder.id, id).await?.source;
+    super::shelves::check_holds(&tx, holder, &source.name, source.of_project)?;
+    sources::remove(&mut tx, holder, id).await?;
+    events::tell_all(&mut tx, holder, &Event::Sources).await?;
+    tx.commit().await
 }

@@ -38,8 +38,8 @@ impl Ending {
 }
 
 /// The reply waits in memory for as long as the database is away. After any other failure, the turn's
-/// lease runs out and the sweep ends it.
-pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
+/// lease runs out and the sweep ends it. Says whether a message waits for its turn.
+pub async fn live_turn(db: &Db, live: &Live, ending: Ending) -> bool {
     loop {
         let attempt = async {
             live.flush(db).await?;
@@ -47,15 +47,15 @@ pub async fn live_turn(db: &Db, live: &Live, ending: Ending) {
         };
         match attempt.await {
             Err(AppError::Unavailable(_)) => tokio::time::sleep(Duration::from_secs(1)).await,
-            _ => return,
+            outcome => return outcome == Ok(true),
         }
     }
 }
 
-/// Ends a turn with as much of its reply as is stored. One that has ended is left alone.
-pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
-    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
-    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+/// Ends a turn with as much of its reply as is stored. One that has ended is left alone. Says whether a message waits.
+pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<bool> {
+    let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(false) };
     for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
         let summary = NEVER_RAN.into();
         turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
@@ -74,9 +74,9 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<()> {
         )),
     };
 
-    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
-    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(()) };
+    let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
+    let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(false) };
     let error = [ending.error, note].into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
-    turns::complete(&mut tx, thread, turn, ending.status, error, ending.account).await?;
-    tx.commit().await
+    let has_next = turns::complete(&mut tx, thread, turn, ending.status, error, ending.account).await?;
+    tx.commit_with(has_next).await
 }

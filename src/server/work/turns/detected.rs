@@ -19,7 +19,7 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
     if found.is_empty() {
         return Ok(0);
     }
-    let mut tx = db.begin(turn.user_id).await?;
+    let mut tx = db.begin(turn.keeper()).await?;
     // While a selection stands, nothing but that range may change.
     let is_fenced = turns::selection(&mut tx, turn).await?.is_some_and(|selection| !selection.pointed);
     let earlier = if is_fenced {
@@ -39,7 +39,7 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
     let (revises, found, earlier) =
         off_thread(move || (revision::match_revisions(&found, &earlier, turn.turn_index), found, earlier)).await?;
 
-    let mut tx = db.begin_in(turn.user_id, turn.thread_id).await?;
+    let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
     let thread = Locked { turn: Some(turn.turn), ..threads::lock(&mut tx, turn.thread_id).await? };
     let mut conflicts = 0;
     for ((ordinal, mut found), revision) in (0..).zip(found).zip(revises) {
@@ -89,7 +89,15 @@ mod tests {
         let locked = threads::lock(&mut tx, thread).await.unwrap();
         turns::add(&mut tx, locked, &TurnRequest::default(), "none").await.unwrap();
         let message_id = messages::add(&mut tx, thread, 1, Role::Assistant, "").await.unwrap();
-        let turn = Turn { user_id: user, thread_id: thread, turn: 1, turn_index: 1, message_id, design: false };
+        let turn = Turn {
+            user_id: user,
+            space_id: user.own_space(),
+            thread_id: thread,
+            turn: 1,
+            turn_index: 1,
+            message_id,
+            design: false,
+        };
         tx.commit().await.unwrap();
 
         let reply = "```mermaid\ngraph TD; A-->B\n```\n\n```mermaid\npie\n```\n";

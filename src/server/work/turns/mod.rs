@@ -5,6 +5,7 @@ mod detected;
 mod question;
 pub mod stop;
 pub mod upkeep;
+pub mod waiting;
 
 pub use question::{Asked, ask, ask_again};
 
@@ -33,7 +34,7 @@ pub async fn notice(caller: &Caller, live: &Live, message: &str) -> AppResult<()
 /// For what comes after all of the reply so far. It fails if another node has ended the turn.
 async fn after_reply(caller: &Caller, live: &Live) -> AppResult<(Tx, Locked)> {
     live.flush(&caller.app.db).await?;
-    let mut tx = caller.app.db.begin_in(caller.user, live.turn.thread_id).await?;
+    let mut tx = caller.begin_in(live.turn.thread_id).await?;
     let thread = turns::lock(&mut tx, live.turn).await?;
     Ok((tx, thread.ok_or_else(has_ended)?))
 }

@@ -6,14 +6,14 @@ use crate::domain::chat::message::Role;
 use crate::domain::chat::thread::{self, ThreadChange, TurnRequest};
 use crate::domain::document::finding;
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::ThreadId;
-use crate::domain::limits;
+use crate::domain::ids::{ThreadId, WaitingId};
 use crate::domain::model::ModelSpec;
+use crate::domain::{limits, project};
 use crate::server::app::Caller;
 use crate::server::runtime::permits::Permit;
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::turns::{self, Added, Turn};
-use crate::server::store::{Tx, attachments, documents, events, files, messages};
+use crate::server::store::{self, Tx, attachments, documents, events, files, messages};
 use crate::server::work::anchors::{self, Selected};
 use crate::server::work::models::{Catalogue, Chosen};
 use crate::server::work::{takes, writing_in};
@@ -37,10 +37,23 @@ struct Question {
     permit: Permit,
 }
 
-pub async fn ask(caller: &Caller, thread: ThreadId, mut request: TurnRequest) -> AppResult<Asked> {
+pub async fn ask(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Asked> {
+    ask_in_place_of(caller, thread, request, None).await
+}
+
+/// A message that was `waiting` ceases to as its turn is stored.
+pub(super) async fn ask_in_place_of(
+    caller: &Caller,
+    thread: ThreadId,
+    mut request: TurnRequest,
+    waiting: Option<WaitingId>,
+) -> AppResult<Asked> {
     let (permit, catalogue) = (caller.app.admission.admit(caller.user)?, Catalogue::load(&caller.app).await?);
     let files = read_uploads(caller, std::mem::take(&mut request.attachments)).await?;
-    let mut tx = caller.app.db.begin_in(caller.user, thread).await?;
+    let mut tx = caller.begin_in(thread).await?;
+    if !files.is_empty() {
+        threads::enter(&mut tx, thread, project::Role::Editor).await?;
+    }
     // Files come before threads in the order of locks.
     let mut contents: Vec<_> = files.iter().map(|file| &file.bytes).collect();
     contents.sort_unstable();
@@ -48,6 +61,10 @@ pub async fn ask(caller: &Caller, thread: ThreadId, mut request: TurnRequest) ->
         files::add(&mut tx, bytes).await?;
     }
     let thread = threads::lock(&mut tx, thread).await?;
+    if let Some(id) = waiting {
+        store::waiting::remove(&mut tx, thread, id).await?;
+        events::append(&mut tx, thread, &Event::Waiting).await?;
+    }
     check_text(&request, &files)?;
     let model = catalogue.choose(request.model.as_deref(), turns::last_model(&mut tx, thread.id).await?.as_deref())?;
     store(caller, tx, thread, Question { request, files, model, permit }).await
@@ -123,7 +140,7 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
     };
     limits::MESSAGE.check(request.selection.as_ref().map_or(0, |in_source| in_source.text.len()))?;
     request.selection = selected.as_ref().map(Selected::selection).or(request.selection);
-    let Added { turn, takes, title } = turns::add(&mut tx, before, &request, &model.spec.label).await?;
+    let Added { turn, takes, by, title } = turns::add(&mut tx, before, &request, &model.spec.label).await?;
     limits::TURNS_PER_CHAT.check(turn as usize)?;
     let (thread, design) = (Locked { turn_index: before.turn_index + 1, ..before }, request.is_design());
     let title = match title {
@@ -141,6 +158,7 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
         turn_index,
         turn: (turn != turn_index).then_some(turn),
         takes,
+        by,
         text: request.text.clone(),
         design,
         selection: request.selection.clone(),
@@ -150,7 +168,8 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
         message_id,
     };
     let cursor = Cursor::after(events::append(&mut tx, thread, &start).await? - 1);
-    let turn = Turn { user_id: caller.user, thread_id: thread.id, turn, turn_index, message_id, design };
+    let turn =
+        Turn { user_id: caller.user, space_id: tx.space(), thread_id: thread.id, turn, turn_index, message_id, design };
     tx.commit_with(Asked { turn, cursor, request, selected, model, permit }).await
 }
 
@@ -160,6 +179,6 @@ async fn name_after(tx: &mut Tx, thread: Locked, request: &TurnRequest, files: &
         Some((heading, true)) => heading,
         _ => thread::title_from(&[&*request.text, files.first().map_or("", |file| &file.name)].join("\n")),
     };
-    let change = ThreadChange { title: Some(limits::title(&title)?), pinned: None };
+    let change = ThreadChange::of_title(Some(limits::title(&title)?));
     Ok(threads::change(tx, thread.id, change).await?.title)
 }

@@ -1,5 +1,6 @@
 //! Stopping turns, here or on another node.
 
+use crate::domain::project::Role;
 use std::time::Duration;
 
 use super::conclude;
@@ -13,21 +14,22 @@ use crate::server::store::{threads, turns};
 /// How long a stop waits for the node that runs the turn, which may have died.
 const OTHER_NODE_PATIENCE: Duration = Duration::from_secs(2);
 
-/// On whichever nodes they run.
 pub async fn all_of(app: &App, user: UserId) -> AppResult<()> {
-    app.replies
-        .all()
-        .iter()
-        .filter(|live| live.turn.user_id == user)
-        .for_each(|live| live.ask_to_halt(Status::Stopped));
-    let running = turns::all_running(&mut app.db.begin(user).await?).await?;
+    all_that(app, |turn| turn.user_id == user).await
+}
+
+/// On whichever nodes they run.
+pub async fn all_that(app: &App, is_meant: impl Fn(&turns::Turn) -> bool) -> AppResult<()> {
+    app.replies.all().iter().filter(|live| is_meant(&live.turn)).for_each(|live| live.ask_to_halt(Status::Stopped));
+    let mut running = turns::all_running(&app.db).await?;
+    running.retain(is_meant);
     futures::future::try_join_all(running.into_iter().map(|turn| stop(app, turn))).await.map(drop)
 }
 
 /// Returns once the partial reply is stored. With no turn running, it does nothing.
 pub async fn in_thread(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     let mut tx = caller.begin().await?;
-    threads::get(&mut tx, thread).await?;
+    threads::enter(&mut tx, thread, Role::Editor).await?;
     let Some(turn) = turns::running(&mut tx, thread).await? else { return Ok(()) };
     drop(tx);
     stop(&caller.app, turn).await
@@ -38,17 +40,17 @@ async fn stop(app: &App, turn: turns::Turn) -> AppResult<()> {
         return live.halt(Status::Stopped).await;
     }
     // The node that runs it has more of the reply than is stored, so it is asked first.
-    let mut listener = app.hub.listen(turn.thread_id);
+    let mut listener = app.hub.listen(turn.thread_id, None);
     nodes::tell(&app.db, Topic::Stop, &[turn.thread_id]).await?;
     let ended = async {
-        while turns::running(&mut app.db.begin(turn.user_id).await?, turn.thread_id).await? == Some(turn) {
+        while turns::running(&mut app.db.begin(turn.keeper()).await?, turn.thread_id).await? == Some(turn) {
             listener.woken().await;
         }
         Ok(())
     };
     match tokio::time::timeout(OTHER_NODE_PATIENCE, ended).await {
         Ok(ended) => ended,
-        Err(_) => conclude::stored_turn(&app.db, turn, conclude::Ending::halted(Status::Stopped)).await,
+        Err(_) => conclude::stored_turn(&app.db, turn, conclude::Ending::halted(Status::Stopped)).await.map(drop),
     }
 }
 

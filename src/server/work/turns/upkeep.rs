@@ -9,7 +9,8 @@ use super::conclude::{self, Ending};
 use crate::domain::chat::message::Status;
 use crate::domain::error::AppResult;
 use crate::server::app::App;
-use crate::server::store::{Db, turns};
+use crate::server::store::{Db, comments, turns};
+use crate::server::work::comments::errands;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
 const RENEW_EVERY: Duration = Duration::from_secs(turns::LEASE_SECONDS as u64 / 4);
@@ -68,7 +69,10 @@ async fn renew(app: &App) -> AppResult<()> {
 
 pub async fn sweep(db: &Db, ignore_leases: bool) -> AppResult<()> {
     for turn in turns::abandoned(db, ignore_leases).await? {
-        warn_on_error(conclude::stored_turn(db, turn, Ending::halted(Status::Interrupted)).await);
+        warn_on_error(conclude::stored_turn(db, turn, Ending::halted(Status::Interrupted)).await.map(drop));
+    }
+    for (space, thread, id) in comments::abandoned(db, ignore_leases).await? {
+        warn_on_error(errands::fail(db, (space, thread), &[id], errands::INTERRUPTED).await);
     }
     Ok(())
 }

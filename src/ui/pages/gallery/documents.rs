@@ -13,14 +13,15 @@ use crate::ui::widgets::{Ago, Icon, Loaded, ShowMore, passage};
 #[component]
 pub fn Documents(filter: Memo<ArtifactFilter>, grid: Memo<bool>) -> impl IntoView {
     let fetch = async |(filter, grid): (ArtifactFilter, bool)| match (&filter.artifact_type, &filter.language) {
-        (None, None) => list_documents(filter.q, filter.sort, None, grid).await,
+        (None, None) => list_documents(filter.project_id, filter.q, filter.sort, None, grid).await,
         _ => Ok(Page { items: Vec::new(), next: None }),
     };
     let first_page = Resource::new(move || (filter.get(), grid.get()), fetch);
     let results = move |page: Page<Listed>| {
         let (filter, grid, has_any) = (filter.get_untracked(), grid.get_untracked(), !page.items.is_empty());
         let items = RwSignal::new(page.items);
-        let next_page = move |cursor| list_documents(filter.q.clone(), filter.sort, Some(cursor), grid);
+        let next_page =
+            move |cursor| list_documents(filter.project_id, filter.q.clone(), filter.sort, Some(cursor), grid);
         has_any.then(|| {
             view! {
                 <h2 class="gallery-heading">"Documents"</h2>

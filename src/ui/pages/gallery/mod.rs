@@ -2,6 +2,7 @@
 
 mod documents;
 
+use crate::api::projects::list_projects;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -26,16 +27,19 @@ pub fn GalleryPage() -> impl IntoView {
     let filter = Memo::new(move |_| ArtifactFilter {
         artifact_type: url.get("type"),
         language: url.get("language"),
+        project_id: url.parse("project"),
         q: url.get("q"),
         sort: if url.get("sort").is_some_and(|sort| sort == "title") { Sort::Title } else { Sort::Recent },
         ..ArtifactFilter::default()
     });
     let grid = Memo::new(move |_| url.get("view").is_none_or(|view| view != "list"));
     let first_page = Resource::new(move || (filter.get(), grid.get()), |(filter, grid)| list_artifacts(filter, grid));
-    let facets = Resource::new(|| (), |()| artifact_facets());
+    let facets = Resource::new(|| (), |()| async { futures::try_join!(artifact_facets(), list_projects()) });
 
     let selects = move || {
-        let (types, languages) = facets.get().and_then(Result::ok).unwrap_or_default();
+        let ((types, languages), projects) = facets.get().and_then(Result::ok).unwrap_or_default();
+        let each = projects.into_iter().map(|project| (project.id.to_string(), project.name));
+        let projects: Vec<_> = [(String::new(), "All projects".into())].into_iter().chain(each).collect();
         let options = |all: &str, values: Vec<String>, label: fn(&str) -> &str| {
             [(String::new(), all.to_owned())]
                 .into_iter()
@@ -43,6 +47,7 @@ pub fn GalleryPage() -> impl IntoView {
                 .collect()
         };
         view! {
+            {(projects.len() > 1).then(|| view! { <Select url name="project" label="Project" options=projects /> })}
             <Select url name="type" label="Type" options=options("All types", types, kind::label) />
             <Select url name="language" label="Language" options=options("All languages", languages, language::label) />
         }

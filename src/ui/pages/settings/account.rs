@@ -5,13 +5,13 @@ use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::api::account::{change_password, delete_account, sign_out};
+use crate::api::account::{change_password, delete_account, rename_account, sign_out};
 use crate::domain::account::{MIN_PASSWORD_CHARS, Password, PasswordChange, Token};
 use crate::ui::browser;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::sign_in;
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{Check, Icon};
+use crate::ui::widgets::{Banner, Check, Icon};
 
 type Field = NodeRef<html::Input>;
 
@@ -29,7 +29,7 @@ fn password(label: &'static str, autocomplete: &'static str, field: Field) -> im
 }
 
 #[component]
-pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView {
+pub fn OwnAccount(email: String, name: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView {
     let (tasks, confirmations) = (Tasks::new(), Confirmations::of_page());
     let leave = move |_| {
         tasks.attempt(async move {
@@ -61,7 +61,7 @@ pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView 
     };
     let delete = move |event: SubmitEvent| {
         event.prevent_default();
-        let detail = "All your chats, documents, artifacts, files and links will be deleted for good.".into();
+        let detail = "All your own chats, documents, artifacts, files and links will be deleted for good, with any project that only you are in. Your work in shared projects stays, without your name.".into();
         tasks.attempt(async move {
             if confirmations.ask(Question { title: "Delete your account?", detail, action: "Delete everything" }).await
             {
@@ -81,6 +81,7 @@ pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView 
                     "Sign out"
                 </button>
             </div>
+            <OwnName name />
             <details class="setting-more">
                 <summary>"Change password"</summary>
                 <form class="setting-form" on:submit=change>
@@ -120,5 +121,32 @@ pub fn OwnAccount(email: String, tokens: RwSignal<Vec<Token>>) -> impl IntoView 
                 <p class="hint">"This cannot be undone. Download your data first, if you want to keep it."</p>
             </details>
         </section>
+    }
+}
+
+#[component]
+fn OwnName(name: String) -> impl IntoView {
+    let (tasks, field, outcome) = (Tasks::new(), Field::new(), RwSignal::new(None::<Result<String, String>>));
+    let save = move |event: SubmitEvent| {
+        event.prevent_default();
+        let name = field.get_untracked().map(|field| field.value()).unwrap_or_default();
+        tasks
+            .spawn(async move { outcome.set(Some(rename_account(name).await.map_err(|refusal| refusal.to_string()))) });
+    };
+    view! {
+        <details class="setting-more">
+            <summary>"Your name"</summary>
+            <form class="setting-form" on:submit=save>
+                <label class="field">"Name" <input dir="auto" autocomplete="name" required value=name node_ref=field /></label>
+                <button type="submit" class="button primary" disabled=browser::not_ready()>"Save name"</button>
+            </form>
+            {move || outcome.get().and_then(Result::err).map(|message| view! { <Banner message /> })}
+            <p class="hint" role="status">
+                {move || match outcome.get() {
+                    Some(Ok(name)) => format!("Saved. Colleagues see you as {name}."),
+                    _ => "Colleagues in your projects see it beside what you write.".into(),
+                }}
+            </p>
+        </details>
     }
 }

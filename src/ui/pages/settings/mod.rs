@@ -34,12 +34,12 @@ pub fn SettingsPage() -> impl IntoView {
 
 #[component]
 fn Sections(account: Account, reload: Callback<()>) -> impl IntoView {
-    let Account { email, people, origin, shares, import, models, tokens, standing } = account;
+    let Account { email, name, people, origin, shares, import, models, tokens, standing } = account;
     let (next, shares) = (shares.next, RwSignal::new(shares.items));
     let (tokens, is_admin) = (RwSignal::new(tokens), people.is_some());
     view! {
         <models::Models models is_admin />
-        <account::OwnAccount email tokens />
+        <account::OwnAccount email name tokens />
         <section class="setting" aria-label="Preferences">
             <h2>"Preferences for all chats"</h2>
             <p class="hint">"The model reads these with every message, beside each chat's own brief."</p>

@@ -1,5 +1,6 @@
 //! `/` and `/c/{thread}`.
 
+mod company;
 mod live_links;
 mod panes;
 mod splitter;

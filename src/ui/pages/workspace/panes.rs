@@ -1,5 +1,7 @@
 //! The three panes: side by side, collapsible and resizable, or as tabs on a narrow screen.
 
+use super::company::{InboxLink, Present, ProjectLink};
+use crate::ui::deferred::deferred;
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -19,7 +21,7 @@ use crate::ui::widgets::IconButton;
 
 #[component]
 pub fn Panes(workspace: Workspace) -> impl IntoView {
-    let Workspace { layout, title, connected, is_deleted, canvas, .. } = workspace;
+    let Workspace { layout, title, connected, is_deleted, canvas, team, .. } = workspace;
 
     let toggle = move |(pane, icon): (Pane, icondata_core::Icon)| {
         let press = move |()| {
@@ -63,17 +65,24 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
     };
     view! {
         <Title text=move || title.get() />
-        <div class="app workspace" class:dropping=dropping on:dragover=drag on:dragleave=drag on:drop=drag on:drop:capture=move |_| dropping.set(false)>
+        <div class="app workspace" class:dropping=dropping class:commenting=move || !team.can_edit() on:dragover=drag on:dragleave=drag on:drop=drag on:drop:capture=move |_| dropping.set(false)>
             <TopBar>
+                <ProjectLink team />
                 <h1 class="page-title" dir="auto">
                     {title}
                 </h1>
                 <Show when=move || !connected.get()>
                     <span class="offline" role="status">
-                        {move || if is_deleted.get() { "This chat has been deleted" } else { "Reconnecting…" }}
+                        {move || match (is_deleted.get(), team.is_in_project()) {
+                            (true, true) => "You no longer have this chat",
+                            (true, false) => "This chat has been deleted",
+                            (false, _) => "Reconnecting…",
+                        }}
                     </span>
                 </Show>
                 <LiveLinks workspace />
+                <Present team />
+                <InboxLink workspace />
                 <div class="pane-toggles" role="group" aria-label="Panes">
                     {Pane::ALL
                         .into_iter()
@@ -91,6 +100,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 class:no-canvas=move || layout.is_collapsed(Pane::Canvas)
                 class:no-side=move || layout.is_collapsed(Pane::Side)
                 class:with-source=move || workspace.sources.open.read().is_some()
+                class:with-comments=move || workspace.comments.is_open.get()
                 data-tab=move || layout.tab.get().name()
             >
                 <ChatPane />
@@ -99,6 +109,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 <Splitter pane=Pane::Side />
                 <SidePane />
             </main>
+            {move || workspace.thread.get().filter(|_| team.is_moving.get()).map(|thread| deferred(move |parts| (parts.move_dialog)(thread)))}
         </div>
     }
 }

@@ -53,7 +53,7 @@ pub fn AskBar() -> impl IntoView {
         kept.clear();
         selection.set(None);
     };
-    let busy = Signal::derive(move || sending.get() || workspace.is_running());
+    let busy = Signal::from(sending);
     let ask = move |text: String, answered_in_chat: bool| {
         if text.trim().is_empty() || busy.get_untracked() {
             return;
@@ -93,7 +93,9 @@ pub fn AskBar() -> impl IntoView {
     Effect::new(move |_| selection.read().is_none().then(|| canvas.is_asking.set(false)));
     // The editor has a bar of its own, whose Ask opens this one.
     let is_for_this = move |made: &Selection| made.artifact_id.is_some() || canvas.is_asking.get();
-    let wanted = Memo::new(move |_| workspace.has_model && selection.read().as_ref().is_some_and(is_for_this));
+    let wanted = Memo::new(move |_| {
+        workspace.has_model && workspace.team.can_edit() && selection.read().as_ref().is_some_and(is_for_this)
+    });
     view! {
         <Show when=move || wanted.get()>
             <form class="ask-bar" aria-label="Ask about the selection" on:submit=submit>

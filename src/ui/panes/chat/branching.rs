@@ -1,11 +1,11 @@
 //! Taking a chat another way from one of its messages: edit, regenerate, branch, and the switcher between takes.
 
+use crate::ui::browser::sends;
 use icondata_lu as icons;
 use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::composer::sends;
 use crate::api::history::{branch_thread, retake_turn, switch_take};
 use crate::api::threads::stop_turn;
 use crate::domain::chat::message::Role;

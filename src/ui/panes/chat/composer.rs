@@ -13,13 +13,6 @@ use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Banner, Icon, IconButton, UploadList};
 
-/// Safari ends a composition before it reports the Enter that ended it, with this key code.
-const IME_KEY_CODE: u32 = 229;
-
-pub fn sends(event: &KeyboardEvent) -> bool {
-    event.key() == "Enter" && !event.shift_key() && !event.is_composing() && event.key_code() != IME_KEY_CODE
-}
-
 #[component]
 pub fn Composer(
     /// The element holds the text, so that what was typed before the wasm arrived is kept.
@@ -45,8 +38,7 @@ pub fn Composer(
     let send = move || {
         let (Some(field), Some((files, attachments))) = (field.get_untracked(), tray.uploads()) else { return };
         let text = field.value();
-        if (text.trim().is_empty() && files.is_empty()) || sending.get_untracked() || untrack(|| workspace.is_running())
-        {
+        if (text.trim().is_empty() && files.is_empty()) || sending.get_untracked() {
             return;
         }
         sending.set(true);
@@ -67,7 +59,7 @@ pub fn Composer(
         });
     };
     let key = move |event: KeyboardEvent| {
-        if sends(&event) {
+        if browser::sends(&event) {
             event.prevent_default();
             send();
         }
@@ -81,7 +73,7 @@ pub fn Composer(
     let action = move || if running.get() { "Stop" } else { "Send" };
     view! {
         {move || error.get().map(|message| view! { <Banner message /> })}
-        <div class="composer">
+        <div class="composer edits">
             <AboutSelection /> <UploadList kind=As::Dataset in_chat=true /> <UploadList kind=As::Source in_chat=true /> <StagedFiles tray />
             <textarea
                 aria-label="Message"
@@ -105,6 +97,9 @@ pub fn Composer(
                     "Design mode"
                 </button>
                 <ModelPicker />
+                <Show when=move || running.get()>
+                    <IconButton class="send-after" icon=icons::LuListEnd label="Add to the queue" on_press=move |()| send() />
+                </Show>
                 <button
                     type="button"
                     class="send"

@@ -1,5 +1,6 @@
 //! A finished message.
 
+use crate::domain::project::Person;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
@@ -14,7 +15,7 @@ use crate::ui::deferred::deferred;
 use crate::ui::state::kept::Kept;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Banner, CopyButton, Icon, IconButton, Prose};
+use crate::ui::widgets::{Avatar, Banner, CopyButton, Icon, IconButton, Prose};
 
 const CONTINUE: &str = "Continue from exactly where you stopped.";
 
@@ -29,8 +30,14 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
         let wanted = !starred.get_untracked();
         tasks.attempt(async move { star_message(id, wanted).await.map(|()| starred.set(wanted)) });
     };
-    let (class, label) =
-        if role == Role::User { ("message from-user", "Your message") } else { ("message from-model", "Reply") };
+    let team = Workspace::of_page().team;
+    let colleague = view.message.by.clone().filter(|person| role == Role::User && Some(person.id) != team.me);
+    let (class, label) = match (role, &colleague) {
+        (Role::Assistant, _) => ("message from-model", "Reply".into()),
+        (Role::User, None) => ("message from-user", "Your message".into()),
+        (Role::User, Some(person)) => ("message from-user", format!("Message from {}", person.name)),
+    };
+    let sender = view.message.by.clone().filter(|_| role == Role::User).map(sender);
     let ending = ending(&view.message);
     let (fork, editing) = (Fork::at(thread_id, turn_index), RwSignal::new(false));
     let kept = Kept::new(move || format!("{thread_id}.edit.{id}"));
@@ -40,7 +47,7 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     let forks = match role {
         Role::Assistant => view! { <ReplyForks fork /> }.into_any(),
         Role::User if Workspace::of_page().has_model => {
-            view! { <IconButton icon=icons::LuPencil label="Edit message" on_press=move |()| editing.set(true) /> }
+            view! { <IconButton class="edits" icon=icons::LuPencil label="Edit message" on_press=move |()| editing.set(true) /> }
                 .into_any()
         }
         Role::User => ().into_any(),
@@ -49,11 +56,12 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
     let of_text = has_text.then(|| {
         view! {
             <CopyButton label="Copy message" text=move |()| text.get_value() />
-            <IconButton icon=icons::LuStar label="Star message" pressed=starred on_press=star />
+            <IconButton class="edits" icon=icons::LuStar label="Star message" pressed=starred on_press=star />
         }
     });
     view! {
         <article id=format!("message-{id}") class=class class:targeted=targeted class:editing=editing aria-label=label>
+            {sender}
             <div class="said">
                 <MessageBody view />
                 <Show when=move || editing.get()>
@@ -71,6 +79,16 @@ pub fn MessageItem(view: MessageView, targeted: bool) -> impl IntoView {
             </div>
             <Show when=move || saw_open.get()>{deferred(move |parts| (parts.model_saw)(thread_id, turn_index))}</Show>
         </article>
+    }
+}
+
+pub(super) fn sender(person: Person) -> impl IntoView {
+    let (team, id) = (Workspace::of_page().team, person.id);
+    view! {
+        <p class="sender">
+            <span dir="auto">{person.name.clone()}</span>
+            <Avatar person colour=Signal::derive(move || team.colour_of(id)) />
+        </p>
     }
 }
 
@@ -187,7 +205,7 @@ fn Resend(
     let send = move |_| _ = untrack(next).map(|request| workspace.tasks.attempt(workspace.send(request)));
     view! {
         <Show when=move || next().is_some()>
-            <button type="button" class="button" on:click=send>
+            <button type="button" class="button edits" on:click=send>
                 <Icon icon />
                 {label}
             </button>

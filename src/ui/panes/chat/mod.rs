@@ -10,6 +10,7 @@ mod scroll;
 mod starters;
 mod step;
 mod unsent;
+mod waiting;
 
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
@@ -23,6 +24,7 @@ pub use report::ModelSaw;
 pub use running::RunningMessage;
 use scroll::Follower;
 use starters::Starters;
+pub use waiting::WaitingMessages;
 
 use crate::api::messages::earlier_messages;
 use crate::domain::chat::message::{MessageView, Role};
@@ -93,6 +95,7 @@ pub fn ChatPane() -> impl IntoView {
                     </Show>
                     <For each=ids key=|id| *id children=item />
                     {remounting(move || reply.id.get().map(|_| deferred(|parts| (parts.running_message)())))}
+                    <Show when=move || !workspace.waiting.read().is_empty()>{deferred(move |parts| (parts.waiting_messages)(field))}</Show>
                 </div>
             </div>
             <div class="composer-dock">
@@ -105,6 +108,11 @@ pub fn ChatPane() -> impl IntoView {
                     />
                 </Show>
                 <Composer field tray on_sent=move |()| follower.follow() />
+                <Show when=move || !workspace.team.can_edit()>
+                    <p class="hint commenter-note" role="note">
+                        "You are a commenter in this project. Select words in the document to comment on them or suggest a change."
+                    </p>
+                </Show>
             </div>
             <p class="visually-hidden" aria-live="polite" aria-atomic="true">
                 {reply.announcement}

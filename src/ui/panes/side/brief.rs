@@ -17,16 +17,34 @@ use crate::ui::widgets::Banner;
 pub fn BriefView() -> impl IntoView {
     let workspace = Workspace::of_page();
     let of = Editable::new(workspace.brief, move |change| workspace.outbox.change(change));
+    let project = Memo::new(move |_| {
+        workspace.team.project.read().as_ref().map(|project| (project.path(), project.instructions.clone()))
+    });
     view! {
         <Unsaved outbox=workspace.outbox />
         <h2>"Objective"</h2>
         <Objective of />
         <h2>"Preferences"</h2>
-        <Preferences of label="Preferences" add_label="Add a preference" />
+        <fieldset class="until-ready" disabled=move || !workspace.team.can_edit()>
+            <Preferences of label="Preferences" add_label="Add a preference" />
+        </fieldset>
         <h2>"To do"</h2>
-        <Todos of />
-        <h2>"In all chats"</h2>
-        <StandingPreferences standing=workspace.standing />
+        <fieldset class="until-ready" disabled=move || !workspace.team.can_edit()>
+            <Todos of />
+        </fieldset>
+        {move || match project.get() {
+            Some((path, instructions)) => view! {
+                <h2>"In this project"</h2>
+                <p class="project-instructions" dir="auto">{instructions}</p>
+                <p class="hint"><a href=path>"The project's instructions"</a>" apply here, in place of your preferences for all chats."</p>
+            }
+            .into_any(),
+            None => view! {
+                <h2>"In all chats"</h2>
+                <StandingPreferences standing=workspace.standing />
+            }
+            .into_any(),
+        }}
         <p class="hint">"The model reads the brief with every message, and can update it."</p>
     }
 }
@@ -54,7 +72,7 @@ pub fn StandingPreferences(standing: RwSignal<Brief>) -> impl IntoView {
 /// It is saved when the field is left. The model's changes wait while the user is writing in it.
 #[component]
 fn Objective(of: Editable) -> impl IntoView {
-    let field = NodeRef::<html::Textarea>::new();
+    let (field, team) = (NodeRef::<html::Textarea>::new(), Workspace::of_page().team);
     let objective = Memo::new(move |_| of.brief.read().objective.clone());
     let typed_in = StoredValue::new(false);
     Effect::new(move |_| {
@@ -74,6 +92,7 @@ fn Objective(of: Editable) -> impl IntoView {
             placeholder="What is this work for?"
             rows="2"
             maxlength=BRIEF_TEXT_CHARS
+            readonly=move || !team.can_edit()
             disabled=browser::not_ready()
             node_ref=field
             on:input=move |_| typed_in.set_value(true)

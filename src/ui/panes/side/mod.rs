@@ -23,7 +23,7 @@ use crate::ui::widgets::{Empty, Loaded, Tabs};
 
 #[component]
 pub fn SidePane() -> impl IntoView {
-    let Workspace { thread, side_tab: chosen, sources, .. } = Workspace::of_page();
+    let Workspace { thread, side_tab: chosen, sources, comments, .. } = Workspace::of_page();
     let choose = move |index: usize| chosen.set(SideTab::ALL[index]);
     let is_reading = Memo::new(move |_| sources.open.read().is_some());
     let history = move || match thread.get() {
@@ -40,6 +40,7 @@ pub fn SidePane() -> impl IntoView {
     view! {
         <aside class="pane side-pane" aria-label="Brief, artifacts and history">
             <Show when=move || is_reading.get()>{deferred(|parts| (parts.source_reader)())}</Show>
+            <Show when=move || comments.is_open.get()>{deferred(|parts| (parts.comments)())}</Show>
             <header class="pane-head">
                 <Tabs
                     label="Show in the side pane"

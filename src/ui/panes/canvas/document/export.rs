@@ -52,6 +52,6 @@ pub fn ExportButtons() -> impl IntoView {
             {entry("Archive of everything in it", Some("archive"))}
             <p class="hint">"An archive also has every earlier text, and the other takes."</p>
         </Menu>
-        <IconButton icon=icons::LuShare2 label="Share the document" on_press=share />
+        <IconButton class="edits" icon=icons::LuShare2 label="Share the document" on_press=share />
     }
 }

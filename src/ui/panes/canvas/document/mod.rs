@@ -6,6 +6,9 @@ mod notices;
 mod open_file;
 mod toolbar;
 
+use crate::domain::chat::comment::Decision;
+use crate::domain::ids::CommentId;
+use crate::domain::project::Person;
 use leptos::prelude::*;
 
 use notices::{Offers, ReviewBar, review};
@@ -43,7 +46,12 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
         Some(())
     });
     marks::show_changes(editor, stored, document);
-    marks::show_authors(editor, stored, text, thread, tinted);
+    marks::show_cursors(editor, workspace);
+    marks::show_comments(editor, workspace, stored);
+    let authors = marks::show_authors(editor, workspace, tinted);
+    let author_key = move |person: Person| {
+        view! { <span class="author-key by-user" data-colour=move || workspace.team.colour_of(person.id) dir="auto">{person.name}</span> }
+    };
 
     let status = move || match state.get() {
         SaveState::Saved if thread.read().is_none() => "",
@@ -62,6 +70,10 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     let select = move |(start, text): (usize, String)| {
         let by_user =
             browser::focused().is_some_and(|focused| focused.matches(".document .cm-content").unwrap_or(false));
+        // Unsaved typing tells colleagues of the cursor by itself.
+        if by_user && document.read_value().revision_shown().is_some() {
+            workspace.cursor_moved();
+        }
         let in_use = selection
             .read_untracked()
             .as_ref()
@@ -89,13 +101,17 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
                     on_change=move |typed| document.get_value().typed(typed)
                     on_select=select
                     on_ask=workspace.has_model.then(|| Callback::new(move |()| workspace.canvas.ask()))
+                    on_comment=move |(action, id): (String, i64)| act_on_comment(workspace, &action, CommentId(id))
                     on_review=move |(id, keep)| review(workspace, Some(id), keep)
                 />
             </div>
             <footer class="document-foot">
                 <span>{move || counted(word_count(&stored.read().content), "word")}</span>
                 <Show when=move || tinted.get()>
-                    <span class="author-key by-user">"You"</span>
+                    <Show when=move || !workspace.team.is_in_project()>
+                        <span class="author-key by-user">"You"</span>
+                    </Show>
+                    {move || authors.get().into_iter().map(author_key).collect_view()}
                     <span class="author-key by-agent">"The model"</span>
                 </Show>
                 <span class="save-state" class:unsaved=move || status() == "Not saved" role="status">
@@ -103,6 +119,17 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
                 </span>
             </footer>
         </section>
+    }
+}
+
+fn act_on_comment(workspace: Workspace, action: &str, id: CommentId) {
+    match action {
+        "comment" | "suggest" => workspace.begin_comment(action == "suggest"),
+        "accept" => workspace.decide(id, Decision::Accepted),
+        "reject" => workspace.decide(id, Decision::Rejected),
+        // On a phone a tap in the text only places the cursor.
+        _ if workspace.layout.is_tabbed() => workspace.comments.active.set(Some(id)),
+        _ => workspace.open_comments(Some(id)),
     }
 }
 

@@ -41,10 +41,10 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle) -> impl IntoV
                 <Icon icon=icons::LuSparkles />
                 <p>{move || format!("{} by the model", counted(count.get(), "change"))}</p>
                 <IconButton class="repeats" icon=icons::LuArrowDown label="Go to the next change" on_press=go_to_next />
-                <button type="button" class="button small" on:click=move |_| review(workspace, None, false)>
+                <button type="button" class="button small edits" on:click=move |_| review(workspace, None, false)>
                     "Undo all"
                 </button>
-                <button type="button" class="button small primary" on:click=move |_| review(workspace, None, true)>
+                <button type="button" class="button small primary edits" on:click=move |_| review(workspace, None, true)>
                     "Keep all"
                 </button>
             </div>
@@ -55,7 +55,7 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle) -> impl IntoV
 /// One at a time, oldest first.
 #[component]
 pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
-    let Workspace { document, thread, tasks, .. } = Workspace::of_page();
+    let Workspace { document, thread, tasks, team, .. } = Workspace::of_page();
     let first = Memo::new(move |_| {
         stored.read().offers.first().map(|Offer { id, conflict }| (*id, conflict.kept.clone(), conflict.other.clone()))
     });
@@ -72,22 +72,23 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
     };
     move || {
         let ((id, kept, other), thread) = (first.get()?, thread.get()?);
+        let is_shared = team.is_in_project();
         let settle =
             move |take| tasks.attempt(async move { document.get_value().around(settle_offer(thread, id, take)).await });
         Some(view! {
             <div class="offer" role="group" aria-label="Conflict">
                 <p role="status">
                     <Icon icon=icons::LuGitMerge />
-                    "The marked text was changed twice. Yours stands."
+                    {format!("The marked text was changed twice. {} stands.", if is_shared { "What was typed" } else { "Yours" })}
                     {count}
                 </p>
-                <dl>{side("Yours", kept)} {side("Other", other)}</dl>
+                <dl>{side(if is_shared { "Typed" } else { "Yours" }, kept)} {side("Other", other)}</dl>
                 <div class="actions">
-                    <button type="button" class="button small" on:click=move |_| settle(true)>
+                    <button type="button" class="button small edits" on:click=move |_| settle(true)>
                         "Use the other"
                     </button>
-                    <button type="button" class="button small primary" on:click=move |_| settle(false)>
-                        "Keep mine"
+                    <button type="button" class="button small primary edits" on:click=move |_| settle(false)>
+                        {if is_shared { "Keep it" } else { "Keep mine" }}
                     </button>
                 </div>
             </div>

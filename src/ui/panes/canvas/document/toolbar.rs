@@ -1,5 +1,9 @@
 //! The document's header: what is often needed, and a menu of the rest.
 
+use crate::domain::chat::comment::Errand;
+use crate::domain::project::Role;
+use crate::ui::state::layout::Pane;
+use crate::ui::state::workspace::Workspace;
 use icondata_lu as icons;
 use leptos::html;
 use leptos::prelude::*;
@@ -17,6 +21,7 @@ pub fn Toolbar(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bo
     let input = NodeRef::new();
     view! {
         <div class="toolbar document-toolbar">
+            <CommentsButton />
             <InsertButton editor />
             <Outline editor text />
             <ExportButtons />
@@ -27,12 +32,40 @@ pub fn Toolbar(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bo
 }
 
 #[component]
+fn CommentsButton() -> impl IntoView {
+    let workspace = Workspace::of_page();
+    let Workspace { comments, layout, .. } = workspace;
+    let count = Memo::new(move |_| comments.count_open());
+    let is_in_view = move || comments.is_open.get() && !layout.is_collapsed(Pane::Side);
+    let toggle = move |_| match untrack(is_in_view) && !layout.is_tabbed() {
+        true => comments.is_open.set(false),
+        false => workspace.open_comments(None),
+    };
+    view! {
+        <Show when=move || workspace.offers_comments()>
+            <button
+                type="button"
+                class="icon-button counted comments-button"
+                title="Comments"
+                aria-label=move || format!("Comments, {} open", count.get())
+                aria-pressed=move || is_in_view().to_string()
+                data-count=move || Some(count.get()).filter(|count| *count > 0)
+                on:click=toggle
+            >
+                <Icon icon=icons::LuMessageSquareText />
+            </button>
+        </Show>
+    }
+}
+
+#[component]
 fn More(
     editor: EditorHandle,
     text: RwSignal<String>,
     tinted: RwSignal<bool>,
     input: NodeRef<html::Input>,
 ) -> impl IntoView {
+    let workspace = Workspace::of_page();
     let (tasks, source) = (Tasks::new(), RwSignal::new(false));
     Effect::new(move |_| editor.get().map(|editor| editor.show_source(source.get())));
     let switch = |label: &'static str, icon: icondata_core::Icon, is_on: RwSignal<bool>| {
@@ -63,9 +96,25 @@ fn More(
                 <Icon icon=icons::LuCopy />
                 "Copy document"
             </button>
-            <button type="button" on:click=move |_| _ = input.get_untracked().map(|input| input.click())>
+            <button type="button" class="edits" on:click=move |_| _ = input.get_untracked().map(|input| input.click())>
                 <Icon icon=icons::LuFolderOpen />
                 "Open a file"
+            </button>
+            <button type="button" hidden=move || workspace.offers_comments() on:click=move |_| workspace.open_comments(None)>
+                <Icon icon=icons::LuMessageSquareText />
+                "Comments"
+            </button>
+            <button type="button" class="edits" hidden=!workspace.has_model on:click=move |_| workspace.send_on_errand(Errand::Review)>
+                <Icon icon=icons::LuListChecks />
+                "Review against the brief"
+            </button>
+            <button
+                type="button"
+                hidden=move || workspace.thread.read().is_none() || workspace.team.role() < Role::Owner
+                on:click=move |_| workspace.team.is_moving.set(true)
+            >
+                <Icon icon=icons::LuFolderInput />
+                "Move to a project…"
             </button>
         </Menu>
     }

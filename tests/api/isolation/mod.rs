@@ -1,6 +1,8 @@
 //! One user's data against another user and nobody: on every table in the catalogue, and through
 //! every route and server function in the source. A new one is covered without being listed.
 
+mod roles;
+
 use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
@@ -11,6 +13,7 @@ use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 use crate::pictures;
 
 pub const SECRET: &str = "zanzibar";
+const COLLEAGUE: &str = "colleague@example.com";
 
 /// Ids of one user's things, each holding [`SECRET`].
 pub struct Belongings {
@@ -26,6 +29,36 @@ pub struct Belongings {
     notes: i64,
     source: i64,
     share: i64,
+    comment: i64,
+    project: Option<Shelved>,
+}
+
+/// A project of the same user's, with one other member.
+struct Shelved {
+    id: String,
+    member: String,
+    source: i64,
+    dataset: i64,
+}
+
+impl Belongings {
+    async fn with_project(self, owner: &Client, colleague: &str) -> Self {
+        let project = owner.project(SECRET).await;
+        owner.send(Method::PATCH, &project, json!({"instructions": SECRET})).await.ok();
+        let shelved = Shelved {
+            id: project.trim_start_matches("/projects/").into(),
+            member: owner.add_member(&project, colleague, "editor").await,
+            source: owner.source(&project, "shelved.txt", SECRET).await.ok()["id"].as_i64().unwrap(),
+            dataset: owner.upload(&project, "shelved.csv", format!("a\n{SECRET}\n")).await.ok()["id"].as_i64().unwrap(),
+        };
+        Self { project: Some(shelved), ..self }
+    }
+
+    async fn moved_in(self, owner: &Client) -> Self {
+        let project = self.project.as_ref().map(|project| &*project.id);
+        owner.move_to(&format!("/threads/{}", self.thread), project).await.ok();
+        self
+    }
 }
 
 pub async fn seed(owner: &Client) -> Belongings {
@@ -43,7 +76,13 @@ pub async fn seed(owner: &Client) -> Belongings {
     let notes = owner.artifact(&thread, "markdown", SECRET, json!({"content": SECRET})).await;
     // A search fills the documents' index.
     owner.get("/threads?q=a").await.ok();
+    owner
+        .post(&format!("{thread}/brief"), json!({"changes": [{"change": "set_objective", "text": SECRET}]}))
+        .await
+        .ok();
     Belongings {
+        project: None,
+        comment: owner.post(&format!("{thread}/comments"), json!({"text": SECRET, "from": 0, "to": 3})).await.ok()["id"].as_i64().unwrap(),
         source: owner.source(&thread, SECRET, pdf(&[page(SECRET)])).await.ok()["id"].as_i64().unwrap(),
         picture: pictures::add(owner, &thread, &pictures::png(1)).await.ok()["id"].as_i64().unwrap(),
         notes: notes.trim_start_matches("/artifacts/").parse().unwrap(),
@@ -59,15 +98,11 @@ pub async fn seed(owner: &Client) -> Belongings {
     }
 }
 
-/// Each table with the column that names its owner.
-pub async fn tables(db: &mut PgConnection) -> Vec<(String, &'static str)> {
-    let names: Vec<String> = sqlx::query_scalar(
-        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> '_sqlx_migrations'",
-    )
-    .fetch_all(db)
-    .await
-    .unwrap();
-    names.into_iter().map(|name| (name.clone(), if name == "users" { "id" } else { "user_id" })).collect()
+/// Each table with the column that names its space, or else its user.
+pub async fn tables(db: &mut PgConnection) -> Vec<(String, String)> {
+    let select = "SELECT table_name::text, coalesce(min(column_name::text) FILTER (WHERE column_name IN ('space_id', 'user_id')), 'id')
+        FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> '_sqlx_migrations' GROUP BY 1 ORDER BY 1";
+    sqlx::query_as(select).fetch_all(db).await.unwrap()
 }
 
 async fn user_ids(db: &mut PgConnection) -> Vec<String> {
@@ -77,7 +112,7 @@ async fn user_ids(db: &mut PgConnection) -> Vec<String> {
 /// As the app's role and `user`, and then rolled back. Gives the rows touched, or the error's code.
 async fn attempt(db: &mut PgConnection, user: &str, statement: &str) -> Result<u64, String> {
     let mut tx = db.begin().await.unwrap();
-    let become_user = format!("SET LOCAL ROLE pg_database_owner; SET LOCAL tandem.user_id = '{user}'");
+    let become_user = format!("SET LOCAL ROLE pg_database_owner; SELECT enter(nullif('{user}', '')::uuid, NULL)");
     sqlx::raw_sql(AssertSqlSafe(become_user)).execute(&mut *tx).await.unwrap();
     let result = sqlx::query(AssertSqlSafe(statement)).execute(&mut *tx).await;
     result.map(|done| done.rows_affected()).map_err(|error| error.as_database_error().unwrap().code().unwrap().into())
@@ -93,11 +128,14 @@ async fn every_table_is_its_owners_alone() {
     app.model.reply([text("running"), Gate::default().wait()]);
     owner.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || owner.last_message(&thread).await["text"] == "running").await;
+    owner.send_from_page(&thread, SECRET).await.ok();
 
     let db = &mut app.database().await;
     let [owner, other] = &user_ids(db).await[..] else { panic!("two users") };
     let refused = Err("42501".to_owned());
-    for (table, column) in tables(db).await {
+    // `roles` tries these, of which a person's own space has no rows that they could change.
+    let of_projects = ["spaces", "members", "names", "notices"];
+    for (table, column) in tables(db).await.into_iter().filter(|(table, _)| !of_projects.contains(&&**table)) {
         let theirs = format!("WHERE {column} = '{owner}'");
         let rows: Vec<String> =
             sqlx::query_scalar(AssertSqlSafe(format!("SELECT to_json(t)::text FROM {table} t {theirs}")))
@@ -154,6 +192,11 @@ impl Door {
         changes_a_model || ["user", "invite", "metrics"].iter().any(|word| self.path.contains(word))
     }
 
+    /// `projects::waiting` tries it.
+    fn needs_a_turn(&self) -> bool {
+        self.path.ends_with("withdraw_message")
+    }
+
     /// It is knocked at with a wrong one. `people.rs` gives the right one.
     fn takes_the_password(&self) -> bool {
         ["/account", "password", "delete_account"].iter().any(|ending| self.path.ends_with(ending))
@@ -173,6 +216,12 @@ const OPEN_TO_ALL: [&str; 11] = [
     "/s/{secret}",
     "/openapi.json",
 ];
+
+async fn guarded_doors(app: &TestApp) -> Vec<Door> {
+    let mut doors = doors(app).await;
+    doors.retain(|door| !OPEN_TO_ALL.iter().any(|open| door.path.ends_with(open)));
+    doors
+}
 
 pub async fn doors(app: &TestApp) -> Vec<Door> {
     let source = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
@@ -224,7 +273,13 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         picture,
         notes,
         source,
+        comment,
+        project,
     } = things;
+    let is_of_project = door.path.contains("project");
+    let (source, dataset) =
+        project.as_ref().filter(|_| is_of_project).map_or((source, dataset), |own| (&own.source, &own.dataset));
+    let (project, member) = project.as_ref().map_or((thread, thread), |project| (&project.id, &project.member));
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" | "load_working" | "try_query" | "save_query" => chart,
@@ -238,6 +293,9 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         .replace("{dataset}", &dataset.to_string())
         .replace("{file}", &picture.to_string())
         .replace("{source}", &source.to_string())
+        .replace("{project}", project)
+        .replace("{member}", member)
+        .replace("{comment}", &comment.to_string())
         .replace("{page}", "1")
         .replace("{secret}", SECRET)
         .replace("{turn}", "1")
@@ -253,18 +311,21 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "text": "x", "request": {"text": "x"}, "name": "x", "title": "x", "change": {"title": "x"}, "starred": false,
         "content": "x", "base_revision": 1, "artifact_type": "code", "payload": {}, "version": 1, "from": 1, "to": 1,
         "base": {"Revision": 1}, "revision": 1, "turn_index": 1, "point": {"Turn": 1}, "other": thread, "id": 1, "index": 0,
-        "dataset": dataset, "offset": 0, "limit": 1, "reading": {}, "sheet": "x", "records": [{"n": 1}], "query": {}, "data": {"Of": {"id": chart}},
+        "dataset": dataset, "offset": 0, "limit": 1, "reading": {}, "sheet": "x", "records": [{"n": 1}], "query": {"dataset_id": dataset}, "data": {"Of": {"id": chart}},
         "look": {"kind": "Bar", "title": "", "x_axis_title": "", "y_axis_title": "", "stacked": false, "horizontal": false, "omitted": []},
         "share": share, "shared": {"Artifact": artifact}, "terms": {}, "invite": 1, "user": thread, "action": "disable",
         "password": "a wrong one", "new_password": "another one",
         "new": {"password": "a wrong one", "new_password": "another one"},
         "sql": "SELECT 'x' AS x, 1 AS y", "behind": false, "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
         "citation": {"source_id": source, "quote": "x"}, "place": {"source_id": source, "page": 1},
+        "project": project, "only": project, "member": member, "email": COLLEAGUE, "role": "editor", "comment": comment,
+        "set": {"k": "v"}, "said": {"text": "x"}, "errand": {"Answer": comment}, "waiting": 1,
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let call = json!({"name": "list_threads", "arguments": {}});
     let body = match &*path {
         "/api/app/import" => json!([]),
+        _ if path.ends_with("/comments") => json!({"text": "x", "from": 0, "to": 1}),
         _ if path.ends_with("/shares") => json!({"version": 1}),
         _ if path.ends_with("take") || path.ends_with("/takes") => {
             json!({"thread": thread, "turn_index": 1, "take": 1})
@@ -301,15 +362,15 @@ async fn every_door_opens_for_the_owner_alone() {
     let (owner, other) = (app.user().await, app.user().await);
     let db = &mut app.database().await;
     let owner_id = user_ids(db).await.remove(0);
-    let mut doors = doors(&app).await;
-    doors.retain(|door| !OPEN_TO_ALL.iter().any(|open| door.path.ends_with(open)));
+    let doors = guarded_doors(&app).await;
     assert!(
         doors.iter().any(|door| door.path.starts_with("/frame"))
             && doors.iter().any(|door| door.path == "/api/app/shares/{share}")
             && doors.iter().any(|door| door.path == "/api/fn/load_artifact")
     );
 
-    let things = seed(&owner).await;
+    app.user_with(COLLEAGUE).await;
+    let things = seed(&owner).await.with_project(&owner, COLLEAGUE).await;
     let before = rows_of(db, &owner_id).await;
     for door in &doors {
         let name = format!("{} {}", door.method, door.path);
@@ -321,6 +382,8 @@ async fn every_door_opens_for_the_owner_alone() {
                 403
             } else if door.takes_id {
                 404
+            } else if door.path.ends_with("/inbox/seen") {
+                204
             } else {
                 200
             },
@@ -336,6 +399,8 @@ async fn every_door_opens_for_the_owner_alone() {
         format!("/compare/{0}/{0}", things.thread),
         format!("/preview/{}", things.artifact),
         "/settings".into(),
+        "/projects".into(),
+        format!("/projects/{}", things.project.as_ref().unwrap().id),
     ] {
         let open = |client: &Client| Answer::to(client.request_at(Method::GET, &page).header("accept", "text/html"));
         assert!(open(&owner).await.text.contains(SECRET), "{page}");
@@ -348,8 +413,15 @@ async fn every_door_opens_for_the_owner_alone() {
     }
     assert_eq!(rows_of(db, &owner_id).await, before);
 
-    for door in doors.iter().filter(|door| !door.is_the_admins() && !door.takes_the_password()) {
-        let things = seed(&owner).await;
+    for door in doors.iter().filter(|door| !door.is_the_admins() && !door.takes_the_password() && !door.needs_a_turn())
+    {
+        let mut things = seed(&owner).await;
+        if ["project", "member", "shelve", "move_", "list_threads", "list_documents", "list_shares"]
+            .iter()
+            .any(|word| door.path.contains(word))
+        {
+            things = things.with_project(&owner, COLLEAGUE).await.moved_in(&owner).await;
+        }
         let answer = knock(&owner, door, &things).await;
         assert!((200..300).contains(&answer.status), "{} {}: {answer:?}", door.method, door.path);
         // There are more doors than one user may have tokens.

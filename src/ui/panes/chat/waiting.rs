@@ -1,0 +1,47 @@
+//! The messages that wait for the running turn to end.
+
+use icondata_lu as icons;
+use leptos::html::Textarea;
+use leptos::prelude::*;
+
+use super::message::sender;
+use crate::api::threads::withdraw_message;
+use crate::domain::chat::thread::Waiting;
+use crate::domain::project::Role;
+use crate::ui::state::workspace::Workspace;
+use crate::ui::widgets::{Banner, Icon};
+
+/// One's own goes back into the composer's `field`.
+#[component]
+pub fn WaitingMessages(field: NodeRef<Textarea>) -> impl IntoView {
+    let Workspace { waiting, team, thread, tasks, .. } = Workspace::of_page();
+    let item = move |Waiting { id, by, text, files, error }| {
+        let (is_own, words) =
+            (by.as_ref().is_none_or(|person| Some(person.id) == team.me), StoredValue::new(text.clone()));
+        let withdraw = move |_| {
+            let (Some(thread), words) = (thread.get_untracked(), words.get_value()) else { return };
+            tasks.attempt(async move {
+                withdraw_message(thread, id).await?;
+                if let Some(field) = field.get_untracked().filter(|_| is_own) {
+                    field.set_value([words, field.value()].join("\n\n").trim());
+                    _ = (field.focus(), web_sys::Event::new("input").map(|typed| field.dispatch_event(&typed)));
+                }
+                Ok(())
+            });
+        };
+        view! {
+            <article class="message from-user waiting" aria-label="Waiting message">
+                {by.map(sender)}
+                <p class="bubble" dir="auto">{[text].into_iter().chain(files).collect::<Vec<_>>().join("\n").trim().to_owned()}</p>
+                {error.clone().map(|why| view! { <Banner message=format!("This was not sent. {why}") /> })}
+                <p class="hint">
+                    {error.is_none().then(|| view! { <Icon icon=icons::LuClock /> "Waiting for its turn" })}
+                    <button type="button" class="link" hidden=move || !is_own && team.role() < Role::Owner on:click=withdraw>
+                        {if is_own { "Take back" } else { "Remove" }}
+                    </button>
+                </p>
+            </article>
+        }
+    };
+    view! { <For each=move || waiting.get() key=|message| (message.id, message.error.is_some()) children=item /> }
+}

@@ -1,0 +1,175 @@
+//! Several people in one document.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::{Team, each, id, team};
+use crate::archives::path;
+use crate::harness::{Client, Events, Gate, call, named, text};
+
+fn applied(text: &str, splices: &Value) -> String {
+    splices.as_array().unwrap().iter().rev().fold(text.to_owned(), |mut text, splice| {
+        let [at, remove] = ["at", "remove"].map(|field| splice[field].as_u64().unwrap() as usize);
+        text.replace_range(at..at + remove, splice["insert"].as_str().unwrap());
+        text
+    })
+}
+
+/// Knows the document only from its stream, and from where it left off.
+struct Follower {
+    user: Client,
+    events: Option<Events>,
+    last_id: String,
+    revision: i64,
+    text: String,
+}
+
+impl Follower {
+    async fn reach(&mut self, thread: &str, revision: i64) {
+        if self.events.is_none() {
+            self.events = Some(self.user.follow(thread, &self.last_id).await);
+        }
+        while self.revision < revision {
+            let event = self.events.as_mut().unwrap().next().await.unwrap();
+            if event.name == "document" {
+                self.revision += 1;
+                assert_eq!(event.data["revision"], self.revision);
+                self.text = applied(&self.text, &event.data["splices"]);
+            }
+            self.last_id = event.id;
+        }
+    }
+}
+
+#[tokio::test]
+async fn people_and_the_model_write_go_offline_and_end_with_one_text_and_every_acknowledged_word() {
+    let Team { app, project, owner, editor, .. } = team().await;
+    let third = app.user_with("third@example.com").await;
+    owner.add_member(&project, "third@example.com", "editor").await;
+    for seed in 0..4 {
+        let (thread, mut rng, mut signs) =
+            (owner.thread_in(&project).await, fastrand::Rng::with_seed(seed), Vec::new());
+        let start: Vec<_> = ["tides", "winds", "ships", "ports"]
+            .map(|topic| format!("A word on {topic}, and why {topic} matter here."))
+            .into();
+        owner.save(&thread, &start.join("\n\n"), 0).await.ok();
+        let follower = |user: &Client| Follower {
+            user: user.clone(),
+            events: None,
+            last_id: "0".into(),
+            revision: 0,
+            text: String::new(),
+        };
+        let mut people = [&owner, &editor, &third].map(follower);
+        for person in &mut people {
+            person.reach(&thread, 1).await;
+        }
+        for round in 0..12 {
+            let (gate, mut turn) = (Gate::default(), None);
+            if rng.u8(..4) == 0 {
+                let mut blocks: Vec<_> =
+                    owner.text(&thread).await.split("\n\n").map(|block| block.replace(" word ", " note ")).collect();
+                blocks.rotate_left(1);
+                let rewrite = call("update_document", json!({"content": blocks.join("\n\n")}));
+                app.model.reply([text("Rewriting"), gate.wait(), rewrite]);
+                // The model has seen the text as it is now, and none of this round's typing.
+                turn.insert(editor.start_turn(&thread, json!({"text": "Rewrite"})).await).through("text").await;
+            }
+            // All at once, each from the revision that they last heard of. Each save is sent twice.
+            let typing = people.iter().map(|person| {
+                let sign = char::from_u32(0x4e00 + signs.len() as u32).unwrap().to_string();
+                let ends: Vec<_> = person.text.match_indices([',', '.']).map(|(at, _)| at).collect();
+                let (at, thread) = (ends[rng.usize(..ends.len())], &thread);
+                signs.push(sign.clone());
+                async move {
+                    for _ in 0..2 {
+                        person.user.edit(thread, person.revision, &sign, &[(at, 0, &sign)]).await.ok();
+                    }
+                }
+            });
+            let turn = async {
+                gate.open();
+                if let Some(turn) = &mut turn {
+                    turn.through("complete").await;
+                }
+            };
+            tokio::join!(futures::future::join_all(typing.collect::<Vec<_>>()), turn);
+            let latest = owner.document(&thread).await["revision"].as_i64().unwrap();
+            for person in &mut people {
+                if round < 11 && rng.u8(..3) == 0 { person.events = None } else { person.reach(&thread, latest).await }
+            }
+        }
+        let document = owner.document(&thread).await;
+        assert!(people.iter().all(|person| document["content"] == person.text), "seed {seed}");
+        for sign in &signs {
+            let is_offered = document["offers"].to_string().contains(sign);
+            assert!(people[0].text.matches(sign).count() == 1 || is_offered, "seed {seed}: {sign} in {document}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn messages_history_versions_and_passages_name_their_authors_in_branches_and_archives() {
+    let Team { app, thread, owner, editor, commenter, .. } = team().await;
+    owner.save(&thread, "Owner wrote.", 0).await.ok();
+    editor.type_after(&thread, "wrote.", " Editor added.").await;
+    let page = editor.artifact(&thread, "html", "Page", json!({"content": "x"})).await;
+    owner.post(&format!("{page}/versions"), json!({"payload": {"content": "y"}})).await.ok();
+    app.model.reply([call("append_to_document", json!({"content": "Model ended."}))]);
+    editor.turn(&thread, "Go").await;
+
+    let portrait = async |user: &Client, thread: &str| {
+        let authors = user.server_fn("load_authors", json!({"thread": id(thread), "revision": 3})).await.ok();
+        let name = |span: &Value| {
+            authors["people"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|person| person["id"] == span["by"])
+                .map(|person| person["name"].clone())
+        };
+        let passages: Vec<_> =
+            authors["spans"].as_array().unwrap().iter().map(|span| json!([span["author"], name(span)])).collect();
+        let versions = user.get(&format!("/artifacts/{}/versions", user.artifacts(thread).await[0]["id"])).await.ok();
+        let history = user.get(&format!("{thread}/history")).await.ok();
+        json!([
+            passages,
+            each(&versions["versions"], "/by/name"),
+            each(&history["turns"][0]["entries"], "/by/name"),
+            user.last_message(thread).await["by"]["name"]
+        ])
+    };
+    let expected = |owner: Value, editor: &str| {
+        json!([
+            [["user", owner], ["user", editor], ["agent", null]],
+            [editor, owner],
+            [owner, editor, editor, owner],
+            editor
+        ])
+    };
+    assert_eq!(portrait(&commenter, &thread).await, expected("owner".into(), "editor"));
+    let branch = path(&editor.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok());
+    assert_eq!(portrait(&owner, &branch).await, expected("owner".into(), "editor"));
+    let copy = path(&owner.import(owner.download(&format!("{thread}/export?format=archive")).await.1).await.ok());
+    assert_eq!(portrait(&owner, &copy).await, expected(Value::Null, "editor (imported)"));
+}
+
+#[tokio::test]
+async fn pages_hear_who_is_there_and_who_has_left_and_none_of_it_is_stored() {
+    let Team { app: _app, thread, owner, editor, commenter, editor_id, .. } = team().await;
+    let (mut page, mut script, theirs) =
+        (commenter.watch(&thread).await, owner.follow(&thread, "").await, editor.watch(&thread).await);
+    let caret = json!({"revision": 0, "anchor": 0, "head": 0});
+    editor.server_fn("tell_presence", json!({"thread": id(&thread), "caret": caret})).await.ok();
+    let here = json!({"event": "presence", "user_id": editor_id, "is_here": true, "caret": caret});
+    assert_eq!(page.next().await.unwrap().data, here);
+    assert_eq!(owner.watch(&thread).await.next().await.unwrap().data, here);
+
+    editor.edit(&thread, 0, "a", &[(0, 0, "Hi")]).await.ok();
+    assert_eq!(named(&page.through("document").await, "document")[0]["user_id"], editor_id);
+    drop(theirs);
+    assert_eq!(page.next().await.unwrap().data["is_here"], false);
+    let names: BTreeSet<_> = script.through("document").await.into_iter().map(|event| event.name).collect();
+    assert_eq!(names, ["document".into()].into());
+}
