@@ -90,6 +90,7 @@ test("the model answers in a comment, addresses all, and reviews without changin
   await button(owner.cards, "Accept").click();
   const text = TEXT.replace("sharply", "by 21%");
   await reader.ui.expectText(text);
+  await expect(owner.ui.chat.getByText("rose by")).toHaveCount(0);
 
   await reader.comment("stayed level", "Too vague.");
   await reader.comment("cost more", "Is this needed?");

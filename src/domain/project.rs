@@ -106,8 +106,18 @@ impl Project {
 
     /// One of eight, which members do not share until there are more of them.
     pub fn colour_of(project: Option<&Self>, user: UserId) -> usize {
-        let nth = project.and_then(|project| project.members.iter().position(|member| member.user_id == user));
-        nth.unwrap_or(usize::from(user.0.as_bytes()[0])) % 8
+        let own = |user: UserId| usize::from(user.0.as_bytes()[0]) % 8;
+        let mut taken = Vec::new();
+        // It comes from their id, so that it lasts when others leave.
+        for member in project.into_iter().flat_map(|project| &project.members) {
+            let wanted = own(member.user_id);
+            let colour = (wanted..wanted + 8).map(|nth| nth % 8).find(|nth| !taken.contains(nth)).unwrap_or(wanted);
+            if member.user_id == user {
+                return colour;
+            }
+            taken.push(colour);
+        }
+        own(user)
     }
 
     /// The owner whose storage quota it counts against.
@@ -141,6 +151,7 @@ pub struct Move {
     pub from: Option<Project>,
     pub to: Option<Project>,
     pub lost_links: usize,
+    pub kept_links: usize,
     pub other_branches: usize,
 }
 
@@ -154,7 +165,7 @@ impl Move {
             text of the document, and its artifacts, sources, datasets and comments";
         let readers: Vec<_> = self.others(self.to.as_ref()).map(|member| member.name.clone()).collect();
         let mut said = vec![match (&self.to, readers.is_empty()) {
-            (None, _) => "Only you will see this chat.".into(),
+            (None, _) => "Only you will be able to open this chat.".into(),
             (Some(to), true) => format!("Only you are in “{}” now. Anyone who joins it will see {ALL_OF_IT}.", to.name),
             (Some(to), false) => {
                 format!("{}, and anyone who joins “{}”, will see {ALL_OF_IT}.", listed(&readers), to.name)
@@ -173,6 +184,9 @@ impl Move {
         said.extend(
             (self.lost_links > 0).then(|| format!("{} will stop working.", counted(self.lost_links, "share link"))),
         );
+        let kept =
+            format!("{} will go on working, for anyone who has the address.", counted(self.kept_links, "share link"));
+        said.extend((self.kept_links > 0).then_some(kept));
         said.extend((self.other_branches > 0).then(|| "Its other branches stay where they are.".into()));
         said
     }

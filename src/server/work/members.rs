@@ -48,7 +48,9 @@ pub async fn remove(caller: &Caller, project: SpaceId, user: UserId) -> AppResul
 /// Commits, and stops their turns.
 async fn end_editing(caller: &Caller, mut tx: Tx, project: SpaceId, user: UserId) -> AppResult<()> {
     let shelf = lock(&mut tx, project, Role::Commenter).await?;
-    events::tell_all(&mut tx, shelf, &Event::Shares).await?;
+    for event in [Event::Shares, Event::Waiting] {
+        events::tell_all(&mut tx, shelf, &event).await?;
+    }
     tx.commit().await?;
     stop::all_that(&caller.app, |turn| (turn.space_id, turn.user_id) == (project, user)).await
 }

@@ -18,10 +18,18 @@ async fn plan(caller: &Caller, tx: &mut Tx, thread: ThreadId, to: Option<SpaceId
     let editors = to.iter().flat_map(|to| &to.members).filter(|member| member.role >= Role::Editor);
     let may_share: Vec<_> = editors.map(|member| member.user_id).chain([caller.user]).collect();
     let lost = shares::made_by_others(tx, thread, &may_share).await?;
+    let kept_links = shares::made_by_others(tx, thread, &[]).await?.len() - lost.len();
     let other_branches =
         branches::family(tx, thread).await?.0.iter().filter(|other| !other.deleted && other.id != thread).count();
     Ok((
-        Move { mover: caller.user, from: projects::entered(tx).await?, to, lost_links: lost.len(), other_branches },
+        Move {
+            mover: caller.user,
+            from: projects::entered(tx).await?,
+            to,
+            lost_links: lost.len(),
+            kept_links,
+            other_branches,
+        },
         lost,
     ))
 }

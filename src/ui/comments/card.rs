@@ -47,6 +47,12 @@ pub fn Card(id: CommentId) -> impl IntoView {
         (Memo::new(move |_| comments.active.get() == Some(id)), NodeRef::<html::Article>::new(), RwSignal::new(None));
     Effect::new(move |_| card.get().filter(|_| is_active.get()).map(|card| crate::ui::browser::bring_into_view(&card)));
 
+    Effect::new(move |_| {
+        writing.get()?;
+        comments.answering.write().push(id);
+        on_cleanup(move || _ = comments.answering.try_update(|all| all.retain(|other| *other != id)));
+        Some(())
+    });
     let show_passage = move |_| {
         comments.active.set(Some(id));
         workspace.canvas.show_document();
@@ -212,10 +218,10 @@ fn Suggested(
         None => view! {
             <p class="hint" hidden=move || !is_outdated.get()>"The passage has changed since, so this cannot be accepted."</p>
             <div class="actions edits">
-                <button type="button" class="button small" on:click=move |_| workspace.decide(id, Decision::Rejected)>"Reject"</button>
                 <button type="button" class="button small primary" disabled=is_outdated on:click=move |_| workspace.decide(id, Decision::Accepted)>
                     "Accept"
                 </button>
+                <button type="button" class="button small" on:click=move |_| workspace.decide(id, Decision::Rejected)>"Reject"</button>
             </div>
         }
         .into_any(),

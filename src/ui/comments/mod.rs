@@ -14,7 +14,7 @@ use crate::api::projects::{count_notices, see_notices};
 use crate::domain::chat::comment::{Comment, Errand, NewComment};
 use crate::domain::document::with_line_feeds;
 use crate::domain::error::AppResult;
-use crate::domain::text::{one_line, shorten};
+use crate::domain::text::{markdown, one_line, shorten};
 use crate::ui::state::comments::Begun;
 use crate::ui::state::layout::Pane;
 use crate::ui::state::tasks::Tasks;
@@ -34,8 +34,13 @@ pub fn CommentsPanel() -> impl IntoView {
     });
     let ids = Memo::new(move |_| {
         let (listed, document) = (comments.listed.read(), stored.read());
-        let mut ids: Vec<_> =
-            listed.iter().filter(|comment| comment.resolved == shows_resolved.get()).map(Comment::id).collect();
+        let mut ids: Vec<_> = listed
+            .iter()
+            .filter(|comment| {
+                comment.resolved == shows_resolved.get() || comments.answering.read().contains(&comment.id())
+            })
+            .map(Comment::id)
+            .collect();
         ids.sort_by_key(|id| document.anchor(*id).map(|place| place.start));
         ids
     });
@@ -107,7 +112,8 @@ fn Errands() -> impl IntoView {
 }
 
 fn excerpt(passage: &str) -> String {
-    shorten(&one_line(passage), 140)
+    let words = markdown::plain_text(markdown::parse(&comrak::Arena::new(), passage));
+    shorten(&one_line(if words.trim().is_empty() { passage } else { &words }), 140)
 }
 
 #[component]

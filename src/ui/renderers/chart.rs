@@ -111,7 +111,7 @@ fn source(artifact: &Artifact) -> Option<AnyView> {
             <span role="status">{status}</span>
             <button
                 type="button"
-                class="button small"
+                class="button small edits"
                 title="Compute it again from the newest uploads of its files"
                 aria-busy=move || is_busy.get().to_string()
                 on:click=move |_| if !is_busy.get_untracked() { refresh(None) }

@@ -30,6 +30,8 @@ pub struct Comments {
     pub is_open: RwSignal<bool>,
     pub active: RwSignal<Option<CommentId>>,
     pub begun: RwSignal<Option<Begun>>,
+    /// Those with a reply in the making, which stay in the list whoever resolves them.
+    pub answering: RwSignal<Vec<CommentId>>,
     asked: Latest,
 }
 
@@ -68,6 +70,8 @@ impl Workspace {
                 return Err(AppError::invalid("Select some words first."));
             }
             self.comments.begun.set(Some(Begun { revision: caret.revision, place, quote, is_suggestion }));
+            // The words were selected for this, and are not what the next message is about.
+            self.selection.set(None);
             self.open_comments(None);
             Ok(())
         });

@@ -50,6 +50,17 @@ impl Tasks {
         }
     }
 
+    /// For what an event asks to be loaded, which no later event would make up for. It waits out a lost connection.
+    pub fn insist<F: Future<Output = AppResult<()>> + 'static>(self, task: impl Fn() -> F + 'static) {
+        self.attempt(async move {
+            match task().await {
+                Err(error) if error.can_wait() => set_timeout(move || self.insist(task), Duration::from_secs(2)),
+                outcome => outcome?,
+            }
+            Ok(())
+        });
+    }
+
     /// Tells the user if it fails.
     pub fn attempt(self, task: impl Future<Output = AppResult<()>> + 'static) {
         self.spawn(async move {

@@ -170,8 +170,8 @@ fn apply(workspace: Workspace, event: Event) {
             .into_iter()
             .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
         Event::Sources => workspace.tasks.attempt(workspace.reload_sources()),
-        Event::Comments => workspace.tasks.attempt(workspace.reload_comments()),
-        Event::Project => workspace.tasks.attempt(workspace.reload_project()),
+        Event::Comments => workspace.tasks.insist(move || workspace.reload_comments()),
+        Event::Project => workspace.tasks.insist(move || workspace.reload_project()),
         Event::Presence(presence) => workspace.see(presence),
         Event::Waiting => reload_waiting(workspace),
         Event::Shares => {
@@ -191,7 +191,7 @@ fn apply(workspace: Workspace, event: Event) {
 
 fn reload_waiting(Workspace { thread, waiting, waiting_asked, tasks, .. }: Workspace) {
     let Some(thread) = thread.get_untracked() else { return };
-    tasks.attempt(async move {
+    tasks.insist(move || async move {
         waiting_asked.only(list_waiting(thread)).await.map_or(Ok(()), |now| now.map(|now| waiting.set(now)))
     });
 }
@@ -228,7 +228,7 @@ fn announcement(reply: &Message) -> String {
                 (!reply.artifacts.is_empty()).then(|| format!(" and {}", counted(reply.artifacts.len(), "artifact")));
             format!("The reply is complete: {length}{}.", made.unwrap_or_default())
         }
-        Status::Stopped => "The reply was cut short at your request.".into(),
+        Status::Stopped => "The reply was stopped.".into(),
         _ => String::new(),
     }
 }

@@ -118,8 +118,10 @@ impl Helper {
         let Asking { conversation, document, passage } =
             commenting::to_answer(&self.caller, self.thread, awaited, &self.model.spec).await?;
         let (text, suggestion) = reading::answer(&self.ask(&conversation).await?, &document.content, passage.clone())?;
-        let suggestion = passage.map(|passage| &document.content[passage]).zip(suggestion.as_deref());
-        errands::answer(&self.caller, self.thread, awaited, Words { text: &text, suggestion, ..Words::default() }).await
+        let wider = suggestion.as_ref().map(|(_, place)| place.clone()).filter(|place| Some(place) != passage.as_ref());
+        let suggestion = suggestion.as_ref().map(|(new, place)| (&document.content[place.clone()], &**new));
+        let words = Words { text: &text, suggestion, ..Words::default() };
+        errands::answer(&self.caller, self.thread, awaited, words, wider.map(|place| (document.revision, place))).await
     }
 
     async fn review(&self, awaited: CommentId) -> AppResult<()> {

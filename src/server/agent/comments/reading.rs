@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::domain::document::with_endings_of;
 use crate::domain::error::{AppError, AppResult};
@@ -15,8 +16,11 @@ use crate::server::work::comments::errands::Finding;
 
 const MOST_FINDINGS: usize = 100;
 
-/// Its words, and the text that it suggests for the passage.
-pub fn answer(said: &str, text: &str, passage: Option<Range<usize>>) -> AppResult<(String, Option<String>)> {
+/// A text, and the bytes that it is to replace.
+type Suggestion = (String, Range<usize>);
+
+/// Its words, and what it suggests for the passage, or for the sentence around that.
+pub fn answer(said: &str, text: &str, passage: Option<Range<usize>>) -> AppResult<(String, Option<Suggestion>)> {
     static SUGGESTION: LazyLock<Regex> = LazyLock::new(|| {
         let tagged = r"(?:```\w*\s*)?<suggestion>(.*?)</suggestion>(?:\s*```\s*\z)?";
         Regex::new(&format!(r"(?is){tagged}|```+ ?suggestion[ \t]*\n(.*)```+|<suggestion>(.+)\z")).expect("it is valid")
@@ -28,8 +32,10 @@ pub fn answer(said: &str, text: &str, passage: Option<Range<usize>>) -> AppResul
     let words = SUGGESTION.replace_all(said, "").trim().to_owned();
     let (words, suggestion) = match (inner, passage) {
         (Some(inner), Some(passage)) => {
-            let suggestion = fitted(&with_endings_of(text, inner.trim()), text, passage.clone());
-            (words, Some(suggestion).filter(|suggestion| *suggestion != text[passage]))
+            let written = with_endings_of(text, inner.trim());
+            let passage = meant_by(&fitted(&written, text, passage.clone()), text, passage);
+            let suggestion = fitted(&written, text, passage.clone());
+            (words, (suggestion != text[passage.clone()]).then_some((suggestion, passage)))
         }
         (inner, _) => {
             ([words, inner.unwrap_or_default()].map(|part| part.trim().to_owned()).join("\n\n").trim().into(), None)
@@ -38,8 +44,42 @@ pub fn answer(said: &str, text: &str, passage: Option<Range<usize>>) -> AppResul
     if words.is_empty() && suggestion.is_none() {
         return Err(AppError::invalid("The model sent an empty answer."));
     }
-    limits::check_chars("The model's suggestion", suggestion.as_deref().unwrap_or_default(), COMMENT_CHARS)?;
+    limits::check_chars("The model's suggestion", suggestion.as_ref().map_or("", |new| &new.0), COMMENT_CHARS)?;
     Ok((shorten(&words, COMMENT_CHARS), suggestion))
+}
+
+/// The passage, widened to each end of its sentence that the suggestion has reworded too.
+fn meant_by(suggestion: &str, text: &str, passage: Range<usize>) -> Range<usize> {
+    let start = text[..passage.start].rfind(['\n', '|']).map_or(0, |at| at + 1);
+    let line = &text[start..text[passage.end..].find(['\r', '\n', '|']).map_or(text.len(), |at| passage.end + at)];
+    let bounds =
+        || line.split_sentence_bound_indices().map(|(at, sentence)| start + at..start + at + sentence.trim_end().len());
+    let from = bounds().map(|bounds| bounds.start).take_while(|at| *at <= passage.start).last().unwrap_or(start);
+    let to = bounds().map(|bounds| bounds.end).find(|at| *at >= passage.end).unwrap_or(passage.end);
+    // A full stop inside a link ends no sentence.
+    let is_cut = [['[', ']'], ['(', ')']]
+        .iter()
+        .any(|[opens, closes]| text[from..to].matches(*opens).count() != text[from..to].matches(*closes).count());
+    let (from, to) = if is_cut { (start, start + line.trim_end().len()) } else { (from, to) };
+    let (lead, old, rest, new) = (
+        &text[from..passage.start],
+        text[passage.clone()].trim(),
+        &text[passage.end..to.max(passage.end)],
+        suggestion.trim(),
+    );
+    let stops = |text: &str| text.trim_end_matches(['*', '_', '"', '”']).ends_with(['.', '!', '?', '。', '؟']);
+    let repeats = |word: fn(&str) -> Option<&str>, around| {
+        word(around).is_some() && word(new) == word(around) && word(old) != word(new)
+    };
+    let takes_rest = rest.unicode_words().next().is_some()
+        && (stops(new) && !stops(old) || repeats(|text| text.unicode_words().next_back(), rest));
+    let begins =
+        new.starts_with(char::is_uppercase) && !old.starts_with(char::is_uppercase) && (takes_rest || stops(new));
+    let takes_lead =
+        lead.unicode_words().next().is_some() && (begins || repeats(|text| text.unicode_words().next(), lead));
+    // Its bullet stays, whether or not the suggestion has one.
+    let from = from + lead.len() - lead.trim_start_matches(['-', '+', '>', '#', ' ']).len();
+    (if takes_lead { from } else { passage.start })..(if takes_rest { to } else { passage.end })
 }
 
 /// Models often give the whole sentence or document where a part was asked for. What it repeats of the passage's
@@ -107,13 +147,25 @@ fn places(quote: &str, text: &str) -> Vec<Range<usize>> {
     if quote.is_empty() || quote.chars().count() > COMMENT_CHARS / 2 {
         return Vec::new();
     }
-    let written = if text.contains(quote) { Some(quote) } else { quote::whole_words(text, quote) };
+    let written = if text.contains(quote) {
+        Some(quote)
+    } else {
+        quote::whole_words(text, quote).or_else(|| as_shown(quote, text))
+    };
     written
         .iter()
         .flat_map(|written| text.match_indices(*written))
         .map(|(at, words)| at..at + words.len())
         .take(MOST_FINDINGS)
         .collect()
+}
+
+/// For a quote of the words that a reader sees, which lack the addresses of links.
+fn as_shown<'a>(quote: &str, text: &'a str) -> Option<&'a str> {
+    const ADDRESS: &str = r#"\]\((?:[^()"]|"[^"]*")*\)"#;
+    let words: Vec<_> = quote.unicode_words().take(60).map(regex::escape).collect();
+    let words = Some(words.join(&format!("(?:{ADDRESS}|[^[:alnum:]\n])*?"))).filter(|words| !words.is_empty())?;
+    Some(Regex::new(&format!(r"\[?{words}(?:{ADDRESS})?")).ok()?.find(text)?.as_str())
 }
 
 impl Review {
@@ -174,10 +226,50 @@ mod tests {
             ("It is fine.", "It is fine.", None),
         ] {
             let read = answer(said, TEXT, Some(passage.clone())).unwrap();
-            assert_eq!((&*read.0, read.1.as_deref()), (words, suggestion), "{said}");
+            let expected = suggestion.map(|new| (new.to_owned(), passage.clone()));
+            assert_eq!((&*read.0, read.1), (words, expected), "{said}");
         }
         assert_eq!(answer("Try <suggestion>this</suggestion>", TEXT, None).unwrap(), ("Try\n\nthis".into(), None));
         assert!(answer(" ", TEXT, None).is_err());
+    }
+
+    #[test]
+    fn a_sentence_that_is_reworded_beyond_the_passage_is_replaced_whole() {
+        for (text, passage, said, result) in [
+            (
+                "A. Coal fell sharply in those years. B.",
+                "fell sharply",
+                "Coal dropped by 30% over that period.",
+                "A. Coal dropped by 30% over that period. B.",
+            ),
+            (
+                "In 2017, gas was cheap compared with oil.",
+                "was cheap",
+                "Gas cost $3 in 2017, half of oil.",
+                "Gas cost $3 in 2017, half of oil.",
+            ),
+            (
+                "- Hydro is old and small\n- B",
+                "old",
+                "- Hydro dates from 1913 and is small",
+                "- Hydro dates from 1913 and is small\n- B",
+            ),
+            ("We met in the capital last year.", "the capital", "Paris", "We met in Paris last year."),
+            ("It rose a lot, see [A](source:1 \"Up. Far\") here.", "a lot", "It doubled.", "It doubled."),
+        ] {
+            let at = text.find(passage).unwrap();
+            let (new, place) = answer(&format!("<suggestion>{said}</suggestion>"), text, Some(at..at + passage.len()))
+                .unwrap()
+                .1
+                .unwrap();
+            assert_eq!([&text[..place.start], &new, &text[place.end..]].concat(), result);
+        }
+    }
+
+    #[test]
+    fn a_quote_is_found_without_the_addresses_of_its_links() {
+        let text = r#"We keep it plain [Zen](source:7#page=1 "Simple (really)"). Then more."#;
+        assert_eq!(places("We keep it plain Zen.", text), Vec::from_iter(text.find(". Then").map(|end| 0..end)));
     }
 
     #[test]

@@ -98,10 +98,21 @@ pub async fn renew(caller: &Caller, awaited: &[CommentId]) -> AppResult<Vec<Comm
     tx.commit_with(left).await
 }
 
-pub async fn answer(caller: &Caller, thread: ThreadId, awaited: CommentId, words: Words<'_>) -> AppResult<()> {
+/// A suggestion for a `wider` passage, in that revision, takes the comment there.
+pub async fn answer(
+    caller: &Caller,
+    thread: ThreadId,
+    awaited: CommentId,
+    words: Words<'_>,
+    wider: Option<(i32, Range<usize>)>,
+) -> AppResult<()> {
     let (mut tx, thread) = writing_in(caller, thread).await?;
     comments::fill(&mut tx, awaited, Ok(words)).await?;
     let comment = comments::with_remark(&mut tx, thread.id, awaited).await?;
+    if let Some((revision, place)) = wider {
+        let (_, place) = passage_at(&mut tx, thread, Some(revision), place).await?;
+        anchor_at(&mut tx, thread, comment.id(), Some(place)).await?;
+    }
     telling::of_remark(&mut tx, thread, &comment, remark_of(&comment, awaited)?).await?;
     events::append(&mut tx, thread, &Event::Comments).await?;
     tx.commit().await

@@ -105,11 +105,29 @@ pub fn EditMessage(fork: Fork, text: String, kept: Kept, editing: RwSignal<bool>
             if sends(&event) { send() } else { cancel() }
         }
     };
+    let Workspace { messages, team, .. } = Workspace::of_page();
+    let set_aside = move || {
+        let later = messages
+            .read()
+            .iter()
+            .map(|view| &view.message)
+            .filter(|message| message.turn_index >= fork.turn_index)
+            .filter_map(|message| message.by.clone())
+            .collect::<Vec<_>>();
+        let names: std::collections::BTreeSet<_> =
+            later.into_iter().filter(|by| Some(by.id) != team.me).map(|by| by.name).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                " Messages from {} go out of everyone's view with it.",
+                crate::domain::text::listed(&Vec::from_iter(names))
+            )
+        })
+    };
     view! {
         <div class="message-editor">
             <textarea aria-label="Edited message" rows="2" node_ref=field on:keydown=key on:input=move |event| kept.set(event_target_value(&event))></textarea>
             <div class="actions">
-                <p class="hint">"The original stays, one click away."</p>
+                <p class="hint">"The original stays, one click away." {set_aside}</p>
                 <button type="button" class="button small" on:click=move |_| cancel()>
                     "Cancel"
                 </button>

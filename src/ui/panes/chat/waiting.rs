@@ -43,5 +43,9 @@ pub fn WaitingMessages(field: NodeRef<Textarea>) -> impl IntoView {
             </article>
         }
     };
-    view! { <For each=move || waiting.get() key=|message| (message.id, message.error.is_some()) children=item /> }
+    // One that could not be sent is its sender's to take back.
+    let is_for_me =
+        move |message: &Waiting| message.error.is_none() || message.by.as_ref().is_none_or(|by| Some(by.id) == team.me);
+    let shown = move || waiting.get().into_iter().filter(is_for_me).collect::<Vec<_>>();
+    view! { <For each=shown key=|message| (message.id, message.error.is_some()) children=item /> }
 }
