@@ -185,6 +185,20 @@ tour("sources, citations and the reader pass axe", "wide and dark", async ({ pag
   await audit(page, "a cited page", ui.source.locator("mark"));
 });
 
+tour("slides, their presentation and the last look pass axe", "wide and dark", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("Before.");
+  const content = `# Deck\nFor all\n---\n# Much\n${"- Point\n".repeat(18)}\nNotes: Say it.`;
+  const deck = await api.make(chat, "create_artifact", { artifact_type: "slides", title: "Deck", content, from_document: true });
+  await api.writeDocument(chat, "After.");
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  await button(ui.panel, "What changed").click();
+  await button(ui.panel, "Download").click();
+  await audit(page, "slides", page.getByRole("group", { name: "Before it leaves" }));
+  await page.keyboard.press("Escape");
+  await button(ui.panel, "Present").click();
+  await audit(page, "presenting", page.getByRole("dialog", { name: "Presentation" }));
+});
+
 tour("projects, comments and the inbox pass axe", "wide and light", async ({ page, ui, team }) => {
   const reader = await team.colleague("Reader", "commenter");
   await team.chat("Landings rose sharply.\n\nPrices stayed level.", team.owner, reader);

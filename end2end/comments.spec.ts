@@ -9,7 +9,7 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
   const [owner, reader] = [team.owner, await team.colleague("Reader", "commenter")];
   const chat = await team.chat(TEXT, owner, reader);
   await reader.comment("stayed level", "Which year, @Owner?");
-  await expect(owner.ui.editor.locator(".cm-comment")).toHaveText("stayed level");
+  await owner.expectCommented("stayed level");
 
   await owner.page.getByRole("link", { name: "Inbox, 1 new" }).click();
   await owner.page.getByRole("list", { name: "Notices" }).getByRole("link", { name: /Reader mentioned you/ }).click();
@@ -17,7 +17,7 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
   await owner.ui.editor.press("ControlOrMeta+Home");
   await owner.page.keyboard.type("In 2025: ");
   await reader.ui.expectMarkdown(`In 2025: ${TEXT}`);
-  await expect(reader.ui.editor.locator(".cm-comment")).toHaveText("stayed level");
+  await reader.expectCommented("stayed level");
 
   await button(owner.cards, "Reply").click();
   const reply = owner.cards.getByRole("textbox", { name: "Reply" });
@@ -43,7 +43,7 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
 test("a commenter's suggestions are accepted or rejected by an editor, and are the commenter's words", async ({ team }) => {
   const [owner, reader] = [team.owner, await team.colleague("Reader", "commenter")];
   const chat = await team.chat(TEXT, owner, reader);
-  await reader.suggest("rose sharply", "rose slightly");
+  await reader.suggest("sharply", "slightly");
   await reader.suggest("cost more", "cost less");
   await expect(reader.ui.editor.locator("ins")).toHaveText(["slightly", "less"]);
   await expect(button(reader.page, /Accept/)).toHaveCount(0);

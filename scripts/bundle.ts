@@ -17,7 +17,7 @@ const OLDEST_BROWSERS = ["chrome123", "firefox128", "safari17.5"];
 const BUNDLES: { from: string; entries: string[]; format: Format; into?: string }[] = [
   { from: "style", entries: ["style/app.css"], format: "esm" },
   { from: "js", entries: ["js/boot/boot.ts"], format: "iife" },
-  { from: "js", entries: ["js/editor/prose-editor.ts", "js/editor/code-editor.ts", "js/preview/preview.ts"], format: "esm" },
+  { from: "js", entries: ["js/editor/prose-editor.ts", "js/editor/code-editor.ts", "js/preview/preview.ts", "js/deck/deck.ts"], format: "esm" },
   { from: "js/frame", entries: ["js/frame/entries/*"], format: "iife", into: "frame" },
 ];
 

@@ -48,6 +48,11 @@ export class Member {
     await expect(form).toBeHidden();
   }
 
+  /** A colleague's cursor may cut the mark in two. */
+  async expectCommented(words: string): Promise<void> {
+    await expect.poll(async () => (await this.ui.editor.locator(".cm-comment").allTextContents()).join("")).toBe(words);
+  }
+
   async openComments(): Promise<void> {
     await button(this.ui.document, /^Comments, \d+ open$/).click();
     await expect(this.comments).toBeVisible();

@@ -21,6 +21,7 @@ declare global {
       selectionIn(element: Element): string;
       patch: typeof patch;
       bringIntoView(element: Element): void;
+      showNth(selector: string, nth: number): void;
       checkBuild(): void;
       signIn: SignIn;
     };
@@ -111,6 +112,17 @@ explainNumbers();
 addEventListener("click", ({ target }) => target instanceof Element && target.closest("[data-print]") && print());
 customElements.define("tandem-chart", ChartElement);
 definePreview(() => import(new URL("preview.js", src).href) as Promise<typeof import("../preview/preview")>);
+customElements.define(
+  "tandem-deck",
+  class extends HTMLElement {
+    connectedCallback(): void {
+      // Without it the slides still show.
+      (import(new URL("deck.js", src).href) as Promise<typeof import("../deck/deck")>).then(({ mount }) => mount(this)).catch(() => undefined);
+    }
+  },
+);
 const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
 const bringIntoView = (element: Element) => element.scrollIntoView({ block: "nearest" });
-window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, bringIntoView, checkBuild, signIn: signIn() };
+const showNth = (selector: string, nth: number) =>
+  (document.querySelectorAll(selector)[nth] ?? document.querySelector(selector))?.scrollIntoView({ block: "center" });
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, bringIntoView, showNth, checkBuild, signIn: signIn() };

@@ -6,6 +6,7 @@ pub mod brief;
 pub mod comments;
 pub mod datasets;
 pub mod document;
+pub mod exports;
 pub mod history;
 pub mod messages;
 pub mod models;

@@ -54,6 +54,8 @@ limits! {
         ATTACHMENT = 5, "An attachment";
         PICTURE = 10, "A picture";
         EXPORTED_PICTURES = 100, "The size of one export's pictures together";
+        TEMPLATE = 10, "A Word template";
+        TEMPLATE_UNPACKED = 40, "What is used of a Word template, once unpacked,";
         DATASET = 100, "A data file";
         SOURCE = 100, "A source's file";
         SOURCE_UNPACKED = 500, "A source's file, once unpacked,";
@@ -70,6 +72,7 @@ limits! {
         TURNS_PER_CHAT = 10_000, "Turns in a chat", "Go on in a new chat.";
         ARTIFACTS_PER_CHAT = 5_000, "Artifacts in a chat", "Delete some, or go on in a new chat.";
         VERSIONS = 10_000, "Versions of an artifact", "Copy it into a new one.";
+        SLIDES = 300, "Slides in a deck", "Split it into several.";
         DATASETS_PER_CHAT = 200, "Datasets in a chat", "Remove some, or go on in a new chat.";
         SOURCES_PER_CHAT = 200, "Sources in a chat", "Remove some, or go on in a new chat.";
         SOURCE_PAGES = 5_000, "Pages of a source", "Split the file, and add its parts.";

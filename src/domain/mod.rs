@@ -3,6 +3,7 @@
 pub mod account;
 pub mod artifact;
 pub mod chat;
+pub mod concern;
 pub mod data;
 pub mod document;
 pub mod error;

@@ -97,6 +97,10 @@ extern "C" {
     #[wasm_bindgen(js_namespace = tandem)]
     pub fn patch(element: &Element, html: &str);
 
+    /// Scrolls to the nth element that matches, or else to the first.
+    #[wasm_bindgen(js_namespace = tandem, js_name = showNth)]
+    pub fn show_nth(selector: &str, nth: usize);
+
     /// By as little scrolling as that takes.
     #[wasm_bindgen(js_namespace = tandem, js_name = bringIntoView)]
     pub fn bring_into_view(element: &Element);

@@ -45,6 +45,7 @@ pub struct Parts {
     pub source_reader: Draw,
     pub recent_history: fn(ThreadId) -> AnyView,
     pub share_form: fn(Shared, i32) -> AnyView,
+    pub last_look: fn(Shared, Option<i32>) -> AnyView,
     pub headings: fn(&str) -> Vec<Heading>,
 }
 

@@ -5,6 +5,7 @@ mod comments;
 mod data;
 mod deferred;
 mod history;
+mod last_look;
 mod moving;
 mod nav;
 mod pages;

@@ -6,7 +6,7 @@ use crate::domain::document::outline;
 use crate::ui::deferred::{self, Parts, Source};
 use crate::ui::panel::ArtifactPanel;
 use crate::ui::panes::{chat, side};
-use crate::ui::{comments, data, moving, nav, pages, share, sources};
+use crate::ui::{comments, data, last_look, moving, nav, pages, share, sources};
 
 fn parts() -> Parts {
     Parts {
@@ -35,6 +35,7 @@ fn parts() -> Parts {
         source_reader: || sources::Reader().into_any(),
         recent_history: |thread| view! { <side::RecentHistory thread /> }.into_any(),
         share_form: |shared, version| view! { <share::ShareForm shared version /> }.into_any(),
+        last_look: |shared, version| view! { <last_look::LastLook shared version /> }.into_any(),
         headings: outline::headings,
     }
 }

@@ -15,7 +15,7 @@ use crate::ui::widgets::{CopyButton, Icon, IconButton, ShowMore, choice, modal, 
 
 #[component]
 pub fn ShareDialog() -> impl IntoView {
-    let Sharing(open) = Sharing::of_page();
+    let open = Sharing::of_page().open;
     let dialog = modal(move || open.read().is_some(), move || open.set(None));
     let form = remounting(move || {
         open.get().map(|(shared, version)| deferred(move |parts| (parts.share_form)(shared, version)))
@@ -29,7 +29,7 @@ pub fn ShareDialog() -> impl IntoView {
 
 #[component]
 pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
-    let (tasks, Sharing(open), shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
+    let (tasks, Sharing { open, .. }, shares) = (Tasks::new(), Sharing::of_page(), RwSignal::new(Vec::new()));
     let (pinned, days, next) = (RwSignal::new(true), RwSignal::new(None), RwSignal::new(None));
     tasks.attempt(async move {
         let page = list_shares(None, Some(shared), None).await?;
@@ -63,6 +63,7 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
                 "Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.",
             )}
         </p>
+        {deferred(move |parts| (parts.last_look)(shared, Some(version)))}
         <div class="share-terms">
             {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
             {choice(

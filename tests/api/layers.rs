@@ -28,7 +28,7 @@ const LAYERS: [(&str, &[&[&str]]); 4] = [
             &["state"],
             &["widgets"],
             &["deferred", "renderers", "history"],
-            &["comments", "data", "moving", "nav", "share", "sources"],
+            &["comments", "data", "last_look", "moving", "nav", "share", "sources"],
             &["panel"],
             &["panes"],
             &["pages"],

@@ -14,6 +14,7 @@ pub enum Kind {
     Code,
     Markdown,
     Document,
+    Slides,
     Html,
     Design,
     Svg,
@@ -67,6 +68,7 @@ impl Kind {
         Code => "code", "Code", LuCode, "text", Source;
         Markdown => "markdown", "Markdown", LuFileText, "markdown", Prose;
         Document => "document", "Document", LuFileText, "markdown", Prose;
+        Slides => "slides", "Slides", LuPresentation, "markdown", Prose;
         Html => "html", "Page", LuGlobe, "html", Markup;
         Design => "design", "Design", LuPalette, "html", Markup;
         Svg => "svg", "SVG", LuImage, "svg", Markup;
@@ -123,7 +125,10 @@ pub fn icon(artifact_type: &str) -> Icon {
 /// `Code · Python`: the type, and the language where it adds something.
 pub fn describe(artifact_type: &str, language: Option<&str>) -> String {
     let kind = label(artifact_type);
-    match language.map(super::language::label).filter(|language| *language != kind) {
+    match language
+        .map(super::language::label)
+        .filter(|language| *language != kind && Kind::of(artifact_type) != Some(Kind::Slides))
+    {
         Some(language) => format!("{kind} · {language}"),
         None => kind.to_owned(),
     }

@@ -1,11 +1,13 @@
 //! Artifacts: typed JSON payloads with numbered versions that never change.
 
+pub mod derived;
 pub mod detect;
 pub mod file_name;
 pub mod kind;
 pub mod language;
 pub mod options;
 pub mod preview;
+pub mod slides;
 
 use crate::domain::ids::SpaceId;
 use crate::domain::project::Person;
@@ -173,6 +175,9 @@ impl Draft {
         }
         let bytes = self.payload.to_string().len();
         limits::PAYLOAD.check(bytes)?;
+        if let (Some(Kind::Slides), Some(text)) = (Kind::of(&self.artifact_type), self.payload["content"].as_str()) {
+            limits::SLIDES.check(slides::Deck::read(text).slides.len())?;
+        }
         Ok((Self { title: limits::optional_title(self.title.as_deref())?, ..self }, bytes))
     }
 }

@@ -1,45 +1,54 @@
-//! An embed, as the formats that have no HTML need it.
+//! Charts, pictures and links, as the formats that have no HTML need them.
 
+use std::borrow::Cow;
+
+use base64::prelude::*;
 use comrak::Node;
 use comrak::nodes::NodeValue;
 
-use crate::domain::document::embed;
-use crate::domain::text::counted_large;
-use crate::domain::text::markdown::plain_text;
-use crate::server::render::{Drawing, Shown, Tally};
+use crate::domain::data::table::Table;
+use crate::domain::document::picture;
+use crate::domain::text::shorten;
+use crate::server::render::{Embeds, Picture};
 
-pub struct Placed<'a> {
-    pub title: String,
-    /// Its source and what is left out, or why it is not drawn.
-    pub note: String,
-    pub drawing: Option<&'a Drawing>,
+/// A chart in words, for a reader who cannot see it.
+pub fn describe(title: &str, numbers: Option<&Table>) -> String {
+    let rows = numbers.into_iter().flat_map(|table| [table.columns.clone()].into_iter().chain(table.shown()));
+    let rows: Vec<_> = rows.map(|row| row.join(", ")).collect();
+    shorten(format!("Chart: {title}. {}", rows.join("; ")).trim_end(), 2_000)
 }
 
-impl<'a> Placed<'a> {
-    /// `None` for a node that is no embed.
-    pub fn at(node: Node<'_>, tally: &mut Tally<'a>) -> Option<Self> {
-        let NodeValue::Image(link) = &node.data().value else { return None };
-        let shown = tally.next(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
-        let title = match (plain_text(node), &shown) {
-            (title, _) if !title.is_empty() => title,
-            (_, Shown::Figure(head, _)) => head.name(),
-            _ => "Untitled".into(),
+/// The bytes of one that the chat holds, or that is written out in the text. No other address is ever read.
+pub fn picture<'a>(node: Node<'_>, embeds: &'a Embeds) -> Option<Cow<'a, [u8]>> {
+    if let Some(Picture::Whole(file)) = picture::at(node).and_then(|id| embeds.pictures.get(&id)) {
+        return Some(file.bytes.as_slice().into());
+    }
+    let NodeValue::Image(link) = &node.data().value else { return None };
+    BASE64_STANDARD.decode(link.url.strip_prefix("data:image/")?.split_once(";base64,")?.1).ok().map(Into::into)
+}
+
+pub struct Bitmap {
+    pub ending: &'static str,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Bitmap {
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        use imagesize::ImageType::{Gif, Jpeg, Png, Webp};
+        let ending = match imagesize::image_type(bytes).ok()? {
+            Png => "png",
+            Jpeg => "jpeg",
+            Gif => "gif",
+            Webp => "webp",
+            _ => return None,
         };
-        let undrawn = |title, note| Some(Self { title, note, drawing: None });
-        let figure = match shown {
-            Shown::Figure(_, figure) => figure,
-            Shown::PastLimit(limit) => return undrawn(title, limit),
-            Shown::Other(_) | Shown::Missing => return undrawn(title, CANNOT.into()),
-        };
-        let left_out = match &figure.drawing {
-            Drawing::Chart { .. } => 0,
-            Drawing::Table { first, rows } if !first.columns.is_empty() => rows - first.rows.len(),
-            Drawing::Table { .. } | Drawing::Unfit(_) => return undrawn(title, CANNOT.into()),
-        };
-        let left_out = (left_out > 0).then(|| format!("{} left out", counted_large(left_out, "more row")));
-        let notes: Vec<_> = figure.caption.iter().cloned().chain(left_out).collect();
-        Some(Self { title, note: notes.join(" · "), drawing: Some(&figure.drawing) })
+        let size = imagesize::blob_size(bytes).ok()?;
+        Some(Self { ending, width: size.width.max(1) as f64, height: size.height.max(1) as f64 })
     }
 }
 
-const CANNOT: &str = "This cannot be shown.";
+/// `None` unless a reader may safely follow it.
+pub fn address(url: &str) -> Option<String> {
+    url::Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "mailto")).map(Into::into)
+}

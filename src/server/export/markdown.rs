@@ -6,13 +6,11 @@ use base64::prelude::*;
 use comrak::nodes::NodeValue;
 use comrak::{Arena, parse_document};
 
-use super::figure::Placed;
-use crate::domain::data::table::Table;
 use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
 use crate::domain::text::markdown::{self, literal, plain_text};
-use crate::server::render::{self, Drawing, Embeds};
+use crate::server::render::{self, Drawing, Embeds, Placed};
 use crate::server::runtime::internal;
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
@@ -60,7 +58,7 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
                 Some(Drawing::Unfit(_)) | None => format!("**{title}**"),
             };
             splices.push(Splice::new(whole, inline));
-            after.extend(rows.map(|rows| format!("\n{}", table(rows))));
+            after.extend(rows.map(|rows| format!("\n{}", render::table::markdown(rows, usize::MAX))));
             after.extend((!note.is_empty()).then(|| format!("\n*{}*\n", literal(&note))));
         }
         if !after.is_empty() {
@@ -74,11 +72,4 @@ pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     splices.sort_by_key(|splice| splice.at);
     let text = splice::apply(document, &splices).ok_or_else(|| internal("a document's embeds overlap"))?;
     Ok(if pictures.is_empty() { text } else { format!("{}\n{pictures}", text.trim_end()) })
-}
-
-fn table(table: &Table) -> String {
-    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-    let rule = (0..table.columns.len()).map(|nth| if table.is_numeric(nth) { "---:" } else { "---" }.into()).collect();
-    let rows = table.shown().map(|row| row.iter().map(|cell| literal(cell)).collect());
-    [table.columns.iter().map(|name| literal(name)).collect(), rule].into_iter().chain(rows).map(line).collect()
 }

@@ -1,86 +1,92 @@
-//! Markdown as pandoc's own tree, and running pandoc on it.
+//! Pandoc's own tree, and running pandoc on it.
 //!
 //! Pandoc embeds any local file that an image names, and passes raw blocks through. So it is never given a user's
-//! markdown: the tree is ours, has nothing raw, and names only the pictures that we have put in its folder.
+//! markdown: the tree is ours, has none of their text as markup, and names only the pictures that we have put in its folder.
 
-mod blocks;
-mod inlines;
-mod tables;
-
-use std::collections::HashMap;
 use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
 
-use comrak::nodes::NodeValue;
-use comrak::{Arena, Node};
+use regex::Regex;
 use serde_json::{Value, json};
 
+use super::package::{Package, clean};
 use crate::domain::error::AppResult;
-use crate::domain::text::markdown;
-use crate::server::render::{Embeds, Tally};
+use crate::server::render;
 use crate::server::runtime::child::Program;
 use crate::server::runtime::internal;
 
-pub const PANDOC: Program =
-    Program { name: "pandoc", package: "pandoc", job: "Writing a Word file", seconds: 120, megabytes: 2048 };
+pub const PANDOC: Program = Program {
+    name: "pandoc",
+    package: "pandoc",
+    job: "Writing a Word file, or slides with equations,",
+    seconds: 120,
+    megabytes: 2048,
+};
 
-/// Writes `document` in a format, with `files` beside it for the `options` to name.
-pub fn convert(
-    document: &str,
-    embeds: &Embeds,
-    format: &str,
-    files: &[(&str, &[u8])],
-    options: &[&str],
-) -> AppResult<Vec<u8>> {
-    let temporary = tempfile::tempdir().map_err(internal)?;
-    let (folder, arena) = (temporary.path(), Arena::new());
-    let root = markdown::parse(&arena, document);
-    let mut tree = Tree { folder, embeds, tally: embeds.tally(), notes: notes_of(root), pictures: 0, in_note: false };
-    let blocks = tree.blocks(root, 0)?;
+pub fn convert(folder: &Path, blocks: Vec<Value>, options: &[&str]) -> AppResult<Vec<u8>> {
     // It reads only a tree that says its own version.
-    let mut whole: Value =
-        serde_json::from_slice(&PANDOC.run(folder, &["--from=commonmark", "--to=json"])?).map_err(internal)?;
-    whole["blocks"] = blocks.into();
-    for (name, bytes) in files.iter().chain([&("tree.json", whole.to_string().as_bytes())]) {
-        std::fs::write(folder.join(name), bytes).map_err(internal)?;
+    static EMPTY: OnceLock<Value> = OnceLock::new();
+    if EMPTY.get().is_none() {
+        _ = EMPTY
+            .set(serde_json::from_slice(&PANDOC.run(folder, &["--from=commonmark", "--to=json"])?).map_err(internal)?);
     }
+    let mut whole = EMPTY.get().cloned().unwrap_or_default();
+    whole["blocks"] = blocks.into();
+    std::fs::write(folder.join("tree.json"), whole.to_string()).map_err(internal)?;
     drop(whole);
-    PANDOC.run(
-        folder,
-        &[&["tree.json", "--from=json", "--to", format, "--output=-", "--data-dir=.", "--quiet"], options].concat(),
-    )
+    PANDOC.run(folder, &[&["tree.json", "--from=json", "--output=-", "--data-dir=.", "--quiet"], options].concat())
 }
 
-struct Tree<'a> {
-    folder: &'a Path,
-    embeds: &'a Embeds,
-    tally: Tally<'a>,
-    /// The footnotes' definitions, by name.
-    notes: HashMap<String, Node<'a>>,
-    pictures: usize,
-    in_note: bool,
-}
-
-fn notes_of(root: Node<'_>) -> HashMap<String, Node<'_>> {
-    let name = |node: Node| match &node.data().value {
-        NodeValue::FootnoteDefinition(note) => Some(note.name.clone()),
-        _ => None,
-    };
-    root.children().filter_map(|node| Some((name(node)?, node))).collect()
-}
-
-fn tag(name: &str, content: Value) -> Value {
+pub fn tag(name: &str, content: Value) -> Value {
     json!({"t": name, "c": content})
 }
 
-fn bare(name: &str) -> Value {
+pub fn bare(name: &str) -> Value {
     json!({"t": name})
 }
 
-fn no_attributes() -> Value {
+pub fn no_attributes() -> Value {
     json!(["", [], []])
 }
 
-/// Paragraphs in one of the template's styles.
-fn styled(style: &str, paragraphs: Vec<Value>) -> Value {
-    tag("Div", json!([["", [], [["custom-style", style]]], paragraphs]))
+pub fn words(text: &str) -> Vec<Value> {
+    let lines = text.split('\n').flat_map(|line| [bare("LineBreak"), tag("Str", clean(line).into())]);
+    lines.skip(1).filter(|inline| inline["c"] != "").collect()
+}
+
+pub fn formula(latex: &str, is_display: bool) -> Value {
+    // LibreOffice draws a question mark in place of a sign that has nothing before it in its cell.
+    static SIGN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"([^\\]&)\s*([=<>+]|\\(?:approx|equiv|[lg]eq?|neq?|sim|to)\b)").expect("it is valid")
+    });
+    let latex = clean(&SIGN.replace_all(&render::with_known_commands(latex.trim()), r"$1\text{}$2"));
+    tag("Math", json!([bare(if is_display { "DisplayMath" } else { "InlineMath" }), latex]))
+}
+
+pub struct Equation {
+    /// In Office's markup, unless pandoc cannot read it.
+    pub markup: Option<String>,
+    /// As near as plain text comes.
+    pub plain: String,
+}
+
+/// One for each of the [`formula`]s.
+pub fn equations(formulas: Vec<Value>) -> AppResult<Vec<Equation>> {
+    const BETWEEN: &str = "\u{fdd3}";
+    if formulas.is_empty() {
+        return Ok(Vec::new());
+    }
+    let folder = tempfile::tempdir().map_err(internal)?;
+    let blocks: Vec<_> = formulas.into_iter().map(|formula| tag("Para", json!([words(BETWEEN)[0], formula]))).collect();
+    let plain = convert(folder.path(), blocks.clone(), &["--to=plain", "--wrap=none"])?;
+    let word = Package::read(&convert(folder.path(), blocks, &["--to=docx"])?).map_err(internal)?;
+    let equation = |(xml, plain): (&str, &str)| Equation {
+        markup: xml
+            .find("<m:oMath>")
+            .zip(xml.rfind("</m:oMath>"))
+            .map(|(from, to)| format!("{}</m:oMath>", &xml[from..to])),
+        plain: plain.trim().trim_matches('$').into(),
+    };
+    let (xml, plain) = (word.text("word/document.xml"), String::from_utf8_lossy(&plain));
+    Ok(xml.split(BETWEEN).zip(plain.split(BETWEEN)).skip(1).map(equation).collect())
 }

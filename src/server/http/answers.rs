@@ -60,6 +60,7 @@ impl From<Exported> for Download {
             Some("html") => "text/html; charset=utf-8",
             Some("md") => "text/markdown; charset=utf-8",
             Some("docx") => "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+            Some("pptx") => "application/vnd.openxmlformats-officedocument.presentationml.presentation",
             Some("zip") => "application/zip",
             Some("tandem") => "application/octet-stream",
             _ => "text/plain; charset=utf-8",

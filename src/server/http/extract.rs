@@ -14,6 +14,7 @@ use super::auth;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, Limit};
 use crate::server::app::App;
+use crate::server::export::paper::Paper;
 use crate::server::runtime::internal;
 use crate::server::runtime::permits::Place;
 
@@ -117,6 +118,12 @@ impl RawBody {
         let (head, body) = self.0.into_parts();
         limited(&head.headers, body, limit)
     }
+}
+
+pub fn paper_of(headers: &HeaderMap) -> Paper {
+    Paper::of_languages(
+        headers.get(header::ACCEPT_LANGUAGE).and_then(|languages| languages.to_str().ok()).unwrap_or_default(),
+    )
 }
 
 /// Where the user reaches the app, for links and policies.

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::figure::figcaption;
-use super::{Audience, Drawing, Figure, code, markdown, options, prose, table};
+use super::{Audience, Drawing, Embeds, Figure, code, markdown, options, prose, slides, table};
 use crate::domain::artifact::kind::{Form, Kind, Text};
 use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, Pick};
@@ -60,6 +60,7 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
             Ok(options::html(&options, size == Size::Shared, prose))
         }
         Kind::Markdown | Kind::Document => Ok(prose(&text()?, "")),
+        Kind::Slides => Ok(slides::html(&text()?, &Embeds::default(), Audience::Reader)),
         // For a kind that runs in the frame, this is its source tab.
         Kind::Code | Kind::Html | Kind::Design | Kind::Svg | Kind::Mermaid | Kind::React => {
             Ok(code::listing(&text()?, artifact.source_language()))

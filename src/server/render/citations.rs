@@ -68,7 +68,7 @@ impl Citations {
     }
 
     /// With the page on which the words really are.
-    fn note(&self, citation: &Citation) -> String {
+    fn note(&self, citation: &Citation, quote_chars: usize) -> String {
         let Outcome { check, source, heading } = &*self.outcome(citation);
         let mut note = source.as_ref().map_or("Unknown source".into(), |source| quoted(&source.name));
         if let Some((source, page)) = source.as_ref().zip(check.found_page.or(citation.page)) {
@@ -77,7 +77,11 @@ impl Citations {
         if !heading.is_empty() {
             note += &format!(" ({})", quoted(heading));
         }
-        note += &if citation.quote.is_empty() { ".".into() } else { format!(": “{}”", quoted(&citation.quote)) };
+        note += &if citation.quote.is_empty() {
+            ".".into()
+        } else {
+            format!(": “{}”", quoted(&shorten(&citation.quote, quote_chars)))
+        };
         match (check.status, source) {
             (Status::Missing, Some(_)) if !citation.quote.is_empty() => note + " **These words were not found there.**",
             (Status::Missing, _) => note + " **This could not be checked.**",
@@ -92,7 +96,21 @@ impl Citations {
         if !text.contains(citation::SCHEME) {
             return text;
         }
-        let (text, arena) = (citation::mended(&text).into_owned(), Arena::new());
+        let (body, notes) = self.noted(&text, false, usize::MAX);
+        let notes: String = notes.iter().map(|(label, note)| format!("[^{label}]: {note}\n\n")).collect();
+        let whole = if notes.is_empty() { body } else { format!("{}\n\n{notes}", markdown::closed(body.trim_end())) };
+        (whole.trim_end().to_owned() + "\n").into()
+    }
+
+    /// The same for a place that has no footnotes.
+    pub(super) fn written_out(&self, text: &str) -> String {
+        let (body, notes) = self.noted(&self.numbers.as_plain(text), false, usize::MAX);
+        notes.iter().fold(body, |body, (label, note)| body.replace(&format!("[^{label}]"), &format!(" ({note})")))
+    }
+
+    /// The text with a footnote's mark after each citation, and each mark's label and note.
+    pub(super) fn noted(&self, text: &str, stay_links: bool, quote_chars: usize) -> (String, Vec<(String, String)>) {
+        let (text, arena) = (citation::mended(text).into_owned(), Arena::new());
         let (root, places) = (parse_document(&arena, &text, &markdown::options()), Places::new(&text));
         let prefix = (0..).map(|nth| format!("cite{nth}-")).find(|prefix| !text.contains(prefix)).unwrap_or_default();
         let (mut splices, mut notes) = (Vec::new(), Vec::new());
@@ -100,24 +118,22 @@ impl Citations {
             let Some((opening, ending)) = marks(node, &places, &text) else { continue };
             let is_missing = self.outcome(&citation).check.status == Status::Missing;
             let mut mark = if is_missing { format!(" (quote {NOT_FOUND})") } else { String::new() };
+            let (label, note) = (format!("{prefix}{}", notes.len() + 1), self.note(&citation, quote_chars));
             if node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::FootnoteDefinition(_))) {
-                mark += &format!(" ({})", self.note(&citation));
+                mark += &format!(" ({note})");
             } else {
                 // A bracket or a colon after it would make it a link or a definition.
                 let guard = if text[ending.end..].starts_with(['(', ':']) { "\\" } else { "" };
-                mark += &format!("[^{prefix}{}]{guard}", notes.len() + 1);
-                notes.push(format!("[^{prefix}{}]: {}\n\n", notes.len() + 1, self.note(&citation)));
+                mark += &format!("[^{label}]{guard}");
+                notes.push((label, note));
             }
-            splices.extend([Splice::new(opening, ""), Splice::new(ending, mark)]);
+            match stay_links {
+                true => splices.push(Splice::new(ending.end..ending.end, mark)),
+                false => splices.extend([Splice::new(opening, ""), Splice::new(ending, mark)]),
+            }
         }
         splices.sort_by_key(|splice| splice.at);
-        let Some(body) = splice::apply(&text, &splices) else { return text.into() };
-        let whole = if notes.is_empty() {
-            body
-        } else {
-            format!("{}\n\n{}", markdown::closed(body.trim_end()), notes.concat())
-        };
-        (whole.trim_end().to_owned() + "\n").into()
+        splice::apply(&text, &splices).map_or_else(|| (text.clone(), Vec::new()), |body| (body, notes))
     }
 }
 

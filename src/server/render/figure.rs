@@ -82,6 +82,7 @@ impl Figure {
                 drawn.layouts.len()
                     + drawn.thumbnail.len()
                     + drawn.standalone.len()
+                    + drawn.compact.0.len()
                     + numbers.as_ref().map_or(0, of_table)
             }
             Drawing::Table { first, .. } => of_table(first),

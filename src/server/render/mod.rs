@@ -8,20 +8,26 @@ pub mod diff;
 mod embeds;
 mod figure;
 mod markdown;
+pub mod measure;
 mod numbers;
 mod options;
+mod placed;
+pub mod slides;
 pub mod source_page;
 pub mod table;
 
 use axum::body::Bytes;
 
+use crate::domain::artifact::kind::Kind;
 use crate::domain::chat::message::{Message, MessageView, Role, Status};
 
 pub use artifact::{full, shared, thumbnail};
 pub use citations::{Citations, Outcome};
 pub use embeds::{Embedded, Embeds, Picture, Shown, Tally};
 pub use figure::{Drawing, Figure};
+pub use markdown::with_known_commands;
 pub use numbers::{Cited, Numbers};
+pub use placed::Placed;
 
 /// Whom a document is rendered for.
 #[derive(Clone, Copy)]
@@ -42,6 +48,11 @@ pub struct Showing {
     pub html: Bytes,
     /// Whether it is a frame, which takes the whole window.
     pub fills: bool,
+}
+
+/// The document, or an artifact of markdown of this `kind`.
+pub fn written(kind: Kind, text: &str, embeds: &Embeds, audience: Audience) -> String {
+    if kind == Kind::Slides { slides::html(text, embeds, audience) } else { embeds.document(text, audience) }
 }
 
 pub fn prose(html: &str) -> String {

@@ -41,6 +41,7 @@ pub mod shares;
 pub mod shelves;
 pub mod sources;
 pub mod takes;
+pub mod templates;
 mod texts;
 pub mod threads;
 pub mod timeline;

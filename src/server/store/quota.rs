@@ -33,6 +33,7 @@ const USED: &str = "
         UNION ALL SELECT octet_length(concat(text, quote, suggestion, replaces)) FROM comments c
             JOIN threads t ON t.id = c.thread_id WHERE t.space_id = ANY($1)
         UNION ALL SELECT octet_length(request) FROM waiting_messages WHERE space_id = ANY($1)
+        UNION ALL SELECT octet_length(bytes) FROM word_templates WHERE space_id = ANY($1)
         UNION ALL SELECT octet_length(items) FROM preview_storage WHERE space_id = ANY($1)
         UNION ALL SELECT octet_length(bytes) FROM file_parts WHERE space_id = ANY($1)
     ) sizes (bytes)";

@@ -118,6 +118,24 @@ pub async fn selection(tx: &mut Tx, turn: Turn) -> AppResult<Option<Selection>> 
     Ok(selection.flatten().map(|Json(selection)| selection))
 }
 
+/// Of its message, as many as any button's message has.
+pub async fn opening_words(tx: &mut Tx, thread: ThreadId, turn: i32) -> AppResult<String> {
+    let query =
+        sqlx::query_scalar("SELECT left(text, 400) FROM messages WHERE thread_id = $1 AND turn = $2 AND role = 'user'");
+    Ok(query.bind(thread).bind(turn).fetch_optional(tx.db()).await?.unwrap_or_default())
+}
+
+/// The document's last revision before anyone typed during the turn. With no turn, its latest.
+pub async fn revision_seen(tx: &mut Tx, thread: ThreadId, turn: Option<i32>) -> AppResult<i32> {
+    let query = sqlx::query_scalar(
+        "SELECT coalesce((
+             SELECT min(r.revision) - 1 FROM document_revisions r JOIN turns t USING (thread_id)
+             WHERE thread_id = $1 AND t.turn = $2 AND r.revision > t.revision_before AND r.author = 'user'
+         ), revision) FROM documents WHERE thread_id = $1",
+    );
+    Ok(query.bind(thread).bind(turn).fetch_one(tx.db()).await?)
+}
+
 const RUNNING: &str = "
     SELECT coalesce(t.author_id, t.space_id) AS user_id, t.space_id, t.thread_id, t.turn, t.turn_index, m.id AS message_id, t.design
     FROM turns t JOIN messages m USING (thread_id, turn)

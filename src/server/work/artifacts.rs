@@ -2,8 +2,10 @@
 
 use serde_json::json;
 
+use super::embeds::For;
 use super::versions::{self, Origin};
 use super::{anchors, documents, drawings, embeds, writing_in};
+use crate::domain::artifact::derived::Request;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, DiffLine, Draft, Pick, SavedEdit, Version};
@@ -14,7 +16,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::limits;
 use crate::server::app::Caller;
-use crate::server::render;
+use crate::server::render::{self, Audience};
 use crate::server::runtime::off_thread;
 use crate::server::store::threads::Locked;
 use crate::server::store::{self, Tx, artifacts, events};
@@ -46,9 +48,10 @@ pub async fn view(caller: &Caller, pick: Pick) -> AppResult<ArtifactView> {
 }
 
 pub(super) async fn drawn(caller: &Caller, artifact: Artifact, versions: Vec<Version>) -> AppResult<ArtifactView> {
-    if let Some(text) = artifact.prose() {
-        let html =
-            embeds::rendered(caller, Some(artifact.thread_id), text.into(), format!("a{}-", artifact.id)).await?;
+    if let Some((kind, text)) = artifact.kind().zip(artifact.prose().map(str::to_owned)) {
+        let (embeds, scope) =
+            (embeds::of(caller, artifact.thread_id, &text, For::App).await?, format!("a{}-", artifact.id));
+        let html = caller.compute(move || render::written(kind, &text, &embeds, Audience::Owner(&scope))).await?;
         return Ok(ArtifactView { html: Ok(html), artifact, versions });
     }
     let figure = match artifact.kind() {
@@ -108,25 +111,44 @@ pub async fn save_edit(caller: &Caller, id: ArtifactId, content: String, base_ve
     tx.commit_with(saved).await
 }
 
-/// The versions of an artifact that were saved while a turn was writing it whole, each after the one before it.
-pub struct HandEdits(Vec<(Artifact, Artifact)>);
+/// The hand edits that a turn's whole rewrite of an artifact must keep, each as the versions before and after it.
+pub struct HandEdits {
+    /// Saved while the turn was writing.
+    meanwhile: Vec<(Artifact, Artifact)>,
+    /// From before a turn that is to bring it up to date, with the text that it has now.
+    earlier: (Vec<(Artifact, Artifact)>, String),
+}
 
 impl HandEdits {
+    const MOST_EARLIER: usize = 50;
+
     pub async fn load(tx: &mut Tx, thread: ThreadId, turn: Option<i32>, id: ArtifactId) -> AppResult<Self> {
-        let mut edits = Vec::new();
-        for version in artifacts::added_beside(tx, thread, turn, id).await? {
+        let (meanwhile, mut edits) = (artifacts::added_beside(tx, thread, turn, id).await?, Vec::new());
+        let (mut earlier, mut now) = (Vec::new(), String::new());
+        if let Some(Request::Update(_)) = super::derived::request(tx, thread, turn).await? {
+            let by_hand =
+                artifacts::versions(tx, id).await?.into_iter().skip(1).filter(|made| made.author == Author::User);
+            earlier.extend(by_hand.map(|made| made.version).filter(|version| !meanwhile.contains(version)));
+            earlier.drain(..earlier.len().saturating_sub(Self::MOST_EARLIER));
+            now = artifacts::get(tx, Pick::latest(id)).await?.source();
+        }
+        for &version in earlier.iter().chain(&meanwhile) {
             let before = artifacts::get(tx, Pick::at(id, version - 1)).await?;
             edits.push((before, artifacts::get(tx, Pick::at(id, version)).await?));
         }
-        Ok(Self(edits))
+        Ok(Self { meanwhile: edits.split_off(earlier.len()), earlier: (edits, now) })
     }
 
     /// They stand in a conflict.
     pub fn merged_into(self, text: String) -> Merged {
-        let mut merged = Merged { text, conflicts: Vec::new() };
-        for (before, edited) in self.0 {
+        let applied = |(before, edited): &(Artifact, Artifact), text: &str| {
+            merge(&before.source(), &edited.source(), text, edited.syntax())
+        };
+        let ((earlier, now), mut merged) = (self.earlier, Merged { text, conflicts: Vec::new() });
+        // One that has been changed again since does not come back.
+        for edit in earlier.iter().filter(|edit| applied(edit, &now).text == now).chain(&self.meanwhile) {
             let Merged { text, mut conflicts } = merged;
-            merged = merge(&before.source(), &edited.source(), &text, edited.syntax());
+            merged = applied(edit, &text);
             merged.conflicts.append(&mut conflicts);
         }
         merged

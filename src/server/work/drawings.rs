@@ -4,11 +4,14 @@
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
+use super::embeds::{self, For};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::data::chart::Chart;
 use crate::domain::error::{AppError, AppResult};
 use crate::server::app::Caller;
-use crate::server::render::{self, Figure, Showing};
+use crate::server::render::{self, Audience, Figure, Showing};
 use crate::server::store::artifacts;
 
 /// A share link's page, which is made once for all its readers.
@@ -45,7 +48,13 @@ pub async fn thumbnail(caller: &Caller, head: &Head) -> AppResult<String> {
     }
     let permit = caller.app.permits.drawings.take(caller.user).await?;
     let artifact = artifacts::get(&mut caller.snapshot().await?, head.pick()).await?;
-    permit.run(move || render::thumbnail(&artifact)).await
+    let Some(text) = artifact.prose().filter(|_| artifact.kind() == Some(Kind::Slides)) else {
+        return permit.run(move || render::thumbnail(&artifact)).await;
+    };
+    let text = text.to_owned();
+    let first = permit.run(move || Deck::read(&text).slides.into_iter().next().unwrap_or_default().body).await?;
+    let embeds = embeds::of(caller, artifact.thread_id, &first, For::App).await?;
+    caller.compute(move || render::slides::html(&first, &embeds, Audience::File)).await
 }
 
 /// A chart's layouts without some series, for a legend that was clicked.

@@ -1,6 +1,5 @@
 //! Taking work out as a file.
 
-use crate::domain::project::{Project, Role};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io;
@@ -10,20 +9,25 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::embeds::{self, For};
-use crate::domain::artifact::{Pick, file_name};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Artifact, Pick, file_name};
 use crate::domain::chat::archive::{ENDING, MAIN_FILE};
 use crate::domain::chat::thread::Thread;
 use crate::domain::document::outline;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{AttachmentId, ThreadId};
+use crate::domain::project::{Project, Role};
 use crate::server::app::Caller;
+use crate::server::export::docx::comments::Margin;
+use crate::server::export::docx::template::Template;
+use crate::server::export::paper::Paper;
 use crate::server::export::zip::Zip;
-use crate::server::export::{self, docx, markdown, transcript};
+use crate::server::export::{self, docx, markdown, pptx, transcript};
 use crate::server::render::{self, Audience, Showing};
 use crate::server::runtime::off_thread;
 use crate::server::store::{
-    archive, artifacts, attachments, briefs, datasets, documents, files, messages, pictures, projects, sources,
-    threads, users,
+    archive, artifacts, attachments, briefs, comments, datasets, documents, files, messages, pictures, projects,
+    sources, templates, threads, users,
 };
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -48,93 +52,146 @@ pub struct Exported {
     pub content: Content,
 }
 
-/// The forms in which any markdown is written out.
-#[derive(Clone, Copy)]
+/// For a Word file.
+#[derive(Clone, Copy, Default)]
+pub struct WordChoices {
+    pub paper: Paper,
+    pub contents: bool,
+    /// The document's open ones.
+    pub comments: bool,
+}
+
+/// The forms in which markdown is written out.
+#[derive(Clone, Copy, PartialEq)]
 enum Written {
     Md,
     Html,
     Docx,
+    Pptx,
 }
 
 impl Written {
-    const ALL: [Self; 3] = [Self::Md, Self::Html, Self::Docx];
+    const ALL: [Self; 4] = [Self::Md, Self::Html, Self::Docx, Self::Pptx];
 
     fn extension(self) -> &'static str {
         match self {
             Self::Md => "md",
             Self::Html => "html",
             Self::Docx => "docx",
+            Self::Pptx => "pptx",
         }
     }
 }
 
+/// The document, or an artifact of markdown.
+struct Prose {
+    thread: ThreadId,
+    kind: Kind,
+    title: String,
+    text: String,
+    comments: Vec<Margin>,
+}
+
+impl Prose {
+    fn of(artifact: &Artifact) -> Option<Self> {
+        let (kind, text) = (artifact.kind()?, artifact.prose()?.into());
+        Some(Self { thread: artifact.thread_id, kind, title: artifact.name(), text, comments: Vec::new() })
+    }
+}
+
 /// `hidden` are the places in a chart's legend that are switched off.
-pub async fn artifact(caller: &Caller, pick: Pick, format: String, hidden: Vec<usize>) -> AppResult<Exported> {
+pub async fn artifact(
+    caller: &Caller,
+    pick: Pick,
+    format: String,
+    hidden: Vec<usize>,
+    word: WordChoices,
+) -> AppResult<Exported> {
     let permit = caller.app.permits.drawings.take(caller.user).await?;
     let artifact = artifacts::get(&mut caller.snapshot().await?, pick).await?;
-    if let Some((text, form)) = artifact.prose().zip(Written::ALL.into_iter().find(|form| form.extension() == format)) {
+    let lacked = if artifact.kind() == Some(Kind::Slides) { Written::Docx } else { Written::Pptx };
+    let form = Written::ALL.into_iter().find(|form| form.extension() == format && *form != lacked);
+    if let Some((form, prose)) = form.and_then(|form| Some((form, Prose::of(&artifact)?))) {
         drop(permit);
-        let content = written(caller, artifact.thread_id, artifact.name(), text.into(), form).await?;
+        let content = written(caller, prose, form, word).await?;
         return Ok(Exported { name: file_name::of(&artifact, Some(form.extension())), content });
     }
     let (name, bytes) = permit.run(move || export::artifact::file(&artifact, &format, &hidden)).await??;
     Ok(Exported { name, content: Content::Bytes(bytes) })
 }
 
-pub async fn thread(caller: &Caller, thread: ThreadId, format: ExportFormat) -> AppResult<Exported> {
-    match format {
-        ExportFormat::Md => document(caller, thread, Written::Md).await,
-        ExportFormat::Html => document(caller, thread, Written::Html).await,
-        ExportFormat::Docx => document(caller, thread, Written::Docx).await,
-        ExportFormat::Transcript => conversation(caller, thread).await,
+pub async fn thread(caller: &Caller, thread: ThreadId, format: ExportFormat, word: WordChoices) -> AppResult<Exported> {
+    let form = match format {
+        ExportFormat::Md => Written::Md,
+        ExportFormat::Html => Written::Html,
+        ExportFormat::Docx => Written::Docx,
+        ExportFormat::Transcript => return conversation(caller, thread).await,
         ExportFormat::Archive => {
-            archive(caller, thread).await.map(|(name, file)| Exported { name, content: Content::File(file) })
+            return archive(caller, thread).await.map(|(name, file)| Exported { name, content: Content::File(file) });
         }
-    }
+    };
+    let (about, prose) = read_document(caller, thread, word.comments).await?;
+    let name = file_name::of_thread(&Thread { title: prose.title.clone(), ..about }, &format!(".{}", form.extension()));
+    Ok(Exported { name, content: written(caller, prose, form, word).await? })
 }
 
 /// The document on a page of its own, to print.
 pub async fn printable(caller: &Caller, thread: ThreadId) -> AppResult<Showing> {
-    let (about, text) = read_document(caller, thread).await?;
-    sheet(caller, thread, about.title, text).await
+    sheet(caller, read_document(caller, thread, false).await?.1).await
 }
 
 pub async fn printable_artifact(caller: &Caller, pick: Pick) -> AppResult<Showing> {
     let artifact = artifacts::get(&mut caller.snapshot().await?, pick).await?;
-    let text = artifact.prose().ok_or_else(|| AppError::not_found("markdown artifact"))?;
-    sheet(caller, artifact.thread_id, artifact.name(), text.into()).await
+    sheet(caller, Prose::of(&artifact).ok_or_else(|| AppError::not_found("markdown artifact"))?).await
 }
 
-async fn sheet(caller: &Caller, thread: ThreadId, title: String, text: String) -> AppResult<Showing> {
+async fn sheet(caller: &Caller, Prose { thread, kind, title, text, .. }: Prose) -> AppResult<Showing> {
     let embeds = embeds::of(caller, thread, &text, For::App).await?;
-    let html = caller.compute(move || render::prose(&embeds.document(&text, Audience::Reader))).await?;
+    let html = caller.compute(move || render::prose(&render::written(kind, &text, &embeds, Audience::Reader))).await?;
     Ok(Showing { title, html: html.into(), fills: false })
 }
 
-async fn read_document(caller: &Caller, thread: ThreadId) -> AppResult<(Thread, String)> {
+async fn read_document(caller: &Caller, thread: ThreadId, with_comments: bool) -> AppResult<(Thread, Prose)> {
     let mut tx = caller.snapshot().await?;
-    Ok((threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?.content))
-}
-
-async fn document(caller: &Caller, thread: ThreadId, form: Written) -> AppResult<Exported> {
-    let (about, text) = read_document(caller, thread).await?;
+    let (about, document) = (threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?);
+    let mut margins = Vec::new();
+    if with_comments {
+        let (all, own) = (comments::of_thread(&mut tx, thread).await?, users::own(&mut tx).await?);
+        let open = all.iter().filter(|comment| !comment.resolved && !comment.first.awaited);
+        margins.extend(open.map(|comment| Margin::of(comment, &document, &own.name)));
+    }
+    drop(tx);
     // A chat's title is often its first message, which is no name for a file that gets sent on.
+    let text = document.content;
     let title_and_text = move || (outline::headings(&text).into_iter().find(|heading| heading.level == 1), text);
     let (heading, text) = caller.compute(title_and_text).await?;
-    let about = Thread { title: heading.map_or(about.title, |heading| heading.text), ..about };
-    let name = file_name::of_thread(&about, &format!(".{}", form.extension()));
-    Ok(Exported { name, content: written(caller, thread, about.title, text, form).await? })
+    let title = heading.map_or(about.title.clone(), |heading| heading.text);
+    Ok((about, Prose { thread, kind: Kind::Document, title, text, comments: margins }))
 }
 
-async fn written(caller: &Caller, thread: ThreadId, title: String, text: String, form: Written) -> AppResult<Content> {
+async fn written(caller: &Caller, prose: Prose, form: Written, word: WordChoices) -> AppResult<Content> {
+    let (Prose { thread, kind, title, text, comments }, mut template) = (prose, None);
     let permit = caller.app.permits.exports.take(caller.user).await?;
+    if form == Written::Docx {
+        let mut tx = caller.snapshot().await?;
+        threads::enter(&mut tx, thread, Role::Commenter).await?;
+        template = templates::file(&mut tx).await?;
+    }
     let (embeds, assets) = (embeds::of(caller, thread, &text, For::File).await?, caller.app.assets);
     let write = move || {
         embeds.check_pictures_fit(&text)?;
         match form {
             Written::Md => markdown::write(&embeds.citations.as_footnotes(&text), &embeds).map(Vec::from),
-            Written::Html => Ok(export::html(&title, &text, &embeds, &assets.stylesheet()).into()),
-            Written::Docx => docx::write(&embeds.citations.as_footnotes(&text), &embeds),
+            Written::Html => {
+                Ok(export::html(&title, &render::written(kind, &text, &embeds, Audience::File), &assets.stylesheet())
+                    .into())
+            }
+            Written::Docx => {
+                let template =
+                    template.map_or(Ok(Template::plain(word.paper)), |file| Template::read(&file, word.paper))?;
+                docx::write(&title, &text, &embeds, &docx::Choices { template, contents: word.contents, comments })
+            }
+            Written::Pptx => pptx::write(&title, &text, &embeds),
         }
     };
     permit.run(write).await?.map(Content::Bytes)

@@ -16,6 +16,8 @@ use crate::server::dataset::editions::{self, Edition, Next, Origin};
 use crate::server::runtime::internal;
 use crate::server::store;
 
+const OUTDATED: &str = "Out of date:";
+
 /// Reads a dataset's file in another way, and computes again what was made from it. In a task, so that a caller
 /// who hangs up leaves no chart with the numbers from before.
 pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, reading: Reading) -> AppResult<Dataset> {
@@ -37,7 +39,6 @@ pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, r
 
 /// One whose query no longer works keeps its numbers, and says so wherever it is shown.
 async fn follow_correction(caller: &Caller, id: ArtifactId) -> AppResult<()> {
-    const OUTDATED: &str = "Out of date:";
     let latest = store::artifacts::get(&mut caller.snapshot().await?, Pick::latest(id)).await?;
     let Some(mut source) = Source::of(&latest.payload) else { return Ok(()) };
     let listed = store::datasets::of_thread(&mut caller.snapshot().await?, latest.thread_id).await?;
@@ -148,6 +149,25 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
     }
     let payload = computed(caller, &latest, source.query_of(&ids(&read))).await?;
     store_if_changed(caller, &latest, payload, &read).await
+}
+
+/// The end of a sentence about a chart or table whose numbers are not those of the `held` datasets.
+pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String> {
+    let source = Source::of(&artifact.payload)?;
+    if source.notes.iter().any(|note| note.starts_with(OUTDATED)) {
+        return Some("no longer fits how its file is read".into());
+    }
+    let parts = source.parts();
+    let origins: Vec<_> = parts.iter().map(|part| Origin::of(part, held)).collect();
+    let compares_editions = origins.iter().any(|origin| origins.iter().any(|other| origin.is_other_edition(other)));
+    parts.iter().zip(&origins).filter(|_| !compares_editions).find_map(|(part, origin)| match origin.next() {
+        Next::Is(Edition::Dataset(own)) if own.has_id(part.dataset_id) => None,
+        Next::Is(Edition::Dataset(newer) | Edition::Within(newer)) => {
+            Some(format!("is behind the newer {}", newer.name))
+        }
+        Next::Unknown(_) if origin.own.is_some() => Some("is behind a newer file".into()),
+        Next::MayBe(_) | Next::Unknown(_) => None,
+    })
 }
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.

@@ -30,6 +30,8 @@ pub async fn write(
     draft: Draft,
     origin: Origin,
 ) -> AppResult<Artifact> {
+    let is_written_now = matches!(origin, Origin::By(Author::Agent) | Origin::Detected(_));
+    let draft = super::derived::stamped(tx, thread, revises, draft, is_written_now).await?;
     let (draft, bytes) = off_thread(move || draft.checked()).await??;
     let id = match revises {
         Some(id) => artifacts::reveal(tx, thread, id).await.map(|()| id)?,

@@ -33,7 +33,7 @@ pub async fn page(app: &Arc<App>, secret: &str) -> AppResult<Showing> {
     let (owner, grant) = granted(app, secret).await?;
     let showing = match grant.artifact_id {
         Some(id) => of_artifact(&owner, id, &grant).await,
-        None => of_prose(&owner, &grant, None).await,
+        None => of_prose(&owner, &grant, Kind::Document, None).await,
     };
     showing.map_err(gone_if_missing)
 }
@@ -66,10 +66,11 @@ async fn of_artifact(owner: &Caller, id: ArtifactId, grant: &Grant) -> AppResult
     let permit = owner.app.permits.readers.take(owner.user).await?;
     let head = artifacts::head(&mut owner.snapshot().await?, Pick { id, version: grant.version }).await?;
     let head = as_granted(head, grant);
-    let is_prose = Kind::of(&head.artifact_type).is_some_and(|kind| kind.facts().form == Form::Prose);
-    if is_prose && artifacts::get(&mut owner.snapshot().await?, head.pick()).await?.prose().is_some() {
+    if let Some(kind) = Kind::of(&head.artifact_type).filter(|kind| kind.facts().form == Form::Prose)
+        && artifacts::get(&mut owner.snapshot().await?, head.pick()).await?.prose().is_some()
+    {
         drop(permit);
-        return of_prose(owner, grant, Some(head.name())).await;
+        return of_prose(owner, grant, kind, Some(head.name())).await;
     }
     let draw = async {
         if let Some(html) = drawings::figure(owner, &head).await?.and_then(|figure| figure.shared()) {
@@ -84,7 +85,7 @@ async fn of_artifact(owner: &Caller, id: ArtifactId, grant: &Grant) -> AppResult
 }
 
 /// A document has no `title` of its own. Its chat's is often the first message, which is not being shared.
-async fn of_prose(owner: &Caller, grant: &Grant, title: Option<String>) -> AppResult<Showing> {
+async fn of_prose(owner: &Caller, grant: &Grant, kind: Kind, title: Option<String>) -> AppResult<Showing> {
     let permit = owner.app.permits.readers.take(owner.user).await?;
     let mut tx = owner.snapshot().await?;
     let text: Arc<str> = text(&mut tx, grant).await?.into();
@@ -93,12 +94,12 @@ async fn of_prose(owner: &Caller, grant: &Grant, title: Option<String>) -> AppRe
     for (_, head) in &mut named.figures {
         *head = head.take().filter(|_| grant.shows_embeds).map(|head| as_granted(head, grant));
     }
-    let made_from = (title.clone(), text.clone(), named.clone());
+    let made_from = (kind.facts().artifact_type, title.clone(), text.clone(), named.clone());
     let draw = async {
         let embeds = embeds::load(owner, &text, named, For::Link).await?;
         let render = move || {
             let title = title.or_else(|| outline::headings(&text).into_iter().next().map(|heading| heading.text));
-            let html = render::prose(&embeds.document(&text, Audience::Reader));
+            let html = render::prose(&render::written(kind, &text, &embeds, Audience::Reader));
             Showing { title: title.unwrap_or("Document".into()), html: html.into(), fills: false }
         };
         permit.run(render).await

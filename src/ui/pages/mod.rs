@@ -9,6 +9,7 @@ mod login;
 mod preview;
 mod projects;
 mod settings;
+mod word_template;
 mod workspace;
 
 use leptos::prelude::*;

@@ -4,16 +4,18 @@ use crate::domain::project::Person;
 use icondata_lu as icons;
 use leptos::prelude::*;
 
+use super::behind::Behind;
 use crate::api::artifacts::restore_artifact;
 use crate::domain::artifact::kind::{self, Kind};
-use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version};
+use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version, derived};
 use crate::domain::document::{embed, with_line_feeds};
 use crate::domain::ids::ArtifactId;
 use crate::domain::share::Shared;
+use crate::ui::last_look::LastLook;
 use crate::ui::state::sharing::Sharing;
 use crate::ui::state::viewer::{Choice, Viewer};
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{CopyButton, Icon, IconButton, Menu, RenameField};
+use crate::ui::widgets::{CopyButton, Icon, IconButton, Menu, MenuChoice, RenameField};
 
 #[component]
 pub fn Header(
@@ -59,6 +61,14 @@ pub fn Header(
     let description = kind::describe(&artifact.artifact_type, artifact.language.as_deref());
     let sharing = Sharing::of_page();
     let is_prose = artifact.prose().is_some();
+    let formats: &[_] = match artifact.kind() {
+        _ if is_chart => &[("SVG", "svg"), ("PNG", "png"), ("CSV", "csv")],
+        _ if !is_prose => &[],
+        Some(Kind::Slides) => &[("PowerPoint", "pptx"), ("Markdown", "md"), ("Web page", "html")],
+        _ => &[("Word", "docx"), ("Markdown", "md"), ("Web page", "html")],
+    };
+    let behind = (is_latest && derived::revision(&artifact.payload).is_some())
+        .then(|| view! { <Behind viewer pick=Pick::at(id, version) name=name.clone() /> });
     let cut_off = artifact.payload["cut_off"] == true;
     view! {
         <header class="panel-head">
@@ -73,7 +83,7 @@ pub fn Header(
                 {edit_button}
                 {to_document}
                 <CopyButton label="Copy" text=move |()| artifact.source() />
-                <Download id version is_chart is_prose />
+                <Download id version formats prints=is_prose />
                 <IconButton
                     class="edits"
                     icon=icons::LuShare2
@@ -91,34 +101,38 @@ pub fn Header(
             <IconButton icon=icons::LuX label="Close" on_press=move |()| viewer.close(Choice::Dismissed) />
         </header>
         {(!is_latest).then(|| view! { <EarlierVersion viewer id version latest_version /> })}
+        {behind}
         {cut_off.then(|| view! { <p class="panel-note">"The reply ended before this was complete."</p> })}
     }
 }
 
+/// With no `formats`, it is one link to the source.
 #[component]
-fn Download(id: ArtifactId, version: i32, is_chart: bool, is_prose: bool) -> impl IntoView {
+fn Download(
+    id: ArtifactId,
+    version: i32,
+    formats: &'static [(&'static str, &'static str)],
+    prints: bool,
+) -> impl IntoView {
     let url = format!("/api/app/artifacts/{id}/download?version={version}");
-    let formats = match (is_chart, is_prose) {
-        (true, _) => [("SVG", "svg"), ("PNG", "png"), ("CSV", "csv")],
-        (_, true) => [("Word", "docx"), ("Markdown", "md"), ("Web page", "html")],
-        _ => {
-            return view! {
-                <a class="icon-button" href=url download="" aria-label="Download" title="Download">
-                    <Icon icon=icons::LuDownload />
-                </a>
-            }
-            .into_any();
-        }
-    };
-    let link = |(name, format): (&'static str, &str)| {
-        view! {
-            <a href=format!("{url}&format={format}") download="">
-                {name}
+    if formats.is_empty() {
+        return view! {
+            <a class="icon-button" href=url download="" aria-label="Download" title="Download">
+                <Icon icon=icons::LuDownload />
             </a>
         }
+        .into_any();
+    }
+    let (is_open, contents) = (RwSignal::new(false), RwSignal::new(false));
+    let link = move |&(name, format): &(&'static str, &'static str)| {
+        let url = format!("{url}&format={format}");
+        view! {
+            <a href=move || if contents.get() { format!("{url}&contents=true") } else { url.clone() } download="">{name}</a>
+            {(format == "docx").then(|| view! { <MenuChoice label="with a table of contents" is_on=contents /> })}
+        }
     };
-    let links = formats.map(link);
-    let print = is_prose.then(|| {
+    let links = formats.iter().map(link).collect_view();
+    let print = prints.then(|| {
         view! {
             <a href=format!("/print/artifact/{id}?version={version}") target="_blank" rel="external">
                 "Print or PDF"
@@ -126,7 +140,8 @@ fn Download(id: ArtifactId, version: i32, is_chart: bool, is_prose: bool) -> imp
         }
     });
     view! {
-        <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as">
+        <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as" is_open>
+            <Show when=move || is_open.get()><LastLook shared=Shared::Artifact(id) version=Some(version) /></Show>
             {links}
             {print}
         </Menu>
@@ -136,13 +151,14 @@ fn Download(id: ArtifactId, version: i32, is_chart: bool, is_prose: bool) -> imp
 
 #[component]
 fn Name(viewer: Viewer, id: ArtifactId, name: String, renamable: bool) -> impl IntoView {
-    let renaming = RwSignal::new(false);
+    let (renaming, workspace) = (RwSignal::new(false), use_context::<Workspace>());
     let renamed = move |title: Option<String>| {
         renaming.set(false);
         title.into_iter().for_each(|title| viewer.tasks.attempt(viewer.rename(id, title)));
     };
     move || {
-        let name = name.clone();
+        let (name, renamable) =
+            (name.clone(), renamable && workspace.is_none_or(|workspace| workspace.team.can_edit()));
         if renaming.get() {
             return view! { <RenameField label="Artifact title" name on_done=renamed /> }.into_any();
         }
@@ -168,7 +184,7 @@ fn EarlierVersion(viewer: Viewer, id: ArtifactId, version: i32, latest_version: 
     view! {
         <div class="panel-note" hidden=viewer.editing>
             <p>{format!("This is version {version} of {latest_version}.")}</p>
-            <button type="button" class="button small" on:click=restore>
+            <button type="button" class="button small edits" on:click=restore>
                 "Restore"
             </button>
             <button type="button" class="button small" on:click=move |_| viewer.open(Pick::latest(id))>

@@ -1,5 +1,6 @@
 //! The one artifact panel. It fills the canvas, or slides in on a page that has none.
 
+mod behind;
 mod compare;
 mod edit;
 mod header;
@@ -25,7 +26,7 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
         let taken = || {
             event.default_prevented()
                 || event.is_composing()
-                || document().query_selector("dialog[open]").is_ok_and(|open| open.is_some())
+                || document().query_selector("dialog[open], .menu:popover-open").is_ok_and(|open| open.is_some())
         };
         if event.key() == "Escape" && !taken() {
             event.prevent_default();

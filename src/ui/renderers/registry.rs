@@ -15,7 +15,7 @@ pub fn draw(ArtifactView { artifact, html, .. }: ArtifactView) -> AnyView {
         Some(Kind::Chart(_)) => chart::view(artifact, html),
         Some(Kind::Table) => chart::table(&artifact),
         Some(Kind::Code) => text::code(html),
-        Some(Kind::Markdown | Kind::Document) => text::markdown(html),
+        Some(Kind::Markdown | Kind::Document | Kind::Slides) => text::markdown(html),
         Some(Kind::Html | Kind::Design | Kind::Svg | Kind::Mermaid | Kind::React) => frame::view(artifact, html),
         Some(Kind::Options) => options::view(&artifact, html),
         // The server knows a kind that this page does not.

@@ -1,12 +1,17 @@
-//! What the share dialog is open for.
+//! What the share dialog is open for, and where the last look before that leads.
 
 use leptos::prelude::*;
 
+use crate::domain::concern::Lead;
 use crate::domain::share::Shared;
 
-/// What is being shared, with the version or revision that is in view.
 #[derive(Clone, Copy, Default)]
-pub struct Sharing(pub RwSignal<Option<(Shared, i32)>>);
+pub struct Sharing {
+    /// What is being shared, with the version or revision that is in view.
+    pub open: RwSignal<Option<(Shared, i32)>>,
+    /// The dialog lies outside the page that can show these.
+    pub lead: RwSignal<Option<Lead>>,
+}
 
 impl Sharing {
     pub fn of_page() -> Self {
@@ -14,6 +19,10 @@ impl Sharing {
     }
 
     pub fn open(self, shared: Shared, version: i32) {
-        self.0.set(Some((shared, version)));
+        self.open.set(Some((shared, version)));
+    }
+
+    pub fn on_lead(self, follow: impl Fn(Lead) + 'static) {
+        Effect::watch(move || self.lead.get(), move |lead, _, _| lead.clone().map(&follow), false);
     }
 }

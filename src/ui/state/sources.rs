@@ -10,7 +10,7 @@ use super::url::UrlQuery;
 use super::workspace::Workspace;
 use crate::api::artifacts::load_artifact;
 use crate::api::sources::{citing_messages, list_sources};
-use crate::domain::document::number;
+use crate::domain::document::{embed, number};
 use crate::domain::error::AppResult;
 use crate::domain::source::Source;
 use crate::domain::source::citation::{self, Citation};
@@ -83,7 +83,7 @@ impl Workspace {
             self.artifacts.read().iter().map(|listed| (listed.id, listed.version)).collect::<Vec<_>>()
         });
         let reload = move |_: &_, _: Option<&_>, _| {
-            let in_panel = matches!(&*self.viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.prose().is_some_and(number::has_any));
+            let in_panel = matches!(&*self.viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.prose().is_some_and(|text| text.contains(embed::SCHEME)));
             if in_panel || self.messages.read_untracked().iter().any(|view| number::has_any(&view.message.text)) {
                 self.tasks.attempt(self.reload_sources());
             }
@@ -116,8 +116,7 @@ impl Workspace {
                 .for_each(|old| *old = new.clone());
         }
         let viewer = self.viewer;
-        let is_citing =
-            matches!(&*viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.content().is_some_and(cites));
+        let is_citing = matches!(&*viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.prose().is_some_and(|text| cites(text) || text.contains(embed::SCHEME)));
         if let Some(pick) = viewer.pick.get_untracked().filter(|_| is_citing) {
             let view = load_artifact(pick).await?;
             if viewer.pick.get_untracked() == Some(pick) && !viewer.editing.get_untracked() {

@@ -5,10 +5,12 @@ use send_wrapper::SendWrapper;
 
 use super::dialogs::{Confirmations, Question};
 use super::left_edit::LeftEdit;
+use super::sharing::Sharing;
 use super::tasks::Tasks;
 use super::url::UrlQuery;
 use crate::api::artifacts::{load_artifact, rename_artifact};
 use crate::domain::artifact::{ArtifactView, Pick};
+use crate::domain::concern::Lead;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
 use crate::ui::browser;
@@ -73,6 +75,11 @@ impl Viewer {
             Some(())
         });
         viewer.resume_edits();
+        Sharing::of_page().on_lead(move |lead| match lead {
+            Lead::Artifact(pick) => viewer.open(pick),
+            Lead::Drawn(selector, nth) => browser::show_nth(&format!(".panel {selector}"), nth),
+            Lead::Document(_) => {}
+        });
         viewer
     }
 

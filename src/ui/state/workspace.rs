@@ -11,6 +11,7 @@ use super::data::Data;
 use super::layout::{Layout, Pane, SideTab};
 use super::outbox::Outbox;
 use super::previews::{self, Previews};
+use super::sharing::Sharing;
 use super::sources::Sources;
 use super::tasks::Tasks;
 use super::thread_slot::ThreadSlot;
@@ -23,6 +24,7 @@ use crate::domain::chat::brief::Brief;
 use crate::domain::chat::message::{MessageView, Status, Step};
 use crate::domain::chat::opening::Opening;
 use crate::domain::chat::thread::{TurnRequest, UNTITLED, Waiting};
+use crate::domain::concern::Lead;
 use crate::domain::document::selection::Selection;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{MessageId, ThreadId};
@@ -160,6 +162,12 @@ impl Workspace {
         workspace.open_comment_in_url();
         workspace.follow_live_numbers();
         workspace.keep_company();
+        Sharing::of_page().on_lead(move |lead| {
+            if let Lead::Document(place) = lead {
+                workspace.show_document();
+                workspace.canvas.sought.set(Some(place));
+            }
+        });
         workspace
     }
 

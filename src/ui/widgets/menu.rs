@@ -5,6 +5,17 @@ use leptos::prelude::*;
 
 use super::Icon;
 
+/// A box to tick, which leaves the list open.
+#[component]
+pub fn MenuChoice(label: &'static str, is_on: RwSignal<bool>) -> impl IntoView {
+    view! {
+        <label class="word-choice" on:click=|event| event.stop_propagation()>
+            <input type="checkbox" prop:checked=is_on on:change=move |event| is_on.set(event_target_checked(&event)) />
+            {label}
+        </label>
+    }
+}
+
 /// `name` is its id and class. `label` names the button, and `list_label` the list.
 #[component]
 pub fn Menu(
@@ -15,6 +26,9 @@ pub fn Menu(
     /// The button shows its label beside the icon.
     #[prop(optional)]
     labelled: bool,
+    /// Follows whether the list is open.
+    #[prop(optional)]
+    is_open: RwSignal<bool>,
     children: Children,
 ) -> impl IntoView {
     let list = NodeRef::<html::Div>::new();
@@ -30,6 +44,7 @@ pub fn Menu(
             aria-label=list_label
             popover="auto"
             node_ref=list
+            on:toggle=move |event| is_open.set(event_target::<web_sys::Element>(&event).matches(":popover-open").unwrap_or(false))
             on:click=move |_| _ = list.get_untracked().map(|list| list.hide_popover())
         >
             {children()}

@@ -27,7 +27,7 @@ pub use fields::{Check, TextField, choice, select};
 pub use grid::{Grid, notes};
 pub use list::{Empty, ShowMore};
 pub use loaded::{Banner, DeadEnd, Failure, Loaded, Spinner, remounting};
-pub use menu::Menu;
+pub use menu::{Menu, MenuChoice};
 pub use modal::modal;
 pub use passage::passage;
 pub use prose::Prose;

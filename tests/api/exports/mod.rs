@@ -1,5 +1,11 @@
 //! The document and the transcript as files.
 
+mod last_look;
+mod slides;
+pub mod word;
+
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use crate::harness::{Client, Part, TestApp, call, chat, chat_with, text, unzip};
@@ -27,6 +33,33 @@ async fn report() -> (TestApp, Client, String) {
 
 async fn exported(user: &Client, thread: &str, format: &str) -> String {
     String::from_utf8(user.download(&format!("{thread}/export?format={format}")).await.1).unwrap()
+}
+
+/// The XML of an Office file. Each part is well formed and has a type, and what a part names is there.
+#[track_caller]
+fn parts_of(file: &[u8]) -> BTreeMap<String, String> {
+    let all = unzip(file);
+    let is_xml = |name: &String| name.ends_with(".xml") || name.ends_with(".rels");
+    let parts: BTreeMap<_, _> = all
+        .iter()
+        .filter(|(name, _)| is_xml(name))
+        .map(|(name, bytes)| (name.clone(), String::from_utf8(bytes.clone()).unwrap()))
+        .collect();
+    for name in all.keys().filter(|name| !is_xml(name)) {
+        assert!(parts["[Content_Types].xml"].contains(name), "{name} has no type");
+    }
+    for (name, xml) in &parts {
+        let xml = roxmltree::Document::parse(xml).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let base = url::Url::parse(&format!("file:///{name}")).unwrap().join("..").unwrap();
+        for target in xml
+            .descendants()
+            .filter(|node| !node.has_attribute("TargetMode"))
+            .filter_map(|node| node.attribute("Target"))
+        {
+            assert!(all.contains_key(&base.join(target).unwrap().path()[1..]), "{name} names {target}");
+        }
+    }
+    parts
 }
 
 #[track_caller]

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::attachments::file;
+use crate::exports::word;
 use crate::harness::pdfs::{page, pdf};
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 use crate::pictures;
@@ -125,6 +126,7 @@ async fn every_table_is_its_owners_alone() {
     let thread = format!("/threads/{}", seed(&owner).await.thread);
     owner.post("/models", json!({"base_url": app.model.url, "model": "other"})).await.ok();
     owner.post("/invites", json!({})).await.ok();
+    word::put_template(&owner, "/account", word::template()).await.ok();
     app.model.reply([text("running"), Gate::default().wait()]);
     owner.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || owner.last_message(&thread).await["text"] == "running").await;
@@ -283,6 +285,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" | "load_working" | "try_query" | "save_query" => chart,
+        "confirm_current" => notes,
         _ if door.path.starts_with("/print") => notes,
         _ => artifact,
     };
@@ -339,6 +342,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         .header("accept", "application/json, text/event-stream")
         .json(&body);
     let request = if path.ends_with("/files") { request.body(pictures::png(2)) } else { request };
+    let request = if path.ends_with("/template") { request.body(word::template()) } else { request };
     if !path.ends_with("/events") {
         return Answer::to(request).await;
     }
@@ -382,7 +386,7 @@ async fn every_door_opens_for_the_owner_alone() {
                 403
             } else if door.takes_id {
                 404
-            } else if door.path.ends_with("/inbox/seen") {
+            } else if door.path.ends_with("/inbox/seen") || door.method == Method::DELETE {
                 204
             } else {
                 200
@@ -416,7 +420,7 @@ async fn every_door_opens_for_the_owner_alone() {
     for door in doors.iter().filter(|door| !door.is_the_admins() && !door.takes_the_password() && !door.needs_a_turn())
     {
         let mut things = seed(&owner).await;
-        if ["project", "member", "shelve", "move_", "list_threads", "list_documents", "list_shares"]
+        if ["project", "member", "_template", "shelve", "move_", "list_threads", "list_documents", "list_shares"]
             .iter()
             .any(|word| door.path.contains(word))
         {

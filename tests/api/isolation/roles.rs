@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::{Belongings, COLLEAGUE, Door, SECRET, attempt, guarded_doors, knock, rows_of, seed, tables, user_ids};
+use crate::exports::word;
 use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 
 struct Team {
@@ -46,6 +47,7 @@ async fn each_role_can_change_only_its_tables() {
     let team = Team::new().await;
     let things = team.seed().await;
     let (thread, project) = (format!("/threads/{}", things.thread), &things.project.as_ref().unwrap().id);
+    word::put_template(&team.owner, &format!("/projects/{project}"), word::template()).await.ok();
     team.app.model.reply([text("running"), Gate::default().wait()]);
     team.owner.start_turn(&thread, json!({"text": "Go"})).await;
     eventually(async || team.owner.last_message(&thread).await["text"] == "running").await;

@@ -80,6 +80,8 @@ fn kind_of(fence: &Fence) -> Option<Kind> {
         Some("mermaid") => Kind::Mermaid,
         Some("jsx" | "tsx") if title::component(&fence.code).is_some() => Kind::React,
         Some("javascript" | "typescript") if title::is_react(&fence.code) => Kind::React,
+        Some("slides" | "marp") => Kind::Slides,
+        Some("markdown") if long && fence.code.contains("\nmarp: true") => Kind::Slides,
         Some("markdown") if long => Kind::Markdown,
         _ if long && !fence.is_output() => Kind::Code,
         _ => return None,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::{Found, page};
 use crate::domain::artifact::kind::{Kind, Text};
+use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Artifact, language};
 use crate::domain::ids::ArtifactId;
 
@@ -81,6 +82,7 @@ impl Rewrite {
         match (old.kind(), self.kind) {
             (Some(Kind::Html | Kind::Design), Kind::Html | Kind::Design) => true,
             (Some(Kind::Markdown | Kind::Document), Kind::Markdown | Kind::Document) => true,
+            (Some(Kind::Slides), Kind::Markdown) => Deck::read(&self.text.content).slides.len() > 1,
             (old, new) => old == Some(new),
         }
     }
@@ -140,6 +142,7 @@ fn can_revise(new: &Found, old: &Artifact) -> bool {
             keeps(page::is_document) && keeps(page::shows_something)
         }
         (Kind::Document, Kind::Markdown) => true,
+        (Kind::Slides, Kind::Markdown) => Deck::read(&new.text.content).slides.len() > 1,
         (old, new) => old == new,
     }
 }

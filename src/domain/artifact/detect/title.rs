@@ -56,7 +56,7 @@ pub fn of(kind: Kind, fence: &Fence) -> Title {
     let code = &fence.code;
     let own = match kind {
         Kind::Html | Kind::Design | Kind::Svg => element_text(code, "title"),
-        Kind::Markdown => {
+        Kind::Markdown | Kind::Slides => {
             code.lines().take(5).find(|line| line.starts_with('#')).map(|line| line.replace(['#', '*'], ""))
         }
         Kind::Mermaid => code

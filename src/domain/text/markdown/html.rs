@@ -17,6 +17,12 @@ use crate::domain::text::escape_html;
 /// Tags that markdown has no spelling for. With no attributes, they pass where [`Extras::plain_tags`] is on.
 pub const PLAIN_TAGS: [&str; 10] = ["br", "sub", "sup", "kbd", "mark", "u", "b", "i", "details", "summary"];
 
+/// The name of one of those, and whether this is where it opens.
+pub fn plain_tag(html: &str) -> Option<(&str, bool)> {
+    let tag = html.strip_prefix('<')?.strip_suffix('>')?.trim_end_matches([' ', '/']);
+    Some((tag.trim_start_matches('/'), !tag.starts_with('/'))).filter(|(name, _)| PLAIN_TAGS.contains(name))
+}
+
 /// Gives what stands before a citation's words, and after them.
 pub type Cite<'a> = &'a dyn Fn(&Citation) -> [String; 2];
 
@@ -34,6 +40,7 @@ pub struct Extras<'a> {
     pub plain_tags: bool,
     /// Keeps this text's footnote ids apart from those of others on the page.
     pub scope: &'a str,
+    pub aligns_numbers: bool,
     /// For a page outside the app, where no button would work.
     pub inert: bool,
 }
@@ -50,6 +57,9 @@ struct State<'a, 'b> {
 pub fn render(markdown: &str, extras: Extras, stand_in: StandIn) -> String {
     let (arena, options) = (Arena::new(), options());
     let root = parse(&arena, markdown);
+    if extras.aligns_numbers {
+        super::align_numbers(root);
+    }
     for node in root.descendants() {
         match &mut node.data_mut().value {
             NodeValue::FootnoteDefinition(note) => note.name.insert_str(0, extras.scope),

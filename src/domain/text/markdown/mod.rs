@@ -7,7 +7,7 @@ mod shield;
 pub mod streaming;
 pub mod writing;
 
-use comrak::nodes::NodeValue;
+use comrak::nodes::{NodeValue, TableAlignment};
 use comrak::{Arena, Node, Options, parse_document};
 
 use crate::domain::document::number;
@@ -98,6 +98,30 @@ pub fn plain_text(node: Node<'_>) -> String {
         }
     }
     text
+}
+
+/// Sets a table's columns of figures to the right, unless its writer has chosen a side.
+pub fn align_numbers(root: Node<'_>) {
+    let is_blank = |text: &str| !text.contains(char::is_alphanumeric) || text.eq_ignore_ascii_case("n/a");
+    // With a short unit or currency at most, and no date or range.
+    let is_figure = |text: &String| {
+        let digits = text.trim_matches(|c: char| !c.is_numeric());
+        let is_amount =
+            !digits.is_empty() && digits.chars().all(|c| c.is_numeric() || ".,'’ \u{a0}\u{202f}٫٬".contains(c));
+        let before = &text[..text.find(digits).unwrap_or(0)];
+        is_amount && text.matches(char::is_alphabetic).count() <= 3 && !before.ends_with(char::is_alphabetic)
+    };
+    for table in root.descendants() {
+        let mut data = table.data_mut();
+        let NodeValue::Table(kind) = &mut data.value else { continue };
+        let rows: Vec<Vec<_>> = table.children().skip(1).map(|row| row.children().map(plain_text).collect()).collect();
+        for (nth, side) in kind.alignments.iter_mut().enumerate().filter(|(_, side)| **side == TableAlignment::None) {
+            let mut cells = rows.iter().filter_map(|row| row.get(nth)).filter(|cell| !is_blank(cell)).peekable();
+            if cells.peek().is_some() && cells.all(is_figure) {
+                *side = TableAlignment::Right;
+            }
+        }
+    }
 }
 
 /// A fence that was cut off would swallow what is added after it.

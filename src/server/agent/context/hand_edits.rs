@@ -87,11 +87,16 @@ fn added(old: &str, new: &str) -> String {
 }
 
 fn written(pieces: impl IntoIterator<Item = Piece>) -> String {
-    let written = |piece| match piece {
+    shorten(&marked(pieces, 400).replace('\n', "⏎"), MAX_NOTE_CHARS)
+}
+
+/// Of each addition at most `most` characters, and of each removal half as many.
+pub fn marked(pieces: impl IntoIterator<Item = Piece>, most: usize) -> String {
+    let marked = |piece| match piece {
         Piece::Same(text) => text,
-        Piece::Removed(text) => format!("[-{}-]", shorten(&text, 200)),
-        Piece::Added(text) => format!("{{+{}+}}", shorten(&text, 400)),
+        Piece::Removed(text) => format!("[-{}-]", shorten(&text, most / 2)),
+        Piece::Added(text) => format!("{{+{}+}}", shorten(&text, most)),
         Piece::Skipped => "…".into(),
     };
-    shorten(&pieces.into_iter().map(written).collect::<String>().replace('\n', "⏎"), MAX_NOTE_CHARS)
+    pieces.into_iter().map(marked).collect()
 }

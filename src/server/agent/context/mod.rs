@@ -2,6 +2,7 @@
 
 pub mod commenting;
 mod datasets;
+mod deriving;
 mod earlier;
 mod files;
 mod hand_edits;
@@ -90,11 +91,13 @@ impl Context {
             comments: commenting::open_ones(&comments::of_thread(&mut tx, thread).await?),
             artifacts: artifact_list::of_thread(&mut tx, thread).await?,
             datasets: String::new(),
+            task: String::new(),
             hand_edits: match last_answer {
                 Some(answer) => hand_edits::since(&mut tx, thread, answer.turn_index).await?,
                 None => String::new(),
             },
         };
+        state.task = deriving::block(&mut tx, &request, &state.artifacts).await?;
         let files = Files::load(&mut tx, &history, &spec).await?;
         let listed = datasets::list(&mut tx, thread).await?;
         let mut sources = Sources::load(&mut tx, thread, &spec).await?;

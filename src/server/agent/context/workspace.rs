@@ -22,6 +22,8 @@ pub struct State {
     pub artifacts: Vec<ArtifactSummary>,
     pub datasets: String,
     pub hand_edits: String,
+    /// What goes with a message from one of the buttons.
+    pub task: String,
 }
 
 /// `whole` is whether the document fits.
@@ -69,7 +71,7 @@ pub fn block(state: &State, whole: bool, sources: &str, request: &TurnRequest) -
     };
     lines.extend(request.preview.as_ref().filter(is_current).map(PreviewReport::for_model));
     lines.extend(request.is_design().then(|| DESIGN_MODE.into()));
-    lines.push("</workspace>".into());
+    lines.extend([state.task.clone(), "</workspace>".into()]);
     lines.retain(|line| !line.is_empty());
     Seen { before, revision, after: format!("{closing}\n{}", lines.join("\n")) }
 }

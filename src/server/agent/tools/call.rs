@@ -1,7 +1,7 @@
 //! Running one call. The tool reads and computes with no lock, and says what it would change. Only that is
 //! done under the thread's lock.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use super::citations::{self, Verdict};
@@ -11,10 +11,12 @@ use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::source::citation;
-use crate::domain::text::{one_line, shorten};
+use crate::domain::text::{listed, one_line, shorten};
 use crate::server::app::Caller;
+use crate::server::render::slides;
 use crate::server::store::{NextWriter, threads};
 use crate::server::work::changes::{self, Changes, Stored};
+use crate::server::work::embeds::{self, For};
 
 const MOST_NAMED: usize = 20;
 /// A tool is run again when what it would change has changed under it. After this many tries the chat's other
@@ -60,8 +62,9 @@ impl Call<'_> {
             let mut output =
                 output.ok_or_else(|| AppError::Conflict("The turn was stopped during this step.".into()))??;
             self.check_citations(&mut output).await?;
-            if let Some(envelope) = self.store(output, sight.turn, ahead.clone()).await? {
+            if let Some(mut envelope) = self.store(output, sight.turn, ahead.clone()).await? {
                 *sight = seen;
+                self.check_slides(&mut envelope).await?;
                 return Ok(envelope);
             }
         }
@@ -88,6 +91,22 @@ impl Call<'_> {
         if let Some(Verdict { summary, to_mend }) = citations::verdict(self.caller, self.thread, cited).await? {
             output.summary += &format!(" {summary}");
             to_mend.into_iter().for_each(|told| output.data.get_or_insert_default()["to_mend"] = told);
+        }
+        Ok(())
+    }
+
+    /// Once they are stored, since markdown may become slides then.
+    async fn check_slides(&self, envelope: &mut Envelope) -> AppResult<()> {
+        let deck = envelope.artifact.as_ref().filter(|draft| Kind::of(&draft.artifact_type) == Some(Kind::Slides));
+        let Some(text) = deck.and_then(|deck| deck.payload["content"].as_str()).map(str::to_owned) else {
+            return Ok(());
+        };
+        let embeds = embeds::of(self.caller, self.thread, &text, For::App).await?;
+        let numbers = self.caller.compute(move || slides::overflowing(&text, &embeds)).await?;
+        if !numbers.is_empty() {
+            let names: Vec<_> = numbers.iter().map(|number| format!("slide {number}")).collect();
+            envelope.summary += &format!(" There is too much on {}.", listed(&names));
+            envelope.data.get_or_insert_default()["overflowing"] = json!({"slides": numbers, "advice": "Shorten each of these now, move words to its notes, or split it in two."});
         }
         Ok(())
     }

@@ -6,17 +6,18 @@ use serde_json::{Value, json};
 
 use super::{IdArgument, Output, Revised, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::detect::revision::Rewrite;
-use crate::domain::artifact::kind::{Kind, Text};
-use crate::domain::artifact::{Artifact, Draft, language};
+use crate::domain::artifact::kind::{Form, Kind, Text};
+use crate::domain::artifact::{Artifact, Draft, derived, language};
 use crate::domain::document::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::{counted, one_line};
 use crate::server::store::{artifacts, threads};
+use crate::server::work;
 use crate::server::work::artifacts::{HandEdits, check_base};
 
 pub const CREATE: Tool = Tool {
     name: "create_artifact",
-    description: "Create a text artifact: code, a page (html), a component (react) or a separate piece of writing (markdown). With artifact_id, it rewrites that one whole.",
+    description: "Create a text artifact: code, a page (html), a component (react), slides, or a separate piece of writing (markdown). With artifact_id, it rewrites that one whole.",
     doing: "Writing an artifact…",
     schema: || {
         let mut schema = schema::<Create>();
@@ -43,6 +44,8 @@ struct Create {
     language: Option<String>,
     /// Only to write the next version of an existing artifact.
     artifact_id: Option<IdArgument>,
+    /// Whether these slides or this markdown are made from the document, as a summary is.
+    from_document: Option<bool>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -58,13 +61,26 @@ fn text_types() -> Vec<&'static str> {
 }
 
 async fn create(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
-    let Create { artifact_type, title, content, language, artifact_id } = parse(&arguments)?;
-    let kind = Kind::of(&artifact_type.to_lowercase()).filter(|kind| kind.is_text()).ok_or_else(|| {
-        AppError::Invalid(format!(
-            "artifact_type must be one of {}. For a chart, call chart_generator.",
-            text_types().join(", ")
-        ))
-    })?;
+    let Create { artifact_type, title, content, language, artifact_id, from_document } = parse(&arguments)?;
+    let artifact_type = artifact_type.to_lowercase();
+    let means_slides =
+        ["slide", "deck", "presentation", "pptx", "powerpoint"].iter().any(|word| artifact_type.contains(word));
+    let drafted = |kind: Kind, title, text: &Text| {
+        let mut draft = Draft::text(kind, title, text);
+        if let Some(said) = from_document.filter(|_| kind.facts().form == Form::Prose) {
+            draft.payload[derived::REVISION] = said.into();
+        }
+        Some(draft)
+    };
+    let kind = Kind::of(&artifact_type)
+        .or(means_slides.then_some(Kind::Slides))
+        .filter(|kind| kind.is_text())
+        .ok_or_else(|| {
+            AppError::Invalid(format!(
+                "artifact_type must be one of {}. For a chart, call chart_generator.",
+                text_types().join(", ")
+            ))
+        })?;
     let kind = if scope.sight.design && kind == Kind::Html { Kind::Design } else { kind };
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the artifact's whole text."));
@@ -78,11 +94,16 @@ async fn create(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let text = Text { content, language, cut_off: false };
     let pointed_in = scope.sight.pointed_at().and_then(|element| element.artifact);
     let turn_index = threads::turn_index(&mut scope.read().await?, scope.thread).await?;
+    // An update is of the artifact that was asked for, whatever the call names it.
+    let title = match work::derived::request(&mut scope.read().await?, scope.thread, scope.sight.turn).await? {
+        Some(derived::Request::Update(name)) if kind.facts().form == Form::Prose => name,
+        _ => title,
+    };
     let rewrite = Rewrite { kind, title, text, pointed_in, turn_index };
     let (earlier, Rewrite { title, text, .. }) = rewritten(&scope, rewrite, artifact_id).await?;
     let Some(earlier) = earlier else {
         let summary = format!("Created '{}' ({}).", one_line(&title), counted(text.content.lines().count(), "line"));
-        return Ok(Output { artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) });
+        return Ok(Output { artifact: drafted(kind, title, &text), ..Output::new(summary) });
     };
     scope.sight.refuse_while_fenced()?;
     let mut tx = scope.read().await?;
@@ -95,8 +116,9 @@ async fn create(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     if !merged.conflicts.is_empty() {
         summary += &format!(" In {}, the user's newer edit was kept.", counted(merged.conflicts.len(), "place"));
     }
+    let kind = earlier.kind().filter(|own| *own == Kind::Slides).unwrap_or(kind);
     let text = Text { content: merged.text, language: text.language.or(earlier.language), cut_off: false };
-    Ok(Output { revises, artifact: Some(Draft::text(kind, title, &text)), ..Output::new(summary) })
+    Ok(Output { revises, artifact: drafted(kind, title, &text), ..Output::new(summary) })
 }
 
 /// The artifact of which a call writes the next version. A script says which. A model often does not, or

@@ -1,32 +1,21 @@
 //! A paragraph's words, links, pictures and footnotes.
 
-use base64::prelude::*;
 use comrak::Node;
 use comrak::nodes::{NodeLink, NodeValue};
 use serde_json::{Value, json};
 
-use super::{Tree, bare, no_attributes, tag};
-use crate::domain::document::picture;
+use super::{Tree, direction};
 use crate::domain::error::AppResult;
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::text::markdown::html::{PLAIN_TAGS, scheme};
+use crate::domain::text::markdown::html::PLAIN_TAGS;
 use crate::domain::text::markdown::plain_text;
-use crate::server::render::Picture;
+use crate::server::export::figure::{self, Bitmap};
+use crate::server::export::package::clean;
+use crate::server::export::pandoc::{bare, formula, no_attributes, tag, words};
 use crate::server::runtime::internal;
 
-/// The room for a picture on a page, in inches.
-const ROOM: (f64, f64) = (6.3, 8.4);
 const PIXELS_PER_INCH: f64 = 96.0;
-
-/// XML cannot hold control characters.
-pub fn clean(text: &str) -> String {
-    text.replace(|c: char| (c.is_control() && !"\n\t".contains(c)) || matches!(c, '\u{fffe}' | '\u{ffff}'), "")
-}
-
-pub fn words(text: &str) -> Vec<Value> {
-    let lines = text.split('\n').flat_map(|line| [bare("LineBreak"), tag("Str", clean(line).into())]);
-    lines.skip(1).filter(|inline| inline["c"] != "").collect()
-}
+const TWIPS_PER_INCH: f64 = 1440.0;
 
 /// A line as it is built. The plain tags that are open hold until they are closed.
 #[derive(Default)]
@@ -90,11 +79,11 @@ impl<'a> Tree<'a> {
             NodeValue::Text(text) => return Ok(words(text)),
             NodeValue::SoftBreak => bare("Space"),
             NodeValue::LineBreak => bare("LineBreak"),
-            NodeValue::Code(code) => tag("Code", json!([no_attributes(), clean(&code.literal)])),
-            NodeValue::Math(math) => tag(
-                "Math",
-                json!([bare(if math.display_math { "DisplayMath" } else { "InlineMath" }), clean(math.literal.trim())]),
-            ),
+            NodeValue::Code(code) => {
+                let code = tag("Code", json!([no_attributes(), clean(&code.literal)]));
+                if self.has_rtl { direction::running("Span", false, vec![code]) } else { code }
+            }
+            NodeValue::Math(math) => formula(&math.literal, math.display_math),
             NodeValue::Strong(_) => tag("Strong", self.inlines(node, depth)?.into()),
             NodeValue::Emph(_) => tag("Emph", self.inlines(node, depth)?.into()),
             NodeValue::Strikethrough(_) => tag("Strikeout", self.inlines(node, depth)?.into()),
@@ -111,46 +100,31 @@ impl<'a> Tree<'a> {
 
     fn link(&mut self, node: Node<'a>, link: &NodeLink, depth: usize) -> AppResult<Vec<Value>> {
         let inner = self.inlines(node, depth)?;
-        let url =
-            url::Url::parse(&link.url).ok().filter(|_| matches!(&*scheme(&link.url), "http" | "https" | "mailto"));
-        let Some(url) = url.map(String::from) else { return Ok(inner) };
+        let Some(url) = figure::address(&link.url) else { return Ok(inner) };
         let inner = if inner.is_empty() { words(&url) } else { inner };
         Ok(vec![tag("Link", json!([no_attributes(), inner, [url, ""]]))])
     }
 
     fn note(&mut self, name: &str, depth: usize) -> AppResult<Value> {
+        let definition = self.notes.get(name).copied();
         self.in_note = true;
-        let blocks = self.notes.get(name).copied().map(|definition| self.blocks(definition, depth)).transpose()?;
+        let blocks = definition.map(|definition| self.blocks(definition, depth)).transpose()?;
         self.in_note = false;
-        Ok(tag("Note", blocks.unwrap_or_default().into()))
+        let note = tag("Note", blocks.unwrap_or_default().into());
+        let is_rtl = definition.is_some_and(|definition| direction::is_rtl(&plain_text(definition)));
+        Ok(if self.has_rtl { direction::running("Span", is_rtl, vec![note]) } else { note })
     }
 
-    /// One that the chat holds, or that is written out in the text.
     pub(super) fn picture(&mut self, node: Node<'a>) -> AppResult<Option<Value>> {
-        if let Some(Picture::Whole(file)) = picture::at(node).and_then(|id| self.embeds.pictures.get(&id)) {
-            return self.image(&file.bytes, &plain_text(node));
-        }
-        let NodeValue::Image(link) = &node.data().value else { return Ok(None) };
-        let written = link
-            .url
-            .strip_prefix("data:image/")
-            .and_then(|url| BASE64_STANDARD.decode(url.split_once(";base64,")?.1).ok());
-        written.map_or(Ok(None), |bytes| self.image(&bytes, &plain_text(node)))
+        figure::picture(node, self.embeds).map_or(Ok(None), |bytes| self.image(&bytes, &plain_text(node)))
     }
 
-    /// At its own size, or as much as fits the page. This is the one place that names a file to pandoc.
+    /// At its own size, or as much as fits the page above a caption. This is the one place that names a file to pandoc.
     pub(super) fn image(&mut self, bytes: &[u8], description: &str) -> AppResult<Option<Value>> {
-        use imagesize::ImageType::{Gif, Jpeg, Png, Webp};
-        let ending = match imagesize::image_type(bytes) {
-            Ok(Png) => "png",
-            Ok(Jpeg) => "jpg",
-            Ok(Gif) => "gif",
-            Ok(Webp) => "webp",
-            _ => return Ok(None),
-        };
-        let Ok(size) = imagesize::blob_size(bytes) else { return Ok(None) };
-        let (width, height) = (size.width as f64, size.height as f64);
-        let scale = PIXELS_PER_INCH.recip().min(ROOM.0 / width).min(ROOM.1 / height);
+        let Some(Bitmap { ending, width, height }) = Bitmap::of(bytes) else { return Ok(None) };
+        let (across, down) = self.template.page.room(false);
+        let [across, down] = [across, down * 85 / 100].map(|room| f64::from(room) / TWIPS_PER_INCH);
+        let scale = PIXELS_PER_INCH.recip().min(across / width).min(down / height);
         self.pictures += 1;
         let name = format!("picture-{}.{ending}", self.pictures);
         std::fs::write(self.folder.join(&name), bytes).map_err(internal)?;

@@ -14,6 +14,7 @@ mod projects;
 mod shares;
 mod sources;
 mod stream;
+mod templates;
 mod threads;
 
 use std::sync::Arc;
@@ -46,6 +47,8 @@ routes! {
     post "/logout" accounts::sign_out, "Sign out";
     post "/account/password" accounts::change_password, "Change the password, and end other sign-ins and all tokens";
     put "/account/name" accounts::rename, "Set the name that colleagues see";
+    post "/account/template" templates::put_own, "Upload the template for your Word files";
+    delete "/account/template" templates::remove_own, "Remove your Word template";
     delete "/account" accounts::delete, "Delete the account with all its data";
     post "/tokens" accounts::create_token, "Make an API token, which is shown once";
     get "/tokens" accounts::tokens, "List API tokens";
@@ -73,6 +76,8 @@ routes! {
     post "/projects/{project}/datasets" projects::add_dataset, "Upload a table for all of a project's threads";
     get "/projects/{project}/datasets" projects::datasets, "List a project's datasets";
     delete "/projects/{project}/datasets/{dataset}" projects::remove_dataset, "Remove a project's dataset";
+    post "/projects/{project}/template" templates::put_of_project, "Upload the template for a project's Word files";
+    delete "/projects/{project}/template" templates::remove_of_project, "Remove a project's Word template";
     get "/inbox" projects::notices, "What is new in the caller's projects";
     post "/inbox/seen" projects::mark_seen, "Mark notices as seen";
     post "/threads" threads::create, "Start a thread";

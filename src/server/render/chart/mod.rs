@@ -13,7 +13,7 @@ mod thin;
 mod ticks;
 
 use labels::{fit, width, wrap};
-pub use png::png;
+pub use png::{png, png_at};
 use scale::Scale;
 use sheet::{Anchor, Font, Ink, Sheet};
 
@@ -130,6 +130,8 @@ pub struct Drawn {
     pub thumbnail: String,
     /// A file of its own, dark on white.
     pub standalone: String,
+    /// The same with larger labels for its size, for a slide, and its height as a share of its width.
+    pub compact: (String, f64),
 }
 
 impl Drawn {
@@ -143,6 +145,7 @@ impl Drawn {
             layouts: sheets.iter().map(|(name, sheet)| layout(name, sheet)).collect(),
             thumbnail: medium.themed(),
             standalone: wide.on_white(),
+            compact: (medium.on_white(), medium.height.ceil() / medium.width),
         }
     }
 

@@ -29,7 +29,7 @@ pub fn typeset(latex: &str, display: bool) -> Option<String> {
 }
 
 /// The typesetter has no chemistry, and takes a number only in some environments.
-fn with_known_commands(latex: &str) -> String {
+pub fn with_known_commands(latex: &str) -> String {
     let latex = replaced(latex, r"\ce{", chemistry::equation);
     let latex = replaced(&latex, r"\pu{", |quantity| format!(r"\mathrm{{{}}}", quantity.replace(' ', r"\,")));
     let latex = replaced(&latex, r"\tag*{", |label| format!(r"\qquad\text{{{label}}}"));

@@ -17,6 +17,8 @@ use crate::domain::text::escape_html;
 use crate::domain::text::markdown::html::{self, Extras, PLAIN_TAGS, StandIn};
 use crate::domain::text::markdown::repair::repair;
 
+pub use math::with_known_commands;
+
 const SLOT: &str = "<div data-slot=\"\"></div>";
 /// Each is a frame that loads a large library.
 const MAX_DIAGRAMS: usize = 20;
@@ -135,6 +137,7 @@ fn render(markdown: &str, audience: Audience, citations: &Citations, stand_in: S
         highlight: Some(code::highlight),
         math: Some(math::typeset),
         plain_tags: nests_modestly(markdown),
+        aligns_numbers: inert || scope == super::slides::SCOPE,
         scope,
         inert,
     };

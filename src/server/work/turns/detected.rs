@@ -1,8 +1,9 @@
 //! Stores what detection finds in a reply, as new artifacts or as next versions.
 
 use crate::domain::artifact::Artifact;
+use crate::domain::artifact::derived::Request;
 use crate::domain::artifact::detect::revision::{self, Revision};
-use crate::domain::artifact::detect::{Found, detect};
+use crate::domain::artifact::detect::{Found, Title, detect};
 use crate::domain::error::{AppError, AppResult};
 use crate::server::runtime::off_thread;
 use crate::server::store::Db;
@@ -10,12 +11,13 @@ use crate::server::store::artifacts::{self, Detected};
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::turns::{self, Turn};
 use crate::server::work::artifacts::HandEdits;
+use crate::server::work::derived;
 use crate::server::work::versions::{self, Origin};
 
 /// All of a reply's artifacts are stored together, so a second run meets the unique constraint at
 /// its first write and stores nothing. Gives the number of places in which a hand edit stood against the reply.
 pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
-    let found = off_thread(move || detect(&reply, turn.design)).await?;
+    let mut found = off_thread(move || detect(&reply, turn.design)).await?;
     if found.is_empty() {
         return Ok(0);
     }
@@ -27,6 +29,13 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
     } else {
         artifacts::revisable(&mut tx, turn.thread_id, crate::domain::limits::REVISABLE_ARTIFACTS).await?
     };
+    // An update is of the artifact that was asked for, whatever the reply calls it.
+    if let Some(Request::Update(name)) = derived::request(&mut tx, turn.thread_id, Some(turn.turn)).await?
+        && let Some((_, Some(written))) = earlier.iter().find(|(artifact, _)| artifact.name() == name)
+        && let [only] = &mut found[..]
+    {
+        only.title = Title { text: written.clone(), is_name: true };
+    }
     drop(tx);
     // The model knows an artifact by the title that it wrote, not by one that the user gave since.
     let (earlier, current_titles): (Vec<_>, Vec<_>) = earlier

@@ -19,6 +19,7 @@ use crate::domain::project::{Overview, Project, ProjectChange, Role};
 use crate::domain::share::Share;
 use crate::ui::browser;
 use crate::ui::pages::PlainPage;
+use crate::ui::pages::word_template::WordTemplate;
 use crate::ui::share::ShareList;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::tasks::Tasks;
@@ -72,6 +73,7 @@ fn Sections(overview: Overview, chats: Page<Thread>, links: Page<Share>) -> impl
         <Chats id chats />
         <Instructions project />
         <Files id role sources datasets reload />
+        <WordTemplate project=Some(id) may_change=Signal::derive(move || role.get() >= Role::Editor) />
         <Members project user reload />
         <section class="setting" aria-label="Share links" hidden=move || shares.read().is_empty()>
             <h2>"Share links"</h2>

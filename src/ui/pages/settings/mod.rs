@@ -11,6 +11,7 @@ mod tokens;
 use leptos::prelude::*;
 
 use super::PlainPage;
+use super::word_template::WordTemplate;
 use crate::api::account::load_account;
 use crate::domain::account::Account;
 use crate::ui::browser;
@@ -55,6 +56,7 @@ fn Sections(account: Account, reload: Callback<()>) -> impl IntoView {
             </p>
             <ShareList shares next of=None />
         </section>
+        <WordTemplate project=None may_change=true />
         <data::YourData import />
         <tokens::Tokens tokens origin />
         {people.map(|people| view! { <people::Members people reload /> })}

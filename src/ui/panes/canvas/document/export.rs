@@ -5,9 +5,10 @@ use leptos::prelude::*;
 
 use crate::domain::share::Shared;
 use crate::ui::browser;
+use crate::ui::deferred::deferred;
 use crate::ui::state::sharing::Sharing;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{IconButton, Menu};
+use crate::ui::widgets::{IconButton, Menu, MenuChoice, remounting};
 
 #[component]
 pub fn ExportButtons() -> impl IntoView {
@@ -16,12 +17,21 @@ pub fn ExportButtons() -> impl IntoView {
         workspace.document.get_value().sync().await?;
         workspace.ensure_thread().await
     };
+    let (is_open, contents, comments) = (RwSignal::new(false), RwSignal::new(false), RwSignal::new(false));
+    let last_look = move || {
+        let thread = workspace.thread.get().filter(|_| is_open.get())?;
+        Some(deferred(move |parts| (parts.last_look)(Shared::Document(thread), None)))
+    };
     let entry = move |label: &'static str, format: Option<&'static str>| {
         let go = move |_| {
             workspace.tasks.attempt(async move {
                 let thread = saved().await?;
                 match format {
-                    Some(format) => browser::download(&format!("/api/app/threads/{thread}/export?format={format}")),
+                    Some(format) => browser::download(&format!(
+                        "/api/app/threads/{thread}/export?format={format}&contents={}&comments={}",
+                        contents.get_untracked(),
+                        comments.get_untracked()
+                    )),
                     None => _ = window().open_with_url(&format!("/print/{thread}")),
                 }
                 Ok(())
@@ -41,9 +51,14 @@ pub fn ExportButtons() -> impl IntoView {
         });
     };
     view! {
-        <Menu name="export-menu" icon=icons::LuDownload label="Export" list_label="Export as">
+        <Menu name="export-menu" icon=icons::LuDownload label="Export" list_label="Export as" is_open>
+            {remounting(last_look)}
             <p class="hint">"The document"</p>
             {entry("Word", Some("docx"))}
+            <MenuChoice label="with a table of contents" is_on=contents />
+            <Show when=move || { workspace.comments.count_open() > 0 }>
+                <MenuChoice label="with open comments" is_on=comments />
+            </Show>
             {entry("Markdown", Some("md"))}
             {entry("Web page", Some("html"))}
             {entry("Print or PDF", None)}

@@ -10,6 +10,8 @@ use leptos::prelude::*;
 
 use super::export::ExportButtons;
 use super::open_file::FileToOpen;
+use crate::domain::artifact::derived;
+use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::outline;
 use crate::ui::deferred::{Parts, deferred};
@@ -84,6 +86,19 @@ fn More(
         let text = text.get_untracked();
         tasks.attempt(async move { copy(&text).await });
     };
+    let ask_for = move |label: &'static str, icon: icondata_core::Icon, message: &'static str| {
+        let ask = move |_| {
+            workspace
+                .tasks
+                .attempt_alone(workspace.send(TurnRequest { text: message.into(), ..TurnRequest::default() }))
+        };
+        view! {
+            <button type="button" class="edits" hidden=move || !workspace.has_model || text.read().is_empty() on:click=ask>
+                <Icon icon />
+                {label}
+            </button>
+        }
+    };
     view! {
         <Menu name="more-menu" icon=icons::LuEllipsis label="More" list_label="More">
             <button type="button" on:click=find>
@@ -108,6 +123,8 @@ fn More(
                 <Icon icon=icons::LuListChecks />
                 "Review against the brief"
             </button>
+            {ask_for("Make slides from this document", icons::LuPresentation, derived::MAKE_SLIDES)}
+            {ask_for("Make a summary", icons::LuText, derived::MAKE_SUMMARY)}
             <button
                 type="button"
                 hidden=move || workspace.thread.read().is_none() || workspace.team.role() < Role::Owner

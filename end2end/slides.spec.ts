@@ -1,0 +1,98 @@
+// Slides: made from the document in one click, edited, presented, printed, and kept up to date.
+import { execFileSync } from "node:child_process";
+import type { Page } from "@playwright/test";
+import { expect, test, toolCall } from "./support/fixtures";
+import { button, link } from "./support/screen";
+
+const DECK = "# Harbour\nFor the board\n\n---\n\n# Landings\n\n- Landings rose by 10%\n- Prices held\n\nNotes: Start with the good news.\n\n---\n\n# Fuel\n\n- Fuel cost more";
+const slide = (page: Page, number: number) => page.getByRole("group", { name: `Slide ${number}`, exact: true });
+
+test("slides are made in one click, say when they are behind, and keep a hand edit through Update", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith("Landings rose by 10%. Prices held. Fuel cost more.");
+  await ui.open(`/c/${chat}`);
+  model.reply(toolCall("create_artifact", { artifact_type: "presentation", title: "Deck", content: DECK })).reply("Made.");
+  await ui.more("Make slides from this document");
+  await expect(slide(page, 2).getByRole("listitem")).toHaveText(["Landings rose by 10%", "Prices held"]);
+  await expect(slide(page, 2).getByRole("note")).toHaveText("Start with the good news.");
+  await ui.turnEnded();
+
+  await button(ui.panel, "Edit").click();
+  await page.getByRole("textbox", { name: "Artifact text" }).press("ControlOrMeta+End");
+  await page.keyboard.type(", above all diesel");
+  await button(ui.panel, "Save version").click();
+  await expect(slide(page, 3)).toContainText("Fuel cost more, above all diesel");
+
+  const behind = ui.panel.getByRole("group", { name: "Behind the document" });
+  await expect(behind).toBeHidden();
+  await api.writeDocument(chat, "Landings rose by 25%. Prices held. Fuel cost more.");
+  await button(behind, "What changed").click();
+  await expect(behind.locator("ins")).toContainText("25");
+  model.reply(toolCall("create_artifact", { artifact_type: "slides", title: "Deck", content: DECK.replace("10%", "25%") })).reply("Updated.");
+  await button(behind, "Update").click();
+  await expect(slide(page, 2)).toContainText("Landings rose by 25%");
+  await expect(slide(page, 3)).toContainText("above all diesel");
+  await expect(behind).toBeHidden();
+});
+
+test("words on a slide can be selected and asked about", async ({ page, ui, api, model }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "slides", "Deck", { content: DECK })}`);
+  await slide(page, 2).getByText("Prices held").selectText();
+  model.reply(toolCall("replace_selection", { content: "Prices were flat" })).reply("Done.");
+  await button(ui.askBar, "Clearer").click();
+  await expect(slide(page, 2).getByRole("listitem")).toHaveText(["Landings rose by 10%", "Prices were flat"]);
+});
+
+test.describe("with a touch screen", () => {
+  test.use({ hasTouch: true });
+
+  test("slides are presented by keys, taps and swipes, also from a link, which has no notes", async ({ page, ui, api, context }) => {
+    const chat = await api.createChat();
+    const deck = await api.createArtifact(chat, "slides", "Deck", { content: DECK });
+    await ui.open(`/c/${chat}?artifact=${deck}`);
+    await button(ui.panel, "Present").click();
+    const show = page.getByRole("dialog", { name: "Presentation" });
+    const expectSlide = (title: string) => expect(show.getByRole("heading")).toHaveText(title);
+    for (const [key, title] of [["ArrowRight", "Landings"], ["End", "Fuel"], ["Space", "Fuel"], ["PageUp", "Landings"]]) {
+      await page.keyboard.press(key);
+      await expectSlide(title);
+    }
+    await expect(show.getByRole("note")).toBeHidden();
+    await page.keyboard.press("n");
+    await expect(show.getByRole("note")).toBeVisible();
+    await page.touchscreen.tap(20, 200);
+    await expectSlide("Harbour");
+    const touch = await context.newCDPSession(page);
+    for (const [type, ...xs] of [["touchStart", 300], ["touchMove", 200], ["touchMove", 60], ["touchEnd"]] as const) {
+      await touch.send("Input.dispatchTouchEvent", { type, touchPoints: xs.map((x) => ({ x, y: 200 })) });
+    }
+    await expectSlide("Landings");
+    await page.keyboard.press("Escape");
+    await expect(show).toBeHidden();
+    await expect(ui.panel).toBeVisible();
+
+    await page.goto((await (await context.request.post(`/api/app/artifacts/${deck}/shares`, { data: {} })).json()).url);
+    await button(page, "Present").click();
+    await expectSlide("Harbour");
+    expect(await page.content()).not.toContain("good news");
+  });
+});
+
+test("a slide with too much says so, and slides print one to a page with nothing cut", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const points = Array.from({ length: 18 }, (_, nth) => `- Point ${nth + 1} of many`).join("\n");
+  const deck = await api.createArtifact(chat, "slides", "Deck", { content: `${DECK}\n---\n# All of it\n${points}` });
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  await expect(ui.panel.getByText("This is too much for one slide")).toHaveCount(1);
+  await button(ui.panel, "Download").click();
+  await expect(link(ui.panel, "PowerPoint")).toBeVisible();
+  await button(ui.panel, "Slide 4 has too much on it").click();
+  await expect(slide(page, 4)).toBeInViewport();
+
+  await page.goto(`/print/artifact/${deck}`);
+  const printed = execFileSync("pdftotext", ["-", "-"], { input: await page.pdf({ preferCSSPageSize: true }) }).toString();
+  const pages = printed.split("\f").slice(0, -1);
+  expect(pages.map((text) => text.trim().split("\n")[0])).toEqual(["Harbour", "Landings", "Fuel", "All of it"]);
+  expect(pages[3]).toContain("Point 18 of many");
+  expect(printed).not.toMatch(/Present|too much|good news/);
+});

@@ -1,0 +1,79 @@
+// Slides on the whole screen, one at a time: by keys, by a tap on either side, or by a swipe.
+import { ChevronLeft, ChevronRight, NotebookText, X } from "lucide";
+import { element, iconButton } from "../editor/controls/elements";
+
+const SWIPE_PIXELS = 40;
+const STEPS: Record<string, number> = {
+  ArrowRight: 1,
+  ArrowDown: 1,
+  PageDown: 1,
+  " ": 1,
+  Enter: 1,
+  ArrowLeft: -1,
+  ArrowUp: -1,
+  PageUp: -1,
+  Backspace: -1,
+  Home: -Infinity,
+  End: Infinity,
+};
+
+export function present(slides: HTMLElement[]): void {
+  let at = 0;
+  const stage = element("div", { class: "show-stage prose", "aria-live": "polite" });
+  const counter = element("span", {});
+  const notes = iconButton("Speaker notes", NotebookText, toggleNotes);
+  notes.hidden = !slides.some((slide) => slide.querySelector(".slide-notes"));
+  const controls = element(
+    "div",
+    { class: "show-controls" },
+    iconButton("Previous slide", ChevronLeft, () => go(-1)),
+    counter,
+    iconButton("Next slide", ChevronRight, () => go(1)),
+    notes,
+    iconButton("End the presentation", X, () => dialog.close()),
+  );
+  // A dialog cannot itself fill the screen.
+  const screen = element("div", { class: "show-screen", tabindex: "-1" }, stage, controls);
+  const dialog = element("dialog", { class: "show", "aria-label": "Presentation" }, screen);
+
+  function go(by: number): void {
+    at = Math.max(0, Math.min(slides.length - 1, at + by));
+    stage.replaceChildren(slides[at]?.cloneNode(true) ?? "");
+    counter.textContent = `${at + 1} / ${slides.length}`;
+  }
+
+  function toggleNotes(): void {
+    notes.ariaPressed = String(screen.classList.toggle("with-notes"));
+  }
+
+  dialog.addEventListener("keydown", (event) => {
+    const pressesButton = event.target instanceof HTMLButtonElement && [" ", "Enter"].includes(event.key);
+    if (event.ctrlKey || event.metaKey || event.altKey || pressesButton) return;
+    const step = STEPS[event.key];
+    if (step) go(event.shiftKey && event.key === " " ? -1 : step);
+    else if (event.key === "n") toggleNotes();
+    else if (event.key === "Escape") dialog.close();
+    else return;
+    event.preventDefault();
+  });
+  let pressedAt = 0;
+  stage.addEventListener("pointerdown", ({ clientX }) => (pressedAt = clientX));
+  stage.addEventListener("pointerup", ({ button, clientX, target }) => {
+    const moved = clientX - pressedAt;
+    if (button !== 0 || (target as Element).closest("a[href], .slide-notes")) return;
+    const goesBack = Math.abs(moved) > SWIPE_PIXELS ? moved > 0 : clientX < innerWidth / 3;
+    go(goesBack ? -1 : 1);
+  });
+  screen.addEventListener("fullscreenchange", () => document.fullscreenElement ?? dialog.close());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    slides[at]?.scrollIntoView({ block: "nearest" });
+  });
+
+  go(0);
+  document.body.append(dialog);
+  dialog.showModal();
+  screen.focus();
+  // A phone may have no full screen, and the dialog fills its window.
+  if (document.fullscreenEnabled) screen.requestFullscreen().catch(() => undefined);
+}

@@ -1,0 +1,140 @@
+//! Sorts one slide's markdown into its title, its flow of text and tables, its pictures and its sources.
+
+use comrak::nodes::NodeValue;
+use comrak::{Arena, Node, parse_document};
+
+use super::Content;
+use crate::domain::artifact::slides::{Deck, Written};
+use crate::domain::document::picture;
+use crate::domain::document::splice::{self, Splice};
+use crate::domain::text::markdown::{self, Places, literal, plain_text};
+use crate::server::render::{Drawing, Embeds, Placed, Tally, table};
+
+const TABLE_ROWS: usize = 15;
+const QUOTE_CHARS: usize = 100;
+
+#[derive(Default)]
+pub struct Gathered<'a> {
+    pub title: Option<String>,
+    pub flow: Vec<Content<'a>>,
+    /// Each with its caption.
+    pub pictures: Vec<(Content<'a>, String)>,
+    pub sources: Vec<String>,
+    pub notes: String,
+    pub lacks_rows: bool,
+}
+
+pub fn of<'a>(
+    slide: &Written,
+    deck: &Deck,
+    embeds: &'a Embeds,
+    tally: &mut Tally<'a>,
+    stay_links: bool,
+) -> Gathered<'a> {
+    let citations = &embeds.citations;
+    let leaving = |text: &str| {
+        if stay_links { markdown::mended(text).into_owned() } else { citations.numbers.as_plain(text).into_owned() }
+    };
+    let mut gathered = Gathered::default();
+    let (body, cited) = citations.noted(&leaving(&slide.body), stay_links, QUOTE_CHARS);
+    let note = |label: &str| match cited.iter().find(|(own, _)| label.strip_prefix('^') == Some(own)) {
+        Some((_, note)) => Some(note.clone()),
+        None => deck.definitions.get(label).map(|note| citations.written_out(note)),
+    };
+    let body = with_links(&numbered(&body, note, &mut gathered.sources), deck);
+    gathered.notes = if stay_links { slide.notes.clone() } else { citations.written_out(&slide.notes) };
+    let body = gathered.without_figures(&body, tally);
+
+    let (arena, places) = (Arena::new(), Places::new(&body));
+    for node in markdown::parse(&arena, &body).children() {
+        let lines = node.data().sourcepos;
+        let source =
+            body[places.line_start(lines.start.line.saturating_sub(1))..places.line_start(lines.end.line)].to_owned();
+        match (&node.data().value, gathered.flow.last_mut()) {
+            (NodeValue::Heading(_), None) if gathered.title.is_none() => gathered.title = Some(source),
+            (NodeValue::Table(_), _) => gathered.flow.push(Content::Table(source)),
+            (NodeValue::CodeBlock(code), _) if code.info.trim() == "mermaid" => {
+                gathered.pictures.push((Content::Diagram(source), String::new()));
+            }
+            (NodeValue::Paragraph, _) if source.starts_with(CAPTION) => {
+                gathered.flow.push(Content::Small(source.replace(CAPTION, "")))
+            }
+            (_, Some(Content::Text(text))) => text.extend(["\n", &source]),
+            _ => gathered.flow.push(Content::Text(source)),
+        }
+    }
+    gathered
+}
+
+/// It is no character, so no text has it.
+const CAPTION: &str = "\u{fdd4}";
+
+impl<'a> Gathered<'a> {
+    /// Charts and pictures are taken out, from wherever they stand, and a table of data is written in its place.
+    fn without_figures(&mut self, body: &str, tally: &mut Tally<'a>) -> String {
+        let (arena, places) = (Arena::new(), Places::new(body));
+        let is_nested =
+            |node: &Node| node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_)));
+        let mut splices = Vec::new();
+        for node in parse_document(&arena, body, &markdown::options()).descendants().filter(|node| !is_nested(node)) {
+            let in_table = || node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Table(_)));
+            let is_picture = picture::at(node).is_some()
+                || matches!(&node.data().value, NodeValue::Image(link) if link.url.starts_with("data:image/"));
+            let (mut place, mut instead) = (places.of(node), String::new());
+            match Placed::at_most(node, tally, TABLE_ROWS) {
+                None if is_picture => {
+                    self.pictures.push((Content::Picture(body[place.clone()].into()), literal(&plain_text(node))))
+                }
+                None => continue,
+                Some(Placed { title, note, drawing: Some(Drawing::Chart { drawn, numbers }) }) => {
+                    self.pictures.push((Content::Chart { title, drawn, numbers: numbers.as_ref() }, literal(&note)));
+                }
+                Some(Placed { title, note, drawing: Some(Drawing::Table { first, rows }) }) if !in_table() => {
+                    self.lacks_rows |= *rows > TABLE_ROWS;
+                    let caption = literal(&format!("{title} {note}"));
+                    instead = format!("\n\n{}\n{CAPTION}{caption}\n\n", table::markdown(first, TABLE_ROWS));
+                }
+                Some(Placed { title, note, .. }) => instead = format!("**{}** {}", literal(&title), literal(&note)),
+            }
+            // With the bullet that it would leave empty, and the line that it would leave blank.
+            let line = places.line_start(node.data().sourcepos.start.line.saturating_sub(1))
+                ..places.line_start(node.data().sourcepos.end.line);
+            let around = [&body[line.start..place.start], body.get(place.end..line.end).unwrap_or_default()].concat();
+            if around.trim_matches([' ', '-', '*', '+', '>', '\n']).is_empty() && !instead.starts_with('*') {
+                place = line;
+            }
+            splices.push(Splice::new(place, instead));
+        }
+        splices.sort_by_key(|splice| splice.at);
+        splice::apply(body, &splices).unwrap_or_else(|| body.into())
+    }
+}
+
+/// Each footnote's mark becomes its number among the slide's `sources`.
+fn numbered(body: &str, note: impl Fn(&str) -> Option<String>, sources: &mut Vec<String>) -> String {
+    let mut pieces = body.split("[^");
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let noted =
+            piece.split_once(']').and_then(|(label, rest)| Some((note(&format!("^{}", label.to_lowercase()))?, rest)));
+        let Some((note, rest)) = noted else {
+            text.extend(["[^", piece]);
+            continue;
+        };
+        let number = 1 + sources.iter().position(|source| *source == note).unwrap_or(sources.len());
+        sources.extend((number > sources.len()).then_some(note));
+        text += &format!("<sup>{number}</sup>{rest}");
+    }
+    text
+}
+
+/// The parts of a slide are read apart, so a link by reference gets its address written in.
+fn with_links(body: &str, deck: &Deck) -> String {
+    let linked = |piece: &str| {
+        let (label, rest) = piece.split_once(']')?;
+        Some(format!("]({}){rest}", deck.definitions.get(&label.to_lowercase())?))
+    };
+    let mut pieces = body.split("][");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + &linked(piece).unwrap_or_else(|| format!("][{piece}")))
+}

@@ -1,0 +1,128 @@
+//! A last look at the document or an artifact, before it is exported or shared.
+
+use std::ops::Range;
+
+use comrak::{Arena, parse_document};
+
+use super::embeds::{self, For};
+use super::{derived, refresh};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::concern::{Concern, Lead};
+use crate::domain::document::number::{self, Number};
+use crate::domain::document::{Document, embed, review};
+use crate::domain::error::AppResult;
+use crate::domain::ids::ThreadId;
+use crate::domain::limits::DOCUMENT_FIGURES;
+use crate::domain::share::Shared;
+use crate::domain::source::citation::{self, Citation};
+use crate::domain::text::markdown::{self, Places};
+use crate::domain::text::{counted, one_line, shorten};
+use crate::server::app::Caller;
+use crate::server::render::{Embeds, slides};
+use crate::server::store::{Tx, artifacts, comments, datasets, documents};
+
+/// An artifact's `version` is its latest unless given. The document is looked at as it is now.
+pub async fn of(caller: &Caller, work: Shared, version: Option<i32>) -> AppResult<Vec<Concern>> {
+    let mut tx = caller.snapshot().await?;
+    let (thread, text, mut concerns, artifact) = match work {
+        Shared::Document(thread) => {
+            let document = documents::get(&mut tx, thread).await?;
+            let concerns = undecided(&mut tx, thread, &document).await?;
+            (thread, document.content, concerns, None)
+        }
+        Shared::Artifact(id) => {
+            let artifact = artifacts::get(&mut tx, Pick { id, version }).await?;
+            let behind = derived::then_and_now(&mut tx, &artifact).await?.map(|_| Concern {
+                text: "The document has changed since this was made from it".into(),
+                lead: Lead::Drawn(".behind".into(), 0),
+            });
+            (artifact.thread_id, artifact.prose().unwrap_or_default().into(), Vec::from_iter(behind), Some(artifact))
+        }
+    };
+    let mut picks = [embed::picks(&text, false), embed::picks(&text, true)].concat();
+    picks.extend(artifact.as_ref().map(|artifact| Pick::at(artifact.id, artifact.version)));
+    concerns.extend(behind_their_data(&mut tx, thread, picks).await?);
+    drop(tx);
+    let embeds = embeds::of(caller, thread, &text, For::App).await?;
+    let in_text = move || {
+        let is_deck = artifact.as_ref().and_then(Artifact::kind) == Some(Kind::Slides);
+        let overflowing = if is_deck { slides::overflowing(&text, &embeds) } else { Vec::new() };
+        let overflow = |number| Concern {
+            text: format!("Slide {number} has too much on it"),
+            lead: Lead::Drawn(".slide".into(), number - 1),
+        };
+        concerns.extend(
+            unsound(&text, &embeds, artifact.is_none()).into_iter().chain(overflowing.into_iter().map(overflow)),
+        );
+        concerns
+    };
+    caller.compute(in_text).await
+}
+
+async fn undecided(tx: &mut Tx, thread: ThreadId, document: &Document) -> AppResult<Vec<Concern>> {
+    let mut suggested = comments::of_thread(tx, thread).await?;
+    suggested.retain(|comment| !comment.resolved && comment.remarks().any(|remark| remark.is_undecided()));
+    let suggested: Vec<_> = suggested.iter().filter_map(|comment| comment.passage(document)).collect();
+    let offered = document.offers.first().map(|offer| offer.conflict.from..offer.conflict.to);
+    let all: [(Option<Range<usize>>, String); 3] = [
+        (
+            document.pending.first().map(|change| change.range()),
+            format!("{} by the model, not reviewed", counted(review::count(&document.pending), "change")),
+        ),
+        (offered, format!("{} changed twice, not settled", counted(document.offers.len(), "passage"))),
+        (suggested.first().cloned(), format!("{}, not decided", counted(suggested.len(), "suggestion"))),
+    ];
+    Ok(all.into_iter().filter_map(|(place, text)| Some(Concern { text, lead: Lead::Document(place?) })).collect())
+}
+
+async fn behind_their_data(tx: &mut Tx, thread: ThreadId, picks: Vec<Pick>) -> AppResult<Vec<Concern>> {
+    let (held, mut concerns) = (datasets::of_thread(tx, thread).await?, Vec::new());
+    for pick in picks.into_iter().take(if held.is_empty() { 0 } else { 2 * DOCUMENT_FIGURES + 1 }) {
+        let Some(artifact) = artifacts::within(tx, thread, pick).await? else { continue };
+        let concern = refresh::why_behind(&artifact, &held).map(|why| Concern {
+            text: format!("“{}” {why}", artifact.name()),
+            lead: Lead::Artifact(Pick { id: artifact.id, ..pick }),
+        });
+        concerns.extend(concern.filter(|concern| !concerns.contains(concern)));
+    }
+    Ok(concerns)
+}
+
+/// Citations that were not found, and live numbers that are not as they were written.
+fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
+    let (mended, arena) = (markdown::mended(text), Arena::new());
+    let (places, mut concerns, mut counts) = (Places::new(&mended), Vec::new(), [0, 0]);
+    // Mending keeps every line, and may move what is in it.
+    let lines = (mended != text).then(|| Places::new(text));
+    for node in parse_document(&arena, &mended, &markdown::options()).descendants() {
+        let (said, nth, selector) = if let Some(citation) = Citation::at(node) {
+            if embeds.citations.outcome(&citation).check.status != citation::Status::Missing {
+                continue;
+            }
+            let words = if citation.quote.is_empty() { markdown::plain_text(node) } else { citation.quote };
+            (format!("A quote was not found: “{}”", shorten(&one_line(&words), 60)), 0, ".citation.missing")
+        } else if let Some(number) = Number::at(node) {
+            let reading = &embeds.citations.numbers.get(&number).reading;
+            let said = match reading.status {
+                number::Status::Same => continue,
+                number::Status::Gone => format!("The number {} has lost its cell", number.written),
+                number::Status::Changed | number::Status::Mistyped => {
+                    format!("A number was {}, and is now {}", number.written, reading.shown)
+                }
+            };
+            (said, 1, ".live-number:not(.same)")
+        } else {
+            continue;
+        };
+        let line = node.data().sourcepos.start.line;
+        let place =
+            lines.as_ref().map_or_else(|| places.of(node), |lines| lines.line_start(line - 1)..lines.line_start(line));
+        concerns.push(Concern {
+            text: said,
+            lead: if is_document { Lead::Document(place) } else { Lead::Drawn(selector.into(), counts[nth]) },
+        });
+        counts[nth] += 1;
+    }
+    concerns
+}

@@ -1,0 +1,62 @@
+//! What Export and Share say before work leaves.
+
+use serde_json::{Value, json};
+
+use crate::harness::chat;
+
+#[tokio::test]
+async fn each_concern_leads_to_its_place_and_goes_when_it_is_dealt_with() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", "Region,Sold\nNorth,3\n").await.ok();
+    let table = user
+        .tool(&thread, "query_dataset", json!({"sql": "SELECT * FROM sales", "save_as_table": "Sold"}))
+        .await["artifact_id"]
+        .clone();
+    let source = user.source(&thread, "survey.txt", "Slate lasts a century.").await.ok()["id"].clone();
+    let (number, invented) =
+        (format!("[3](artifact:{table}?row=North&column=Sold)"), format!("[Tin](source:{source} \"Tin lasts\")"));
+    let content = format!("Größe: {number}. [Slate](source:{source} \"Slate lasts\"), {invented}.");
+    user.save(&thread, "A draft.", 0).await.ok();
+    user.tool(&thread, "update_document", json!({"content": content})).await;
+    let deck = user
+        .tool(
+            &thread,
+            "create_artifact",
+            json!({"artifact_type": "slides", "title": "Deck", "content": content, "from_document": true}),
+        )
+        .await;
+    let concerns = async |shared: Value| {
+        user.server_fn("list_concerns", json!({"shared": shared})).await.ok().as_array().unwrap().clone()
+    };
+    let said = |concerns: &[Value]| {
+        concerns.iter().map(|concern| concern["text"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let (document, not_found) =
+        (json!({"Document": thread.trim_start_matches("/threads/")}), "A quote was not found: “Tin lasts”");
+
+    user.upload(&thread, "sales.csv", "Region,Sold\nNorth,5\n").await.ok();
+    let first = concerns(document.clone()).await;
+    assert_eq!(
+        said(&first),
+        ["1 change by the model, not reviewed", "“Sold” is behind the newer sales.csv", not_found]
+    );
+    assert_eq!(first[1]["lead"]["Artifact"]["id"], table);
+    user.download(&format!("{thread}/export?format=md")).await;
+
+    user.post(&format!("{thread}/document/review"), json!({"keep": true})).await.ok();
+    user.post(&format!("/artifacts/{table}/refresh"), json!({})).await.ok();
+    let second = concerns(document.clone()).await;
+    assert_eq!(said(&second), ["A number was 3, and is now 5", not_found]);
+    let place =
+        |concern: &Value| ["start", "end"].map(|end| concern["lead"]["Document"][end].as_u64().unwrap() as usize);
+    assert_eq!(second.iter().map(place).map(|[from, to]| &content[from..to]).collect::<Vec<_>>(), [&number, &invented]);
+
+    let revision = user.document(&thread).await["revision"].as_i64().unwrap();
+    user.save(&thread, &number.replace("[3]", "[5]"), revision as i32).await.ok();
+    assert!(concerns(document).await.is_empty());
+    let of_deck = said(&concerns(json!({"Artifact": deck["artifact_id"]})).await);
+    assert_eq!(
+        of_deck,
+        ["The document has changed since this was made from it", "A number was 3, and is now 5", not_found]
+    );
+}

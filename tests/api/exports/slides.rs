@@ -1,0 +1,203 @@
+//! Slides: in the panel, as PowerPoint, behind a link, and behind the document that they came from.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::{holds, parts_of};
+use crate::archives::path;
+use crate::harness::{Answer, Client, call, chat, text, unzip};
+use crate::pictures;
+
+const MAKE: &str = "Make slides from this document.";
+const UPDATE: &str = "Update “Deck” to match the document.";
+const DECK: &str = "# Harbour\n\nFor the board\n\nNotes: Welcome.\n\n---\n\n# Landings\n\n- Landings rose by 10% last year\n- Prices held\n\n---\n\n# Fuel\n\n- Fuel cost more";
+
+fn pick(artifact: &str) -> Value {
+    json!({"pick": {"id": artifact.trim_start_matches("/artifacts/").parse::<i64>().unwrap()}})
+}
+
+async fn deck_of(user: &Client, thread: &str) -> String {
+    let listed = user.artifacts(thread).await;
+    format!("/artifacts/{}", listed.iter().find(|artifact| artifact["artifact_type"] == "slides").unwrap()["id"])
+}
+
+async fn added_since(user: &Client, artifact: &str) -> Vec<String> {
+    let pieces = user.server_fn("load_changes_since", pick(artifact)).await.ok();
+    pieces.as_array().unwrap().iter().filter_map(|piece| piece["Added"].as_str().map(Into::into)).collect()
+}
+
+#[tokio::test]
+async fn powerpoint_has_a_slide_for_each_slide_with_its_title_text_chart_sources_and_notes() {
+    let (app, user, thread) = chat().await;
+    let chart = user
+        .tool(
+            &thread,
+            "chart_generator",
+            json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}}),
+        )
+        .await["artifact_id"]
+        .clone();
+    let source = user.source(&thread, "survey.txt", "Slate lasts a century.").await.ok()["id"].clone();
+    let picture = pictures::add(&user, &thread, &pictures::png(1)).await.ok()["id"].clone();
+    let content = format!(
+        "# R&D <plan>\nFor the board\n---\n# Sales\n- South sold [4](artifact:{chart}?row=South&column=value)\n- ![Sales](artifact:{chart})\n\
+         - [Slate](source:{source}#page=1 \"Slate lasts\") is **best**\n\nNotes: Keep this private.\n---\n# Stock\n| Item | Left |\n|---|---|\n| Slate | 7 |\n\nAfter the table, $x^2$.\n\
+         ---\n![A roof](file:{picture})"
+    );
+    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
+    let (name, file) = user.download(&format!("{deck}/download?format=pptx")).await;
+    let parts = parts_of(&file);
+    let slide = |number: usize| &parts[&format!("ppt/slides/slide{number}.xml")];
+    assert!(name.ends_with(".pptx") && parts["ppt/presentation.xml"].matches("<p:sldId ").count() == 4);
+    holds(slide(1), &["type=\"ctrTitle\"", "R&amp;D ", "&lt;plan&gt;", "type=\"subTitle\""]);
+    holds(
+        slide(2),
+        &["type=\"title\"", "South sold 4", "<p:pic>", "North, 3; South, 4", "survey.txt", "“Slate lasts”"],
+    );
+    assert_eq!(slide(2).matches("<a:buChar").count(), 2);
+    holds(slide(3), &["<a:tbl>", "algn=\"r\"", "After the table", "<m:sSup>"]);
+    holds(slide(4), &["descr=\"A roof\""]);
+    holds(&parts["ppt/notesSlides/notesSlide2.xml"], &["Keep this private."]);
+    user.get(&format!("{deck}/download?format=docx")).await.refused(422, "docx");
+
+    holds(
+        &user.server_fn("load_artifact", pick(&deck)).await.text,
+        &["Keep this private.", "citation found", "live-number same"],
+    );
+    let link =
+        user.post(&format!("{deck}/shares"), json!({})).await.ok()["url"].as_str().unwrap().replace(&app.url, "");
+    let print = deck.replace("/artifacts", "/print/artifact");
+    for page in [
+        app.nobody().request_at(Method::GET, &link),
+        user.request_at(Method::GET, &print),
+        user.request(Method::GET, &format!("{deck}/download?format=html")),
+    ] {
+        let page = Answer::to(page).await.text;
+        holds(&page, &["aria-label=\"Slide 4\"", "South sold 4", "<svg", "R&amp;D &lt;plan&gt;"]);
+        assert!(!page.contains("Keep this private"));
+    }
+}
+
+#[tokio::test]
+async fn the_model_hears_which_slides_overflow_and_a_deck_has_a_limit() {
+    let (_app, user, thread) = chat().await;
+    let content = format!("{DECK}\n---\n# All of it\n{}", "- One more point that has to be made\n".repeat(25));
+    let made = user
+        .tool(&thread, "create_artifact", json!({"artifact_type": "PowerPoint", "title": "Deck", "content": content}))
+        .await;
+    assert!(made["summary"].as_str().unwrap().ends_with("There is too much on slide 4."), "{made}");
+    assert_eq!(
+        user.server_fn("load_artifact", pick(&deck_of(&user, &thread).await))
+            .await
+            .text
+            .matches("slide-overflow")
+            .count(),
+        1
+    );
+    let long = json!({"artifact_type": "slides", "payload": {"content": "# A\n---\n".repeat(301)}});
+    user.post(&format!("{thread}/artifacts"), long).await.refused(413, "300");
+}
+
+#[tokio::test]
+async fn slides_know_when_the_document_has_moved_on_and_an_update_keeps_hand_edits() {
+    let (app, user, thread) = chat().await;
+    user.save(&thread, "Landings rose by 10% last year. Prices held. Fuel cost more.", 0).await.ok();
+    // It guesses the type, and says nothing of the document.
+    app.model.reply([call("create_artifact", json!({"artifact_type": "markdown", "title": "Deck", "content": DECK}))]);
+    user.turn(&thread, MAKE).await;
+    let deck = deck_of(&user, &thread).await;
+    assert!(added_since(&user, &deck).await.is_empty());
+    let by_hand = DECK.replace("Prices held", "Prices held, to our relief") + "\n- Ask about diesel";
+    user.post(&format!("{deck}/versions"), json!({"payload": {"content": by_hand}})).await.ok();
+
+    let content = async || user.get(&deck).await.ok()["payload"]["content"].clone();
+    for (round, figure) in [(0, "12%"), (1, "15%")] {
+        let document = user.document(&thread).await;
+        let revised = format!("Landings rose by {figure} last year. Prices held. Fuel cost more.");
+        user.save(&thread, &revised, document["revision"].as_i64().unwrap() as i32).await.ok();
+        assert!(added_since(&user, &deck).await.concat().contains(&figure[..2]));
+        // It writes the whole deck again from the document: by a tool, and then in its reply.
+        let anew = DECK.replace("10%", figure);
+        app.model.reply([match round {
+            0 => call(
+                "create_artifact",
+                json!({"artifact_type": "slides", "title": "Harbour, updated", "content": anew}),
+            ),
+            _ => text(format!("```markdown\n{anew}\n```")),
+        }]);
+        user.turn(&thread, UPDATE).await;
+        assert!(app.model.last_prompt().contains("<document_changes"));
+        assert_eq!(content().await.as_str().unwrap().trim(), by_hand.replace("10%", figure));
+        assert!(added_since(&user, &deck).await.is_empty());
+    }
+
+    app.model.reply([text("Nothing to do.")]);
+    user.retake(&thread, 3, None).await;
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 3})).await.ok());
+    let imported = path(&user.import(user.download(&format!("{thread}/export?format=archive")).await.1).await.ok());
+    for copy in [&thread, &branch, &imported] {
+        assert!(added_since(&user, &deck_of(&user, copy).await).await.concat().contains("15"));
+    }
+    let revision = user.document(&thread).await["revision"].clone();
+    user.server_fn("confirm_current", json!({"artifact": pick(&deck)["pick"]["id"], "revision": revision})).await.ok();
+    assert!(added_since(&user, &deck).await.is_empty());
+}
+
+#[tokio::test]
+async fn only_what_was_made_from_the_document_can_be_behind_it() {
+    let (app, user, thread) = chat().await;
+    user.save(&thread, "One.", 0).await.ok();
+    for (message, title, kind, said) in [
+        ("Make a summary of this document, as a separate text.", "Summary", "markdown", None),
+        ("Sum it up", "Abstract", "markdown", Some(true)),
+        ("A poem", "Poem", "markdown", None),
+        ("Slides on owls", "Owls", "slides", Some(false)),
+    ] {
+        app.model.reply([call(
+            "create_artifact",
+            json!({"artifact_type": kind, "title": title, "content": title, "from_document": said}),
+        )]);
+        user.turn(&thread, message).await;
+    }
+    user.type_after(&thread, "One.", " Two.").await;
+    let mut behind = Vec::new();
+    for artifact in user.artifacts(&thread).await {
+        let is_behind = !added_since(&user, &format!("/artifacts/{}", artifact["id"])).await.is_empty();
+        behind.extend(is_behind.then(|| artifact["title"].clone()));
+    }
+    assert_eq!(behind, ["Abstract", "Summary"]);
+}
+
+#[tokio::test]
+async fn no_format_takes_in_a_file_of_the_servers_or_fetches_one() {
+    let (app, user, thread) = chat().await;
+    let (secret, listener) = (app.data.path().join("secret.png"), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    std::fs::write(&secret, [pictures::png(1), b"zanzibar".to_vec()].concat()).unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let names = [
+        secret.display().to_string(),
+        format!("file://{}", secret.display()),
+        format!("http://{}/x.png", listener.local_addr().unwrap()),
+    ];
+    let naming = |name: &String| {
+        format!(
+            "![a]({name})\n\n![b][r]\n\n[r]: {name}\n\n<img src=\"{name}\"> <iframe src=\"{name}\"></iframe>\n\n$\\includegraphics{{{name}}} \\input{{{name}}}$\n\nNotes: ![c]({name})\n\n---\n\n"
+        )
+    };
+    let content: String = names.iter().map(naming).collect();
+    for (kind, office) in [("markdown", "docx"), ("slides", "pptx")] {
+        let artifact = user.artifact(&thread, kind, "Named", json!({"content": content})).await;
+        let parts = unzip(&user.download(&format!("{artifact}/download?format={office}")).await.1);
+        assert!(
+            parts.iter().all(|(name, bytes)| !name.contains("media/")
+                && !String::from_utf8_lossy(bytes).contains("relationships/image"))
+        );
+        assert_eq!(user.download(&format!("{artifact}/download?format=md")).await.1, content.as_bytes());
+        let print =
+            Answer::to(user.request_at(Method::GET, &artifact.replace("/artifacts", "/print/artifact"))).await.text;
+        for page in [print, user.get(&format!("{artifact}/download?format=html")).await.text] {
+            assert!(!page.contains("<img") && !page.contains("<iframe") && !page.contains("zanzibar"));
+        }
+    }
+    assert!(listener.accept().is_err());
+}
