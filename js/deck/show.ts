@@ -34,7 +34,7 @@ export function present(slides: HTMLElement[]): void {
   );
   // A dialog cannot itself fill the screen.
   const screen = element("div", { class: "show-screen", tabindex: "-1" }, stage, controls);
-  const dialog = element("dialog", { class: "show", "aria-label": "Presentation" }, screen);
+  const dialog: HTMLDialogElement = element("dialog", { class: "show", "aria-label": "Presentation" }, screen);
 
   function go(by: number): void {
     at = Math.max(0, Math.min(slides.length - 1, at + by));
