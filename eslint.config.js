@@ -5,12 +5,12 @@ import typescript from "typescript-eslint";
 
 export default defineConfig(
   {
-    files: ["js/**/*.ts", "scripts/*.ts", "end2end/**/*.ts"],
+    files: ["js/**/*.{ts,tsx}", "scripts/*.ts", "end2end/**/*.ts"],
     extends: [js.configs.recommended, typescript.configs.recommended],
     rules: { eqeqeq: "error" },
   },
   {
-    files: ["js/**/*.ts"],
+    files: ["js/**/*.{ts,tsx}"],
     ignores: ["js/tests/**"],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: {

@@ -51,7 +51,7 @@ test("a component's compile error and its exception are at their lines", async (
 });
 
 test("a broken diagram shows its error, and Fix it sends that to the model", async ({ ui, model, preview }) => {
-  model.reply(fence("mermaid", "graph TD\n  Start --> A\n  A -->\n")).reply(fence("mermaid", "graph TD\n  Start --> A\n  A --> Finish\n"));
+  model.reply(fence("mermaid", "graph TD\n  Start --> A\n  A -->\n")).reply("It looks right to me.").reply(fence("mermaid", "graph TD\n  Start --> A\n  A --> Finish\n"));
   await ui.open("/");
   await ui.ask("Draw the flow");
   await expect(preview.entries).toHaveText([/^Parse error.*line 3$/s]);
@@ -60,6 +60,29 @@ test("a broken diagram shows its error, and Fix it sends that to the model", asy
   expect(errorsSent(model)).toContain("line 3: Parse error");
   await expect(preview.button("Fix it")).toBeHidden();
   await expect(preview.log).toBeHidden();
+});
+
+test("the model hears in the same turn that its page fails, and mends it", async ({ ui, model, preview }) => {
+  model.reply(fence("html", broken("first"))).reply(fence("html", htmlPage("Clock", "<h1>Clock</h1>\n<p>Ticking</p>")));
+  await ui.open("/");
+  await ui.ask("Make a clock");
+  expect(errorsSent(model)).toContain("line 8: ReferenceError: first is not defined");
+  await expect(preview.frame.getByText("Ticking")).toBeVisible();
+  await expect(ui.questions).toHaveCount(1);
+  await expect(ui.answer).toContainText("The preview has 1 error");
+  await expect(ui.answer.locator(".card")).toContainText(["Clock", "Version 2"]);
+});
+
+test("it gets two tries, also at a library that a preview lacks", async ({ ui, model, preview }) => {
+  for (const name of ["antd", "jotai", "swr"]) {
+    const content = `import x from "${name}";\nexport default () => <p>{x}</p>;`;
+    model.reply(toolCall("create_artifact", { artifact_type: "react", title: "Form", content })).reply("Here it is.");
+  }
+  await ui.open("/");
+  await ui.ask("Make a form");
+  await expect(preview.log).toContainText("swr is not available");
+  expect(errorsSent(model)).toContain("jotai is not available");
+  expect(model.requests).toHaveLength(6);
 });
 
 test("the next message carries the errors, marked as untrusted, until they are gone", async ({ ui, model, preview }) => {
@@ -87,7 +110,8 @@ test("errors reach the model capped, and cannot close their block", async ({ ui,
 });
 
 test("auto-fix is off at first, and once on gets two tries for each message", async ({ ui, model, preview }) => {
-  for (const name of ["first", "second", "third", "fourth", "fifth"]) model.reply(fence("html", broken(name)));
+  // Within its own turn, the model leaves each error as it is.
+  for (const name of ["first", "second", "third", "fourth", "fifth"]) model.reply(fence("html", broken(name))).reply("It looks right to me.");
   model.reply(fence("html", htmlPage("Clock", "<h1>Clock</h1>\n<p>Ticking</p>")));
   const auto = "Fix the errors in the preview. (Sent by auto-fix.)";
   await ui.open("/");
@@ -96,14 +120,15 @@ test("auto-fix is off at first, and once on gets two tries for each message", as
   await expect(ui.panel.getByRole("switch", { name: "Auto-fix" })).not.toBeChecked();
   await ui.panel.getByRole("switch", { name: "Auto-fix" }).check();
   await expect(preview.log).toContainText("third is not defined");
-  expect(errorsSent(model)).toContain("second is not defined");
+  await ui.turnEnded();
+  expect(model.requests.at(-2)?.prompt).toContain("line 8: ReferenceError: second is not defined");
 
   // Nothing marks a try that is not made, so this outlasts the pause before one.
   await preview.frame.getByRole("heading").evaluate(() => new Promise((resume) => setTimeout(resume, 1000)));
   await ui.send("Try again");
   await expect(preview.frame.getByText("Ticking")).toBeVisible();
   await expect(ui.questions).toContainText(["Make a clock", auto, auto, "Try again", auto, auto]);
-  expect(model.requests).toHaveLength(6);
+  expect(model.requests).toHaveLength(11);
 });
 
 test("a page's own messages start no turn, save no file, and write nothing but its storage", async ({ page, ui, model, preview }) => {

@@ -54,12 +54,12 @@ test("Bootstrap's styles and scripts work", async ({ preview }) => {
 });
 
 test("a missing library and another major version are named above a page that still draws", async ({ ui, preview }) => {
-  const head = script("https://cdnjs.cloudflare.com/ajax/libs/three.js/r128/three.min.js") + script("https://d3js.org/d3.v5.min.js");
+  const head = script("https://cdnjs.cloudflare.com/ajax/libs/p5.js/1.9.0/p5.min.js") + script("https://d3js.org/d3.v5.min.js");
   await preview.show("html", htmlPage("Globe", "<h1>Globe</h1>", head));
-  await expect(preview.notices).toHaveText(["Not available here: three.js", "This asks for D3 5, and runs with D3 7."]);
+  await expect(preview.notices).toHaveText(["Not available here: p5.js", "This asks for D3 5, and runs with D3 7."]);
   await expect(preview.frame.getByRole("heading")).toBeVisible();
   expect((await box(preview.notices.last())).y).toBeLessThan((await box(ui.panel.locator("iframe"))).y);
-  await expect(preview.entries).toHaveText([/three\.js is not available.*line 4$/]);
+  await expect(preview.entries).toHaveText([/p5\.js is not available.*line 4$/]);
 });
 
 test("a remote image becomes a placeholder of its size, and a web font is no error", async ({ preview, browserConsole }) => {
@@ -120,9 +120,9 @@ function Report() {
 });
 
 test("a component's missing import is named, at its line", async ({ preview }) => {
-  await preview.show("react", 'import React from "react";\nimport { motion } from "framer-motion";\nexport default () => <motion.p>Hello</motion.p>;');
-  await expect(preview.notices).toContainText(["Not available here: framer-motion"]);
-  await expect(preview.entries).toHaveText([/framer-motion is not available.*line 2$/]);
+  await preview.show("react", 'import React from "react";\nimport { Button } from "@mui/material";\nexport default () => <Button>Hello</Button>;');
+  await expect(preview.notices).toContainText(["Not available here: @mui/material"]);
+  await expect(preview.entries).toHaveText([/@mui\/material is not available.*line 2$/]);
 });
 
 test("the app loads no library, and a page only those that it asks for", { tag: "@bundle" }, async ({ page, ui, api, preview }) => {

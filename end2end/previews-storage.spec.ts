@@ -65,14 +65,10 @@ test("storage holds 1 MB, and refuses more as a browser does", async ({ preview 
   await expect.poll(async () => Object.entries(await preview.stored(id)).map(([key, value]) => [key, value.length])).toEqual([["a", 999_000]]);
 });
 
-test("a page that saves a file or prints says that a preview cannot", async ({ preview }) => {
-  const save = "Object.assign(document.createElement('a'), { href: 'data:,Notes', download: 'notes.txt' }).click()";
-  await preview.show("html", `<button onclick="${save}">Save</button><button onclick="print()">Print</button>`);
-  for (const [name, act] of [["Save", "save files"], ["Print", "print"]]) {
-    await button(preview.frame, name).click();
-    await expect(preview.dialog).toContainText(`A preview cannot ${act}. Download the page`);
-    await button(preview.dialog, "OK").click();
-  }
+test("a page that prints says that a preview cannot", async ({ preview }) => {
+  await preview.show("html", '<button onclick="print()">Print</button>');
+  await button(preview.frame, "Print").click();
+  await expect(preview.dialog).toContainText("A preview cannot print. Download the page");
 });
 
 test("a link to another site asks first, and opens in a new tab that cannot reach back", async ({ context, preview, otherSite }) => {

@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import path from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, constants, gzip } from "node:zlib";
-import { build, type Format } from "esbuild";
+import { build, type Format, type Plugin } from "esbuild";
 
 const [assets = "", modules = "", profile] = process.argv.slice(2);
 const isRelease = profile === "release";
@@ -14,11 +14,30 @@ const HASH = path.join(assets, "hash");
 /** As the README names them. */
 const OLDEST_BROWSERS = ["chrome123", "firefox128", "safari17.5"];
 
-const BUNDLES: { from: string; entries: string[]; format: Format; into?: string }[] = [
+/** A frame has one React, which these bundles find among its globals. */
+const SHARED: Record<string, string> = { react: "React", "react-dom": "ReactDOM", "react/jsx-runtime": "ReactJsx", recharts: "Recharts" };
+const sharedReact: Plugin = {
+  name: "shared React",
+  setup(build) {
+    build.onResolve({ filter: /^re/ }, ({ path }) => (SHARED[path] ? { path, namespace: "shared" } : undefined));
+    build.onLoad({ filter: /./, namespace: "shared" }, ({ path }) => ({ contents: `module.exports = window.${SHARED[path]};` }));
+  },
+};
+
+/** The old controls of three.js only add themselves to a global, though their package says that nothing in it has effects. */
+const oldControls: Plugin = {
+  name: "old controls",
+  setup(build) {
+    build.onResolve({ filter: /^three-r128\/examples\// }, ({ path: file }) => ({ path: path.resolve(modules, file), sideEffects: true }));
+  },
+};
+
+const BUNDLES: { from: string; entries: string[]; format: Format; into?: string; plugins?: Plugin[] }[] = [
   { from: "style", entries: ["style/app.css"], format: "esm" },
   { from: "js", entries: ["js/boot/boot.ts"], format: "iife" },
   { from: "js", entries: ["js/editor/prose-editor.ts", "js/editor/code-editor.ts", "js/preview/preview.ts", "js/deck/deck.ts"], format: "esm" },
-  { from: "js/frame", entries: ["js/frame/entries/*"], format: "iife", into: "frame" },
+  { from: "js/frame", entries: ["js/frame/entries/*.ts", "js/frame/entries/*.css"], format: "iife", into: "frame", plugins: [oldControls] },
+  { from: "js/frame", entries: ["js/frame/entries/on-react/*"], format: "iife", into: "frame", plugins: [sharedReact] },
 ];
 
 const inside = (folder: string) =>
@@ -37,12 +56,14 @@ function putIfChanged(file: string, bytes: Uint8Array): void {
   if (!existsSync(file) || !readFileSync(file).equals(bytes)) put(file, bytes);
 }
 
-async function bundle({ entries, format, into = "" }: (typeof BUNDLES)[number]): Promise<void> {
+async function bundle({ entries, format, into = "", plugins }: (typeof BUNDLES)[number]): Promise<void> {
   const { outputFiles } = await build({
     entryPoints: entries,
     entryNames: "[name]",
     outdir: path.join(assets, into),
     format,
+    plugins,
+    jsx: "automatic",
     bundle: true,
     minify: true,
     write: false,

@@ -36,7 +36,10 @@ pub fn run(target: &str, input: &[u8]) {
 
 fn detection(reply: &str) {
     for found in detect(reply, reply.len() % 2 == 1) {
-        assert_eq!(found.draft(found.title.text.clone()).checked().err(), None, "what is found can be stored");
+        let refusal = found.draft(found.title.text.clone()).checked().err();
+        // Only a reply that lists files by itself, or has too many, can have some that are refused.
+        let may_be_refused = reply.contains("==> ") || found.fences.len() > crate::domain::limits::ARTIFACT_FILES.most;
+        assert_eq!(refusal.filter(|_| !may_be_refused), None, "what is found can be stored");
     }
     let mut growing = Growing::default();
     let (first, second) = reply.split_at(reply.floor_char_boundary(reply.len() / 2));

@@ -1,5 +1,7 @@
 // The flows that depend most on the browser: a turn, the editor, a chart, and each kind of preview.
 import { expect } from "@playwright/test";
+import { APP } from "../support/dashboard";
+import { ORDERS } from "../support/data";
 import { gate } from "../support/reply";
 import { writeReport } from "../support/report";
 import { drawChart, rewriteDocument, TRIP } from "../support/samples";
@@ -174,6 +176,22 @@ export default function Counter() {
   await preview.see("button", "Count 1");
   await reloadOnceStored({ count: "1" });
   await preview.see("button", "Count 1");
+});
+
+test("a dashboard of several files gets its data once that is agreed to, and copies it on a click", async ({ app, api, tab }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "orders.csv", ORDERS);
+  await tab.open(`${app.url}/c/${chat}?artifact=${await api.make(chat, "create_artifact", APP)}`);
+  await tab.click(`${PANEL} button`, "Run it with the data");
+  const preview = tab.frame(`${PANEL} iframe`);
+  await preview.see("p", "Sum 480.5");
+  await preview.click("[role=tab]", "Regions");
+  await preview.see("tr", "North380.5");
+  await preview.click("button", "Copy rows");
+  await preview.see("button", "Copied");
+  await tab.click("[aria-label=Message]");
+  await tab.paste();
+  await tab.expectResult(() => document.querySelector<HTMLTextAreaElement>("[aria-label=Message]")!.value.split("\n")[1], "North,380.5");
 });
 
 test("a page waits for answers as it loads, and in a handler", async ({ tab, show }) => {

@@ -66,6 +66,12 @@ export class Tab {
     await this.#send("PerformActions", { actions: [{ type: "key", id: "keyboard", actions }] });
   }
 
+  async paste(): Promise<void> {
+    const control = "\uE009";
+    const actions = [["keyDown", control], ["keyDown", "v"], ["keyUp", "v"], ["keyUp", control]].map(([type, value]) => ({ type, value }));
+    await this.#send("PerformActions", { actions: [{ type: "key", id: "keyboard", actions }] });
+  }
+
   /** Moves the mouse to a place in the window, and perhaps clicks there. */
   async point(x: number, y: number, press: boolean): Promise<void> {
     const click = press ? [{ type: "pointerDown", button: 0 }, { type: "pointerUp", button: 0 }] : [];

@@ -3,6 +3,7 @@ import { cssLanguage } from "@codemirror/lang-css";
 import { htmlLanguage } from "@codemirror/lang-html";
 import { jsxLanguage, tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { StreamLanguage } from "@codemirror/language";
+import { tags } from "@lezer/highlight";
 import { c, cpp, csharp, dart, java, kotlin, scala } from "@codemirror/legacy-modes/mode/clike";
 import { go } from "@codemirror/legacy-modes/mode/go";
 import { json } from "@codemirror/legacy-modes/mode/javascript";
@@ -34,7 +35,7 @@ const languages = new Map<string | undefined, Extension>([
   ["javascript", jsxLanguage],
   ["typescript", typescriptLanguage],
   ["xml", htmlLanguage],
-  ...Object.entries(streamed).map(([name, parser]) => [name, StreamLanguage.define(parser)] as const),
+  ...Object.entries(streamed).map(([name, parser]) => [name, StreamLanguage.define({ ...parser, tokenTable: { property: tags.propertyName } })] as const),
 ]);
 
 export function mount(parent: HTMLElement, options: EditorOptions, nonce: string): Editor {

@@ -19,18 +19,20 @@ export function mount(...candidates: unknown[]): void {
   const { React, ReactDOM } = window as unknown as { React: typeof import("react"); ReactDOM: typeof import("react-dom/client") };
   const component = candidates.find(isComponent);
   if (!component) return report("error", "There is no component to show. Export one as the default.");
-  ReactDOM.createRoot(document.getElementById("root") ?? document.body).render(React.createElement(component));
+  // What Next.js gives the shell around its pages.
+  const props: object = String(component).includes("pageProps") ? { Component: () => null, pageProps: {} } : {};
+  ReactDOM.createRoot(document.getElementById("root") ?? document.body).render(React.createElement(component, props));
 }
 
 export async function componentPage(job: Job, libraries: Libraries): Promise<Page> {
   const { source } = job;
-  const whole: Written = { range: [0, source.length], dialect: "component" };
+  const whole: Written = { range: libraries.own.files[0]?.range ?? [0, source.length], dialect: "component" };
   const asking = await surveyPage(job, [whole], [], libraries);
   const script = await prepareScript(source, whole, asking, libraries);
   if (!script) return { html: "" };
   // A component is usually written after the ones that it is made of.
   const names = [...script.components].reverse().sort((a, b) => Number(b === "App") - Number(a === "App"));
-  const mounting = MOUNTS_ITSELF.test(source) ? "" : `\n;tandemFrame.mount(exports.default, module.exports, ${names.join()})`;
+  const mounting = MOUNTS_ITSELF.test(source.slice(...whole.range)) ? "" : `\n;tandemFrame.mount(exports.default, module.exports, ${names.join()})`;
   const tags = ["react", "tailwindcss"].map((name) => libraries.tagsForImport(name, null)).join("");
   return {
     html: `<meta name="viewport" content="width=device-width">${script.tags}${tags}<body><div id="root"></div>`,
@@ -39,7 +41,7 @@ export async function componentPage(job: Job, libraries: Libraries): Promise<Pag
       // Snippets often use hooks without importing them.
       const react = Object.entries(libraries.require("react") as object);
       Object.assign(window, Object.fromEntries(react.filter(([name]) => /^(use[A-Z]|Fragment|memo|forwardRef|createContext)/.test(name))));
-      runScript(named(asModule(script.code + mounting), 1), "module");
+      runScript(named(asModule(script.code + mounting), script.firstLine), "module");
     },
   };
 }

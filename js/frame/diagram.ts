@@ -1,6 +1,7 @@
 // Draws Mermaid source in the app's theme, or reports where it is broken.
 import type { Mermaid } from "mermaid";
 import type { Libraries } from "./libraries";
+import { mended } from "./mend-diagram";
 import type { Job } from "./protocol";
 import { report } from "./report";
 
@@ -34,7 +35,9 @@ export async function drawDiagram(stage: HTMLElement, { source, dark }: Job, lib
     themeCSS: `.edgeLabel rect { opacity: 1; fill: ${paperFor(dark)}; }`,
   });
   try {
-    stage.innerHTML = (await mermaid.render("diagram", source)).svg;
+    const parses = (text: string) => mermaid.parse(text, { suppressErrors: true });
+    const isMended = !(await parses(source)) && (await parses(mended(source)));
+    stage.innerHTML = (await mermaid.render("diagram", isMended ? mended(source) : source)).svg;
     return true;
   } catch (thrown) {
     const message = thrown instanceof Error ? thrown.message : String(thrown);

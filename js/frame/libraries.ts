@@ -2,6 +2,8 @@
 import { byImport, COMPILER, type Wanted } from "./catalog";
 import { send } from "./channel";
 import { Interruption } from "./interruption";
+import { isLocal, pathOf } from "./files";
+import { Modules, OWN } from "./modules";
 import type { Job } from "./protocol";
 import { report } from "./report";
 
@@ -13,14 +15,16 @@ export const LIBRARY_FOLDER = (document.currentScript as HTMLScriptElement).src.
 export class Libraries {
   /** The page's import map. */
   aliases: Record<string, unknown> = {};
+  readonly own: Modules;
   readonly #embedded: Job["files"];
   readonly #taken = new Set<string>();
   readonly #loading = new Map<string, Promise<unknown>>();
   /** WebKit may collect the listeners of a script that is out of the document, and then never tells that it has loaded. */
   readonly #scripts: HTMLScriptElement[] = [];
 
-  constructor(embedded: Job["files"]) {
-    this.#embedded = embedded;
+  constructor({ files, source }: Job) {
+    this.#embedded = files;
+    this.own = new Modules(source);
   }
 
   /** The tags that load what is wanted, less any that the page has been given. */
@@ -33,8 +37,13 @@ export class Libraries {
     return files.filter((file) => !this.#taken.has(file)).map(tag).join("");
   }
 
-  tagsForImport(specifier: string, line: number | null): string {
+  /** `from` is the path of the file that has the import. */
+  tagsForImport(specifier: string, line: number | null, from = ""): string {
     const wanted = this.#imported(specifier);
+    if (!wanted.library && from && pathOf(from, specifier).startsWith("..")) {
+      report("error", `${specifier} leads out of this artifact, and a preview has nothing else.`, line);
+      return "";
+    }
     if (!specifier.endsWith(".css")) return this.tags(wanted, line);
     if (wanted.library) return this.tags(wanted, line, "stylesheet");
     send({ type: "notice", text: `Not available here: ${specifier}` });
@@ -42,16 +51,20 @@ export class Libraries {
   }
 
   require = (specifier: string): unknown => {
+    if (specifier.startsWith(OWN)) return this.own.require(specifier.slice(OWN.length));
     if (specifier.endsWith(".css")) return {};
-    const { library, name } = this.#imported(specifier);
+    const { library, name, part = "" } = this.#imported(specifier);
     if (!library) throw new Interruption(`${name} is not available in a preview.`);
-    return Reflect.get(window, library.global);
+    const whole = Reflect.get(window, library.global) as Record<string, unknown>;
+    const member = library.byMember ? whole[part] : undefined;
+    return typeof member === "function" ? { __esModule: true, default: member, [part]: member } : whole;
   };
 
   import = async (specifier: string): Promise<object> => {
+    if (specifier.startsWith(OWN)) return this.require(specifier) as object;
     for (const file of this.#announce(this.#imported(specifier), null).library?.scripts ?? []) await this.#load(file);
     const exported = this.require(specifier) as object;
-    return { ...exported, default: exported };
+    return { default: exported, ...exported };
   };
 
   async compiler(): Promise<Compiler> {
@@ -67,8 +80,9 @@ export class Libraries {
   #announce(wanted: Wanted, line: number | null): Wanted {
     if (wanted.mismatch) send({ type: "notice", text: wanted.mismatch });
     if (!wanted.library && !wanted.builtIn) {
+      const why = isLocal(wanted.name) || /^[\w-]+\.(js|css)$/.test(wanted.name) ? "this artifact has no such file" : "a preview lacks this library, and has no network";
       send({ type: "notice", text: `Not available here: ${wanted.name}` });
-      report("error", `${wanted.name} is not available: a preview is one file, with no network.`, line);
+      report("error", `${wanted.name} is not available: ${why}.`, line);
     }
     return wanted;
   }

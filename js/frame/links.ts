@@ -1,10 +1,10 @@
 // Keeps links and forms from taking the page away. The app asks before it opens another site.
 import { send } from "./channel";
+import { save } from "./handing-out";
 import { asFramesOwn } from "./pausing/own";
 import { report } from "./report";
 
 const tell = (text: string) => send({ type: "dialog", dialog: "alert", text, value: "" });
-const cannot = (act: string) => tell(`A preview cannot ${act}. Download the page and open that file to do this.`);
 
 function follow(address: string): void {
   if (/^(https?:|mailto:|\/\/)/i.test(address)) send({ type: "link", url: address.replace(/^\/\//, "https://") });
@@ -16,8 +16,8 @@ export function followLink(event: MouseEvent): void {
   const address = (link?.getAttribute("href") ?? link?.getAttribute("xlink:href"))?.trim();
   if (event.defaultPrevented || address === undefined || /^(#|javascript:)/i.test(address)) return;
   event.preventDefault();
-  if (link?.hasAttribute("download")) cannot("save files");
-  else if (address) follow(address);
+  const isSaved = link?.hasAttribute("download") && save(address, link.getAttribute("download") ?? "");
+  if (address && !isSaved) follow(address);
 }
 
 export const refuseForm = (): void => report("warn", "The form was not sent: a preview has no network.");
@@ -45,7 +45,7 @@ export function catchLinks(): void {
     if (!this.isConnected) asFramesOwn(() => this.addEventListener("click", followLink, { once: true }));
     HTMLElement.prototype.click.call(this);
   };
-  window.print = () => cannot("print");
+  window.print = () => tell("A preview cannot print. Download the page and open that file to do this.");
   window.open = (address) => {
     if (address) follow(String(address));
     return null;

@@ -3,12 +3,13 @@ import { type DefaultTreeAdapterTypes, parse, type Token } from "parse5";
 import { byAddress, isWebFont, LIBRARIES } from "./catalog";
 import type { Names } from "./compiler/survey";
 import type { Dialect } from "./compiler/tree";
+import { type File, filesOf, isLocal } from "./files";
 import { withoutRemoteBackgrounds } from "./images";
 import type { Libraries } from "./libraries";
 import { CHECKPOINT, waitingScript } from "./pausing/steps";
 import type { Job } from "./protocol";
 import { report } from "./report";
-import { asModule, prepareScript, runScript, surveyPage, type Written } from "./scripts";
+import { asModule, inTag, prepareScript, runScript, surveyPage, type Written } from "./scripts";
 import { applyEdits, type Edit, insert, named, stamp } from "./source";
 
 type Tag = DefaultTreeAdapterTypes.Element & { sourceCodeLocation: Token.ElementLocation & { startTag: Token.Location } };
@@ -47,6 +48,10 @@ function scriptIn(tag: Tag): Written | null {
   if (tag.tagName !== "script" || attribute(tag, "src") || !tag.namespaceURI.endsWith("xhtml")) return null;
   const dialect = DIALECTS.find(([pattern]) => pattern.test(typeOf(tag)))?.[1];
   return dialect ? { range: contentOf(tag), dialect } : null;
+}
+
+function linkedScript(tag: Tag, { path, range }: File): Written {
+  return { range, dialect: /\.(jsx|tsx?)$/.test(path) ? "jsx" : (DIALECTS.find(([pattern]) => pattern.test(typeOf(tag)))?.[1] ?? "classic") };
 }
 
 function isInTemplate({ parentNode }: DefaultTreeAdapterTypes.Element): boolean {
@@ -91,9 +96,15 @@ class Rewrite {
     const [relation = "", address = ""] = [attribute(tag, "rel"), attribute(tag, "href")];
     if (this.#sealed && HINTS.test(relation)) return "";
     if (!/stylesheet/i.test(relation)) return null;
+    const own = this.#ownFile(address);
+    if (own) return this.#libraries.own.styles(own);
     if (!isWebFont(address)) return this.#external(tag, address, "stylesheet");
     report("log", `A system font stands in for ${address}`, tag.sourceCodeLocation.startLine);
     return this.#sealed ? "" : null;
+  }
+
+  #ownFile(address: string): File | undefined {
+    return /^(\w+:|\/\/)/.test(address) ? undefined : this.#libraries.own.find(0, isLocal(address) ? address : `./${address}`);
   }
 
   #external(tag: Tag, address: string, as: "script" | "stylesheet"): string | null {
@@ -106,22 +117,25 @@ class Rewrite {
   async #script(tag: Tag): Promise<string | null> {
     const address = attribute(tag, "src");
     const range = contentOf(tag);
-    if (address) return this.#external(tag, address, "script");
+    const own = address ? this.#ownFile(address) : undefined;
+    if (address && !own) return this.#external(tag, address, "script");
     if (typeOf(tag) === "importmap") return this.#importMap(tag, this.#source.slice(...range));
-    const written = scriptIn(tag);
+    const written = own ? linkedScript(tag, own) : scriptIn(tag);
     if (!written) return null;
 
     const script = await prepareScript(this.#source, written, this.#asking, this.#libraries);
     if (!script) return "";
     const code = named(script.isModule ? asModule(script.code) : script.code, script.firstLine);
-    if (written.dialect !== "jsx") {
-      const startTag = this.#source.slice(tag.sourceCodeLocation.startOffset, range[0]);
+    const isDeferred = own && written.dialect === "classic" && attribute(tag, "defer") !== undefined;
+    if (written.dialect !== "jsx" && !isDeferred) {
+      const ofOwn = `<script${written.dialect === "classic" ? "" : ' type="module"'}>`;
+      const startTag = own ? ofOwn : this.#source.slice(tag.sourceCodeLocation.startOffset, range[0]);
       // In a template it would never run, and the rest of the page would never be written.
       const checkpoint = script.hasSteps && !isInTemplate(tag) ? CHECKPOINT : "";
-      return `${script.tags}${startTag}${code}</script>${checkpoint}`;
+      return `${script.tags}${startTag}${own ? inTag(code) : code}</script>${checkpoint}`;
     }
     this.late.push(() => runScript(code, script.isModule ? "module" : ""));
-    return (script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
+    return (written.dialect === "jsx" && script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
   }
 
   #importMap(tag: Tag, json: string): string {
@@ -144,6 +158,7 @@ export interface Page {
 
 /** A snippet for someone's own site has Tailwind's classes, and takes its styles for granted. */
 function assumesTailwind({ kind, source }: Job): boolean {
+  if (filesOf(source).length > 0 && /^@tailwind |^@import ["']tailwindcss|\/components\/ui\//m.test(source)) return true;
   return kind !== "svg" && !/<(style|link)\b|tailwindcss/i.test(source) && /class="[^"]{0,200}\b(bg|text)-[a-z]+-[1-9]00\b/.test(source);
 }
 
@@ -156,7 +171,10 @@ async function runInTurn(scripts: (() => void)[]): Promise<void> {
 }
 
 export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
-  const tags = [...tagsIn(parse(job.source, { sourceCodeLocationInfo: true })).values()];
+  // The line that names the first of several files is blanked, so that every offset stays.
+  const [start, end] = libraries.own.files[0]?.range ?? [0, job.source.length];
+  const html = job.source.slice(0, start).replace(/./g, " ") + job.source.slice(start, end);
+  const tags = [...tagsIn(parse(html, { sourceCodeLocationInfo: true })).values()];
   const scripts = tags.flatMap((tag) => scriptIn(tag) ?? []);
   const handlers = tags.flatMap(({ attrs }) => attrs.filter(({ name }) => name.startsWith("on")).map(({ value }) => value));
   const asking = await surveyPage(job, scripts, handlers, libraries);
@@ -164,5 +182,5 @@ export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
   const edits: Edit[] = [];
   for (const tag of tags) edits.push(...(await rewrite.editsFor(tag)));
   const assumed = assumesTailwind(job) ? libraries.tagsForImport("tailwindcss", null) : "";
-  return { html: assumed + applyEdits(job.source, edits), asks: asking !== null, parsed: () => runInTurn(rewrite.late) };
+  return { html: assumed + applyEdits(html, edits), asks: asking !== null, parsed: () => runInTurn(rewrite.late) };
 }

@@ -32,6 +32,8 @@ export interface Job {
   storage?: Record<Area, Items>;
   /** Whether someone is there to answer the page's questions. At a thumbnail nobody is. */
   attended?: boolean;
+  /** The rows of each of its queries, by name. */
+  data?: Record<string, object[]>;
   /** Only in a downloaded file: the text of each library file. */
   files?: Record<string, string>;
 }
@@ -55,6 +57,8 @@ export type FromFrame =
   | { type: "storage"; area: Area; changes: Changes; serial: number }
   | { type: "dialog"; dialog: Dialog; text: string; value: string }
   | { type: "link"; url: string }
+  | { type: "copy"; copied: string }
+  | { type: "save"; blob: Blob; name: string }
   | { type: "picked"; start: number; end: number }
   | { type: "height"; height: number }
   | { type: "exported"; blob: Blob };

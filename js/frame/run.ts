@@ -3,6 +3,7 @@ import { watchBlank } from "./blank";
 import { listen, send } from "./channel";
 import { componentPage, mount } from "./component";
 import { provideDialogs } from "./dialogs";
+import { provideCopyAndSave } from "./handing-out";
 import { replaceImages } from "./images";
 import { type Compiler, Libraries } from "./libraries";
 import { catchLinks } from "./links";
@@ -49,6 +50,7 @@ function supervise(job: Job, compiler: Compiler | null): void {
   seal();
   watchConsole();
   provideDialogs();
+  provideCopyAndSave();
   leaveFocusAlone();
   const addPausingListeners = compiler && providePausing(compiler, job.source);
   const addAll = () =>
@@ -78,7 +80,7 @@ function openDocument(): void {
 
 export async function run(job: Job): Promise<void> {
   const sealed = !job.files;
-  const libraries = new Libraries(job.files);
+  const libraries = new Libraries(job);
   // First, so that nothing is missed of what another tab writes while the page is prepared.
   if (sealed) provideStorage(job.storage);
   // `document.open` does nothing while the shell is being parsed.
@@ -89,7 +91,8 @@ export async function run(job: Job): Promise<void> {
   const compiler = page.asks ? await libraries.compiler() : null;
 
   if (sealed) supervise(job, compiler);
-  Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, mount, turn: sealed ? loopGuard() : undefined } });
+  Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, define: libraries.own.define, mount, turn: sealed ? loopGuard() : undefined } });
+  Object.assign(window, { tandem: { data: job.data ?? {} } });
   const drawn = next("DOMContentLoaded").then(page.parsed);
   await writePage(page.html);
 

@@ -2,10 +2,12 @@
 import type { Compiled } from "./compiler/compile";
 import type { Names } from "./compiler/survey";
 import type { Dialect } from "./compiler/tree";
+import type { File } from "./files";
 import type { Libraries } from "./libraries";
+import { OWN } from "./modules";
 import type { Job } from "./protocol";
 import { report } from "./report";
-import { lineAt } from "./source";
+import { lineAt, named } from "./source";
 
 export interface Script extends Compiled {
   firstLine: number;
@@ -20,7 +22,8 @@ export interface Written {
 
 /** The names that may lead to a question, or `null` if the page is not to pause: it never asks, or nobody would answer. */
 export async function surveyPage({ source, attended }: Job, scripts: Written[], handlers: string[], libraries: Libraries): Promise<Names | null> {
-  const pieces = scripts.map(({ range, dialect }) => ({ code: source.slice(...range), dialect }));
+  const others = libraries.own.files.slice(1).filter(isScript).map(({ range }): Written => ({ range, dialect: "imported" }));
+  const pieces = [...scripts, ...others].map(({ range, dialect }) => ({ code: source.slice(...range), dialect }));
   const mentionsOne = [...pieces.map(({ code }) => code), ...handlers].some((code) => /confirm|prompt/.test(code));
   return attended && mentionsOne ? (await libraries.compiler()).survey(pieces, handlers) : null;
 }
@@ -33,8 +36,51 @@ export async function prepareScript(source: string, { range: [start, end], diale
     report("error", compiled.error, firstLine + compiled.line - 1);
     return null;
   }
-  const tags = compiled.imports.map(({ specifier, line }) => libraries.tagsForImport(specifier, firstLine + line - 1)).join("");
-  return { ...compiled, firstLine, tags };
+  const { own } = libraries;
+  let [code, tags] = [compiled.code, ""];
+  for (const { specifier, line } of compiled.imports) {
+    const file = own.find(start, specifier);
+    tags += file ? await tagsOfFile(file, asking, libraries) : libraries.tagsForImport(specifier, firstLine + line - 1, own.pathAt(start));
+  }
+  for (const [call, opening, , specifier = ""] of code.matchAll(/(require\(|tandemFrame\.import\()(["'])(.+?)\2/g)) {
+    const file = own.find(start, specifier);
+    if (!file) continue;
+    tags += await tagsOfFile(file, asking, libraries);
+    code = code.replaceAll(call, () => opening + JSON.stringify(OWN + file.path));
+  }
+  return { ...compiled, code, firstLine, tags };
+}
+
+export const isScript = ({ path }: File): boolean => /\.m?[jt]sx?$/.test(path);
+
+/** Code that can stand inside a tag. */
+export const inTag = (code: string): string => code.replace(/<(?=\/script|!--)/gi, "\\x3c");
+
+/** What lets the page require one of the artifact's files. Each is given once. */
+async function tagsOfFile(file: File, asking: Names | null, libraries: Libraries): Promise<string> {
+  const { own } = libraries;
+  if (own.taken.has(file.path)) return "";
+  own.taken.add(file.path);
+  const text = own.source.slice(...file.range);
+  const defined = (code: string) => {
+    const definition = `tandemFrame.define(${JSON.stringify(file.path)}, (exports, module) => { const { require } = tandemFrame; {${code}\n}})`;
+    return `<script>${named(inTag(definition), file.firstLine)}</script>`;
+  };
+  if (isScript(file)) {
+    const script = await prepareScript(own.source, { range: file.range, dialect: "imported" }, asking, libraries);
+    return script ? script.tags + defined(script.code) : "";
+  }
+  if (file.path.endsWith(".css")) {
+    let tags = "";
+    for (const [, specifier = ""] of text.matchAll(/@import (?:url\()?["'](\.[^"']+)/g)) {
+      const inner = own.find(file.range[0], specifier);
+      tags += inner ? await tagsOfFile(inner, asking, libraries) : "";
+    }
+    // As a CSS module, each class goes by its own name.
+    return tags + own.styles(file) + defined('module.exports = new Proxy({}, { get: (_, name) => (name === "__esModule" ? false : name) })');
+  }
+  const literal = JSON.stringify(file.path.endsWith(".svg") ? `data:image/svg+xml,${encodeURIComponent(text)}` : text);
+  return defined(`module.exports = ${file.path.endsWith(".json") ? `JSON.parse(${literal})` : literal}`);
 }
 
 /** The body of a module script that has `require` and `exports` in scope. */

@@ -9,3 +9,15 @@ declare module "lucide-react/dist/cjs/lucide-react.js" {
   const text: string;
   export default text;
 }
+
+declare module "*/theme.css" {
+  const text: string;
+  export default text;
+}
+
+declare module "three-r128" {
+  export const REVISION: string;
+}
+
+// Its published types would bring in those of Node.
+declare module "papaparse";

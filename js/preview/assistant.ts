@@ -20,6 +20,7 @@ export class Assistant {
   #problems: Problem[] = [];
   #picking = false;
   #timer?: number;
+  #starting?: number;
 
   constructor(element: Element, onPicking: (on: boolean) => void) {
     this.#element = element;
@@ -36,6 +37,7 @@ export class Assistant {
 
   begin(subject: Subject): void {
     this.#subject = subject;
+    clearTimeout(this.#starting);
     this.setPicking(false);
     this.report([]);
   }
@@ -46,6 +48,12 @@ export class Assistant {
     this.#emit("problems", { problems });
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#fixUnasked(), SETTLE_MS);
+  }
+
+  /** The page has started, or will not. A turn may be waiting to hear how that went. */
+  started(): void {
+    clearTimeout(this.#starting);
+    this.#starting = setTimeout(() => this.#emit("started", { problems: this.#problems }), SETTLE_MS);
   }
 
   setPicking(on: boolean): void {

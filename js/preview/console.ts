@@ -1,5 +1,6 @@
 // The console under a preview, and the problems among its entries.
 import { SquareTerminal } from "lucide";
+import { placeOf } from "../frame/files";
 import type { Level } from "../frame/protocol";
 import { button, described, element, icon } from "./dom";
 
@@ -17,6 +18,8 @@ const storable = (text: string) => text.slice(0, PROBLEM_LENGTH).replace(/\p{Sur
 
 export class Console {
   problems: Problem[] = [];
+  /** Of the artifact that is running. */
+  source = "";
   readonly #list = described(element("div", "preview-log"), "log", "Console output");
   readonly #count = element("span", "badge");
   readonly toggle = button("preview-console-toggle", () => this.#choose(), icon(SquareTerminal), element("span", "", "Console"), this.#count);
@@ -33,9 +36,10 @@ export class Console {
   }
 
   /** Whether it is a problem that was not known. */
-  add(level: Level, text: string, line: number | null): boolean {
-    this.#print(level, text, line);
-    const message = storable(text);
+  add(level: Level, text: string, at: number | null): boolean {
+    const place = at ? placeOf(this.source, at) : undefined;
+    this.#print(level, text, place ?? (at ? `line ${at}` : ""));
+    const [line, message] = place ? [null, storable(`${place}: ${text}`)] : [at, storable(text)];
     const known = this.problems.some((problem) => problem.line === line && problem.message === message);
     if (level !== "error" || known || this.problems.length >= PROBLEMS) return false;
     this.problems.push({ line, message });
@@ -56,8 +60,8 @@ export class Console {
     if (!this.problems.length && !this.element.dataset.asked) this.#show(false);
   }
 
-  #print(level: Level, text: string, line: number | null): void {
-    const key = `${level} ${line} ${text}`;
+  #print(level: Level, text: string, place: string): void {
+    const key = `${level} ${place} ${text}`;
     if (this.#latest?.key === key) {
       this.#latest.badge.textContent = `×${++this.#latest.times}`;
       return;
@@ -65,7 +69,7 @@ export class Console {
     const list = this.#list;
     const following = list.scrollHeight - list.scrollTop - list.clientHeight < 8;
     this.#latest = { key, times: 1, badge: element("small", "") };
-    list.append(element("div", `preview-entry ${level}`, element("samp", "", text), this.#latest.badge, element("small", "", line ? `line ${line}` : "")));
+    list.append(element("div", `preview-entry ${level}`, element("samp", "", text), this.#latest.badge, element("small", "", place)));
     if (list.childElementCount > ENTRIES) list.firstElementChild?.remove();
     if (following) list.scrollTop = list.scrollHeight;
   }

@@ -10,7 +10,7 @@ async function hydrated(): Promise<void> {
 
 export function definePreview(load: () => Promise<typeof import("./preview")>): void {
   class PreviewElement extends HTMLElement {
-    static observedAttributes = ["kind", "source", "name", "artifact-id", "version", "mode"];
+    static observedAttributes = ["kind", "source", "data", "name", "artifact-id", "version", "mode"];
     #preview?: Preview;
     /** The attributes that it was mounted for. Others change in place. */
     #mountedAs = "";

@@ -8,6 +8,7 @@ type Check = (value: unknown) => boolean;
 
 const text: Check = (value) => typeof value === "string" && value.length <= TEXT_LENGTH;
 const count: Check = (value) => Number.isInteger(value) && (value as number) >= 0 && (value as number) < 2 ** 31;
+const file: Check = (value) => value instanceof Blob && value.size <= FILE_BYTES;
 const oneOf = (values: readonly unknown[]): Check => (value) => values.includes(value);
 const orNull = (check: Check): Check => (value) => value === null || check(value);
 
@@ -34,9 +35,11 @@ const SHAPES: Record<FromFrame["type"], Record<string, Check>> = {
   storage: { area: oneOf(AREAS), changes, serial: count },
   dialog: { dialog: oneOf(DIALOGS), text, value: text },
   link: { url: address },
+  copy: { copied: (value) => typeof value === "string" && value.length <= STORAGE_BYTES },
+  save: { blob: file, name: text },
   picked: { start: count, end: count },
   height: { height: count },
-  exported: { blob: (value) => value instanceof Blob && value.size <= FILE_BYTES },
+  exported: { blob: file },
 };
 
 export function checked(data: unknown): FromFrame | null {

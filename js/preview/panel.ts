@@ -5,8 +5,10 @@ import type { Preview } from "./preview";
 import { Assistant } from "./assistant";
 import { Console } from "./console";
 import { deviceTabs, exportButtons, zoomButtons } from "./controls";
+import { consent, needsConsent } from "./data";
 import { button, described, element, icon, iconButton } from "./dom";
 import { save, singleFile } from "./download";
+import { HandingOut } from "./handing-out";
 import { isQuestion } from "./messages";
 import { Notices } from "./notices";
 import { Questions } from "./questions";
@@ -22,6 +24,7 @@ const HALTS = {
   stopped: "The preview is stopped.",
   stuck: "The page stopped answering, so it was closed.",
   wasStuck: "This page got stuck last time, so it has not been started.",
+  data: "This page reads your data. In this browser a page that is written to do so can send it out, so run it only if you trust the chat's files and people.",
   left: "The page tried to go to another address, which a preview cannot do.",
 };
 
@@ -32,6 +35,7 @@ export class Panel implements Preview {
   readonly #halt = described(element("div", "empty"), "status");
   readonly #notices = new Notices();
   readonly #questions = new Questions();
+  readonly #handingOut = new HandingOut(this.#stage, this.#questions);
   readonly #tab = Object.assign(element("a", "icon-button", icon(ExternalLink)), { target: "_blank", rel: "noopener" });
   readonly #stop = iconButton(Square, "Stop the preview", () => this.#end("stopped"));
   readonly #downloads: HTMLButtonElement[];
@@ -100,6 +104,7 @@ export class Panel implements Preview {
   #start(): void {
     this.#run?.stop();
     this.#clear();
+    if (needsConsent(this.#subject)) return this.#end("data");
     this.#halt.hidden = true;
     this.#stage.ariaBusy = "true";
     this.#stop.disabled = false;
@@ -115,6 +120,7 @@ export class Panel implements Preview {
 
   #clear(): void {
     this.#expected = null;
+    this.#console.source = this.#subject.source;
     for (const part of [this.#notices, this.#questions, this.#console]) part.clear();
     for (const download of this.#downloads) download.disabled = true;
     this.#assistant?.begin(this.#subject);
@@ -124,7 +130,12 @@ export class Panel implements Preview {
     this.#run?.stop();
     this.#questions.clear();
     this.#assistant?.setPicking(false);
-    this.#halt.replaceChildren(icon(CirclePause), element("p", "", HALTS[why]), button("button", () => this.#start(), "Run again"));
+    this.#assistant?.started();
+    const run = () => {
+      if (why === "data") consent(this.#subject);
+      this.#start();
+    };
+    this.#halt.replaceChildren(icon(CirclePause), element("p", "", HALTS[why]), button("button", run, why === "data" ? "Run it with the data" : "Run again"));
     this.#halt.hidden = false;
     this.#stage.ariaBusy = null;
     this.#stop.disabled = true;
@@ -149,6 +160,10 @@ export class Panel implements Preview {
         // A page that asks as it loads goes no further until it is answered.
         if (isQuestion(message)) this.#showLoaded();
         return this.#questions.dialog(message.dialog, message.text, message.value, (answer) => this.#run?.tell({ type: "answer", answer }));
+      case "copy":
+        return this.#handingOut.copy(message.copied);
+      case "save":
+        return this.#handingOut.save(message.blob, message.name);
       case "picked":
         return this.#assistant?.picked(message.start, message.end);
       case "pick-cancelled":
@@ -161,6 +176,7 @@ export class Panel implements Preview {
   }
 
   #showLoaded(): void {
+    this.#assistant?.started();
     this.#stage.ariaBusy = null;
     for (const download of this.#downloads) download.disabled = isPicture(this.#subject) && this.#console.problems.length > 0;
   }

@@ -1,5 +1,6 @@
 // One run of an artifact: gives the frame its job and storage, and remembers a run that got stuck.
 import type { FromFrame, ToFrame } from "../frame/protocol";
+import { dataOf } from "../frame/tables";
 import { isRemembered, remember } from "./remembered";
 import { Sandbox } from "./sandbox";
 import { type Reader, Store } from "./storage";
@@ -57,7 +58,7 @@ export class Run {
     };
     this.#store?.follow(reader, this.#life.signal);
     this.#sandbox = new Sandbox(stage, name, {
-      job: () => ({ kind, source, attended: true, dark: isDark(), storage: this.#store?.areas }),
+      job: () => ({ kind, source, data: dataOf(this.#subject.data), attended: true, dark: isDark(), storage: this.#store?.areas }),
       health: (well) => remember(mark(this.#subject), !well),
       lost: (how) => watcher.lost(how),
       hear: (message) => {

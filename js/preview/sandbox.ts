@@ -6,7 +6,7 @@ import { checked, isQuestion } from "./messages";
 const MESSAGES_A_SECOND = 300;
 /** Of those, the kinds that are costly to handle. */
 const COSTLY_A_SECOND = 30;
-const COSTLY: unknown[] = ["ready", "storage", "exported"];
+const COSTLY: unknown[] = ["ready", "storage", "exported", "copy", "save"];
 /** In unanswered pings, a second apart. A loop is ended from within well before the frame is stuck. */
 const SLOW = 2;
 const STUCK = 10;

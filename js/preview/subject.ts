@@ -4,6 +4,8 @@ import { type Kind, KINDS } from "../frame/protocol";
 export interface Subject {
   kind: Kind;
   source: string;
+  /** JSON of its tables, or "" if it has none. */
+  data: string;
   name: string;
   mode: string;
   id: number | null;
@@ -15,6 +17,7 @@ export function subjectOf(element: Element): Subject {
   return {
     kind: KINDS.find((kind) => kind === read("kind")) ?? "html",
     source: read("source"),
+    data: read("data"),
     name: read("name") || "Preview",
     mode: read("mode"),
     id: Number(read("artifact-id")) || null,

@@ -14,9 +14,13 @@ test("each CDN's address gives its library", () => {
     "https://stackpath.bootstrapcdn.com/bootstrap/5.0.0/js/bootstrap.js": "bootstrap",
     "HTTP://CDN.TAILWINDCSS.COM?plugins=forms": "tailwind",
     "https://d3js.org/d3.v7.min.js": "d3",
+    "https://cdnjs.cloudflare.com/ajax/libs/three.js/r128/three.min.js": "THREE",
+    "https://cdnjs.cloudflare.com/ajax/libs/PapaParse/5.4.1/papaparse.min.js": "Papa",
+    "https://cdnjs.cloudflare.com/ajax/libs/lodash.js/4.17.21/lodash.min.js": "_",
     "https://www.chartjs.org/dist/4.4.0/chart.js": "Chart",
   })) {
-    expect(byAddress(url), url).toMatchObject({ library: { global }, mismatch: undefined });
+    const { library, mismatch } = byAddress(url);
+    expect([library?.global, mismatch], url).toEqual([global, undefined]);
   }
 });
 
@@ -30,7 +34,7 @@ test("what only looks like one of the libraries is named as missing", () => {
   expect(byAddress("https://unpkg.com/react-router@6/index.js")).toEqual({ name: "react-router", builtIn: false });
   expect(byAddress("https://d3js.org/d3-sankey.v1.js")).toEqual({ name: "d3-sankey", builtIn: false });
   expect(byAddress("https://example.com/unpkg.com/react")).toEqual({ name: "example.com/unpkg.com/react" });
-  for (const name of ["./react", "@/components/ui/chart", "@mine/react", "constructor", ""]) expect(byImport(name)).toEqual({ name });
+  for (const name of ["./react", "@/components/ui/carousel", "three/addons/loaders/GLTFLoader.js", "@mine/react", "constructor", ""]) expect(byImport(name)).toEqual({ name });
 });
 
 test("another major version is served with a notice", () => {

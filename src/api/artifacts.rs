@@ -3,14 +3,15 @@
 use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
+use crate::domain::artifact::preview::Started;
 use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, ArtifactView, DiffLine, GalleryItem, Pick, SavedEdit};
 use crate::domain::error::AppError;
-use crate::domain::ids::ArtifactId;
+use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {
     crate::api::request::caller,
-    crate::server::work::{artifacts, gallery},
+    crate::server::work::{artifacts, gallery, previews},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
@@ -54,6 +55,11 @@ pub async fn delete_artifact(artifact: ArtifactId) -> Result<(), AppError> {
 #[server(prefix = "/api/fn", endpoint = "diff_versions", input = Json)]
 pub async fn diff_versions(artifact: ArtifactId, from: i32, to: i32) -> Result<Vec<Vec<DiffLine>>, AppError> {
     artifacts::diff(&caller().await?, artifact, from, to).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "report_preview", input = Json)]
+pub async fn report_preview(thread: ThreadId, started: Started) -> Result<(), AppError> {
+    previews::started(&caller().await?, thread, started).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "list_artifacts", input = Json)]

@@ -49,6 +49,7 @@ limits! {
         REPLY = 4, "A reply";
         DOCUMENT = 4, "The document";
         PAYLOAD = 4, "An artifact";
+        APP_DATA = 2, "The data of an app's queries together";
         PREVIEW_STORAGE = 1, "A page's stored data";
         /// The most that every hosted provider takes for an image.
         ATTACHMENT = 5, "An attachment";
@@ -72,6 +73,8 @@ limits! {
         TURNS_PER_CHAT = 10_000, "Turns in a chat", "Go on in a new chat.";
         ARTIFACTS_PER_CHAT = 5_000, "Artifacts in a chat", "Delete some, or go on in a new chat.";
         VERSIONS = 10_000, "Versions of an artifact", "Copy it into a new one.";
+        ARTIFACT_FILES = 60, "Files of an artifact", "Join some of them.";
+        APP_QUERIES = 20, "Queries of an app", "Let it work more out from fewer.";
         SLIDES = 300, "Slides in a deck", "Split it into several.";
         DATASETS_PER_CHAT = 200, "Datasets in a chat", "Remove some, or go on in a new chat.";
         SOURCES_PER_CHAT = 200, "Sources in a chat", "Remove some, or go on in a new chat.";

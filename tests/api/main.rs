@@ -6,6 +6,7 @@
 mod accounts;
 mod analysis;
 mod anchors;
+mod apps;
 mod archives;
 mod artifacts;
 mod attachments;

@@ -42,9 +42,10 @@ function usualChanges(program: Node, offset: number): Changes {
   return changes;
 }
 
-function pausingChanges(program: Node, setting: Setting, runsAsModule: boolean): Changes & { hasSteps: boolean } {
+function pausingChanges(program: Node, setting: Setting, runsAsModule: boolean, isImported = false): Changes & { hasSteps: boolean } {
   const { outer, calls } = pausableFunctions(program, setting);
-  const points = pausePoints(program, setting);
+  // Whoever requires a file needs it at once.
+  const points = isImported ? [] : pausePoints(program, setting);
   const topCalls = points.flatMap((call) => pauseAt(call, runsAsModule ? "await" : "yield", setting));
   const steps = points[0] && !runsAsModule ? asSteps(program, points[0], setting.source) : undefined;
   return { wraps: [...(steps?.wraps ?? []), ...outer, ...topCalls, ...calls], edits: steps?.edits ?? [], hasSteps: steps !== undefined };
@@ -73,9 +74,10 @@ function compileOrThrow(source: string, dialect: Dialect, offset: number, asking
   const program = parseProgram(source, dialect);
   const statements = program.body as Node[];
   const isModule = statements.some((node) => /^(Import|Export)/.test(node.type));
-  const runsAsModule = isModule || dialect === "module" || dialect === "component";
+  const isImported = dialect === "imported";
+  const runsAsModule = !isImported && (isModule || dialect === "module" || dialect === "component");
   const usual = usualChanges(program, offset);
-  const pausing = asking && pausingChanges(program, { source, offset, isHandler: false, mayAsk: (call) => mayAsk(call, asking) }, runsAsModule);
+  const pausing = asking && pausingChanges(program, { source, offset, isHandler: false, mayAsk: (call) => mayAsk(call, asking) }, runsAsModule, isImported);
 
   let code = pausing ? apply(source, usual, pausing) : apply(source, usual);
   // A few things are not allowed in a generator, such as a variable named `yield`. That script runs, but cannot pause.

@@ -2,8 +2,8 @@
 import { parse, type ParserPlugin } from "@babel/parser";
 import { type Edit, insert } from "../source";
 
-/** `jsx` also takes TypeScript and imports. A `component` is JSX that always runs as a module. */
-export type Dialect = "classic" | "module" | "jsx" | "component";
+/** `jsx` also takes TypeScript and imports. A `component` is JSX that always runs as a module, and one that is `imported` runs when it is required. */
+export type Dialect = "classic" | "module" | "jsx" | "component" | "imported";
 
 export interface Node {
   type: string;
@@ -13,7 +13,7 @@ export interface Node {
   [field: string]: unknown;
 }
 
-export const hasJsx = (dialect: Dialect): boolean => dialect === "jsx" || dialect === "component";
+export const hasJsx = (dialect: Dialect): boolean => dialect !== "classic" && dialect !== "module";
 
 export function parseProgram(source: string, dialect: Dialect): Node {
   const plugins: ParserPlugin[] = hasJsx(dialect) ? ["jsx", "typescript"] : [];

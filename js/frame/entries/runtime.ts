@@ -4,6 +4,7 @@ import { describe } from "../describe";
 import type { Job } from "../protocol";
 import { report } from "../report";
 import { run } from "../run";
+import { dataOf, isSealedWhole } from "../tables";
 
 function start(job: Job): void {
   void run(job)
@@ -11,9 +12,16 @@ function start(job: Job): void {
     .then(() => send({ type: "loaded" }));
 }
 
-const embedded = document.getElementById("tandem-job")?.textContent;
+/** Nobody is asked at a thumbnail, so it has rows only where they cannot get out. The page cannot read them from here. */
+function takeEmbedded(element: HTMLElement): Job {
+  const { tables, ...job } = JSON.parse(element.textContent) as Job & { tables?: string };
+  element.textContent = "";
+  return tables ? { ...job, data: dataOf(tables, isSealedWhole()) } : job;
+}
+
+const embedded = document.getElementById("tandem-job");
 if (embedded) {
-  start(JSON.parse(embedded) as Job);
+  start(takeEmbedded(embedded));
 } else {
   on("job", ({ job }) => start(job));
   on("ping", () => send({ type: "pong" }));

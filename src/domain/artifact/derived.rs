@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 pub const REVISION: &str = "document_revision";
+/// In its place in a draft: a hand edit stood against the update, so the draft is as far behind as it was.
+pub const UNSETTLED: &str = "unsettled";
 
 pub const MAKE_SLIDES: &str = "Make slides from this document.";
 pub const MAKE_SUMMARY: &str = "Make a summary of this document, as a separate text.";

@@ -104,6 +104,11 @@ impl Kind {
         self.facts().form == Form::Markup
     }
 
+    /// Whether it can have several files, and data.
+    pub fn is_app(self) -> bool {
+        matches!(self, Self::Html | Self::Design | Self::React)
+    }
+
     /// Whether it runs in the sandboxed frame.
     pub fn is_framed(self) -> bool {
         matches!(self.facts().form, Form::Markup | Form::Program)

@@ -81,6 +81,11 @@ pub fn canonical(tag: &str) -> Option<String> {
     known.map(|row| row.0.to_owned()).or(plausible.then_some(tag))
 }
 
+/// Models tag a file of any of these as any other.
+pub fn is_script(language: &str) -> bool {
+    ["javascript", "jsx", "typescript", "tsx"].contains(&language)
+}
+
 pub fn is_known(tag: &str) -> bool {
     canonical(tag).is_some_and(|language| row(&language).is_some())
 }

@@ -1,8 +1,10 @@
 //! Artifacts: typed JSON payloads with numbered versions that never change.
 
+pub mod data;
 pub mod derived;
 pub mod detect;
 pub mod file_name;
+pub mod files;
 pub mod kind;
 pub mod language;
 pub mod options;
@@ -69,6 +71,11 @@ impl Artifact {
         self.kind().filter(|kind| kind.is_text()).and(self.payload["content"].as_str())
     }
 
+    /// `None` unless it is a page or a component.
+    pub fn files(&self) -> Option<files::Files> {
+        files::Files::of(self.kind()?, self.content()?)
+    }
+
     /// What Copy, Download and a diff work on: its text, or else its payload as JSON.
     pub fn source(&self) -> String {
         self.content().map_or_else(|| format!("{:#}\n", self.payload), str::to_owned)
@@ -91,8 +98,11 @@ impl Artifact {
         }
     }
 
-    /// The next version. A payload that names no language means the same one.
+    /// The next version. A payload that names no language, or no data, means the same.
     pub fn with_payload(self, mut payload: Value, title: Option<String>) -> Draft {
+        if payload.get(data::KEY).is_none() {
+            data::carry(&self, &mut payload, false);
+        }
         if let (Some(fields), Some(language)) = (payload.as_object_mut(), self.payload.get("language")) {
             fields.entry("language").or_insert_with(|| language.clone());
         }
@@ -177,6 +187,9 @@ impl Draft {
         limits::PAYLOAD.check(bytes)?;
         if let (Some(Kind::Slides), Some(text)) = (Kind::of(&self.artifact_type), self.payload["content"].as_str()) {
             limits::SLIDES.check(slides::Deck::read(text).slides.len())?;
+        }
+        if let (Some(kind), Some(text)) = (Kind::of(&self.artifact_type), self.payload["content"].as_str()) {
+            files::Files::of(kind, text).filter(|_| files::is_listed(text)).map_or(Ok(()), |files| files.check())?;
         }
         Ok((Self { title: limits::optional_title(self.title.as_deref())?, ..self }, bytes))
     }
@@ -319,7 +332,7 @@ pub struct SavedEdit {
     pub conflicts: usize,
 }
 
-/// A line of a diff, with its number in each version that has it.
+/// A line of a diff, with its number in each version that has it. With neither, it names the file that follows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
     pub old: Option<usize>,

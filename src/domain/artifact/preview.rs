@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Pick;
 use crate::domain::ids::ArtifactId;
 use crate::domain::text::{escape_html, one_line, shorten};
 
@@ -23,7 +24,27 @@ pub struct PreviewReport {
     pub problems: Vec<Problem>,
 }
 
+/// What a tab knows of a version that its user's turn has written.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Started {
+    pub report: PreviewReport,
+    /// Otherwise the tab is not going to run it.
+    pub is_shown: bool,
+}
+
 impl PreviewReport {
+    pub fn pick(&self) -> Pick {
+        Pick::at(self.artifact_id, self.version)
+    }
+
+    pub fn capped(mut self) -> Self {
+        self.problems.truncate(MOST_PROBLEMS);
+        for problem in &mut self.problems {
+            problem.message = shorten(&problem.message, MESSAGE_CHARS);
+        }
+        self
+    }
+
     pub fn for_model(&self) -> String {
         let line = |Problem { line, message }: &Problem| {
             let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();

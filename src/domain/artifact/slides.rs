@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use crate::domain::text::markdown;
 
 const NOTE_LABELS: [&str; 4] = ["notes", "speaker notes", "speaker note", "presenter notes"];
+const COMMENT_END: &str = "-->";
+/// A slide of this size is past its title, so no line has to read all of it again.
+const OPENING_BYTES: usize = 1_000;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Written {
@@ -26,40 +29,66 @@ enum Within {
     /// Up to this mark, or else to the end of the slide.
     Notes(Option<&'static str>),
     Definition(String),
+    /// Marp's, which go nowhere.
+    Styles,
+}
+
+/// Whether some markdown says by its marks that it is several slides.
+pub fn is_deck(text: &str) -> bool {
+    Deck::cut(text, false).slides.len() > 1
 }
 
 impl Deck {
+    /// Where nothing else parts its slides, its headings do.
     pub fn read(text: &str) -> Self {
+        Some(Self::cut(text, false)).filter(|deck| deck.slides.len() > 1).unwrap_or_else(|| Self::cut(text, true))
+    }
+
+    fn cut(text: &str, at_headings: bool) -> Self {
         let (mut deck, mut slide, mut within, mut fence) =
             (Self::default(), Written::default(), Within::Body, None::<&str>);
-        for line in markdown::lines(without_front_matter(text)).map(|line| line.trim_end_matches(['\r', '\n'])) {
+        let lines: Vec<_> = markdown::lines(without_front_matter(unfenced(text))).collect();
+        let last_comment_end = lines.iter().rposition(|line| line.contains(COMMENT_END));
+        for (nth, line) in lines.iter().map(|line| line.trim_end_matches(['\r', '\n'])).enumerate() {
             let (trimmed, was_fenced) = (line.trim(), fence.is_some());
-            let marks = &trimmed[..trimmed.len() - trimmed.trim_start_matches(['`', '~']).len()];
-            fence = match fence {
-                Some(opening) => Some(opening).filter(|opening| !(trimmed == marks && marks.starts_with(opening))),
-                None => Some(marks).filter(|marks| marks.len() >= 3 && !trimmed[marks.len()..].contains(['`', '~'])),
-            };
+            fence = fence_after(trimmed, fence);
             if matches!(within, Within::Definition(_)) && !line.starts_with(['\t', ' ']) {
                 within = Within::Body;
             }
+            let is_commented_out = within == Within::Notes(Some(COMMENT_END)) && Some(nth) <= last_comment_end;
             let mut line = line;
-            if !was_fenced && is_rule(line) {
-                deck.slides.push(std::mem::take(&mut slide));
-                within = Within::Body;
+            if within == Within::Styles || (!was_fenced && within == Within::Body && trimmed.starts_with("<style")) {
+                within = if line.contains("</style>") { Within::Body } else { Within::Styles };
                 continue;
-            } else if let Some((label, rest)) = definition(line).filter(|_| !was_fenced) {
-                deck.definitions.insert(label.clone(), rest.into());
-                within = if within == Within::Body { Within::Definition(label) } else { within };
-                continue;
-            } else if !was_fenced
-                && within == Within::Body
-                && let Some((before, after, end)) = start_of_notes(line)
-            {
-                slide.body.extend([before, "\n"]);
-                (line, within) = (after, Within::Notes(end));
+            } else if !was_fenced && !is_commented_out {
+                let is_heading = at_headings && (line.starts_with("# ") || line.starts_with("## "));
+                let is_next = is_heading && slide.has_more_than_headings() && labelled(line).is_none();
+                let numbered = numbered_title(line);
+                if is_rule(line) || is_next || numbered.is_some() {
+                    deck.slides.push(std::mem::take(&mut slide));
+                    within = Within::Body;
+                }
+                let is_first = within == Within::Body && slide.is_blank();
+                if let Some(title) = numbered.or(bold_line(line).filter(|_| is_first && labelled(line).is_none())) {
+                    slide
+                        .body
+                        .extend(Some(title).filter(|title| !title.is_empty()).map(|title| format!("# {title}\n")));
+                    continue;
+                } else if is_rule(line) || is_layout(trimmed) {
+                    continue;
+                } else if let Some((label, rest)) = definition(line) {
+                    deck.definitions.insert(label.clone(), rest.into());
+                    within = if within == Within::Body { Within::Definition(label) } else { within };
+                    continue;
+                } else if within == Within::Body
+                    && let Some((before, after, end)) = start_of_notes(line, is_first)
+                {
+                    slide.body.extend([before, "\n"]);
+                    (line, within) = (after, Within::Notes(end));
+                }
             }
             match &within {
-                Within::Body => slide.body.extend([line, "\n"]),
+                Within::Body | Within::Styles => slide.body.extend([line, "\n"]),
                 Within::Definition(label) => deck.definitions.entry(label.clone()).or_default().extend([" ", trimmed]),
                 Within::Notes(end) => match end.and_then(|end| line.split_once(end)) {
                     Some((said, after)) => {
@@ -78,6 +107,55 @@ impl Deck {
         deck.slides.retain(|slide| *slide != Written::default());
         deck
     }
+}
+
+impl Written {
+    fn is_blank(&self) -> bool {
+        self.body.len() < OPENING_BYTES && self.body.trim().is_empty()
+    }
+
+    fn has_more_than_headings(&self) -> bool {
+        let is_heading = |line: &str| line.starts_with('#') || line.trim().is_empty();
+        !self.notes.is_empty() || self.body.len() >= OPENING_BYTES || !self.body.lines().all(is_heading)
+    }
+}
+
+/// The marks of the fence that is open after this line.
+fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
+    let marks = &line[..line.len() - line.trim_start_matches(['`', '~']).len()];
+    match open {
+        Some(opening) => Some(opening).filter(|opening| !(line == marks && marks.starts_with(opening))),
+        None => Some(marks).filter(|marks| marks.len() >= 3 && !line[marks.len()..].contains(['`', '~'])),
+    }
+}
+
+/// A model may put the whole deck in a fence.
+fn unfenced(text: &str) -> &str {
+    let inner = || {
+        let (opening, rest) = text.trim().strip_prefix("```")?.split_once('\n')?;
+        let is_markdown = ["markdown", "md", "marp", "slides"].contains(&opening.trim_start_matches('`').trim());
+        Some(rest.strip_suffix("```").filter(|_| is_markdown)?.trim_end_matches('`'))
+    };
+    inner().unwrap_or(text)
+}
+
+/// What follows the number in `## Slide 2: Rain`.
+fn numbered_title(line: &str) -> Option<&str> {
+    let heading = line.strip_prefix('#').map(|rest| rest.trim_start_matches(['#', ' ']));
+    let heading = heading.map(|text| bold_line(text).unwrap_or(text)).or(bold_line(line))?;
+    let number = heading.strip_prefix("Slide ").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    let rest = number.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start();
+    Some(rest.strip_prefix([':', '.', '-', '–', '—']).or(rest.is_empty().then_some(rest))?.trim())
+}
+
+fn bold_line(line: &str) -> Option<&str> {
+    line.trim_end().strip_prefix("**")?.strip_suffix("**").filter(|words| !words.contains("**"))
+}
+
+/// Marp's columns, which Tandem lays out by itself.
+fn is_layout(line: &str) -> bool {
+    let is_div = |tag: &str| tag.trim_start().starts_with("<div") || tag.trim() == "</div";
+    line.ends_with('>') && line.split_terminator('>').all(is_div)
 }
 
 fn is_rule(line: &str) -> bool {
@@ -106,19 +184,26 @@ fn definition(line: &str) -> Option<(String, &str)> {
 }
 
 /// What is still the slide's, what is the speaker's, and the mark that ends that.
-fn start_of_notes(line: &str) -> Option<(&str, &str, Option<&'static str>)> {
+fn start_of_notes(line: &str, is_first: bool) -> Option<(&str, &str, Option<&'static str>)> {
     if let Some((before, after)) = line.split_once("<!--").filter(|(before, _)| before.matches('`').count() % 2 == 0) {
-        return Some((before, labelled(after).unwrap_or(after), Some("-->")));
+        return Some((before, labelled(after).unwrap_or(after), Some(COMMENT_END)));
     } else if line.strip_prefix(":::").is_some_and(|rest| rest.trim() == "notes") {
         return Some(("", "", Some(":::")));
     }
-    labelled(line).map(|after| ("", after, None))
+    // A slide may have the title "Notes".
+    let is_title = is_first && line.trim_matches([' ', '#', '*']).eq_ignore_ascii_case("notes");
+    labelled(line).filter(|_| !is_title).map(|after| ("", after, None))
 }
 
 /// What follows a label for notes, however that is set off.
 fn labelled(line: &str) -> Option<&str> {
-    let (label, rest) = line.split_once(':')?;
-    let label = label.trim_matches([' ', '>', '*', '_', '#']).to_lowercase();
+    let (label, rest) = line.split_once(':').unwrap_or((line, ""));
+    let rest = if label.contains(['(', '[']) { rest.trim_end_matches([')', ']', '*', '_', ' ']) } else { rest };
+    let is_item = label.trim_start().starts_with(['-', '+']) || label.trim_start().starts_with("* ");
+    let label = label.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    if is_item && label == "notes" && !line.contains(':') {
+        return None;
+    }
     NOTE_LABELS.contains(&&*label).then(|| rest.trim_start_matches(['*', '_']).trim_start())
 }
 
@@ -147,6 +232,11 @@ mod tests {
             "<!-- Say it. -->",
             "<!-- Notes:\nSay it.\n-->",
             "::: notes\nSay it.\n:::",
+            "### Speaker Notes\nSay it.",
+            "**Notes**\nSay it.",
+            "- Notes: Say it.",
+            "*(Notes: Say it.)*",
+            "🎤 [Speaker notes: Say it.]",
         ] {
             assert_eq!(
                 cut(&format!("# A\n{notes}\n---\nB")),
@@ -155,6 +245,30 @@ mod tests {
             );
         }
         assert_eq!(cut("Note: provisional, `<!--`"), [("Note: provisional, `<!--`".into(), String::new())]);
+    }
+
+    #[test]
+    fn slides_that_are_commented_out_are_not_shown() {
+        assert_eq!(cut("A\n<!--\nB\n---\nC\n-->\n---\nD"), [("A".into(), "B\n---\nC".into()), ("D".into(), "".into())]);
+        assert_eq!(cut("A <!-- never closed\n---\nB").len(), 2);
+    }
+
+    #[test]
+    fn a_deck_is_read_alike_however_a_model_parts_and_titles_its_slides() {
+        for text in [
+            "# A\n- a\nNotes: Hi\n# B\n- b",
+            "## Slide 1: A\n- a\nNotes: Hi\n\n## Slide 2 – B\n- b",
+            "**Slide 1: A**\n- a\nNotes: Hi\n---\n**Slide 2**\n**B**\n- b",
+            "```markdown\n# A\n- a\nNotes: Hi\n---\n# B\n- b\n```\n",
+            "<style scoped>\nh1 { color: red }\n</style>\n# A\n<div class=\"columns\"> <div>\n- a\n</div></div>\nNotes: Hi\n---\n# B\n- b",
+        ] {
+            assert_eq!(cut(text), [("# A\n- a".into(), "Hi".into()), ("# B\n- b".into(), "".into())], "{text}");
+        }
+        assert_eq!(
+            cut("# Notes\n- Notes\n- Slide 2: later"),
+            [("# Notes\n- Notes\n- Slide 2: later".into(), "".into())]
+        );
+        assert!(!is_deck("# A\nText\n## B\nText"));
     }
 
     #[test]

@@ -91,6 +91,8 @@ pub struct TurnRequest {
     pub attachments: Vec<Upload>,
     /// What the open preview reported.
     pub preview: Option<PreviewReport>,
+    #[serde(skip)]
+    pub is_from_page: bool,
 }
 
 impl TurnRequest {

@@ -28,7 +28,7 @@ pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest)
 
 /// The same for the page, whose message waits if a turn is running.
 pub async fn send(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<()> {
-    match start_turn(caller, thread, request.clone()).await {
+    match start_turn(caller, thread, TurnRequest { is_from_page: true, ..request.clone() }).await {
         Err(refusal) if waiting::is_for_a_running_turn(&refusal) => waiting::add(caller, thread, request).await?,
         outcome => return outcome.map(drop),
     }

@@ -27,6 +27,19 @@ fn whole(outcome: &Outcome) -> AppResult<()> {
     }
 }
 
+/// As the payload of a table, though it may have no rows.
+pub fn for_app(outcome: &Outcome) -> AppResult<serde_json::Value> {
+    if outcome.total > 0 {
+        whole(outcome)?;
+    }
+    let Outcome { table, source, .. } = outcome;
+    if let Some((_, twice)) = table.columns.iter().enumerate().find(|(nth, name)| table.columns[..*nth].contains(name))
+    {
+        return Err(AppError::Invalid(format!("Two columns have the name “{twice}”. Rename one with AS.")));
+    }
+    Ok(json!({"columns": table.columns, "rows": table.rows, "source": source}))
+}
+
 /// Without the `omitted` columns, which it remembers.
 pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> AppResult<Draft> {
     whole(outcome)?;

@@ -8,6 +8,7 @@ mod package;
 pub mod pandoc;
 pub mod paper;
 pub mod pptx;
+mod project;
 pub mod transcript;
 pub mod zip;
 

@@ -9,8 +9,8 @@ use serde_json::json;
 
 use super::extract::{Origin, Path, Query};
 use super::routes::AtVersion;
-use crate::domain::artifact::Pick;
 use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Pick, data};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::text::escape_html;
@@ -37,7 +37,8 @@ pub async fn show(
 ) -> AppResult<Response> {
     let artifact = artifacts::get(&caller, Pick { id, version: at.version }).await?;
     let source = artifact.content().filter(|_| artifact.kind().is_some_and(Kind::is_framed));
-    let job = json!({"kind": artifact.artifact_type, "source": source.ok_or_else(|| AppError::not_found("page"))?});
+    let source = source.ok_or_else(|| AppError::not_found("page"))?;
+    let job = json!({"kind": artifact.artifact_type, "source": source, "tables": data::for_page(&artifact)});
     let libraries = Libraries::of(&caller.app, &headers)?;
     let page = format!(
         "<script type=\"application/json\" id=\"tandem-job\">{}</script>{}",

@@ -4,12 +4,13 @@ use serde::Deserialize;
 
 use super::figure::figcaption;
 use super::{Audience, Drawing, Embeds, Figure, code, markdown, options, prose, slides, table};
+use crate::domain::artifact::files::{File, Files};
 use crate::domain::artifact::kind::{Form, Kind, Text};
 use crate::domain::artifact::options::Options;
-use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::artifact::{Artifact, Pick, data};
 use crate::domain::data::query::Source;
 use crate::domain::data::table::Table;
-use crate::domain::text::{escape_html, shorten};
+use crate::domain::text::{counted, escape_html, shorten};
 
 pub const PREVIEW_LINES: usize = 24;
 
@@ -63,9 +64,21 @@ fn draw(artifact: &Artifact, size: Size) -> Result<String, String> {
         Kind::Slides => Ok(slides::html(&text()?, &Embeds::default(), Audience::Reader)),
         // For a kind that runs in the frame, this is its source tab.
         Kind::Code | Kind::Html | Kind::Design | Kind::Svg | Kind::Mermaid | Kind::React => {
-            Ok(code::listing(&text()?, artifact.source_language()))
+            match artifact.files().filter(Files::are_several) {
+                Some(files) => Ok(files.all.iter().map(listed).collect()),
+                None => Ok(code::listing(&text()?, artifact.source_language())),
+            }
         }
     }
+}
+
+fn listed(file: &File) -> String {
+    format!(
+        "<details class=\"file\" name=\"file\"><summary>{} <small>{}</small></summary>{}</details>",
+        escape_html(&file.path),
+        counted(file.text.lines().count(), "line"),
+        code::listing(&file.text, &file.language())
+    )
 }
 
 /// For a share link's page. A preview there has no artifact's id, and so none of its stored data.
@@ -77,10 +90,11 @@ pub fn shared(artifact: &Artifact) -> String {
     };
     match kind.facts().form {
         Form::Markup | Form::Program => format!(
-            "<tandem-preview kind=\"{}\" mode=\"alone\" name=\"{}\" source=\"{}\"></tandem-preview>",
+            "<tandem-preview kind=\"{}\" mode=\"alone\" name=\"{}\" source=\"{}\" data=\"{}\"></tandem-preview>",
             kind.facts().artifact_type,
             escape_html(&artifact.name()),
-            escape_html(&artifact.source())
+            escape_html(&artifact.source()),
+            escape_html(&data::for_page(artifact))
         ),
         Form::Rows => prose(&format!("<figure class=\"embed of-table\">{html}{caption}</figure>")),
         Form::Source => source(&html),

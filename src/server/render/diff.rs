@@ -1,16 +1,48 @@
-//! The lines that differ between two texts, in hunks with some context.
+//! The lines that differ between two versions, in hunks with some context.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use similar::TextDiff;
 
-use crate::domain::artifact::DiffLine;
+use crate::domain::artifact::files::File;
+use crate::domain::artifact::{Artifact, DiffLine, data};
 
 const CONTEXT_LINES: usize = 3;
 
+/// File by file, where either has several.
+pub fn of_versions(old: &Artifact, new: &Artifact) -> Vec<Vec<DiffLine>> {
+    let (mut old, new, deadline) = (texts(old), texts(new), Instant::now() + Duration::from_secs(1));
+    let (are_named, mut all) = (old.len() + new.len() > 2, Vec::new());
+    // Where it starts has a name only once there are several.
+    if new.iter().all(|file| file.path != old[0].path) && old.iter().all(|file| file.path != new[0].path) {
+        old[0].path.clone_from(&new[0].path);
+    }
+    let gone = old.iter().filter(|file| new.iter().all(|other| other.path != file.path));
+    for path in new.iter().chain(gone).map(|file| &file.path) {
+        let [old, new] =
+            [&old, &new].map(|all| all.iter().find(|file| file.path == *path).map_or("", |file| &file.text));
+        let mut hunks = hunks(old, new, deadline);
+        if let Some(first) = hunks.first_mut().filter(|_| are_named) {
+            first.insert(0, DiffLine { old: None, new: None, text: path.clone() });
+        }
+        all.append(&mut hunks);
+    }
+    all
+}
+
+/// Its files, and its data with a row on each line.
+fn texts(artifact: &Artifact) -> Vec<File> {
+    let mut all = artifact.files().map_or_else(|| vec![File::new("", &artifact.source())], |files| files.all);
+    for (name, table) in data::tables(artifact) {
+        let rows = [&table["columns"]].into_iter().chain(table["rows"].as_array().into_iter().flatten());
+        all.push(File { path: format!("tandem.data.{name}"), text: rows.map(|row| format!("{row}\n")).collect() });
+    }
+    all
+}
+
 /// Past its deadline the diff is coarser, and still right.
-pub fn hunks(old: &str, new: &str) -> Vec<Vec<DiffLine>> {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
+fn hunks(old: &str, new: &str, deadline: Instant) -> Vec<Vec<DiffLine>> {
+    let diff = TextDiff::configure().deadline(deadline).diff_lines(old, new);
     let line = |change: similar::Change<&str>| DiffLine {
         old: change.old_index().map(|index| index + 1),
         new: change.new_index().map(|index| index + 1),

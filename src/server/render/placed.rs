@@ -4,6 +4,7 @@ use comrak::Node;
 use comrak::nodes::NodeValue;
 
 use super::{Drawing, Shown, Tally};
+use crate::domain::artifact::Pick;
 use crate::domain::document::embed;
 use crate::domain::text::counted_large;
 use crate::domain::text::markdown::plain_text;
@@ -16,6 +17,12 @@ pub struct Placed<'a> {
 }
 
 impl<'a> Placed<'a> {
+    /// What a node embeds.
+    pub fn pick(node: Node<'_>) -> Option<Pick> {
+        let NodeValue::Image(link) = &node.data().value else { return None };
+        embed::target(link.url.strip_prefix(embed::SCHEME)?)
+    }
+
     /// `None` for a node that is no embed.
     pub fn at(node: Node<'_>, tally: &mut Tally<'a>) -> Option<Self> {
         Self::at_most(node, tally, usize::MAX)
@@ -23,8 +30,7 @@ impl<'a> Placed<'a> {
 
     /// For a place that has room for so many rows of a table.
     pub fn at_most(node: Node<'_>, tally: &mut Tally<'a>, most_rows: usize) -> Option<Self> {
-        let NodeValue::Image(link) = &node.data().value else { return None };
-        let shown = tally.next(embed::target(link.url.strip_prefix(embed::SCHEME)?)?);
+        let shown = tally.next(Self::pick(node)?);
         let title = match (plain_text(node), &shown) {
             (title, _) if !title.is_empty() => title,
             (_, Shown::Figure(head, _)) => head.name(),

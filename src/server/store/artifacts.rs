@@ -234,13 +234,15 @@ pub async fn delete(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
     found(sqlx::query("DELETE FROM artifacts WHERE id = $1").bind(id).execute(tx.db()).await?, "artifact")
 }
 
-/// The charts and tables whose latest version was computed from a dataset, in the chats that have it.
+/// The artifacts whose latest version was computed from a dataset, in the chats that have it.
 pub async fn made_from(tx: &mut Tx, dataset: &Dataset) -> AppResult<Vec<ArtifactId>> {
     let query = sqlx::query_scalar(
         "SELECT a.id FROM thread_datasets held JOIN artifacts a ON held.thread_id IN (a.thread_id, a.space_id)
          JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
-         WHERE held.dataset_id = $1 AND NOT a.hidden AND (payload #>> '{source,dataset_id}' = ANY($2) OR EXISTS (
-             SELECT FROM jsonb_path_query(payload, '$.source.inputs[*].dataset_id') input WHERE input::text = ANY($2)))
+         WHERE held.dataset_id = $1 AND NOT a.hidden AND EXISTS (
+             SELECT FROM jsonb_path_query(jsonb_path_query_array(payload, '$.data.*.source') || jsonb_build_array(payload -> 'source'),
+                                          'strict $.**.dataset_id', silent => true) input
+             WHERE input::text = ANY($2))
          ORDER BY a.id",
     );
     let ids: Vec<_> = dataset.earlier_ids.iter().chain([&dataset.id]).map(ToString::to_string).collect();
@@ -288,11 +290,12 @@ pub async fn heads_within(
     Ok(heads)
 }
 
-/// The chat's charts and tables that were computed, with their titles.
+/// The chat's charts, tables and apps that have queries, with their titles.
 pub async fn with_queries(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<(ArtifactId, Option<String>)>> {
     let query = sqlx::query_as(
         "SELECT a.id, a.title FROM artifacts a JOIN artifact_versions v ON (v.artifact_id, v.version) = (a.id, a.version)
-         WHERE a.thread_id = $1 AND NOT a.hidden AND v.payload -> 'source' ? 'query' ORDER BY a.id",
+         WHERE a.thread_id = $1 AND NOT a.hidden AND (v.payload -> 'source' ? 'query' OR v.payload @? '$.data.*.source.query')
+         ORDER BY a.id",
     );
     Ok(query.bind(thread).fetch_all(tx.db()).await?)
 }

@@ -24,12 +24,13 @@ pub async fn cited(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<SourceId>> {
     Ok(query.bind(thread).bind(tx.space).bind(text).fetch_all(tx.db()).await?)
 }
 
-/// The project's datasets from which a chart or table of the chat was made. Its space has been entered.
+/// The project's datasets from which an artifact of the chat was made. Its space has been entered.
 pub async fn charted(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<DatasetId>> {
     let query = sqlx::query_scalar(
         "SELECT id FROM datasets JOIN thread_datasets ON dataset_id = id
          WHERE thread_id = $2 AND (earlier_ids || id)::text[] && ARRAY(
-             SELECT jsonb_path_query(payload -> 'source', 'strict $.**.dataset_id', silent => true)::text
+             SELECT jsonb_path_query(jsonb_path_query_array(payload, '$.data.*.source') || jsonb_build_array(payload -> 'source'),
+                                     'strict $.**.dataset_id', silent => true)::text
              FROM artifacts a JOIN artifact_versions ON artifact_id = a.id WHERE a.thread_id = $1)
          ORDER BY id",
     );

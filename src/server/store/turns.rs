@@ -229,17 +229,18 @@ pub async fn record_step(tx: &mut Tx, thread: Locked, turn: Turn, step: Step) ->
     events::append(tx, thread, &Event::Step(step)).await
 }
 
-/// Joins the chunks into the reply's message, and gives its text without any reasoning in it.
-pub async fn store_reply(tx: &mut Tx, turn: Turn) -> AppResult<String> {
+/// Joins the chunks into the reply's message, and gives its text without any reasoning in it, with its `steps` at
+/// their places in that.
+pub async fn store_reply(tx: &mut Tx, turn: Turn, steps: Vec<Step>) -> AppResult<(String, Vec<Step>)> {
     let reply = reply(tx, turn.thread_id, turn.turn, Position::default()).await?;
     let query = sqlx::query("UPDATE messages SET text = $2, reasoning = $3 WHERE id = $1");
     query.bind(turn.message_id).bind(&reply.text).bind(&reply.reasoning).execute(tx.db()).await?;
-    let text = match think::unopened(&reply.text) {
-        Some(_) => messages::get(tx, turn.message_id).await?.text,
-        None => reply.text,
+    let (text, steps) = match think::unopened(&reply.text) {
+        Some(_) => messages::get(tx, turn.message_id).await.map(|message| (message.text, message.steps))?,
+        None => (reply.text, steps),
     };
     messages::index(tx, turn.message_id, &text).await?;
-    Ok(text)
+    Ok((text, steps))
 }
 
 /// The turn's last write, after [`store_reply`]. Says whether a message waits for its turn.

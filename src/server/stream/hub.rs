@@ -74,6 +74,11 @@ impl Hub {
         Listener { hub: self.clone(), thread, receiver: room.subscribe(), page_of, presences_read: 0 }
     }
 
+    /// How many pages this person has open on the thread, at this node.
+    pub fn pages(&self, thread: ThreadId, user: UserId) -> usize {
+        self.threads().get(&thread).and_then(|room| room.borrow().pages.get(&user).copied()).unwrap_or(0)
+    }
+
     pub fn followed(&self) -> Vec<ThreadId> {
         self.threads().keys().copied().collect()
     }

@@ -6,10 +6,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
-use tokio::sync::OwnedMutexGuard;
+use tokio::sync::{OwnedMutexGuard, watch};
 use tokio_util::sync::CancellationToken;
 
 use super::hub::Hub;
+use crate::domain::artifact::preview::Started;
 use crate::domain::chat::event::{Cursor, Event, Position, Reply};
 use crate::domain::chat::message::Status;
 use crate::domain::error::{AppError, AppResult};
@@ -72,6 +73,8 @@ pub struct Live {
     halted_as: OnceLock<Status>,
     halting: CancellationToken,
     ended: CancellationToken,
+    /// What the sender's tabs have said of the previews that it made.
+    pub previews: watch::Sender<Vec<Started>>,
 }
 
 /// A stretch of one step's draft. Parallel calls may take turns.
@@ -102,6 +105,7 @@ impl Live {
             halted_as: OnceLock::new(),
             halting: CancellationToken::new(),
             ended: CancellationToken::new(),
+            previews: watch::Sender::default(),
         }
     }
 

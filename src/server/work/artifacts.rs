@@ -1,11 +1,10 @@
-//! Reading, making and changing artifacts by hand, and keeping hand edits when the model writes one whole.
+//! Reading, making and changing artifacts by hand.
 
 use serde_json::json;
 
 use super::embeds::For;
 use super::versions::{self, Origin};
 use super::{anchors, documents, drawings, embeds, writing_in};
-use crate::domain::artifact::derived::Request;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::options::Options;
 use crate::domain::artifact::{Artifact, ArtifactView, Author, DiffLine, Draft, Pick, SavedEdit, Version};
@@ -63,7 +62,7 @@ pub(super) async fn drawn(caller: &Caller, artifact: Artifact, versions: Vec<Ver
 
 pub async fn diff(caller: &Caller, id: ArtifactId, from: i32, to: i32) -> AppResult<Vec<Vec<DiffLine>>> {
     let (old, new) = (get(caller, Pick::at(id, from)).await?, get(caller, Pick::at(id, to)).await?);
-    caller.compute(move || render::diff::hunks(&old.source(), &new.source())).await
+    caller.compute(move || render::diff::of_versions(&old, &new)).await
 }
 
 pub async fn create(caller: &Caller, thread: ThreadId, draft: Draft) -> AppResult<Artifact> {
@@ -109,50 +108,6 @@ pub async fn save_edit(caller: &Caller, id: ArtifactId, content: String, base_ve
         versions::write(&mut tx, thread, Some(id), latest.with_content(text)?, BY_USER).await?;
     }
     tx.commit_with(saved).await
-}
-
-/// The hand edits that a turn's whole rewrite of an artifact must keep, each as the versions before and after it.
-pub struct HandEdits {
-    /// Saved while the turn was writing.
-    meanwhile: Vec<(Artifact, Artifact)>,
-    /// From before a turn that is to bring it up to date, with the text that it has now.
-    earlier: (Vec<(Artifact, Artifact)>, String),
-}
-
-impl HandEdits {
-    const MOST_EARLIER: usize = 50;
-
-    pub async fn load(tx: &mut Tx, thread: ThreadId, turn: Option<i32>, id: ArtifactId) -> AppResult<Self> {
-        let (meanwhile, mut edits) = (artifacts::added_beside(tx, thread, turn, id).await?, Vec::new());
-        let (mut earlier, mut now) = (Vec::new(), String::new());
-        if let Some(Request::Update(_)) = super::derived::request(tx, thread, turn).await? {
-            let by_hand =
-                artifacts::versions(tx, id).await?.into_iter().skip(1).filter(|made| made.author == Author::User);
-            earlier.extend(by_hand.map(|made| made.version).filter(|version| !meanwhile.contains(version)));
-            earlier.drain(..earlier.len().saturating_sub(Self::MOST_EARLIER));
-            now = artifacts::get(tx, Pick::latest(id)).await?.source();
-        }
-        for &version in earlier.iter().chain(&meanwhile) {
-            let before = artifacts::get(tx, Pick::at(id, version - 1)).await?;
-            edits.push((before, artifacts::get(tx, Pick::at(id, version)).await?));
-        }
-        Ok(Self { meanwhile: edits.split_off(earlier.len()), earlier: (edits, now) })
-    }
-
-    /// They stand in a conflict.
-    pub fn merged_into(self, text: String) -> Merged {
-        let applied = |(before, edited): &(Artifact, Artifact), text: &str| {
-            merge(&before.source(), &edited.source(), text, edited.syntax())
-        };
-        let ((earlier, now), mut merged) = (self.earlier, Merged { text, conflicts: Vec::new() });
-        // One that has been changed again since does not come back.
-        for edit in earlier.iter().filter(|edit| applied(edit, &now).text == now).chain(&self.meanwhile) {
-            let Merged { text, mut conflicts } = merged;
-            merged = applied(edit, &text);
-            merged.conflicts.append(&mut conflicts);
-        }
-        merged
-    }
 }
 
 /// Adds a version with an earlier one's payload, unless the latest has it.

@@ -1,5 +1,6 @@
 //! A last look at the document or an artifact, before it is exported or shared.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use comrak::{Arena, parse_document};
@@ -7,7 +8,8 @@ use comrak::{Arena, parse_document};
 use super::embeds::{self, For};
 use super::{derived, refresh};
 use crate::domain::artifact::kind::Kind;
-use crate::domain::artifact::{Artifact, Pick};
+use crate::domain::artifact::slides::Deck;
+use crate::domain::artifact::{Artifact, Pick, data};
 use crate::domain::concern::{Concern, Lead};
 use crate::domain::document::number::{self, Number};
 use crate::domain::document::{Document, embed, review};
@@ -19,7 +21,7 @@ use crate::domain::source::citation::{self, Citation};
 use crate::domain::text::markdown::{self, Places};
 use crate::domain::text::{counted, one_line, shorten};
 use crate::server::app::Caller;
-use crate::server::render::{Embeds, slides};
+use crate::server::render::{Embeds, Placed, Shown, slides};
 use crate::server::store::{Tx, artifacts, comments, datasets, documents};
 
 /// An artifact's `version` is its latest unless given. The document is looked at as it is now.
@@ -37,7 +39,12 @@ pub async fn of(caller: &Caller, work: Shared, version: Option<i32>) -> AppResul
                 text: "The document has changed since this was made from it".into(),
                 lead: Lead::Drawn(".behind".into(), 0),
             });
-            (artifact.thread_id, artifact.prose().unwrap_or_default().into(), Vec::from_iter(behind), Some(artifact))
+            let goes_along = |(name, table)| Concern {
+                text: format!("Its data “{name}” goes with it, whether shown or not: {}", data::describe(table)),
+                lead: Lead::Drawn(".data-source".into(), 0),
+            };
+            let concerns = behind.into_iter().chain(data::tables(&artifact).into_iter().map(goes_along)).collect();
+            (artifact.thread_id, artifact.prose().unwrap_or_default().into(), concerns, Some(artifact))
         }
     };
     let mut picks = [embed::picks(&text, false), embed::picks(&text, true)].concat();
@@ -47,14 +54,7 @@ pub async fn of(caller: &Caller, work: Shared, version: Option<i32>) -> AppResul
     let embeds = embeds::of(caller, thread, &text, For::App).await?;
     let in_text = move || {
         let is_deck = artifact.as_ref().and_then(Artifact::kind) == Some(Kind::Slides);
-        let overflowing = if is_deck { slides::overflowing(&text, &embeds) } else { Vec::new() };
-        let overflow = |number| Concern {
-            text: format!("Slide {number} has too much on it"),
-            lead: Lead::Drawn(".slide".into(), number - 1),
-        };
-        concerns.extend(
-            unsound(&text, &embeds, artifact.is_none()).into_iter().chain(overflowing.into_iter().map(overflow)),
-        );
+        concerns.extend(if is_deck { of_slides(&text, &embeds) } else { unsound(&text, &embeds, artifact.is_none()) });
         concerns
     };
     caller.compute(in_text).await
@@ -89,10 +89,24 @@ async fn behind_their_data(tx: &mut Tx, thread: ThreadId, picks: Vec<Pick>) -> A
     Ok(concerns)
 }
 
-/// Citations that were not found, and live numbers that are not as they were written.
+fn of_slides(text: &str, embeds: &Embeds) -> Vec<Concern> {
+    let (deck, overflowing, mut concerns) = (Deck::read(text), slides::overflowing(text, embeds), Vec::new());
+    for (number, slide) in (1..).zip(deck.slides) {
+        let found = unsound(&[slide.body, slide.notes].join("\n\n"), embeds, false).into_iter();
+        let too_much = overflowing.contains(&number).then(|| format!("Slide {number} has too much on it"));
+        let said = found.map(|concern| format!("Slide {number}: {}", concern.text)).chain(too_much);
+        concerns.extend(said.map(|text| Concern { text, lead: Lead::Drawn(".slide".into(), number - 1) }));
+    }
+    let footnotes: BTreeSet<_> = deck.definitions.into_values().collect();
+    concerns.extend(unsound(&Vec::from_iter(footnotes).join("\n\n"), embeds, false));
+    concerns
+}
+
+/// Citations that were not found, live numbers that are not as they were written, and charts that are gone.
 fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let (mended, arena) = (markdown::mended(text), Arena::new());
-    let (places, mut concerns, mut counts) = (Places::new(&mended), Vec::new(), [0, 0]);
+    let (places, mut concerns, mut counts) = (Places::new(&mended), Vec::new(), [0; 3]);
+    let mut tally = embeds.tally();
     // Mending keeps every line, and may move what is in it.
     let lines = (mended != text).then(|| Places::new(text));
     for node in parse_document(&arena, &mended, &markdown::options()).descendants() {
@@ -112,6 +126,9 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
                 }
             };
             (said, 1, ".live-number:not(.same)")
+        } else if let Some(Shown::Missing) = Placed::pick(node).map(|pick| tally.next(pick)) {
+            let title = shorten(&one_line(&markdown::plain_text(node)), 60);
+            (format!("The chart or table “{title}” is no longer in this chat"), 2, ".embed.missing")
         } else {
             continue;
         };

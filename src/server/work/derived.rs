@@ -45,6 +45,7 @@ pub(super) async fn stamped(
     }
     let said = fields.get(REVISION).and_then(|said| said.as_bool());
     let is_from_document = match (&request, &earlier) {
+        _ if fields.get(REVISION).is_some_and(|said| said == derived::UNSETTLED) => false,
         (Some(Request::Update(name)), Some(earlier)) if *name == earlier.name() => true,
         (Some(Request::Slides | Request::Summary), _) => true,
         _ => said.unwrap_or(kind == Kind::Slides && earlier.is_none() && thread.turn.is_some()),

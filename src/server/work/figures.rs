@@ -1,14 +1,16 @@
-//! Making charts and tables by hand.
+//! Computing charts, tables and the data of apps, and making the first two by hand.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{artifacts, queries};
 use crate::domain::artifact::kind::Kind;
-use crate::domain::artifact::{Artifact, Draft, Pick};
+use crate::domain::artifact::{Artifact, Draft, Pick, data};
 use crate::domain::data::chart::{Chart, ChartData, ChartKind, ChartPreview, Look};
 use crate::domain::data::query::Query;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
+use crate::domain::limits;
+use crate::domain::text::{one_line, shorten};
 use crate::server::app::Caller;
 use crate::server::dataset::figures;
 use crate::server::{render, store};
@@ -85,4 +87,31 @@ pub(super) async fn computed(caller: &Caller, latest: &Artifact, query: Query) -
             .await
         }
     }
+}
+
+/// The result of each of an app's queries, by its name.
+pub async fn app_data(caller: &Caller, thread: ThreadId, named: Vec<(String, Query)>) -> AppResult<Map<String, Value>> {
+    limits::APP_QUERIES.check(named.len())?;
+    let (mut tables, mut bytes) = (Map::new(), 0);
+    for (name, query) in named {
+        if !data::is_name(&name) {
+            let name = shorten(&one_line(&name), 80);
+            return Err(AppError::Invalid(format!(
+                "“{name}” cannot name a query. Use letters, digits and _, as in by_region."
+            )));
+        }
+        let sized = |outcome| figures::for_app(&outcome).map(|table| (table.to_string().len(), table));
+        let (size, table) = queries::run(caller, thread, query, sized).await.map_err(|error| match error {
+            AppError::Invalid(why) => AppError::Invalid(format!("In the query {name}: {why}")),
+            other => other,
+        })?;
+        bytes += size;
+        limits::APP_DATA.check(bytes).map_err(|limit| {
+            AppError::TooLarge(format!(
+                "{limit} The query {name} goes past that. Group its rows, or take fewer columns."
+            ))
+        })?;
+        tables.insert(name, table);
+    }
+    Ok(tables)
 }

@@ -19,6 +19,7 @@ pub mod example;
 pub mod exports;
 pub mod figures;
 pub mod gallery;
+pub mod hand_edits;
 pub mod history;
 pub mod imports;
 pub mod inbox;

@@ -1,11 +1,12 @@
-//! What a page keeps in its `localStorage`.
+//! What a page keeps in its `localStorage`, and how it started.
 
-use crate::domain::artifact::preview::{Storage, StorageChange};
+use crate::domain::artifact::preview::{Started, Storage, StorageChange};
 use crate::domain::error::AppResult;
-use crate::domain::ids::ArtifactId;
+use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::limits;
+use crate::domain::project::Role;
 use crate::server::app::Caller;
-use crate::server::store::preview_storage;
+use crate::server::store::{preview_storage, threads};
 
 pub async fn storage(caller: &Caller, id: ArtifactId) -> AppResult<Storage> {
     preview_storage::get(&mut caller.snapshot().await?, id).await
@@ -36,4 +37,16 @@ pub async fn change(
     limits::PREVIEW_STORAGE.check(storage.bytes())?;
     preview_storage::put(&mut tx, id, &storage).await?;
     tx.commit_with(storage).await
+}
+
+/// For the caller's own turn, if one is running here.
+pub async fn started(caller: &Caller, thread: ThreadId, Started { report, is_shown }: Started) -> AppResult<()> {
+    threads::enter(&mut caller.snapshot().await?, thread, Role::Editor).await?;
+    if let Some(live) = caller.app.replies.in_thread(thread).filter(|live| live.turn.user_id == caller.user) {
+        live.previews.send_modify(|heard| {
+            heard.drain(..heard.len().saturating_sub(2 * limits::ARTIFACTS_PER_REPLY));
+            heard.push(Started { report: report.capped(), is_shown });
+        });
+    }
+    Ok(())
 }

@@ -1,11 +1,11 @@
-//! Computing charts and tables again: from newer files, or from a file that is now read in another way.
+//! Computing charts, tables and the data of apps again: from newer files, or from a file that is now read in another way.
 
 use crate::domain::project::Role;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 
-use super::figures::computed;
-use super::{artifacts, datasets};
-use crate::domain::artifact::{Artifact, Draft, Pick};
+use super::{artifacts, datasets, figures};
+use crate::domain::artifact::{Artifact, Draft, Pick, data};
 use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
@@ -40,27 +40,61 @@ pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, r
 /// One whose query no longer works keeps its numbers, and says so wherever it is shown.
 async fn follow_correction(caller: &Caller, id: ArtifactId) -> AppResult<()> {
     let latest = store::artifacts::get(&mut caller.snapshot().await?, Pick::latest(id)).await?;
-    let Some(mut source) = Source::of(&latest.payload) else { return Ok(()) };
     let listed = store::datasets::of_thread(&mut caller.snapshot().await?, latest.thread_id).await?;
     let own = |part: &Source| listed.iter().find(|dataset| dataset.has_id(part.dataset_id)).cloned();
-    let parts = source.parts();
+    let parts = parts_of(&latest);
     let outcome = match parts.iter().map(own).collect::<Option<Vec<_>>>() {
-        Some(read) => computed(caller, &latest, source.query_of(&ids(&read))).await,
+        Some(_) if parts.is_empty() => return Ok(()),
+        Some(read) => computed(caller, &latest, &read).await,
         None => Err(AppError::invalid("Another file that it reads is no longer in this chat.")),
     };
     let payload = match outcome {
-        Err(AppError::Invalid(why) | AppError::TooLarge(why)) => {
-            source.notes.retain(|note| !note.starts_with(OUTDATED));
-            source
-                .notes
-                .insert(0, format!("{OUTDATED} its file is now read in a way that this query does not fit. {why}"));
-            let mut payload = latest.payload.clone();
-            payload["source"] = json!(source);
-            payload
-        }
+        Err(AppError::Invalid(why) | AppError::TooLarge(why)) => outdated(&latest, &why),
         computed => computed?,
     };
     store_if_changed(caller, &latest, payload, &parts.iter().filter_map(own).collect::<Vec<_>>()).await.map(drop)
+}
+
+fn outdated(latest: &Artifact, why: &str) -> Value {
+    let mut payload = latest.payload.clone();
+    for (name, mut source) in data::sources(latest) {
+        source.notes.retain(|note| !note.starts_with(OUTDATED));
+        source.notes.insert(0, format!("{OUTDATED} its file is now read in a way that this query does not fit. {why}"));
+        let table = if name.is_empty() { &mut payload } else { &mut payload[data::KEY][name] };
+        table["source"] = json!(source);
+    }
+    payload
+}
+
+/// One for each dataset that its queries read.
+fn parts_of(artifact: &Artifact) -> Vec<Source> {
+    let mut parts: Vec<Source> = Vec::new();
+    for part in data::sources(artifact).iter().flat_map(|(_, source)| source.parts()) {
+        match parts.iter_mut().find(|other| other.dataset_id == part.dataset_id) {
+            Some(other) => other.query.columns.extend(part.query.column_names()),
+            None => parts.push(part),
+        }
+    }
+    parts
+}
+
+/// The payload of its next version, from the datasets that are `read` in place of those of [`parts_of`].
+async fn computed(caller: &Caller, latest: &Artifact, read: &[Dataset]) -> AppResult<Value> {
+    let next: HashMap<_, _> =
+        parts_of(latest).iter().zip(read).map(|(part, next)| (part.dataset_id, next.id)).collect();
+    let mut named = Vec::new();
+    for (name, source) in data::sources(latest) {
+        let query = source.query_of(&source.parts().iter().map(|part| next[&part.dataset_id]).collect::<Vec<_>>());
+        if name.is_empty() {
+            return figures::computed(caller, latest, query).await;
+        }
+        named.push((name.to_owned(), query));
+    }
+    let mut payload = latest.payload.clone();
+    for (name, table) in figures::app_data(caller, latest.thread_id, named).await? {
+        payload[data::KEY][name] = table;
+    }
+    Ok(payload)
 }
 
 async fn store_if_changed(
@@ -69,15 +103,11 @@ async fn store_if_changed(
     payload: Value,
     read: &[Dataset],
 ) -> AppResult<Refreshed> {
-    if is_same(&payload, &latest.payload, read) {
+    if is_same(&Artifact { payload: payload.clone(), ..latest.clone() }, latest, read) {
         return Ok(Refreshed::Same(listed(&read.iter().map(Dataset::title).collect::<Vec<_>>())));
     }
     let next = |latest: Artifact| Ok(Draft { payload, ..latest.into_draft() });
     artifacts::add_version(caller, latest.id, Some(latest.version), next).await.map(|_| Refreshed::Changed)
-}
-
-fn ids(datasets: &[Dataset]) -> Vec<DatasetId> {
-    datasets.iter().map(|dataset| dataset.id).collect()
 }
 
 /// Runs its query on the next edition of each dataset that it reads, or on one that is `picked` in its place. Where
@@ -86,11 +116,12 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
     let mut tx = caller.begin().await?;
     let latest = store::artifacts::get(&mut tx, Pick::latest(id)).await?;
     store::threads::enter(&mut tx, latest.thread_id, Role::Editor).await?;
-    let source =
-        Source::of(&latest.payload).ok_or_else(|| AppError::invalid("This artifact was not made from a dataset."))?;
+    let parts = parts_of(&latest);
+    if parts.is_empty() {
+        return Err(AppError::invalid("This artifact was not made from a dataset."));
+    }
     let held = store::datasets::of_thread(&mut tx, latest.thread_id).await?;
     drop(tx);
-    let parts = source.parts();
     // What one of its tables stands for is no edition of another.
     let candidates = |part: &Source| -> Vec<_> {
         let own = Origin::of(part, &held);
@@ -147,17 +178,16 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
     for ((origin, edition), part) in origins.iter().zip(editions).zip(&parts) {
         read.push(as_corrected(caller, latest.thread_id, origin, edition, &part.query).await?);
     }
-    let payload = computed(caller, &latest, source.query_of(&ids(&read))).await?;
+    let payload = computed(caller, &latest, &read).await?;
     store_if_changed(caller, &latest, payload, &read).await
 }
 
-/// The end of a sentence about a chart or table whose numbers are not those of the `held` datasets.
+/// The end of a sentence about an artifact whose numbers are not those of the `held` datasets.
 pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String> {
-    let source = Source::of(&artifact.payload)?;
-    if source.notes.iter().any(|note| note.starts_with(OUTDATED)) {
+    if data::sources(artifact).iter().flat_map(|(_, source)| &source.notes).any(|note| note.starts_with(OUTDATED)) {
         return Some("no longer fits how its file is read".into());
     }
-    let parts = source.parts();
+    let parts = parts_of(artifact);
     let origins: Vec<_> = parts.iter().map(|part| Origin::of(part, held)).collect();
     let compares_editions = origins.iter().any(|origin| origins.iter().any(|other| origin.is_other_edition(other)));
     parts.iter().zip(&origins).filter(|_| !compares_editions).find_map(|(part, origin)| match origin.next() {
@@ -221,13 +251,16 @@ async fn as_corrected(
 }
 
 /// Whether they show the same, from the same datasets. How those were read shows only in the numbers and notes.
-fn is_same(now: &Value, before: &Value, read: &[Dataset]) -> bool {
-    let shown = |payload: &Value| {
-        let source = Source::of(payload)?;
-        let is_of_these = source.parts().iter().zip(read).all(|(part, dataset)| dataset.has_id(part.dataset_id));
-        let mut fields = payload.as_object()?.clone();
-        fields.remove("source");
-        Some((fields, source.description, source.notes, is_of_these))
+fn is_same(now: &Artifact, before: &Artifact, read: &[Dataset]) -> bool {
+    let shown = |artifact: &Artifact| {
+        let is_of_these = parts_of(artifact).iter().zip(read).all(|(part, dataset)| dataset.has_id(part.dataset_id));
+        let (mut payload, mut said) = (artifact.payload.clone(), Vec::new());
+        for (name, source) in data::sources(artifact) {
+            let table = if name.is_empty() { &mut payload } else { &mut payload[data::KEY][name] };
+            table["source"].take();
+            said.push((source.description, source.notes));
+        }
+        (payload, said, is_of_these)
     };
     shown(now) == shown(before)
 }

@@ -3,6 +3,7 @@
 
 use super::documents::{self, Origin};
 use super::versions;
+use crate::domain::artifact::data;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
 use crate::domain::chat::brief::Brief;
 use crate::domain::chat::takes::{BriefEdit, Effect, Effects, runs_backwards};
@@ -107,6 +108,12 @@ fn reverted(before: Artifact, after: &Artifact, latest: Artifact, is_renamed: bo
         return differs.then(|| Draft { title, ..before.into_draft() });
     }
     let text = revert(before.content()?, after.content()?, latest.content()?, latest.syntax()).text;
-    let differs = latest.content() != Some(&text);
-    Some(Draft { title, ..latest.with_content(text).ok().filter(|_| differs)? })
+    let mut draft = Draft { title, ..latest.clone().with_content(text).ok()? };
+    if let Some(queried) =
+        before.payload.get(data::KEY).filter(|_| latest.payload[data::KEY] == after.payload[data::KEY])
+    {
+        draft.payload[data::KEY] = queried.clone();
+    }
+    let differs = |key| draft.payload[key] != latest.payload[key];
+    (differs("content") || differs(data::KEY)).then_some(draft)
 }

@@ -38,8 +38,8 @@ fn Diff(hunks: Vec<Vec<DiffLine>>) -> impl IntoView {
         return view! { <Empty icon=icons::LuGitCompare title="No differences" hint="These two versions have the same content." /> }.into_any();
     }
     let count = |test: fn(&&DiffLine) -> bool| hunks.iter().flatten().filter(test).count();
-    let mut summary =
-        format!("{} added, {} removed", count(|line| line.old.is_none()), count(|line| line.new.is_none()));
+    let added = count(|line| line.old.is_none() && line.new.is_some());
+    let mut summary = format!("{added} added, {} removed", count(|line| line.new.is_none() && line.old.is_some()));
     if count(|_| true) > MAX_LINES {
         summary += &format!("; the first {MAX_LINES} lines are shown");
     }
@@ -61,8 +61,9 @@ fn Diff(hunks: Vec<Vec<DiffLine>>) -> impl IntoView {
     .into_any()
 }
 
-fn row(DiffLine { old, new, text }: DiffLine) -> impl IntoView {
+fn row(DiffLine { old, new, text }: DiffLine) -> AnyView {
     let (class, text) = match (old, new) {
+        (None, None) => return view! { <tr><th colspan="3" scope="rowgroup">{text}</th></tr> }.into_any(),
         (None, _) => ("added", view! { <ins>{text}</ins> }.into_any()),
         (_, None) => ("removed", view! { <del>{text}</del> }.into_any()),
         _ => ("same", text.into_any()),
@@ -74,4 +75,5 @@ fn row(DiffLine { old, new, text }: DiffLine) -> impl IntoView {
             <td class="line-text">{text}</td>
         </tr>
     }
+    .into_any()
 }

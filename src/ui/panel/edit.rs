@@ -4,6 +4,7 @@ use icondata_lu as icons;
 use leptos::prelude::*;
 
 use crate::api::artifacts::{load_artifact, save_artifact};
+use crate::domain::artifact::files::Files;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Pick, SavedEdit};
 use crate::domain::document::blocks::Syntax;
@@ -17,7 +18,7 @@ use crate::ui::state::later::Later;
 use crate::ui::state::left_edit::LeftEdit;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::viewer::Viewer;
-use crate::ui::widgets::{Banner, Editor, EditorHandle, IconButton, InsertButton, Spinner};
+use crate::ui::widgets::{Banner, Editor, EditorHandle, IconButton, InsertButton, Spinner, remounting, select};
 
 /// The text that an edit starts with, and what there is to say about it.
 #[derive(Clone)]
@@ -119,6 +120,14 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
         _ => start.note.clone(),
     };
     let typed = move |_| editor.get_untracked().into_iter().for_each(|editor| text.set(editor.text()));
+    let files = artifact.kind().and_then(|kind| Files::of(kind, &text.read_untracked())).filter(Files::are_several);
+    let field = match files {
+        Some(files) => view! { <FileEditor files text /> }.into_any(),
+        None => {
+            view! { <Editor label="Artifact text" language thread=artifact.thread_id autofocus=true text editor on_change=typed /> }
+                .into_any()
+        }
+    };
     view! {
         <div class="toolbar">
             <span class="toolbar-note">{note}</span>
@@ -140,11 +149,33 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
             <Banner message="The browser has no room to keep this edit. Save it before you leave the page." />
         </Show>
         <div class="live-edit">
-            <Editor label="Artifact text" language thread=artifact.thread_id autofocus=true text editor on_change=typed />
+            {field}
             {artifact
                 .kind()
                 .is_some_and(Kind::is_framed)
                 .then(|| view! { <Preview artifact mode="draft" source=text /> })}
+        </div>
+    }
+}
+
+/// One file at a time. `text` follows, with all of them.
+#[component]
+fn FileEditor(files: Files, text: RwSignal<String>) -> impl IntoView {
+    let paths = files.all.iter().map(|file| file.path.clone()).enumerate().collect();
+    let (files, chosen) = (StoredValue::new(files), RwSignal::new(0));
+    let field = remounting(move || {
+        let (nth, editor) = (chosen.get(), EditorHandle::default());
+        let file = files.read_value().all[nth].clone();
+        let typed = move |_| {
+            editor.get_untracked().into_iter().for_each(|editor| files.write_value().all[nth].text = editor.text());
+            text.set(files.with_value(Files::content));
+        };
+        view! { <Editor label="Artifact text" language=Some(file.language()) text=file.text editor on_change=typed /> }
+    });
+    view! {
+        <div class="file-editor">
+            <div class="toolbar">{select("File", paths, move || chosen.get(), move |nth| chosen.set(nth))}</div>
+            {field}
         </div>
     }
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::behind::Behind;
 use crate::api::artifacts::restore_artifact;
 use crate::domain::artifact::kind::{self, Kind};
-use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version, derived};
+use crate::domain::artifact::{Artifact, ArtifactView, Author, Pick, Version, data, derived, files};
 use crate::domain::document::{embed, with_line_feeds};
 use crate::domain::ids::ArtifactId;
 use crate::domain::share::Shared;
@@ -16,6 +16,8 @@ use crate::ui::state::sharing::Sharing;
 use crate::ui::state::viewer::{Choice, Viewer};
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{CopyButton, Icon, IconButton, Menu, MenuChoice, RenameField};
+
+const PROJECT: (&str, &str) = ("Project (zip)", "zip");
 
 #[component]
 pub fn Header(
@@ -63,6 +65,8 @@ pub fn Header(
     let is_prose = artifact.prose().is_some();
     let formats: &[_] = match artifact.kind() {
         _ if is_chart => &[("SVG", "svg"), ("PNG", "png"), ("CSV", "csv")],
+        _ if artifact.content().is_some_and(files::is_listed) || !data::tables(&artifact).is_empty() => &[PROJECT],
+        _ if artifact.files().is_some_and(|files| files.are_several()) => &[("Web page", "html"), PROJECT],
         _ if !is_prose => &[],
         Some(Kind::Slides) => &[("PowerPoint", "pptx"), ("Markdown", "md"), ("Web page", "html")],
         _ => &[("Word", "docx"), ("Markdown", "md"), ("Web page", "html")],

@@ -1,26 +1,20 @@
-//! A chart with the numbers behind it, or a table, and where those numbers came from.
+//! A chart with the numbers behind it, or a table.
 
-use icondata_lu as icons;
 use leptos::prelude::*;
 
 use super::faces::Faces;
-use super::working::QueryButton;
-use crate::api::datasets::refresh_artifact;
+use super::provenance::footer;
 use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::data::chart::Chart;
-use crate::domain::data::dataset::Refreshed;
-use crate::domain::data::query::Source;
 use crate::domain::data::table::Table;
 use crate::domain::document::number::Number;
 use crate::domain::error::AppError;
-use crate::domain::ids::DatasetId;
 use crate::ui::state::canvas::Insertion;
-use crate::ui::state::viewer::Viewer;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Grid, Icon, notes};
+use crate::ui::widgets::Grid;
 
 pub fn view(artifact: Artifact, svg: String) -> AnyView {
-    let source = source(&artifact);
+    let source = footer(&artifact);
     view! {
         <Faces
             names=["Chart", "Data"]
@@ -36,7 +30,7 @@ pub fn view(artifact: Artifact, svg: String) -> AnyView {
 pub fn table(artifact: &Artifact) -> AnyView {
     view! {
         {grid(artifact, Table::read(&artifact.payload).unwrap_or_default())}
-        {source(artifact)}
+        {footer(artifact)}
     }
     .into_any()
 }
@@ -55,83 +49,4 @@ fn grid(artifact: &Artifact, table: Table) -> AnyView {
         })
     });
     view! { <Grid table on_pick /> }.into_any()
-}
-
-fn source(artifact: &Artifact) -> Option<AnyView> {
-    let (id, source) = (artifact.id, Source::of(&artifact.payload)?);
-    let viewer = use_context::<Viewer>().filter(|_| artifact.version == artifact.latest_version);
-    let (outcome, is_busy) = (RwSignal::new(None), RwSignal::new(false));
-    // What Refresh found holds only until the next upload.
-    if let Some(Workspace { data, .. }) = use_context() {
-        Effect::new(move || {
-            data.track();
-            outcome.set(None);
-        });
-    }
-    // A query of several files may ask about each.
-    let answers = StoredValue::new(Vec::new());
-    let refresh = move |picked: Option<DatasetId>| {
-        let Some(viewer) = viewer else { return };
-        answers.update_value(|answers| {
-            picked.map_or_else(Vec::new, |id| [&answers[..], &[id]].concat()).clone_into(answers)
-        });
-        is_busy.set(true);
-        viewer.tasks.attempt(async move {
-            let refreshed = refresh_artifact(id, answers.get_value()).await;
-            if refreshed.is_err() {
-                answers.try_update_value(Vec::pop);
-            }
-            is_busy.try_set(false);
-            outcome.try_set(refreshed.clone().ok());
-            if refreshed? == Refreshed::Changed { viewer.show_latest(id).await } else { Ok(()) }
-        });
-    };
-    let question = move || {
-        let Some(Refreshed::Asks { why, choices }) = outcome.get() else { return None };
-        let choice = |(dataset, title): (DatasetId, String)| {
-            view! {
-                <button type="button" class="button small" dir="auto" disabled=is_busy on:click=move |_| refresh(Some(dataset))>
-                    {title}
-                </button>
-            }
-        };
-        Some(view! {
-            <div class="doubt" role="group" aria-label="File to use">
-                <p dir="auto" role="status">{why} " Which file should it use?"</p>
-                {choices.into_iter().map(choice).collect_view()}
-            </div>
-        })
-    };
-    let status = move || match outcome.get() {
-        Some(Refreshed::Same(title)) => Some(format!("Up to date with {title}")),
-        _ => None,
-    };
-    let button = viewer.map(|_| {
-        view! {
-            <span role="status">{status}</span>
-            <button
-                type="button"
-                class="button small edits"
-                title="Compute it again from the newest uploads of its files"
-                aria-busy=move || is_busy.get().to_string()
-                on:click=move |_| if !is_busy.get_untracked() { refresh(None) }
-            >
-                <Icon icon=icons::LuRefreshCw />
-                "Refresh"
-            </button>
-        }
-    });
-    let (pick, is_latest) = (Pick::at(id, artifact.version), viewer.is_some());
-    let query = use_context::<Viewer>().map(|viewer| view! { <QueryButton viewer pick is_latest /> });
-    let footer = view! {
-        <footer class="data-source">
-            <Icon icon=icons::LuDatabase />
-            <p dir="auto">{source.caption()}</p>
-            {query}
-            {button}
-            {question}
-            {notes(source.notes)}
-        </footer>
-    };
-    Some(footer.into_any())
 }

@@ -5,6 +5,7 @@ mod faces;
 mod fallback;
 mod frame;
 mod options;
+mod provenance;
 mod registry;
 mod text;
 mod thumbnail;

@@ -5,8 +5,12 @@ use leptos::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::viewer::Viewer;
 use super::workspace::Workspace;
-use crate::domain::artifact::preview::PreviewReport;
+use crate::api::artifacts::report_preview;
+use crate::domain::artifact::Pick;
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::preview::{PreviewReport, Started};
 use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::selection::Selection;
 use crate::domain::error::AppError;
@@ -49,12 +53,29 @@ fn on<T: DeserializeOwned>(name: &'static str, handler: impl Fn(T) + Clone + 'st
     });
 }
 
+/// A running turn waits to hear how its preview starts, so it is told too of one that will not be shown.
+pub(super) fn arrived(workspace: Workspace, id: ArtifactId, version: i32, kind: Option<Kind>) {
+    let Viewer { pick, editing, .. } = workspace.viewer;
+    let is_shown = pick.get_untracked() == Some(Pick::latest(id)) && !editing.get_untracked();
+    if !is_shown && kind.is_some_and(Kind::is_framed) {
+        tell_turn(workspace, PreviewReport { artifact_id: id, version, problems: Vec::new() }, false);
+    }
+}
+
+fn tell_turn(workspace: Workspace, report: PreviewReport, is_shown: bool) {
+    let may_be_waiting = untrack(|| workspace.is_running() && workspace.team.can_edit());
+    if let Some(thread) = workspace.thread.get_untracked().filter(|_| may_be_waiting) {
+        workspace.tasks.spawn(async move { _ = report_preview(thread, Started { report, is_shown }).await });
+    }
+}
+
 pub fn listen(workspace: Workspace) {
     let Workspace { previews, artifacts, tasks, .. } = workspace;
     let is_latest =
         move |id, version| artifacts.read_untracked().iter().any(|listed| (listed.id, listed.version) == (id, version));
     let earlier = || AppError::invalid("This is an earlier version. Restore it, or show the latest.");
     on("preview-problems", move |report| previews.report.set_value(Some(report)));
+    on("preview-started", move |report| tell_turn(workspace, report, true));
     on("preview-pick", move |Pointed { artifact_id, version, start, text }| match is_latest(artifact_id, version) {
         true => workspace.selection.set(Some(Selection {
             source: None,

@@ -149,7 +149,9 @@ fn apply(workspace: Workspace, event: Event) {
         Event::Step(step) => upsert_step(&mut reply.steps.write(), step),
         Event::Artifact { view: Some(view), .. } => {
             list_artifact(workspace, &view.artifact);
+            let (id, version, kind) = (view.artifact.id, view.artifact.version, view.artifact.kind());
             canvas.artifact_arrived(*view);
+            super::previews::arrived(workspace, id, version, kind);
         }
         Event::Artifacts { view } => view.into_iter().for_each(|listed| relist_artifacts(workspace, listed)),
         Event::Take { turn_index, view, .. } => show_take(workspace, turn_index, view),

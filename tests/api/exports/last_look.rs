@@ -57,6 +57,16 @@ async fn each_concern_leads_to_its_place_and_goes_when_it_is_dealt_with() {
     let of_deck = said(&concerns(json!({"Artifact": deck["artifact_id"]})).await);
     assert_eq!(
         of_deck,
-        ["The document has changed since this was made from it", "A number was 3, and is now 5", not_found]
+        [
+            "The document has changed since this was made from it",
+            "Slide 1: A number was 3, and is now 5",
+            &format!("Slide 1: {not_found}")
+        ]
     );
+
+    let shown = json!({"payload": {"content": format!("# One\n---\n![Sold](artifact:{table})")}});
+    user.post(&format!("/artifacts/{}/versions", deck["artifact_id"]), shown).await.ok();
+    user.send(reqwest::Method::DELETE, &format!("/artifacts/{table}"), json!({})).await.ok();
+    let of_deck = said(&concerns(json!({"Artifact": deck["artifact_id"]})).await);
+    assert_eq!(of_deck[1..], ["Slide 2: The chart or table “Sold” is no longer in this chat"]);
 }

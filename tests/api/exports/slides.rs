@@ -144,6 +144,39 @@ async fn slides_know_when_the_document_has_moved_on_and_an_update_keeps_hand_edi
 }
 
 #[tokio::test]
+async fn an_update_may_go_on_from_a_hand_edit_and_one_that_clashes_with_it_stays_behind() {
+    let (app, user, thread) = chat().await;
+    user.save(&thread, "Landings rose by 10% last year.", 0).await.ok();
+    let write = |content: &str| {
+        app.model
+            .reply([call("create_artifact", json!({"artifact_type": "slides", "title": "Deck", "content": content}))]);
+    };
+    write(DECK);
+    user.turn(&thread, MAKE).await;
+    let deck = deck_of(&user, &thread).await;
+    let edit = async |content: &str| {
+        user.post(&format!("{deck}/versions"), json!({"payload": {"content": content}})).await.ok();
+        user.type_after(&thread, "last year.", " More.").await;
+    };
+    let content = async || user.get(&deck).await.ok()["payload"]["content"].clone();
+
+    let reworded = DECK.replace("rose by 10% last year", "grew a healthy 10%").replace("held", "held, to our relief");
+    edit(&reworded).await;
+    let updated = reworded.replace("10%", "25%").replace("Prices held", "Prices fell");
+    write(&updated);
+    user.turn(&thread, UPDATE).await;
+    assert_eq!(content().await, updated);
+    assert!(added_since(&user, &deck).await.is_empty());
+
+    edit(&updated.replace("25%", "26%")).await;
+    write(&updated.replace("25%", "30%"));
+    user.turn(&thread, UPDATE).await;
+    assert_eq!(content().await, updated.replace("25%", "26%"));
+    holds(&app.model.last_prompt(), &["was kept", "26", "in place of", "30"]);
+    assert!(!added_since(&user, &deck).await.is_empty());
+}
+
+#[tokio::test]
 async fn only_what_was_made_from_the_document_can_be_behind_it() {
     let (app, user, thread) = chat().await;
     user.save(&thread, "One.", 0).await.ok();

@@ -334,6 +334,9 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
             json!({"thread": thread, "turn_index": 1, "take": 1})
         }
         "/api/fn/save_typing" => json!({"thread": thread, "base": 1, "save": {"save_id": "x", "splices": []}}),
+        "/api/fn/report_preview" => {
+            json!({"thread": thread, "started": {"is_shown": true, "report": {"artifact_id": artifact, "version": 1, "problems": []}}})
+        }
         "/mcp" => json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
         _ => body,
     };

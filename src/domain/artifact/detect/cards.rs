@@ -21,14 +21,14 @@ pub fn place<'a>(text: &str, unplaced: &mut Vec<&'a ArtifactRef>) -> Vec<Placed<
         return Vec::new();
     }
     let mut placed = Vec::new();
-    for found in detect(text, false).into_iter().filter(|found| !found.fences.is_empty()) {
-        if let Some(index) = unplaced.iter().position(|stored| stored.body_key.as_ref() == Some(&found.body_key)) {
-            let artifact = unplaced.remove(index);
-            placed.extend(found.fences.into_iter().enumerate().map(|(nth, lines)| Placed {
-                lines,
-                artifact,
-                folded: nth > 0,
-            }));
+    for found in detect(text, false) {
+        // A part has a version of its own if it was stored as one.
+        let mut whole = None;
+        for (nth, super::Placed { lines, body_key }) in found.fences.into_iter().enumerate() {
+            let own = unplaced.iter().position(|stored| stored.body_key.as_ref() == Some(&body_key));
+            let own = own.map(|index| unplaced.remove(index));
+            whole = if nth == 0 { own } else { whole };
+            placed.extend(own.or(whole).map(|artifact| Placed { lines, artifact, folded: own.is_none() }));
         }
     }
     placed

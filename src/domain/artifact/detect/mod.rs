@@ -1,6 +1,7 @@
 //! Finds what a reply holds that is meant to be kept, edited or run.
 //! A pure function of the reply and the Design-mode flag; `docs/artifacts.md` has the rules.
 
+mod app;
 pub mod cards;
 mod fence;
 mod page;
@@ -13,10 +14,12 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node};
 
 pub use fence::Fence;
-pub use title::Title;
+pub use title::{Title, component};
 
-use super::Draft;
+use revision::Revision;
+
 use super::kind::{Kind, Text};
+use super::{Artifact, Draft};
 use crate::domain::chat::think;
 use crate::domain::limits::ARTIFACTS_PER_REPLY;
 use crate::domain::text::markdown;
@@ -32,8 +35,50 @@ pub struct Found {
     pub text: Text,
     /// The start of its fence, by which a card finds its place in the reply.
     pub body_key: String,
-    /// The lines of its fence in the repaired reply, then of those folded into it. None for an article.
-    pub fences: Vec<RangeInclusive<usize>>,
+    /// Its own, then those that were joined to it. None for an article.
+    pub fences: Vec<Placed>,
+}
+
+/// A fence in the repaired reply.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    pub lines: RangeInclusive<usize>,
+    pub body_key: String,
+}
+
+impl Placed {
+    fn of(fence: &Fence) -> Self {
+        Self { lines: fence.lines.clone(), body_key: body_key(&fence.code) }
+    }
+}
+
+/// What a reply holds, before it is compared with what its chat has.
+pub struct Findings {
+    pub found: Vec<Found>,
+    files: Vec<app::Offered>,
+}
+
+impl Findings {
+    pub fn is_empty(&self) -> bool {
+        self.found.is_empty() && self.files.is_empty()
+    }
+
+    /// Whether it may give something that runs in the frame.
+    pub fn may_run(&self) -> bool {
+        !self.files.is_empty() || self.found.iter().any(|found| found.kind.is_framed())
+    }
+
+    /// Each with the earlier artifact that it revises, in the order of the reply. `earlier` is newest first.
+    pub fn against(mut self, earlier: &[Artifact], turn_index: i32) -> Vec<(Found, Option<Revision>)> {
+        let updates = app::updates(&mut self.found, self.files, earlier);
+        let is_free = |revision: &Revision| updates.iter().all(|(_, update)| update.index != revision.index);
+        let revisions = revision::match_revisions(&self.found, earlier, turn_index);
+        let mut all: Vec<_> =
+            self.found.into_iter().zip(revisions.into_iter().map(|one| one.filter(is_free))).collect();
+        all.extend(updates.into_iter().map(|(found, revision)| (found, Some(revision))));
+        all.sort_by_key(|(found, _)| found.fences.first().map(|first| *first.lines.start()));
+        all
+    }
 }
 
 impl Found {
@@ -44,6 +89,10 @@ impl Found {
 
 /// In the order of the reply.
 pub fn detect(reply: &str, design: bool) -> Vec<Found> {
+    findings(reply, design).found
+}
+
+pub fn findings(reply: &str, design: bool) -> Findings {
     let answer = think::answer(reply);
     let arena = Arena::new();
     let source = repair(answer).text;
@@ -51,20 +100,33 @@ pub fn detect(reply: &str, design: bool) -> Vec<Found> {
     let fences = fence::collect(root, &source);
     let mut kinds: Vec<_> = fences.iter().map(kind_of).collect();
     page::promote_lone_fragment(&fences, &mut kinds);
-    let parts = page::assign_parts(&fences, &kinds);
+    let files = app::offered(&fences, &kinds);
+    let apps = app::joined(&files, &kinds);
+    let in_mode = |kind| if design && kind == Kind::Html { Kind::Design } else { kind };
+    let mut found: Vec<_> =
+        apps.iter().filter_map(|app| from_files(app, &fences, |nth| kinds[nth].map(in_mode))).collect();
 
-    let mut folded = vec![false; fences.len()];
-    parts.iter().flatten().for_each(|index| folded[*index] = true);
-    let found: Vec<_> = (0..fences.len())
-        .filter(|index| !folded[*index])
-        .filter_map(|index| Some((index, kinds[index]?)))
-        .take(ARTIFACTS_PER_REPLY)
-        .map(|(index, kind)| {
-            let kind = if design && kind == Kind::Html { Kind::Design } else { kind };
-            from_fence(kind, &fences[index], &parts[index].iter().map(|part| &fences[*part]).collect::<Vec<_>>())
-        })
-        .collect();
-    if found.is_empty() { article(root, answer).into_iter().collect() } else { found }
+    let mut is_taken = vec![false; fences.len()];
+    apps.iter().flatten().for_each(|file| (is_taken[file.fence], kinds[file.fence]) = (true, None));
+    let parts = page::assign_parts(&fences, &kinds);
+    parts.iter().flatten().for_each(|index| is_taken[*index] = true);
+    let alone = (0..fences.len()).filter(|index| !is_taken[*index]).filter_map(|index| Some((index, kinds[index]?)));
+    found.extend(alone.take(ARTIFACTS_PER_REPLY).map(|(index, kind)| {
+        from_fence(in_mode(kind), &fences[index], &parts[index].iter().map(|part| &fences[*part]).collect::<Vec<_>>())
+    }));
+    found.sort_by_key(|found| *found.fences[0].lines.start());
+    found.truncate(ARTIFACTS_PER_REPLY);
+    found.extend(found.is_empty().then(|| article(root, answer)).flatten());
+    Findings { found, files }
+}
+
+/// It goes by its page or its first component, and not by a script that only mounts that.
+fn from_files(app: &[&app::Offered], fences: &[Fence], kind_of: impl Fn(usize) -> Option<Kind>) -> Option<Found> {
+    let of_an_app = |file: &&app::Offered| Some((file.fence, kind_of(file.fence).filter(|kind| kind.is_app())?));
+    let (main, kind) = app.iter().find_map(of_an_app)?;
+    let mut found = from_fence(kind, &fences[main], &[]);
+    found.fences.extend(app.iter().filter(|file| file.fence != main).map(|file| file.placed.clone()));
+    Some(Found { text: app::text(app, found.text.language), ..found })
 }
 
 fn kind_of(fence: &Fence) -> Option<Kind> {
@@ -104,7 +166,7 @@ fn from_fence(kind: Kind, fence: &Fence, parts: &[&Fence]) -> Found {
             cut_off: all().any(|fence| !fence.closed),
         },
         body_key: body_key(&fence.code),
-        fences: all().map(|fence| fence.lines.clone()).collect(),
+        fences: all().map(Placed::of).collect(),
     }
 }
 

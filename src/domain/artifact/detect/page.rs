@@ -134,11 +134,13 @@ fn parts_of(fences: &[Fence], page: usize, own: Range<usize>) -> Vec<usize> {
     parts
 }
 
+pub fn is_for_node(script: &str) -> bool {
+    ["require(", "module.exports", "process.env"].iter().any(|sign| script.contains(sign))
+}
+
 /// Not a server, and not a module that needs a bundler.
-fn runs_alone_in_a_browser(script: &str) -> bool {
-    let needs_a_bundler = |line: &str| line.starts_with("import ") && !line.contains("://");
-    !["require(", "module.exports", "process.env"].iter().any(|sign| script.contains(sign))
-        && !script.lines().any(needs_a_bundler)
+pub fn runs_alone_in_a_browser(script: &str) -> bool {
+    !is_for_node(script) && !script.lines().any(|line| line.starts_with("import ") && !line.contains("://"))
 }
 
 fn uses_the_page(script: &str) -> bool {

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{Found, page};
+use super::{Found, app, page};
+use crate::domain::artifact::files::Files;
 use crate::domain::artifact::kind::{Kind, Text};
-use crate::domain::artifact::slides::Deck;
-use crate::domain::artifact::{Artifact, language};
+use crate::domain::artifact::slides::is_deck;
+use crate::domain::artifact::{Artifact, files, language};
 use crate::domain::ids::ArtifactId;
 
 /// The share of word triples in common that makes two texts "mostly the same".
@@ -35,14 +36,17 @@ pub struct Revision {
 
 /// For each found artifact, the earlier one that it revises. None is revised twice, and one of the
 /// same turn only by its own text. `earlier` is newest first, and the newest wins a tie.
-pub fn match_revisions(found: &[Found], earlier: &[Artifact], turn_index: i32) -> Vec<Option<Revision>> {
+pub(super) fn match_revisions(found: &[Found], earlier: &[Artifact], turn_index: i32) -> Vec<Option<Revision>> {
     let old_triples: Vec<_> = earlier.iter().map(|old| triples(old.content().unwrap_or_default())).collect();
     let mut scored = Vec::new();
     for (new_index, new) in found.iter().enumerate() {
         let own_triples = triples(&new.text.content);
         for (index, old) in earlier.iter().enumerate().filter(|(_, old)| can_revise(new, old)) {
             let old_content = old.content().unwrap_or_default();
-            let carried = new.kind.is_page().then(|| page::with_parts_of(&new.text.content, old_content)).flatten();
+            let carried = match files::is_listed(old_content) || files::is_listed(&new.text.content) {
+                true => app::with_files_of(new, old),
+                false => new.kind.is_page().then(|| page::with_parts_of(&new.text.content, old_content)).flatten(),
+            };
             let content = carried.as_ref().unwrap_or(&new.text.content);
             let is_new_too = old.turn_index == turn_index && content.trim() != old_content.trim();
             if is_new_too || !is_whole(content, old_content) {
@@ -82,7 +86,7 @@ impl Rewrite {
         match (old.kind(), self.kind) {
             (Some(Kind::Html | Kind::Design), Kind::Html | Kind::Design) => true,
             (Some(Kind::Markdown | Kind::Document), Kind::Markdown | Kind::Document) => true,
-            (Some(Kind::Slides), Kind::Markdown) => Deck::read(&self.text.content).slides.len() > 1,
+            (Some(Kind::Slides), Kind::Markdown) => is_deck(&self.text.content),
             (old, new) => old == Some(new),
         }
     }
@@ -118,7 +122,7 @@ fn is_file_of(artifact: &Artifact, title: &str) -> bool {
 }
 
 /// Whether it can stand in the old text's place, and is no excerpt or abridgement of it.
-fn is_whole(new: &str, old: &str) -> bool {
+pub(super) fn is_whole(new: &str, old: &str) -> bool {
     let elides = |line: &&str| {
         let line = line.trim().to_lowercase();
         let is_comment = ["#", "//", "/*", "<!--", "--", "{/*", "..."].iter().any(|mark| line.starts_with(mark));
@@ -138,11 +142,13 @@ fn can_revise(new: &Found, old: &Artifact) -> bool {
         (Kind::Code, Kind::Code) => old.language == new.text.language,
         // The switch may be off for a follow-up. A fragment or an empty shell never replaces a page.
         (Kind::Html, Kind::Html) | (Kind::Design, Kind::Html | Kind::Design) => {
-            let keeps = |quality: fn(&str) -> bool| quality(&new.text.content) || !quality(content);
+            let page = |text| Files::of(kind, text).map(|mut files| files.all.swap_remove(0).text).unwrap_or_default();
+            let (new, old) = (page(&new.text.content), page(content));
+            let keeps = |quality: fn(&str) -> bool| quality(&new) || !quality(&old);
             keeps(page::is_document) && keeps(page::shows_something)
         }
         (Kind::Document, Kind::Markdown) => true,
-        (Kind::Slides, Kind::Markdown) => Deck::read(&new.text.content).slides.len() > 1,
+        (Kind::Slides, Kind::Markdown) => is_deck(&new.text.content),
         (old, new) => old == new,
     }
 }

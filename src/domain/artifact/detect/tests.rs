@@ -319,3 +319,51 @@ fn a_draft_in_reasoning_that_was_never_opened_is_no_artifact() {
     let [draft, last] = ["Draft", "Final"].map(|title| fence("html", &page(&format!("<title>{title}</title>"), "")));
     check(&format!("Let me try.\n{draft}</think>\n\n{last}"), &["html: Final"]);
 }
+
+const APP: &str = "import Chart from './RegionChart';\nimport './App.css';\nexport default function App() {\n  return <Chart />;\n}\n";
+const CHART: &str = "export default function RegionChart() {\n  return <p>North</p>;\n}\n";
+
+fn paths(found: &Found) -> Vec<String> {
+    let files = crate::domain::artifact::files::Files::of(found.kind, &found.text.content).unwrap();
+    files.all.into_iter().map(|file| file.path).collect()
+}
+
+#[test]
+fn the_files_that_a_component_imports_join_it_however_they_are_named() {
+    let namings: [fn(&str, &str, &str) -> String; 6] = [
+        |path, tag, code| format!("**{path}**\n{}", fence(tag, code)),
+        |path, tag, code| format!("### 2. The file `src/{path}`\n{}", fence(tag, code)),
+        |path, tag, code| format!("Then create `{path}`:\n{}", fence(tag, code)),
+        |path, tag, code| fence(&format!("{tag} title=\"{path}\""), code),
+        |path, tag, code| fence(&format!("{tag}:{path}"), code),
+        |path, tag, code| fence(tag, &format!("/* {path} */\n{code}")),
+    ];
+    for named in namings {
+        let reply = [
+            named("RegionChart.jsx", "javascript", CHART),
+            named("server.js", "js", &long("app.get('/N')")),
+            named("App.jsx", "jsx", APP),
+            named("App.css", "css", "p {}\n"),
+        ];
+        let found = detect(&reply.concat(), false);
+        assert_eq!(found.iter().map(|found| found.kind).collect::<Vec<_>>(), [Kind::Code, Kind::React], "{reply:?}");
+        assert_eq!(paths(&found[1]).join(" ").replace("src/", ""), "App.jsx RegionChart.jsx App.css");
+    }
+    let unnamed = [fence("jsx", APP), fence("jsx", CHART), fence("css", "p {}\n")].concat();
+    assert_eq!(paths(&check(&unnamed, &["react: App"])[0]), ["App.jsx", "RegionChart.jsx", "App.css"]);
+}
+
+#[test]
+fn an_app_starts_at_what_mounts_it_and_a_page_takes_its_modules() {
+    let main = |more: &str| {
+        fence("jsx:main.jsx", &format!("import App from './App';\n{more}createRoot(root).render(<App />);\n"))
+    };
+    let parts = fence("jsx", APP) + &fence("jsx", CHART);
+    assert_eq!(paths(&check(&(main("") + &parts), &["react: App"])[0]), ["main.jsx", "App.jsx", "RegionChart.jsx"]);
+    assert_eq!(paths(&check(&(main("import store from './store';\n") + &parts), &["react: App"])[0])[0], "App.jsx");
+
+    let html = fence("html", &page("<title>Game</title>", "<script type=\"module\" src=\"js/game.js\"></script>"));
+    let modules =
+        fence("js:game.js", "import { roll } from './dice.js';\n") + &fence("js:dice.js", "export const roll = 4;\n");
+    assert_eq!(paths(&check(&(html + &modules), &["html: Game"])[0]), ["index.html", "game.js", "dice.js"]);
+}

@@ -105,7 +105,9 @@ fn element_text(markup: &str, tag: &str) -> Option<String> {
 
 /// From the fence's own line, a comment on its first line, its lead-in or its heading.
 pub fn file_name(fence: &Fence) -> Option<String> {
-    let extensions = language::extensions(fence.language.as_deref()?);
+    let tagged = fence.language.as_deref()?;
+    let scripts: &[_] = &["js", "mjs", "cjs", "jsx", "ts", "tsx"];
+    let extensions = if language::is_script(tagged) { scripts } else { language::extensions(tagged) };
     let is_file = |word: &&str| {
         word.rsplit_once('.').is_some_and(|(stem, extension)| {
             !stem.is_empty() && !stem.ends_with('/') && extensions.contains(&extension)
@@ -154,7 +156,7 @@ fn only_mentions(text: &str, name: &str) -> bool {
 }
 
 /// As in "add this to `app.py`": the fence is a part of that file.
-fn is_addition(fence: &Fence) -> bool {
+pub fn is_addition(fence: &Fence) -> bool {
     last_words(&fence.lead_in).iter().any(|word| ["add", "append", "insert"].contains(&&**word))
 }
 

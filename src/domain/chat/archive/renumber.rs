@@ -1,5 +1,6 @@
 //! Gives an archive's artifacts and datasets the ids that they have on this server, wherever it names them.
 
+use crate::domain::artifact::data;
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
@@ -47,11 +48,9 @@ impl Archive {
             {
                 *text = embed::following(text, &ids);
             }
-            let inputs = 0..version.payload["source"]["inputs"].as_array().map_or(0, Vec::len);
-            let places = ["".into(), "/query".into()].into_iter().chain(inputs.map(|nth| format!("/inputs/{nth}")));
-            for place in places.map(|within: String| format!("/source{within}/dataset_id")) {
-                point(&mut version.payload, &place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));
-            }
+            follow_datasets(&mut version.payload, datasets);
+            let tables = version.payload.get_mut(data::KEY).and_then(Value::as_object_mut);
+            tables.into_iter().flatten().for_each(|(_, table)| follow_datasets(table, datasets));
         }
         self.replay(&ids)
     }
@@ -108,5 +107,13 @@ fn point(payload: &mut Value, place: &str, new: impl Fn(i64) -> Option<i64>) {
         && let Some(old) = slot.as_i64()
     {
         *slot = json!(new(old).unwrap_or(GONE));
+    }
+}
+
+fn follow_datasets(table: &mut Value, datasets: &HashMap<DatasetId, DatasetId>) {
+    let inputs = 0..table["source"]["inputs"].as_array().map_or(0, Vec::len);
+    let places = ["".into(), "/query".into()].into_iter().chain(inputs.map(|nth| format!("/inputs/{nth}")));
+    for place in places.map(|within: String| format!("/source{within}/dataset_id")) {
+        point(table, &place, |id| datasets.get(&DatasetId(id)).map(|id| id.0));
     }
 }

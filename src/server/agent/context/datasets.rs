@@ -42,7 +42,9 @@ pub async fn block(caller: &Caller, Listed { datasets: listed, samples }: Listed
          If a result has \"notes\", tell the user; a question in them is answered in the Data tab.\n\
          Never work out or type a figure yourself. Compute it, keep it with \"save_as_table\": a title, or in a chart, \
          and write it as a link to its cell, as in [12.4%](artifact:42?row=North&column=growth). \
-         The row is named by its first cell. The figure then follows new data.\n",
+         The row is named by its first cell. The figure then follows new data.\n\
+         Never type data into a page or component. Give create_artifact \"data\": {{\"NAME\": \"SELECT …\"}}, \
+         and read tandem.data.NAME, a list of objects.\n",
         json!({"sql": format!("SELECT count(*) AS total FROM {}", sql::name(&newest.table))})
     );
     for dataset in &listed {

@@ -29,6 +29,8 @@ use crate::server::store::{artifact_list, briefs, comments, documents};
 use crate::server::work::brief::standing_lines;
 
 const SYSTEM_PROMPT: &str = include_str!("system_prompt.md");
+/// What a small window is spared.
+const ROOMY_PROMPT: &str = include_str!("roomy_prompt.md");
 /// The instructions, then example messages from the user and the model in turn.
 const TEXT_MODE_PROMPT: &str = include_str!("text_mode_prompt.md");
 const EXAMPLE_BREAK: &str = "\n=====\n";
@@ -147,12 +149,14 @@ impl Context {
         };
         let mut parts = prompt.split(EXAMPLE_BREAK);
         let today = chrono::Utc::now().format("Today is %A, %-d %B %Y (%F) in UTC.").to_string();
-        conversation.open(&format!("{}\n\n{today}", parts.next().unwrap_or_default().trim_end()));
+        let more = if self.spec.tools == ToolMode::Native && window >= ROOMY_WINDOW / 2 { ROOMY_PROMPT } else { "" };
+        let instructions = [parts.next().unwrap_or_default().trim_end(), more.trim_end(), &today];
+        conversation.open(&instructions.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n"));
         while let (Some(question), Some(answer)) = (parts.next(), parts.next()) {
             conversation.add_user(question.into(), &[]);
             conversation.add_assistant(answer.trim_end().into());
         }
-        prompt.len() + today.len() + tool_bytes
+        prompt.len() + more.len() + today.len() + tool_bytes
     }
 
     /// Gives the conversation the opening that fits `window` tokens, beside the rounds that it has. `done` are

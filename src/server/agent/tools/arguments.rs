@@ -5,10 +5,11 @@ use serde_json::Value;
 use super::{Tool, chart, dataset};
 
 /// Taken beside those in the schemas: other spellings, and what only scripts send.
-const ALSO_TAKEN: [(&str, &[&str]); 6] = [
+const ALSO_TAKEN: [(&str, &[&str]); 7] = [
     ("update_document", &["base_revision"]),
     ("append_to_document", &["base_revision"]),
     ("edit_document", &["base_revision"]),
+    ("create_artifact", &["files.name", "files.filename", "files.code", "files.language"]),
     ("edit_artifact", &["base_version"]),
     ("update_brief", &["preferences", "todos"]),
     ("propose_options", &["question"]),

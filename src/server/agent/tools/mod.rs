@@ -1,5 +1,6 @@
 //! The tool table, and what a tool is given and gives back.
 
+mod app;
 mod arguments;
 mod brief;
 mod call;
@@ -30,6 +31,7 @@ pub use record::Record;
 pub use sight::Sight;
 
 use super::model::ToolSpec;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Draft, Pick};
 use crate::domain::chat::brief::BriefChange;
 use crate::domain::chat::takes::BriefEdit;
@@ -71,7 +73,11 @@ pub struct Tool {
 impl Tool {
     pub(super) fn spec(&self, queries: bool) -> ToolSpec {
         let lean = self.name == chart::GENERATE.name && !queries;
-        let schema = if lean { chart::schema_without_query() } else { (self.schema)() };
+        let mut schema = if lean { chart::schema_without_query() } else { (self.schema)() };
+        let is_for_text = [text_artifact::CREATE.name, text_artifact::EDIT.name].contains(&self.name);
+        if let Some(fields) = schema["properties"].as_object_mut().filter(|_| is_for_text && !queries) {
+            fields.retain(|name, _| !text_artifact::EXTRAS.contains(&&**name));
+        }
         ToolSpec { name: self.name, description: self.description, schema }
     }
 
@@ -106,7 +112,8 @@ impl Tool {
 
     /// Whether there are arguments, with every required one among them.
     pub fn fits(&self, arguments: Option<&Value>) -> bool {
-        arguments.is_some_and(|arguments| self.required().iter().all(|name| arguments.get(name).is_some()))
+        let has = |name: &str| arguments.is_some_and(|arguments| arguments.get(name).is_some());
+        arguments.is_some() && self.required().iter().all(|name| has(name) || (name == "content" && has("files")))
     }
 }
 
@@ -192,6 +199,12 @@ impl Envelope {
 
     pub fn stored(&self) -> Option<Pick> {
         self.artifact_id.map(|id| Pick { id, version: self.version })
+    }
+
+    /// The version that it stored, if that runs in the frame.
+    pub fn framed(&self) -> Option<Pick> {
+        let kind = Kind::of(&self.artifact.as_ref()?.artifact_type)?;
+        self.stored().filter(|_| kind.is_framed())
     }
 
     pub fn without_payload(&self) -> Value {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{IdArgument, Output, Scope, Tool, parse, schema};
-use crate::domain::artifact::ArtifactSummary;
+use crate::domain::artifact::{ArtifactSummary, data};
 use crate::domain::error::AppResult;
 use crate::domain::text::counted;
 use crate::server::store::artifact_list;
@@ -63,6 +63,10 @@ async fn get(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let mut data = json!(artifact);
     if end - start < source.len() {
         data["payload"] = json!({"part": source[start..end], "next_offset": (end < source.len()).then_some(end), "bytes": source.len()});
+    }
+    // An app's rows would fill a model's window.
+    for (name, table) in data::tables(&artifact).into_iter().filter(|_| scope.sight.read_limit.is_some()) {
+        data["payload"][data::KEY][name] = data::outline(table);
     }
     Ok(Output { data: Some(data), ..Output::new(summary) })
 }

@@ -10,7 +10,7 @@ const RESULT_BYTES: usize = 4_000;
 const TEXT_CHARS: usize = 300;
 const ITEMS: usize = 20;
 /// The arguments that an artifact is made of. No copy of them may outlive it.
-const PAYLOAD: [&str; 7] = ["content", "data", "datasets", "series", "labels", "edits", "options"];
+const PAYLOAD: [&str; 8] = ["content", "files", "data", "datasets", "series", "labels", "edits", "options"];
 
 pub struct Record {
     pub arguments: Option<Value>,

@@ -3,9 +3,11 @@
 mod ask;
 mod listen;
 mod narrator;
+mod previews;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Instant;
 
 use listen::{Asked, Round};
 use narrator::Narrator;
@@ -14,6 +16,7 @@ use super::context::Context;
 use super::model::{Answer, Conversation, Model, ToolRequest};
 use super::tools::citations::Verdict;
 use super::tools::{self, Envelope, Sight, Tool};
+use crate::domain::artifact::Pick;
 use crate::domain::chat::archive::Seen;
 use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, StepStatus};
 use crate::domain::chat::thread::TurnRequest;
@@ -41,6 +44,7 @@ pub async fn run(
     request: TurnRequest,
     selected: Option<Selected>,
 ) -> Ending {
+    let page_opens_by = (request.is_from_page && live.turn.turn == 1).then(|| Instant::now() + previews::OPENING);
     let loading = Context::load(&caller, live.turn, request, model.spec.clone());
     let context = match live.halting().run_until_cancelled(loading).await {
         Some(Ok(context)) => context,
@@ -58,6 +62,9 @@ pub async fn run(
         dropped_rounds: 0,
         unseen_files: Vec::new(),
         failures: HashMap::new(),
+        unchecked: Vec::new(),
+        page_opens_by,
+        notes: Vec::new(),
         report: Report { model: model.spec.label.clone(), ..Report::default() },
         seen: Seen::default(),
         caller,
@@ -86,6 +93,12 @@ struct Runner {
     unseen_files: Vec<String>,
     /// In how many rounds each has come.
     failures: HashMap<String, usize>,
+    /// The pages that it has written, of which no tab has been asked yet.
+    unchecked: Vec<Pick>,
+    /// The page that has just made this chat may not be following it yet.
+    page_opens_by: Option<Instant>,
+    /// For the reply's end.
+    notes: Vec<String>,
     report: Report,
     seen: Seen,
 }
@@ -102,7 +115,8 @@ impl Runner {
                 for Asked { step, request, .. } in calls {
                     self.narrator.end_step(step, request.arguments, &Envelope::failure(ONLY_DRAFTED)).await?;
                 }
-                if left > 0 && !answer.hit_length_limit() && self.asks_to_mend(said).await? {
+                let may_go_on = left > 0 && !answer.hit_length_limit();
+                if may_go_on && (self.asks_to_mend(&said).await? || self.asks_to_mend_preview(&said).await?) {
                     continue;
                 }
                 self.report.out_of_calls = left == 0 && most > 1;
@@ -126,6 +140,7 @@ impl Runner {
                         .or(Some(ask::Failed { tool, is_misfit }));
                 }
                 self.narrator.end_step(step, arguments, &envelope).await?;
+                envelope.framed().into_iter().for_each(|pick| self.wrote_preview(pick));
                 results.push(envelope);
             }
             if let Some(summary) = self.repeated_failure(&results) {
@@ -143,7 +158,7 @@ impl Runner {
     }
 
     /// Once in a turn, if the reply has a citation or a live number that does not hold. What has been said stays, and is marked.
-    async fn asks_to_mend(&mut self, said: String) -> AppResult<bool> {
+    async fn asks_to_mend(&mut self, said: &str) -> AppResult<bool> {
         let text = Some(&self.live.reply().text)
             .filter(|text| text.contains(citation::SCHEME) || number::has_any(text))
             .cloned();
@@ -161,7 +176,7 @@ impl Runner {
         let step = self.narrator.start_step(CHECK_STEP).await?;
         self.narrator.end_step(step, None, &Envelope::told(summary, told)).await?;
         self.round_ends.push(self.narrator.steps().len());
-        self.conversation.add_text_round(said, ask);
+        self.conversation.add_text_round(said.into(), ask);
         Ok(true)
     }
 
@@ -243,7 +258,7 @@ impl Runner {
             (true, false) => return Ending::failed("The model sent an empty reply."),
             (false, _) => self.report.cut_off = cut,
         }
-        let mut notes = Vec::new();
+        let mut notes = std::mem::take(&mut self.notes);
         let mut steps = self.narrator.steps().filter(|step| step.summary != ONLY_DRAFTED).peekable();
         if steps.peek().is_some() && steps.all(|step| step.status == StepStatus::Failed) {
             notes.push("Every step of this reply failed, so what it describes may not have been done.".into());

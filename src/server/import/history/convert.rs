@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::chat::{Chat, Read, blank, short, version};
-use crate::domain::artifact::detect::{detect, revision};
+use crate::domain::artifact::detect::{findings, revision};
 use crate::domain::artifact::{Artifact, language_of};
 use crate::domain::chat::archive::{Archive, Kept, KeptVersion, Place, VERSION};
 use crate::domain::chat::attachment::File;
@@ -76,8 +76,8 @@ fn places(turns: &[Read]) -> Vec<Place> {
 
 /// By the rules of a live reply. Only the artifacts from `revisable` on can get a next version.
 fn add_detected(artifacts: &mut Vec<Kept>, revisable: usize, nth: usize, read: &Read) {
-    let found = detect(&read.turn.reply.text, false);
-    if found.is_empty() {
+    let findings = findings(&read.turn.reply.text, false);
+    if findings.is_empty() {
         return;
     }
     let mut recent: Vec<_> =
@@ -96,8 +96,7 @@ fn add_detected(artifacts: &mut Vec<Kept>, revisable: usize, nth: usize, read: &
         latest_version: kept.versions.len() as i32,
     };
     let earlier: Vec<_> = recent.into_iter().take(REVISABLE_ARTIFACTS).map(as_stored).collect();
-    let revisions = revision::match_revisions(&found, &earlier, read.index);
-    for ((ordinal, mut found), revision) in (0..).zip(found).zip(revisions) {
+    for (ordinal, (mut found, revision)) in (0..).zip(findings.against(&earlier, read.index)) {
         let (mut title, mut place) = (found.title.text.clone(), artifacts.len());
         match revision {
             Some(revision::Revision { index, content }) => {

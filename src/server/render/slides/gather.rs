@@ -83,7 +83,10 @@ impl<'a> Gathered<'a> {
             let (mut place, mut instead) = (places.of(node), String::new());
             match Placed::at_most(node, tally, TABLE_ROWS) {
                 None if is_picture => {
-                    self.pictures.push((Content::Picture(body[place.clone()].into()), literal(&plain_text(node))))
+                    // Marp has the place of a picture where its caption would be.
+                    let caption = Some(plain_text(node)).filter(|said| said.split(' ').next() != Some("bg"));
+                    let picture = Content::Picture(body[place.clone()].into());
+                    self.pictures.push((picture, literal(&caption.unwrap_or_default())));
                 }
                 None => continue,
                 Some(Placed { title, note, drawing: Some(Drawing::Chart { drawn, numbers }) }) => {

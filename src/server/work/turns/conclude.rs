@@ -56,22 +56,20 @@ pub async fn live_turn(db: &Db, live: &Live, ending: Ending) -> bool {
 pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<bool> {
     let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(false) };
-    for step in turns::steps(&mut tx, turn).await?.into_iter().filter(|step| step.status == StepStatus::Running) {
+    let steps = turns::steps(&mut tx, turn).await?;
+    for step in steps.iter().filter(|step| step.status == StepStatus::Running).cloned() {
         let summary = NEVER_RAN.into();
         turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
     }
-    let reply = turns::store_reply(&mut tx, turn).await?;
+    let (reply, steps) = turns::store_reply(&mut tx, turn, steps).await?;
     tx.commit().await?;
 
     // The reply is safe, and its turn must end whatever detection makes of it.
-    let note = match detected::store(db, turn, reply).await {
+    let detection = async { detected::store(db, turn, detected::Part::of(turn, reply, &steps).await?).await };
+    let note = match detection.await {
         Err(away @ AppError::Unavailable(_)) => return Err(away),
         Err(error) => Some(format!("This reply's artifacts were not stored. {error}")),
-        Ok(0) => None,
-        Ok(conflicts) => Some(format!(
-            "In {}, the edit that you made meanwhile was kept in place of this reply's text.",
-            text::counted(conflicts, "place")
-        )),
+        Ok(stored) => stored.note(),
     };
 
     let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;

@@ -1,25 +1,60 @@
 //! Stores what detection finds in a reply, as new artifacts or as next versions.
 
-use crate::domain::artifact::Artifact;
-use crate::domain::artifact::derived::Request;
-use crate::domain::artifact::detect::revision::{self, Revision};
-use crate::domain::artifact::detect::{Found, Title, detect};
+use crate::domain::artifact::derived::{REVISION, Request, UNSETTLED};
+use crate::domain::artifact::detect::revision::Revision;
+use crate::domain::artifact::detect::{Findings, Found, Title, findings};
+use crate::domain::artifact::{Artifact, Pick, data};
+use crate::domain::chat::message::Step;
 use crate::domain::error::{AppError, AppResult};
+use crate::domain::limits::ARTIFACTS_PER_REPLY;
+use crate::domain::text::counted;
 use crate::server::runtime::off_thread;
 use crate::server::store::Db;
 use crate::server::store::artifacts::{self, Detected};
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::turns::{self, Turn};
-use crate::server::work::artifacts::HandEdits;
 use crate::server::work::derived;
+use crate::server::work::hand_edits::HandEdits;
 use crate::server::work::versions::{self, Origin};
 
-/// All of a reply's artifacts are stored together, so a second run meets the unique constraint at
-/// its first write and stores nothing. Gives the number of places in which a hand edit stood against the reply.
-pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
-    let mut found = off_thread(move || detect(&reply, turn.design)).await?;
-    if found.is_empty() {
-        return Ok(0);
+/// The step in which the model is told of its preview's errors. What the reply held until then has been stored.
+pub const PREVIEW_STEP: &str = "check_preview";
+
+/// What a reply holds after the last of those steps, and how many they were.
+pub struct Part {
+    pub findings: Findings,
+    nth: usize,
+}
+
+impl Part {
+    pub async fn of(turn: Turn, mut reply: String, steps: &[Step]) -> AppResult<Self> {
+        let starts: Vec<_> = steps.iter().filter(|step| step.tool == PREVIEW_STEP).map(|step| step.at).collect();
+        let text = reply.split_off(reply.floor_char_boundary(starts.last().copied().unwrap_or(0)));
+        Ok(Self { findings: off_thread(move || findings(&text, turn.design)).await?, nth: starts.len() })
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Stored {
+    /// The versions that run in the frame.
+    pub framed: Vec<Pick>,
+    /// In how many places a hand edit stood against the reply.
+    conflicts: usize,
+}
+
+impl Stored {
+    pub fn note(&self) -> Option<String> {
+        let places = counted(self.conflicts, "place");
+        (self.conflicts > 0)
+            .then(|| format!("In {places}, the edit that you made meanwhile was kept in place of this reply's text."))
+    }
+}
+
+/// All of a part's artifacts are stored together, so a second run meets the unique constraint at its first write and
+/// stores nothing.
+pub async fn store(db: &Db, turn: Turn, Part { mut findings, nth }: Part) -> AppResult<Stored> {
+    if findings.is_empty() {
+        return Ok(Stored::default());
     }
     let mut tx = db.begin(turn.keeper()).await?;
     // While a selection stands, nothing but that range may change.
@@ -32,7 +67,7 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
     // An update is of the artifact that was asked for, whatever the reply calls it.
     if let Some(Request::Update(name)) = derived::request(&mut tx, turn.thread_id, Some(turn.turn)).await?
         && let Some((_, Some(written))) = earlier.iter().find(|(artifact, _)| artifact.name() == name)
-        && let [only] = &mut found[..]
+        && let [only] = &mut findings.found[..]
     {
         only.title = Title { text: written.clone(), is_name: true };
     }
@@ -45,30 +80,43 @@ pub async fn store(db: &Db, turn: Turn, reply: String) -> AppResult<usize> {
             (Artifact { title: written, ..artifact }, current)
         })
         .unzip();
-    let (revises, found, earlier) =
-        off_thread(move || (revision::match_revisions(&found, &earlier, turn.turn_index), found, earlier)).await?;
+    // A later part mends what this very turn has made.
+    let turn_index = if nth == 0 { turn.turn_index } else { -1 };
+    let (matched, earlier) = off_thread(move || (findings.against(&earlier, turn_index), earlier)).await?;
+    if matched.is_empty() {
+        return Ok(Stored::default());
+    }
 
     let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
     let thread = Locked { turn: Some(turn.turn), ..threads::lock(&mut tx, turn.thread_id).await? };
-    let mut conflicts = 0;
-    for ((ordinal, mut found), revision) in (0..).zip(found).zip(revises) {
+    let (mut stored, first_ordinal) = (Stored::default(), (nth * 2 * ARTIFACTS_PER_REPLY) as i32);
+    for (ordinal, (found, revision)) in (first_ordinal..).zip(matched) {
         let revises = revision.as_ref().map(|revision| earlier[revision.index].id);
-        let mut title = None;
+        let mut draft = found.draft(found.title.text.clone());
         if let Some(Revision { index, content }) = revision {
-            title = kept_title(&found, &earlier[index], current_titles[index].clone());
+            draft.title = kept_title(&found, &earlier[index], current_titles[index].clone()).or(draft.title);
             let edits = HandEdits::load(&mut tx, thread.id, thread.turn, earlier[index].id).await?;
             let merged = off_thread(move || edits.merged_into(content)).await?;
-            conflicts += merged.conflicts.len();
-            found.text.content = merged.text;
+            stored.conflicts += merged.conflicts.len();
+            draft.payload["content"] = merged.text.into();
+            if earlier[index].prose().is_some() && !merged.conflicts.is_empty() {
+                draft.payload[REVISION] = UNSETTLED.into();
+            } else if found.kind.is_app() {
+                data::carry(
+                    &artifacts::get(&mut tx, Pick::latest(earlier[index].id)).await?,
+                    &mut draft.payload,
+                    false,
+                );
+            }
         }
-        let draft = found.draft(title.unwrap_or_else(|| found.title.text.clone()));
         let origin = Origin::Detected(Detected { message: turn.message_id, ordinal, body_key: found.body_key });
-        match versions::write(&mut tx, thread, revises, draft, origin).await {
-            Err(AppError::Conflict(_)) => return Ok(0),
+        let written = match versions::write(&mut tx, thread, revises, draft, origin).await {
+            Err(AppError::Conflict(_)) => return Ok(Stored::default()),
             written => written?,
         };
+        stored.framed.extend(found.kind.is_framed().then(|| Pick::at(written.id, written.version)));
     }
-    tx.commit_with(conflicts).await
+    tx.commit_with(stored).await
 }
 
 /// A revision keeps its title, unless the reply gives it a new name and the user never has.
@@ -110,19 +158,19 @@ mod tests {
         tx.commit().await.unwrap();
 
         let reply = "```mermaid\ngraph TD; A-->B\n```\n\n```mermaid\npie\n```\n";
-        let racers = (0..8).map(|_| {
-            let db = db.clone();
-            tokio::spawn(async move { store(&db, turn, reply.into()).await })
-        });
+        let detect = move |db: Db| async move {
+            store(&db, turn, Part { findings: findings(reply, false), nth: 0 }).await.map(|stored| stored.framed.len())
+        };
+        let racers = (0..8).map(|_| tokio::spawn(detect(db.clone())));
         let mut results = futures::future::try_join_all(racers).await.unwrap();
-        results.push(store(&db, turn, reply.into()).await);
+        results.push(detect(db.clone()).await);
 
         let mut tx = db.begin(user).await.unwrap();
         let stored = artifact_list::of_thread(&mut tx, thread).await.unwrap();
         let events = events::after(&mut tx, thread, 0).await.unwrap();
         drop(tx);
         cluster.stop().await;
-        assert_eq!(results, vec![Ok(0); 9]);
+        assert_eq!(results.into_iter().sum::<AppResult<usize>>(), Ok(2));
         assert_eq!(stored.iter().map(|artifact| artifact.version).collect::<Vec<_>>(), [1, 1]);
         assert_eq!(
             events.iter().map(|stored| stored.event.name().text()).collect::<Vec<_>>(),

@@ -1,7 +1,7 @@
 //! A turn's writes, from its question to its end. The agent decides what is said in between.
 
 pub mod conclude;
-mod detected;
+pub mod detected;
 mod question;
 pub mod stop;
 pub mod upkeep;

@@ -1,0 +1,133 @@
+// Apps of several files: their libraries, their data, and what they hand out.
+import { readFile } from "node:fs/promises";
+import { APP, FILES } from "./support/dashboard";
+import { ORDERS } from "./support/data";
+import { expect, fence, htmlPage, test, toolCall } from "./support/preview";
+import { button, link } from "./support/screen";
+
+test("a dashboard is made on a table, revised five times, refreshed and shared", async ({ page, browser, ui, api, model, preview, browserConsole }) => {
+  browserConsole.allow(/^error: ReferenceError: valu is not defined/);
+  const chat = await api.createChat();
+  await api.upload(chat, "orders.csv", ORDERS);
+  model.reply(toolCall("create_artifact", APP)).reply("Here it is.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Make a dashboard");
+  const heading = preview.frame.getByRole("heading", { level: 1 });
+  await expect(preview.frame.getByText("Sum 480.5")).toHaveCSS("opacity", "1");
+  await expect(heading).toHaveCSS("color", "rgb(200, 0, 0)");
+  const id = Number(new URL(page.url()).searchParams.get("artifact"));
+
+  model.reply("Here is the updated `App.css`:\n", fence("css", "h1 { color: rgb(0, 0, 200); }\n"));
+  await ui.ask("In blue");
+  await expect(heading).toHaveCSS("color", "rgb(0, 0, 200)");
+  model.reply(toolCall("edit_artifact", { artifact_id: id, path: "labels.json", edits: [{ find: "Orders", replace: "Sales" }] })).reply("Done.");
+  await ui.ask("Call it Sales");
+  await expect(heading).toHaveText("Sales");
+  const total = (word: string) => `// components/Total.tsx\n${FILES["components/Total.tsx"].replace("Sum {value}", word)}`;
+  model.reply(fence("tsx", total("In all {valu}"))).reply(fence("tsx", total("In all {value}")));
+  await ui.ask("Say in all");
+  expect(model.requests.at(-1)?.prompt).toContain("components/Total.tsx, line 9: ReferenceError: valu is not defined");
+  await expect(preview.frame.getByText("In all 480.5")).toBeVisible();
+
+  await preview.button("Edit").click();
+  await ui.panel.getByRole("combobox", { name: "File" }).selectOption("labels.json");
+  await ui.panel.getByRole("textbox", { name: "Artifact text" }).fill('{ "title": "Our sales" }');
+  await preview.button("Save version").click();
+  await expect(ui.panel.getByRole("combobox", { name: "Version" })).toHaveValue("6");
+  await expect(heading).toHaveText("Our sales");
+
+  await api.upload(chat, "orders.csv", `${ORDERS}2026-04-01,West,Tea,19.5\n`);
+  await preview.button("Refresh").click();
+  await expect(preview.frame.getByText("In all 500")).toBeVisible();
+  await preview.button("Compare versions").click();
+  await expect(ui.panel.getByRole("rowheader")).toHaveText(["tandem.data.regions"]);
+  await preview.button("Compare versions").click();
+  await ui.panel.getByText("Files", { exact: true }).click();
+  await expect(ui.panel.locator(".file > summary")).toContainText(Object.keys(FILES));
+  await preview.button("Download").click();
+  await expect(link(ui.panel, "Project (zip)")).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  await preview.button("Share").click();
+  const dialog = page.getByRole("dialog", { name: "Share" });
+  await expect(dialog).toContainText("Its data “regions” goes with it, whether shown or not: 3 rows of region and revenue");
+  await button(dialog, "Create link").click();
+  const stranger = await browser.newPage();
+  await stranger.goto((await dialog.getByRole("link").getAttribute("href"))!);
+  await stranger.frameLocator("iframe").getByRole("tab", { name: "Regions" }).click();
+  await expect(stranger.frameLocator("iframe").getByRole("row")).toHaveText(["North380.5", "South100", "West19.5"]);
+  await stranger.close();
+});
+
+test("a missing file and a path that leaves are named with their file and line", async ({ preview }) => {
+  await preview.show("react", '==> App.jsx <==\nimport A from "./A";\nexport default A;\n==> A.jsx <==\n\nimport B from "./B";\nimport C from "../../C";\nexport default () => <B><C /></B>;\n');
+  await expect(preview.entries).toHaveText([/\.\/B is not available: this artifact has no such file\.A\.jsx, line 2$/, /leads out of this artifact.*A\.jsx, line 3$/]);
+});
+
+test("a page's modules import each other", async ({ preview }) => {
+  const page = htmlPage("Dice", '<p></p><script type="module" src="js/game.js"></script>');
+  await preview.show("html", `==> index.html <==\n${page}\n==> js/game.js <==\nimport { roll } from "./dice.js";\ndocument.querySelector("p").append(roll);\n==> js/dice.js <==\nexport const roll = "Four";\n`);
+  await expect(preview.frame.getByText("Four")).toBeVisible();
+});
+
+test("the libraries that models import work", async ({ preview }) => {
+  const source = `import { format } from "date-fns";
+import debounce from "lodash/debounce";
+import * as math from "mathjs";
+import { motion } from "motion/react";
+import Image from "next/image";
+import Link from "next/link";
+import { BrowserRouter, Route, Routes } from "react-router-dom";
+import * as THREE from "three";
+import { OrbitControls } from "three/examples/jsm/controls/OrbitControls.js";
+import { cn } from "@/lib/utils";
+const said = [format(new Date(2026, 0, 5), "MMM d"), typeof debounce, math.evaluate("2 ^ 5"), new THREE.Vector2(3, 4).length(), typeof OrbitControls, cn("p-1", "p-2")];
+const Home = () => <motion.h1 animate={{ opacity: 1 }}><Link href="/a">{said.join(" ")}</Link><Image alt="" src="data:," /></motion.h1>;
+export default () => <BrowserRouter><Routes><Route path="/" element={<Home />} /></Routes></BrowserRouter>;`;
+  await preview.show("react", source);
+  await expect(preview.frame.getByRole("link")).toHaveText("Jan 5 function 32 5 function p-2");
+  await expect(preview.notices).toHaveCount(0);
+});
+
+test("three.js r128 and its controls load by their usual addresses", async ({ preview }) => {
+  const scripts = ["https://cdnjs.cloudflare.com/ajax/libs/three.js/r128/three.min.js", "https://cdn.jsdelivr.net/npm/three@0.128.0/examples/js/controls/OrbitControls.js"];
+  const body = "<script>document.body.append(`${THREE.REVISION} ${typeof THREE.OrbitControls}`)</script>";
+  await preview.show("html", htmlPage("Globe", body, scripts.map((src) => `<script src="${src}"></script>`).join("")));
+  await expect(preview.frame.getByText("128 function")).toBeVisible();
+});
+
+test("a diagram with brackets in a label is drawn, and its source stays", async ({ ui, preview }) => {
+  await preview.show("mermaid", "flowchart TD\n  A[Order placed (web)] --> B[Packed]");
+  await expect(preview.frame.getByText("Order placed (web)")).toBeVisible();
+  await ui.panel.getByText("Source", { exact: true }).click();
+  await expect(ui.panel.locator(".listing")).toContainText("A[Order placed (web)] --> B[Packed]");
+});
+
+const HANDS_OUT = `<script>
+const copy = () => navigator.clipboard.writeText("North,3");
+function save(name) {
+  const href = URL.createObjectURL(new Blob(["North,3"]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+</script>`;
+
+test("a page's Copy and Save work on a click, and a program is asked about", async ({ page, context, ui, preview }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await preview.show("html", `${HANDS_OUT}<button onclick="copy()">Copy</button><button onclick="save('rows.csv')">Save</button><button onclick="save('run.bat')">Other</button>`);
+  await expect(ui.panel.locator("iframe")).toHaveAttribute("sandbox", "allow-scripts allow-forms");
+  await button(preview.frame, "Copy").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("North,3");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(preview.frame, "Save").click()]);
+  expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual(["rows.csv", "North,3"]);
+  await button(preview.frame, "Other").click();
+  await expect(preview.dialog).toContainText("Save this file?run.bat");
+});
+
+test("with no click, a page copies and saves nothing unasked", async ({ page, preview }) => {
+  const downloads: unknown[] = [];
+  page.on("download", (download) => downloads.push(download));
+  await preview.show("html", `${HANDS_OUT}<p>Rows</p><script>save("rows.csv"); copy()</script>`);
+  await expect(preview.dialog).toContainText("Copy this text?North,3");
+  expect(downloads).toEqual([]);
+});

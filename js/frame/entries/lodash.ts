@@ -1,0 +1,4 @@
+// Lodash.
+import _ from "lodash";
+
+Object.assign(window, { _ });

@@ -1,0 +1,4 @@
+// math.js.
+import * as math from "mathjs";
+
+Object.assign(window, { math: { ...math } });

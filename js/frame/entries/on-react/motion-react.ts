@@ -1,0 +1,4 @@
+// Motion for React.
+import * as motion from "motion/react";
+
+Object.assign(window, { MotionReact: { ...motion } });

@@ -1,0 +1,4 @@
+// Papa Parse.
+import Papa from "papaparse";
+
+Object.assign(window, { Papa });

@@ -1,0 +1,49 @@
+// The artifact's own files as modules. Each runs when it is first required.
+import { type File, filesOf, resolve } from "./files";
+import { withoutRemoteBackgrounds } from "./images";
+import { Interruption } from "./interruption";
+
+type Factory = (exports: object, module: { exports: unknown }) => void;
+
+/** No import of a page's starts with it. */
+export const OWN = "\0";
+
+export class Modules {
+  readonly files: File[];
+  /** The paths that have been given to the page. */
+  readonly taken = new Set<string>();
+  readonly #factories = new Map<string, Factory>();
+  readonly #run = new Map<string, { exports: unknown }>();
+
+  constructor(readonly source: string) {
+    this.files = filesOf(source);
+  }
+
+  /** The path of the file that has this offset of the source. */
+  pathAt(offset: number): string {
+    return this.files.find(({ range }) => offset <= range[1])?.path ?? "";
+  }
+
+  find(offset: number, specifier: string): File | undefined {
+    return resolve(this.files, this.pathAt(offset), specifier);
+  }
+
+  define = (path: string, factory: Factory): void => void this.#factories.set(path, factory);
+
+  require(path: string): unknown {
+    const [known, factory] = [this.#run.get(path), this.#factories.get(path)];
+    if (known) return known.exports;
+    // Its error has been reported.
+    if (!factory) throw new Interruption(`${path} does not compile.`);
+    const module = { exports: {} };
+    this.#run.set(path, module);
+    factory(module.exports, module);
+    return module.exports;
+  }
+
+  /** As a tag. Tailwind is in the page already, and builds what needs it. */
+  styles({ range }: File): string {
+    const css = withoutRemoteBackgrounds(this.source.slice(...range)).replace(/@tailwind \w+;|@import ["']tailwindcss[^;]*;|@import (url\()?["']\.[^;]*;/g, "");
+    return `<style${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
+  }
+}
