@@ -64,10 +64,10 @@ test("a missing file and a path that leaves are named with their file and line",
   await expect(preview.entries).toHaveText([/\.\/B is not available: this artifact has no such file\.A\.jsx, line 2$/, /leads out of this artifact.*A\.jsx, line 3$/]);
 });
 
-test("a page's modules import each other", async ({ preview }) => {
+test("a page's modules import each other, and fetch its data", async ({ preview }) => {
   const page = htmlPage("Dice", '<p></p><script type="module" src="js/game.js"></script>');
-  await preview.show("html", `==> index.html <==\n${page}\n==> js/game.js <==\nimport { roll } from "./dice.js";\ndocument.querySelector("p").append(roll);\n==> js/dice.js <==\nexport const roll = "Four";\n`);
-  await expect(preview.frame.getByText("Four")).toBeVisible();
+  await preview.show("html", `==> index.html <==\n${page}\n==> js/game.js <==\nimport { roll } from "./dice.js";\ndocument.querySelector("p").append(roll, await (await fetch("rest.json")).json());\n==> js/dice.js <==\nexport const roll = "Four";\n==> rest.json <==\n"teen"\n`);
+  await expect(preview.frame.getByText("Fourteen")).toBeVisible();
 });
 
 test("the libraries that models import work", async ({ preview }) => {
@@ -89,6 +89,42 @@ export default () => <BrowserRouter><Routes><Route path="/" element={<Home />} /
   await expect(preview.notices).toHaveCount(0);
 });
 
+test("every part of shadcn/ui that opens does so", async ({ page, preview }) => {
+  const parts = {
+    Select: '<SelectTrigger><SelectValue placeholder="Open Select" /></SelectTrigger><SelectContent><SelectGroup><SelectItem value="a">In Select</SelectItem></SelectGroup></SelectContent>',
+    DropdownMenu: "<DropdownMenuTrigger asChild><Button>Open DropdownMenu</Button></DropdownMenuTrigger><DropdownMenuContent><DropdownMenuItem>In DropdownMenu</DropdownMenuItem></DropdownMenuContent>",
+    ...Object.fromEntries(["Popover", "Collapsible", "Tooltip"].map((name) => [name, `<${name}Trigger>Open ${name}</${name}Trigger><${name}Content>In ${name}</${name}Content>`])),
+    ...Object.fromEntries(["Dialog", "AlertDialog", "Sheet"].map((name) => [name, `<${name}Trigger>Open ${name}</${name}Trigger><${name}Content><${name}Header><${name}Title>In ${name}</${name}Title></${name}Header></${name}Content>`])),
+    Accordion: '<AccordionItem value="a"><AccordionTrigger>Open Accordion</AccordionTrigger><AccordionContent>In Accordion</AccordionContent></AccordionItem>',
+  };
+  const plain = `<Alert><AlertTitle>a</AlertTitle><AlertDescription>b</AlertDescription></Alert><Avatar><AvatarImage src="data:," /><AvatarFallback>c</AvatarFallback></Avatar><Badge variant="outline">d</Badge>
+<Checkbox defaultChecked /><Input /><Label>e</Label><Progress value={30} /><RadioGroup defaultValue="a"><RadioGroupItem value="a" /></RadioGroup><ScrollArea>f</ScrollArea><Separator /><Skeleton />
+<Slider defaultValue={[20]} /><Switch /><Textarea /><Toggle>g</Toggle><ToggleGroup type="single"><ToggleGroupItem value="a">h</ToggleGroupItem></ToggleGroup>`;
+  const body = `<TooltipProvider>${Object.entries(parts).map(([name, inner]) => `<div><${name}${name === "Accordion" ? ' type="single"' : ""}>${inner}</${name}></div>`).join("")}${plain}</TooltipProvider>`;
+  const names = new Set(body.match(/(?<=<)[A-Z]\w+/g));
+  await preview.show("react", `import { ${[...names]} } from "@/components/ui";\nexport default () => ${body};`);
+  for (const name of Object.keys(parts)) {
+    await preview.frame.getByText(`Open ${name}`, { exact: true })[name === "Tooltip" ? "hover" : "click"]({ force: true });
+    await expect(preview.frame.getByText(`In ${name}`, { exact: true }).first()).toBeVisible();
+    if (name !== "Tooltip") await page.keyboard.press("Escape");
+    await expect(preview.frame.locator("body")).not.toHaveCSS("pointer-events", "none");
+  }
+  await expect(preview.entries).toHaveCount(0);
+});
+
+test("a chart of shadcn/ui shows its labels, and a bundler's settings are empty", async ({ preview }) => {
+  const source = `import { Bar, BarChart } from "recharts";
+import { ChartContainer, ChartLegend, ChartLegendContent, ChartTooltip, ChartTooltipContent } from "@/components/ui/chart";
+const config = { rain: { label: process.env.RAIN ?? "Rain" }, hi: { label: import.meta.env.HIGH ?? "High" } };
+export default () => <ChartContainer config={config}><BarChart data={[{ rain: 1200, hi: 2 }]}>
+  <Bar dataKey="rain" /><Bar dataKey="hi" /><ChartLegend content={<ChartLegendContent />} /><ChartTooltip content={<ChartTooltipContent hideLabel />} />
+</BarChart></ChartContainer>;`;
+  await preview.show("react", source);
+  await expect(preview.frame.locator(".recharts-legend-wrapper")).toHaveText("RainHigh");
+  await preview.frame.locator(".recharts-bar-rectangle").first().hover();
+  await expect(preview.frame.locator(".recharts-tooltip-wrapper")).toContainText("Rain1,200");
+});
+
 test("three.js r128 and its controls load by their usual addresses", async ({ preview }) => {
   const scripts = ["https://cdnjs.cloudflare.com/ajax/libs/three.js/r128/three.min.js", "https://cdn.jsdelivr.net/npm/three@0.128.0/examples/js/controls/OrbitControls.js"];
   const body = "<script>document.body.append(`${THREE.REVISION} ${typeof THREE.OrbitControls}`)</script>";
@@ -97,8 +133,8 @@ test("three.js r128 and its controls load by their usual addresses", async ({ pr
 });
 
 test("a diagram with brackets in a label is drawn, and its source stays", async ({ ui, preview }) => {
-  await preview.show("mermaid", "flowchart TD\n  A[Order placed (web)] --> B[Packed]");
-  await expect(preview.frame.getByText("Order placed (web)")).toBeVisible();
+  await preview.show("mermaid", "flowchart TD\n  A[Order placed (web)] --> B[Packed]\n  B --> C{Is it \"ok\"?} --> end");
+  await expect(preview.frame.locator(".node")).toHaveText(["Order placed (web)", "Packed", "Is it “ok”?", "end"]);
   await ui.panel.getByText("Source", { exact: true }).click();
   await expect(ui.panel.locator(".listing")).toContainText("A[Order placed (web)] --> B[Packed]");
 });

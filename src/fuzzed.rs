@@ -2,21 +2,30 @@
 //! The files in `fuzz/cases` are its seeds and its finds, and the tests run them all.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::domain::artifact::detect::detect;
+use crate::domain::artifact::detect::{detect, findings};
+use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Artifact, Pick};
 use crate::domain::chat::archive::Archive;
 use crate::domain::chat::calls::{DraftReader, FenceSplitter, Heard, read_arguments};
 use crate::domain::data::chart::{Chart, ChartKind};
-use crate::domain::data::dataset::Reading;
+use crate::domain::data::dataset::{Dataset, Reading};
+use crate::domain::data::query::Query;
+use crate::domain::data::table::Table;
 use crate::domain::document::blocks::Syntax;
 use crate::domain::document::edits::{self, Edit};
+use crate::domain::document::number::{self, Number};
 use crate::domain::document::{Document, Marking, diff, merge, splice};
-use crate::domain::ids::{ArtifactId, DatasetId};
+use crate::domain::error::AppError;
+use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
+use crate::domain::source::quote::{self, Quote};
+use crate::domain::source::{Page, citation};
 use crate::domain::text::markdown::streaming::Growing;
 use crate::domain::text::without_nul;
-use crate::server::{dataset, import, render};
+use crate::server::{dataset, export, import, render};
 
 pub fn run(target: &str, input: &[u8]) {
     let text = &without_nul(&String::from_utf8_lossy(input));
@@ -26,6 +35,11 @@ pub fn run(target: &str, input: &[u8]) {
         "charts" => _ = charts(text),
         "merging" => merging(text),
         "tables" => tables(input),
+        "citations" => citations(text),
+        "numbers" => numbers(text),
+        "slides" => slides(text),
+        "files" => files(text),
+        "sql" => sql(text),
         "archives" => _ = Archive::read(input).map(stored),
         "histories" => import::history::archives(input).into_iter().for_each(|archive| {
             assert_eq!(stored(archive), Ok(()), "a chat that was read can be stored");
@@ -114,6 +128,102 @@ fn tables(file: &[u8]) {
         assert_eq!(rows, shape.row_count);
         assert!(shape.columns.iter().all(|column| !column.name.contains('\0')));
     }
+}
+
+/// Markdown, a page and a quote, parted by `|`.
+fn citations(texts: &str) {
+    let mut texts = texts.splitn(3, '|');
+    let [written, text, words] = [(); 3].map(|()| texts.next().unwrap_or_default());
+    for cited in citation::all(&citation::mended(written)).into_iter().chain(citation::in_reply(written)) {
+        let again = citation::all(&cited.markdown("Label"));
+        let places: Vec<_> = again.iter().map(|again| (again.source_id, again.page)).collect();
+        assert_eq!(places, [(cited.source_id, cited.page)], "a citation that is written reads the same");
+    }
+    let Some(quote) = Quote::new(words) else { return };
+    let page = |number| Page { number, text: text.into(), body_to: text.len() as i32, ..Page::default() };
+    for (_, place) in quote::find_all(&[page(1), page(2)], &[&quote]).into_iter().flatten().flatten() {
+        assert!(text.get(place).is_some(), "what is found is a part of its page");
+    }
+    _ = (quote::closest(text, words), quote::whole_words(text, words));
+}
+
+/// Markdown and a table's payload, parted by `|`.
+fn numbers(texts: &str) {
+    let (written, payload) = texts.split_once('|').unwrap_or((texts, ""));
+    let table = serde_json::from_str(payload).ok().and_then(|payload| Table::read(&payload).ok()).unwrap_or_default();
+    let versions = [table];
+    for number in number::all(&number::mended(written)) {
+        let shown = number.read(&versions).shown;
+        _ = Number { written: shown, ..number }.read(&versions);
+    }
+    for (row, column) in (0..versions[0].rows.len().min(3))
+        .flat_map(|row| (0..versions[0].columns.len().min(3)).map(move |column| (row, column)))
+    {
+        let Ok(picked) = Number::of_cell(Pick::latest(ArtifactId(1)), &versions[0], row, column) else { continue };
+        assert_eq!(picked.read(&versions).status, number::Status::Same, "a cell that was picked agrees with itself");
+    }
+}
+
+fn slides(text: &str) {
+    let embeds = render::Embeds::default();
+    for part in render::slides::laid_out(text, &embeds, false).iter().flat_map(|slide| &slide.parts) {
+        let render::slides::Frame { x, y, width, height } = part.frame;
+        assert!([x, y, width, height, part.size].iter().all(|length| length.is_finite()), "every part has a place");
+    }
+    render::slides::html(text, &embeds, render::Audience::Reader);
+}
+
+/// An app's text and a later reply, parted by `|`.
+fn files(texts: &str) {
+    let (content, reply) = texts.split_once('|').unwrap_or((texts, ""));
+    for kind in [Kind::React, Kind::Html] {
+        let earlier = Artifact {
+            id: ArtifactId(1),
+            thread_id: ThreadId(uuid::Uuid::nil()),
+            turn_index: 1,
+            artifact_type: kind.facts().artifact_type.into(),
+            title: None,
+            language: None,
+            payload: serde_json::json!({"content": content}),
+            created_at: Default::default(),
+            version: 1,
+            latest_version: 1,
+        };
+        if earlier.clone().into_draft().checked().is_ok() {
+            _ = export::artifact::file(&earlier, "zip", &[]);
+            let revised = findings(reply, false)
+                .against(&[earlier], 2)
+                .found
+                .into_iter()
+                .filter(|(_, revises)| revises.is_some());
+            assert!(revised.count() <= 1, "an artifact is revised once");
+        }
+    }
+}
+
+fn sql(sql: &str) {
+    static HELD: LazyLock<Vec<Dataset>> = LazyLock::new(|| {
+        let files = [("sales", "Day,Shop,Sold,Open\n2026-01-04,A,2.5,yes\n"), ("shops", "Shop,Region\nA,North\n")];
+        let held = |(id, (name, file)): (DatasetId, (&str, &str))| {
+            let shape = dataset::read::read(file.as_bytes(), Reading::default(), &mut |_| Ok(())).ok()?;
+            Some(Dataset {
+                id,
+                upload_id: id,
+                earlier_ids: Vec::new(),
+                of_project: false,
+                name: name.into(),
+                table: name.into(),
+                shape,
+            })
+        };
+        (1..).map(DatasetId).zip(files).filter_map(held).collect()
+    });
+    let plan = dataset::query::Plan::new(&HELD, Query { sql: Some(sql.into()), ..Query::default() });
+    assert!(
+        matches!(plan, Ok(_) | Err(AppError::Invalid(_) | AppError::TooLarge(_) | AppError::NotFound(_))),
+        "a refusal is the query's fault"
+    );
+    _ = dataset::sql::rows_behind(sql);
 }
 
 /// What an import does to an archive before it writes.

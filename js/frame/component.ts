@@ -41,6 +41,8 @@ export async function componentPage(job: Job, libraries: Libraries): Promise<Pag
       // Snippets often use hooks without importing them.
       const react = Object.entries(libraries.require("react") as object);
       Object.assign(window, Object.fromEntries(react.filter(([name]) => /^(use[A-Z]|Fragment|memo|forwardRef|createContext)/.test(name))));
+      // Settings that a bundler would fill in. Only now, or a library would take the page for Node.
+      if (/(process|import\.meta)\.env/.test(source)) Object.assign(window, { process: { env: {} } });
       runScript(named(asModule(script.code + mounting), script.firstLine), "module");
     },
   };

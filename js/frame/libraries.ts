@@ -19,8 +19,6 @@ export class Libraries {
   readonly #embedded: Job["files"];
   readonly #taken = new Set<string>();
   readonly #loading = new Map<string, Promise<unknown>>();
-  /** WebKit may collect the listeners of a script that is out of the document, and then never tells that it has loaded. */
-  readonly #scripts: HTMLScriptElement[] = [];
 
   constructor({ files, source }: Job) {
     this.#embedded = files;
@@ -97,14 +95,13 @@ export class Libraries {
 
   async #load(file: string): Promise<void> {
     if (!this.#taken.has(file)) {
+      const script = Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file) });
       const loading = new Promise((onload, reject) => {
         const onerror = () => reject(new Error(`Tandem's ${file} could not be loaded.`));
-        const script = Object.assign(document.createElement("script"), { crossOrigin: "", src: this.#take(file), onload, onerror });
-        this.#scripts.push(script);
-        // It runs all the same, and the page does not find it among its own scripts.
-        document.head.appendChild(script).remove();
+        document.head.append(Object.assign(script, { onload, onerror }));
       });
-      this.#loading.set(file, loading);
+      // The page should not find it among its own scripts. Out of the document any sooner, WebKit may collect it and never tell.
+      this.#loading.set(file, loading.finally(() => script.remove()));
     }
     await this.#loading.get(file);
   }

@@ -5,7 +5,7 @@ const SHAPES = [["([", "])"], ["[[", "]]"], ["[(", ")]"], ["((", "))"], ["{{", "
 const AFTER_NODE = /^\s*($|;|&|:::|%%|[<ox]?(--|==|-\.|~~~))/;
 const NOT_NODES = /^\s*(%%|classDef|class|style|linkStyle|click|direction)\b/;
 
-const quoted = (label: string) => (/^\s*"[^"]*"\s*$/.test(label) ? label : `"${label.trim().replace(/^"(.*)"$/, "$1").replaceAll('"', "#quot;")}"`);
+const quoted = (label: string) => (/^\s*"[^"]*"\s*$/.test(label) ? label : `"${label.trim().replace(/^"(.*)"$/, "$1").replace(/"([^"]*)"/g, "“$1”").replaceAll('"', "”")}"`);
 
 /** A label ends at the first closing mark that something fitting follows. */
 function withQuotedLabels(line: string): string {
@@ -29,7 +29,7 @@ function mendedFlow(line: string): string {
   const [, opening, title] = /^(\s*subgraph\s+)([^["]+)$/.exec(line) ?? [];
   if (opening && title) return /[^\p{L}\p{N}_\s-]/u.test(title) ? opening + quoted(title) : line;
   const outsideQuotes = (part: string, nth: number) =>
-    nth % 2 ? part : part.replace(/\s(%%|\/\/).*/, "").replace(/(?<![-.=<])->|[–—]>|→/g, "-->").replace(/(?<![\w-])end(?![\w])/g, "end_");
+    nth % 2 ? part : part.replace(/\s(%%|\/\/).*/, "").replace(/(?<![-.=<])->|[–—]>|→/g, "-->").replace(/(?<![\w-])end(?!\w)([[({]?)/g, (_, shape: string) => `end_${shape || "[end]"}`);
   return withQuotedLabels(line.replace(/(?<=[\])}]\s*)((?<![-.=<])->|[–—]>|→)/g, "-->")).split(/("[^"]*")/).map(outsideQuotes).join("");
 }
 

@@ -41,6 +41,15 @@ export class Modules {
     return module.exports;
   }
 
+  /** Lets the page fetch its own files. */
+  provideFetch(): void {
+    const fetchOthers = window.fetch.bind(window);
+    window.fetch = (wanted, options) => {
+      const file = typeof wanted === "string" && !/^(\w+:|\/\/)/.test(wanted) ? resolve(this.files, "", `./${wanted.replace(/^\//, "")}`) : undefined;
+      return file && /\.(json|csv)$/.test(wanted as string) ? Promise.resolve(new Response(this.source.slice(...file.range))) : fetchOthers(wanted, options);
+    };
+  }
+
   /** As a tag. Tailwind is in the page already, and builds what needs it. */
   styles({ range }: File): string {
     const css = withoutRemoteBackgrounds(this.source.slice(...range)).replace(/@tailwind \w+;|@import ["']tailwindcss[^;]*;|@import (url\()?["']\.[^;]*;/g, "");

@@ -24,6 +24,7 @@ const ROLL_CALL = "tandem-roll-call";
 
 // Taken now, because a calendar may declare its own `Event`.
 const { Event } = window;
+const focusFrame = window.focus.bind(window);
 
 /** A page that focuses a field as it loads would take the keyboard from someone who is typing. */
 function leaveFocusAlone(): void {
@@ -41,6 +42,8 @@ function addListeners(job: Job): void {
   catchLinks();
   replaceImages();
   addEventListener("load", () => send({ type: "shown" }), { capture: true, once: true });
+  // A menu that opens at a press keeps that press from bringing the focus.
+  addEventListener("pointerdown", ({ isTrusted }) => isTrusted && focusFrame(), true);
   addEventListener("beforeunload", sendStorage);
   addEventListener(ROLL_CALL, (event) => event.preventDefault());
 }
@@ -92,6 +95,7 @@ export async function run(job: Job): Promise<void> {
 
   if (sealed) supervise(job, compiler);
   Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, define: libraries.own.define, mount, turn: sealed ? loopGuard() : undefined } });
+  if (libraries.own.files.length > 0) libraries.own.provideFetch();
   Object.assign(window, { tandem: { data: job.data ?? {} } });
   const drawn = next("DOMContentLoaded").then(page.parsed);
   await writePage(page.html);

@@ -37,7 +37,7 @@ export async function prepareScript(source: string, { range: [start, end], diale
     return null;
   }
   const { own } = libraries;
-  let [code, tags] = [compiled.code, ""];
+  let [code, tags] = [dialect === "imported" || dialect === "component" ? compiled.code.replaceAll("import.meta.env", "(window.process?.env ?? {})") : compiled.code, ""];
   for (const { specifier, line } of compiled.imports) {
     const file = own.find(start, specifier);
     tags += file ? await tagsOfFile(file, asking, libraries) : libraries.tagsForImport(specifier, firstLine + line - 1, own.pathAt(start));

@@ -20,4 +20,7 @@ declare module "three-r128" {
 }
 
 // Its published types would bring in those of Node.
-declare module "papaparse";
+declare module "papaparse" {
+  const Papa: object;
+  export default Papa;
+}

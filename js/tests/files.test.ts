@@ -25,7 +25,7 @@ test("a diagram's usual slips are mended, line for line", () => {
   for (const [written, drawn] of [
     ["A[Order placed (web)] --> B[Packed]", 'A["Order placed (web)"] --> B["Packed"]'],
     ["A{Is x[0] set?} -->|yes (mostly)| B((Go))", 'A{"Is x[0] set?"} -->|"yes (mostly)"| B(("Go"))'],
-    ['A[Say "hi"] -> end', 'A["Say #quot;hi#quot;"] --> end_'],
+    ['A[Say "hi"] -> end', 'A["Say “hi”"] --> end_[end]'],
     ["subgraph Shop (web)", 'subgraph "Shop (web)"'],
     ["style A fill:rgb(1,2,3)", "style A fill:rgb(1,2,3)"],
   ]) {

@@ -54,10 +54,11 @@ async fn a_later_reply_with_one_file_makes_the_next_version_of_the_whole() {
     for excerpt in [
         "In `App.css`, change this:\n```css\nh1 { color: green }\np { margin: 0 }\n```".into(),
         format!("Add this to `App.css`:\n```css\n{CSS}```"),
-        fence("App.css", "h1 { color: green }\n/* rest unchanged */\n"),
+        fence("App.jsx", "// ... other imports\nexport default function App() {\n  return <h1>New</h1>;\n}\n"),
     ] {
         assert_eq!(say(excerpt).await.0, 3);
     }
+    assert!(user.last_message(&thread).await["error"].as_str().unwrap().contains("only a part of App.jsx"));
 
     let mapped = APP.replace("./RegionChart", "./Map");
     let after =

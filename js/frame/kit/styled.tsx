@@ -23,7 +23,7 @@ export function styled(type: ElementType, classes: string, adapt: (props: Props)
 
 /** The same inside another element, which gets no props. */
 export function within(Outer: ElementType, Inner: Part, before?: ReactNode): Part {
-  return forwardRef((props: Props, ref) => createElement(Outer, null, before, createElement(Inner, { ...props, ref })));
+  return forwardRef((props: Props, ref) => createElement(Outer, null, ...(before ? [before] : []), createElement(Inner, { ...props, ref })));
 }
 
 /** The classes that a prop such as `variant` names, or else the default ones. */

@@ -15,6 +15,8 @@ use crate::domain::document::selection::Selection;
 use crate::domain::ids::{MessageId, ThreadId};
 
 pub const ONLY_DRAFTED: &str = "This call was a draft in the model's reasoning, so it was not run.";
+/// The step in which the model is told of its preview's errors. It is no tool.
+pub const PREVIEW_STEP: &str = "check_preview";
 /// More in a row are folded.
 pub const STEPS_IN_VIEW: usize = 3;
 
@@ -254,6 +256,12 @@ pub struct MessageView {
 pub struct Starred {
     pub view: MessageView,
     pub thread_title: String,
+}
+
+/// Whether the model called tools, and none of the calls worked.
+pub fn have_all_failed<'a>(steps: impl Iterator<Item = &'a Step>) -> bool {
+    let mut calls = steps.filter(|step| step.summary != ONLY_DRAFTED && step.tool != PREVIEW_STEP).peekable();
+    calls.peek().is_some() && calls.all(|step| step.status == StepStatus::Failed)
 }
 
 #[cfg(test)]

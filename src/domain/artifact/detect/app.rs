@@ -81,6 +81,7 @@ pub fn joined<'a>(offered: &'a [Offered], kinds: &[Option<Kind>]) -> Vec<Vec<&'a
     let is_component = |nth: &usize| kinds[offered[*nth].fence] == Some(Kind::React);
     let can_start = |used: &Vec<usize>| {
         let is_module = |nth: &usize| files[*nth].is_script() && !page::runs_alone_in_a_browser(&files[*nth].text);
+        let is_data = |nth: &usize| ["json", "csv"].contains(&&*files[*nth].language());
         let is_for_browsers = |nth: &usize| !page::is_for_node(&files[*nth].text);
         let lacks_a_script = || {
             let lacks =
@@ -89,7 +90,8 @@ pub fn joined<'a>(offered: &'a [Offered], kinds: &[Option<Kind>]) -> Vec<Vec<&'a
         };
         match kinds[offered[used[0]].fence] {
             Some(Kind::Html | Kind::Design) => {
-                let needs_more = |nth: &usize| is_module(nth) || !links[*nth].is_empty() || is_component(nth);
+                let needs_more =
+                    |nth: &usize| is_module(nth) || !links[*nth].is_empty() || is_component(nth) || is_data(nth);
                 used[1..].iter().any(needs_more) && links[used[0]].iter().all(is_for_browsers)
             }
             Some(Kind::React) => true,
@@ -111,7 +113,9 @@ pub fn joined<'a>(offered: &'a [Offered], kinds: &[Option<Kind>]) -> Vec<Vec<&'a
 }
 
 pub fn text(app: &[&Offered], language: Option<String>) -> Text {
-    let content = Files::starting_with_first(app.iter().map(|offered| offered.file.clone()).collect()).content();
+    let content = Files::starting_with_first(app.iter().map(|offered| offered.file.clone()).collect())
+        .with_page_in_layout()
+        .content();
     Text { content, language, cut_off: app.iter().any(|offered| !offered.is_closed) }
 }
 
@@ -122,6 +126,17 @@ impl Offered {
         let is_large = new.len() as f64 >= old.len() as f64 * SURELY_WHOLE;
         is_whole(new, old) && (is_large || self.is_said_whole) && (new.contains("export ") || !old.contains("export "))
     }
+}
+
+/// The files of the newest app of several that the reply has only a part of. Such a part is no app of its own.
+pub fn excerpts(found: &mut Vec<Found>, named: Vec<Placed>, earlier: &[Artifact]) -> Vec<String> {
+    let apps = earlier.iter().take(if named.is_empty() { 0 } else { UPDATABLE }).filter_map(Artifact::files);
+    let Some(files) = apps.into_iter().find(Files::are_several) else { return Vec::new() };
+    let of_it = |placed: Placed| Some((files.all[files.named(placed.name.as_deref()?)?].path.clone(), placed));
+    let (mut paths, parts): (Vec<_>, Vec<_>) = named.into_iter().filter_map(of_it).unzip();
+    found.retain(|found| !matches!(&found.fences[..], [only] if parts.contains(only)));
+    paths.dedup();
+    paths
 }
 
 /// The next versions of earlier apps, where the reply has some of their files. What it takes leaves `found`.

@@ -13,6 +13,8 @@ pub struct Placed<'a> {
     pub lines: RangeInclusive<usize>,
     pub artifact: &'a ArtifactRef,
     pub folded: bool,
+    /// Of its file.
+    pub name: Option<String>,
 }
 
 /// Pairs fences with stored versions by `body_key`; order breaks ties. Those paired leave `unplaced`.
@@ -24,11 +26,11 @@ pub fn place<'a>(text: &str, unplaced: &mut Vec<&'a ArtifactRef>) -> Vec<Placed<
     for found in detect(text, false) {
         // A part has a version of its own if it was stored as one.
         let mut whole = None;
-        for (nth, super::Placed { lines, body_key }) in found.fences.into_iter().enumerate() {
+        for (nth, super::Placed { lines, body_key, name }) in found.fences.into_iter().enumerate() {
             let own = unplaced.iter().position(|stored| stored.body_key.as_ref() == Some(&body_key));
             let own = own.map(|index| unplaced.remove(index));
             whole = if nth == 0 { own } else { whole };
-            placed.extend(own.or(whole).map(|artifact| Placed { lines, artifact, folded: own.is_none() }));
+            placed.extend(own.or(whole).map(|artifact| Placed { lines, artifact, folded: own.is_none(), name }));
         }
     }
     placed
@@ -63,9 +65,11 @@ pub fn with_pointers(reply: &str, artifacts: &[ArtifactRef]) -> String {
     out
 }
 
-/// `fence` is the block that it stands in for, if any.
-pub fn card(artifact: &ArtifactRef, fence: Option<&Fence>, folded: bool) -> String {
-    let name = artifact::name(artifact.title.as_deref(), &artifact.artifact_type);
+/// `fence` is the block that it stands in for, if any, at that `place`.
+pub fn card(artifact: &ArtifactRef, fence: Option<&Fence>, place: Option<&Placed>) -> String {
+    let part = place.filter(|place| place.folded);
+    let (folded, own_name) = (part.is_some(), part.and_then(|part| part.name.clone()));
+    let name = own_name.unwrap_or_else(|| artifact::name(artifact.title.as_deref(), &artifact.artifact_type));
     let mut facts = vec![match fence.filter(|_| folded) {
         Some(part) => format!("{}, included in the page", language_label(part)),
         None => kind::describe(&artifact.artifact_type, artifact.language.as_deref()),

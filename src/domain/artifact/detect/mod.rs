@@ -44,11 +44,13 @@ pub struct Found {
 pub struct Placed {
     pub lines: RangeInclusive<usize>,
     pub body_key: String,
+    /// Of its file.
+    pub name: Option<String>,
 }
 
 impl Placed {
     fn of(fence: &Fence) -> Self {
-        Self { lines: fence.lines.clone(), body_key: body_key(&fence.code) }
+        Self { lines: fence.lines.clone(), body_key: body_key(&fence.code), name: title::file_name(fence) }
     }
 }
 
@@ -56,11 +58,20 @@ impl Placed {
 pub struct Findings {
     pub found: Vec<Found>,
     files: Vec<app::Offered>,
+    /// The fences that say that they are only a part of a file.
+    parts: Vec<Placed>,
+}
+
+pub struct Matched {
+    /// Each with the earlier artifact that it revises, in the order of the reply.
+    pub found: Vec<(Found, Option<Revision>)>,
+    /// The files of an earlier app that the reply has only in part, and so does not change.
+    pub excerpts: Vec<String>,
 }
 
 impl Findings {
     pub fn is_empty(&self) -> bool {
-        self.found.is_empty() && self.files.is_empty()
+        self.found.is_empty() && self.files.is_empty() && self.parts.is_empty()
     }
 
     /// Whether it may give something that runs in the frame.
@@ -68,16 +79,18 @@ impl Findings {
         !self.files.is_empty() || self.found.iter().any(|found| found.kind.is_framed())
     }
 
-    /// Each with the earlier artifact that it revises, in the order of the reply. `earlier` is newest first.
-    pub fn against(mut self, earlier: &[Artifact], turn_index: i32) -> Vec<(Found, Option<Revision>)> {
+    /// `earlier` is newest first.
+    pub fn against(mut self, earlier: &[Artifact], turn_index: i32) -> Matched {
         let updates = app::updates(&mut self.found, self.files, earlier);
+        self.parts.retain(|part| updates.iter().all(|(update, _)| !update.fences.contains(part)));
+        let excerpts = app::excerpts(&mut self.found, self.parts, earlier);
         let is_free = |revision: &Revision| updates.iter().all(|(_, update)| update.index != revision.index);
         let revisions = revision::match_revisions(&self.found, earlier, turn_index);
         let mut all: Vec<_> =
             self.found.into_iter().zip(revisions.into_iter().map(|one| one.filter(is_free))).collect();
         all.extend(updates.into_iter().map(|(found, revision)| (found, Some(revision))));
         all.sort_by_key(|(found, _)| found.fences.first().map(|first| *first.lines.start()));
-        all
+        Matched { found: all, excerpts }
     }
 }
 
@@ -117,7 +130,9 @@ pub fn findings(reply: &str, design: bool) -> Findings {
     found.sort_by_key(|found| *found.fences[0].lines.start());
     found.truncate(ARTIFACTS_PER_REPLY);
     found.extend(found.is_empty().then(|| article(root, answer)).flatten());
-    Findings { found, files }
+    let is_part = |fence: &&Fence| title::is_addition(fence) || revision::elisions(&fence.code) > 0;
+    let parts = fences.iter().filter(is_part).map(Placed::of).filter(|part| part.name.is_some());
+    Findings { found, files, parts: parts.take(ARTIFACTS_PER_REPLY).collect() }
 }
 
 /// It goes by its page or its first component, and not by a script that only mounts that.
@@ -126,6 +141,9 @@ fn from_files(app: &[&app::Offered], fences: &[Fence], kind_of: impl Fn(usize) -
     let (main, kind) = app.iter().find_map(of_an_app)?;
     let mut found = from_fence(kind, &fences[main], &[]);
     found.fences.extend(app.iter().filter(|file| file.fence != main).map(|file| file.placed.clone()));
+    if kind == Kind::React {
+        found.title = title::of_app(app.iter().map(|file| &*file.file.text));
+    }
     Some(Found { text: app::text(app, found.text.language), ..found })
 }
 

@@ -17,7 +17,10 @@ const THE_SAME_DESPITE_ITS_NAME: f64 = 0.75;
 /// A text under this share of an earlier one's size is an excerpt of it, whatever it is called.
 const SMALLEST_WHOLE: f64 = 0.4;
 /// What a comment says in place of code that was left out.
-const ELISIONS: [&str; 8] = [
+const ELISIONS: [&str; 11] = [
+    "... existing",
+    "... other",
+    "stay the same",
     "rest of ",
     "unchanged",
     "as before",
@@ -123,14 +126,18 @@ fn is_file_of(artifact: &Artifact, title: &str) -> bool {
 
 /// Whether it can stand in the old text's place, and is no excerpt or abridgement of it.
 pub(super) fn is_whole(new: &str, old: &str) -> bool {
+    let shrank = new.len() < old.len();
+    new.len() as f64 >= old.len() as f64 * SMALLEST_WHOLE && !(shrank && elisions(new) > elisions(old))
+}
+
+/// How many of its comments stand for code that was left out.
+pub(super) fn elisions(code: &str) -> usize {
     let elides = |line: &&str| {
         let line = line.trim().to_lowercase();
         let is_comment = ["#", "//", "/*", "<!--", "--", "{/*", "..."].iter().any(|mark| line.starts_with(mark));
         is_comment && line.len() < 100 && ELISIONS.iter().any(|words| line.contains(words))
     };
-    let shrank = new.len() < old.len();
-    new.len() as f64 >= old.len() as f64 * SMALLEST_WHOLE
-        && !(shrank && new.lines().filter(elides).count() > old.lines().filter(elides).count())
+    code.lines().filter(elides).count()
 }
 
 fn can_revise(new: &Found, old: &Artifact) -> bool {

@@ -354,6 +354,24 @@ fn the_files_that_a_component_imports_join_it_however_they_are_named() {
 }
 
 #[test]
+fn a_page_of_next_joins_its_layout_and_a_script_the_data_that_it_fetches() {
+    let layout = fence(
+        "tsx:app/layout.tsx",
+        "export default function RootLayout({ children }) {\n  return <main>{children}</main>;\n}\n",
+    );
+    let home = fence("tsx:app/page.tsx", "export default function Home() {\n  return <h1>Tide times</h1>;\n}\n");
+    assert_eq!(
+        paths(&check(&(home + &layout), &["react: Tide times"])[0]),
+        ["page-in-layout.jsx", "app/layout.tsx", "app/page.tsx"]
+    );
+
+    let html = fence("html", &page("<title>Tides</title>", "<script src=\"js/main.js\"></script>"));
+    let parts =
+        fence("js:js/main.js", "fetch('tides.json'); fetch('/api/tides');\n") + &fence("json:tides.json", "[]\n");
+    assert_eq!(paths(&check(&(html + &parts), &["html: Tides"])[0]), ["index.html", "js/main.js", "tides.json"]);
+}
+
+#[test]
 fn an_app_starts_at_what_mounts_it_and_a_page_takes_its_modules() {
     let main = |more: &str| {
         fence("jsx:main.jsx", &format!("import App from './App';\n{more}createRoot(root).render(<App />);\n"))

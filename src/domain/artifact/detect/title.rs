@@ -79,6 +79,14 @@ pub fn of(kind: Kind, fence: &Fence) -> Title {
     own.as_deref().and_then(Title::given).or_else(file).or_else(component).unwrap_or_else(|| Title::guessed(&guess()))
 }
 
+/// By its first heading, or else its first component that has a name of its own.
+pub fn of_app<'a>(mut files: impl Iterator<Item = &'a str> + Clone) -> Title {
+    let heading = files.clone().find_map(|code| element_text(code, "h1").filter(|text| !is_generic(text, "")));
+    let is_own = |name: &&str| !["", "App", "MyApp", "Home", "Page"].contains(name) && !name.ends_with("Layout");
+    let named = || files.next().and_then(component).filter(is_own).unwrap_or("App").to_owned();
+    Title::guessed(&heading.unwrap_or_else(named))
+}
+
 fn fallback(kind: Kind, fence: &Fence) -> String {
     match (kind, fence.language.as_deref()) {
         (Kind::Code, Some(language @ ("text" | "csv" | "json" | "yaml" | "toml" | "xml"))) => {

@@ -107,7 +107,24 @@ impl Files {
         let lacks = if kind == Kind::React { "a component" } else { "a page, such as index.html" };
         let start = start(kind, &all).ok_or_else(|| AppError::Invalid(format!("None of these files is {lacks}.")))?;
         all[..=start].rotate_right(1);
-        Ok(Self::starting_with_first(all))
+        Ok(Self::starting_with_first(all).with_page_in_layout())
+    }
+
+    /// Where the first is a layout of Next.js, a file that puts its page in it goes before it.
+    pub fn with_page_in_layout(mut self) -> Self {
+        let Some(page) = references::page_in(&self.all, 0) else { return self };
+        let [layout, page] = [0, page].map(|nth| serde_json::json!(format!("./{}", self.all[nth].path)).to_string());
+        let element = if layout.contains("_app.") {
+            "<Layout Component={Page} pageProps={{}} />"
+        } else {
+            "<Layout><Page /></Layout>"
+        };
+        let text = format!(
+            "// Added by Tandem, to put the page in its layout as Next.js does.\nimport Layout from {layout};\nimport Page from {page};\n\n\
+             export default () => {element};\n"
+        );
+        self.all.insert(0, File::new("page-in-layout.jsx", &text));
+        self
     }
 
     pub fn are_several(&self) -> bool {

@@ -18,6 +18,8 @@ pub struct Reference<'a> {
     pub place: Range<usize>,
     /// In HTML and CSS, a bare name is a file beside this one. In a script it is a library.
     is_address: bool,
+    /// A script asks for it as it runs, by an address that starts from the page.
+    pub is_fetched: bool,
 }
 
 pub fn of(file: &File) -> Vec<Reference<'_>> {
@@ -37,11 +39,14 @@ pub fn of(file: &File) -> Vec<Reference<'_>> {
     };
     let reference = |(at, quote): (usize, &str)| {
         let before = text[text.floor_char_boundary(at.saturating_sub(SPECIFIER_BYTES))..at].trim_end_matches(' ');
-        let is_address = before.ends_with(['m', 't', '(', '=']).then(|| leads_in(before))?? && is_address;
+        let is_fetched = before.ends_with("fetch(");
+        let is_address =
+            is_fetched || (before.ends_with(['m', 't', '(', '=']).then(|| leads_in(before))?? && is_address);
         let near = &text[at + 1..text.floor_char_boundary(at + SPECIFIER_BYTES)];
         let specifier = &near[..near.find(quote)?];
-        let is_one = !specifier.is_empty() && !specifier.contains(char::is_whitespace);
-        is_one.then(|| Reference { specifier, place: at + 1..at + 1 + specifier.len(), is_address })
+        let is_data = [".json", ".csv"].iter().any(|ending| specifier.ends_with(ending));
+        let is_one = !specifier.is_empty() && !specifier.contains(char::is_whitespace) && (is_data || !is_fetched);
+        is_one.then(|| Reference { specifier, place: at + 1..at + 1 + specifier.len(), is_address, is_fetched })
     };
     let may_have_any = !is_address || is_html || file.language() == "css";
     text.match_indices(['"', '\'']).filter_map(reference).take(if may_have_any { MOST } else { 0 }).collect()
@@ -105,9 +110,19 @@ fn name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// The page that Next.js would put inside this file, if it is a layout.
+pub fn page_in(all: &[File], nth: usize) -> Option<usize> {
+    let stem = |file: &File| file.path.rsplit_once('.').filter(|_| file.is_script()).map(|(stem, _)| stem.to_owned());
+    let own = stem(&all[nth])?;
+    let (folder, name) = own.split_at(own.len() - name(&own).len());
+    let page = [("layout", "page"), ("_app", "index")].into_iter().find(|(layout, _)| *layout == name)?.1;
+    all.iter().position(|file| stem(file) == Some(format!("{folder}{page}")))
+}
+
 /// For each file, those that it uses.
 pub fn links(all: &[File]) -> Vec<Vec<usize>> {
-    let used = |(nth, file)| of(file).iter().filter_map(|asked| asked.among(all, nth)).collect();
+    let used =
+        |(nth, file)| of(file).iter().filter_map(|asked| asked.among(all, nth)).chain(page_in(all, nth)).collect();
     all.iter().enumerate().map(used).collect()
 }
 

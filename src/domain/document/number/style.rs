@@ -31,7 +31,7 @@ pub struct Style {
 }
 
 impl Style {
-    /// The ways in which it could be meant, likeliest first. There is none without a digit.
+    /// The ways in which it could be meant, likeliest first. There is none without a digit, or with an exponent.
     pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
         let Some(start) = written.find(|c: char| c.is_ascii_digit()) else { return Vec::new() };
         let start = start
@@ -40,6 +40,11 @@ impl Style {
             written[start..].split(|c: char| !c.is_ascii_digit() && !MARKS.contains(&c)).next().unwrap_or_default();
         let digits = run.trim_end_matches(MARKS);
         let (mut before, after) = (written[..start].to_owned(), &written[start + digits.len()..]);
+        // A power of ten cannot stay as it is around other digits.
+        let exponent = after.strip_prefix(['e', 'E']).map(|rest| rest.trim_start_matches(['+', '-']));
+        if exponent.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+            return Vec::new();
+        }
         let sign_at = before.find(|c| MINUSES.contains(&c) || c == '+');
         let sign = sign_at.map(|at| before.remove(at));
         let minus = sign.filter(|sign| *sign != '+');

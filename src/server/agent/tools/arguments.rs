@@ -9,7 +9,7 @@ const ALSO_TAKEN: [(&str, &[&str]); 7] = [
     ("update_document", &["base_revision"]),
     ("append_to_document", &["base_revision"]),
     ("edit_document", &["base_revision"]),
-    ("create_artifact", &["files.name", "files.filename", "files.code", "files.language"]),
+    ("create_artifact", &["type", "files.name", "files.filename", "files.code", "files.language"]),
     ("edit_artifact", &["base_version"]),
     ("update_brief", &["preferences", "todos"]),
     ("propose_options", &["question"]),

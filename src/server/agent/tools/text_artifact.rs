@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{IdArgument, Output, Revised, Scope, Tool, app, parse, schema, selection};
 use crate::domain::artifact::detect::revision::Rewrite;
 use crate::domain::artifact::kind::{Form, Kind, Text};
-use crate::domain::artifact::{Artifact, Draft, derived, language};
+use crate::domain::artifact::{Artifact, Draft, derived, files, language};
 use crate::domain::data::query::Query;
 use crate::domain::document::conflict::Conflict;
 use crate::domain::document::edits::{self, Edit};
@@ -43,6 +43,7 @@ const CLASHES_NAMED: usize = 3;
 
 #[derive(Deserialize, JsonSchema)]
 struct Create {
+    #[serde(alias = "type")]
     artifact_type: String,
     title: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -119,7 +120,9 @@ async fn create(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let (earlier, Rewrite { title, text, .. }) = rewritten(&scope, rewrite, artifact_id).await?;
     let may_stay = !data.is_empty();
     let (content, earlier) = scope.caller.compute(move || (given.over(earlier.as_ref(), may_stay), earlier)).await?;
-    let text = Text { content: content?, ..text };
+    let content = content?;
+    let is_typed = files::is_listed(&content) && content.lines().next().is_some_and(|head| head.contains(".tsx "));
+    let text = Text { content, language: is_typed.then(|| "tsx".into()).or(text.language), ..text };
 
     let mut output = match &earlier {
         Some(earlier) => next_version(&scope, earlier, kind, title, text).await?,

@@ -18,7 +18,7 @@ use super::tools::citations::Verdict;
 use super::tools::{self, Envelope, Sight, Tool};
 use crate::domain::artifact::Pick;
 use crate::domain::chat::archive::Seen;
-use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, StepStatus};
+use crate::domain::chat::message::{ONLY_DRAFTED, Report, Status, have_all_failed};
 use crate::domain::chat::thread::TurnRequest;
 use crate::domain::document::number;
 use crate::domain::error::AppResult;
@@ -259,8 +259,7 @@ impl Runner {
             (false, _) => self.report.cut_off = cut,
         }
         let mut notes = std::mem::take(&mut self.notes);
-        let mut steps = self.narrator.steps().filter(|step| step.summary != ONLY_DRAFTED).peekable();
-        if steps.peek().is_some() && steps.all(|step| step.status == StepStatus::Failed) {
+        if have_all_failed(self.narrator.steps()) {
             notes.push("Every step of this reply failed, so what it describes may not have been done.".into());
         }
         let unseen = |name| format!("“{name}” does not fit the model's window, so the model did not see it.");

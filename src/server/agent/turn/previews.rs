@@ -7,10 +7,11 @@ use serde_json::json;
 use super::Runner;
 use crate::domain::artifact::Pick;
 use crate::domain::artifact::preview::{PreviewReport, Started};
+use crate::domain::chat::message::PREVIEW_STEP;
 use crate::domain::error::AppResult;
 use crate::domain::text::{counted, one_line, shorten};
 use crate::server::agent::tools::Envelope;
-use crate::server::work::turns::detected::{self, PREVIEW_STEP, Part};
+use crate::server::work::turns::detected::{self, Part};
 
 const TRIES: usize = 2;
 pub const OPENING: Duration = Duration::from_secs(2);
@@ -38,7 +39,9 @@ impl Runner {
         let summary = format!("The preview has {errors}: {}", shorten(&one_line(&first.message), 120));
         let told = failed.iter().map(PreviewReport::for_model).collect::<Vec<_>>().join("\n");
         let step = self.narrator.start_step(PREVIEW_STEP).await?;
-        self.narrator.end_step(step, None, &Envelope::told(summary, json!({"errors": told}))).await?;
+        let mut outcome = Envelope::told(summary, json!({"errors": told}));
+        outcome.success = false;
+        self.narrator.end_step(step, None, &outcome).await?;
         self.round_ends.push(self.narrator.steps().len());
         let ask = "It failed as it started. Mend it now, with edit_artifact or by writing again the whole file that is wrong.";
         self.conversation.add_text_round(said.into(), format!("<result>\n{told}\n</result>\n{ask}"));
@@ -52,7 +55,8 @@ impl Runner {
         if part.findings.may_run() {
             self.live.flush(db).await?;
             let stored = detected::store(db, self.live.turn, part).await.unwrap_or_default();
-            self.notes.extend(stored.note());
+            // Where nothing was stored, the end of the turn finds the same to say.
+            self.notes.extend(stored.note().filter(|_| stored.has_written));
             stored.framed.into_iter().for_each(|pick| self.wrote_preview(pick));
         }
         Ok(())

@@ -55,7 +55,7 @@ pub fn zip(artifact: &Artifact, Files { mut all, .. }: Files) -> AppResult<Vec<u
     let needs_tailwind = !is_page
         || project.0.contains_key(KIT[0].0)
         || all.iter().any(|file| file.text.contains("@tailwind ") || file.text.contains("@apply"));
-    let mut head = String::new();
+    let mut head = String::from("<link rel=\"icon\" href=\"data:,\">\n");
     if needs_tailwind {
         project.0.insert(STYLES.into(), format!("{}\n{THEME}", include_str!("styles.css")));
         head += &format!("<link rel=\"stylesheet\" href=\"/{STYLES}\">\n");
@@ -73,7 +73,7 @@ pub fn zip(artifact: &Artifact, Files { mut all, .. }: Files) -> AppResult<Vec<u
     }
     let page = project.0.entry("index.html".into()).or_default();
     let lower = page.to_ascii_lowercase();
-    page.insert_str(lower.find("<script").into_iter().chain(lower.find("</head>")).min().unwrap_or(0), &head);
+    page.insert_str(lower.find("<script").into_iter().chain(lower.find("</head>")).min().unwrap_or(page.len()), &head);
     project.describe(&artifact.name());
     Package(project.0.into_iter().map(|(path, text)| (path, text.into())).collect()).zipped().map_err(internal)
 }
@@ -126,7 +126,8 @@ impl Project {
     fn relinked(&mut self, all: &[File], nth: usize, paths: &[String]) -> String {
         let relink = |asked: Reference| {
             let own = asked.among(all, nth).map(|other| paths[other].clone());
-            Some(Splice::new(asked.place.clone(), relative(&paths[nth], &own.or_else(|| self.stand_in(&asked))?)))
+            let from = if asked.is_fetched { "index.html" } else { &paths[nth] };
+            Some(Splice::new(asked.place.clone(), relative(from, &own.or_else(|| self.stand_in(&asked))?)))
         };
         let splices: Vec<_> = references::of(&all[nth]).into_iter().filter_map(relink).collect();
         splice::apply(&all[nth].text, &splices).unwrap_or_else(|| all[nth].text.clone())

@@ -96,7 +96,7 @@ fn add_detected(artifacts: &mut Vec<Kept>, revisable: usize, nth: usize, read: &
         latest_version: kept.versions.len() as i32,
     };
     let earlier: Vec<_> = recent.into_iter().take(REVISABLE_ARTIFACTS).map(as_stored).collect();
-    for (ordinal, (mut found, revision)) in (0..).zip(findings.against(&earlier, read.index)) {
+    for (ordinal, (mut found, revision)) in (0..).zip(findings.against(&earlier, read.index).found) {
         let (mut title, mut place) = (found.title.text.clone(), artifacts.len());
         match revision {
             Some(revision::Revision { index, content }) => {

@@ -176,7 +176,7 @@ pub fn reply(message: &Message, citations: &Citations) -> Vec<String> {
         let placed = cards::place(segment, &mut unplaced);
         let mut stand_in = |code: &NodeCodeBlock, line: usize| {
             let place = placed.iter().find(|place| *place.lines.start() == line)?;
-            Some(cards::card(place.artifact, Fence::of(code).as_ref(), place.folded))
+            Some(cards::card(place.artifact, Fence::of(code).as_ref(), Some(place)))
         };
         rendered.push(render(
             &repair(segment).text,
@@ -187,7 +187,7 @@ pub fn reply(message: &Message, citations: &Citations) -> Vec<String> {
     }
     // An article has no fence to stand in for.
     if let Some(last) = rendered.last_mut() {
-        last.extend(unplaced.into_iter().map(|artifact| cards::card(artifact, None, false)));
+        last.extend(unplaced.into_iter().map(|artifact| cards::card(artifact, None, None)));
     }
     rendered
 }

@@ -4,10 +4,10 @@ use crate::domain::artifact::derived::{REVISION, Request, UNSETTLED};
 use crate::domain::artifact::detect::revision::Revision;
 use crate::domain::artifact::detect::{Findings, Found, Title, findings};
 use crate::domain::artifact::{Artifact, Pick, data};
-use crate::domain::chat::message::Step;
+use crate::domain::chat::message::{PREVIEW_STEP, Step};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::ARTIFACTS_PER_REPLY;
-use crate::domain::text::counted;
+use crate::domain::text::{counted, listed};
 use crate::server::runtime::off_thread;
 use crate::server::store::Db;
 use crate::server::store::artifacts::{self, Detected};
@@ -17,10 +17,8 @@ use crate::server::work::derived;
 use crate::server::work::hand_edits::HandEdits;
 use crate::server::work::versions::{self, Origin};
 
-/// The step in which the model is told of its preview's errors. What the reply held until then has been stored.
-pub const PREVIEW_STEP: &str = "check_preview";
-
-/// What a reply holds after the last of those steps, and how many they were.
+/// What a reply holds after the last step that told of its preview's errors, and how many those were. What it held
+/// until then has been stored.
 pub struct Part {
     pub findings: Findings,
     nth: usize,
@@ -40,13 +38,20 @@ pub struct Stored {
     pub framed: Vec<Pick>,
     /// In how many places a hand edit stood against the reply.
     conflicts: usize,
+    pub has_written: bool,
+    excerpts: Vec<String>,
 }
 
 impl Stored {
     pub fn note(&self) -> Option<String> {
-        let places = counted(self.conflicts, "place");
-        (self.conflicts > 0)
-            .then(|| format!("In {places}, the edit that you made meanwhile was kept in place of this reply's text."))
+        let kept = format!(
+            "In {}, the edit that you made meanwhile was kept in place of this reply's text.",
+            counted(self.conflicts, "place")
+        );
+        let unchanged =
+            format!("The reply has only a part of {}, so that has not changed in the app.", listed(&self.excerpts));
+        let notes = [(self.conflicts > 0).then_some(kept), (!self.excerpts.is_empty()).then_some(unchanged)];
+        notes.into_iter().flatten().reduce(|first, second| format!("{first} {second}"))
     }
 }
 
@@ -83,14 +88,15 @@ pub async fn store(db: &Db, turn: Turn, Part { mut findings, nth }: Part) -> App
     // A later part mends what this very turn has made.
     let turn_index = if nth == 0 { turn.turn_index } else { -1 };
     let (matched, earlier) = off_thread(move || (findings.against(&earlier, turn_index), earlier)).await?;
-    if matched.is_empty() {
-        return Ok(Stored::default());
+    let mut stored = Stored { excerpts: matched.excerpts, ..Stored::default() };
+    if matched.found.is_empty() {
+        return Ok(stored);
     }
 
     let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
     let thread = Locked { turn: Some(turn.turn), ..threads::lock(&mut tx, turn.thread_id).await? };
-    let (mut stored, first_ordinal) = (Stored::default(), (nth * 2 * ARTIFACTS_PER_REPLY) as i32);
-    for (ordinal, (found, revision)) in (first_ordinal..).zip(matched) {
+    let first_ordinal = (nth * 2 * ARTIFACTS_PER_REPLY) as i32;
+    for (ordinal, (found, revision)) in (first_ordinal..).zip(matched.found) {
         let revises = revision.as_ref().map(|revision| earlier[revision.index].id);
         let mut draft = found.draft(found.title.text.clone());
         if let Some(Revision { index, content }) = revision {
@@ -116,7 +122,7 @@ pub async fn store(db: &Db, turn: Turn, Part { mut findings, nth }: Part) -> App
         };
         stored.framed.extend(found.kind.is_framed().then(|| Pick::at(written.id, written.version)));
     }
-    tx.commit_with(stored).await
+    tx.commit_with(Stored { has_written: true, ..stored }).await
 }
 
 /// A revision keeps its title, unless the reply gives it a new name and the user never has.

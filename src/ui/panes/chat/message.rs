@@ -9,7 +9,7 @@ use super::branching::{EditMessage, Fork, ReplyForks, Takes};
 use super::report::ReportLine;
 use super::step::{FoldLine, Reasoning, StepRow, tally};
 use crate::api::messages::star_message;
-use crate::domain::chat::message::{Message, MessageView, Role, Status, Step, StepStatus, folded_runs};
+use crate::domain::chat::message::{Message, MessageView, Role, Status, Step, folded_runs, have_all_failed};
 use crate::domain::chat::thread::TurnRequest;
 use crate::ui::deferred::deferred;
 use crate::ui::state::kept::Kept;
@@ -95,7 +95,7 @@ pub(super) fn sender(person: Person) -> impl IntoView {
 /// Why a reply stopped short, and the way to go on.
 fn ending(message: &Message) -> AnyView {
     let &Message { status, turn_index, ref steps, ref report, ref error, .. } = message;
-    let all_failed = !steps.is_empty() && steps.iter().all(|step| step.status == StepStatus::Failed);
+    let all_failed = have_all_failed(steps.iter());
     let can_go_on = report.as_ref().is_some_and(|report| report.cut_off || report.out_of_calls);
     let needs_retry = matches!(status, Status::Failed | Status::Interrupted)
         || (status == Status::Done && all_failed && !can_go_on && error.is_some());
