@@ -20,7 +20,7 @@ test("after Refresh a figure is marked until it is checked, and one whose row is
 
   await api.upload(chat, "sales.csv", NEXT);
   await ui.showInSide("Data");
-  await button(ui.data, "Refresh all charts and tables").click();
+  await button(ui.data, "Refresh all").click();
   await expect(ui.data).toContainText("1 refreshed, 0 up to date.");
   await expect(ui.editor).toHaveText("North rose by −9.0%changed, South by [figure missing].");
   await expect(button(ui.reply, /9\.0%/)).toHaveText("−9.0%changed");

@@ -6,7 +6,7 @@ test("a starter fills the composer, and the reply is announced once, when it is 
   const midway = gate();
   model.reply("Here ", midway, "it is.");
   await ui.open("/");
-  await button(ui.chat, "Chart some numbers").click();
+  await button(ui.chat, "Report on a spreadsheet").click();
   await button(ui.chat, "Build a small app").click();
   await expect(ui.composer).toHaveValue(/^Build a one-page app/);
   await expect(ui.composer).toBeFocused();
@@ -28,6 +28,7 @@ test("the example opens with no model: a document with charts, data and a page",
   await expect(ui.title).toHaveText("Example: a bakery's year");
   await expect(ui.editor).toContainText("This is an example");
   await expect(ui.document.locator("tandem-chart").first()).toBeVisible();
+  await expect(ui.editor.locator(".citation.found, .live-number.same")).toHaveText(["§ 1", "64,400"]);
   await ui.showInSide("Data");
   await expect(ui.data).toContainText("example-sales.csv");
   await ui.tab("Dough calculator").click();

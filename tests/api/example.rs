@@ -17,6 +17,9 @@ async fn the_example_needs_no_model_and_its_text_agrees_with_its_data() {
     );
     let html = String::from_utf8(user.download(&format!("{thread}/export?format=html")).await.1).unwrap();
     assert!(html.contains("This is an example") && html.matches("<figure").count() == 2, "{html}");
+    let drawn = json!({"thread": opened["id"], "content": user.text(&thread).await});
+    let drawn = user.server_fn("render_document", drawn).await.text;
+    assert!(drawn.contains("citation found") && drawn.contains("live-number same"), "{drawn}");
 
     let months = user.get(&format!("/artifacts/{}", artifacts[1]["id"])).await.ok()["payload"]["data"].clone();
     let grew = |product: &str, from: usize, to: usize| {

@@ -83,7 +83,7 @@ pub fn DataTab() -> impl IntoView {
                 <div class="refresh-all edits">
                     <button type="button" class="button small" aria-busy=move || is_busy.get().to_string() on:click=refresh>
                         <Icon icon=icons::LuRefreshCw />
-                        "Refresh all charts and tables"
+                        "Refresh all"
                     </button>
                     <div role="status">{move || outcome.get().into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}</div>
                 </div>

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::versions::{self, Origin};
-use super::{artifacts, brief, datasets, documents, figures, threads, writing_in};
+use super::{artifacts, brief, datasets, documents, figures, sources, threads, writing_in};
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Author, Draft};
 use crate::domain::chat::brief::{BriefChange, Strength};
@@ -27,6 +27,8 @@ pub async fn create(caller: &Caller) -> AppResult<ThreadId> {
 async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     let file = futures::stream::iter([Ok(include_str!("sales.csv").into())]);
     datasets::upload(caller, thread, "example-sales.csv", Reading::default(), file).await?;
+    let file = futures::stream::iter([Ok(include_str!("survey.md").into())]);
+    let survey = sources::add(caller, thread, "example-survey.md", file).await?.id;
     let page = Draft {
         artifact_type: Kind::Html.facts().artifact_type.into(),
         title: Some("Dough calculator".into()),
@@ -37,10 +39,12 @@ async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     let revenue = json!([{"fn": "sum", "column": "revenue"}]);
     let by_month = json!({"group_by": "month(date)", "split_by": "product", "aggregates": revenue});
     let months = chart(caller, thread, ChartKind::Line, "Revenue by month", by_month).await?;
-    let by_product = json!({"group_by": "product", "aggregates": revenue});
+    let by_product =
+        json!({"group_by": "product", "aggregates": [{"fn": "sum", "column": "revenue", "as": "revenue"}]});
     let products = chart(caller, thread, ChartKind::Pie, "Share of the year", by_product).await?;
     let text = include_str!("document.md")
         .replace("{months}", &months.to_string())
+        .replace("{survey}", &survey.to_string())
         .replace("{products}", &products.to_string());
     documents::save(caller, thread, text, Base::Latest, None).await?;
 

@@ -17,16 +17,16 @@ const STARTERS: [(icondata_core::Icon, &str, &str); 4] = [
         "Draft a document together",
         "Draft a one-page plan for a team offsite in the document. I will edit as you write.",
     ),
-    (icons::LuChartColumn, "Chart some numbers", "Draw a bar chart of the eight planets by diameter."),
+    (
+        icons::LuChartColumn,
+        "Report on a spreadsheet",
+        "Write a short report on my spreadsheet, with a chart, and link each figure to its cell.",
+    ),
+    (icons::LuQuote, "Write from your sources", "Sum up my sources in the document, and back each claim with a quote."),
     (
         icons::LuAppWindow,
         "Build a small app",
         "Build a one-page app that splits a restaurant bill and remembers the last one.",
-    ),
-    (
-        icons::LuColumns3,
-        "Pick from three options",
-        "Propose three different openings for a talk on why sleep matters, for me to pick from.",
     ),
 ];
 
@@ -55,7 +55,7 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
             <Empty
                 icon=icons::LuMessageSquare
                 title="What shall we make?"
-                hint="Ask for a document, a chart, some code or a page. It appears on the canvas, where you can work on it too."
+                hint="Drop in your spreadsheets and PDFs, and ask for a report, slides or an app. Each quote is checked, and each figure follows its data."
             />
             <Show when=move || {
                 thread.read().is_none()
