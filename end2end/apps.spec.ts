@@ -1,5 +1,6 @@
 // Apps of several files: their libraries, their data, and what they hand out.
 import { readFile } from "node:fs/promises";
+import { AxeBuilder } from "@axe-core/playwright";
 import { APP, FILES } from "./support/dashboard";
 import { ORDERS } from "./support/data";
 import { expect, fence, htmlPage, test, toolCall } from "./support/preview";
@@ -44,6 +45,9 @@ test("a dashboard is made on a table, revised five times, refreshed and shared",
   await preview.button("Compare versions").click();
   await ui.panel.getByText("Files", { exact: true }).click();
   await expect(ui.panel.locator(".file > summary")).toContainText(Object.keys(FILES));
+  await ui.panel.locator(".file > summary").first().click();
+  await ui.panel.getByText("1 query of orders.csv").click();
+  expect((await new AxeBuilder({ page }).exclude("iframe").analyze()).violations).toEqual([]);
   await preview.button("Download").click();
   await expect(link(ui.panel, "Project (zip)")).toBeVisible();
   await page.keyboard.press("Escape");

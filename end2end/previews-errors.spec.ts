@@ -1,7 +1,7 @@
 // A preview's errors: in its console, and on their way to the model.
 import type { ScriptedModel } from "./support/model";
-import { expect, fence, htmlPage, REFUSED, test, toolCall } from "./support/preview";
-import { button } from "./support/screen";
+import { expect, fence, hang, htmlPage, REFUSED, test, toolCall } from "./support/preview";
+import { actOn, button } from "./support/screen";
 
 /** The call is on line 8. */
 const broken = (name: string) => htmlPage("Clock", `<h1>Clock</h1>\n<script>${name}();</script>`);
@@ -71,6 +71,32 @@ test("the model hears in the same turn that its page fails, and mends it", async
   await expect(ui.questions).toHaveCount(1);
   await expect(ui.answer).toContainText("The preview has 1 error");
   await expect(ui.answer.locator(".card")).toContainText(["Clock", "Version 2"]);
+});
+
+test("a second tab that shows the document does not hide the error, and Regenerate takes both versions back", async ({ ui, api, model, preview, openTab }) => {
+  const chat = await api.createChatWith("Notes");
+  const other = await openTab(`/c/${chat}`);
+  await other.ui.editor.click();
+  await ui.open(`/c/${chat}`);
+  model.reply(fence("html", broken("first"))).reply(fence("html", htmlPage("Clock", "<h1>Clock</h1>\n<p>Ticking</p>")));
+  await ui.ask("Make a clock");
+  await expect(preview.frame.getByText("Ticking")).toBeVisible();
+  await expect(other.ui.reply.locator(".card")).toHaveCount(2);
+  model.reply("I would rather not.");
+  await actOn(ui.reply, "Regenerate");
+  await expect(ui.answer).toHaveText("I would rather not.");
+  await expect(other.ui.tab("Clock")).toBeHidden();
+});
+
+test("Stop while the model mends a page keeps the page once", async ({ page, ui, model }) => {
+  model.reply(fence("html", broken("first"))).reply("Let me see", hang());
+  await ui.open("/");
+  await ui.send("Make a clock");
+  await expect(ui.answer).toContainText("Let me see");
+  await button(page, "Stop").click();
+  await ui.turnEnded();
+  await expect(ui.answer.locator(".card")).toHaveCount(1);
+  await expect(ui.version.getByRole("option")).toHaveCount(1);
 });
 
 test("it gets two tries, also at a library that a preview lacks", async ({ ui, model, preview }) => {

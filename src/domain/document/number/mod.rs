@@ -81,8 +81,10 @@ impl Number {
         }
         // A lone row of totals has no name. A lone row that has one must not become another unnoticed.
         let is_named = table.rows.len() > 1 || (column > 0 && cells[0].is_string());
-        let (row, written) =
-            (if is_named { text(&cells[0]) } else { String::new() }, table.formats()[column].show(&cells[column]));
+        let (row, written) = (
+            if is_named { text(&cells[0]) } else { String::new() },
+            table.formats()[column].show(&cells[column]).trim().into(),
+        );
         let number = Self { pick, row, column: table.columns[column].clone(), written };
         number.cell(table)?;
         Ok(number)
