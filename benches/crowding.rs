@@ -85,12 +85,12 @@ async fn readers_of_long_charts() {
     // So that nothing is drawn yet, and the peak is the readers' own.
     app.restart(Signal::SIGTERM, &mut user);
     for round in ["first", "next"] {
-        let start = Instant::now();
-        let pages = join_all((0..10).map(|_| Answer::to(app.nobody().request_at(Method::GET, &link)))).await;
+        let (readers, start) = (support::size(10, 100), Instant::now());
+        let pages = join_all((0..readers).map(|_| Answer::to(app.nobody().request_at(Method::GET, &link)))).await;
         assert!(pages.iter().all(|page| page.text.matches("<tandem-chart").count() == 24));
         let (time, megabytes) = (start.elapsed(), pages[0].text.len() as f64 / 1e6);
         println!(
-            "The {round} ten readers of 24 charts of 50,000 rows ({megabytes:.1} MB): {time:.2?}, peak memory {} MB",
+            "The {round} {readers} readers of 24 charts of 50,000 rows ({megabytes:.1} MB): {time:.2?}, peak memory {} MB",
             app.peak_memory() >> 20
         );
     }

@@ -1,4 +1,4 @@
-//! How long detection takes on usual and on awkward replies, at one size and at ten times that.
+//! How long detection takes on usual and on awkward replies, at one size, at ten times that, and at the limit.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -33,10 +33,10 @@ fn main() {
         ("nested lists", "", "- "),
         ("unclosed tags", "", "<svg a\n\n<html> b\n\n"),
     ];
-    println!("{:<32}{:>10}{:>10}", "reply", "100 KB", "1 MB");
+    println!("{:<32}{:>10}{:>10}{:>10}", "reply", "100 KB", "1 MB", "4 MB");
     for (name, start, unit) in shapes {
-        let [small, large] =
-            [100_000, 1_000_000].map(|bytes| median(&(start.to_owned() + &unit.repeat(bytes / unit.len()))));
-        println!("{name:<32}{small:>10.1?}{large:>10.1?}");
+        let [small, large, largest] =
+            [100_000, 1_000_000, 4_000_000].map(|bytes| median(&(start.to_owned() + &unit.repeat(bytes / unit.len()))));
+        println!("{name:<32}{small:>10.1?}{large:>10.1?}{largest:>10.1?}");
     }
 }

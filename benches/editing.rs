@@ -10,7 +10,7 @@ use fastrand::Rng;
 use reqwest::Method;
 use serde_json::json;
 use support::harness::{Answer, Client, TestApp, call, chat_alone, text};
-use support::median;
+use support::{median, size};
 
 /// Random words, which do not compress as prose would, with `separator` after every sixty.
 fn prose(seed: u64, bytes: usize, separator: &str) -> String {
@@ -31,8 +31,16 @@ fn edited(seed: u64, text: &str, places: usize) -> String {
     text
 }
 
+fn megabytes() -> f64 {
+    document_bytes() as f64 / 1e6
+}
+
+fn document_bytes() -> usize {
+    size(1_000_000, 3_900_000)
+}
+
 async fn merges() {
-    let [base, one_line] = ["\n\n", " "].map(|separator| prose(1, 1_000_000, separator));
+    let [base, one_line] = ["\n\n", " "].map(|separator| prose(1, document_bytes(), separator));
     for (name, base, user, other) in [
         ("3 edits a side", &base, edited(2, &base, 3), edited(3, &base, 3)),
         ("500 edits a side", &base, edited(2, &base, 500), edited(3, &base, 500)),
@@ -49,17 +57,17 @@ async fn merges() {
             edited(2, &base, 500),
             base.replace("\n\n", " too.\n\n"),
         ),
-        ("nothing in common", &base, prose(2, 1_000_000, "\n\n"), prose(3, 1_000_000, "\n\n")),
+        ("nothing in common", &base, prose(2, document_bytes(), "\n\n"), prose(3, document_bytes(), "\n\n")),
     ] {
         let time = median(async || _ = black_box(tandem::benchmarked::merge(base, &user, &other))).await;
-        println!("merge of 1 MB, {name}: {time:.1?}");
+        println!("merge of {} MB, {name}: {time:.1?}", megabytes());
     }
 }
 
 /// As the browser sends them. The time is the whole request's, over loopback.
 async fn keystrokes() {
     let (_app, user, thread) = chat_alone(&[]).await;
-    user.save(&thread, &prose(1, 1_000_000, "\n\n"), 0).await.ok();
+    user.save(&thread, &prose(1, document_bytes(), "\n\n"), 0).await.ok();
     let (mut stream, mut times, mut largest) = (user.follow(&thread, "").await, Vec::new(), [0; 3]);
     for base in 1..=500 {
         let save =
@@ -78,8 +86,10 @@ async fn keystrokes() {
     times.sort();
     let [sent, answered, event] = largest;
     println!(
-        "keystroke in 1 MB: median {:.1?}, 95th percentile {:.1?}; bodies of {sent} B sent, {answered} B answered, {event} B as an event",
-        times[250], times[475]
+        "keystroke in {} MB: median {:.1?}, 95th percentile {:.1?}; bodies of {sent} B sent, {answered} B answered, {event} B as an event",
+        megabytes(),
+        times[250],
+        times[475]
     );
 }
 
@@ -103,7 +113,7 @@ async fn regenerating() {
         script(app);
         assert_eq!(user.retake(thread, turns, None).await.pop().unwrap().data["status"], "done");
     };
-    for turns in [30, 300] {
+    for turns in [30, size(300, 3_000) as _] {
         let (app, user, thread) = chat_alone(&[]).await;
         user.save(&thread, &(prose(1, 20_000, "\n\n") + "\n\nHERE"), 0).await.ok();
         for turn in 0..turns {
@@ -124,7 +134,8 @@ async fn regenerating() {
 
 async fn branching() {
     let (app, user, thread) = chat_alone(&[]).await;
-    for turn in 0..200 {
+    let turns = size(200, 2_000);
+    for turn in 0..turns as u64 {
         let content = prose(turn, 2_000, "\n");
         let tool = match turn % 2 {
             0 => call(
@@ -136,14 +147,16 @@ async fn branching() {
         app.model.reply([tool]).reply([text(&content[..1_000])]);
         user.turn(&thread, &content[..200]).await;
     }
-    assert_eq!(user.artifacts(&thread).await.len(), 100);
-    let time = median(async || _ = user.post(&format!("{thread}/branch"), json!({"turn_index": 200})).await.ok()).await;
-    println!("branch of 200 turns with 100 artifacts, over HTTP: {time:.1?}");
+    assert_eq!(user.artifacts(&thread).await.len(), turns / 2);
+    let time =
+        median(async || _ = user.post(&format!("{thread}/branch"), json!({"turn_index": turns})).await.ok()).await;
+    println!("branch of {turns} turns with {} artifacts, over HTTP: {time:.1?}", turns / 2);
 }
 
 async fn saving() {
     let (app, user, thread) = chat_alone(&[]).await;
-    let mut content = prose(1, 100_000, "\n\n");
+    let kilobytes = size(100, 1_000);
+    let mut content = prose(1, kilobytes * 1_000, "\n\n");
     for revision in 0..=1_000 {
         content = edited(revision as u64, &content, 1);
         user.save(&thread, &content, revision).await.ok();
@@ -154,7 +167,7 @@ async fn saving() {
         let size = "SELECT sum(pg_total_relation_size(name::regclass))::bigint FROM unnest('{documents, document_revisions, events}'::text[]) name";
         let bytes: i64 = sqlx::query_scalar(size).fetch_one(&mut *db).await.unwrap();
         let when = if step == "VACUUM" { "after" } else { "before" };
-        println!("1,000 saves to 100 KB, tables and indexes {when} a vacuum: {:.2} MB", bytes as f64 / 1e6);
+        println!("1,000 saves to {kilobytes} KB, tables and indexes {when} a vacuum: {:.2} MB", bytes as f64 / 1e6);
     }
 }
 

@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use support::harness::{Client, TestApp};
 
-const PEOPLE: usize = 50;
 const LASTS: Duration = Duration::from_secs(20);
 /// As the page waits after a key, when it has company.
 const SAVE_AFTER: Duration = Duration::from_millis(30);
@@ -61,28 +60,28 @@ async fn type_in(user: Client, thread: String, who: usize, keys_a_second: f64, p
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let app = TestApp::alone(&[]).await;
-    let owner = app.user().await;
+    let (owner, count) = (app.user().await, support::size(50, 199));
     let (project, mut people) = (owner.project("Crowd").await, Vec::new());
-    for who in 0..PEOPLE {
+    for who in 0..count {
         let email = format!("typist{who}@example.com");
         people.push(app.user_with(&email).await);
         owner.add_member(&project, &email, "editor").await;
     }
     for words_a_minute in [20.0, 40.0] {
         let (thread, pressed) = (owner.thread_in(&project).await, Pressed::default());
-        owner.save(&thread, &format!("{}\n\n", "word ".repeat(80)).repeat(PEOPLE), 0).await.ok();
+        owner.save(&thread, &format!("{}\n\n", "word ".repeat(80)).repeat(count), 0).await.ok();
         let typist = |(who, user): (usize, &Client)| {
             type_in(user.clone(), thread.clone(), who, words_a_minute * 5.0 / 60.0, pressed.clone())
         };
         let mut delays = futures::future::join_all(people.iter().enumerate().map(typist)).await.concat();
         let (saves, keys) =
-            pressed.lock().unwrap().values().fold((0, 0), |(saves, count), keys| (saves + 1, count + keys.len()));
+            pressed.lock().unwrap().values().fold((0, 0), |(saves, sum), keys| (saves + 1, sum + keys.len()));
         assert_eq!(owner.text(&thread).await.matches('x').count(), keys);
-        assert_eq!(delays.len(), keys * (PEOPLE - 1));
+        assert_eq!(delays.len(), keys * (count - 1));
         delays.sort();
         let [median, p99] = [50, 99].map(|share| delays[delays.len() * share / 100]);
         println!(
-            "{PEOPLE} people at {words_a_minute} words a minute: {keys} keys in {saves} saves, median {median:.0?}, p99 {p99:.0?}"
+            "{count} people at {words_a_minute} words a minute: {keys} keys in {saves} saves, median {median:.0?}, p99 {p99:.0?}"
         );
     }
 }

@@ -11,6 +11,11 @@ use std::time::{Duration, Instant};
 
 const RUNS: usize = 15;
 
+/// With `TANDEM_BENCH=large`, a job is ten times its usual size, or as large as the limits allow.
+pub fn size(usual: usize, large: usize) -> usize {
+    if std::env::var("TANDEM_BENCH").is_ok_and(|size| size == "large") { large } else { usual }
+}
+
 pub async fn median(mut work: impl AsyncFnMut()) -> Duration {
     let mut times = Vec::new();
     for _ in 0..RUNS {

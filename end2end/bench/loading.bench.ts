@@ -80,13 +80,23 @@ test("opening a chat of 300 messages", async ({ page, ui, api }) => {
   await api.writeDocument(chat, NOTES);
   await page.addInitScript(watchOpening, lastWords("Long"));
 
-  for (const label of ["open 300 messages, cold", "open 300 messages, cached"]) {
+  const session = await page.context().newCDPSession(page);
+  async function open(label: string, isCached: boolean) {
     await page.goto("about:blank");
-    const { visible, hydrated } = await opening(page, label, () => page.goto(`/c/${chat}`));
-    report(`${label}, server's page received`, ms(await page.evaluate(() => (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming).responseEnd)));
-    report(`${label}, last message visible`, ms(visible));
-    report(`${label}, hydrated`, ms(hydrated));
+    if (!isCached) await session.send("Network.clearBrowserCache");
+    const moments = await opening(page, label, () => page.goto(`/c/${chat}`));
+    const received = await page.evaluate(() => (performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming).responseEnd);
     await expect(ui.editor).toBeVisible();
+    return { "server's page received": received, "last message visible": moments.visible, hydrated: moments.hydrated };
+  }
+  // The very first also waits for a new browser and a new server to warm up, so it stands apart.
+  for (const [label, isCached, runs] of [["first of all", false, 1], ["cold", false, 9], ["cached", true, 9]] as const) {
+    const samples = [];
+    for (let run = 0; run < runs; run++) samples.push(await open(`open 300 messages, ${label}`, isCached));
+    for (const moment of Object.keys(samples[0]) as (keyof (typeof samples)[0])[]) {
+      const times = samples.map((sample) => sample[moment]).sort((one, other) => one - other);
+      report(`open 300 messages, ${label}, ${moment}`, `${ms(times[runs >> 1])} (${ms(times[0])} to ${ms(times[runs - 1])})`);
+    }
   }
 
   await ui.open(`/c/${other}`);
