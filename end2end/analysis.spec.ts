@@ -89,3 +89,28 @@ test("a figure that the model changes is reviewed as words, with the cell's valu
   await expect(button(ui.editor, /corrected/)).toHaveText("12%corrected");
   await expect(ui.editor).not.toContainText("artifact:");
 });
+
+test("Refresh asks before it moves on to next month's file, under the table and for the whole chat", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const upload = (month: number) => api.upload(chat, `sales-2026-${month}.csv`, `Shop,Revenue\nQuay,${month * 1000}\n`);
+  await upload(10);
+  const table = await api.make(chat, "query_dataset", { sql: "SELECT * FROM sales_2026_10", save_as_table: "Sold", formats: { Revenue: "€1,234" } });
+  await upload(11);
+  await ui.open(`/c/${chat}?artifact=${table}`);
+  await button(ui.panel, "Refresh").click();
+  await expect(ui.panel.getByRole("group", { name: "Newer files" })).toContainText("sales-2026-11.csv in place of sales-2026-10.csv");
+  await button(ui.panel, "Use the newer files").click();
+  await expect(ui.panel.getByRole("cell", { name: "€11,000" })).toBeVisible();
+
+  await upload(12);
+  await ui.showInSide("Data");
+  await expect(ui.data.getByRole("article")).toHaveCount(3);
+  await button(ui.data, "Refresh all").click();
+  await expect(ui.data).toContainText("1 waiting for your answer");
+  await expectAccessible(page);
+  await button(ui.data, "Use the newer files").click();
+  await expect(ui.data).toContainText("1 refreshed, 0 up to date.");
+  await ui.open(`/c/${chat}?artifact=${table}`);
+  await button(ui.panel, "Query").click();
+  await expect(page.getByRole("textbox", { name: "SQL" })).toHaveValue("SELECT * FROM sales_2026_12");
+});

@@ -139,7 +139,7 @@ test("three.js r128 and its controls load by their usual addresses", async ({ pr
 test("a diagram with brackets in a label is drawn, and its source stays", async ({ ui, preview }) => {
   await preview.show("mermaid", "flowchart TD\n  A[Order placed (web)] --> B[Packed]\n  B --> C{Is it \"ok\"?} --> end");
   await expect(preview.frame.locator(".node")).toHaveText(["Order placed (web)", "Packed", "Is it “ok”?", "end"]);
-  await ui.panel.getByText("Source", { exact: true }).click();
+  await ui.panel.getByText("Code", { exact: true }).click();
   await expect(ui.panel.locator(".listing")).toContainText("A[Order placed (web)] --> B[Packed]");
 });
 

@@ -23,13 +23,13 @@ test("both sides edit the brief at once, and it is in every prompt", async ({ pa
   await add(ui.brief, "Add a preference", "No flights");
   await button(items(ui.brief, "Preferences"), "Prefer").click();
   await expect(button(ui.brief, "Must")).toBeVisible();
-  await add(ui.brief, "Add a todo", "Pick a city");
+  await add(ui.brief, "Add a to-do", "Pick a city");
 
   await ui.send("Get going");
   await edited.reached;
   expect(model.requests[0].prompt).toContain("Objective: Plan a trip\nMust (id 1): No flights\nTo do (id 2): Pick a city");
   await objective.fill("Plan a long trip");
-  await add(ui.brief, "Add a todo", "Buy boots");
+  await add(ui.brief, "Add a to-do", "Buy boots");
   edited.release();
   await ui.turnEnded();
   await expect(items(ui.brief, "To do")).toHaveText(["Pick a city", "Buy boots", "Book a room"]);
@@ -90,7 +90,7 @@ test("an objective that is set offline is shown as unsaved, and is sent once the
   browserConsole.allowOffline();
   const objective = ui.brief.getByRole("textbox", { name: "Objective" });
   await ui.open(`/c/${await api.createChat()}`);
-  await add(ui.brief, "Add a todo", "Pick a city");
+  await add(ui.brief, "Add a to-do", "Pick a city");
   await context.setOffline(true);
   await objective.fill("Plan a trip");
   await objective.blur();
@@ -104,7 +104,7 @@ test("an objective that is set offline is shown as unsaved, and is sent once the
 
 test("changes that could not be sent outlast a reload, and are made once", async ({ page, ui, api, browserConsole }) => {
   browserConsole.allowFailedRequest(/net::ERR_FAILED .*\/change_brief/);
-  const [todo, unsaved] = [ui.brief.getByRole("textbox", { name: "Add a todo" }), ui.brief.getByRole("alert")];
+  const [todo, unsaved] = [ui.brief.getByRole("textbox", { name: "Add a to-do" }), ui.brief.getByRole("alert")];
   await ui.open(`/c/${await api.createChat()}`);
   // The server hears the first try, and its answer is lost.
   await page.route("**/change_brief", (route) => route.abort());

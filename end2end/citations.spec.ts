@@ -27,6 +27,18 @@ test("keys at the edges of a citation never break it", async ({ page, ui, api })
   }
 });
 
+test("a quotation that is edited apart from its citation loses its mark", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const id = await api.addSource(chat, "notes.txt", NOTES);
+  await api.writeDocument(chat, `> “Slate lasts a century” ${cite(id, 1, "Slate lasts a century")}\n\nMore.`);
+  await ui.open(`/c/${chat}`);
+  await expect(ui.editor).toContainText("“Slate lasts a century” Survey§ 1More.");
+  await ui.editor.getByText("“Slate").dblclick({ position: { x: 40, y: 8 } });
+  await page.keyboard.type("Tin");
+  await expect(ui.editor).toContainText(/“Tin ?lasts a century” Surveynot foundMore\./);
+  await expect(ui.editor.locator("a.citation")).toHaveAttribute("title", /The text quotes “Tin/);
+});
+
 test("a changed citation shows its new mark, and then the buttons", async ({ ui, api, model }) => {
   const chat = await api.createChat();
   const id = await api.addSource(chat, "notes.txt", NOTES);

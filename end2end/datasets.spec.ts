@@ -241,7 +241,7 @@ test("Seattle's mean high by month is charted and embedded, and only the sample 
     expect(Number((await row.getByRole("cell").last().getAttribute("title")) ?? shown), month).toBeCloseTo(mean(month), 6);
   }
 
-  await button(ui.panel, "Insert in the document").click();
+  await button(ui.panel, "Add to the document").click();
   const figure = ui.document.getByRole("figure");
   await expect(figure).toContainText("from seattle-weather.csv: mean of temp_max by month (date)");
   await values(figure).press("Home");

@@ -109,7 +109,7 @@ test("Design mode asks for one page, and shows it at each device's width", async
     await expect(ui.panel.locator("iframe")).toBeInViewport({ ratio: 0.99 });
   }
 
-  await button(ui.panel, "Source").click();
+  await button(ui.panel, "Code").click();
   await expect(ui.panel.getByRole("code")).toContainText("<h1>Fresh daily</h1>");
 });
 

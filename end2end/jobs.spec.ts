@@ -60,7 +60,7 @@ test("a monthly report goes out as Word and slides, and again with next month's 
   await ui.data.getByLabel("Data files").setInputFiles([file("sales.csv", sales(5)), file("shops.csv", SHOPS)]);
   await expect(ui.data.getByRole("article")).toHaveCount(2);
   await settleThousands(ui);
-  model.reply(toolCall("query_dataset", { sql: LATEST, save_as_table: "Latest month" }), toolCall("chart_generator", { chart_type: "line", title: "Revenue by region", unit: "€", query: { sql: BY_MONTH } }));
+  model.reply(toolCall("query_dataset", { sql: LATEST, save_as_table: "Latest month", formats: { Revenue: "€1,234", Growth: "1.2%" } }), toolCall("chart_generator", { chart_type: "line", title: "Revenue by region", unit: "€", query: { sql: BY_MONTH } }));
   model.reply("The north is the largest region, and grows fastest.");
   await ui.ask("How did each region do last month?");
   const [table, chart] = [await idOf(page, "Latest month"), await idOf(page, "Revenue by region")];

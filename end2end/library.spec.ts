@@ -17,7 +17,7 @@ test("starred messages are listed, searched and unstarred", async ({ page, ui, m
   await ui.ask("And a budget");
   await star(ui.reply);
   await ui.openDrawer();
-  await link(ui.drawer, "Library").click();
+  await link(ui.drawer, "Starred messages").click();
   await expect(entries).toHaveCount(2);
   await button(entries, /budget\.py/).click();
   await expect(ui.panel).toContainText("cost_20 = 20");

@@ -23,7 +23,7 @@ test("subtotals and a doubtful total reach the model and the chart, until the us
   await button(ui.panel, "Refresh").click();
   await expectValues(ui.panel, ["North sum of Revenue 30", "South sum of Revenue 12"]);
   await expect(notes(ui.panel).getByRole("listitem")).toHaveText([/Left out 2 total rows/]);
-  await button(ui.panel, "Insert in the document").click();
+  await button(ui.panel, "Add to the document").click();
   await expect(ui.document.getByRole("figure")).toContainText("Left out 2 total rows");
 
   await button(card(ui, "sales.csv"), "Open").click();

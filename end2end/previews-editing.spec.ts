@@ -86,7 +86,7 @@ test("the preview follows typing beside the source, takes no focus and stores no
 test("a page keeps its state behind the Source tab, and loses it to Reload and Stop", async ({ ui, preview }) => {
   await preview.show("react", COUNTER);
   await button(preview.frame, "Count 0").click();
-  await preview.button("Source").click();
+  await preview.button("Code").click();
   await preview.button("Preview").click();
   await expect(button(preview.frame, "Count 1")).toBeVisible();
   await preview.button("Reload the preview").click();

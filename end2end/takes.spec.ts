@@ -30,7 +30,7 @@ test("typing, a todo, uploads and an unsent message stay through Regenerate, Edi
   }
   await ui.open(`/c/${chat}`);
   await ui.ask("Move the day");
-  await ui.brief.getByRole("textbox", { name: "Add a todo" }).fill("Buy boots");
+  await ui.brief.getByRole("textbox", { name: "Add a to-do" }).fill("Buy boots");
   await page.keyboard.press("Enter");
   await ui.showInSide("Data");
   await ui.data.getByLabel("Data files").setInputFiles(file("orders.csv", ORDERS));

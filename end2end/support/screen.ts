@@ -105,7 +105,7 @@ export class Screen {
     this.preview = this.panel.locator("iframe").contentFrame();
     this.formatBar = page.getByRole("toolbar", { name: "Format" });
     this.askBar = page.getByRole("form", { name: "Ask about the selection" });
-    this.side = page.getByRole("complementary", { name: "Brief, artifacts and history" });
+    this.side = page.getByRole("complementary", { name: "Side pane" });
     this.brief = region("Brief");
     this.index = region("Artifacts");
     this.data = region("Data");

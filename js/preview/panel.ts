@@ -1,5 +1,5 @@
 // A full preview: notices above the frame, and the console and controls under it.
-import { CirclePause, ExternalLink, FileDown, RotateCw, Square } from "lucide";
+import { CirclePause, CircleStop, ExternalLink, FileDown, RotateCw } from "lucide";
 import type { Format, FromFrame } from "../frame/protocol";
 import type { Preview } from "./preview";
 import { Assistant } from "./assistant";
@@ -37,7 +37,7 @@ export class Panel implements Preview {
   readonly #questions = new Questions();
   readonly #handingOut = new HandingOut(this.#stage, this.#questions);
   readonly #tab = Object.assign(element("a", "icon-button", icon(ExternalLink)), { target: "_blank", rel: "noopener" });
-  readonly #stop = iconButton(Square, "Stop the preview", () => this.#end("stopped"));
+  readonly #stop = iconButton(CircleStop, "Stop the preview", () => this.#end("stopped"));
   readonly #downloads: HTMLButtonElement[];
   readonly #console: Console;
   readonly #assistant?: Assistant;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::domain::artifact::Pick;
 use crate::domain::data::chart::{ChartData, ChartPreview, Look};
-use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::dataset::{Dataset, Reading, Refreshed, RefreshedAll};
 use crate::domain::data::query::{Query, Tried, Working};
 use crate::domain::error::AppError;
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
@@ -66,13 +66,18 @@ pub async fn save_table(thread: ThreadId, query: Query, look: Look) -> Result<Ar
 pub async fn refresh_artifact(
     artifact: ArtifactId,
     #[server(default)] picked: Vec<DatasetId>,
+    #[server(default)] moves_on: Option<bool>,
 ) -> Result<Refreshed, AppError> {
-    work::refresh::refresh(&caller().await?, artifact, &picked, true).await
+    let answers = work::refresh::Answers { picked: &picked, moves_on, may_ask: true };
+    work::refresh::refresh(&caller().await?, artifact, answers).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "refresh_all", input = Json)]
-pub async fn refresh_all(thread: ThreadId) -> Result<Vec<String>, AppError> {
-    work::refresh::refresh_all(&caller().await?, thread).await
+pub async fn refresh_all(
+    thread: ThreadId,
+    #[server(default)] moves_on: Option<bool>,
+) -> Result<RefreshedAll, AppError> {
+    work::refresh::refresh_all(&caller().await?, thread, moves_on).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "load_working", input = Json)]

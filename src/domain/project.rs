@@ -119,11 +119,6 @@ impl Project {
         }
         own(user)
     }
-
-    /// The owner whose storage quota it counts against.
-    pub fn first_owner(&self) -> Option<&Member> {
-        self.members.iter().find(|member| member.role == Role::Owner)
-    }
 }
 
 /// What to change; the rest stays.

@@ -157,6 +157,15 @@ pub fn root() -> Option<HtmlElement> {
     document().document_element()?.dyn_into().ok()
 }
 
+/// Replaces a field's text as the user would: it takes the focus, and its listeners hear of it.
+pub fn type_into(field: &web_sys::HtmlTextAreaElement, text: &str) {
+    field.set_value(text);
+    _ = field.focus();
+    if let Ok(typed) = web_sys::Event::new("input") {
+        _ = field.dispatch_event(&typed);
+    }
+}
+
 pub fn files(list: Option<web_sys::FileList>) -> Vec<web_sys::File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|nth| list.get(nth))).collect()
 }

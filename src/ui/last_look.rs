@@ -1,4 +1,5 @@
-//! What to know before work leaves, each leading to its place. It blocks nothing.
+//! What to know before work leaves, each leading to its place. It blocks nothing. It comes a moment after its menu or
+//! dialog, so it stands below their buttons, where it moves none from under the pointer.
 
 use icondata_lu as icons;
 use leptos::prelude::*;

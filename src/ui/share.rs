@@ -63,7 +63,6 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
                 "Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.",
             )}
         </p>
-        {deferred(move |parts| (parts.last_look)(shared, Some(version)))}
         <div class="share-terms">
             {choice("Shows", shows, move || pinned.get(), move |chosen| pinned.set(chosen))}
             {choice(
@@ -81,6 +80,7 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
                 "Readers will see every later change, yours and the model's, as soon as it is saved."
             </p>
         </Show>
+        {deferred(move |parts| (parts.last_look)(shared, Some(version)))}
         {move || view! { <ShareList shares next=next.get() of=Some(shared) /> }}
     }
 }

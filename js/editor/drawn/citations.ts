@@ -12,13 +12,16 @@ import type { SyntaxNode } from "./syntax";
 
 const LAST_WORD = /\S{0,16}$/u;
 const PUNCTUATION = /^[.,;:!?)”’»…。，、；：！？）]*/;
+const ENDS_IN_A_QUOTATION = /["”“»«」][^\p{L}\p{N}]{0,12}$/u;
+const LONGEST_QUOTATION = 4000;
 const unbroken = Decoration.mark({ class: "cm-unbroken", inclusive: true });
 
 export function citation(sketch: Sketch, node: SyntaxNode, address: string): void {
   const [opening, closing, parenthesis] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode, SyntaxNode?];
   const ending = { from: closing.from, to: node.to };
   const words = { from: opening.to, to: closing.from };
-  const markdown = `[](<${address}> ${parenthesis ? sketch.text(node.getChild("LinkTitle")) : definedQuote(sketch, node, words)})`;
+  const quote = parenthesis ? sketch.text(node.getChild("LinkTitle")) : definedQuote(sketch, node, words);
+  const markdown = `${withQuotation(sketch, node, words)}(<${address}> ${quote})`;
   const mark = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…", isMark: true });
   if (!sketch.markLink({ opening, ending }, mark)) return sketch.style(words, "cm-citation", "span");
 
@@ -28,6 +31,14 @@ export function citation(sketch: Sketch, node: SyntaxNode, address: string): voi
   sketch.ranges.push(unbroken.range(lastWord, node.to + punctuation.length));
   sketch.style({ from: words.from, to: lastWord }, "cm-citation", "span");
   sketch.style({ from: lastWord, to: words.to }, "cm-citation", "span");
+}
+
+/** The link's words and the text before it, where they may hold a quotation, which the server checks too. Otherwise neither. */
+function withQuotation(sketch: Sketch, node: SyntaxNode, words: { from: number; to: number }): string {
+  const from = Math.max(node.parent?.from ?? 0, node.from - LONGEST_QUOTATION);
+  const [before, label] = [{ from, to: node.from }, words].map((range) => sketch.text(range).replace(/\n[\s>]*/g, " ")) as [string, string];
+  // The first sign keeps a heading's or a list's own mark from making it a block.
+  return ENDS_IN_A_QUOTATION.test(before) || ENDS_IN_A_QUOTATION.test(label) ? `\\- ${before}[${label}]` : "[]";
 }
 
 /** Of `[words][label]`, whose target is defined elsewhere. */

@@ -107,8 +107,15 @@ async function fill(state: Shown): Promise<void> {
   body.querySelector("img")?.setAttribute("alt", subject.alt ?? "");
 }
 
-function show(body: HTMLElement, html: string, { place }: Subject): void {
+function show(body: HTMLElement, html: string, { place, isMark }: Subject): void {
   body.innerHTML = html.trim();
+  // A citation may have been sent with the text before it, of which only its mark is wanted.
+  const mark = isMark ? [...body.querySelectorAll(".citation-mark")].at(-1) : undefined;
+  if (mark) {
+    const link = mark.parentElement!;
+    link.replaceChildren(mark);
+    body.replaceChildren(link);
+  }
   if (place === "inline") {
     const inner = body.querySelector(":scope > .picture > img") ?? body.querySelector(":scope > p:only-child");
     if (inner) body.replaceChildren(...(inner.matches("p") ? inner.childNodes : [inner]));

@@ -73,7 +73,7 @@ impl Kind {
         Design => "design", "Design", LuPalette, "html", Markup;
         Svg => "svg", "SVG", LuImage, "svg", Markup;
         Mermaid => "mermaid", "Diagram", LuWorkflow, "mermaid", Program;
-        React => "react", "React component", LuAtom, "jsx", Program;
+        React => "react", "React app", LuAtom, "jsx", Program;
         Options => "options", "Options", LuColumns3, "json", Other;
         Chart(ChartKind::Line) => "line_chart", "Line chart", LuChartLine, "json", Rows;
         Chart(ChartKind::Bar) => "bar_chart", "Bar chart", LuChartColumn, "json", Rows;

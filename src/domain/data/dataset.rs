@@ -347,6 +347,16 @@ pub enum Refreshed {
         why: String,
         choices: Vec<(DatasetId, String)>,
     },
+    /// Nothing, until the user says whether it moves on to later files. Each line says which would replace which.
+    Offers(Vec<String>),
+}
+
+/// What Refresh all did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RefreshedAll {
+    pub lines: Vec<String>,
+    /// As in [`Refreshed::Offers`], for all that wait for an answer.
+    pub offers: Vec<String>,
 }
 
 /// Whether a file that is dropped on the chat is data, and not something to attach.

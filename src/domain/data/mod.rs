@@ -6,4 +6,5 @@ pub mod chart;
 pub mod dataset;
 pub mod date;
 pub mod query;
+pub mod style;
 pub mod table;

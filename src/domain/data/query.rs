@@ -238,6 +238,24 @@ pub struct Source {
     /// All that its SQL reads. The fields above then have the first one's id, and all their titles.
     #[serde(default, skip_serializing_if = "is_default")]
     pub inputs: Vec<Input>,
+    /// Of a typed query's dataset.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub later: Later,
+}
+
+/// How many files came after a dataset when a query chose it. So "last month" can stay last month as new files come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Later {
+    /// Uploads under the same name.
+    pub editions: usize,
+    /// Files whose names differ from its own only in a date or a number.
+    pub names: usize,
+}
+
+impl Later {
+    pub fn least(self, other: Self) -> Self {
+        Self { editions: self.editions.min(other.editions), names: self.names.min(other.names) }
+    }
 }
 
 /// A dataset that some SQL reads.
@@ -249,6 +267,8 @@ pub struct Input {
     pub columns: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub reading: Reading,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub later: Later,
 }
 
 impl Input {
@@ -259,6 +279,7 @@ impl Input {
             dataset: dataset.title(),
             columns,
             reading: dataset.shape.recipe(),
+            later: Later::default(),
         }
     }
 }
@@ -286,7 +307,8 @@ impl Source {
 
     /// One for each dataset that it reads, as if it read no other.
     pub fn parts(&self) -> Vec<Self> {
-        let part = |Input { dataset_id, dataset, columns, reading, .. }: Input| Self {
+        let part = |Input { dataset_id, dataset, columns, reading, later, .. }: Input| Self {
+            later,
             dataset_id,
             dataset,
             reading,

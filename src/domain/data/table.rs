@@ -2,21 +2,36 @@
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::style::Style;
+
+/// In a payload.
+pub const FORMATS: &str = "formats";
+
 /// One tiny number should not pad a whole column with more zeros than this.
 const MOST_DECIMALS: usize = 7;
+/// Its words stand in every cell of its column.
+pub const EXAMPLE_BYTES: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub columns: Vec<String>,
     /// Each is as long as `columns`.
     pub rows: Vec<Vec<Value>>,
+    /// For some columns' names, an example of how their numbers are written, such as `€1,234` or `12.3%`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub formats: BTreeMap<String, String>,
 }
 
 impl Table {
+    pub fn new(columns: Vec<String>, rows: Vec<Vec<Value>>) -> Self {
+        Self { columns, rows, formats: BTreeMap::new() }
+    }
+
     /// A column may be a name or have one, and a row may be a list or an object.
     pub fn read(payload: &Value) -> Result<Self, String> {
         let list = |key: &str| payload[key].as_array().ok_or_else(|| format!("`{key}` must be a list."));
@@ -36,11 +51,15 @@ impl Table {
             return Err(format!("A table takes at most {} cells.", crate::domain::limits::TABLE_CELLS));
         }
         let rows = (1..).zip(given).map(row).collect::<Result<_, _>>()?;
-        Ok(Self { columns, rows })
+        Ok(Self { columns, rows, formats: BTreeMap::deserialize(&payload[FORMATS]).unwrap_or_default() })
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().all(|row| row[column].is_number() || row[column].is_null())
+    }
+
+    pub fn style(&self, column: usize) -> Option<Style> {
+        Style::of_example(self.formats.get(&self.columns[column]).filter(|example| example.len() <= EXAMPLE_BYTES)?)
     }
 
     pub fn formats(&self) -> Vec<Format> {
@@ -48,7 +67,7 @@ impl Table {
             let is_numeric = self.is_numeric(column);
             let mut cells = self.rows.iter().map(|row| &row[column]).filter(|cell| !cell.is_null());
             let most = cells.try_fold(0, |most, cell| Some(decimals(cell)?.max(most)));
-            Format { is_numeric, decimals: most.filter(|most| *most <= MOST_DECIMALS) }
+            Format { is_numeric, decimals: most.filter(|most| *most <= MOST_DECIMALS), style: self.style(column) }
         };
         (0..self.columns.len()).map(format).collect()
     }
@@ -100,15 +119,19 @@ pub fn rounded(number: f64, places: i32) -> f64 {
 }
 
 /// How a column is set for reading.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Format {
     pub is_numeric: bool,
     /// For every number in it, so that their points line up.
     decimals: Option<usize>,
+    style: Option<Style>,
 }
 
 impl Format {
-    pub fn show(self, cell: &Value) -> String {
+    pub fn show(&self, cell: &Value) -> String {
+        if let Some((style, number)) = self.style.as_ref().zip(cell.as_f64()) {
+            return style.write(number);
+        }
         let exact = text(cell);
         let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
         match (cell.as_f64(), self.decimals.or_else(|| decimals(cell))) {
@@ -122,7 +145,7 @@ impl Format {
 
 /// By itself, where a column is too long to look through. `groups` puts commas between the thousands.
 pub fn readable(cell: &Value, groups: bool) -> String {
-    let shown = Format { is_numeric: true, decimals: None }.show(cell);
+    let shown = Format { is_numeric: true, decimals: None, style: None }.show(cell);
     let digits = shown.trim_start_matches('-').split('.').next().unwrap_or_default();
     match groups && cell.is_number() && !shown.contains('e') {
         true => shown.replacen(digits, &crate::domain::text::grouped(digits), 1),
@@ -175,6 +198,22 @@ mod tests {
     }
 
     #[test]
+    fn a_column_is_written_like_its_example() {
+        for (example, cell, shown) in [
+            ("€1,234", json!(20141.51), "€20,142"),
+            ("12.3%", json!(1.0070655), "100.7%"),
+            ("+1%", json!(-0.113), "−11%"),
+            ("1.234,50 €", json!(20141.3), "20.141,30 €"),
+            ("$1.2m", json!(3_450_000), "$3.5m"),
+            ("no figure", json!(2.5), "2.5"),
+            ("1%", json!("n/a"), "n/a"),
+        ] {
+            let table = Table::read(&json!({"columns": ["n"], "rows": [[cell]], "formats": {"n": example}})).unwrap();
+            assert_eq!(table.shown().next().unwrap(), [shown]);
+        }
+    }
+
+    #[test]
     fn a_number_by_itself_is_rounded_and_grouped() {
         let cells = [json!(-1_234_567.5), json!(17_342.471_939_574_5), json!(999), json!("1200")];
         assert_eq!(cells.map(|cell| readable(&cell, true)), ["-1,234,567.5", "17,342.47", "999", "1200"]);
@@ -195,7 +234,7 @@ mod tests {
             (json!(["many", 8.22903225806452, 3]), vec!["many", "8.23", "3"]),
         ] {
             let rows = cells.as_array().unwrap().iter().map(|cell| vec![cell.clone()]).collect();
-            assert_eq!(Table { columns: vec!["n".into()], rows }.shown().flatten().collect::<Vec<_>>(), shown);
+            assert_eq!(Table::new(vec!["n".into()], rows).shown().flatten().collect::<Vec<_>>(), shown);
         }
     }
 }

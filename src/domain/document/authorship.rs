@@ -33,19 +33,46 @@ pub struct Written {
     pub by: Option<UserId>,
     /// The revision whose words it brings back, with their authors.
     pub restores: Option<i32>,
+    /// It undoes changes of the model's, so its words are those that the model removed.
+    pub is_undo: bool,
+}
+
+/// How many of the model's last removals an undo's words are looked for in.
+const REMOVALS: usize = 12;
+
+/// For each revision that brings words back, the revisions that may have them, newest first.
+fn origins(history: &[Written]) -> HashMap<i32, Vec<i32>> {
+    let (mut origins, mut removals) = (HashMap::new(), Vec::new());
+    for Written { step, author, restores, is_undo, .. } in history {
+        if let Some(revision) = restores {
+            origins.insert(step.revision, vec![*revision]);
+        } else if *is_undo {
+            origins.insert(step.revision, removals.iter().rev().take(REMOVALS).copied().collect());
+        }
+        if *author == Author::Agent && step.splices.iter().any(|splice| splice.end() > splice.at) {
+            removals.push(step.revision - 1);
+        }
+    }
+    origins
 }
 
 /// The text that the revisions from the first on leave, and who wrote it. `None` if they do not fit each other.
 pub fn of(history: &[Written]) -> Option<(String, Vec<Span>)> {
-    let last_use: HashMap<_, _> =
-        history.iter().filter_map(|written| Some((written.restores?, written.step.revision))).collect();
+    let (origins, mut last_use) = (origins(history), HashMap::new());
+    for Written { step, .. } in history {
+        last_use.extend(origins.get(&step.revision).into_iter().flatten().map(|origin| (*origin, step.revision)));
+    }
     let mut kept = HashMap::<i32, (String, Vec<Span>)>::new();
     let (mut text, mut spans) = (String::new(), Vec::new());
-    for Written { step, author, by, restores } in history {
+    for Written { step, author, by, .. } in history {
         let next = Other::of(&text, step)?;
         let by = by.filter(|_| *author == Author::User);
         let mut new_words = vec![Span { from: 0, to: next.text.len(), author: *author, by }];
-        if let Some((earlier, earlier_spans)) = restores.and_then(|revision| kept.get(&revision)) {
+        let mut earlier: Vec<_> =
+            origins.get(&step.revision).into_iter().flatten().flat_map(|at| kept.get(at)).collect();
+        let has_all = |text: &str| step.splices.iter().all(|splice| text.contains(splice.insert.trim()));
+        earlier.truncate(earlier.iter().position(|(text, _)| has_all(text)).map_or(REMOVALS, |nth| nth + 1));
+        for (earlier, earlier_spans) in earlier.into_iter().rev() {
             let mapping = Other { text: next.text.clone(), typed: None }.mapping(earlier);
             new_words = laid_over(earlier_spans, &mapping, &new_words);
         }

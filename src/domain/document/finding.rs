@@ -4,6 +4,7 @@ use comrak::Arena;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::chat::thread::Thread;
+use crate::domain::source::citation;
 use crate::domain::text::markdown::{self, plain_text};
 use crate::domain::text::{one_line, search, shorten};
 
@@ -65,9 +66,11 @@ pub fn passage(document: &str, wanted: &[String]) -> Option<Passage> {
     let (at, line, word) = best?;
     let near = &line[line.floor_char_boundary(word.start.saturating_sub(NEARBY_BYTES))
         ..line.floor_char_boundary(word.end + NEARBY_BYTES)];
+    let quotes: Vec<_> = citation::all(near).iter().map(|cited| format!("“{}”", cited.quote)).collect();
     // A word in a link's address is only in the line as it is written.
-    let (found, text) =
-        [plain(near), one_line(near)].into_iter().find_map(|text| Some((search::find(&text, wanted)?.0, text)))?;
+    let (found, text) = [plain(near), quotes.join(" "), one_line(near)]
+        .into_iter()
+        .find_map(|text| Some((search::find(&text, wanted)?.0, text)))?;
     let start = text[..found.start].char_indices().rev().nth(CHARS_BEFORE).map_or(0, |(start, _)| start);
     let before =
         if start == 0 { text[..found.start].into() } else { format!("…{}", whole_words(&text[start..found.start])) };

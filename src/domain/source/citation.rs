@@ -25,6 +25,9 @@ pub struct Citation {
     pub source_id: SourceId,
     pub page: Option<i32>,
     pub quote: String,
+    /// Words in quotation marks at it that `quote` lacks. They must be in the source too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shown: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -78,17 +81,21 @@ impl Check {
 }
 
 impl Citation {
-    pub fn of(link: &NodeLink) -> Option<Self> {
+    pub fn new(source_id: SourceId, page: Option<i32>, quote: String) -> Self {
+        Self { source_id, page, quote, shown: Vec::new() }
+    }
+
+    fn of(link: &NodeLink) -> Option<Self> {
         let target = link.url.strip_prefix(SCHEME)?;
         let (id, place) = target.split_once(['#', '?']).unwrap_or((target, ""));
         // Of a range, such as `page=3-4`, the first.
         let page = place.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
-        Some(Self { source_id: id.parse().unwrap_or(SourceId(0)), page, quote: one_line(&link.title) })
+        Some(Self::new(id.parse().unwrap_or(SourceId(0)), page, one_line(&link.title)))
     }
 
     pub fn at(node: Node<'_>) -> Option<Self> {
         let NodeValue::Link(link) = &node.data().value else { return None };
-        Self::of(link)
+        Self::of(link).map(|cited| Self { shown: super::shown::beyond(node, &cited.quote), ..cited })
     }
 
     pub fn markdown(&self, label: &str) -> String {
@@ -200,7 +207,7 @@ mod tests {
 
         #[test]
         fn any_quote_comes_back_as_it_was_written(quote in r#"[a-c"'“”()\[\]\\&|*$; ]{1,24}"#) {
-            let citation = Citation { source_id: SourceId(7), page: Some(2), quote: one_line(&quote) };
+            let citation = Citation::new(SourceId(7), Some(2), one_line(&quote));
             let text = format!("Before {} after.", citation.markdown("A [b]"));
             prop_assert_eq!(mended(&text), &*text);
             prop_assert_eq!(all(&text), [citation]);

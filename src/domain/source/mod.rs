@@ -2,6 +2,7 @@
 
 pub mod citation;
 pub mod quote;
+mod shown;
 
 use serde::{Deserialize, Serialize};
 

@@ -81,6 +81,10 @@ impl Folded {
             self.text.insert(self.text.len() - lams * LAM.len_utf8(), ALEF);
             self.origins.resize(self.text.len(), at as u32);
         } else {
+            // So that 10³ is not 103.
+            if is_superscript(c) && before.ends_with(|last: char| last.is_ascii_digit()) && !takes_a_note(before) {
+                self.push('^', at);
+            }
             decompose_compatible(c, |part| match part {
                 '⁄' => self.push('/', at),
                 'ς' => self.push('σ', at),
@@ -162,6 +166,10 @@ impl<'a> Haystack<'a> {
         let is_at_a_note = is_superscript(a) || (is_superscript(b) && takes_a_note(before));
         (is_wordy(a) && is_wordy(b) && !is_at_a_note) || is_joined(z, a, b) || is_joined(a, b, c) || is_signed
     }
+}
+
+pub fn is_in(text: &str, quote: &Quote) -> bool {
+    Haystack::new(text).find(quote, None).is_some()
 }
 
 /// The bytes of a page that a quote takes. One that runs on to the next page has two.
@@ -268,6 +276,7 @@ mod tests {
             ("Gro\u{308}ße\u{a0}10\u{202f}000", "Größe 10 000"),
             ("the metric¹ is odd", "the metric is odd"),
             ("the metric¹ is odd", "the metric1 is odd"),
+            ("10³ m² of land", "10^3 m2 of land"),
             ("83 km² of land", "83 km2 of land"),
             ("خالل الموسم", "خِلال الموسم"),
             ("防守只丢了 308 分", "防守只丢了308分。"),
@@ -294,6 +303,7 @@ mod tests {
             ("we can't go", "we can"),
             ("it is not safe", "it is … safe"),
             ("10² metres", "10 metres"),
+            ("10² metres", "102 metres"),
             ("es ist schön", "es ist schon"),
             ("au café", "au cafe"),
             ("words", "…"),

@@ -78,8 +78,8 @@ pub enum Next<'a> {
 
 /// What a chart or a table was made from, among its chat's datasets.
 pub struct Origin<'a> {
-    datasets: &'a [Dataset],
-    source: &'a Source,
+    pub(super) datasets: &'a [Dataset],
+    pub(super) source: &'a Source,
     pub own: Option<&'a Dataset>,
     pub recipe: Reading,
 }
@@ -155,6 +155,14 @@ impl<'a> Origin<'a> {
         let is_exact =
             sheet.is_some() || table.is_some() || self.own.is_some_and(|own| own.upload_id == dataset.upload_id);
         self.same_table(dataset.upload_id).filter(|_| !is_exact).unwrap_or(Edition::Dataset(dataset))
+    }
+
+    /// Whether picking this dataset would give it the columns that it reads, as far as is known.
+    pub(super) fn could_read(&self, dataset: &'a Dataset) -> bool {
+        let Edition::Dataset(picked) = self.picked(dataset) else { return true };
+        let is_own = |name: &String| self.own.is_some_and(|own| own.shape.column(name).is_some());
+        let mut read = self.source.query.column_names().into_iter().filter(is_own);
+        picked.id == dataset.id && read.all(|name| picked.shape.column(&name).is_some())
     }
 
     /// The datasets that it could be computed from, newest first, with what picking each would give.

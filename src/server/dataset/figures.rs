@@ -90,7 +90,7 @@ pub fn chart(outcome: Outcome, mut look: Look) -> AppResult<Chart> {
         (table, keys) = (shape::split(table, column)?, column);
     } else if keys == 0 {
         let totals = table.columns.iter().zip(&table.rows[0]).map(|(name, value)| vec![json!(name), value.clone()]);
-        (table, keys) = (Table { columns: vec![String::new(), "value".into()], rows: totals.collect() }, 1);
+        (table, keys) = (Table::new(vec![String::new(), "value".into()], totals.collect()), 1);
     }
     if let Some(column) = (keys..table.columns.len()).find(|column| !table.is_numeric(*column)) {
         return Err(AppError::Invalid(format!(

@@ -32,7 +32,7 @@ pub fn of(table: &Table, notes: &mut Vec<String>) -> AppResult<Table> {
     let name =
         |nth: i64| if is_whole && step == 1.0 { edge(nth) } else { format!("{} to {}", edge(nth), edge(nth + 1)) };
     let rows = (first..).zip(counts).map(|(nth, count)| vec![json!(name(nth)), json!(count)]).collect();
-    Ok(Table { columns: vec![table.columns[0].clone(), "count".into()], rows })
+    Ok(Table::new(vec![table.columns[0].clone(), "count".into()], rows))
 }
 
 #[cfg(test)]
@@ -43,7 +43,7 @@ mod tests {
     fn a_value_on_an_edge_is_in_the_range_that_starts_there_and_empty_cells_are_told() {
         let rows = [json!(0.1), json!(0.3), json!(0.3), json!(0.59), json!(null)].map(|cell| vec![cell]).into();
         let mut notes = Vec::new();
-        let counted = of(&Table { columns: vec!["x".into()], rows }, &mut notes).unwrap();
+        let counted = of(&Table::new(vec!["x".into()], rows), &mut notes).unwrap();
         let expected =
             json!([["0.1 to 0.2", 1], ["0.2 to 0.3", 0], ["0.3 to 0.4", 2], ["0.4 to 0.5", 0], ["0.5 to 0.6", 1]]);
         assert_eq!((json!(counted.rows), notes), (expected, vec!["Not counted: 1 empty cell.".into()]));

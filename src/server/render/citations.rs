@@ -24,6 +24,14 @@ pub struct Outcome {
     pub source: Option<Source>,
     /// That of the section in which the words are.
     pub heading: String,
+    /// Words that the text quotes at the citation, and that the source lacks.
+    pub misquoted: Option<String>,
+}
+
+impl Outcome {
+    pub fn missing(finding: impl Into<String>) -> Self {
+        Self { check: Check::missing(finding), source: None, heading: String::new(), misquoted: None }
+    }
 }
 
 /// The default knows no chat, and shows citations as unchecked.
@@ -37,12 +45,20 @@ pub struct Citations {
 
 impl Citations {
     pub fn outcome(&self, citation: &Citation) -> Cow<'_, Outcome> {
-        self.outcomes.get(citation).map(Cow::Borrowed).unwrap_or_else(|| {
+        // A slide or an export may have set the text before it in another way.
+        let is_alike = |other: &Citation| {
+            (other.source_id, other.page, &other.quote) == (citation.source_id, citation.page, &citation.quote)
+        };
+        let alike = || {
+            let alike = self.outcomes.iter().filter(|(other, _)| is_alike(other)).map(|(_, outcome)| outcome);
+            alike.max_by_key(|outcome| &outcome.misquoted)
+        };
+        self.outcomes.get(citation).or_else(alike).map(Cow::Borrowed).unwrap_or_else(|| {
             let finding = match self.outcomes.len() >= CHECKED_CITATIONS {
                 true => format!("It was not checked: only the first {CHECKED_CITATIONS} citations of a text are."),
                 false => "It could not be checked.".into(),
             };
-            Cow::Owned(Outcome { check: Check::missing(finding), source: None, heading: String::new() })
+            Cow::Owned(Outcome::missing(finding))
         })
     }
 
@@ -69,7 +85,8 @@ impl Citations {
 
     /// With the page on which the words really are.
     fn note(&self, citation: &Citation, quote_chars: usize) -> String {
-        let Outcome { check, source, heading } = &*self.outcome(citation);
+        let Outcome { check, source, heading, misquoted } = &*self.outcome(citation);
+        let quote = misquoted.as_ref().unwrap_or(&citation.quote);
         let mut note = source.as_ref().map_or("Unknown source".into(), |source| quoted(&source.name));
         if let Some((source, page)) = source.as_ref().zip(check.found_page.or(citation.page)) {
             note += &format!(", {}", source.kind.short_place(page));
@@ -77,13 +94,10 @@ impl Citations {
         if !heading.is_empty() {
             note += &format!(" ({})", quoted(heading));
         }
-        note += &if citation.quote.is_empty() {
-            ".".into()
-        } else {
-            format!(": “{}”", quoted(&shorten(&citation.quote, quote_chars)))
-        };
+        note +=
+            &if quote.is_empty() { ".".into() } else { format!(": “{}”", quoted(&shorten(quote, quote_chars))) };
         match (check.status, source) {
-            (Status::Missing, Some(_)) if !citation.quote.is_empty() => note + " **These words were not found there.**",
+            (Status::Missing, Some(_)) if !quote.is_empty() => note + " **These words were not found there.**",
             (Status::Missing, _) => note + " **This could not be checked.**",
             _ => note,
         }
@@ -164,7 +178,7 @@ mod tests {
         };
         let outcome = |citation: Citation| {
             let check = Check::of(&citation, &source, (citation.quote != "made up").then_some(3));
-            (citation, Outcome { check, source: Some(source.clone()), heading: String::new() })
+            (citation, Outcome { check, source: Some(source.clone()), heading: String::new(), misquoted: None })
         };
         let outcomes = citation::all(text).into_iter().map(outcome).collect();
         Citations { outcomes, ..Citations::default() }.as_footnotes(text).into()

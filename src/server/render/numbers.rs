@@ -70,7 +70,7 @@ impl Numbers {
         )
     }
 
-    pub(super) fn as_plain<'a>(&self, text: &'a str) -> Cow<'a, str> {
+    pub fn as_plain<'a>(&self, text: &'a str) -> Cow<'a, str> {
         if !number::has_any(text) {
             return text.into();
         }

@@ -151,5 +151,5 @@ pub async fn abandoned(db: &Db, ignore_leases: bool) -> AppResult<Vec<(SpaceId, 
     let query = sqlx::query_as(
         "SELECT space_id, thread_id, id FROM comments WHERE lease_until < CASE WHEN $1 THEN 'infinity' ELSE now() END",
     );
-    Ok(query.bind(ignore_leases).fetch_all(&mut *db.system().await?).await?)
+    Ok(query.bind(ignore_leases).fetch_all(&mut *db.round().await?).await?)
 }

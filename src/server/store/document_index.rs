@@ -25,7 +25,7 @@ pub async fn outdated_and_resting(db: &Db) -> AppResult<Vec<(SpaceId, ThreadId)>
         "SELECT d.space_id, thread_id FROM documents d JOIN threads t ON t.id = thread_id
          WHERE NOT indexed AND revision > 0 AND updated_at < now() - interval '30 seconds' LIMIT 200",
     );
-    Ok(query.fetch_all(&mut *db.system().await?).await?)
+    Ok(query.fetch_all(&mut *db.round().await?).await?)
 }
 
 pub struct Entry {

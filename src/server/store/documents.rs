@@ -26,6 +26,9 @@ async fn row(tx: &mut Tx, thread: ThreadId) -> AppResult<Row> {
 
 pub async fn get(tx: &mut Tx, thread: ThreadId) -> AppResult<Document> {
     let Row { document, stamp } = row(tx, thread).await?;
+    if document.revision == 0 {
+        return Ok(document);
+    }
     if let Some(content) = texts::find(thread, stamp) {
         return Ok(Document { content, ..document });
     }

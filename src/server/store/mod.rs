@@ -67,9 +67,13 @@ static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 
 /// This built-in role has the owner's rights, and policies bind it even for a superuser.
 const ROLE: &str = "pg_database_owner";
+const BEGIN_AS_SYSTEM: &str = "BEGIN; SET LOCAL tandem.system = on";
 pub const OLDEST_POSTGRES: u32 = 15;
-const CONNECTIONS: u32 = 16;
+/// For requests. One more is for the server's own rounds.
+const CONNECTIONS: u32 = 15;
 const CONNECTIONS_PER_USER: usize = 8;
+/// A connection that answered this lately is not asked again whether it is alive.
+const TRUSTED_FOR: Duration = Duration::from_millis(100);
 const CONNECTION_PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn schema_version() -> i64 {
@@ -111,6 +115,8 @@ impl Actor {
 #[derive(Clone)]
 pub struct Db {
     pool: PgPool,
+    /// The pool lends its connections in turn, so looking every few seconds through it would keep all of them open.
+    rounds: PgPool,
     announce: Announce,
     /// Tells this node's notices from the others'.
     node: u64,
@@ -154,12 +160,10 @@ impl Db {
         ensure!(bound, "row-level security is not in force on this database");
         connection.close().await?;
 
-        let pool = (PgPoolOptions::new().max_connections(CONNECTIONS))
-            .acquire_timeout(CONNECTION_PATIENCE)
-            .idle_timeout(Duration::from_secs(60))
-            .connect_lazy_with(options.options([("role", ROLE), ("jit", "off")]));
+        let options = options.options([("role", ROLE), ("jit", "off")]);
         Ok(Self {
-            pool,
+            pool: pool(CONNECTIONS, options.clone()),
+            rounds: pool(1, options),
             announce: Arc::new(|_, _| ()),
             node: getrandom::u64().map_err(crate::server::runtime::internal)?,
             quota: None,
@@ -252,7 +256,12 @@ impl Db {
 
     /// The one way to see every user's rows.
     async fn system(&self) -> AppResult<Transaction<'static, Postgres>> {
-        Ok(self.pool.begin_with("BEGIN; SET LOCAL tandem.system = on").await?)
+        Ok(self.pool.begin_with(BEGIN_AS_SYSTEM).await?)
+    }
+
+    /// The same for what the server looks for by the clock. Leases are thus renewed however many requests wait.
+    async fn round(&self) -> AppResult<Transaction<'static, Postgres>> {
+        Ok(self.rounds.begin_with(BEGIN_AS_SYSTEM).await?)
     }
 
     pub fn connections_in_use(&self) -> usize {
@@ -263,6 +272,17 @@ impl Db {
         sqlx::query("SELECT 1").execute(&self.pool).await?;
         Ok(())
     }
+}
+
+fn pool(size: u32, options: PgConnectOptions) -> PgPool {
+    (PgPoolOptions::new().max_connections(size))
+        .acquire_timeout(CONNECTION_PATIENCE)
+        .idle_timeout(Duration::from_secs(60))
+        .test_before_acquire(false)
+        .before_acquire(|connection, seen| {
+            Box::pin(async move { Ok(seen.idle_for < TRUSTED_FOR || connection.ping().await.is_ok()) })
+        })
+        .connect_lazy_with(options)
 }
 
 impl Tx {

@@ -150,7 +150,7 @@ pub async fn grant(db: &Db, secret_hash: &[u8]) -> AppResult<Option<Grant>> {
 
 /// Replaces each secret that schema 5 or earlier stored as it is. They are all users', so on the system path.
 pub async fn seal_bare(db: &Db, seal: impl Fn(&str) -> AppResult<Vec<u8>>) -> AppResult<()> {
-    let mut tx = db.system().await?;
+    let mut tx = db.round().await?;
     let bare = sqlx::query_as("SELECT id, secret FROM shares WHERE secret IS NOT NULL ORDER BY id FOR UPDATE");
     let bare: Vec<(ShareId, String)> = bare.fetch_all(&mut *tx).await?;
     for (id, secret) in bare {

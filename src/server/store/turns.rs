@@ -274,7 +274,7 @@ pub async fn complete(
 /// For every user's turns in this process, so on the system path. Gives the threads of those that
 /// another node has not ended meanwhile.
 pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<Vec<ThreadId>> {
-    let mut tx = db.system().await?;
+    let mut tx = db.round().await?;
     let renewed = sqlx::query_scalar(
         "UPDATE turns SET lease_until = now() + make_interval(secs => $3)
          WHERE (thread_id, turn) IN (SELECT * FROM unnest($1::uuid[], $2::integer[])) AND status = 'running'
@@ -292,5 +292,5 @@ pub async fn renew_leases(db: &Db, turns: &[Turn]) -> AppResult<Vec<ThreadId>> {
 /// Every user's turns that have lost their process, so on the system path.
 pub async fn abandoned(db: &Db, ignore_leases: bool) -> AppResult<Vec<Turn>> {
     let query = sqlx::query_as(sqlx::AssertSqlSafe(format!("{RUNNING} AND ($1 OR t.lease_until < now())")));
-    Ok(query.bind(ignore_leases).fetch_all(&mut *db.system().await?).await?)
+    Ok(query.bind(ignore_leases).fetch_all(&mut *db.round().await?).await?)
 }

@@ -35,7 +35,7 @@ pub async fn valid_secrets(db: &Db, hashes: &[Vec<u8>]) -> AppResult<Vec<Vec<u8>
              UNION ALL SELECT secret_hash, user_id FROM api_tokens
          ) secrets JOIN users ON id = user_id WHERE secret_hash = ANY($1) AND NOT disabled",
     );
-    Ok(query.bind(hashes).fetch_all(&mut *db.system().await?).await?)
+    Ok(query.bind(hashes).fetch_all(&mut *db.round().await?).await?)
 }
 
 pub async fn of_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {

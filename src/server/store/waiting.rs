@@ -56,5 +56,6 @@ pub async fn due(db: &Db, thread: Option<ThreadId>) -> AppResult<Vec<Due>> {
            AND NOT EXISTS (SELECT FROM turns WHERE thread_id = w.thread_id AND status = 'running')
          ORDER BY thread_id, id",
     );
-    Ok(query.bind(thread).fetch_all(&mut *db.system().await?).await?)
+    let mut tx = if thread.is_some() { db.system().await? } else { db.round().await? };
+    Ok(query.bind(thread).fetch_all(&mut *tx).await?)
 }

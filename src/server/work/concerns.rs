@@ -49,7 +49,7 @@ pub async fn of(caller: &Caller, work: Shared, version: Option<i32>) -> AppResul
     };
     let mut picks = [embed::picks(&text, false), embed::picks(&text, true)].concat();
     picks.extend(artifact.as_ref().map(|artifact| Pick::at(artifact.id, artifact.version)));
-    concerns.extend(behind_their_data(&mut tx, thread, picks).await?);
+    concerns.extend(about_their_data(&mut tx, thread, picks).await?);
     drop(tx);
     let embeds = embeds::of(caller, thread, &text, For::App).await?;
     let in_text = move || {
@@ -76,15 +76,18 @@ async fn undecided(tx: &mut Tx, thread: ThreadId, document: &Document) -> AppRes
     Ok(all.into_iter().filter_map(|(place, text)| Some(Concern { text, lead: Lead::Document(place?) })).collect())
 }
 
-async fn behind_their_data(tx: &mut Tx, thread: ThreadId, picks: Vec<Pick>) -> AppResult<Vec<Concern>> {
-    let (held, mut concerns) = (datasets::of_thread(tx, thread).await?, Vec::new());
-    for pick in picks.into_iter().take(if held.is_empty() { 0 } else { 2 * DOCUMENT_FIGURES + 1 }) {
+/// Those that are behind their files, and what their queries noted: a live number shows nothing of that.
+async fn about_their_data(tx: &mut Tx, thread: ThreadId, picks: Vec<Pick>) -> AppResult<Vec<Concern>> {
+    let (held, mut concerns, mut noted) = (datasets::of_thread(tx, thread).await?, Vec::new(), BTreeSet::new());
+    for pick in picks.into_iter().take(2 * DOCUMENT_FIGURES + 1) {
         let Some(artifact) = artifacts::within(tx, thread, pick).await? else { continue };
-        let concern = refresh::why_behind(&artifact, &held).map(|why| Concern {
-            text: format!("“{}” {why}", artifact.name()),
-            lead: Lead::Artifact(Pick { id: artifact.id, ..pick }),
-        });
-        concerns.extend(concern.filter(|concern| !concerns.contains(concern)));
+        let (name, lead) = (artifact.name(), Lead::Artifact(Pick { id: artifact.id, ..pick }));
+        let behind = refresh::why_behind(&artifact, &held).map(|why| format!("“{name}” {why}"));
+        let notes = refresh::warnings(&artifact).into_iter().filter(|note| noted.insert(note.clone()));
+        for text in behind.into_iter().chain(notes.map(|note| format!("“{name}”: {note}"))) {
+            let concern = Concern { text, lead: lead.clone() };
+            concerns.extend((!concerns.contains(&concern)).then_some(concern));
+        }
     }
     Ok(concerns)
 }
@@ -114,7 +117,8 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
             if embeds.citations.outcome(&citation).check.status != citation::Status::Missing {
                 continue;
             }
-            let words = if citation.quote.is_empty() { markdown::plain_text(node) } else { citation.quote };
+            let quoted = embeds.citations.outcome(&citation).misquoted.clone().unwrap_or(citation.quote);
+            let words = if quoted.is_empty() { markdown::plain_text(node) } else { quoted };
             (format!("A quote was not found: “{}”", shorten(&one_line(&words), 60)), 0, ".citation.missing")
         } else if let Some(number) = Number::at(node) {
             let reading = &embeds.citations.numbers.get(&number).reading;

@@ -9,6 +9,7 @@ use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::data::chart::Chart;
+use crate::domain::document::number;
 use crate::domain::error::{AppError, AppResult};
 use crate::server::app::Caller;
 use crate::server::render::{self, Audience, Figure, Showing};
@@ -47,11 +48,17 @@ pub async fn thumbnail(caller: &Caller, head: &Head) -> AppResult<String> {
         return Ok(thumbnail);
     }
     let permit = caller.app.permits.drawings.take(caller.user).await?;
-    let artifact = artifacts::get(&mut caller.snapshot().await?, head.pick()).await?;
-    let Some(text) = artifact.prose().filter(|_| artifact.kind() == Some(Kind::Slides)) else {
+    let mut artifact = artifacts::get(&mut caller.snapshot().await?, head.pick()).await?;
+    let is_deck = artifact.kind() == Some(Kind::Slides);
+    let Some(text) = artifact.prose().filter(|text| is_deck || number::has_any(text)).map(str::to_owned) else {
         return permit.run(move || render::thumbnail(&artifact)).await;
     };
-    let text = text.to_owned();
+    if !is_deck {
+        drop(permit);
+        let figures = super::numbers::in_text(caller, artifact.thread_id, &text).await?;
+        artifact.payload["content"] = caller.compute(move || figures.as_plain(&text).into()).await?;
+        return caller.compute(move || render::thumbnail(&artifact)).await;
+    }
     let first = permit.run(move || Deck::read(&text).slides.into_iter().next().unwrap_or_default().body).await?;
     let embeds = embeds::of(caller, artifact.thread_id, &first, For::App).await?;
     caller.compute(move || render::slides::html(&first, &embeds, Audience::File)).await

@@ -26,7 +26,7 @@ use crate::server::export::{self, docx, markdown, pptx, transcript};
 use crate::server::render::{self, Audience, Showing};
 use crate::server::runtime::off_thread;
 use crate::server::store::{
-    archive, artifacts, attachments, briefs, comments, datasets, documents, files, messages, pictures, projects,
+    Tx, archive, artifacts, attachments, briefs, comments, datasets, documents, files, messages, pictures, projects,
     sources, templates, threads, users,
 };
 
@@ -259,8 +259,9 @@ pub async fn everything(caller: &Caller) -> AppResult<Exported> {
     let all = archive::threads(&mut tx).await?;
     let mut owned = projects::list(&mut tx).await?;
     owned.retain(|project| project.role == Role::Owner);
+    let zip = Zip::new()?.add("account.json".into(), move |out| writeln!(out, "{account:#}")).await?;
+    let mut zip = add_template(&mut tx, zip, "").await?;
     drop(tx);
-    let mut zip = Zip::new()?.add("account.json".into(), move |out| writeln!(out, "{account:#}")).await?;
     for thread in all {
         match archive(caller, thread).await {
             // It has been deleted meanwhile.
@@ -292,5 +293,13 @@ async fn add_shelf(caller: &Caller, zip: Zip, project: Project) -> AppResult<Zip
         let bytes = datasets::file(&mut tx, dataset.id).await?;
         zip = zip.add(path("datasets", dataset.id.0, &dataset.name), move |out| out.write_all(&bytes)).await?;
     }
-    Ok(zip)
+    threads::enter(&mut tx, id.shelf(), Role::Owner).await?;
+    add_template(&mut tx, zip, &format!("projects/{id}/")).await
+}
+
+/// That of the space that was entered, if it has one.
+async fn add_template(tx: &mut Tx, zip: Zip, folder: &str) -> AppResult<Zip> {
+    let Some(name) = templates::name(tx).await? else { return Ok(zip) };
+    let bytes = templates::file(tx).await?.unwrap_or_default();
+    zip.add(format!("{folder}template/{}", name.replace(['/', '\\'], "-")), move |out| out.write_all(&bytes)).await
 }

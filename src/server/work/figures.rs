@@ -7,6 +7,7 @@ use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Draft, Pick, data};
 use crate::domain::data::chart::{Chart, ChartData, ChartKind, ChartPreview, Look};
 use crate::domain::data::query::Query;
+use crate::domain::data::table::FORMATS;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
@@ -81,10 +82,12 @@ pub(super) async fn computed(caller: &Caller, latest: &Artifact, query: Query) -
             caller.compute(move || chart.payload()).await
         }
         _ => {
-            queries::run(caller, thread, query, move |outcome| {
-                Ok(figures::table(&outcome, None, &look.omitted)?.payload)
-            })
-            .await
+            let table = move |outcome| figures::table(&outcome, None, &look.omitted);
+            let mut payload = queries::run(caller, thread, query, table).await?.payload;
+            if let Some(formats) = latest.payload.get(FORMATS) {
+                payload[FORMATS] = formats.clone();
+            }
+            Ok(payload)
         }
     }
 }

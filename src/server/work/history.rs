@@ -9,7 +9,7 @@ use crate::domain::chat::branch::{Comparison, Side};
 use crate::domain::chat::history::{History, Past, Point, TurnHistory};
 use crate::domain::document::authorship::{self, Authors, Span, Written};
 use crate::domain::document::offsets::editor_offsets;
-use crate::domain::document::{diff, embed};
+use crate::domain::document::{Cause, diff, embed};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::server::app::Caller;
@@ -66,8 +66,13 @@ pub async fn authors(caller: &Caller, thread: ThreadId, revision: i32) -> AppRes
     drop(tx);
     caller
         .compute(move || {
-            let written =
-                |Revision { author, author_id, restores, step, .. }| Written { step, author, by: author_id, restores };
+            let written = |Revision { author, author_id, restores, step, cause }| Written {
+                step,
+                author,
+                by: author_id,
+                restores,
+                is_undo: cause == Some(Cause::Undo),
+            };
             let (text, spans) = authorship::of(&history.into_iter().map(written).collect::<Vec<_>>())
                 .ok_or_else(|| internal("the revisions do not follow each other"))?;
             let mut offset = editor_offsets(&text);

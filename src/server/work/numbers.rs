@@ -75,7 +75,7 @@ async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppRes
             break;
         };
         if versions.is_empty() {
-            caption = Source::of(&artifact.payload).map(|source| source.caption());
+            caption = Source::of(&artifact.payload).map(|source| source.caption_with_notes());
         }
         let add = move || {
             versions.push(cells(&artifact));

@@ -6,13 +6,15 @@ use std::collections::HashMap;
 
 use super::{artifacts, datasets, figures};
 use crate::domain::artifact::{Artifact, Draft, Pick, data};
-use crate::domain::data::dataset::{Dataset, Reading, Refreshed};
+use crate::domain::data::dataset::{Dataset, Reading, Refreshed, RefreshedAll};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::text::listed;
 use crate::server::app::Caller;
 use crate::server::dataset::editions::{self, Edition, Next, Origin};
+use crate::server::dataset::series::{self, Standing};
+use crate::server::dataset::sql;
 use crate::server::runtime::internal;
 use crate::server::store;
 
@@ -45,7 +47,7 @@ async fn follow_correction(caller: &Caller, id: ArtifactId) -> AppResult<()> {
     let parts = parts_of(&latest);
     let outcome = match parts.iter().map(own).collect::<Option<Vec<_>>>() {
         Some(_) if parts.is_empty() => return Ok(()),
-        Some(read) => computed(caller, &latest, &read).await,
+        Some(read) => computed(caller, &latest, &read).await.map(|payload| undecided(&latest, payload)),
         None => Err(AppError::invalid("Another file that it reads is no longer in this chat.")),
     };
     let payload = match outcome {
@@ -60,7 +62,23 @@ fn outdated(latest: &Artifact, why: &str) -> Value {
     for (name, mut source) in data::sources(latest) {
         source.notes.retain(|note| !note.starts_with(OUTDATED));
         source.notes.insert(0, format!("{OUTDATED} its file is now read in a way that this query does not fit. {why}"));
-        let table = if name.is_empty() { &mut payload } else { &mut payload[data::KEY][name] };
+        table_in(&mut payload, name)["source"] = json!(source);
+    }
+    payload
+}
+
+/// A chart's or a table's own has no name.
+fn table_in<'a>(payload: &'a mut Value, name: &str) -> &'a mut Value {
+    if name.is_empty() { payload } else { &mut payload[data::KEY][name] }
+}
+
+/// Nobody has said that it is to stay with its files, so those that have come since `latest` still count as new.
+pub(super) fn undecided(latest: &Artifact, mut payload: Value) -> Value {
+    for (name, before) in data::sources(latest) {
+        let table = table_in(&mut payload, name);
+        let Some(mut source) = Source::of(table) else { continue };
+        source.later = source.later.least(before.later);
+        source.inputs.iter_mut().zip(before.parts()).for_each(|(now, was)| now.later = now.later.least(was.later));
         table["source"] = json!(source);
     }
     payload
@@ -80,11 +98,10 @@ fn parts_of(artifact: &Artifact) -> Vec<Source> {
 
 /// The payload of its next version, from the datasets that are `read` in place of those of [`parts_of`].
 async fn computed(caller: &Caller, latest: &Artifact, read: &[Dataset]) -> AppResult<Value> {
-    let next: HashMap<_, _> =
-        parts_of(latest).iter().zip(read).map(|(part, next)| (part.dataset_id, next.id)).collect();
+    let next: HashMap<_, _> = parts_of(latest).iter().zip(read).map(|(part, next)| (part.dataset_id, next)).collect();
     let mut named = Vec::new();
     for (name, source) in data::sources(latest) {
-        let query = source.query_of(&source.parts().iter().map(|part| next[&part.dataset_id]).collect::<Vec<_>>());
+        let query = query_of(&source, &source.parts().iter().map(|part| next[&part.dataset_id]).collect::<Vec<_>>());
         if name.is_empty() {
             return figures::computed(caller, latest, query).await;
         }
@@ -95,6 +112,26 @@ async fn computed(caller: &Caller, latest: &Artifact, read: &[Dataset]) -> AppRe
         payload[data::KEY][name] = table;
     }
     Ok(payload)
+}
+
+/// Its SQL names the datasets that it goes on to, so that whoever changes it next gets the files that they see named.
+fn query_of(source: &Source, read: &[&Dataset]) -> Query {
+    let mut query = source.query_of(&read.iter().map(|dataset| dataset.id).collect::<Vec<_>>());
+    let moved = source
+        .inputs
+        .iter()
+        .zip(read)
+        .filter(|(input, next)| !next.has_id(input.dataset_id) && input.table != next.table);
+    let names: Vec<_> = moved.map(|(input, next)| (&*input.table, &*next.table)).collect();
+    let read_columns = source.inputs.iter().flat_map(|input| &input.columns).map(String::as_str);
+    let columns: Vec<_> = read_columns.chain(source.description.split(", ")).collect();
+    if let Some(renamed) = query.sql.as_ref().and_then(|sql| sql::with_tables_renamed(sql, &names, &columns)) {
+        query.sql = Some(renamed);
+        for (table, _) in &mut query.bound {
+            *table = names.iter().find(|(old, _)| old == table).map_or(table.clone(), |(_, new)| (*new).into());
+        }
+    }
+    query
 }
 
 async fn store_if_changed(
@@ -110,9 +147,27 @@ async fn store_if_changed(
     artifacts::add_version(caller, latest.id, Some(latest.version), next).await.map(|_| Refreshed::Changed)
 }
 
-/// Runs its query on the next edition of each dataset that it reads, or on one that is `picked` in its place. Where
-/// later files of other names could be meant, it `may_ask`, and otherwise keeps to its own.
-pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_ask: bool) -> AppResult<Refreshed> {
+/// What the user has said of the files to use.
+#[derive(Clone, Copy, Default)]
+pub struct Answers<'a> {
+    pub picked: &'a [DatasetId],
+    /// Whether it moves on to the later files of a series, or stays with its own.
+    pub moves_on: Option<bool>,
+    /// Whether there is someone to ask for more. Otherwise it keeps to its own files.
+    pub may_ask: bool,
+}
+
+/// Runs its query on the next edition of each dataset that it reads, or on the one that the user has chosen in its place.
+pub async fn refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -> AppResult<Refreshed> {
+    match try_to_refresh(caller, id, answers).await {
+        // A correction or a colleague may have added a version meanwhile.
+        Err(AppError::Conflict(_)) => try_to_refresh(caller, id, answers).await,
+        outcome => outcome,
+    }
+}
+
+async fn try_to_refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -> AppResult<Refreshed> {
+    let Answers { picked, moves_on, may_ask } = answers;
     let mut tx = caller.begin().await?;
     let latest = store::artifacts::get(&mut tx, Pick::latest(id)).await?;
     store::threads::enter(&mut tx, latest.thread_id, Role::Editor).await?;
@@ -122,6 +177,12 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
     }
     let held = store::datasets::of_thread(&mut tx, latest.thread_id).await?;
     drop(tx);
+    let standings = series::standings(&parts.iter().map(|part| Origin::of(part, &held)).collect::<Vec<_>>());
+    let offers: Vec<_> = standings.iter().flatten().flat_map(|own| &own.next).map(|next| next.said.clone()).collect();
+    let is_decided = moves_on.is_some() || !picked.is_empty();
+    if may_ask && !is_decided && !offers.is_empty() {
+        return Ok(Refreshed::Offers(offers));
+    }
     // What one of its tables stands for is no edition of another.
     let candidates = |part: &Source| -> Vec<_> {
         let own = Origin::of(part, &held);
@@ -140,18 +201,14 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
         .map(|id| held.iter().find(|dataset| dataset.has_id(*id)).ok_or_else(|| AppError::not_found("dataset")))
         .collect::<AppResult<Vec<_>>>()?;
     let mut editions = Vec::new();
-    for origin in &origins {
+    for (origin, standing) in origins.iter().zip(&standings) {
         let is_offered =
             |dataset: &&Dataset| parts.len() == 1 || origin.choices().iter().any(|(id, _)| *id == dataset.id);
-        editions.push(match (picked.iter().position(is_offered).map(|nth| picked.remove(nth)), origin.next()) {
-            (Some(dataset), _) => origin.picked(dataset),
-            (None, _) if origins.iter().any(|other| origin.is_other_edition(other)) => {
-                return Err(AppError::invalid(
-                    "This query compares editions of one file, so it is not refreshed. Change its tables under Query.",
-                ));
-            }
-            (None, Next::Is(edition)) => edition,
-            (None, Next::MayBe(own)) if !may_ask => Edition::Dataset(own),
+        let choice = picked.iter().position(is_offered).map(|nth| origin.picked(picked.remove(nth)));
+        let in_series = || standing.as_ref().and_then(|standing| within_series(standing, origin, moves_on).transpose());
+        editions.push(match (choice.map(Ok).or_else(in_series).transpose()?, origin.next()) {
+            (Some(edition), _) | (None, Next::Is(edition)) => edition,
+            (None, Next::MayBe(own)) if !may_ask || standing.is_some() => Edition::Dataset(own),
             (None, Next::MayBe(own)) => {
                 return Ok(Refreshed::Asks {
                     why: format!("There is no newer {}.", own.name),
@@ -178,8 +235,37 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, picked: &[DatasetId], may_
     for ((origin, edition), part) in origins.iter().zip(editions).zip(&parts) {
         read.push(as_corrected(caller, latest.thread_id, origin, edition, &part.query).await?);
     }
+    check_apart(&parts, &read)?;
     let payload = computed(caller, &latest, &read).await?;
+    let payload =
+        if is_decided && (!offers.is_empty() || moves_on.is_none()) { payload } else { undecided(&latest, payload) };
     store_if_changed(caller, &latest, payload, &read).await
+}
+
+/// `None` where it follows the newest upload of its own name, as any other table does.
+fn within_series<'a>(
+    standing: &Standing<'a>,
+    origin: &Origin<'a>,
+    moves_on: Option<bool>,
+) -> AppResult<Option<Edition<'a>>> {
+    match (&standing.next, moves_on) {
+        (Some(next), Some(true)) => Ok(Some(next.to)),
+        (Some(_), None) if standing.is_fixed => Err(AppError::invalid(
+            "This query reads earlier editions of a file, so it is refreshed only on the page, which asks whether to move on.",
+        )),
+        _ => Ok(origin.own.filter(|_| standing.is_fixed).map(Edition::Dataset)),
+    }
+}
+
+/// A sum over both would count its rows twice, and a comparison would find no change.
+fn check_apart(parts: &[Source], read: &[Dataset]) -> AppResult<()> {
+    for (nth, dataset) in read.iter().enumerate() {
+        if let Some(earlier) = read[..nth].iter().position(|other| other.id == dataset.id) {
+            let (one, other) = (&parts[earlier].dataset, &parts[nth].dataset);
+            return Err(AppError::Invalid(format!("{} cannot stand for both {one} and {other}.", dataset.title())));
+        }
+    }
+    Ok(())
 }
 
 /// The end of a sentence about an artifact whose numbers are not those of the `held` datasets.
@@ -189,37 +275,59 @@ pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String
     }
     let parts = parts_of(artifact);
     let origins: Vec<_> = parts.iter().map(|part| Origin::of(part, held)).collect();
-    let compares_editions = origins.iter().any(|origin| origins.iter().any(|other| origin.is_other_edition(other)));
-    parts.iter().zip(&origins).filter(|_| !compares_editions).find_map(|(part, origin)| match origin.next() {
-        Next::Is(Edition::Dataset(own)) if own.has_id(part.dataset_id) => None,
-        Next::Is(Edition::Dataset(newer) | Edition::Within(newer)) => {
+    let why = |((part, origin), standing): ((&Source, &Origin), Option<Standing>)| match (standing, origin.next()) {
+        (Some(Standing { next: Some(next), .. }), _) => Some(format!("is behind the newer {}", next.last)),
+        (Some(Standing { is_fixed: true, .. }), _) => None,
+        (_, Next::Is(Edition::Dataset(own))) if own.has_id(part.dataset_id) => None,
+        (_, Next::Is(Edition::Dataset(newer) | Edition::Within(newer))) => {
             Some(format!("is behind the newer {}", newer.name))
         }
-        Next::Unknown(_) if origin.own.is_some() => Some("is behind a newer file".into()),
-        Next::MayBe(_) | Next::Unknown(_) => None,
-    })
+        (_, Next::Unknown(_)) if origin.own.is_some() => Some("is behind a newer file".into()),
+        (_, Next::MayBe(_) | Next::Unknown(_)) => None,
+    };
+    parts.iter().zip(&origins).zip(series::standings(&origins)).find_map(why)
+}
+
+/// What a reader of its figures should know. That a limit cut its rows is as its writer meant.
+pub(super) fn warnings(artifact: &Artifact) -> Vec<String> {
+    let notes = data::sources(artifact).into_iter().flat_map(|(_, source)| source.notes);
+    notes.filter(|note| !note.starts_with(OUTDATED) && !note.starts_with(sql::probes::OF_A_LIMIT)).collect()
 }
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.
-pub async fn refresh_all(caller: &Caller, thread: ThreadId) -> AppResult<Vec<String>> {
-    let (mut changed, mut same, mut lines) = (0, 0, Vec::new());
+pub async fn refresh_all(caller: &Caller, thread: ThreadId, moves_on: Option<bool>) -> AppResult<RefreshedAll> {
+    let (mut changed, mut same, mut waiting, mut told) = (0, 0, 0, Vec::new());
+    let RefreshedAll { mut lines, mut offers } = RefreshedAll::default();
     let mut tx = caller.snapshot().await?;
     store::threads::enter(&mut tx, thread, Role::Editor).await?;
     let queried = store::artifacts::with_queries(&mut tx, thread).await?;
     drop(tx);
     for (id, title) in queried {
         let title = title.unwrap_or_else(|| format!("Artifact {id}"));
-        match refresh(caller, id, &[], true).await {
-            Ok(Refreshed::Changed) => changed += 1,
+        match refresh(caller, id, Answers { picked: &[], moves_on, may_ask: true }).await {
+            Ok(Refreshed::Changed) => {
+                changed += 1;
+                let now = store::artifacts::get(&mut caller.snapshot().await?, Pick::latest(id)).await?;
+                let new: Vec<_> = warnings(&now).into_iter().filter(|note| !told.contains(note)).collect();
+                lines.extend(new.iter().map(|note| format!("{title}: {note}")));
+                told.extend(new);
+            }
             Ok(Refreshed::Same(_)) => same += 1,
+            Ok(Refreshed::Offers(own)) => {
+                waiting += 1;
+                offers.extend(own);
+            }
             Ok(Refreshed::Asks { why, .. }) => {
                 lines.push(format!("{title} was not refreshed. {why} Open it to choose a file."))
             }
             Err(error) => lines.push(format!("{title} was not refreshed. {error}")),
         }
     }
-    lines.insert(0, format!("{changed} refreshed, {same} up to date."));
-    Ok(lines)
+    let waiting = if waiting > 0 { format!(", {waiting} waiting for your answer") } else { String::new() };
+    lines.insert(0, format!("{changed} refreshed, {same} up to date{waiting}."));
+    offers.sort();
+    offers.dedup();
+    Ok(RefreshedAll { lines, offers })
 }
 
 /// The edition as a dataset, with the user's corrections applied again.
@@ -256,9 +364,9 @@ fn is_same(now: &Artifact, before: &Artifact, read: &[Dataset]) -> bool {
         let is_of_these = parts_of(artifact).iter().zip(read).all(|(part, dataset)| dataset.has_id(part.dataset_id));
         let (mut payload, mut said) = (artifact.payload.clone(), Vec::new());
         for (name, source) in data::sources(artifact) {
-            let table = if name.is_empty() { &mut payload } else { &mut payload[data::KEY][name] };
-            table["source"].take();
-            said.push((source.description, source.notes));
+            table_in(&mut payload, name)["source"].take();
+            let later: Vec<_> = source.parts().iter().map(|part| part.later).collect();
+            said.push((source.description, source.notes, later));
         }
         (payload, said, is_of_these)
     };

@@ -56,10 +56,15 @@ pub async fn documents(
         listed.thumbnail = Some(document_index::opening(&mut tx, listed.chat.id).await?);
     }
     drop(tx);
+    let mut figures = Vec::new();
+    for Listed { chat, thumbnail, .. } in &page.items {
+        figures.push(super::numbers::in_text(caller, chat.id, thumbnail.as_deref().unwrap_or_default()).await?);
+    }
     add_passages(caller, page.items.iter_mut().map(|listed| &mut listed.chat).collect(), q).await?;
     let draw = move || {
-        for Listed { chat, thumbnail, .. } in &mut page.items {
-            *thumbnail = thumbnail.take().map(|opening| render::opening(&opening, &format!("d{}-", chat.id)));
+        for (Listed { chat, thumbnail, .. }, figures) in page.items.iter_mut().zip(figures) {
+            *thumbnail =
+                thumbnail.take().map(|opening| render::opening(&figures.as_plain(&opening), &format!("d{}-", chat.id)));
         }
         page
     };

@@ -1,6 +1,6 @@
 //! How a chart or a table is worked out, and changing that by hand.
 
-use super::{artifacts, figures, queries};
+use super::{artifacts, figures, queries, refresh};
 use crate::domain::artifact::{Artifact, Draft, Pick};
 use crate::domain::data::dataset::Dataset;
 use crate::domain::data::query::{Input, Query, Source, Tried, Working};
@@ -56,6 +56,7 @@ pub async fn attempt(caller: &Caller, pick: Pick, sql: String, behind: bool) -> 
 pub async fn save(caller: &Caller, pick: Pick, sql: String) -> AppResult<()> {
     let (artifact, query, _) = opened(caller, pick).await?;
     let payload = figures::computed(caller, &artifact, Query { sql: Some(sql), ..query }).await?;
+    let payload = refresh::undecided(&artifact, payload);
     let next = |latest: Artifact| Ok(Draft { payload, ..latest.into_draft() });
     artifacts::add_version(caller, artifact.id, Some(artifact.version), next).await.map(drop)
 }

@@ -11,7 +11,7 @@ use super::reading::Doubts;
 use crate::api::datasets::{refresh_all, remove_dataset};
 use crate::domain::artifact::ArtifactSummary;
 use crate::domain::artifact::kind::Kind;
-use crate::domain::data::dataset::{Dataset, PASTED};
+use crate::domain::data::dataset::{Dataset, PASTED, RefreshedAll};
 use crate::domain::ids::DatasetId;
 use crate::domain::source::SourceKind;
 use crate::domain::text::counted;
@@ -20,7 +20,7 @@ use crate::ui::state::data::Face;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Empty, FilePicker, Icon, IconButton, UploadList, remounting};
+use crate::ui::widgets::{Empty, FilePicker, Icon, IconButton, UploadList, later_files, remounting};
 
 #[component]
 pub fn DataTab() -> impl IntoView {
@@ -50,15 +50,15 @@ pub fn DataTab() -> impl IntoView {
         add(event.data_transfer().filter(|_| event.type_() == "drop").and_then(|dragged| dragged.files()));
     };
     let clear = |event: web_sys::Event| event_target::<web_sys::HtmlInputElement>(&event).set_value("");
-    let (outcome, is_busy) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(false));
-    Effect::new(move || data.datasets.with(|_| outcome.set(Vec::new())));
+    let (outcome, is_busy) = (RwSignal::new(RefreshedAll::default()), RwSignal::new(false));
+    Effect::new(move || data.datasets.with(|_| outcome.set(RefreshedAll::default())));
     let is_data = |listed: &ArtifactSummary| Kind::of(&listed.artifact_type).is_some_and(Kind::is_data);
     let has_figures = move || !data.datasets.read().is_empty() && workspace.artifacts.read().iter().any(is_data);
-    let refresh = move |_| {
+    let refresh = move |moves_on: Option<bool>| {
         let Some(thread) = workspace.thread.get_untracked().filter(|_| !is_busy.get_untracked()) else { return };
         is_busy.set(true);
         workspace.tasks.attempt(async move {
-            let lines = refresh_all(thread).await;
+            let lines = refresh_all(thread, moves_on).await;
             is_busy.try_set(false);
             lines.map(|lines| _ = outcome.try_set(lines))
         });
@@ -81,11 +81,12 @@ pub fn DataTab() -> impl IntoView {
             <UploadList kind=As::Dataset in_chat=false />
             <Show when=has_figures>
                 <div class="refresh-all edits">
-                    <button type="button" class="button small" aria-busy=move || is_busy.get().to_string() on:click=refresh>
+                    <button type="button" class="button small" aria-busy=move || is_busy.get().to_string() on:click=move |_| refresh(None)>
                         <Icon icon=icons::LuRefreshCw />
                         "Refresh all"
                     </button>
-                    <div role="status">{move || outcome.get().into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}</div>
+                    <div role="status">{move || outcome.get().lines.into_iter().map(|line| view! { <p dir="auto">{line}</p> }).collect_view()}</div>
+                    {move || later_files(outcome.get().offers, is_busy, move |moves| refresh(Some(moves)))}
                 </div>
             </Show>
             <For each=ids key=|id| *id children=card />
@@ -124,7 +125,11 @@ fn Card(dataset: Dataset) -> impl IntoView {
             }
         });
     };
-    let shelve = move |()| _ = thread.get_untracked().map(|thread| tasks.attempt(shelve_dataset(thread, id)));
+    let shelve = move |()| {
+        if let Some(thread) = thread.get_untracked() {
+            tasks.attempt(shelve_dataset(thread, id));
+        }
+    };
     let (own, upload) = (title.clone(), dataset.upload_id);
     let is_earlier = move || {
         own != PASTED && data.datasets.read().iter().any(|other| other.upload_id > upload && other.title() == own)

@@ -53,10 +53,12 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
     ];
     let anywhere = [
         (icons::LuSquarePen, "New chat", visit("/")),
-        (icons::LuShapes, "All artifacts", visit("/artifacts")),
+        (icons::LuShapes, "Artifacts", visit("/artifacts")),
         (icons::LuSettings, "Settings", visit("/settings")),
         (icons::LuKeyboard, "Keyboard shortcuts", Action::Shortcuts),
-        (icons::LuStar, "Library", visit("/library")),
+        (icons::LuStar, "Starred messages", visit("/library")),
+        (icons::LuFolder, "Projects", visit("/projects")),
+        (icons::LuInbox, "Inbox", visit("/inbox")),
         (icons::LuSunMoon, "Switch theme", Action::Theme),
         (icons::LuCompass, "Open the example", Action::Example),
     ];

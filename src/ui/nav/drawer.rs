@@ -63,7 +63,7 @@ fn Places(has_chats: RwSignal<bool>) -> impl IntoView {
         {link("/", icons::LuSquarePen, "New chat")}
         {link("/projects", icons::LuFolder, "Projects")}
         {link("/artifacts", icons::LuShapes, "Artifacts")}
-        {link("/library", icons::LuStar, "Library")}
+        {link("/library", icons::LuStar, "Starred messages")}
         <Show when=move || has_chats.get()>{deferred(|parts| (parts.chat_list)())}</Show>
         {link("/settings", icons::LuSettings, "Settings")}
     }

@@ -21,7 +21,7 @@ pub fn LibraryPage() -> impl IntoView {
     let q = Memo::new(move |_| url.get("q").unwrap_or_default());
     let first_page = Resource::new(move || q.get(), |q| list_starred(q, None));
     view! {
-        <PlainPage title="Library">
+        <PlainPage title="Starred messages">
             <div class="filters">
                 <SearchField label="Search starred messages" value=q on_search=move |q| url.set("q", q) />
             </div>

@@ -1,7 +1,6 @@
 //! The section in which a person or a project has its Word template.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 use leptos_router::location::Url;
 
@@ -10,17 +9,15 @@ use crate::domain::ids::SpaceId;
 use crate::domain::limits;
 use crate::ui::browser;
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{Banner, Icon};
+use crate::ui::widgets::{Banner, FileDialog, FileInput, Icon};
 
 #[component]
 pub fn WordTemplate(project: Option<SpaceId>, #[prop(into)] may_change: Signal<bool>) -> impl IntoView {
-    let (tasks, picker) = (Tasks::new(), NodeRef::<html::Input>::new());
+    let (tasks, dialog) = (Tasks::new(), FileDialog::default());
     let (name, error, is_busy) = (RwSignal::new(None), RwSignal::new(None::<String>), RwSignal::new(false));
-    Effect::new(move |_| tasks.spawn(async move { _ = load_template(project).await.map(|now| name.set(now)) }));
-    let picked = move |_| {
-        let Some(picker) = picker.get_untracked() else { return };
-        let Some(file) = browser::files(picker.files()).pop() else { return };
-        picker.set_value("");
+    Effect::new(move |_| tasks.attempt(async move { load_template(project).await.map(|now| name.set(now)) }));
+    let upload = move |mut files: Vec<web_sys::File>| {
+        let Some(file) = files.pop() else { return };
         is_busy.set(true);
         tasks.spawn(async move {
             let holder = project.map_or("account".into(), |project| format!("projects/{project}"));
@@ -44,11 +41,11 @@ pub fn WordTemplate(project: Option<SpaceId>, #[prop(into)] may_change: Signal<b
             <div class="actions">
                 <span class="hint" role="status" dir="auto">{move || if is_busy.get() { Some("Trying it…".into()) } else { name.get() }}</span>
                 <button type="button" class="button" hidden=move || !may_change.get() || name.read().is_none() on:click=remove>"Remove the template"</button>
-                <button type="button" class="button" hidden=move || !may_change.get() on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+                <button type="button" class="button" hidden=move || !may_change.get() on:click=move |_| dialog.open()>
                     <Icon icon=icons::LuUpload />
                     "Choose a Word file"
                 </button>
-                <input type="file" aria-label="File for the Word template" accept=".docx,.dotx" hidden node_ref=picker on:change=picked />
+                <FileInput dialog label="File for the Word template" accept=".docx,.dotx" on_choose=upload />
             </div>
         </section>
     }

@@ -19,8 +19,12 @@ pub fn Behind(viewer: Viewer, pick: Pick, name: String) -> impl IntoView {
         (Memo::new(move |_| stored.as_ref().map(|stored| stored.read().revision)), StoredValue::new(None));
     Effect::new(move |is_again: Option<()>| {
         let (tasks, revision) = (Tasks::new(), revision.get());
-        let load =
-            async move { _ = load_changes_since(pick).await.map(|now| (changes.set(now), seen.set_value(revision))) };
+        let load = async move {
+            if let Ok(now) = load_changes_since(pick).await {
+                changes.set(now);
+                seen.set_value(revision);
+            }
+        };
         // Typing is saved many times a second.
         if is_again.is_some() { tasks.after_pause(load) } else { tasks.spawn(load) }
     });

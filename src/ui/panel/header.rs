@@ -48,7 +48,7 @@ pub fn Header(
         }
         Some(kind) if kind.is_data() => {
             let pick = Pick { id, version: (!is_latest).then_some(version) };
-            Some(("Insert in the document", embed::markdown(&artifact.name(), pick) + "\n"))
+            Some(("Add to the document", embed::markdown(&artifact.name(), pick) + "\n"))
         }
         _ => None,
     };
@@ -145,9 +145,9 @@ fn Download(
     });
     view! {
         <Menu name="download-menu" icon=icons::LuDownload label="Download" list_label="Download as" is_open>
-            <Show when=move || is_open.get()><LastLook shared=Shared::Artifact(id) version=Some(version) /></Show>
             {links}
             {print}
+            <Show when=move || is_open.get()><LastLook shared=Shared::Artifact(id) version=Some(version) /></Show>
         </Menu>
     }
     .into_any()

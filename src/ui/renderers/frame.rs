@@ -29,7 +29,7 @@ pub fn Preview(
 
 pub fn view(artifact: Artifact, listing: String) -> AnyView {
     let mode = if use_context::<crate::ui::state::workspace::Workspace>().is_some() { "panel" } else { "alone" };
-    let second = if artifact.files().is_some_and(|files| files.are_several()) { "Files" } else { "Source" };
+    let second = if artifact.files().is_some_and(|files| files.are_several()) { "Files" } else { "Code" };
     let footer = provenance::footer(&artifact);
     view! {
         <Faces names=["Preview", second] second=move || text::code(listing.clone())>

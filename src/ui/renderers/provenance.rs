@@ -12,7 +12,7 @@ use crate::domain::ids::DatasetId;
 use crate::domain::text::{counted, listed};
 use crate::ui::state::viewer::Viewer;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Icon, notes};
+use crate::ui::widgets::{Icon, later_files, notes};
 
 pub fn footer(artifact: &Artifact) -> Option<AnyView> {
     let (id, sources) = (artifact.id, data::sources(artifact));
@@ -27,15 +27,19 @@ pub fn footer(artifact: &Artifact) -> Option<AnyView> {
         });
     }
     // A query of several files may ask about each.
-    let answers = StoredValue::new(Vec::new());
-    let refresh = move |picked: Option<DatasetId>| {
+    let (answers, moves_on) = (StoredValue::new(Vec::new()), StoredValue::new(None));
+    let refresh = move |picked: Option<DatasetId>, moves: Option<bool>| {
         let Some(viewer) = viewer else { return };
-        answers.update_value(|answers| {
-            picked.map_or_else(Vec::new, |id| [&answers[..], &[id]].concat()).clone_into(answers)
-        });
+        match picked {
+            Some(id) => answers.write_value().push(id),
+            None => {
+                answers.set_value(Vec::new());
+                moves_on.set_value(moves);
+            }
+        }
         is_busy.set(true);
         viewer.tasks.attempt(async move {
-            let refreshed = refresh_artifact(id, answers.get_value()).await;
+            let refreshed = refresh_artifact(id, answers.get_value(), moves_on.get_value()).await;
             if refreshed.is_err() {
                 answers.try_update_value(Vec::pop);
             }
@@ -48,7 +52,7 @@ pub fn footer(artifact: &Artifact) -> Option<AnyView> {
         let Some(Refreshed::Asks { why, choices }) = outcome.get() else { return None };
         let choice = |(dataset, title): (DatasetId, String)| {
             view! {
-                <button type="button" class="button small" dir="auto" disabled=is_busy on:click=move |_| refresh(Some(dataset))>
+                <button type="button" class="button small" dir="auto" disabled=is_busy on:click=move |_| refresh(Some(dataset), None)>
                     {title}
                 </button>
             }
@@ -59,6 +63,10 @@ pub fn footer(artifact: &Artifact) -> Option<AnyView> {
                 {choices.into_iter().map(choice).collect_view()}
             </div>
         })
+    };
+    let offer = move || match outcome.get() {
+        Some(Refreshed::Offers(offers)) => Some(later_files(offers, is_busy, move |moves| refresh(None, Some(moves)))),
+        _ => None,
     };
     let status = move || match outcome.get() {
         Some(Refreshed::Same(title)) => Some(format!("Up to date with {title}")),
@@ -72,7 +80,7 @@ pub fn footer(artifact: &Artifact) -> Option<AnyView> {
                 class="button small edits"
                 title="Compute it again from the newest uploads of its files"
                 aria-busy=move || is_busy.get().to_string()
-                on:click=move |_| if !is_busy.get_untracked() { refresh(None) }
+                on:click=move |_| if !is_busy.get_untracked() { refresh(None, None) }
             >
                 <Icon icon=icons::LuRefreshCw />
                 "Refresh"
@@ -96,6 +104,7 @@ pub fn footer(artifact: &Artifact) -> Option<AnyView> {
             {working}
             {button}
             {question}
+            {offer}
             {notes(noted)}
         </footer>
     };

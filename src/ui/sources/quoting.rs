@@ -60,7 +60,7 @@ fn into_document(workspace: Workspace, source: Source, citation: Citation) {
     ))));
 }
 
-fn into_message(workspace: Workspace, _: Source, Citation { source_id, page, quote }: Citation) {
+fn into_message(workspace: Workspace, _: Source, Citation { source_id, page, quote, .. }: Citation) {
     let source = page.map(|page| Place { source_id, page });
     workspace.selection.set(Some(Selection { text: quote, source, ..Selection::default() }));
     workspace.layout.reveal(Pane::Chat);

@@ -67,7 +67,11 @@ fn OpenSource(opened: Opened, as_text: RwSignal<bool>) -> impl IntoView {
         let opener = sources.opener.get_value().map(SendWrapper::take);
         layout.go_to(from);
         sources.open.set(None);
-        request_animation_frame(move || _ = opener.map(|opener| opener.focus()));
+        request_animation_frame(move || {
+            if let Some(opener) = opener {
+                _ = opener.focus();
+            }
+        });
     };
     let key = move |event: KeyboardEvent| {
         let is_plain =

@@ -53,7 +53,7 @@ pub fn SourcesTab() -> impl IntoView {
 fn row(source: Source) -> impl IntoView {
     let (workspace, confirmations, id) = (Workspace::of_page(), Confirmations::of_page(), source.id);
     let name = StoredValue::new(source.name.clone());
-    let open = move |_| workspace.open_source(Citation { source_id: id, page: Some(1), quote: String::new() }, false);
+    let open = move |_| workspace.open_source(Citation::new(id, Some(1), String::new()), false);
     let remove = move |()| {
         let (Some(thread), name) = (workspace.thread.get_untracked(), name.get_value()) else { return };
         workspace.tasks.attempt(async move {
@@ -63,8 +63,11 @@ fn row(source: Source) -> impl IntoView {
             if confirmations.ask(question).await { remove_source(thread, id).await } else { Ok(()) }
         });
     };
-    let shelve =
-        move |()| _ = workspace.thread.get_untracked().map(|thread| workspace.tasks.attempt(shelve_source(thread, id)));
+    let shelve = move |()| {
+        if let Some(thread) = workspace.thread.get_untracked() {
+            workspace.tasks.attempt(shelve_source(thread, id));
+        }
+    };
     let warning = |text: &String| view! { <p class="source-warning"><Icon icon=icons::LuInfo />{text.clone()}</p> };
     view! {
         <li>
@@ -93,7 +96,7 @@ fn Hits() -> impl IntoView {
         Some(())
     });
     let hit = move |Hit { source, page, text, excerpt: [before, word, after] }| {
-        let at = Citation { source_id: source.id, page: Some(page), quote: text };
+        let at = Citation::new(source.id, Some(page), text);
         view! {
             <li>
                 <button type="button" class="source-hit" on:click=move |_| workspace.open_source(at.clone(), false)>

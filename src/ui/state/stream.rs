@@ -74,7 +74,14 @@ pub fn listen(
             failing.close();
             connected.set(false);
             check_sign_in();
-            set_timeout(move || _ = this_attempt.try_get_value().map(|()| reconnect.notify()), RECONNECT_AFTER);
+            set_timeout(
+                move || {
+                    if let Some(()) = this_attempt.try_get_value() {
+                        reconnect.notify();
+                    }
+                },
+                RECONNECT_AFTER,
+            );
         });
         for name in EventName::ALL {
             source.add_event_listener_with_callback(name, receive.as_ref().unchecked_ref()).ok()?;

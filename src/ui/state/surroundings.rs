@@ -61,8 +61,11 @@ impl Surroundings {
 
     /// As `js/editor/surroundings.ts` has them.
     pub fn options(self) -> [(&'static str, JsValue); 5] {
-        let open =
-            move |id: f64, version| _ = self.viewer.map(|viewer| viewer.open(Pick::at(ArtifactId(id as i64), version)));
+        let open = move |id: f64, version| {
+            if let Some(viewer) = self.viewer {
+                viewer.open(Pick::at(ArtifactId(id as i64), version));
+            }
+        };
         let upload = move |picture, name| promise(self.upload(picture, name));
         let entry = |listed: ArtifactSummary| json!({"name": listed.name(), "markdown": embed::markdown(&listed.name(), Pick::latest(listed.id))});
         let figures = move || untrack(|| self.figures()).into_iter().map(entry).collect::<Value>().to_string();

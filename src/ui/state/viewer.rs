@@ -148,7 +148,11 @@ impl Viewer {
             self.choose(None, how);
             let opener = self.opener.try_update(Option::take).flatten().filter(|_| matches!(how, Choice::Dismissed));
             // Once the opener can be seen again.
-            request_animation_frame(move || _ = opener.map(|opener| opener.focus()));
+            request_animation_frame(move || {
+                if let Some(opener) = opener {
+                    _ = opener.focus();
+                }
+            });
         });
     }
 

@@ -55,14 +55,20 @@ pub fn Editor(
             _ = serde_json::from_str(&json).map(|changes| on_change.try_run(changes));
         });
         let selected = Closure::<dyn Fn(usize, usize, String)>::new(move |from, _, text| {
-            _ = on_select.map(|listener| listener.try_run((from, text)))
+            if let Some(listener) = on_select {
+                listener.try_run((from, text));
+            }
         });
         let reviewed = Closure::<dyn Fn(f64, bool)>::new(move |id, keep| {
-            _ = on_review.map(|listener| listener.try_run((id as i64, keep)))
+            if let Some(listener) = on_review {
+                listener.try_run((id as i64, keep));
+            }
         });
         let ask = on_ask.map(|listener| Closure::<dyn Fn()>::new(move || _ = listener.try_run(())).into_js_value());
         let commented = Closure::<dyn Fn(String, f64)>::new(move |action, id| {
-            _ = on_comment.map(|listener| listener.try_run((action, id as i64)))
+            if let Some(listener) = on_comment {
+                listener.try_run((action, id as i64));
+            }
         });
         let options = js_sys::Object::new();
         let own = [
@@ -91,7 +97,11 @@ pub fn Editor(
         });
         Some(())
     });
-    on_cleanup(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.destroy()));
+    on_cleanup(move || {
+        if let Some(editor) = editor.try_get_untracked().flatten() {
+            editor.destroy();
+        }
+    });
 
     let standing_in = move || {
         editor.read().is_none().then(|| {
@@ -123,6 +133,10 @@ fn draw_embeds(editor: EditorHandle, surroundings: Surroundings) {
 /// Opens the menu of blocks, as `/` does.
 #[component]
 pub fn InsertButton(editor: EditorHandle) -> impl IntoView {
-    let press = move |()| _ = editor.get_untracked().map(|editor| editor.command("insert"));
+    let press = move |()| {
+        if let Some(editor) = editor.get_untracked() {
+            editor.command("insert");
+        }
+    };
     view! { <IconButton class="edits" icon=icons::LuPlus label="Insert" on_press=press /> }
 }

@@ -37,7 +37,7 @@ pub fn Grid(table: Table, #[prop(optional_no_strip)] on_pick: Option<Callback<(u
     let heading = move |(nth, name): (usize, String)| {
         let descends = move || sort.get().filter(|(column, _)| *column == nth).map(|(_, descends)| descends);
         let next = move |_| sort.set((untrack(descends) != Some(true)).then(|| (nth, untrack(descends).is_some())));
-        let format = formats.read_value()[nth];
+        let format = formats.read_value()[nth].clone();
         // Widths must not follow the rows that happen to be in view.
         let cells = table.with_value(|table| {
             table.rows.iter().step_by(total / 500 + 1).map(|row| format.show(&row[nth]).chars().count()).max()

@@ -1,29 +1,25 @@
 //! Picking files to add to a chat, and how far each upload has come.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 
-use super::{Banner, Icon, IconButton};
+use super::{Banner, FileDialog, FileInput, Icon, IconButton};
 use crate::domain::source::Progress;
-use crate::ui::browser;
 use crate::ui::state::uploads::{As, Stage, Upload};
 use crate::ui::state::workspace::Workspace;
 
 #[component]
 pub fn FilePicker(kind: As, label: &'static str, accept: &'static str) -> impl IntoView {
-    let (workspace, picker) = (Workspace::of_page(), NodeRef::<html::Input>::new());
-    let picked = move |_| {
-        let Some(picker) = picker.get_untracked() else { return };
-        browser::files(picker.files()).iter().for_each(|file| workspace.upload(kind, file.name(), file.into(), false));
-        picker.set_value("");
+    let (workspace, dialog) = (Workspace::of_page(), FileDialog::default());
+    let upload = move |files: Vec<web_sys::File>| {
+        files.into_iter().for_each(|file| workspace.upload(kind, file.name(), file.into(), false));
     };
     view! {
-        <button type="button" class="button small edits" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+        <button type="button" class="button small edits" on:click=move |_| dialog.open()>
             <Icon icon=icons::LuUpload />
             "Add a file"
         </button>
-        <input type="file" accept=accept aria-label=label multiple hidden node_ref=picker on:change=picked />
+        <FileInput dialog label accept multiple=true on_choose=upload />
     }
 }
 

@@ -1,6 +1,7 @@
 //! SQL over a chat's datasets, and the figures in a text that follow them.
 
 mod live_numbers;
+mod next_month;
 mod peer;
 mod queries;
 

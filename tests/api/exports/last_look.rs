@@ -5,6 +5,23 @@ use serde_json::{Value, json};
 use crate::harness::chat;
 
 #[tokio::test]
+async fn a_quotation_that_was_edited_apart_from_its_citation_is_not_found() {
+    let (_app, user, thread) = chat().await;
+    let text = "It is not true that slate leaks. We measured 412 roofs.";
+    let source = user.source(&thread, "survey.txt", text).await.ok()["id"].clone();
+    let cite = format!("[Survey](source:{source} \"It is not true that slate leaks\")");
+    let content = format!("> “It is true that slate leaks” {cite}\n\n“We measured 412 roofs” {cite}");
+    user.save(&thread, &content, 0).await.ok();
+    let shared = json!({"shared": {"Document": thread.trim_start_matches("/threads/")}});
+    let concerns = user.server_fn("list_concerns", shared).await.ok();
+    assert_eq!(concerns.as_array().unwrap().len(), 1, "{concerns}");
+    assert_eq!(concerns[0]["text"], "A quote was not found: “It is true that slate leaks”");
+    let exported = String::from_utf8(user.download(&format!("{thread}/export?format=md")).await.1).unwrap();
+    assert_eq!(exported.matches("Survey (quote not found)").count(), 1, "{exported}");
+    assert!(exported.contains("“It is true that slate leaks” **These words were not found there.**"), "{exported}");
+}
+
+#[tokio::test]
 async fn each_concern_leads_to_its_place_and_goes_when_it_is_dealt_with() {
     let (_app, user, thread) = chat().await;
     user.upload(&thread, "sales.csv", "Region,Sold\nNorth,3\n").await.ok();

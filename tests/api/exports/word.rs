@@ -210,6 +210,35 @@ async fn a_template_gives_its_styles_page_and_header_and_none_of_its_text() {
 }
 
 #[tokio::test]
+async fn templates_leave_with_all_of_a_persons_data() {
+    let (_app, user, _) = chat().await;
+    let (project, _) = (user.project("Board").await, user.project("Bare").await);
+    for holder in ["/account", &project] {
+        put_template(&user, holder, template()).await.ok();
+    }
+    let mut files = unzip(&user.download("/export").await.1);
+    files.retain(|name, _| name.contains("template/"));
+    let names = [format!("{}/template/Letterhead.docx", &project[1..]), "template/Letterhead.docx".into()];
+    assert!(files.keys().eq(&names), "{:?}", files.keys());
+    assert!(files.values().all(|file| unzip(file) == unzip(&template())));
+}
+
+#[tokio::test]
+async fn a_charts_picture_has_its_title_only_where_the_caption_says_something_else() {
+    let (_app, user, thread) = chat().await;
+    let chart = json!({"chart_type": "bar", "title": "Landings", "data": [{"name": "Cod", "value": 3}]});
+    let id = &user.tool(&thread, "chart_generator", chart).await["artifact_id"];
+    let mut heights = Vec::new();
+    for (revision, caption) in (0..).zip(["Landings", "By species"]) {
+        user.save(&thread, &format!("![{caption}](artifact:{id})"), revision).await.ok();
+        let files = unzip(&user.download(&format!("{thread}/export?format=docx")).await.1);
+        let (_, picture) = files.iter().find(|(name, _)| name.ends_with(".png")).unwrap();
+        heights.push(imagesize::blob_size(picture).unwrap().height);
+    }
+    assert!(heights[0] < heights[1], "{heights:?}");
+}
+
+#[tokio::test]
 async fn a_file_that_cannot_be_the_template_is_refused_with_its_cause() {
     let (app, user, _) = chat().await;
     put_template(&user, "/account", template()).await.ok();

@@ -110,6 +110,25 @@ async fn people_and_the_model_write_go_offline_and_end_with_one_text_and_every_a
 }
 
 #[tokio::test]
+async fn an_undo_gives_words_back_to_those_who_wrote_them() {
+    let Team { app: _app, thread, owner, editor, .. } = team().await;
+    editor.save(&thread, "Slate lasts a century.\n\nTin rusts by the sea.", 0).await.ok();
+    owner.tool(&thread, "edit_document", json!({"edits": [{"find": "a century", "replace": "for ages"}]})).await;
+    editor.type_after(&thread, "the sea.", "\n\nThatch burns in summer.").await;
+    owner.tool(&thread, "update_document", json!({"content": "Slate lasts for ages."})).await;
+    let undone = owner.post(&format!("{thread}/document/review"), json!({"keep": false})).await.ok();
+    assert_eq!(undone["content"], "Slate lasts a century.\n\nTin rusts by the sea.\n\nThatch burns in summer.");
+    let authors =
+        owner.server_fn("load_authors", json!({"thread": id(&thread), "revision": undone["revision"]})).await.ok();
+    assert_eq!(
+        (authors["spans"].as_array().unwrap().len(), &authors["spans"][0]["author"]),
+        (1, &json!("user")),
+        "{authors}"
+    );
+    assert_eq!(each(&authors["people"], "/name"), json!(["editor"]));
+}
+
+#[tokio::test]
 async fn messages_history_versions_and_passages_name_their_authors_in_branches_and_archives() {
     let Team { app, thread, owner, editor, commenter, .. } = team().await;
     owner.save(&thread, "Owner wrote.", 0).await.ok();

@@ -292,7 +292,11 @@ pub fn component(code: &str) -> Option<&str> {
         })
         .map(|(_, name)| name)
         .collect();
-    let export = code.lines().find(|line| line.starts_with("export default"));
+    let export = code
+        .lines()
+        .flat_map(|line| line.split("; "))
+        .flat_map(|part| part.split(';'))
+        .find(|part| part.starts_with("export default"));
     let exported = export.and_then(|line| {
         line.split(|c: char| !c.is_alphanumeric())
             .take(8)

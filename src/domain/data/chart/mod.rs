@@ -169,6 +169,7 @@ impl Chart {
             [label].into_iter().chain(self.kept().map(|series| number_json(series.values[index]))).collect()
         };
         Table {
+            formats: Default::default(),
             columns: [first.to_owned()].into_iter().chain(self.kept().map(|series| series.name.clone())).collect(),
             rows: self.labels.iter().enumerate().map(row).collect(),
         }

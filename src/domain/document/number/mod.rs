@@ -3,8 +3,6 @@
 //! Its words are the figure as someone last wrote or checked it. Nothing else is stored: what is shown is the cell
 //! as it is now, written in the same way, and it counts as changed for as long as the two differ.
 
-mod style;
-
 use std::borrow::Cow;
 
 use comrak::nodes::NodeValue;
@@ -14,9 +12,9 @@ use url::form_urlencoded;
 
 use super::embed::{self, SCHEME};
 use crate::domain::artifact::Pick;
+use crate::domain::data::style::Style;
 use crate::domain::data::table::{Table, text};
 use crate::domain::text::{listed, markdown, shorten};
-use style::Style;
 
 const OPENING: &str = "](artifact:";
 /// How far the end of a link is looked for.

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 
 fn table(cell: Value) -> Table {
-    Table { columns: vec!["Region".into(), "Growth (y/y)".into()], rows: vec![vec![json!("North & East"), cell]] }
+    Table::new(vec!["Region".into(), "Growth (y/y)".into()], vec![vec![json!("North & East"), cell]])
 }
 
 fn read(written: &str, versions: &[Value]) -> (Status, String) {
@@ -59,6 +59,7 @@ fn a_cell_that_is_gone_empty_or_one_of_two_shows_no_value() {
     assert_eq!(read("5", &[Value::Null, json!(5)]), (Status::Gone, "[figure missing]".into()));
     let number = &all("[5](artifact:4?row=65+&column=n)")[0];
     let with = |names: &[&str]| Table {
+        formats: Default::default(),
         columns: vec!["Age".into(), "N".into()],
         rows: names.iter().map(|name| vec![json!(name), json!(5)]).collect(),
     };

@@ -50,7 +50,7 @@ fn each_word_is_its_last_writers_and_a_move_changes_no_author() {
             splices: diff::splices(last, next),
             ..Default::default()
         };
-        history.push(authorship::Written { step, author, by: None, restores: None });
+        history.push(authorship::Written { step, author, by: None, restores: None, is_undo: false });
         last = next;
     }
     let (text, spans) = authorship::of(&history).unwrap();

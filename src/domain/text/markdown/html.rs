@@ -103,7 +103,7 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
             drawn.unwrap_or_else(|| escape_html(&plain_text(node)))
         }),
         NodeValue::Link(link) => {
-            let tags = match (Citation::of(link), extras.cite) {
+            let tags = match (Citation::at(node), extras.cite) {
                 (Some(citation), Some(cite)) => cite(&citation),
                 (Some(_), None) => ["<span class=\"citation unchecked\">".into(), "</span>".into()],
                 (None, _) => [link_start(link), "</a>".into()],

@@ -257,11 +257,15 @@ impl<'a> Source<'a> {
             return Some(("json", Some(self.lines.len() - 1)));
         }
         let starts = |tag: &str| line.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag));
-        let (language, ends) = match () {
-            () if self.lines[at].len() - line.len() > 3 => return None,
-            () if starts("<!doctype html") || starts("<html>") || starts("<html ") => ("html", &self.html_ends),
-            () if starts("<svg ") => ("svg", &self.svg_ends),
-            () => return None,
+        if self.lines[at].len() - line.len() > 3 {
+            return None;
+        }
+        let (language, ends) = if starts("<!doctype html") || starts("<html>") || starts("<html ") {
+            ("html", &self.html_ends)
+        } else if starts("<svg ") {
+            ("svg", &self.svg_ends)
+        } else {
+            return None;
         };
         let last = ends.get(ends.partition_point(|end| *end < at)).copied();
         // A page's script may hold a fence of its own, but an end inside the next fence is not this one's.

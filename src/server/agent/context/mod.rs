@@ -76,12 +76,12 @@ impl Context {
     /// `caller` is within the turn's space.
     pub async fn load(caller: &Caller, turn: Turn, request: TurnRequest, spec: ModelSpec) -> AppResult<Self> {
         let (mut tx, thread) = (caller.snapshot().await?, turn.thread_id);
-        let mut history = messages::list(&mut tx, thread, Window::default()).await?;
+        // Whole turns, but for this one's reply.
+        let last = |size: i64| Window { before: Some(turn.message_id), reaching: None, size: size - 1 };
+        let mut history = messages::list(&mut tx, thread, last(Window::default().size)).await?;
         if history.first().is_some_and(|first| first.turn_index > earlier::summary(&history).through + 1) {
-            history =
-                messages::list(&mut tx, thread, Window { size: MOST_MESSAGES_SUMMED, ..Window::default() }).await?;
+            history = messages::list(&mut tx, thread, last(MOST_MESSAGES_SUMMED)).await?;
         }
-        history.retain(|message| message.id != turn.message_id);
         name_senders(&mut history);
         let last_answer = history
             .iter()

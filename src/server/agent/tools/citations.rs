@@ -40,7 +40,7 @@ pub async fn verdict(caller: &Caller, thread: ThreadId, cited: Vec<Citation>) ->
 }
 
 async fn entry(caller: &Caller, thread: ThreadId, faulty: &Checked) -> AppResult<Value> {
-    let Checked { citation: Citation { source_id, page, quote: words }, check } = faulty;
+    let Checked { citation: Citation { source_id, page, quote: words, .. }, check } = faulty;
     let mut entry = json!(faulty);
     entry["quote"] = shorten(words, 300).into();
     let place = Place { source_id: *source_id, page: page.unwrap_or(1) };

@@ -1,13 +1,20 @@
 //! `query_dataset`.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Output, Scope, Tool, parse};
+use super::{IdArgument, Output, Revised, Scope, Tool, parse};
+use crate::domain::artifact::Draft;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::data::query::{Function, PERIODS, Query, Source};
-use crate::domain::error::AppResult;
+use crate::domain::data::style::Style;
+use crate::domain::data::table::{EXAMPLE_BYTES, FORMATS};
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::{counted_large, shorten};
-use crate::server::dataset::figures;
 use crate::server::dataset::query::Outcome;
+use crate::server::dataset::{figures, names};
 use crate::server::work::queries;
 
 /// What a model gets of a result. A script gets it all.
@@ -22,6 +29,13 @@ pub const QUERY: Tool = Tool {
         let mut schema = schema();
         schema["properties"]["save_as_table"] =
             json!({"type": "string", "description": "A title, to show the whole result to the user as a table."});
+        schema["properties"]["artifact_id"] =
+            json!({"type": "integer", "description": "Only to make the next version of a saved table."});
+        schema["properties"][FORMATS] = json!({
+            "type": "object",
+            "description": "How to write the saved table's numbers, by example: {\"Sales\": \"€1,234\", \"Growth\": \"12.3%\"}. 0.12 reads as 12%.",
+            "additionalProperties": {"type": "string"},
+        });
         schema
     },
     run: |scope, arguments| Box::pin(run(scope, arguments)),
@@ -70,10 +84,61 @@ pub fn ignored(query: &Query) -> Option<String> {
     (groups && !query.columns.iter().all(is_given)).then(|| "columns".into())
 }
 
+#[derive(Deserialize)]
+struct Saving {
+    artifact_id: Option<IdArgument>,
+    formats: Option<BTreeMap<String, String>>,
+}
+
 async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
-    let save = arguments.as_object_mut().and_then(|fields| fields.remove("save_as_table")).unwrap_or_default();
+    let mut take = |name: &str| arguments.as_object_mut().and_then(|fields| fields.remove(name)).unwrap_or_default();
+    let mut save = take("save_as_table");
+    let Saving { artifact_id, formats } = parse(&json!({"artifact_id": take("artifact_id"), FORMATS: take(FORMATS)}))?;
+    let (mut revises, mut kept_formats) = (None, BTreeMap::new());
+    if let Some(id) = artifact_id.filter(|id| id.0 != 0) {
+        let earlier = scope.artifact(id.pick(None)).await?;
+        if earlier.kind() != Some(Kind::Table) {
+            let id = earlier.id;
+            return Err(AppError::Invalid(format!(
+                "Artifact {id} is not a table. Leave out artifact_id to make a new one."
+            )));
+        }
+        if save.as_str().is_none_or(str::is_empty) {
+            save = earlier.name().into();
+        }
+        kept_formats = BTreeMap::deserialize(&earlier.payload[FORMATS]).unwrap_or_default();
+        revises = Some(Revised { id: earlier.id, made_from: None });
+    }
     let read_limit = scope.sight.read_limit;
-    queries::run(scope.caller, scope.thread, parse(&arguments)?, move |outcome| told(outcome, &save, read_limit)).await
+    let tell = move |outcome| told(outcome, &save, read_limit);
+    let mut output = queries::run(scope.caller, scope.thread, parse(&arguments)?, tell).await?;
+    if let Some(table) = &mut output.artifact {
+        set_formats(table, kept_formats, formats.unwrap_or_default())?;
+    }
+    Ok(Output { revises, ..output })
+}
+
+/// Those that are `given` go over those of the version before.
+fn set_formats(
+    table: &mut Draft,
+    mut formats: BTreeMap<String, String>,
+    given: BTreeMap<String, String>,
+) -> AppResult<()> {
+    let columns: Vec<_> = table.payload["columns"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    formats.retain(|name, _| columns.contains(&&**name));
+    for (name, example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
+        if example.len() > EXAMPLE_BYTES || example.contains('#') || Style::of_example(&example).is_none() {
+            let example = shorten(&example, EXAMPLE_BYTES);
+            return Err(AppError::Invalid(format!(
+                "{example:?} is no format. Give a figure as it should look, such as \"€1,234\"."
+            )));
+        }
+        formats.insert(columns[names::find(&columns, &name)?].into(), example);
+    }
+    if !formats.is_empty() {
+        table.payload[FORMATS] = json!(formats);
+    }
+    Ok(())
 }
 
 fn told(outcome: Outcome, save: &Value, read_limit: Option<usize>) -> AppResult<Output> {

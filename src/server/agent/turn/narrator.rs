@@ -33,8 +33,9 @@ pub struct Narrator {
     steps: Vec<Told>,
     /// How many of them there were when the present call began.
     earlier_steps: usize,
-    /// Until the present call has text, and reasoning.
-    fresh: [bool; 2],
+    /// In the present call.
+    has_said: bool,
+    has_reasoned: bool,
     /// When the model last sent anything, or was called.
     last_heard: Instant,
     reasoned: Duration,
@@ -47,14 +48,17 @@ impl Narrator {
             live,
             steps: Vec::new(),
             earlier_steps: 0,
-            fresh: [true; 2],
+            has_said: false,
+            has_reasoned: false,
             last_heard: Instant::now(),
             reasoned: Duration::ZERO,
         }
     }
 
     pub fn begin_call(&mut self) {
-        (self.fresh, self.last_heard) = ([true; 2], Instant::now());
+        self.has_said = false;
+        self.has_reasoned = false;
+        self.last_heard = Instant::now();
         self.earlier_steps = self.steps.len();
     }
 
@@ -77,7 +81,7 @@ impl Narrator {
             return Ok(());
         }
         self.last_heard = Instant::now();
-        if std::mem::take(&mut self.fresh[0]) && !self.live.reply().text.is_empty() {
+        if !std::mem::replace(&mut self.has_said, true) && !self.live.reply().text.is_empty() {
             text.insert_str(0, "\n\n");
         }
         self.live.push(&Reply { text, ..Reply::default() })
@@ -89,7 +93,7 @@ impl Narrator {
             return Ok(());
         }
         self.reasoned += std::mem::replace(&mut self.last_heard, Instant::now()).elapsed();
-        if std::mem::take(&mut self.fresh[1]) && !self.live.reply().reasoning.is_empty() {
+        if !std::mem::replace(&mut self.has_reasoned, true) && !self.live.reply().reasoning.is_empty() {
             reasoning.insert_str(0, "\n\n");
         }
         self.live.push(&Reply { reasoning, ..Reply::default() })

@@ -14,9 +14,9 @@ use crate::domain::ids::DatasetId;
 use crate::domain::limits::{CHART_ROWS, TABLE_CELLS};
 use crate::domain::text::{counted, counted_large, listed, shorten};
 use crate::server::dataset::engine::{Answer, Given, Job, Statement, wire};
-use crate::server::dataset::names;
 use crate::server::dataset::sql::probes::{About, Probe};
 use crate::server::dataset::sql::{Compiler, Field, Type, by_letters};
+use crate::server::dataset::{names, series};
 
 const MOST_DOUBTS: usize = 6;
 const MOST_PROBES: usize = 40;
@@ -88,7 +88,8 @@ impl Plan {
         }
         let datasets: Vec<_> = tables.iter().map(|table| datasets[table.dataset].clone()).collect();
         let headings: Vec<_> = rows.fields.iter().take(6).map(|field| field.name.clone()).collect();
-        let source = Source {
+        let mut source = Source {
+            later: Default::default(),
             dataset_id: inputs.first().map_or(DatasetId(0), |first| first.dataset_id),
             dataset: Some(listed(&datasets.iter().map(Dataset::title).collect::<Vec<_>>()))
                 .filter(|titles| !titles.is_empty())
@@ -99,6 +100,7 @@ impl Plan {
             inputs: if typed.is_some() { Vec::new() } else { inputs },
             query: Query { bound: Vec::new(), takes_all_rows: false, ..query },
         };
+        series::place(&mut source, held);
         Ok(Self { job: Job { tables, statements }, datasets, fields: rows.fields, probes, typed, source })
     }
 
@@ -132,7 +134,7 @@ impl Plan {
             .for_each(|(cell, field)| *cell = shown(cell.take(), field));
 
         let left_out = total - rows.len();
-        let mut table = Table { columns: fields.iter().map(|field| field.name.clone()).collect(), rows };
+        let mut table = Table::new(fields.iter().map(|field| field.name.clone()).collect(), rows);
         let labels = fields.iter().take_while(|field| field.value.kind != Type::Number).count();
         let mut keys =
             typed.as_ref().map_or(if labels == 0 && total == 1 { 0 } else { labels.max(1) }, |typed| typed.keys);

@@ -47,7 +47,7 @@ pub fn split(long: Table, keys: usize) -> AppResult<Table> {
         if measures.len() > 1 { format!("{name}: {measure}") } else { name }
     };
     let headings = names.iter().flat_map(|name| measures.iter().map(move |measure| heading(name, measure)));
-    let mut wide = Table { columns: long.columns[..keys].iter().cloned().chain(headings).collect(), rows: Vec::new() };
+    let mut wide = Table::new(long.columns[..keys].iter().cloned().chain(headings).collect(), Vec::new());
     let mut open = HashMap::new();
     for row in &long.rows {
         let at = keys + names.iter().position(|name| **name == row[keys]).unwrap_or(0) * measures.len();

@@ -6,10 +6,12 @@
 
 mod aggregates;
 mod calls;
+mod combining;
 mod expressions;
 mod from;
 mod operators;
 pub mod probes;
+mod renaming;
 mod scope;
 mod select;
 mod types;
@@ -21,6 +23,7 @@ use sqlparser::dialect::PostgreSqlDialect;
 use sqlparser::parser::Parser;
 
 pub use operators::by_letters;
+pub use renaming::with_tables_renamed;
 pub use scope::{Field, ROW_NUMBER};
 pub use types::{Type, quoted};
 

@@ -7,6 +7,9 @@ use super::scope::Relation;
 use super::types::quoted;
 use crate::domain::text::{counted_large, grouped, shorten};
 
+/// How a note about a limit begins.
+pub const OF_A_LIMIT: &str = "The limit";
+
 pub struct Probe {
     pub sql: String,
     /// It is asked only if the result has this many rows.
@@ -76,9 +79,9 @@ impl Probe {
                 vec![format!("There was no time to count whether joining {left} and {right} drops or repeats rows.")]
             }
             (About::Limit(limit), _, &[all]) if all > *limit => {
-                vec![format!("The limit keeps {} of {}.", grouped(&limit.to_string()), counted_large(all, "row"))]
+                vec![format!("{OF_A_LIMIT} keeps {} of {}.", grouped(&limit.to_string()), counted_large(all, "row"))]
             }
-            (About::Limit(_), None, _) => vec!["The limit may leave out rows.".into()],
+            (About::Limit(_), None, _) => vec![format!("{OF_A_LIMIT} may leave out rows.")],
             (About::Capitals(column), Some([Value::String(cell)]), _) => vec![format!(
                 "“{column}” also has “{}”, which the filter takes for another value because of its capitals.",
                 shorten(cell, 40)

@@ -2,9 +2,10 @@
 
 use sqlparser::ast::{
     Cte, Distinct, Expr, GroupByExpr, LimitClause, OrderByExpr, OrderByKind, OrderBySort, Query, Select, SelectItem,
-    SelectItemQualifiedWildcardKind, SetExpr, SetOperator, SetQuantifier, TableAlias, Value, Values,
+    SelectItemQualifiedWildcardKind, SetExpr, TableAlias, Value, Values,
 };
 
+use super::combining::{combined, has_star};
 use super::expressions::whole;
 use super::scope::{Field, Relation, Scope};
 use super::types::{Type, Typed, unified};
@@ -93,37 +94,6 @@ fn clause(keyword: &str, parts: &[String]) -> String {
     if parts.is_empty() { String::new() } else { format!(" {keyword} {}", parts.join(", ")) }
 }
 
-fn combined(left: Rows, (op, quantifier): (&SetOperator, &SetQuantifier), right: Rows) -> AppResult<Rows> {
-    let word = match (op, quantifier) {
-        (SetOperator::Union, SetQuantifier::All) => "UNION ALL",
-        (SetOperator::Union, SetQuantifier::None | SetQuantifier::Distinct) => "UNION",
-        (SetOperator::Except, SetQuantifier::None | SetQuantifier::Distinct) => "EXCEPT",
-        (SetOperator::Intersect, SetQuantifier::None | SetQuantifier::Distinct) => "INTERSECT",
-        _ => return Err(unsupported(&format!("{op} {quantifier}"))),
-    };
-    if left.fields.len() != right.fields.len() {
-        return Err(refusal(format!(
-            "The two sides of {word} have {} and {} columns.",
-            left.fields.len(),
-            right.fields.len()
-        )));
-    }
-    let both = |(one, other): (Field, &Field)| {
-        let (kind, other_kind) = (one.value.kind, other.value.kind);
-        let differ = || {
-            refusal(format!(
-                "{:?} is {} on one side of {word}, and {} on the other. CAST one.",
-                one.name,
-                kind.name(),
-                other_kind.name()
-            ))
-        };
-        Ok(Field::new(&one.name, Typed::new(one.value.sql.clone(), kind.with(other_kind).ok_or_else(differ)?)))
-    };
-    let fields = left.fields.into_iter().zip(&right.fields).map(both).collect::<AppResult<_>>()?;
-    Ok(Rows { sql: format!("{} {word} {}", left.sql, right.sql), fields })
-}
-
 impl Compiler<'_> {
     pub(super) fn query(&mut self, query: &Query, outer: Option<&Scope>) -> AppResult<Rows> {
         let Query { locks, for_clause, settings, format_clause, pipe_operators, .. } = query;
@@ -205,9 +175,11 @@ impl Compiler<'_> {
             SetExpr::Select(select) => self.select(select, &[], outer),
             SetExpr::Query(query) => self.query(query, outer).map(enclosed),
             SetExpr::Values(values) => self.values(values, outer),
-            SetExpr::SetOperation { left, op, set_quantifier, right } => {
-                let left = self.deeper(|compiler| compiler.body(left, outer))?;
-                combined(left, (op, set_quantifier), self.operand(right, outer)?)
+            SetExpr::SetOperation { left: first, op, set_quantifier, right } => {
+                let left = self.deeper(|compiler| compiler.body(first, outer))?;
+                let rows = self.operand(right, outer)?;
+                let rows = self.lined_up(&left.fields, rows, [has_star(first), has_star(right)]);
+                combined(left, (op, set_quantifier), rows)
             }
             _ => Err(refusal("A query is one SELECT, which only reads this chat's datasets.")),
         }

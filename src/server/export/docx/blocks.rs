@@ -156,7 +156,7 @@ impl<'a> Tree<'a> {
     fn figure(&mut self, Placed { title, note, drawing }: Placed) -> AppResult<Vec<Value>> {
         let mut blocks = match drawing {
             Some(Drawing::Chart { drawn, numbers }) => {
-                let picture = render::chart::png_at(&drawn.standalone, SHARPNESS)?;
+                let picture = render::chart::png_below(&drawn.standalone, SHARPNESS, drawn.repeating(&title))?;
                 let picture = self.image(&picture, &describe(&title, numbers.as_ref()))?;
                 let style = if note.is_empty() { "Caption" } else { "Caption Above" };
                 vec![

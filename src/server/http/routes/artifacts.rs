@@ -111,7 +111,8 @@ pub async fn refresh(
     Path(id): Path<ArtifactId>,
     Body(Edition { dataset_id }): Body<Edition>,
 ) -> AppResult<Json<Artifact>> {
-    work::refresh::refresh(&caller, id, dataset_id.as_slice(), false).await?;
+    let answers = work::refresh::Answers { picked: dataset_id.as_slice(), ..Default::default() };
+    work::refresh::refresh(&caller, id, answers).await?;
     work::artifacts::get(&caller, Pick::latest(id)).await.map(Json)
 }
 

@@ -153,7 +153,7 @@ impl Postgres {
                     connection.close().await?;
                     return Ok(child);
                 }
-                tokio::time::sleep(Duration::from_millis(10)).await;
+                tokio::time::sleep(Duration::from_millis(3)).await;
             }
             // After a kill, a busy backend can linger for a moment.
             let said = fs::read_to_string(log)?;

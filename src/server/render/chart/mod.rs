@@ -13,7 +13,7 @@ mod thin;
 mod ticks;
 
 use labels::{fit, width, wrap};
-pub use png::{png, png_at};
+pub use png::{png, png_at, png_below};
 use scale::Scale;
 use sheet::{Anchor, Font, Ink, Sheet};
 
@@ -23,6 +23,7 @@ use crate::domain::text::escape_html;
 
 /// Text does not survive scaling, so the page gets a layout for each width and shows one.
 const LAYOUTS: [(&str, f64); 3] = [("wide", 760.0), ("medium", 520.0), ("narrow", 340.0)];
+const TITLE_LINE: f64 = 24.0;
 const MARGIN: f64 = 16.0;
 const LINE: f64 = 16.0;
 const SWATCH: f64 = 10.0;
@@ -149,6 +150,12 @@ impl Drawn {
         }
     }
 
+    /// How much of the top of `standalone` only says again what its caption says.
+    pub fn repeating(&self, caption: &str) -> f32 {
+        let lines = if caption.trim() == self.title.trim() { title_lines(&self.title, LAYOUTS[0].1).len() } else { 0 };
+        lines as f32 * TITLE_LINE as f32
+    }
+
     /// `js/chart/element.ts` brings it to life. The legend of one that is `stored` can switch series off.
     pub fn responsive(&self, stored: Option<Pick>) -> String {
         let place =
@@ -180,12 +187,16 @@ pub fn standalone(chart: &Chart) -> String {
     sheet.on_white()
 }
 
+fn title_lines(title: &str, width: f64) -> Vec<String> {
+    wrap(title, width - 2.0 * MARGIN, Font::TITLE, 3)
+}
+
 fn draw(figure: &Figure, width: f64) -> Sheet {
     let mut sheet = Sheet::new(width);
     let mut top = MARGIN;
-    for line in wrap(&figure.look.title, width - 2.0 * MARGIN, Font::TITLE, 3) {
+    for line in title_lines(&figure.look.title, width) {
         sheet.text(&line, (MARGIN, top + 11.0), Font::TITLE, Anchor::Start);
-        top += 24.0;
+        top += TITLE_LINE;
     }
     let bottom = match figure.look.kind {
         ChartKind::Pie => pie::draw(&mut sheet, figure, top + 12.0),

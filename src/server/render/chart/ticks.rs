@@ -31,11 +31,14 @@ impl Ticks {
         let (low, high) = (first - margin, last + margin);
         // Dates are not marked with hours, nor years with months.
         let all = |holds: fn(f64) -> bool| values().all(holds);
-        let finest = match () {
-            () if first < last && all(|at| at % DAY == 0.0 && date::moment(at).ordinal() == 1) => 12.0 * MONTH,
-            () if first < last && all(|at| at % DAY == 0.0 && date::moment(at).day() == 1) => MONTH,
-            () if all(|at| at % DAY == 0.0) => DAY,
-            () => 0.0,
+        let finest = if !all(|at| at % DAY == 0.0) {
+            0.0
+        } else if first < last && all(|at| date::moment(at).ordinal() == 1) {
+            12.0 * MONTH
+        } else if first < last && all(|at| date::moment(at).day() == 1) {
+            MONTH
+        } else {
+            DAY
         };
         let (moments, formats) = moments(low, high, ((high - low) / intervals).max(finest));
         let mut said = String::new();

@@ -9,6 +9,7 @@ use crate::domain::limits::CHECKED_CITATIONS;
 use crate::domain::source::Page;
 use crate::domain::source::citation::{self, Check, Checked, Citation};
 use crate::domain::source::quote::{self, Found, Quote};
+use crate::domain::text::shorten;
 use crate::server::app::Caller;
 use crate::server::render::{Citations, Outcome};
 use crate::server::store::documents;
@@ -48,16 +49,30 @@ pub async fn check(caller: &Caller, thread: ThreadId, cited: &[Citation]) -> App
     let mut outcomes = HashMap::new();
     for stored in held {
         let own: Vec<_> = left.extract_if(.., |citation| citation.source_id == stored.source.id).collect();
+        let lost = lost_runs(caller, &stored, &own).await?;
         for (location, citation) in locations(caller, &stored, &own).await?.into_iter().zip(own) {
             let (page, heading) = location.unzip();
-            let (check, source) = (Check::of(citation, &stored.source, page), Some(stored.source.clone()));
-            outcomes.insert(citation.clone(), Outcome { check, source, heading: heading.unwrap_or_default() });
+            let mut check = Check::of(citation, &stored.source, page);
+            let misquoted = citation.shown.iter().find(|run| lost.contains(*run)).cloned();
+            if let Some(words) = &misquoted {
+                let (words, name) = (shorten(words, 300), &stored.source.name);
+                check = Check::missing(format!("The text quotes “{words}”, and those words were not found in {name}."));
+            }
+            let (source, heading) = (Some(stored.source.clone()), heading.unwrap_or_default());
+            outcomes.insert(citation.clone(), Outcome { check, source, heading, misquoted });
         }
     }
-    let unknown =
-        Outcome { check: Check::missing("Its source is not in this chat."), source: None, heading: String::new() };
+    let unknown = Outcome::missing("Its source is not in this chat.");
     outcomes.extend(left.into_iter().map(|citation| (citation.clone(), unknown.clone())));
     Ok(Citations { thread: Some(thread), outcomes, ..Citations::default() })
+}
+
+/// The words that the text quotes at these citations, and that are nowhere in the source.
+async fn lost_runs(caller: &Caller, stored: &Stored, cited: &[&Citation]) -> AppResult<HashSet<String>> {
+    let runs = cited.iter().flat_map(|at| at.shown.iter().map(|run| Citation::new(at.source_id, at.page, run.clone())));
+    let runs: Vec<_> = runs.take(CHECKED_CITATIONS).collect();
+    let found = locations(caller, stored, &runs.iter().collect::<Vec<_>>()).await?;
+    Ok(runs.into_iter().zip(found).filter(|(_, found)| found.is_none()).map(|(run, _)| run.quote).collect())
 }
 
 async fn locations(caller: &Caller, stored: &Stored, cited: &[&Citation]) -> AppResult<Vec<Location>> {

@@ -95,5 +95,5 @@ pub async fn quote(caller: &Caller, thread: ThreadId, place: Place, selected: St
     let (_, page) = read(caller, thread, place).await?;
     let words = caller.compute(move || quote::whole_words(&page.text, &selected).map(one_line)).await?;
     let quote = words.ok_or_else(|| AppError::invalid("Select some words of the page, in one run."))?;
-    Ok(Citation { source_id: place.source_id, page: Some(place.page), quote })
+    Ok(Citation::new(place.source_id, Some(place.page), quote))
 }

@@ -40,10 +40,12 @@ impl Ending {
 /// The reply waits in memory for as long as the database is away. After any other failure, the turn's
 /// lease runs out and the sweep ends it. Says whether a message waits for its turn.
 pub async fn live_turn(db: &Db, live: &Live, ending: Ending) -> bool {
+    let reply = live.reply().text.clone();
+    let is_plain = detected::Part::of(live.turn, reply, &[]).await.is_ok_and(|part| part.findings.is_empty());
     loop {
         let attempt = async {
             live.flush(db).await?;
-            stored_turn(db, live.turn, ending.clone()).await
+            end(db, live.turn, ending.clone(), is_plain).await
         };
         match attempt.await {
             Err(AppError::Unavailable(_)) => tokio::time::sleep(Duration::from_secs(1)).await,
@@ -54,6 +56,11 @@ pub async fn live_turn(db: &Db, live: &Live, ending: Ending) -> bool {
 
 /// Ends a turn with as much of its reply as is stored. One that has ended is left alone. Says whether a message waits.
 pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<bool> {
+    end(db, turn, ending, false).await
+}
+
+/// A reply that `is_plain` holds no artifact, so one transaction stores and ends it.
+async fn end(db: &Db, turn: Turn, ending: Ending, is_plain: bool) -> AppResult<bool> {
     let mut tx = db.begin_in(turn.keeper(), turn.thread_id).await?;
     let Some(thread) = turns::lock(&mut tx, turn).await? else { return Ok(false) };
     let steps = turns::steps(&mut tx, turn).await?;
@@ -62,6 +69,10 @@ pub async fn stored_turn(db: &Db, turn: Turn, ending: Ending) -> AppResult<bool>
         turns::record_step(&mut tx, thread, turn, Step { status: StepStatus::Failed, summary, ..step }).await?;
     }
     let (reply, steps) = turns::store_reply(&mut tx, turn, steps).await?;
+    if is_plain && steps.is_empty() {
+        let has_next = turns::complete(&mut tx, thread, turn, ending.status, ending.error, ending.account).await?;
+        return tx.commit_with(has_next).await;
+    }
     tx.commit().await?;
 
     // The reply is safe, and its turn must end whatever detection makes of it.

@@ -125,9 +125,10 @@ pub async fn store(db: &Db, turn: Turn, Part { mut findings, nth }: Part) -> App
     tx.commit_with(Stored { has_written: true, ..stored }).await
 }
 
-/// A revision keeps its title, unless the reply gives it a new name and the user never has.
+/// A revision keeps its title, unless the reply gives it a new name and the user never has. An app's file is no name for it.
 fn kept_title(found: &Found, as_written: &Artifact, current: Option<String>) -> Option<String> {
-    current.filter(|current| !found.title.is_name || Some(current) != as_written.title.as_ref())
+    let is_file = found.kind.is_app() && found.title.text.contains('.') && !found.title.text.contains(' ');
+    current.filter(|current| !found.title.is_name || is_file || Some(current) != as_written.title.as_ref())
 }
 
 #[cfg(test)]

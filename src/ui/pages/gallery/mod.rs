@@ -49,7 +49,7 @@ pub fn GalleryPage() -> impl IntoView {
         view! {
             {(projects.len() > 1).then(|| view! { <Select url name="project" label="Project" options=projects /> })}
             <Select url name="type" label="Type" options=options("All types", types, kind::label) />
-            <Select url name="language" label="Language" options=options("All languages", languages, language::label) />
+            <Select url name="language" label="Language" options=options("All code languages", languages, language::label) />
         }
     };
     let results = move |page| view! { <Results page viewer filter=filter.get_untracked() grid=grid.get_untracked() /> };

@@ -1,7 +1,6 @@
 //! A project's sources and datasets.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 use leptos_router::location::Url;
 
@@ -16,7 +15,7 @@ use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{Banner, Icon, IconButton};
+use crate::ui::widgets::{Banner, FileDialog, FileInput, Icon, IconButton};
 
 #[derive(Clone, Copy)]
 enum File {
@@ -40,7 +39,7 @@ pub fn Files(
     datasets: RwSignal<Vec<Dataset>>,
     reload: Callback<()>,
 ) -> impl IntoView {
-    let (tasks, confirmations, picker) = (Tasks::new(), Confirmations::of_page(), NodeRef::<html::Input>::new());
+    let (tasks, confirmations, dialog) = (Tasks::new(), Confirmations::of_page(), FileDialog::default());
     let (reading, failures) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(Vec::<String>::new()));
     let add = move |files: Vec<web_sys::File>| {
         failures.set(Vec::new());
@@ -55,11 +54,6 @@ pub fn Files(
         });
     };
     browser::guard_unload(move || !reading.read_untracked().is_empty());
-    let picked = move |_| {
-        let Some(picker) = picker.get_untracked() else { return };
-        add(browser::files(picker.files()));
-        picker.set_value("");
-    };
     let dropped = move |event: web_sys::DragEvent| {
         event.prevent_default();
         add(browser::dropped_files(&event));
@@ -114,11 +108,11 @@ pub fn Files(
             {move || failures.get().into_iter().map(|message| view! { <Banner message /> }).collect_view()}
             <div class="actions" hidden=move || { role.get() < Role::Editor }>
                 <span class="hint" role="status" dir="auto">{move || reading.read().first().map(|name| format!("Reading {name}…"))}</span>
-                <button type="button" class="button" on:click=move |_| _ = picker.get_untracked().map(|picker| picker.click())>
+                <button type="button" class="button" on:click=move |_| dialog.open()>
                     <Icon icon=icons::LuUpload />
                     "Add files"
                 </button>
-                <input type="file" aria-label="Files for the project" multiple hidden node_ref=picker on:change=picked />
+                <FileInput dialog label="Files for the project" multiple=true on_choose=add />
             </div>
         </section>
     }

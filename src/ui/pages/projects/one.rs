@@ -157,7 +157,7 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
     view! {
         <section class="setting" aria-label="Instructions">
             <h2>"Instructions"</h2>
-            <p class="hint">"The model reads these with every message in the project. Nobody's preferences for all chats apply here."</p>
+            <p class="hint">"The model reads these with every message in the project. Members' own preferences for all chats do not apply here."</p>
             <form class="comment-form" on:submit=save>
                 <textarea aria-label="Instructions for the model" dir="auto" rows="3" readonly=may_not node_ref=field on:input=move |_| is_changed.set(true)></textarea>
                 {move || outcome.get().and_then(Result::err).map(|message| view! { <Banner message /> })}

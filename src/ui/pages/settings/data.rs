@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 
 use crate::api::account::import_progress;
@@ -12,13 +11,13 @@ use crate::domain::limits;
 use crate::domain::text::counted_large;
 use crate::ui::browser;
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{Banner, Icon};
+use crate::ui::widgets::{Banner, FileDialog, FileInput, Icon};
 
 const POLL_EVERY: Duration = Duration::from_millis(500);
 
 #[component]
 pub fn YourData(import: ImportReport) -> impl IntoView {
-    let (tasks, input, report) = (Tasks::new(), NodeRef::<html::Input>::new(), RwSignal::new(import));
+    let (tasks, dialog, report) = (Tasks::new(), FileDialog::default(), RwSignal::new(import));
     let (posting, sent) = (RwSignal::new(false), RwSignal::new(0.0));
     let busy = Memo::new(move |_| posting.get() || report.read().running);
     Effect::new(move || {
@@ -29,15 +28,19 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
             }
         };
         let polls = Tasks::new();
-        let poll = move || polls.spawn(async move { _ = import_progress().await.map(take) });
+        let poll = move || {
+            polls.spawn(async move {
+                if let Ok(latest) = import_progress().await {
+                    take(latest);
+                }
+            })
+        };
         if let Some(timer) = busy.get().then(|| set_interval_with_handle(poll, POLL_EVERY).ok()).flatten() {
             on_cleanup(move || timer.clear());
         }
     });
-    let chosen = move || {
-        let input = input.get_untracked()?;
-        let file = input.files()?.get(0)?;
-        input.set_value("");
+    let upload = move |mut files: Vec<web_sys::File>| {
+        let Some(file) = files.pop() else { return };
         report.set(ImportReport::default());
         sent.set(0.0);
         posting.set(true);
@@ -58,7 +61,6 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
             report.set(outcome);
             posting.set(false);
         });
-        Some(())
     };
     let state = move || match (busy.get(), report.get()) {
         (false, report) => outcome(report),
@@ -89,7 +91,7 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
                     type="button"
                     class="button"
                     disabled=busy
-                    on:click=move |_| _ = input.get_untracked().map(|input| input.click())
+                    on:click=move |_| dialog.open()
                 >
                     <Icon icon=icons::LuUpload />
                     "Import a file"
@@ -99,14 +101,7 @@ pub fn YourData(import: ImportReport) -> impl IntoView {
                     "Download all my data"
                 </a>
             </div>
-            <input
-                type="file"
-                accept=".tandem,.zip,.json"
-                aria-label="File to import"
-                hidden
-                node_ref=input
-                on:change=move |_| _ = chosen()
-            />
+            <FileInput dialog label="File to import" accept=".tandem,.zip,.json" on_choose=upload />
             {state}
         </section>
     }

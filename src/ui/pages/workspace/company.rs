@@ -51,7 +51,11 @@ pub fn InboxLink(workspace: Workspace) -> impl IntoView {
     let Workspace { team: Team { inbox, project, .. }, comments, tasks, .. } = workspace;
     let look = move || {
         if !document().hidden() {
-            tasks.spawn(async move { _ = count_notices().await.map(|count| inbox.set(count)) });
+            tasks.spawn(async move {
+                if let Ok(count) = count_notices().await {
+                    inbox.set(count);
+                }
+            });
         }
     };
     let has_inbox = Memo::new(move |_| inbox.read().is_some());

@@ -1,9 +1,7 @@
 //! Files for the next message, and those that a message was sent with.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
-use web_sys::FileList;
 
 use crate::domain::chat::attachment::{Attachment, Upload};
 use crate::domain::data::dataset::is_spreadsheet;
@@ -14,7 +12,7 @@ use crate::ui::browser;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{Icon, IconButton};
+use crate::ui::widgets::{FileDialog, FileInput, Icon, IconButton};
 
 #[derive(Clone)]
 struct Staged {
@@ -48,8 +46,7 @@ impl Tray {
 
     /// Says whether there were any. A spreadsheet becomes a dataset, and a PDF or the like a source. So does a text
     /// that `is_dropped`, as anywhere in the workspace.
-    pub fn add(self, files: Option<FileList>, is_dropped: bool) -> bool {
-        let files = browser::files(files);
+    pub fn add(self, files: Vec<web_sys::File>, is_dropped: bool) -> bool {
         let any = !files.is_empty();
         for file in files {
             let is_source = SourceKind::named(&file.name()).is_some_and(|kind| is_dropped || !kind.is_text());
@@ -98,20 +95,10 @@ async fn read(file: &web_sys::File) -> AppResult<String> {
 
 #[component]
 pub fn AttachButton(tray: Tray) -> impl IntoView {
-    let picker = NodeRef::<html::Input>::new();
-    let picked = move |_| {
-        if let Some(picker) = picker.get_untracked() {
-            tray.add(picker.files(), false);
-            picker.set_value("");
-        }
-    };
+    let dialog = FileDialog::default();
     view! {
-        <IconButton
-            icon=icons::LuPaperclip
-            label="Attach files"
-            on_press=move |()| _ = picker.get_untracked().map(|picker| picker.click())
-        />
-        <input type="file" aria-label="Files to attach" multiple hidden node_ref=picker on:change=picked />
+        <IconButton icon=icons::LuPaperclip label="Attach files" on_press=move |()| dialog.open() />
+        <FileInput dialog label="Files to attach" multiple=true on_choose=move |files| _ = tray.add(files, false) />
     }
 }
 

@@ -92,7 +92,11 @@ pub fn EditMessage(fork: Fork, text: String, kept: Kept, editing: RwSignal<bool>
     kept.guard();
     let text = kept.get().unwrap_or(text);
     Effect::new(move |_| field.get().map(|field| (field.set_value(&text), field.focus())).map(drop));
-    let send = move || _ = field.get_untracked().map(|field| fork.retake(Some(field.value()), kept.clearing()));
+    let send = move || {
+        if let Some(field) = field.get_untracked() {
+            fork.retake(Some(field.value()), kept.clearing());
+        }
+    };
     let cancel = move || {
         let message = field.get_untracked().and_then(|field| field.closest("article").ok()?);
         crate::ui::browser::focus_soon(message, "[aria-label='Edit message']");

@@ -65,7 +65,7 @@ pub fn Composer(
         }
     };
     let paste = move |event: ClipboardEvent| {
-        if tray.add(pasted_files(&event), false) {
+        if tray.add(browser::files(pasted_files(&event)), false) {
             event.prevent_default();
         }
     };

@@ -202,7 +202,11 @@ fn Resend(
         let last = messages.iter().map(|view| &view.message).rfind(|message| message.role == Role::User)?;
         (last.turn_index == turn_index).then(|| request(last))
     };
-    let send = move |_| _ = untrack(next).map(|request| workspace.tasks.attempt(workspace.send(request)));
+    let send = move |_| {
+        if let Some(request) = untrack(next) {
+            workspace.tasks.attempt(workspace.send(request));
+        }
+    };
     view! {
         <Show when=move || next().is_some()>
             <button type="button" class="button edits" on:click=send>

@@ -68,7 +68,7 @@ pub fn ChatPane() -> impl IntoView {
     };
     let dropped = move |event: DragEvent| {
         dropping.set(false);
-        if workspace.has_model && tray.add(event.data_transfer().and_then(|data| data.files()), true) {
+        if workspace.has_model && tray.add(browser::dropped_files(&event), true) {
             event.prevent_default();
             event.stop_propagation();
         }

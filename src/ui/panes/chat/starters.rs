@@ -39,8 +39,7 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
             if let Some(field) = field.get_untracked() {
                 let typed = field.value();
                 let is_own = !STARTERS.iter().any(|starter| starter.2 == typed);
-                field.set_value(format!("{}\n\n{message}", if is_own { &typed } else { "" }).trim_start());
-                _ = (field.focus(), web_sys::Event::new("input").map(|input| field.dispatch_event(&input)));
+                browser::type_into(&field, format!("{}\n\n{message}", if is_own { &typed } else { "" }).trim_start());
             }
         };
         view! {
@@ -55,7 +54,7 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
             <Empty
                 icon=icons::LuMessageSquare
                 title="What shall we make?"
-                hint="Drop in your spreadsheets and PDFs, and ask for a report, slides or an app. Each quote is checked, and each figure follows its data."
+                hint="Drop in your spreadsheets and PDFs, and ask for a report, slides or an app."
             />
             <Show when=move || {
                 thread.read().is_none()

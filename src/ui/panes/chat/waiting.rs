@@ -1,5 +1,6 @@
 //! The messages that wait for the running turn to end.
 
+use crate::ui::browser;
 use icondata_lu as icons;
 use leptos::html::Textarea;
 use leptos::prelude::*;
@@ -23,8 +24,7 @@ pub fn WaitingMessages(field: NodeRef<Textarea>) -> impl IntoView {
             tasks.attempt(async move {
                 withdraw_message(thread, id).await?;
                 if let Some(field) = field.get_untracked().filter(|_| is_own) {
-                    field.set_value([words, field.value()].join("\n\n").trim());
-                    _ = (field.focus(), web_sys::Event::new("input").map(|typed| field.dispatch_event(&typed)));
+                    browser::type_into(&field, [words, field.value()].join("\n\n").trim());
                 }
                 Ok(())
             });

@@ -40,7 +40,7 @@ pub fn BriefView() -> impl IntoView {
             }
             .into_any(),
             None => view! {
-                <h2>"In all chats"</h2>
+                <h2>"Preferences for all chats"</h2>
                 <StandingPreferences standing=workspace.standing />
             }
             .into_any(),

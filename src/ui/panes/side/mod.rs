@@ -38,7 +38,7 @@ pub fn SidePane() -> impl IntoView {
         .into_any(),
     };
     view! {
-        <aside class="pane side-pane" aria-label="Brief, artifacts and history">
+        <aside class="pane side-pane" aria-label="Side pane">
             <Show when=move || is_reading.get()>{deferred(|parts| (parts.source_reader)())}</Show>
             <Show when=move || comments.is_open.get()>{deferred(|parts| (parts.comments)())}</Show>
             <header class="pane-head">

@@ -52,7 +52,6 @@ pub fn ExportButtons() -> impl IntoView {
     };
     view! {
         <Menu name="export-menu" icon=icons::LuDownload label="Export" list_label="Export as" is_open>
-            {remounting(last_look)}
             <p class="hint">"The document"</p>
             {entry("Word", Some("docx"))}
             <MenuChoice label="with a table of contents" is_on=contents />
@@ -66,6 +65,7 @@ pub fn ExportButtons() -> impl IntoView {
             {entry("Transcript", Some("transcript"))}
             {entry("Archive of everything in it", Some("archive"))}
             <p class="hint">"An archive also has every earlier text, and the other takes."</p>
+            {remounting(last_look)}
         </Menu>
         <IconButton class="edits" icon=icons::LuShare2 label="Share the document" on_press=share />
     }

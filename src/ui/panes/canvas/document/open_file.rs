@@ -1,7 +1,6 @@
 //! Making a file the document, and saying what could not be kept.
 
 use icondata_lu as icons;
-use leptos::html;
 use leptos::prelude::*;
 use leptos_router::location::Url;
 use serde_json::Value;
@@ -11,36 +10,29 @@ use crate::domain::limits;
 use crate::domain::source::SourceKind;
 use crate::ui::browser;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::{EditorHandle, IconButton};
+use crate::ui::widgets::{EditorHandle, FileDialog, FileInput, IconButton};
 
 /// Markdown replaces the text as typing would, so Undo leads back too. The server reads any other kind.
 #[component]
-pub fn FileToOpen(editor: EditorHandle, input: NodeRef<html::Input>) -> impl IntoView {
+pub fn FileToOpen(editor: EditorHandle, dialog: FileDialog) -> impl IntoView {
     let (workspace, news) = (Workspace::of_page(), RwSignal::new(None::<String>));
     let open = move |file: web_sys::File| async move {
         if matches!(SourceKind::named(&file.name()), None | Some(SourceKind::Markdown | SourceKind::Text)) {
-            return text_of(&file).await.map(|text| _ = editor.get_untracked().map(|editor| editor.load(&text)));
+            let text = text_of(&file).await?;
+            if let Some(editor) = editor.get_untracked() {
+                editor.load(&text);
+            }
+            return Ok(());
         }
         news.set(Some(format!("Reading {}…", file.name())));
         let outcome = import(workspace, &file).await;
         news.set(outcome.clone().ok());
         outcome.map(drop)
     };
-    let chosen = move || {
-        let input = input.get_untracked()?;
-        workspace.tasks.attempt(open(input.files()?.get(0)?));
-        input.set_value("");
-        Some(())
-    };
+    let chosen =
+        move |files: Vec<web_sys::File>| files.into_iter().for_each(|file| workspace.tasks.attempt(open(file)));
     view! {
-        <input
-            type="file"
-            accept=".docx,.odt,.html,.htm,.md,.markdown,.txt,text/markdown,text/plain"
-            aria-label="File to open"
-            hidden
-            node_ref=input
-            on:change=move |_| _ = chosen()
-        />
+        <FileInput dialog label="File to open" accept=".docx,.odt,.html,.htm,.md,.markdown,.txt,text/markdown,text/plain" on_choose=chosen />
         <Show when=move || news.read().is_some()>
             <div class="opened-file" role="status">
                 <p>{news}</p>

@@ -16,20 +16,20 @@ use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::outline;
 use crate::ui::deferred::{Parts, deferred};
 use crate::ui::state::tasks::Tasks;
-use crate::ui::widgets::{EditorHandle, Icon, InsertButton, Menu, copy};
+use crate::ui::widgets::{EditorHandle, FileDialog, Icon, InsertButton, Menu, copy};
 
 #[component]
 pub fn Toolbar(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>) -> impl IntoView {
-    let input = NodeRef::new();
+    let dialog = FileDialog::default();
     view! {
         <div class="toolbar document-toolbar">
             <CommentsButton />
             <InsertButton editor />
             <Outline editor text />
             <ExportButtons />
-            <More editor text tinted input />
+            <More editor text tinted dialog />
         </div>
-        <FileToOpen editor input />
+        <FileToOpen editor dialog />
     }
 }
 
@@ -61,12 +61,7 @@ fn CommentsButton() -> impl IntoView {
 }
 
 #[component]
-fn More(
-    editor: EditorHandle,
-    text: RwSignal<String>,
-    tinted: RwSignal<bool>,
-    input: NodeRef<html::Input>,
-) -> impl IntoView {
+fn More(editor: EditorHandle, text: RwSignal<String>, tinted: RwSignal<bool>, dialog: FileDialog) -> impl IntoView {
     let workspace = Workspace::of_page();
     let (tasks, source) = (Tasks::new(), RwSignal::new(false));
     Effect::new(move |_| editor.get().map(|editor| editor.show_source(source.get())));
@@ -80,7 +75,11 @@ fn More(
     };
     // Once the menu has closed, which takes the focus back.
     let find = move |_| {
-        request_animation_frame(move || _ = editor.try_get_untracked().flatten().map(|editor| editor.command("find")))
+        request_animation_frame(move || {
+            if let Some(editor) = editor.try_get_untracked().flatten() {
+                editor.command("find");
+            }
+        })
     };
     let copy_all = move |_| {
         let text = text.get_untracked();
@@ -111,7 +110,7 @@ fn More(
                 <Icon icon=icons::LuCopy />
                 "Copy document"
             </button>
-            <button type="button" class="edits" on:click=move |_| _ = input.get_untracked().map(|input| input.click())>
+            <button type="button" class="edits" on:click=move |_| dialog.open()>
                 <Icon icon=icons::LuFolderOpen />
                 "Open a file"
             </button>

@@ -1,6 +1,6 @@
 //! How a figure is written, so that another can be written like it.
 
-use crate::domain::data::table::{Table, rounded, tidy};
+use super::table::{Table, rounded, tidy};
 
 const MINUSES: [char; 3] = ['-', '−', '–'];
 const MARKS: [char; 8] = [',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}', '\u{2009}'];
@@ -33,6 +33,23 @@ pub struct Style {
 impl Style {
     /// The ways in which it could be meant, likeliest first. There is none without a digit, or with an exponent.
     pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
+        let heading = table.columns[column].to_lowercase();
+        let is_in_percent = || {
+            let mut sizes = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
+            let is_of_fractions = table.style(column).is_some_and(|style| style.power == 2);
+            !is_of_fractions
+                && (sizes.any(|size| size > 1.0)
+                    || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name)))
+        };
+        Self::all(written, is_in_percent)
+    }
+
+    /// For a column that is to be written like this. As in a spreadsheet, its cell for 12% is 0.12.
+    pub fn of_example(example: &str) -> Option<Self> {
+        Self::all(example, || false).into_iter().next()
+    }
+
+    fn all(written: &str, is_in_percent: impl Fn() -> bool) -> Vec<Self> {
         let Some(start) = written.find(|c: char| c.is_ascii_digit()) else { return Vec::new() };
         let start = start
             - usize::from(written[..start].strip_suffix('.').is_some_and(|lead| !lead.ends_with(char::is_alphabetic)));
@@ -51,16 +68,10 @@ impl Style {
 
         let unit = after.trim_start().to_lowercase();
         let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        let heading = table.columns[column].to_lowercase();
-        let sizes = || table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
         let powers = match POWERS.iter().find(|(_, words)| words.contains(&word)) {
             Some((power, _)) => vec![-power, 0],
             None if !PERCENT.iter().any(|name| unit.starts_with(name)) => vec![0],
-            None if sizes().any(|size| size > 1.0)
-                || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name)) =>
-            {
-                vec![0, 2]
-            }
+            None if is_in_percent() => vec![0, 2],
             None => vec![2, 0],
         };
         let mut styles = Vec::new();

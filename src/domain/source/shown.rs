@@ -1,0 +1,82 @@
+//! The quotation that a reader sees at a citation: in its words, or just before it. It can be edited apart from the
+//! citation's own quote, so it is checked as well.
+
+use comrak::Node;
+use comrak::nodes::NodeValue;
+
+use super::citation::SCHEME;
+use super::quote::{self, Quote};
+use crate::domain::text::markdown::plain_text;
+use crate::domain::text::one_line;
+use crate::domain::text::search::is_unspaced;
+
+/// Each closing mark, with the one that opens.
+const MARKS: [(char, char); 6] = [('"', '"'), ('”', '“'), ('“', '„'), ('»', '«'), ('«', '»'), ('」', '「')];
+/// Between the closing mark and the citation, such as a comma, a dash and a bracket.
+const MOST_SIGNS: usize = 6;
+const LONGEST_BYTES: usize = 4_000;
+/// Fewer are a term or a name more often than a quotation.
+const FEWEST_WORDS: usize = 3;
+
+/// Its runs of words that the citation's own `quote` lacks. A gap or an insertion in brackets ends a run.
+pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
+    let (label, before) = (plain_text(link), text_before(link));
+    let is_long = |words: &&str| {
+        words.split_whitespace().count() + words.chars().filter(|c| is_unspaced(*c)).count() / 2 >= FEWEST_WORDS
+    };
+    let Some(shown) = at_the_end(&label).or_else(|| at_the_end(&before)).filter(is_long) else { return Vec::new() };
+    let shown = shown.replace(". . .", "…").replace("...", "…");
+    // What touches a bracket, as in `[T]he`, is a part of a word.
+    let outside = shown.split('[').enumerate().filter_map(|(nth, part)| match nth {
+        0 => Some(part),
+        _ => Some(part.split_once(']')?.1.trim_start_matches(char::is_alphabetic)),
+    });
+    let runs = outside.flat_map(|part| part.split('…'));
+    let is_new = |run: &&str| Quote::new(run).is_some_and(|words| !quote::is_in(quote, &words));
+    if is_new(&&*shown) { runs.filter(is_new).map(one_line).collect() } else { Vec::new() }
+}
+
+/// Back to the citation before it.
+fn text_before(link: Node<'_>) -> String {
+    let is_citation = |node: &Node| matches!(&node.data().value, NodeValue::Link(link) if link.url.starts_with(SCHEME));
+    let mut text = String::new();
+    for node in link.preceding_siblings().skip(1).take_while(|node| !is_citation(node)) {
+        text.insert_str(0, &plain_text(node));
+        if text.len() > LONGEST_BYTES {
+            break;
+        }
+    }
+    text
+}
+
+/// The words of a quotation with which the text ends.
+fn at_the_end(text: &str) -> Option<&str> {
+    let mut signs = text.char_indices().rev().take(MOST_SIGNS + 1).take_while(|(_, c)| !c.is_alphanumeric());
+    let (end, &(closer, opener)) =
+        signs.find_map(|(at, c)| Some((at, MARKS.iter().find(|(closer, _)| *closer == c)?)))?;
+    let mut depth = 1;
+    let start = text[..end].rfind(|c| {
+        depth += if c == opener { -1 } else { i32::from(c == closer) };
+        depth == 0
+    })?;
+    Some(&text[start + opener.len_utf8()..end])
+}
+
+#[test]
+fn words_in_quotation_marks_at_a_citation_count_unless_its_quote_has_them() {
+    let target = r#"(source:7 "It is not true that the “green” roofs leak")"#;
+    for (before, beyond) in [
+        ("> “It is not true that the “green” roofs leak” [A]", &[][..]),
+        ("“It is true that the “green” *roofs* leak” [A]", &["It is true that the “green” roofs leak"]),
+        (r#"They say "tiles never leak," ([A]"#, &["tiles never leak,"]),
+        (r#"["green roofs never fail"]"#, &["green roofs never fail"]),
+        ("„Dächer sind nicht dicht“ – [A]", &["Dächer sind nicht dicht"]),
+        ("“[I]t is not true … roofs leak.” [A]", &[]),
+        ("“not true that [such] roofs rot” [A]", &["roofs rot"]),
+        ("The “cool roof” [A]", &[]),
+        ("“Tiles never leak” is a myth [A]", &[]),
+        ("“Tiles never leak” [B](source:8 \"Tiles never leak\") [A]", &[]),
+    ] {
+        assert_eq!(super::citation::all(&format!("{before}{target}")).pop().unwrap().shown, beyond, "{before}");
+    }
+}

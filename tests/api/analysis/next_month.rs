@@ -1,0 +1,173 @@
+//! A report that is made again from next month's files, as people really name and change them.
+
+use serde_json::{Value, json};
+
+use super::{ask, refresh, save};
+use crate::harness::{Client, chat};
+
+async fn add_month(user: &Client, thread: &str, name: &str, revenue: u32) {
+    user.upload(thread, name, format!("Shop,Revenue\nQuay,{revenue}\n")).await.ok();
+}
+
+async fn refresh_all(user: &Client, thread: &str, moves_on: Option<bool>) -> Value {
+    user.server_fn("refresh_all", json!({"thread": thread.trim_start_matches("/threads/"), "moves_on": moves_on}))
+        .await
+        .ok()
+}
+
+async fn stored(user: &Client, table: i64) -> Value {
+    user.get(&format!("/artifacts/{table}")).await.ok()
+}
+
+async fn figure(user: &Client, table: i64) -> Value {
+    stored(user, table).await["payload"]["rows"][0][0].clone()
+}
+
+async fn concerns(user: &Client, thread: &str) -> Vec<String> {
+    let shared = json!({"Document": thread.trim_start_matches("/threads/")});
+    let listed = user.server_fn("list_concerns", json!({"shared": shared})).await.ok();
+    listed.as_array().unwrap().iter().map(|concern| concern["text"].as_str().unwrap().into()).collect()
+}
+
+fn rise(now: &str, before: &str) -> String {
+    format!("SELECT (SELECT sum({now}.Revenue) FROM {now}) - (SELECT sum(Revenue) FROM {before}) AS n")
+}
+
+#[tokio::test]
+async fn dated_files_move_on_together_once_the_user_says_so() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales-2026-11.csv", 20).await;
+    add_month(&user, &thread, "sales-2026-10.csv", 10).await;
+    let change = save(&user, &thread, &rise("sales_2026_11", "sales_2026_10")).await;
+    let last_month = save(&user, &thread, "SELECT sum(Revenue) AS n FROM sales_2026_10").await;
+    user.save(&thread, &format!("Up [10](artifact:{change}?column=n)."), 0).await.ok();
+    assert_eq!(refresh_all(&user, &thread, None).await, json!({"lines": ["0 refreshed, 2 up to date."], "offers": []}));
+    assert!(concerns(&user, &thread).await.is_empty());
+
+    add_month(&user, &thread, "sales-2026-12.csv", 70).await;
+    assert_eq!(refresh(&user, change).await, json!([[10]]), "a script gets no file of another name");
+    assert_eq!(concerns(&user, &thread).await, ["“Kept” is behind the newer sales-2026-12.csv"]);
+    let offers = ["sales-2026-11.csv in place of sales-2026-10.csv", "sales-2026-12.csv in place of sales-2026-11.csv"];
+    assert_eq!(refresh_all(&user, &thread, None).await["offers"], json!(offers));
+    assert_eq!(figure(&user, change).await, 10);
+
+    assert_eq!(refresh_all(&user, &thread, Some(true)).await["lines"], json!(["2 refreshed, 0 up to date."]));
+    assert_eq!([figure(&user, change).await, figure(&user, last_month).await], [50, 20]);
+    assert_eq!(
+        stored(&user, change).await["payload"]["source"]["query"]["sql"],
+        rise("sales_2026_12", "sales_2026_11")
+    );
+    assert_eq!(refresh_all(&user, &thread, None).await["offers"], json!([]));
+
+    add_month(&user, &thread, "sales-2026-12.csv", 71).await;
+    assert_eq!(refresh(&user, change).await, json!([[51]]), "a corrected December is no new month");
+    add_month(&user, &thread, "sales-2027-01.csv", 100).await;
+    refresh_all(&user, &thread, Some(false)).await;
+    assert_eq!(
+        (figure(&user, change).await, &refresh_all(&user, &thread, None).await["offers"]),
+        (json!(51), &json!([]))
+    );
+}
+
+#[tokio::test]
+async fn a_comparison_of_editions_is_behind_until_it_moves_on() {
+    let (_app, user, thread) = chat().await;
+    for revenue in [10, 20] {
+        add_month(&user, &thread, "sales.csv", revenue).await;
+    }
+    let change = save(&user, &thread, &rise("sales", "sales_v1")).await;
+    let last_month = save(&user, &thread, "SELECT sum(Revenue) AS n FROM sales_v1").await;
+    assert_eq!(refresh(&user, last_month).await, json!([[10]]));
+    user.save(&thread, &format!("Up [10](artifact:{change}?column=n)."), 0).await.ok();
+
+    add_month(&user, &thread, "sales.csv", 70).await;
+    assert_eq!(concerns(&user, &thread).await, ["“Kept” is behind the newer sales.csv"]);
+    user.post(&format!("/artifacts/{change}/refresh"), json!({})).await.refused(422, "earlier editions");
+    assert_eq!(refresh_all(&user, &thread, None).await["offers"][0], "Upload 2 of sales.csv in place of upload 1");
+    refresh_all(&user, &thread, Some(true)).await;
+    assert_eq!([figure(&user, change).await, figure(&user, last_month).await], [50, 20]);
+    assert_eq!(stored(&user, change).await["payload"]["source"]["query"]["sql"], rise("sales", "sales_v2"));
+}
+
+#[tokio::test]
+async fn one_file_never_stands_for_two_tables() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "north.csv", 1).await;
+    add_month(&user, &thread, "south.csv", 2).await;
+    let change = save(&user, &thread, &rise("north", "south")).await;
+    let west = user.upload(&thread, "west.csv", "Shop,Revenue\nQuay,9\n").await.ok()["id"].clone();
+    let answer = user.server_fn("refresh_artifact", json!({"artifact": change, "picked": [west, west]})).await;
+    assert!(answer.text.contains("west.csv cannot stand for both north.csv and south.csv"), "{}", answer.text);
+    assert_eq!(figure(&user, change).await, -1);
+}
+
+#[tokio::test]
+async fn rows_that_a_join_drops_are_told_of_wherever_its_figure_is() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 10).await;
+    user.upload(&thread, "shops.csv", "Shop,Region\nQuay,North\n").await.ok();
+    let total = save(&user, &thread, "SELECT sum(Revenue) AS n FROM sales JOIN shops USING (Shop)").await;
+    let content = format!("Sold [10](artifact:{total}?column=n).");
+    user.save(&thread, &content, 0).await.ok();
+    user.upload(&thread, "sales.csv", "Shop,Revenue\nQuay,10\nAirport,5\n").await.ok();
+
+    let dropped = "The join drops 1 of the 2 rows of sales, for lack of a match in shops.";
+    assert_eq!(refresh_all(&user, &thread, None).await["lines"][1], format!("Kept: {dropped}"));
+    assert_eq!(concerns(&user, &thread).await, [format!("“Kept”: {dropped}")]);
+    let drawn = json!({"thread": thread.trim_start_matches("/threads/"), "content": content});
+    assert!(user.server_fn("render_document", drawn).await.text.contains(dropped));
+}
+
+#[tokio::test]
+async fn files_are_stacked_by_the_names_of_their_columns() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "north.csv", "Shop,Units,Revenue\nQuay,1,100\n").await.ok();
+    user.upload(&thread, "south.csv", "Revenue,Shop,Units\n200,Mill,2\n").await.ok();
+    let both = ask(&user, &thread, "SELECT 'N' AS side, * FROM north UNION ALL SELECT 'S', * FROM south").await;
+    assert_eq!(both["data"]["rows"], json!([["N", "Quay", 1, 100], ["S", "Mill", 2, 200]]));
+    let swapped = ask(&user, &thread, "SELECT * FROM north UNION ALL SELECT Shop, Revenue, Units FROM south").await;
+    assert_eq!(swapped["data"]["rows"][1], json!(["Mill", 200, 2]));
+    assert!(swapped["data"]["notes"].to_string().contains("“Revenue” under “Units”"), "{swapped}");
+}
+
+#[tokio::test]
+async fn a_table_gets_its_next_version_from_the_model_and_keeps_its_formats() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 20_141).await;
+    let sql = "SELECT Shop, Revenue, Revenue / 20000 AS Share FROM sales";
+    let asking = async |arguments: Value| user.tool(&thread, "query_dataset", arguments).await;
+    let formats = json!({"revenue": "€1,234", "Share": "12.3%"});
+    let table = asking(json!({"sql": sql, "save_as_table": "Shops", "formats": formats})).await["artifact_id"]
+        .as_i64()
+        .unwrap();
+    let refused = asking(json!({"sql": sql, "save_as_table": "Shops", "formats": {"Share": "percent"}})).await;
+    assert!(refused["summary"].as_str().unwrap().contains("no format"), "{refused}");
+
+    assert_eq!(asking(json!({"sql": sql.replace("20000", "10000"), "artifact_id": table})).await["artifact_id"], table);
+    add_month(&user, &thread, "sales.csv", 30_141).await;
+    refresh(&user, table).await;
+    let last = stored(&user, table).await;
+    assert_eq!((&last["title"], &last["version"]), (&json!("Shops"), &json!(3)));
+    user.save(&thread, &format!("At [301%](artifact:{table}?column=Share).\n\n![Shops](artifact:{table})"), 0)
+        .await
+        .ok();
+    assert!(concerns(&user, &thread).await.is_empty());
+    let exported = String::from_utf8(user.download(&format!("{thread}/export?format=md")).await.1).unwrap();
+    assert!(exported.contains("€30,141") && exported.contains("301.4%"), "{exported}");
+}
+
+#[tokio::test]
+async fn thumbnails_have_the_present_figures() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 10).await;
+    let total = save(&user, &thread, "SELECT sum(Revenue) AS n FROM sales").await;
+    let content = format!("Sold [10](artifact:{total}?column=n) loaves.");
+    user.save(&thread, &content, 0).await.ok();
+    user.artifact(&thread, "markdown", "Summary", json!({"content": content})).await;
+    add_month(&user, &thread, "sales.csv", 70).await;
+    refresh(&user, total).await;
+    for list in ["list_artifacts", "list_documents"] {
+        let listed = user.server_fn(list, json!({"filter": {}, "sort": "recent", "thumbnails": true})).await.text;
+        assert!(listed.contains("Sold 70 loaves."), "{listed}");
+    }
+}
