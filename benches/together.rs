@@ -51,7 +51,7 @@ async fn type_in(user: Client, thread: String, who: usize, keys_a_second: f64, p
             let news: Value = user.server_fn("save_typing", save).await.ok();
             heard.set(heard.get().max(news["steps"].as_array().unwrap().last().unwrap()["revision"].as_i64().unwrap()));
         }
-        tokio::time::sleep_until((end + Duration::from_secs(2)).into()).await;
+        tokio::time::sleep_until((end + Duration::from_secs(support::size(2, 15) as u64)).into()).await;
     };
     tokio::select! { () = listen => panic!("the stream ended"), () = write => {} }
     delays

@@ -12,7 +12,7 @@ import type { SyntaxNode } from "./syntax";
 
 const LAST_WORD = /\S{0,16}$/u;
 const PUNCTUATION = /^[.,;:!?)”’»…。，、；：！？）]*/;
-const ENDS_IN_A_QUOTATION = /["”“»«」][^\p{L}\p{N}]{0,12}$/u;
+const ENDS_IN_A_QUOTATION = /["”“»«」][^\p{L}\p{N}]{0,12}(\([^)]{0,80})?$/u;
 const LONGEST_QUOTATION = 4000;
 const unbroken = Decoration.mark({ class: "cm-unbroken", inclusive: true });
 
@@ -21,7 +21,7 @@ export function citation(sketch: Sketch, node: SyntaxNode, address: string): voi
   const ending = { from: closing.from, to: node.to };
   const words = { from: opening.to, to: closing.from };
   const quote = parenthesis ? sketch.text(node.getChild("LinkTitle")) : definedQuote(sketch, node, words);
-  const markdown = `${withQuotation(sketch, node, words)}(<${address}> ${quote})`;
+  const markdown = withQuotation(sketch, node, words, `(<${address}> ${quote})`);
   const mark = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…", isMark: true });
   if (!sketch.markLink({ opening, ending }, mark)) return sketch.style(words, "cm-citation", "span");
 
@@ -33,12 +33,13 @@ export function citation(sketch: Sketch, node: SyntaxNode, address: string): voi
   sketch.style({ from: lastWord, to: words.to }, "cm-citation", "span");
 }
 
-/** The link's words and the text before it, where they may hold a quotation, which the server checks too. Otherwise neither. */
-function withQuotation(sketch: Sketch, node: SyntaxNode, words: { from: number; to: number }): string {
+/** The link with its words and the text around it, where they may hold a quotation, which the server checks too. Otherwise neither. */
+function withQuotation(sketch: Sketch, node: SyntaxNode, words: { from: number; to: number }, target: string): string {
   const from = Math.max(node.parent?.from ?? 0, node.from - LONGEST_QUOTATION);
   const [before, label] = [{ from, to: node.from }, words].map((range) => sketch.text(range).replace(/\n[\s>]*/g, " ")) as [string, string];
+  const after = /^ \p{Ll}/u.exec(sketch.text({ from: node.to, to: node.to + 2 }))?.[0] ?? "";
   // The first sign keeps a heading's or a list's own mark from making it a block.
-  return ENDS_IN_A_QUOTATION.test(before) || ENDS_IN_A_QUOTATION.test(label) ? `\\- ${before}[${label}]` : "[]";
+  return ENDS_IN_A_QUOTATION.test(before) || ENDS_IN_A_QUOTATION.test(label) ? `\\- ${before}[${label}]${target}${after}` : `[]${target}`;
 }
 
 /** Of `[words][label]`, whose target is defined elsewhere. */

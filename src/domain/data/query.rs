@@ -245,16 +245,27 @@ pub struct Source {
 
 /// How many files came after a dataset when a query chose it. So "last month" can stay last month as new files come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Later {
     /// Uploads under the same name.
     pub editions: usize,
-    /// Files whose names differ from its own only in a date or a number.
+    /// Files whose names have a later date or number.
     pub names: usize,
+    /// How many later uploads the user knew of when they last chose: under the same name, and under names like it.
+    pub seen_editions: usize,
+    pub seen_names: usize,
 }
 
 impl Later {
-    pub fn least(self, other: Self) -> Self {
-        Self { editions: self.editions.min(other.editions), names: self.names.min(other.names) }
+    /// For a dataset that was `earlier` chosen, and is read again. What has come since stays new until it `is_seen`.
+    pub fn since(self, earlier: Self, is_seen: bool) -> Self {
+        let seen = if is_seen { self } else { earlier };
+        Self {
+            editions: self.editions.min(earlier.editions),
+            names: self.names.min(earlier.names),
+            seen_editions: self.seen_editions.min(seen.seen_editions),
+            seen_names: self.seen_names.min(seen.seen_names),
+        }
     }
 }
 

@@ -12,6 +12,9 @@ const POWERS: [(i32, &[&str]); 4] = [
 ];
 const PERCENT: [&str; 6] = ["%", "percent", "per cent", "prozent", "pp", "pct"];
 
+/// In an example, a percent sign that does not scale the cell.
+pub const BARE_PERCENT: &str = "\\%";
+
 #[derive(Clone, Debug)]
 pub struct Style {
     /// Around the digits, without the sign.
@@ -36,17 +39,23 @@ impl Style {
         let heading = table.columns[column].to_lowercase();
         let is_in_percent = || {
             let mut sizes = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
-            let is_of_fractions = table.style(column).is_some_and(|style| style.power == 2);
-            !is_of_fractions
-                && (sizes.any(|size| size > 1.0)
-                    || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name)))
+            let by_sight =
+                sizes.any(|size| size > 1.0) || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name));
+            table.style(column).filter(|style| style.after.contains('%')).map_or(by_sight, |style| style.power == 0)
         };
         Self::all(written, is_in_percent)
     }
 
     /// For a column that is to be written like this. As in a spreadsheet, its cell for 12% is 0.12.
     pub fn of_example(example: &str) -> Option<Self> {
-        Self::all(example, || false).into_iter().next()
+        let is_money = example.contains(['$', '€', '£', '¥']);
+        let is_meant = |style: &Self| {
+            // One letter after a plain figure is metres or tonnes, and no price has three decimals.
+            let is_unit = style.power < -3 && !is_money && style.after.trim().len() == 1;
+            !(is_unit || (is_money && style.decimals == 3 && style.figure.abs() >= 1.0))
+        };
+        let all = Self::all(&example.replace(BARE_PERCENT, "%"), || example.contains(BARE_PERCENT));
+        all.iter().find(|style| is_meant(style)).or(all.first()).cloned()
     }
 
     fn all(written: &str, is_in_percent: impl Fn() -> bool) -> Vec<Self> {

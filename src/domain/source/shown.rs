@@ -14,6 +14,7 @@ use crate::domain::text::search::is_unspaced;
 const MARKS: [(char, char); 6] = [('"', '"'), ('”', '“'), ('“', '„'), ('»', '«'), ('«', '»'), ('」', '「')];
 /// Between the closing mark and the citation, such as a comma, a dash and a bracket.
 const MOST_SIGNS: usize = 6;
+const LONGEST_REFERENCE: usize = 60;
 const LONGEST_BYTES: usize = 4_000;
 /// Fewer are a term or a name more often than a quotation.
 const FEWEST_WORDS: usize = 3;
@@ -24,16 +25,38 @@ pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
     let is_long = |words: &&str| {
         words.split_whitespace().count() + words.chars().filter(|c| is_unspaced(*c)).count() / 2 >= FEWEST_WORDS
     };
-    let Some(shown) = at_the_end(&label).or_else(|| at_the_end(&before)).filter(is_long) else { return Vec::new() };
+    let shown = at_the_end(&label)
+        .or_else(|| at_the_end(outside_brackets(&before)).filter(|_| !opens_a_sentence(link, &before)));
+    let Some(shown) = shown.filter(|words| is_long(words) && !is_a_title(words)) else { return Vec::new() };
     let shown = shown.replace(". . .", "…").replace("...", "…");
-    // What touches a bracket, as in `[T]he`, is a part of a word.
-    let outside = shown.split('[').enumerate().filter_map(|(nth, part)| match nth {
-        0 => Some(part),
-        _ => Some(part.split_once(']')?.1.trim_start_matches(char::is_alphabetic)),
+    // What touches a bracket, as in `[T]he` and `roof[s]`, is a part of a word.
+    let parts: Vec<_> = shown.split(['[', ']']).step_by(2).collect();
+    let outside = parts.iter().enumerate().map(|(nth, part)| {
+        let part = if nth > 0 { part.trim_start_matches(char::is_alphabetic) } else { part };
+        if nth + 1 < parts.len() { part.trim_end_matches(char::is_alphabetic) } else { part }
     });
     let runs = outside.flat_map(|part| part.split('…'));
     let is_new = |run: &&str| Quote::new(run).is_some_and(|words| !quote::is_in(quote, &words));
     if is_new(&&*shown) { runs.filter(is_new).map(one_line).collect() } else { Vec::new() }
+}
+
+/// Less the start of a reference that the citation is in, as in `(Smith, `.
+fn outside_brackets(before: &str) -> &str {
+    let is_open = |(_, inside): &(&str, &str)| inside.len() <= LONGEST_REFERENCE && !inside.contains([')', '"', '”']);
+    before.rsplit_once('(').filter(is_open).map_or(before, |(outside, _)| outside)
+}
+
+/// Whether the quotation ends its sentence, and the citation is the subject of the next.
+fn opens_a_sentence(link: Node<'_>, before: &str) -> bool {
+    let signs = &before[before.trim_end_matches(|c: char| !c.is_alphanumeric()).len()..];
+    let after = link.next_sibling().map(plain_text).unwrap_or_default();
+    signs.contains(['.', '?', '!']) && after.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase))
+}
+
+/// Or a name: all but its short words have capitals.
+fn is_a_title(words: &str) -> bool {
+    let mut long = words.split_whitespace().filter(|word| word.chars().count() > 3);
+    long.clone().count() > 1 && long.all(|word| word.starts_with(char::is_uppercase))
 }
 
 /// Back to the citation before it.
@@ -59,7 +82,8 @@ fn at_the_end(text: &str) -> Option<&str> {
         depth += if c == opener { -1 } else { i32::from(c == closer) };
         depth == 0
     })?;
-    Some(&text[start + opener.len_utf8()..end])
+    // After a digit it is inches.
+    Some(&text[start + opener.len_utf8()..end]).filter(|_| !text[..start].ends_with(|c: char| c.is_ascii_digit()))
 }
 
 #[test]
@@ -73,10 +97,21 @@ fn words_in_quotation_marks_at_a_citation_count_unless_its_quote_has_them() {
         ("„Dächer sind nicht dicht“ – [A]", &["Dächer sind nicht dicht"]),
         ("“[I]t is not true … roofs leak.” [A]", &[]),
         ("“not true that [such] roofs rot” [A]", &["roofs rot"]),
+        ("“It is true that roofs leak” (Smith, [A]", &["It is true that roofs leak"]),
+        ("“that the “green” roof[s] leak” [A]", &[]),
+        ("[“Urban Roofs and Their Costs”]", &[]),
+        (r#"It is 12" by 8 or 10" [A]"#, &[]),
         ("The “cool roof” [A]", &[]),
         ("“Tiles never leak” is a myth [A]", &[]),
         ("“Tiles never leak” [B](source:8 \"Tiles never leak\") [A]", &[]),
     ] {
         assert_eq!(super::citation::all(&format!("{before}{target}")).pop().unwrap().shown, beyond, "{before}");
     }
+    assert!(
+        super::citation::all(&format!("“Is it worth the money?” [A]{target} found out."))
+            .pop()
+            .unwrap()
+            .shown
+            .is_empty()
+    );
 }

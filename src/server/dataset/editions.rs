@@ -117,7 +117,7 @@ impl<'a> Origin<'a> {
         is_one_name(&dataset.name, name)
     }
 
-    fn is_later(&self, dataset: &Dataset) -> bool {
+    pub(super) fn is_later(&self, dataset: &Dataset) -> bool {
         dataset.upload_id > self.own.map_or(self.source.dataset_id, |own| own.upload_id)
     }
 

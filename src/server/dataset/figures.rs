@@ -1,16 +1,22 @@
 //! Charts and tables whose numbers come from a query.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Value, json};
 
+use super::names;
 use super::query::{Outcome, shape};
 use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
 use crate::domain::data::query::{Query, Source};
-use crate::domain::data::table::{Table, text};
+use crate::domain::data::style::{BARE_PERCENT, Style};
+use crate::domain::data::table::{EXAMPLE_BYTES, Table, text};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{CHART_SERIES, TITLE_CHARS};
 use crate::domain::text::{capitalised, counted_large, one_line, shorten};
+
+const LARGEST_USUAL_FRACTION: f64 = 5.0;
 
 /// Part of a result would pass for all of it.
 fn whole(outcome: &Outcome) -> AppResult<()> {
@@ -54,6 +60,38 @@ pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> Ap
     }
     let title = title.map_or_else(|| titled(source), |title| shorten(&one_line(&title), TITLE_CHARS));
     Ok(Draft { artifact_type: Kind::Table.facts().artifact_type.into(), title: Some(title), payload })
+}
+
+/// A table's formats: those that are `given`, over those that it has `kept` from its version before.
+pub fn formats(
+    outcome: &Outcome,
+    mut kept: BTreeMap<String, String>,
+    given: BTreeMap<String, String>,
+) -> AppResult<BTreeMap<String, String>> {
+    let columns: Vec<_> = outcome.table.columns.iter().map(String::as_str).collect();
+    kept.retain(|name, _| columns.contains(&&**name));
+    for (name, mut example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
+        if example.len() > EXAMPLE_BYTES || example.contains('#') || Style::of_example(&example).is_none() {
+            let example = shorten(&example, EXAMPLE_BYTES);
+            return Err(AppError::Invalid(format!(
+                "{example:?} is no format. Give a figure as it should look, such as \"€1,234\"."
+            )));
+        }
+        let column = names::find(&columns, &name)?;
+        // Settled here, so that next month's figures cannot change what the sign means.
+        if is_in_percent(outcome, column) && !example.contains(BARE_PERCENT) {
+            example = example.replace('%', BARE_PERCENT);
+        }
+        kept.insert(columns[column].into(), example);
+    }
+    Ok(kept)
+}
+
+/// Whether a column has 12 for 12%, as a file with percent signs gives it, and not 0.12.
+fn is_in_percent(Outcome { table, reads_percents, .. }: &Outcome, column: usize) -> bool {
+    let sizes: Vec<_> = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs).collect();
+    let over = |size: f64| sizes.iter().filter(|own| **own > size).count();
+    (*reads_percents && over(1.0) > 0) || over(LARGEST_USUAL_FRACTION) * 2 > sizes.len()
 }
 
 fn titled(source: &Source) -> String {

@@ -1,94 +1,69 @@
 //! Files that follow each other, as `sales-2026-11.xlsx` and `sales-2026-12.xlsx` do, and how a query moves along them.
-//! A name is only a hint, so a move is offered to the user and never made unasked.
+//! A name is only a hint. So a move is offered and never made unasked, and a new file that gives no sure move is still news.
 
+use super::dated_names::{self, Name};
 use super::editions::{Edition, Origin, is_one_name};
 use crate::domain::data::dataset::{Dataset, PASTED, UNTITLED};
 use crate::domain::data::query::{Later, Source};
+use crate::domain::data::table;
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+/// More files of one series are a year to date, which should gain a month and lose none.
+const MOST_THAT_MOVE: usize = 2;
 
-/// A file's name, taken apart.
-#[derive(Debug, Default, PartialEq)]
-struct Name {
-    words: Vec<String>,
-    year: Option<u64>,
-    /// From 0, where it is written as a word.
-    month: Option<usize>,
-    numbers: Vec<u64>,
+/// Whether it has a name like that of the origin's file, and at least half of its columns.
+pub(super) fn is_kin(origin: &Origin, other: &Dataset) -> bool {
+    let name = origin.own.map_or(origin.source.dataset.split(" · ").next().unwrap_or_default(), |own| &own.name);
+    let has_columns = |own: &Dataset| {
+        let shared = own.shape.columns.iter().filter(|column| other.shape.column(&column.name).is_some());
+        other.shape.sheets.len() > 1 || shared.count() * 2 >= own.shape.columns.len()
+    };
+    ![PASTED, UNTITLED].contains(&name)
+        && Name::of_file(name).words == Name::of_file(&other.name).words
+        && origin.own.is_none_or(has_columns)
 }
 
-impl Name {
-    fn of(file: &str) -> Self {
-        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_lowercase();
-        // A browser numbers a second download, which says nothing of its date.
-        let is_copy = |(_, end): &(&str, &str)| end.strip_suffix(')').is_some_and(|nth| nth.parse::<u8>().is_ok());
-        let stem = stem.rsplit_once('(').filter(is_copy).map_or(&*stem, |(stem, _)| stem);
-        let mut name = Self::default();
-        for word in stem.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
-            match MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word)) {
-                Some(month) => name.month = Some(month),
-                None => name.words.push(word.into()),
-            }
+/// The other names like its own that were first uploaded after it, oldest first.
+fn new_names<'a>(origin: &Origin<'a>) -> Vec<&'a str> {
+    let (mut known, mut new) = (Vec::new(), Vec::new());
+    for other in origin.datasets.iter().rev().filter(|other| is_kin(origin, other) && !origin.has_name(other)) {
+        if !known.contains(&&other.name) {
+            known.push(&other.name);
+            new.extend(origin.is_later(other).then_some(&*other.name));
         }
-        for number in stem.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()) {
-            match number {
-                1900..2200 => name.year = Some(number),
-                _ => name.numbers.push(number),
-            }
-        }
-        name
     }
-
-    /// With no year, January follows December: the months count from a little before that of the `first` file.
-    fn place(self, first: Option<usize>) -> (Option<u64>, Option<usize>, Vec<u64>) {
-        let start = first.filter(|_| self.year.is_none()).map_or(0, |first| first + 9);
-        (self.year, self.month.map(|month| (month + 24 - start) % 12), self.numbers)
-    }
+    new
 }
 
-/// One dataset for each of the uploads that have the origin's table and are `alike`, oldest first.
-fn uploads<'a>(origin: &Origin<'a>, own: &'a Dataset, alike: impl Fn(&Dataset) -> bool) -> Vec<&'a Dataset> {
-    let others = origin.datasets.iter().rev().filter(|other| alike(other) && origin.could_read(other));
-    let mut uploads: Vec<_> = [own].into_iter().chain(others).collect();
-    uploads.sort_by_key(|dataset| dataset.upload_id);
-    uploads.dedup_by_key(|dataset| dataset.upload_id);
-    uploads
-}
-
-/// Files in their order, with the place of one among them.
+/// Files in their order, with the place of the origin's among them.
 struct Line<'a> {
     files: Vec<&'a Dataset>,
     at: usize,
 }
 
 impl<'a> Line<'a> {
+    /// One dataset for each of the uploads that are `alike` and have the origin's table, oldest first.
+    fn uploads(origin: &Origin<'a>, own: &'a Dataset, alike: impl Fn(&Dataset) -> bool) -> Vec<&'a Dataset> {
+        let others = origin.datasets.iter().rev().filter(|other| alike(other) && origin.could_read(other));
+        let mut uploads: Vec<_> = [own].into_iter().chain(others).collect();
+        uploads.sort_by_key(|dataset| dataset.upload_id);
+        uploads.dedup_by_key(|dataset| dataset.upload_id);
+        uploads
+    }
+
     fn of_editions(origin: &Origin<'a>, own: &'a Dataset) -> Self {
-        let files = uploads(origin, own, |other| is_one_name(&own.name, &other.name));
+        let files = Self::uploads(origin, own, |other| is_one_name(&own.name, &other.name));
         Self { at: files.iter().take_while(|file| file.upload_id < own.upload_id).count(), files }
     }
 
-    /// The newest upload of each name.
+    /// The newest upload for each date.
     fn of_names(origin: &Origin<'a>, own: &'a Dataset) -> Self {
-        let (words, is_named) = (Name::of(&own.name).words, ![PASTED, UNTITLED].contains(&&*own.name));
-        let all = uploads(origin, own, |other| is_named && Name::of(&other.name).words == words);
-        let first = Name::of(&all[0].name).month;
-        let is_newest = |nth: &usize| all[nth + 1..].iter().all(|later| later.name != all[*nth].name);
-        let mut files: Vec<_> = (0..all.len()).filter(is_newest).map(|nth| all[nth]).collect();
-        files.sort_by_cached_key(|file| Name::of(&file.name).place(first));
-        Self { at: files.iter().take_while(|file| file.name != own.name).count(), files }
+        let name_of = |file: &&Dataset| Name::of_file(&file.name);
+        let mut files = Self::uploads(origin, own, |other| is_kin(origin, other));
+        dated_names::sort(&mut files, name_of);
+        files.reverse();
+        files.dedup_by_key(|file| Name::of_file(&file.name));
+        files.reverse();
+        Self { at: files.iter().position(|file| name_of(file) == name_of(&own)).unwrap_or(0), files }
     }
 
     fn later(&self) -> usize {
@@ -100,22 +75,18 @@ impl<'a> Line<'a> {
 pub fn place(source: &mut Source, held: &[Dataset]) {
     let of_part = |part: &Source| {
         let origin = Origin::of(part, held);
-        origin.own.map_or_else(Later::default, |own| Later {
-            editions: Line::of_editions(&origin, own).later(),
-            names: Line::of_names(&origin, own).later(),
-        })
+        let Some(own) = origin.own else { return Later::default() };
+        let (editions, names) = (Line::of_editions(&origin, own).later(), Line::of_names(&origin, own).later());
+        Later { editions, names, seen_editions: editions, seen_names: new_names(&origin).len() }
     };
     let later: Vec<_> = source.parts().iter().map(of_part).collect();
-    match source.query.sql {
-        Some(_) => {
-            for (input, later) in source.inputs.iter_mut().zip(later) {
-                // A stored query goes on calling its file `sales` when that has become `sales_v1`.
-                let is_chosen =
-                    held.iter().any(|dataset| dataset.id == input.dataset_id && dataset.table == input.table);
-                input.later = if is_chosen { later } else { Later { editions: 0, ..later } };
-            }
-        }
-        None => source.later = Later { editions: 0, ..later[0] },
+    if source.query.sql.is_none() {
+        source.later = Later { editions: 0, seen_editions: 0, ..later[0] };
+    }
+    for (input, later) in source.inputs.iter_mut().zip(later) {
+        // A stored query goes on calling its file `sales` when that has become `sales_v1`.
+        let is_chosen = held.iter().any(|dataset| dataset.id == input.dataset_id && dataset.table == input.table);
+        input.later = if is_chosen { later } else { Later { editions: 0, ..later } };
     }
 }
 
@@ -123,64 +94,78 @@ pub fn place(source: &mut Source, held: &[Dataset]) {
 pub struct Standing<'a> {
     /// Its query chose this very upload, so a newer one of the same name does not simply replace it.
     pub is_fixed: bool,
-    /// If the series has gone on.
+    /// The name of the last file that has come since the user chose.
+    pub news: Option<&'a str>,
     pub next: Option<Move<'a>>,
 }
 
 pub struct Move<'a> {
     pub to: Edition<'a>,
-    /// The name of the series' last file.
-    pub last: String,
     pub said: String,
 }
 
-/// For each of the tables that one artifact reads, unless it is in no series. Those of one series move together, by as
-/// many files as have come since.
-pub fn standings<'a>(origins: &[Origin<'a>]) -> Vec<Option<Standing<'a>>> {
+/// For each of the tables that one artifact reads. Those of one series move together, by as many files as have come.
+pub fn standings<'a>(origins: &[Origin<'a>]) -> Vec<Standing<'a>> {
     let standing = |origin: &Origin<'a>| {
-        let own = origin.own?;
         let is_fixed = origin.source.later.editions > 0 || origins.iter().any(|other| origin.is_other_edition(other));
-        let line_of = if is_fixed { Line::of_editions } else { Line::of_names };
-        let line = line_of(origin, own);
-        let new_since = |other: &Origin<'a>| {
-            let its = other.own.filter(|its| line.files.iter().any(|file| file.name == its.name))?;
-            let Later { editions, names } = other.source.later;
-            Some(line_of(other, its).later().saturating_sub(if is_fixed { editions } else { names }))
+        let is_in_series = |its| if is_fixed { origin.has_name(its) } else { is_kin(origin, its) };
+        let is_member = |other: &&Origin<'a>| std::ptr::eq(*other, origin) || other.own.is_some_and(is_in_series);
+        let members: Vec<_> = origins.iter().filter(is_member).collect();
+        let news = members.iter().find_map(|member| news(member, is_fixed));
+        let Some(mut moves) = news.and_then(|_| moves(&members, is_fixed)) else {
+            return Standing { is_fixed, news, next: None };
         };
-        let steps = origins.iter().filter_map(new_since).min().filter(|steps| *steps > 0);
-        let next = steps.and_then(|steps| {
-            let (to, last) = (*line.files.get(line.at + steps)?, line.files.last()?.name.clone());
-            let said = match is_fixed {
-                true => format!("Upload {} of {} in place of upload {}", line.at + steps + 1, own.name, line.at + 1),
-                false => format!("{} in place of {}", to.name, own.name),
-            };
-            Some(Move { to: origin.picked(to), last, said })
-        });
-        (is_fixed || line.files.len() > 1).then_some(Standing { is_fixed, next })
+        let next = moves.swap_remove(members.iter().take_while(|other| !std::ptr::eq(**other, origin)).count());
+        Standing { is_fixed, news: news.filter(|_| next.is_some()), next }
     };
     origins.iter().map(standing).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dated_names_are_one_series_in_the_order_of_their_dates() {
-        for series in [
-            ["sales-2026-9.csv", "sales-2026-12.csv", "Sales 2027-01.xlsx"],
-            ["12.2025 sales.csv", "01.2026 sales.csv", "02.2026 sales.csv"],
-            ["sales Nov 2026.csv", "sales December 2026.csv", "sales_jan2027.csv"],
-            ["nov.csv", "dec.csv", "jan.csv"],
-            ["Q4 2026.csv", "Q1 2027 (1).csv", "Q2 2027.csv"],
-            ["export20261130.csv", "export20261231.csv", "export20270131.csv"],
-        ] {
-            let first = Name::of(series[1]);
-            assert!(series.iter().all(|name| Name::of(name).words == first.words), "{series:?}");
-            let places = series.map(|name| Name::of(name).place(first.month));
-            assert!(places.is_sorted_by(|one, other| one < other), "{series:?}");
-        }
-        assert_eq!(Name::of("shops (1).csv"), Name::of("shops.csv"));
-        assert_ne!(Name::of("revenue 2026.csv").words, Name::of("costs 2026.csv").words);
+fn news<'a>(origin: &Origin<'a>, is_fixed: bool) -> Option<&'a str> {
+    let Later { seen_editions, seen_names, .. } = origin.source.later;
+    match origin.own.filter(|_| is_fixed) {
+        Some(own) => (Line::of_editions(origin, own).later() > seen_editions).then_some(&own.name),
+        None => new_names(origin).into_iter().skip(seen_names).next_back(),
     }
+}
+
+/// One for each of the `members` of a series that gets another file. `None` unless some do, and all can safely.
+fn moves<'a>(members: &[&Origin<'a>], is_fixed: bool) -> Option<Vec<Option<Move<'a>>>> {
+    let line_of = if is_fixed { Line::of_editions } else { Line::of_names };
+    let owns: Vec<_> = members.iter().map(|member| member.own).collect::<Option<_>>()?;
+    let lines: Vec<_> = members.iter().zip(&owns).map(|(member, own)| line_of(member, own)).collect();
+    let behind = |member: &Origin| if is_fixed { member.source.later.editions } else { member.source.later.names };
+    let steps = members.iter().zip(&lines).map(|(member, line)| line.later().saturating_sub(behind(member))).min()?;
+    let (mut moves, mut distances) = (Vec::new(), Vec::new());
+    for ((member, own), line) in members.iter().zip(owns).zip(lines) {
+        let to = *line.files.get(line.at + steps)?;
+        let months = |file: &Dataset| Name::of_file(&file.name).months();
+        distances.push(months(to).zip(months(own)).map(|(to, from)| to.abs_diff(from)));
+        let said = match is_fixed {
+            true => format!("Upload {} of {} in place of upload {}", line.at + steps + 1, own.name, line.at + 1),
+            false => format!("{} in place of {}", to.name, own.name),
+        };
+        let is_other = if is_fixed { steps > 0 } else { to.name != own.name };
+        if is_other && !has_its_sheet(own, to) {
+            return None;
+        }
+        moves.push(is_other.then(|| Move { to: member.picked(to), said }));
+    }
+    // Otherwise a comparison with last year would become one with last month.
+    let is_even = distances.iter().all(|distance| *distance == distances[0]);
+    let may_move = is_even && (is_fixed || steps == 0 || members.len() <= MOST_THAT_MOVE);
+    (may_move && moves.iter().any(Option::is_some)).then_some(moves)
+}
+
+/// A sheet that is named after its month may still be there, and be the wrong one.
+fn has_its_sheet(own: &Dataset, next: &Dataset) -> bool {
+    let is_lasting = |sheet: &String| next.shape.sheets.contains(sheet) && !Name::of(sheet).has_date();
+    own.shape.sheets.len().max(next.shape.sheets.len()) <= 1 || own.shape.read_as.sheet.as_ref().is_some_and(is_lasting)
+}
+
+/// A label or a filter with a date in it, which no move changes.
+pub fn date_in(source: &Source) -> Option<String> {
+    let in_sql = source.query.sql.iter().flat_map(|sql| sql.split('\'').skip(1).step_by(2)).map(str::to_owned);
+    let in_filters = source.query.filters.iter().flat_map(|filter| filter.operands()).map(table::text);
+    in_sql.chain(in_filters).find(|text| Name::of(text).has_date())
 }

@@ -10,15 +10,16 @@ use crate::domain::data::dataset::{Dataset, Reading, Refreshed, RefreshedAll};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
-use crate::domain::text::listed;
+use crate::domain::text::{listed, shorten};
 use crate::server::app::Caller;
-use crate::server::dataset::editions::{self, Edition, Next, Origin};
-use crate::server::dataset::series::{self, Standing};
-use crate::server::dataset::sql;
+use crate::server::dataset::editions::{self, Edition, Origin};
+pub use crate::server::dataset::succession::Answers;
+use crate::server::dataset::{read, series, sql, succession};
 use crate::server::runtime::internal;
 use crate::server::store;
 
 const OUTDATED: &str = "Out of date:";
+const MOVED: &str = "It reads other files now,";
 
 /// Reads a dataset's file in another way, and computes again what was made from it. In a task, so that a caller
 /// who hangs up leaves no chart with the numbers from before.
@@ -47,7 +48,7 @@ async fn follow_correction(caller: &Caller, id: ArtifactId) -> AppResult<()> {
     let parts = parts_of(&latest);
     let outcome = match parts.iter().map(own).collect::<Option<Vec<_>>>() {
         Some(_) if parts.is_empty() => return Ok(()),
-        Some(read) => computed(caller, &latest, &read).await.map(|payload| undecided(&latest, payload)),
+        Some(read) => computed(caller, &latest, &read).await.map(|payload| as_chosen(&latest, payload, false)),
         None => Err(AppError::invalid("Another file that it reads is no longer in this chat.")),
     };
     let payload = match outcome {
@@ -72,13 +73,21 @@ fn table_in<'a>(payload: &'a mut Value, name: &str) -> &'a mut Value {
     if name.is_empty() { payload } else { &mut payload[data::KEY][name] }
 }
 
-/// Nobody has said that it is to stay with its files, so those that have come since `latest` still count as new.
-pub(super) fn undecided(latest: &Artifact, mut payload: Value) -> Value {
+/// The next `payload` of `latest`, in which each file that it still reads keeps its place in its series. Those that have come
+/// since count as new until the user has seen them.
+pub fn as_chosen(latest: &Artifact, mut payload: Value, is_seen: bool) -> Value {
     for (name, before) in data::sources(latest) {
         let table = table_in(&mut payload, name);
         let Some(mut source) = Source::of(table) else { continue };
-        source.later = source.later.least(before.later);
-        source.inputs.iter_mut().zip(before.parts()).for_each(|(now, was)| now.later = now.later.least(was.later));
+        let laters = match source.inputs.is_empty() {
+            true => vec![(&source.dataset, &mut source.later)],
+            false => source.inputs.iter_mut().map(|input| (&input.dataset, &mut input.later)).collect(),
+        };
+        for ((_, later), was) in
+            laters.into_iter().zip(before.parts()).filter(|((title, _), was)| **title == was.dataset)
+        {
+            *later = later.since(was.later, is_seen);
+        }
         table["source"] = json!(source);
     }
     payload
@@ -117,11 +126,7 @@ async fn computed(caller: &Caller, latest: &Artifact, read: &[Dataset]) -> AppRe
 /// Its SQL names the datasets that it goes on to, so that whoever changes it next gets the files that they see named.
 fn query_of(source: &Source, read: &[&Dataset]) -> Query {
     let mut query = source.query_of(&read.iter().map(|dataset| dataset.id).collect::<Vec<_>>());
-    let moved = source
-        .inputs
-        .iter()
-        .zip(read)
-        .filter(|(input, next)| !next.has_id(input.dataset_id) && input.table != next.table);
+    let moved = source.inputs.iter().zip(read).filter(|(input, next)| input.table != next.table);
     let names: Vec<_> = moved.map(|(input, next)| (&*input.table, &*next.table)).collect();
     let read_columns = source.inputs.iter().flat_map(|input| &input.columns).map(String::as_str);
     let columns: Vec<_> = read_columns.chain(source.description.split(", ")).collect();
@@ -147,16 +152,6 @@ async fn store_if_changed(
     artifacts::add_version(caller, latest.id, Some(latest.version), next).await.map(|_| Refreshed::Changed)
 }
 
-/// What the user has said of the files to use.
-#[derive(Clone, Copy, Default)]
-pub struct Answers<'a> {
-    pub picked: &'a [DatasetId],
-    /// Whether it moves on to the later files of a series, or stays with its own.
-    pub moves_on: Option<bool>,
-    /// Whether there is someone to ask for more. Otherwise it keeps to its own files.
-    pub may_ask: bool,
-}
-
 /// Runs its query on the next edition of each dataset that it reads, or on the one that the user has chosen in its place.
 pub async fn refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -> AppResult<Refreshed> {
     match try_to_refresh(caller, id, answers).await {
@@ -167,7 +162,6 @@ pub async fn refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -> A
 }
 
 async fn try_to_refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -> AppResult<Refreshed> {
-    let Answers { picked, moves_on, may_ask } = answers;
     let mut tx = caller.begin().await?;
     let latest = store::artifacts::get(&mut tx, Pick::latest(id)).await?;
     store::threads::enter(&mut tx, latest.thread_id, Role::Editor).await?;
@@ -177,84 +171,31 @@ async fn try_to_refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -
     }
     let held = store::datasets::of_thread(&mut tx, latest.thread_id).await?;
     drop(tx);
-    let standings = series::standings(&parts.iter().map(|part| Origin::of(part, &held)).collect::<Vec<_>>());
-    let offers: Vec<_> = standings.iter().flatten().flat_map(|own| &own.next).map(|next| next.said.clone()).collect();
-    let is_decided = moves_on.is_some() || !picked.is_empty();
-    if may_ask && !is_decided && !offers.is_empty() {
-        return Ok(Refreshed::Offers(offers));
-    }
-    // What one of its tables stands for is no edition of another.
-    let candidates = |part: &Source| -> Vec<_> {
-        let own = Origin::of(part, &held);
-        let is_others = |dataset: &Dataset| {
-            parts.iter().any(|other| Origin::of(other, &held).has_name(dataset) || dataset.has_id(other.dataset_id))
-        };
-        held.iter()
-            .filter(|dataset| own.has_name(dataset) || dataset.has_id(part.dataset_id) || !is_others(dataset))
-            .cloned()
-            .collect()
+    let editions = match succession::next(&parts, &held, answers)? {
+        Ok(editions) => editions,
+        Err(question) => return Ok(question),
     };
-    let candidates: Vec<_> = parts.iter().map(candidates).collect();
-    let origins: Vec<_> = parts.iter().zip(&candidates).map(|(part, datasets)| Origin::of(part, datasets)).collect();
-    let mut picked = picked
-        .iter()
-        .map(|id| held.iter().find(|dataset| dataset.has_id(*id)).ok_or_else(|| AppError::not_found("dataset")))
-        .collect::<AppResult<Vec<_>>>()?;
-    let mut editions = Vec::new();
-    for (origin, standing) in origins.iter().zip(&standings) {
-        let is_offered =
-            |dataset: &&Dataset| parts.len() == 1 || origin.choices().iter().any(|(id, _)| *id == dataset.id);
-        let choice = picked.iter().position(is_offered).map(|nth| origin.picked(picked.remove(nth)));
-        let in_series = || standing.as_ref().and_then(|standing| within_series(standing, origin, moves_on).transpose());
-        editions.push(match (choice.map(Ok).or_else(in_series).transpose()?, origin.next()) {
-            (Some(edition), _) | (None, Next::Is(edition)) => edition,
-            (None, Next::MayBe(own)) if !may_ask || standing.is_some() => Edition::Dataset(own),
-            (None, Next::MayBe(own)) => {
-                return Ok(Refreshed::Asks {
-                    why: format!("There is no newer {}.", own.name),
-                    choices: origin.choices(),
-                });
-            }
-            (None, Next::Unknown(why)) => {
-                return match (origin.choices(), origin.own) {
-                    (choices, None) if choices.is_empty() => Err(AppError::NotFound(format!("{why} Upload it again."))),
-                    (choices, _) if may_ask => Ok(Refreshed::Asks { why, choices }),
-                    (_, None) => Err(AppError::NotFound(format!("{why} Upload it again, or give a dataset_id."))),
-                    (_, Some(_)) => Err(AppError::Conflict(format!("{why} Give the dataset_id of the one to use."))),
-                };
-            }
-        });
-    }
-    if let Some(unused) = picked.first() {
-        return Err(AppError::Invalid(format!(
-            "{} cannot take the place of any table that this query reads.",
-            unused.title()
-        )));
-    }
     let mut read = Vec::new();
-    for ((origin, edition), part) in origins.iter().zip(editions).zip(&parts) {
-        read.push(as_corrected(caller, latest.thread_id, origin, edition, &part.query).await?);
+    for (edition, part) in editions.into_iter().zip(&parts) {
+        read.push(as_corrected(caller, latest.thread_id, &Origin::of(part, &held), edition, &part.query).await?);
     }
     check_apart(&parts, &read)?;
-    let payload = computed(caller, &latest, &read).await?;
-    let payload =
-        if is_decided && (!offers.is_empty() || moves_on.is_none()) { payload } else { undecided(&latest, payload) };
-    store_if_changed(caller, &latest, payload, &read).await
+    let payload = as_chosen(&latest, computed(caller, &latest, &read).await?, answers.are_given());
+    store_if_changed(caller, &latest, with_dates_noted(&latest, payload), &read).await
 }
 
-/// `None` where it follows the newest upload of its own name, as any other table does.
-fn within_series<'a>(
-    standing: &Standing<'a>,
-    origin: &Origin<'a>,
-    moves_on: Option<bool>,
-) -> AppResult<Option<Edition<'a>>> {
-    match (&standing.next, moves_on) {
-        (Some(next), Some(true)) => Ok(Some(next.to)),
-        (Some(_), None) if standing.is_fixed => Err(AppError::invalid(
-            "This query reads earlier editions of a file, so it is refreshed only on the page, which asks whether to move on.",
-        )),
-        _ => Ok(origin.own.filter(|_| standing.is_fixed).map(Edition::Dataset)),
+/// The note lasts until someone changes the query.
+fn with_dates_noted(latest: &Artifact, mut payload: Value) -> Value {
+    for (name, before) in data::sources(latest) {
+        let table = table_in(&mut payload, name);
+        let Some(mut source) = Source::of(table) else { continue };
+        let has_moved = source.dataset != before.dataset || before.notes.iter().any(|note| note.starts_with(MOVED));
+        if let Some(date) = series::date_in(&source).filter(|_| has_moved) {
+            source.notes.insert(0, format!("{MOVED} and its query still says “{}”.", shorten(&date, 40)));
+            table["source"] = json!(source);
+        }
     }
+    payload
 }
 
 /// A sum over both would count its rows twice, and a comparison would find no change.
@@ -262,7 +203,10 @@ fn check_apart(parts: &[Source], read: &[Dataset]) -> AppResult<()> {
     for (nth, dataset) in read.iter().enumerate() {
         if let Some(earlier) = read[..nth].iter().position(|other| other.id == dataset.id) {
             let (one, other) = (&parts[earlier].dataset, &parts[nth].dataset);
-            return Err(AppError::Invalid(format!("{} cannot stand for both {one} and {other}.", dataset.title())));
+            return Err(AppError::Invalid(format!(
+                "{} cannot stand for both {one} and {other}. Change its tables under Query.",
+                dataset.title()
+            )));
         }
     }
     Ok(())
@@ -273,25 +217,14 @@ pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String
     if data::sources(artifact).iter().flat_map(|(_, source)| &source.notes).any(|note| note.starts_with(OUTDATED)) {
         return Some("no longer fits how its file is read".into());
     }
-    let parts = parts_of(artifact);
-    let origins: Vec<_> = parts.iter().map(|part| Origin::of(part, held)).collect();
-    let why = |((part, origin), standing): ((&Source, &Origin), Option<Standing>)| match (standing, origin.next()) {
-        (Some(Standing { next: Some(next), .. }), _) => Some(format!("is behind the newer {}", next.last)),
-        (Some(Standing { is_fixed: true, .. }), _) => None,
-        (_, Next::Is(Edition::Dataset(own))) if own.has_id(part.dataset_id) => None,
-        (_, Next::Is(Edition::Dataset(newer) | Edition::Within(newer))) => {
-            Some(format!("is behind the newer {}", newer.name))
-        }
-        (_, Next::Unknown(_)) if origin.own.is_some() => Some("is behind a newer file".into()),
-        (_, Next::MayBe(_) | Next::Unknown(_)) => None,
-    };
-    parts.iter().zip(&origins).zip(series::standings(&origins)).find_map(why)
+    succession::why_behind(&parts_of(artifact), held)
 }
 
-/// What a reader of its figures should know. That a limit cut its rows is as its writer meant.
+/// What a reader of its figures should know. That a limit cut its rows, or that a file's totals are left out, is as meant.
 pub(super) fn warnings(artifact: &Artifact) -> Vec<String> {
     let notes = data::sources(artifact).into_iter().flat_map(|(_, source)| source.notes);
-    notes.filter(|note| !note.starts_with(OUTDATED) && !note.starts_with(sql::probes::OF_A_LIMIT)).collect()
+    let is_usual = |note: &str| note.starts_with(sql::probes::OF_A_LIMIT) || read::is_of_total_rows(note);
+    notes.filter(|note| !note.starts_with(OUTDATED) && !is_usual(note)).collect()
 }
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.

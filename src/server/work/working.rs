@@ -56,7 +56,7 @@ pub async fn attempt(caller: &Caller, pick: Pick, sql: String, behind: bool) -> 
 pub async fn save(caller: &Caller, pick: Pick, sql: String) -> AppResult<()> {
     let (artifact, query, _) = opened(caller, pick).await?;
     let payload = figures::computed(caller, &artifact, Query { sql: Some(sql), ..query }).await?;
-    let payload = refresh::undecided(&artifact, payload);
+    let payload = refresh::as_chosen(&artifact, payload, false);
     let next = |latest: Artifact| Ok(Draft { payload, ..latest.into_draft() });
     artifacts::add_version(caller, artifact.id, Some(artifact.version), next).await.map(drop)
 }

@@ -67,6 +67,10 @@ async fn dated_files_move_on_together_once_the_user_says_so() {
         (figure(&user, change).await, &refresh_all(&user, &thread, None).await["offers"]),
         (json!(51), &json!([]))
     );
+    add_month(&user, &thread, "sales-2027-02.csv", 5).await;
+    add_month(&user, &thread, "sales-2027-02 (1).csv", 300).await;
+    refresh_all(&user, &thread, Some(true)).await;
+    assert_eq!(figure(&user, change).await, 200, "it catches up, and a second download is no further month");
 }
 
 #[tokio::test]
@@ -87,6 +91,66 @@ async fn a_comparison_of_editions_is_behind_until_it_moves_on() {
     refresh_all(&user, &thread, Some(true)).await;
     assert_eq!([figure(&user, change).await, figure(&user, last_month).await], [50, 20]);
     assert_eq!(stored(&user, change).await["payload"]["source"]["query"]["sql"], rise("sales", "sales_v2"));
+}
+
+#[tokio::test]
+async fn a_new_file_that_gives_no_sure_move_is_asked_about_and_never_passed_over() {
+    let stacked = "SELECT sum(Revenue) AS n FROM (SELECT * FROM s_2026_01 UNION ALL SELECT * FROM s_2026_02 UNION ALL SELECT * FROM s_2026_03) year";
+    let rows = "Shop,Revenue\nQuay,9\n";
+    for (names, sql, (new, file)) in [
+        (&["s_11", "s_12"][..], rise("s_12", "s_11"), ("s_01", rows)),
+        (&["s-2025-11", "s-2026-11"], rise("s_2026_11", "s_2025_11"), ("s-2026-12", rows)),
+        (&["s-2026-01", "s-2026-02", "s-2026-03"], stacked.into(), ("s-2026-04", rows)),
+        (&["s-2026-10", "s-2026-11"], rise("s_2026_11", "s_2026_10"), ("s-2026-12", "Shop,Net revenue\nQuay,9\n")),
+    ] {
+        let (_app, user, thread) = chat().await;
+        for name in names {
+            add_month(&user, &thread, &format!("{name}.csv"), 1).await;
+        }
+        let table = save(&user, &thread, &sql).await;
+        user.save(&thread, &format!("![Kept](artifact:{table})"), 0).await.ok();
+        user.upload(&thread, &format!("{new}.csv"), file).await.ok();
+        user.tool(&thread, "query_dataset", json!({"sql": sql, "artifact_id": table})).await;
+        assert_eq!(concerns(&user, &thread).await, [format!("“Kept” may be behind the newer {new}.csv")]);
+        let lines = refresh_all(&user, &thread, Some(true)).await["lines"].clone();
+        assert!(
+            lines[1].as_str().unwrap().starts_with(&format!("Kept was not refreshed. {new}.csv is new")),
+            "{lines}"
+        );
+
+        let mut picked = Vec::new();
+        while let Some(choices) = user
+            .server_fn("refresh_artifact", json!({"artifact": table, "picked": picked}))
+            .await
+            .ok()["Asks"]["choices"]
+            .as_array()
+        {
+            picked.push(choices.last().unwrap()[0].clone());
+        }
+        assert!(picked.len() == names.len() && concerns(&user, &thread).await.is_empty(), "Keep settles it: {new}");
+    }
+}
+
+#[tokio::test]
+async fn a_date_in_a_query_is_pointed_out_once_its_files_have_moved_on() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales Nov.csv", 1).await;
+    save(&user, &thread, "SELECT 'November' AS month, Revenue FROM sales_nov").await;
+    add_month(&user, &thread, "sales Dec.csv", 2).await;
+    let noted = "Kept: It reads other files now, and its query still says “November”.";
+    assert_eq!(refresh_all(&user, &thread, Some(true)).await["lines"][1], noted);
+    assert_eq!(refresh_all(&user, &thread, None).await["lines"], json!(["0 refreshed, 1 up to date."]));
+}
+
+#[tokio::test]
+async fn a_column_that_had_percent_signs_in_its_file_is_not_scaled_again() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "growth.csv", "Shop,Growth\nQuay,1.5%\n").await.ok();
+    let saving = json!({"sql": "SELECT * FROM growth", "save_as_table": "Growth", "formats": {"Growth": "12.3%"}});
+    assert_eq!(
+        user.tool(&thread, "query_dataset", saving).await["data"]["first_row_as_shown"],
+        json!(["Quay", "1.5%"])
+    );
 }
 
 #[tokio::test]
@@ -125,6 +189,9 @@ async fn files_are_stacked_by_the_names_of_their_columns() {
     user.upload(&thread, "south.csv", "Revenue,Shop,Units\n200,Mill,2\n").await.ok();
     let both = ask(&user, &thread, "SELECT 'N' AS side, * FROM north UNION ALL SELECT 'S', * FROM south").await;
     assert_eq!(both["data"]["rows"], json!([["N", "Quay", 1, 100], ["S", "Mill", 2, 200]]));
+    user.upload(&thread, "west.csv", "Shop,Revenue,Refunds\nDock,300,3\n").await.ok();
+    let unlike = ask(&user, &thread, "SELECT * FROM north UNION ALL SELECT * FROM west").await;
+    assert_eq!(unlike["data"]["notes"], json!(["The query puts “Refunds” under “Units”."]));
     let swapped = ask(&user, &thread, "SELECT * FROM north UNION ALL SELECT Shop, Revenue, Units FROM south").await;
     assert_eq!(swapped["data"]["rows"][1], json!(["Mill", 200, 2]));
     assert!(swapped["data"]["notes"].to_string().contains("“Revenue” under “Units”"), "{swapped}");

@@ -11,7 +11,7 @@ use crate::domain::data::query::Query;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::counted;
 use crate::server::store::datasets;
-use crate::server::work::figures;
+use crate::server::work::{figures, refresh};
 
 pub const GENERATE: Tool = Tool {
     name: "chart_generator",
@@ -106,8 +106,11 @@ async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
             other.id
         )));
     }
-    let revises = earlier.map(|earlier| Revised { id: earlier.id, made_from: None });
-    let (draft, chart) = scope.caller.compute(move || (chart.draft(), chart)).await?;
+    let revises = earlier.as_ref().map(|earlier| Revised { id: earlier.id, made_from: None });
+    let (mut draft, chart) = scope.caller.compute(move || (chart.draft(), chart)).await?;
+    if let Some(earlier) = &earlier {
+        draft.payload = refresh::as_chosen(earlier, draft.payload, false);
+    }
     let summary = format!(
         "{} {}{} with {}.",
         if revises.is_some() { "Updated the" } else { "Created a" },

@@ -6,16 +6,14 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{IdArgument, Output, Revised, Scope, Tool, parse};
-use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::query::{Function, PERIODS, Query, Source};
-use crate::domain::data::style::Style;
-use crate::domain::data::table::{EXAMPLE_BYTES, FORMATS};
+use crate::domain::data::table::{FORMATS, Table};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::{counted_large, shorten};
+use crate::server::dataset::figures;
 use crate::server::dataset::query::Outcome;
-use crate::server::dataset::{figures, names};
-use crate::server::work::queries;
+use crate::server::work::{queries, refresh};
 
 /// What a model gets of a result. A script gets it all.
 pub const MODEL_ROWS: usize = 50;
@@ -94,51 +92,38 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     let mut take = |name: &str| arguments.as_object_mut().and_then(|fields| fields.remove(name)).unwrap_or_default();
     let mut save = take("save_as_table");
     let Saving { artifact_id, formats } = parse(&json!({"artifact_id": take("artifact_id"), FORMATS: take(FORMATS)}))?;
-    let (mut revises, mut kept_formats) = (None, BTreeMap::new());
-    if let Some(id) = artifact_id.filter(|id| id.0 != 0) {
-        let earlier = scope.artifact(id.pick(None)).await?;
+    let earlier = match artifact_id.filter(|id| id.0 != 0) {
+        Some(id) => Some(scope.artifact(id.pick(None)).await?),
+        None => None,
+    };
+    if let Some(earlier) = &earlier {
         if earlier.kind() != Some(Kind::Table) {
             let id = earlier.id;
             return Err(AppError::Invalid(format!(
                 "Artifact {id} is not a table. Leave out artifact_id to make a new one."
             )));
-        }
-        if save.as_str().is_none_or(str::is_empty) {
+        } else if save.as_str().is_none_or(str::is_empty) {
             save = earlier.name().into();
         }
-        kept_formats = BTreeMap::deserialize(&earlier.payload[FORMATS]).unwrap_or_default();
-        revises = Some(Revised { id: earlier.id, made_from: None });
     }
-    let read_limit = scope.sight.read_limit;
-    let tell = move |outcome| told(outcome, &save, read_limit);
-    let mut output = queries::run(scope.caller, scope.thread, parse(&arguments)?, tell).await?;
-    if let Some(table) = &mut output.artifact {
-        set_formats(table, kept_formats, formats.unwrap_or_default())?;
-    }
-    Ok(Output { revises, ..output })
-}
-
-/// Those that are `given` go over those of the version before.
-fn set_formats(
-    table: &mut Draft,
-    mut formats: BTreeMap<String, String>,
-    given: BTreeMap<String, String>,
-) -> AppResult<()> {
-    let columns: Vec<_> = table.payload["columns"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
-    formats.retain(|name, _| columns.contains(&&**name));
-    for (name, example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
-        if example.len() > EXAMPLE_BYTES || example.contains('#') || Style::of_example(&example).is_none() {
-            let example = shorten(&example, EXAMPLE_BYTES);
-            return Err(AppError::Invalid(format!(
-                "{example:?} is no format. Give a figure as it should look, such as \"€1,234\"."
-            )));
+    let (read_limit, query) = (scope.sight.read_limit, parse(&arguments)?);
+    let tell = move |outcome: Outcome| {
+        let kept = earlier.as_ref().and_then(|earlier| BTreeMap::deserialize(&earlier.payload[FORMATS]).ok());
+        let formats = figures::formats(&outcome, kept.unwrap_or_default(), formats.unwrap_or_default())?;
+        let mut output = told(outcome, &save, read_limit)?;
+        let Some(table) = &mut output.artifact else { return Ok(output) };
+        if !formats.is_empty() {
+            table.payload[FORMATS] = json!(formats);
+            let shown = Table::read(&table.payload).ok().and_then(|table| table.shown().next());
+            output.data.get_or_insert_default()["first_row_as_shown"] = json!(shown);
         }
-        formats.insert(columns[names::find(&columns, &name)?].into(), example);
-    }
-    if !formats.is_empty() {
-        table.payload[FORMATS] = json!(formats);
-    }
-    Ok(())
+        if let Some(earlier) = earlier {
+            table.payload = refresh::as_chosen(&earlier, table.payload.take(), false);
+            output.revises = Some(Revised { id: earlier.id, made_from: None });
+        }
+        Ok(output)
+    };
+    queries::run(scope.caller, scope.thread, query, tell).await
 }
 
 fn told(outcome: Outcome, save: &Value, read_limit: Option<usize>) -> AppResult<Output> {

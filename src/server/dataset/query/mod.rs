@@ -22,6 +22,8 @@ pub struct Outcome {
     /// How many of its columns, from the first, say what a row is about.
     pub keys: usize,
     pub source: Source,
+    /// Whether a column that it reads had percent signs in its file.
+    pub reads_percents: bool,
 }
 
 /// Whether the dataset has the columns for a typed query.

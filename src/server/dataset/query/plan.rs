@@ -112,6 +112,10 @@ impl Plan {
     }
 
     pub fn finish(self, Answer { results, notes }: Answer) -> AppResult<Outcome> {
+        let is_percents = |(table, dataset): (&wire::Table, &Dataset)| {
+            table.columns.iter().any(|(nth, _)| dataset.shape.columns[*nth].unit.as_deref() == Some("%"))
+        };
+        let reads_percents = self.job.tables.iter().zip(&self.datasets).any(is_percents);
         let Self { fields, probes, typed, mut source, .. } = self;
         let mut results = results.into_iter();
         let Given { mut rows, total } = results.next().flatten().unwrap_or_default();
@@ -161,7 +165,7 @@ impl Plan {
         if source.query.split_by.is_some() {
             table.rows.truncate(CHART_ROWS);
         }
-        Ok(Outcome { table, total, keys, source })
+        Ok(Outcome { table, total, keys, source, reads_percents })
     }
 }
 

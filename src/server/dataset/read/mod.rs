@@ -18,6 +18,8 @@ mod survey;
 mod totals;
 mod workbook;
 
+pub use totals::verdict::is_of_total_rows;
+
 use column::Reader;
 use delimited::Delimited;
 use layout::{Area, Layout, Watched, Within};

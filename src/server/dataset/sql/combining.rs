@@ -69,12 +69,17 @@ impl Compiler<'_> {
     pub(super) fn lined_up(&mut self, left: &[Field], right: Rows, [left_has_star, has_star]: [bool; 2]) -> Rows {
         let is_open = (has_star || left_has_star) && left.len() == right.fields.len();
         let places = if is_open { by_name(left, &right.fields) } else { Vec::new() };
-        let Some(moved) = (0..places.len()).find(|nth| places[*nth] != *nth) else { return right };
-        if !has_star {
-            let (one, other) = (&left[moved].name, &right.fields[moved].name);
-            self.note(format!(
-                "The query puts “{other}” under “{one}”, since it lists the columns in another order than the file."
-            ));
+        let differs = |nth: &usize, place: usize| !names::is_same(&left[*nth].name, &right.fields[place].name);
+        let misplaced = match has_star {
+            true => (0..places.len())
+                .map(|nth| (nth, places[nth]))
+                .find(|(nth, place)| right.fields[*place].value.origin.is_some() && differs(nth, *place)),
+            false => (0..places.len()).find(|nth| places[*nth] != *nth).map(|nth| (nth, nth)),
+        };
+        if let Some((nth, place)) = misplaced {
+            self.note(format!("The query puts “{}” under “{}”.", right.fields[place].name, left[nth].name));
+        }
+        if !has_star || places.is_sorted() {
             return right;
         }
         let listed: Vec<_> = places.iter().enumerate().map(|(nth, place)| format!("c{place} AS c{nth}")).collect();

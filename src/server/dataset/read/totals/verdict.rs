@@ -5,6 +5,13 @@ use std::collections::BTreeMap;
 use crate::domain::data::dataset::{Doubt, Reading, Shape};
 use crate::domain::text::counted_large;
 
+const NOT_TWICE: &str = "so that nothing counts twice";
+
+/// Whether a note only says that a file's totals were left out.
+pub fn is_of_total_rows(note: &str) -> bool {
+    note.contains(NOT_TWICE)
+}
+
 /// With more labels than this, one question is about all of them.
 const LABELS_ASKED: usize = 3;
 const ROWS_NAMED: usize = 5;
@@ -73,7 +80,7 @@ impl Found {
         if !self.rows.is_empty() {
             shape.doubt(Doubt::new(match shape.chosen.count_totals {
                 true => format!("Counted {count} with the others, as chosen, so a sum has them twice: {rows}."),
-                false => format!("Left out {count}, so that nothing counts twice: {rows}."),
+                false => format!("Left out {count}, {NOT_TWICE}: {rows}."),
             }));
         }
         if shape.chosen.count_totals {
