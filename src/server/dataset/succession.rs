@@ -42,9 +42,12 @@ pub fn next<'a>(
     for (origin, standing) in origins.iter().zip(standings) {
         let choices = choices(origin, &origins);
         let is_offered = |dataset: &&Dataset| parts.len() == 1 || choices.iter().any(|(id, _)| *id == dataset.id);
-        let edition = match picked.iter().position(is_offered) {
+        let unasked = unpicked(origin, standing, &choices, answers);
+        // Each answer on the page is to a question about one table, and must not go to another that had none.
+        let needs_none = answers.may_ask && parts.len() > 1 && matches!(unasked, Ok(Ok(_)));
+        let edition = match picked.iter().position(is_offered).filter(|_| !needs_none) {
             Some(nth) => Ok(origin.picked(picked.remove(nth))),
-            None => unpicked(origin, standing, &choices, answers)?,
+            None => unasked?,
         };
         match edition {
             Ok(edition) => editions.push(edition),

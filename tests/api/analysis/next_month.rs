@@ -154,6 +154,20 @@ async fn a_column_that_had_percent_signs_in_its_file_is_not_scaled_again() {
 }
 
 #[tokio::test]
+async fn a_month_that_was_removed_is_replaced_by_the_one_that_is_picked() {
+    let (_app, user, thread) = chat().await;
+    let upload = async |month: u32| {
+        user.upload(&thread, &format!("m{month}.csv"), format!("Shop,Revenue\nQuay,{}\n", month * month)).await.ok()["id"].clone()
+    };
+    let (first, second) = (upload(1).await, upload(2).await);
+    let change = save(&user, &thread, &rise("m2", "m1")).await;
+    user.send(reqwest::Method::DELETE, &format!("{thread}/datasets/{first}"), json!({})).await.ok();
+    upload(3).await;
+    user.server_fn("refresh_artifact", json!({"artifact": change, "moves_on": true, "picked": [second]})).await.ok();
+    assert_eq!(figure(&user, change).await, 5);
+}
+
+#[tokio::test]
 async fn one_file_never_stands_for_two_tables() {
     let (_app, user, thread) = chat().await;
     add_month(&user, &thread, "north.csv", 1).await;
