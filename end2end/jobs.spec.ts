@@ -115,6 +115,8 @@ They cost more than slate ${cite(id, 2, cost, "(Roof study)")}, so a grant may b
   expect(model.requests[1].prompt).toContain("about a third more");
   await button(ui.review, "Keep all").click();
   await expect(reviewer.ui.editor.locator(".citation-mark")).toHaveText(["p. 2", "p. 2"]);
+  await expect(reviewer.ui.review).toBeHidden();
+  await expect(reviewer.ui.editor).not.toContainText("twice");
 
   await reviewer.suggest("always help", "help less in storms");
   await ui.editor.locator(".citation").first().click();

@@ -207,11 +207,19 @@ export class Screen {
   /** Puts the editor's cursor after the first `words`, also in a line that wraps. The text must have no marks. */
   async goAfter(words: string): Promise<void> {
     await this.editor.focus();
-    await this.editor.getByText(words).first().evaluate((line, words) => {
-      const text = [...line.childNodes].find((node) => node.textContent?.includes(words))!;
+    const place = async (line: Element, words: string) => {
+      const text = [...line.childNodes].find((node) => node.textContent?.includes(words));
+      // The line may have been drawn again since it was found.
+      if (!text?.isConnected) return false;
       getSelection()!.collapse(text, text.textContent!.indexOf(words) + words.length);
-      return new Promise((resolve) => document.addEventListener("selectionchange", resolve, { once: true }));
-    }, words);
+      await new Promise((resolve) => {
+        document.addEventListener("selectionchange", resolve, { once: true });
+        // None comes where the cursor was there already.
+        setTimeout(resolve, 1000);
+      });
+      return true;
+    };
+    await expect.poll(() => this.editor.getByText(words).first().evaluate(place, words)).toBe(true);
   }
 
   async openDrawer(): Promise<void> {

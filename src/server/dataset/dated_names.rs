@@ -1,19 +1,7 @@
 //! The date or the number in a file's name, and the order that those give to files.
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+use crate::domain::data::date;
+
 /// They say nothing of what a file holds.
 const STAGES: [&str; 7] = ["final", "copy", "corrected", "updated", "new", "draft", "latest"];
 /// With one of these, its number is no month.
@@ -39,8 +27,8 @@ impl Name {
     pub fn of(text: &str) -> Self {
         let (text, mut name) = (text.to_lowercase(), Self::default());
         for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() && !STAGES.contains(word)) {
-            match MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word)) {
-                Some(month) => name.month = Some(month as u64),
+            match date::month_named(word) {
+                Some(month) => name.month = Some(u64::from(month) - 1),
                 None => name.words.push(word.into()),
             }
         }
