@@ -80,8 +80,7 @@ test("a monthly report goes out as Word and slides, and again with next month's 
   await expect(ui.data.getByRole("article")).toHaveCount(3);
   await button(ui.data, /^Refresh all/).click();
   await expect(ui.data).toContainText("2 refreshed");
-  await button(ui.panel, "Download").click();
-  expect(partOf(await download(page, link(ui.panel, "PowerPoint")), "ppt/slides/slide2.xml")).toContain("€18,680");
+  await expect(ui.panel.getByRole("group", { name: "Slide 2", exact: true })).toContainText("€18,680");
 
   await ui.tab("Document").click();
   await expect(ui.editor.locator(".live-number.changed")).toHaveCount(3);
@@ -89,6 +88,10 @@ test("a monthly report goes out as Word and slides, and again with next month's 
   await picture(page, "report");
   await button(ui.document, "Export").click();
   expect(wordsOf(await download(page, button(page, "Word")))).toContain("The north took €18,680, which is 4.1% more than the month before. The south took €10,060.");
+
+  await ui.open(`/c/${await chatOf(page)}?artifact=${await idOf(page, "Board slides")}`);
+  await button(ui.panel, "Download").click();
+  expect(partOf(await download(page, link(ui.panel, "PowerPoint")), "ppt/slides/slide2.xml")).toContain("€18,680");
 });
 
 const STUDY = [
