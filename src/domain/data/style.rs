@@ -36,12 +36,13 @@ pub struct Style {
 impl Style {
     /// The ways in which it could be meant, likeliest first. There is none without a digit, or with an exponent.
     pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
-        let heading = table.columns[column].to_lowercase();
         let is_in_percent = || {
+            if let Some(style) = table.style(column).filter(|style| style.after.contains('%')) {
+                return style.power == 0;
+            }
+            let heading = table.columns[column].to_lowercase();
             let mut sizes = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
-            let by_sight =
-                sizes.any(|size| size > 1.0) || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name));
-            table.style(column).filter(|style| style.after.contains('%')).map_or(by_sight, |style| style.power == 0)
+            sizes.any(|size| size > 1.0) || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name))
         };
         Self::all(written, is_in_percent)
     }

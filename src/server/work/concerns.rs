@@ -114,10 +114,11 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let lines = (mended != text).then(|| Places::new(text));
     for node in parse_document(&arena, &mended, &markdown::options()).descendants() {
         let (said, nth, selector) = if let Some(citation) = Citation::at(node) {
-            if embeds.citations.outcome(&citation).check.status != citation::Status::Missing {
+            let outcome = embeds.citations.outcome(&citation);
+            if outcome.check.status != citation::Status::Missing {
                 continue;
             }
-            let quoted = embeds.citations.outcome(&citation).misquoted.clone().unwrap_or(citation.quote);
+            let quoted = outcome.misquoted.clone().unwrap_or(citation.quote);
             let words = if quoted.is_empty() { markdown::plain_text(node) } else { quoted };
             (format!("A quote was not found: “{}”", shorten(&one_line(&words), 60)), 0, ".citation.missing")
         } else if let Some(number) = Number::at(node) {

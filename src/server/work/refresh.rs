@@ -73,24 +73,31 @@ fn table_in<'a>(payload: &'a mut Value, name: &str) -> &'a mut Value {
     if name.is_empty() { payload } else { &mut payload[data::KEY][name] }
 }
 
-/// The next `payload` of `latest`, in which each file that it still reads keeps its place in its series. Those that have come
-/// since count as new until the user has seen them.
-pub fn as_chosen(latest: &Artifact, mut payload: Value, is_seen: bool) -> Value {
+/// The next `payload` of `latest`, where `change` gets each source beside the one that it follows.
+fn with_sources(latest: &Artifact, mut payload: Value, change: impl Fn(&mut Source, Source)) -> Value {
     for (name, before) in data::sources(latest) {
         let table = table_in(&mut payload, name);
         let Some(mut source) = Source::of(table) else { continue };
+        change(&mut source, before);
+        table["source"] = json!(source);
+    }
+    payload
+}
+
+/// Each file that it still reads keeps its place in its series. Those that have come since count as new until the user has
+/// seen them.
+pub fn as_chosen(latest: &Artifact, payload: Value, is_seen: bool) -> Value {
+    with_sources(latest, payload, |source, before| {
         let laters = match source.inputs.is_empty() {
             true => vec![(&source.dataset, &mut source.later)],
             false => source.inputs.iter_mut().map(|input| (&input.dataset, &mut input.later)).collect(),
         };
-        for ((_, later), was) in
-            laters.into_iter().zip(before.parts()).filter(|((title, _), was)| **title == was.dataset)
-        {
-            *later = later.since(was.later, is_seen);
+        for ((title, later), was) in laters.into_iter().zip(before.parts()) {
+            if *title == was.dataset {
+                *later = later.since(was.later, is_seen);
+            }
         }
-        table["source"] = json!(source);
-    }
-    payload
+    })
 }
 
 /// One for each dataset that its queries read.
@@ -181,21 +188,15 @@ async fn try_to_refresh(caller: &Caller, id: ArtifactId, answers: Answers<'_>) -
     }
     check_apart(&parts, &read)?;
     let payload = as_chosen(&latest, computed(caller, &latest, &read).await?, answers.are_given());
-    store_if_changed(caller, &latest, with_dates_noted(&latest, payload), &read).await
+    store_if_changed(caller, &latest, with_sources(&latest, payload, note_dates), &read).await
 }
 
 /// The note lasts until someone changes the query.
-fn with_dates_noted(latest: &Artifact, mut payload: Value) -> Value {
-    for (name, before) in data::sources(latest) {
-        let table = table_in(&mut payload, name);
-        let Some(mut source) = Source::of(table) else { continue };
-        let has_moved = source.dataset != before.dataset || before.notes.iter().any(|note| note.starts_with(MOVED));
-        if let Some(date) = series::date_in(&source).filter(|_| has_moved) {
-            source.notes.insert(0, format!("{MOVED} and its query still says “{}”.", shorten(&date, 40)));
-            table["source"] = json!(source);
-        }
+fn note_dates(source: &mut Source, before: Source) {
+    let has_moved = source.dataset != before.dataset || before.notes.iter().any(|note| note.starts_with(MOVED));
+    if has_moved && let Some(date) = series::date_in(source) {
+        source.notes.insert(0, format!("{MOVED} and its query still says “{}”.", shorten(&date, 40)));
     }
-    payload
 }
 
 /// A sum over both would count its rows twice, and a comparison would find no change.
@@ -229,8 +230,8 @@ pub(super) fn warnings(artifact: &Artifact) -> Vec<String> {
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.
 pub async fn refresh_all(caller: &Caller, thread: ThreadId, moves_on: Option<bool>) -> AppResult<RefreshedAll> {
-    let (mut changed, mut same, mut waiting, mut told) = (0, 0, 0, Vec::new());
-    let RefreshedAll { mut lines, mut offers } = RefreshedAll::default();
+    let (mut changed, mut same, mut waiting) = (0, 0, 0);
+    let (mut lines, mut offers, mut told) = (Vec::new(), Vec::new(), Vec::new());
     let mut tx = caller.snapshot().await?;
     store::threads::enter(&mut tx, thread, Role::Editor).await?;
     let queried = store::artifacts::with_queries(&mut tx, thread).await?;

@@ -168,11 +168,8 @@ impl Chart {
             let label = if by_number { number_json(label.parse().ok()) } else { json!(label) };
             [label].into_iter().chain(self.kept().map(|series| number_json(series.values[index]))).collect()
         };
-        Table {
-            formats: Default::default(),
-            columns: [first.to_owned()].into_iter().chain(self.kept().map(|series| series.name.clone())).collect(),
-            rows: self.labels.iter().enumerate().map(row).collect(),
-        }
+        let columns = [first.to_owned()].into_iter().chain(self.kept().map(|series| series.name.clone())).collect();
+        Table::new(columns, self.labels.iter().enumerate().map(row).collect())
     }
 }
 

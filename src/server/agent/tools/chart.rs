@@ -96,16 +96,7 @@ async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         )));
     }
 
-    let earlier = match artifact_id.filter(|id| id.0 != 0) {
-        Some(id) => Some(scope.artifact(id.pick(None)).await?),
-        None => None,
-    };
-    if let Some(other) = earlier.as_ref().filter(|earlier| !matches!(earlier.kind(), Some(Kind::Chart(_)))) {
-        return Err(AppError::Invalid(format!(
-            "Artifact {} is not a chart. Leave out artifact_id to make a new one.",
-            other.id
-        )));
-    }
+    let earlier = scope.to_revise(artifact_id, "chart", |kind| matches!(kind, Kind::Chart(_))).await?;
     let revises = earlier.as_ref().map(|earlier| Revised { id: earlier.id, made_from: None });
     let (mut draft, chart) = scope.caller.compute(move || (chart.draft(), chart)).await?;
     if let Some(earlier) = &earlier {

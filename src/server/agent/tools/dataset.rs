@@ -9,7 +9,7 @@ use super::{IdArgument, Output, Revised, Scope, Tool, parse};
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::query::{Function, PERIODS, Query, Source};
 use crate::domain::data::table::{FORMATS, Table};
-use crate::domain::error::{AppError, AppResult};
+use crate::domain::error::AppResult;
 use crate::domain::text::{counted_large, shorten};
 use crate::server::dataset::figures;
 use crate::server::dataset::query::Outcome;
@@ -92,19 +92,9 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     let mut take = |name: &str| arguments.as_object_mut().and_then(|fields| fields.remove(name)).unwrap_or_default();
     let mut save = take("save_as_table");
     let Saving { artifact_id, formats } = parse(&json!({"artifact_id": take("artifact_id"), FORMATS: take(FORMATS)}))?;
-    let earlier = match artifact_id.filter(|id| id.0 != 0) {
-        Some(id) => Some(scope.artifact(id.pick(None)).await?),
-        None => None,
-    };
-    if let Some(earlier) = &earlier {
-        if earlier.kind() != Some(Kind::Table) {
-            let id = earlier.id;
-            return Err(AppError::Invalid(format!(
-                "Artifact {id} is not a table. Leave out artifact_id to make a new one."
-            )));
-        } else if save.as_str().is_none_or(str::is_empty) {
-            save = earlier.name().into();
-        }
+    let earlier = scope.to_revise(artifact_id, "table", |kind| kind == Kind::Table).await?;
+    if let Some(earlier) = earlier.as_ref().filter(|_| save.as_str().is_none_or(str::is_empty)) {
+        save = earlier.name().into();
     }
     let (read_limit, query) = (scope.sight.read_limit, parse(&arguments)?);
     let tell = move |outcome: Outcome| {

@@ -134,6 +134,24 @@ impl Scope<'_> {
         documents::get(&mut self.read().await?, self.thread).await
     }
 
+    /// The artifact of which a call makes the next version, which must be a `what`. Some models send 0 for none.
+    async fn to_revise(
+        &self,
+        id: Option<IdArgument>,
+        what: &str,
+        is_one: fn(Kind) -> bool,
+    ) -> AppResult<Option<Artifact>> {
+        let Some(id) = id.filter(|id| id.0 != 0) else { return Ok(None) };
+        let earlier = self.artifact(id.pick(None)).await?;
+        if !earlier.kind().is_some_and(is_one) {
+            let id = earlier.id;
+            return Err(AppError::Invalid(format!(
+                "Artifact {id} is not a {what}. Leave out artifact_id to make a new one."
+            )));
+        }
+        Ok(Some(earlier))
+    }
+
     async fn artifact(&self, pick: Pick) -> AppResult<Artifact> {
         let artifact = artifacts::shown_in(&mut self.read().await?, self.thread, pick).await?;
         let version = pick.version.map(|version| format!(" with a version {version}")).unwrap_or_default();
