@@ -148,7 +148,7 @@ build_release() {
   need_c_compiler
   need_rust
   need_node 18
-  say "Building Tandem (the first build takes about 20 minutes on two cores)"
+  say "Building Tandem (the first build takes about 25 minutes on two cores)"
   # In a subshell, so that the caller's relative paths keep their meaning.
   (cd "$root" && cargo build --release --locked)
 }
