@@ -62,7 +62,8 @@ test("regenerating and editing make takes of one chat, each with its own changes
   await ui.ask("Move the day");
   await actOn(ui.reply, "Regenerate");
   await expectTake("2/2", "Move the day", "Sunday");
-  expect(model.requests[2].prompt).not.toContain("Friday");
+  // The prompt has today's date, which may be a Friday too.
+  expect(model.requests[2].prompt.replace(/Today is \w+/, "")).not.toContain("Friday");
 
   await actOn(ui.questions, "Edit message");
   const edited = ui.chat.getByRole("textbox", { name: "Edited message" });
