@@ -72,7 +72,7 @@ tour("the workspace, its menus and its dialogs pass axe", "wide and light", asyn
   await button(ui.askBar, "Dismiss").click();
   await auditOpened(button(ui.document, "Outline"), "outline", button(ui.document, "Quarterly report"));
   await auditOpened(button(ui.document, "More"), "the More menu", button(ui.document, "Markdown source"));
-  await auditOpened(button(ui.document, "Export"), "the export menu", drawing(ui.document));
+  await auditOpened(button(ui.document, "Download"), "the export menu", drawing(ui.document));
   await button(ui.document, "Share the document").click();
   await auditOpened(button(page, "Create link"), "share dialog", button(page, "Copy link"));
 

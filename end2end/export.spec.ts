@@ -103,7 +103,7 @@ for (const width of [390, 1000]) {
     await ui.tab("Document").click();
     const [first, last] = [await box(button(ui.document, "Insert")), await box(button(ui.document, "More"))];
     expect(Math.abs(first.y - last.y)).toBeLessThan(8);
-    await button(page, "Export").click();
-    await expect(page.getByRole("group", { name: "Export as" })).toBeInViewport({ ratio: 1 });
+    await button(page, "Download").click();
+    await expect(page.getByRole("group", { name: "Download as" })).toBeInViewport({ ratio: 1 });
   });
 }

@@ -5,13 +5,13 @@ import { expect, test } from "./support/fixtures";
 import { button } from "./support/screen";
 import { cite, docx } from "./support/sources";
 
-test("Export and Share name a quote that was not found, lead to it, and do not block", async ({ page, ui, api }) => {
+test("Download and Share name a quote that was not found, lead to it, and do not block", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   const source = await api.addSource(chat, "survey.txt", "Slate lasts a century.");
   await api.writeDocument(chat, `# Roofs\n\n## Slate\n\n${"A paragraph.\n\n".repeat(80)}${cite(source, 1, "Tin lasts", "Tin survey")}`);
   await ui.open(`/c/${chat}`);
   const concern = button(page.getByRole("group", { name: "Before it leaves" }), "A quote was not found: “Tin lasts”");
-  await button(ui.document, "Export").click();
+  await button(ui.document, "Download").click();
   await expect(concern).toBeVisible();
   await page.getByLabel("with a table of contents").check();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Word").click()]);

@@ -86,7 +86,7 @@ test("a monthly report goes out as Word and slides, and again with next month's 
   await expect(ui.editor.locator(".live-number.changed")).toHaveCount(3);
   await expect(ui.document.locator("tandem-chart")).toContainText("2026-06");
   await picture(page, "report");
-  await button(ui.document, "Export").click();
+  await button(ui.document, "Download").click();
   expect(wordsOf(await download(page, button(page, "Word")))).toContain("The north took €18,680, which is 4.1% more than the month before. The south took €10,060.");
 
   await ui.open(`/c/${await chatOf(page)}?artifact=${await idOf(page, "Board slides")}`);
@@ -129,7 +129,7 @@ They cost more than slate ${cite(id, 2, cost, "(Roof study)")}, so a grant may b
   await picture(page, "paper");
   await button(ui.editor, "Accept this suggestion").click();
   await expect.poll(() => api.documentText(chat)).toContain("They help less in storms.");
-  await button(ui.document, "Export").click();
+  await button(ui.document, "Download").click();
   expect(wordsOf(await download(page, button(page, "Word")))).toMatch(/help less in storms[^]*roof-study\.pdf, p\. 2.*cut the runoff by 54%/);
 
   await reviewer.ui.open("/");

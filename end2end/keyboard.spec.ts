@@ -75,7 +75,7 @@ test("keys work the splitters and review marks, and what closes hands the focus 
 
   const openers: [opener: Locator, opened: Locator][] = [
     [button(page, "Chats"), ui.drawer],
-    [button(ui.document, "Export"), page.getByRole("group", { name: "Export as" })],
+    [button(ui.document, "Download"), page.getByRole("group", { name: "Download as" })],
     [button(ui.document, "More"), page.getByRole("group", { name: "More" })],
     [button(ui.document, "Share the document"), page.getByRole("dialog", { name: "Share" })],
     [ui.card(/rates\.py/), ui.panel],

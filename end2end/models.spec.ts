@@ -74,7 +74,7 @@ test("a reply shows its reasoning folded, its model and tokens, and what the mod
   await ui.reply.getByText("Reasoning").click();
   await expect(ui.reply.getByText("Private thought")).toBeVisible();
 
-  await button(ui.reply, "scripted · 10 in · 5 out").click();
+  await button(ui.reply, "scripted · 10 tokens read, 5 written").click();
   await expect(ui.reply.getByRole("region", { name: "What the model saw" })).toContainText("The budget is 731.");
 });
 

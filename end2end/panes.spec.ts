@@ -15,7 +15,7 @@ test("panes resize by pointer and by keys, and keep their widths", async ({ page
   await page.mouse.move(x + 200, y);
   await expectWidth(ui.chat, Math.round(chat) + 80);
 
-  await page.getByRole("separator", { name: "Resize the side pane" }).press("ArrowLeft");
+  await page.getByRole("separator", { name: "Resize the Details pane" }).press("ArrowLeft");
   await expectWidth(ui.side, Math.round(side) + 24);
 
   await ui.reload();
@@ -103,6 +103,6 @@ test.describe("on a phone", () => {
 test("a pane can be resized without dragging", async ({ page, ui }) => {
   await ui.open("/");
   const { width } = await box(ui.side);
-  await page.getByRole("separator", { name: "Resize the side pane" }).dblclick();
+  await page.getByRole("separator", { name: "Resize the Details pane" }).dblclick();
   await expectWidth(ui.side, width + 96);
 });

@@ -96,3 +96,17 @@ test("a slide with too much says so, and slides print one to a page with nothing
   expect(pages[3]).toContain("Point 18 of many");
   expect(printed).not.toMatch(/Present|too much|good news/);
 });
+
+test("slides that were closed while their table changed open with its new figure", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Sold", { columns: ["Shop", "Sold"], rows: [["Quay", 37]] });
+  const deck = await api.createArtifact(chat, "slides", "Deck", { content: `# Sales\n\n- We sold [37](artifact:${table}?row=Quay&column=Sold)` });
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  await expect(ui.panel).toContainText("We sold 37");
+  await ui.tab("Document").click();
+  await ui.showInSide("Artifacts");
+  await expect(await page.request.post(`/api/app/artifacts/${table}/versions`, { data: { payload: { columns: ["Shop", "Sold"], rows: [["Quay", 58]] } } })).toBeOK();
+  await expect(button(ui.side, /^Sold/)).toContainText("Version 2");
+  await button(ui.side, /^Deck/).click();
+  await expect(ui.panel).toContainText("We sold 58");
+});

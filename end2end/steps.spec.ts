@@ -21,7 +21,7 @@ test("many steps fold into one line, which opens to each step's arguments and re
   await button(ui.reply, "4 steps").click();
   await expect(steps).toHaveCount(6);
   await expect(ui.reply.getByText("Now line 3.")).toBeVisible();
-  await button(steps.last(), "Details").click();
+  await button(steps.last(), "Inspect").click();
   await expect(steps.last()).toContainText("search: Line 3.");
   await expect(steps.last()).toContainText(/Result.*Line 2\./s);
 });

@@ -56,6 +56,7 @@ test("a chat takes its new name in another tab, and says there that it has been 
   await button(other.ui.drawer, "Delete Lisbon").click();
   await other.ui.confirm("Delete this chat?", "Delete");
   await expect(page.getByRole("banner").getByRole("status")).toHaveText("This chat has been deleted");
+  await expect(page.getByRole("alert").filter({ hasText: "Nothing that you change here is saved" })).toBeVisible();
   await ui.editor.press("ControlOrMeta+End");
   await page.keyboard.type(" and more");
   await expect(ui.saveState).toHaveText("Not saved");

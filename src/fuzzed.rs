@@ -25,6 +25,7 @@ use crate::domain::source::quote::{self, Quote};
 use crate::domain::source::{Page, citation};
 use crate::domain::text::markdown::streaming::Growing;
 use crate::domain::text::without_nul;
+use crate::server::dataset::dated_names::{self, Name};
 use crate::server::{dataset, export, import, render};
 
 pub fn run(target: &str, input: &[u8]) {
@@ -40,6 +41,7 @@ pub fn run(target: &str, input: &[u8]) {
         "slides" => slides(text),
         "files" => files(text),
         "sql" => sql(text),
+        "names" => names(text),
         "archives" => _ = Archive::read(input).map(stored),
         "histories" => import::history::archives(input).into_iter().for_each(|archive| {
             assert_eq!(stored(archive), Ok(()), "a chat that was read can be stored");
@@ -224,6 +226,25 @@ fn sql(sql: &str) {
         "a refusal is the query's fault"
     );
     _ = dataset::sql::rows_behind(sql);
+    if let Some(same) = dataset::sql::with_tables_renamed(sql, &[], &[]) {
+        assert_eq!(same, sql, "renaming leaves the rest as it is written");
+    }
+    _ = dataset::sql::with_tables_renamed(sql, &[("sales", "shops"), ("shops", "order")], &["Day"]);
+}
+
+/// The names of files, a line each.
+fn names(lines: &str) {
+    let sorted = |files: &[&str]| {
+        let mut files: Vec<_> = files.iter().map(|file| file.to_string()).collect();
+        dated_names::sort(&mut files, |file| Name::of_file(file));
+        files.iter().map(|file| Name::of_file(file).months()).collect::<Vec<_>>()
+    };
+    let mut files: Vec<_> = lines.lines().collect();
+    let months = sorted(&files);
+    let years: Vec<_> = months.iter().flatten().map(|months| months / 12).collect();
+    assert!(years.is_sorted(), "no file comes before one of an earlier year");
+    files.retain(|file| Name::of_file(file).months().is_some());
+    assert!(sorted(&files).is_sorted(), "files of months stand in the order of their months");
 }
 
 /// What an import does to an archive before it writes.

@@ -35,8 +35,8 @@ export function section(page: Page, name: string): Locator {
 }
 
 export async function chooseExport(page: Page, entry: string): Promise<void> {
-  await button(page, "Export").click();
-  await button(page.getByRole("group", { name: "Export as" }), entry).click();
+  await button(page, "Download").click();
+  await button(page.getByRole("group", { name: "Download as" }), entry).click();
 }
 
 export async function exported(page: Page, entry: string): Promise<Download> {

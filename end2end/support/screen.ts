@@ -105,7 +105,7 @@ export class Screen {
     this.preview = this.panel.locator("iframe").contentFrame();
     this.formatBar = page.getByRole("toolbar", { name: "Format" });
     this.askBar = page.getByRole("form", { name: "Ask about the selection" });
-    this.side = page.getByRole("complementary", { name: "Side pane" });
+    this.side = page.getByRole("complementary", { name: "Details pane" });
     this.brief = region("Brief");
     this.index = region("Artifacts");
     this.data = region("Data");
@@ -159,7 +159,7 @@ export class Screen {
   }
 
   async showInSide(tab: "Brief" | "Artifacts" | "Sources" | "Data" | "History"): Promise<void> {
-    await button(this.side.getByRole("group", { name: "Show in the side pane" }), tab).click();
+    await button(this.side.getByRole("group", { name: "Show in the Details pane" }), tab).click();
   }
 
   /** The editor's text as it is drawn, less the removed words and the buttons that review marks put in it. */

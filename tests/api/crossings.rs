@@ -133,6 +133,9 @@ async fn through_takes_branches_history_and_delete() {
 
     user.turn(&thread, "Go on").await;
     user.tool(&thread, "update_document", json!({"content": "Nothing."})).await;
+    user.upload(&thread, "sales.csv", "Region,Sold\nNorth,58\n").await.ok();
+    let table = of_type(&user, &thread, "table").await.unwrap();
+    user.post(&format!("/artifacts/{table}/refresh"), json!({})).await.ok();
     let past = json!({"thread": thread.trim_start_matches("/threads/"), "point": {"Turn": 1}});
     let past = user.server_fn("load_past", past).await.text;
     assert!(DRAWN.iter().chain(&["\"slides\"", "\"react\""]).all(|mark| past.contains(mark)), "as of its turn: {past}");
@@ -141,6 +144,47 @@ async fn through_takes_branches_history_and_delete() {
     expect("deleted", &user, &thread, &ALL).await;
     expect("a branch of a deleted chat", &user, &second, &["comment"]).await;
     expect_to_follow_new_data("a branch of a deleted chat", &user, &second).await;
+}
+
+#[tokio::test]
+async fn through_a_branch_of_a_branch_that_is_deleted() {
+    let (app, user, root) = chat().await;
+    fill(&app, &user, &root).await;
+    let branch = async |of: &str, turn_index: i32| {
+        path(&user.post(&format!("{of}/branch"), json!({"turn_index": turn_index})).await.ok())
+    };
+    let between = branch(&root, 2).await;
+    // The branch's own text has the ids of its copies.
+    let deck = of_type(&user, &between, "slides").await.unwrap();
+    let slides =
+        json!({"artifact_type": "slides", "title": "Deck", "artifact_id": deck, "content": user.text(&between).await});
+    app.model.reply([call("create_artifact", slides)]);
+    user.turn(&between, "Make the slides again").await;
+    let last = branch(&between, 3).await;
+    user.send(Method::DELETE, &between, json!({})).await.ok();
+    expect("a branch of a deleted branch", &user, &last, &["comment"]).await;
+    let copy = path(&user.import(user.download(&format!("{last}/export?format=archive")).await.1).await.ok());
+    expect("its archive", &user, &copy, &["comment"]).await;
+}
+
+#[tokio::test]
+async fn a_source_stays_in_a_branch_when_its_parent_gives_it_to_the_project_and_that_removes_it() {
+    let (app, user, thread) = chat().await;
+    fill(&app, &user, &thread).await;
+    let project = user.project("Roofs").await;
+    user.move_to(&thread, Some(&project)).await.ok();
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 2})).await.ok());
+    let source = user.get(&format!("{thread}/sources")).await.ok()["sources"][0]["id"].clone();
+    let dataset = user.get(&format!("{thread}/datasets")).await.ok()["datasets"][0]["id"].clone();
+    let id = thread.trim_start_matches("/threads/");
+    user.server_fn("shelve_source", json!({"thread": id, "source": source})).await.ok();
+    user.server_fn("shelve_dataset", json!({"thread": id, "dataset": dataset})).await.ok();
+    expect("its files given to the project", &user, &thread, &[]).await;
+    let listed = user.get(&format!("{branch}/datasets")).await.ok()["datasets"].clone();
+    assert!(listed[0]["id"] != dataset && listed[0]["table"] == "sales", "its own copy comes first: {listed}");
+    let removal = json!({"project": project.trim_start_matches("/projects/"), "source": source});
+    user.server_fn("remove_project_source", removal).await.ok();
+    expect("a branch with its own copy", &user, &branch, &["comment"]).await;
 }
 
 #[tokio::test]

@@ -148,3 +148,19 @@ async fn a_correction_stays_in_its_branch_and_cells_are_stored_once_until_then()
     }
     assert_eq!(stored().await, 0);
 }
+
+#[tokio::test]
+async fn a_correction_reaches_the_chart_of_a_hidden_take_when_that_is_shown() {
+    let (app, user, thread) = chat().await;
+    let dataset = user.upload(&thread, "a.csv", "k,n\na,1.200\n").await.ok();
+    let chart = json!({"chart_type": "bar", "title": "Sum", "query": {"sql": "SELECT k, n FROM a"}});
+    app.model.reply([crate::harness::call("chart_generator", chart)]);
+    user.turn(&thread, "Chart it").await;
+    let shown = async || user.get("/artifacts/1").await.ok()["payload"]["data"][0]["n"].clone();
+    assert_eq!(shown().await, 1.2);
+    user.retake(&thread, 1, None).await;
+    correct(&user, &dataset, json!({"formats": {"n": "number_comma"}})).await;
+    assert!(user.artifacts(&thread).await.is_empty());
+    user.switch(&thread, 1, 1).await.ok();
+    assert_eq!(shown().await, 1200);
+}

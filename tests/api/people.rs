@@ -81,12 +81,15 @@ async fn a_disabled_account_is_shut_out_and_keeps_its_work() {
     admin.get(&thread).await.refused(404, "chat");
     app.model.reply([Gate::default().wait()]);
     let mut turn = user.start_turn(&thread, json!({"text": "Go"})).await;
+    user.send_from_page(&thread, "And then this").await.ok();
 
     act(&admin, &them, "disable").await.ok();
     assert_eq!(turn.through("complete").await.pop().unwrap().data["status"], "stopped");
     user.get(&thread).await.refused(401, "Sign in");
     log_in(&app, &them, PASSWORD).await.refused(403, "disabled");
     assert_eq!(statuses().await, [401, 404]);
+    let waiting = sqlx::query_scalar::<_, i64>("SELECT count(*) FROM waiting_messages WHERE error IS NULL");
+    assert_eq!(waiting.fetch_one(&mut app.database().await).await.unwrap(), 1, "their next message is not sent");
     act(&admin, &them, "enable").await.ok();
     assert_eq!(statuses().await, [200, 200]);
     act(&admin, &member(&admin, 0).await, "disable").await.refused(422, "own account");

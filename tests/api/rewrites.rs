@@ -103,3 +103,23 @@ async fn a_hand_edit_and_the_models_version_are_merged_whichever_comes_first() {
         assert_eq!(content().await, format!("mine_{round} = 0\n{whole}"));
     }
 }
+
+#[tokio::test]
+async fn a_rewrite_that_leaves_out_an_earlier_hand_edit_says_so() {
+    let (_app, user, thread) = chat().await;
+    let first = page("Shops", "<h1>Shops</h1>\n<p>Open daily</p>");
+    user.tool(&thread, "create_artifact", create("html", "Shops", &first)).await;
+    let mine = first.replace("</h1>", "</h1>\n<em>Ask at the front desk for keys</em>");
+    let summary_after_edit = async |base: i32, rewrite: &str| {
+        user.server_fn("save_artifact", json!({"artifact": 1, "content": mine, "base_version": base})).await.ok();
+        let mut arguments = create("html", "Shops", rewrite);
+        arguments["artifact_id"] = json!(1);
+        user.tool(&thread, "create_artifact", arguments).await["summary"].clone()
+    };
+    assert_eq!(
+        summary_after_edit(1, &first.replace("daily", "on weekdays")).await,
+        "Rewrote 'Shops', now version 3. It leaves out 1 line that the user wrote by hand: \
+         “<em>Ask at the front desk for keys</em>”."
+    );
+    assert_eq!(summary_after_edit(3, &mine.replace("<em>", "<em class=a>")).await, "Rewrote 'Shops', now version 5.");
+}

@@ -197,3 +197,21 @@ async fn a_files_bytes_are_stored_once_and_go_with_their_last_use() {
     user.send(Method::DELETE, &branch, json!({})).await.ok();
     assert_eq!([count(&app, "files").await, count(&app, "file_parts").await], [0, 0]);
 }
+
+#[tokio::test]
+async fn an_artifact_stays_with_the_slides_that_embed_it_and_returns_with_a_text_that_does() {
+    let (app, user, thread) = chat().await;
+    let deck = json!({"artifact_type": "slides", "title": "Deck", "content": "# One\n![x](artifact:1)"});
+    app.model.reply([
+        note("On a slide", "A"),
+        note("Pasted", "B"),
+        note("Untouched", "C"),
+        call("create_artifact", deck),
+    ]);
+    user.turn(&thread, "Make some").await;
+    user.post("/artifacts/4/shares", json!({})).await.ok();
+    user.retake(&thread, 1, None).await;
+    assert_eq!(titles(&user, &thread).await, ["Deck", "On a slide"]);
+    user.edit(&thread, 0, "paste", &[(0, 0, "![x](artifact:2)")]).await.ok();
+    assert_eq!(titles(&user, &thread).await, ["Deck", "On a slide", "Pasted"]);
+}

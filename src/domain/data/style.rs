@@ -4,6 +4,7 @@ use super::table::{Table, rounded, tidy};
 
 const MINUSES: [char; 3] = ['-', '−', '–'];
 const MARKS: [char; 8] = [',', '.', '\'', '’', ' ', '\u{a0}', '\u{202f}', '\u{2009}'];
+const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
 const POWERS: [(i32, &[&str]); 4] = [
     (3, &["k", "thousand", "tsd"]),
     (6, &["m", "mn", "mio", "million", "millions", "millionen"]),
@@ -36,10 +37,12 @@ pub struct Style {
 impl Style {
     /// The ways in which it could be meant, likeliest first. There is none without a digit, or with an exponent.
     pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
+        // A column that is written in percent leaves no doubt whether 12% is 0.12 or 12.
+        if let Some(stated) = table.style(column).filter(|style| style.after.contains('%')) {
+            let is_meant = |style: &Self| !style.after.contains('%') || style.power == stated.power;
+            return Self::all(written, || stated.power == 0).into_iter().filter(is_meant).collect();
+        }
         let is_in_percent = || {
-            if let Some(style) = table.style(column).filter(|style| style.after.contains('%')) {
-                return style.power == 0;
-            }
             let heading = table.columns[column].to_lowercase();
             let mut sizes = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
             sizes.any(|size| size > 1.0) || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name))
@@ -49,7 +52,7 @@ impl Style {
 
     /// For a column that is to be written like this. As in a spreadsheet, its cell for 12% is 0.12.
     pub fn of_example(example: &str) -> Option<Self> {
-        let is_money = example.contains(['$', '€', '£', '¥']);
+        let is_money = example.contains(CURRENCIES);
         let is_meant = |style: &Self| {
             // One letter after a plain figure is metres or tonnes, and no price has three decimals.
             let is_unit = style.power < -3 && !is_money && style.after.trim().len() == 1;
@@ -57,6 +60,10 @@ impl Style {
         };
         let all = Self::all(&example.replace(BARE_PERCENT, "%"), || example.contains(BARE_PERCENT));
         all.iter().find(|style| is_meant(style)).or(all.first()).cloned()
+    }
+
+    pub fn is_scale(word: &str) -> bool {
+        POWERS.iter().any(|(_, words)| words.contains(&word))
     }
 
     fn all(written: &str, is_in_percent: impl Fn() -> bool) -> Vec<Self> {
@@ -117,6 +124,18 @@ impl Style {
         let gap = |style: &Self| ((value * 10_f64.powi(style.power)).abs().log10() - style.figure.abs().log10()).abs();
         let rivals = if styles.first()?.power < 0 { 2 } else { 1 };
         styles.into_iter().take(rivals).min_by(|one, other| gap(one).total_cmp(&gap(other)))
+    }
+
+    /// A figure with the sign of this currency, if it has that of another.
+    pub fn in_own_currency(&self, written: &str) -> Option<String> {
+        let own = self.before.matches(CURRENCIES).chain(self.after.matches(CURRENCIES)).next()?;
+        (written.contains(CURRENCIES) && !written.contains(own)).then(|| written.replace(CURRENCIES, own))
+    }
+
+    /// With the meaning that a column's format gives to a percent sign.
+    pub fn scaled_as(self, stated: Option<Self>) -> Self {
+        let stated = stated.filter(|stated| stated.after.contains('%') && self.after.contains('%'));
+        Self { power: stated.map_or(self.power, |stated| stated.power), ..self }
     }
 
     fn scaled(&self, value: f64) -> f64 {

@@ -70,6 +70,16 @@ pub fn following(document: &str, copies: &HashMap<ArtifactId, ArtifactId>) -> St
     splice::apply(document, &moves(document, copies)).unwrap_or_else(|| document.into())
 }
 
+/// With each link that follows its artifact tied to one of these versions.
+pub fn pinned(document: &str, versions: &HashMap<ArtifactId, i32>) -> String {
+    let pin = |(at, pick): (usize, Pick)| {
+        let version = versions.get(&pick.id).filter(|_| pick.version.is_none())?;
+        let end = at + document[at..].bytes().take_while(u8::is_ascii_digit).count();
+        Some(Splice::new(end..end, format!("@{version}")))
+    };
+    splice::apply(document, &links(document).filter_map(pin).collect::<Vec<_>>()).unwrap_or_else(|| document.into())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -168,8 +168,8 @@ impl<'a> Haystack<'a> {
     }
 }
 
-pub fn is_in(text: &str, quote: &Quote) -> bool {
-    Haystack::new(text).find(quote, None).is_some()
+pub fn place_in(text: &str, quote: &Quote) -> Option<Range<usize>> {
+    Haystack::new(text).find(quote, None)
 }
 
 /// The bytes of a page that a quote takes. One that runs on to the next page has two.

@@ -1,6 +1,8 @@
 //! The quotation that a reader sees at a citation: in its words, or just before it. It can be edited apart from the
 //! citation's own quote, so it is checked as well.
 
+use std::ops::Range;
+
 use comrak::Node;
 use comrak::nodes::NodeValue;
 
@@ -8,10 +10,16 @@ use super::citation::SCHEME;
 use super::quote::{self, Quote};
 use crate::domain::text::markdown::plain_text;
 use crate::domain::text::one_line;
-use crate::domain::text::search::is_unspaced;
+use crate::domain::text::search::{self, is_unspaced};
 
 /// Each closing mark, with the one that opens.
-const MARKS: [(char, char); 6] = [('"', '"'), ('”', '“'), ('“', '„'), ('»', '«'), ('«', '»'), ('」', '「')];
+const MARKS: [(char, char); 8] =
+    [('"', '"'), ('”', '“'), ('“', '„'), ('»', '«'), ('«', '»'), ('」', '「'), ('’', '‘'), ('\'', '\'')];
+const APOSTROPHES: [char; 2] = ['’', '\''];
+const NEGATIONS: [&str; 12] =
+    ["not", "no", "never", "neither", "nor", "cannot", "hardly", "without", "nicht", "nie", "kein", "keine"];
+/// A longer gap that has a negation is more often a clause of its own.
+const LONGEST_DENIAL: usize = 3;
 /// Between the closing mark and the citation, such as a comma, a dash and a bracket.
 const MOST_SIGNS: usize = 6;
 const LONGEST_REFERENCE: usize = 60;
@@ -26,7 +34,8 @@ pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
         words.split_whitespace().count() + words.chars().filter(|c| is_unspaced(*c)).count() / 2 >= FEWEST_WORDS
     };
     let shown = at_the_end(&label)
-        .or_else(|| at_the_end(outside_brackets(&before)).filter(|_| !opens_a_sentence(link, &before)));
+        .or_else(|| at_the_end(outside_brackets(&before)).filter(|_| !opens_a_sentence(link, &before)))
+        .or_else(|| set_off(link, outside_brackets(&before), quote));
     let Some(shown) = shown.filter(|words| is_long(words) && !is_a_title(words)) else { return Vec::new() };
     let shown = shown.replace(". . .", "…").replace("...", "…");
     // What touches a bracket, as in `[T]he` and `roof[s]`, is a part of a word.
@@ -35,9 +44,41 @@ pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
         let part = if nth > 0 { part.trim_start_matches(char::is_alphabetic) } else { part };
         if nth + 1 < parts.len() { part.trim_end_matches(char::is_alphabetic) } else { part }
     });
+    if outside.clone().any(|part| hides_a_denial(part, quote)) {
+        return vec![one_line(&shown)];
+    }
     let runs = outside.flat_map(|part| part.split('…'));
-    let is_new = |run: &&str| Quote::new(run).is_some_and(|words| !quote::is_in(quote, &words));
+    let is_new = |run: &&str| Quote::new(run).is_some_and(|words| quote::place_in(quote, &words).is_none());
     if is_new(&&*shown) { runs.filter(is_new).map(one_line).collect() } else { Vec::new() }
+}
+
+/// Whether a gap stands where the `quote` has little but a negation, as in "it is … true".
+fn hides_a_denial(shown: &str, quote: &str) -> bool {
+    let places: Vec<_> = shown.split('…').map(|run| quote::place_in(quote, &Quote::new(run)?)).collect();
+    let gap = |pair: &[Option<Range<usize>>]| quote.get(pair[0].as_ref()?.end..pair[1].as_ref()?.start);
+    places.windows(2).filter_map(gap).any(|gap| {
+        let gap = gap.to_lowercase().replace("n’t", " not").replace("n't", " not");
+        let words = search::words(&gap);
+        words.len() <= LONGEST_DENIAL && words.iter().any(|word| NEGATIONS.contains(&&**word))
+    })
+}
+
+/// The words of a block quote that has no marks. A remark may be set off so too, and is not as close to the `quote`.
+fn set_off<'a>(link: Node<'_>, before: &'a str, quote: &str) -> Option<&'a str> {
+    let block = link.parent()?.parent()?;
+    let is_bare = !before.contains(|c| MARKS.iter().any(|(closer, _)| *closer == c) && !APOSTROPHES.contains(&c));
+    if !is_bare || !matches!(block.data().value, NodeValue::BlockQuote) {
+        return None;
+    }
+    let (shown, quoted) = (search::words(before), search::words(quote));
+    let shared = shown.iter().filter(|word| quoted.contains(word)).count();
+    // A label may lead it, and the name of its author may follow.
+    let unlabelled =
+        before.split_once(": ").filter(|(label, _)| !quote.contains(label)).map_or(before, |(_, rest)| rest);
+    let signed = unlabelled
+        .rsplit_once(['—', '–'])
+        .filter(|(_, name)| !search::words(name).iter().any(|word| quoted.contains(word)));
+    Some(signed.map_or(unlabelled, |(words, _)| words).trim()).filter(|_| shared * 4 >= shown.len() * 3)
 }
 
 /// Less the start of a reference that the citation is in, as in `(Smith, `.
@@ -78,12 +119,19 @@ fn at_the_end(text: &str) -> Option<&str> {
     let (end, &(closer, opener)) =
         signs.find_map(|(at, c)| Some((at, MARKS.iter().find(|(closer, _)| *closer == c)?)))?;
     let mut depth = 1;
-    let start = text[..end].rfind(|c| {
+    let is_in_word = |at: usize, c: char| {
+        APOSTROPHES.contains(&c)
+            && text[..at].ends_with(char::is_alphanumeric)
+            && text[at + c.len_utf8()..].starts_with(char::is_alphanumeric)
+    };
+    let (start, _) = text[..end].char_indices().rev().filter(|(at, c)| !is_in_word(*at, *c)).find(|&(_, c)| {
         depth += if c == opener { -1 } else { i32::from(c == closer) };
         depth == 0
     })?;
-    // After a digit it is inches.
-    Some(&text[start + opener.len_utf8()..end]).filter(|_| !text[..start].ends_with(|c: char| c.is_ascii_digit()))
+    // After a digit it is inches, and an apostrophe after a letter opens nothing.
+    let is_no_mark =
+        text[..start].ends_with(|c: char| c.is_ascii_digit() || (opener == '\'' && !c.is_whitespace() && c != '('));
+    Some(&text[start + opener.len_utf8()..end]).filter(|_| !is_no_mark)
 }
 
 #[test]
@@ -102,6 +150,14 @@ fn words_in_quotation_marks_at_a_citation_count_unless_its_quote_has_them() {
         ("[“Urban Roofs and Their Costs”]", &[]),
         (r#"It is 12" by 8 or 10" [A]"#, &[]),
         ("The “cool roof” [A]", &[]),
+        ("“It is … true that the “green” roofs leak” [A]", &["It is … true that the “green” roofs leak"]),
+        ("They say ‘the roofs don’t leak’ [A]", &["the roofs don’t leak"]),
+        ("They say 'the roofs don't leak' [A]", &["the roofs don't leak"]),
+        ("It is the owners' fear and the tenants' [A]", &[]),
+        ("> It is true that the green roofs leak. [A]", &["It is true that the green roofs leak."]),
+        ("> It is not true that the … roofs leak. — Smith, [A]", &[]),
+        ("> **Finding:** It is not true that [A]", &[]),
+        ("> Planted roofs stay dry in practice. [A]", &[]),
         ("“Tiles never leak” is a myth [A]", &[]),
         ("“Tiles never leak” [B](source:8 \"Tiles never leak\") [A]", &[]),
     ] {

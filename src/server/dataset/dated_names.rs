@@ -45,6 +45,11 @@ impl Name {
         self.year.is_some() || self.month.is_some()
     }
 
+    /// From 0.
+    pub fn month_of_year(&self) -> Option<u64> {
+        self.month.or_else(|| Some(self.months()? % 12))
+    }
+
     /// Counted from the year 0, for a name with a year, a month and no day.
     pub fn months(&self) -> Option<u64> {
         let month =
@@ -70,7 +75,9 @@ pub fn sort<T>(files: &mut [T], name_of: impl Fn(&T) -> Name) {
         if is_day_first {
             numbers.reverse();
         }
-        (year, month.map(|month| if year.is_some() { month } else { (month + 12 - start) % 12 }), numbers)
+        // March may be a word in one name and a 3 in the next.
+        let month = month.map(|month| 1 + if year.is_some() { month } else { (month + 12 - start) % 12 });
+        (year, month.into_iter().chain(numbers).collect::<Vec<_>>())
     });
 }
 
@@ -81,6 +88,7 @@ fn dated_names_are_one_series_in_the_order_of_their_dates() {
         &["12.2025 sales.csv", "01.2026 sales.csv", "02.2026 sales.csv"],
         &["sales 31.10.2026.csv", "sales 30.11.2026.csv", "sales 02.12.2026.csv"],
         &["sales Nov 2026.csv", "sales December 2026.csv", "sales_jan2027.csv"],
+        &["sales 2026-02.csv", "sales March 2026.csv", "sales 2026-04.csv"],
         &["nov.csv", "dec.csv", "jan.csv"],
         &["jan.csv", "mar.csv", "may.csv", "jul.csv", "sep.csv", "oct.csv"],
         &["Q4 2026.csv", "Q1 2027 (1).csv", "Q2 2027.csv"],

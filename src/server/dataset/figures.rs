@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::names;
 use super::query::{Outcome, shape};
+use super::sql::percents::{self, Hundredfold};
 use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::data::style::{BARE_PERCENT, Style};
-use crate::domain::data::table::{EXAMPLE_BYTES, Table, text};
+use crate::domain::data::table::{EXAMPLE_BYTES, FORMATS, Table, text};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{CHART_SERIES, TITLE_CHARS};
 use crate::domain::text::{capitalised, counted_large, one_line, shorten};
@@ -62,14 +64,24 @@ pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> Ap
     Ok(Draft { artifact_type: Kind::Table.facts().artifact_type.into(), title: Some(title), payload })
 }
 
-/// A table's formats: those that are `given`, over those that it has `kept` from its version before.
+/// A table's formats: those that are `given`, over those that it keeps from its `earlier` version's payload.
 pub fn formats(
     outcome: &Outcome,
-    mut kept: BTreeMap<String, String>,
+    earlier: &Value,
     given: BTreeMap<String, String>,
 ) -> AppResult<BTreeMap<String, String>> {
     let columns: Vec<_> = outcome.table.columns.iter().map(String::as_str).collect();
+    let mut kept: BTreeMap<String, String> = BTreeMap::deserialize(&earlier[FORMATS]).unwrap_or_default();
     kept.retain(|name, _| columns.contains(&&**name));
+    let earlier = Source::of(earlier);
+    for (column, name) in columns.iter().enumerate() {
+        // The query has gained or lost its factor of 100.
+        let is_rescaled = |earlier: &Source| hundredfold(earlier, name) != hundredfold(&outcome.source, name);
+        if let Some(example) = kept.get_mut(*name).filter(|_| earlier.as_ref().is_some_and(is_rescaled)) {
+            let sign = if is_in_percent(outcome, column) { BARE_PERCENT } else { "%" };
+            *example = example.replace(BARE_PERCENT, "%").replace('%', sign);
+        }
+    }
     for (name, mut example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
         if example.len() > EXAMPLE_BYTES || example.contains('#') || Style::of_example(&example).is_none() {
             let example = shorten(&example, EXAMPLE_BYTES);
@@ -88,10 +100,20 @@ pub fn formats(
 }
 
 /// Whether a column has 12 for 12%, as a file with percent signs gives it, and not 0.12.
-fn is_in_percent(Outcome { table, reads_percents, .. }: &Outcome, column: usize) -> bool {
+fn is_in_percent(Outcome { table, source, reads_percents, .. }: &Outcome, column: usize) -> bool {
     let sizes: Vec<_> = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs).collect();
     let over = |size: f64| sizes.iter().filter(|own| **own > size).count();
-    (*reads_percents && over(1.0) > 0) || over(LARGEST_USUAL_FRACTION) * 2 > sizes.len()
+    let is_likely =
+        |has_percents: bool| (has_percents && over(1.0) > 0) || over(LARGEST_USUAL_FRACTION) * 2 > sizes.len();
+    match hundredfold(source, &table.columns[column]) {
+        Hundredfold::InColumn => true,
+        Hundredfold::Elsewhere => is_likely(true),
+        Hundredfold::Nowhere => is_likely(*reads_percents),
+    }
+}
+
+fn hundredfold(source: &Source, column: &str) -> Hundredfold {
+    source.query.sql.as_ref().map_or(Hundredfold::Nowhere, |sql| percents::hundredfold(sql, column))
 }
 
 fn titled(source: &Source) -> String {

@@ -1,6 +1,6 @@
 //! Datasets: reading a file into one, querying it, and making charts and tables of the result.
 
-mod dated_names;
+pub mod dated_names;
 pub mod editions;
 pub mod engine;
 pub mod figures;

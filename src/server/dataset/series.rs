@@ -163,9 +163,17 @@ fn has_its_sheet(own: &Dataset, next: &Dataset) -> bool {
     own.shape.sheets.len().max(next.shape.sheets.len()) <= 1 || own.shape.read_as.sheet.as_ref().is_some_and(is_lasting)
 }
 
-/// A label or a filter with a date in it, which no move changes.
+/// A label, a heading or a filter with a date in it, which no move changes.
 pub fn date_in(source: &Source) -> Option<String> {
     let in_sql = source.query.sql.iter().flat_map(|sql| sql.split('\'').skip(1).step_by(2)).map(str::to_owned);
     let in_filters = source.query.filters.iter().flat_map(|filter| filter.operands()).map(table::text);
-    in_sql.chain(in_filters).find(|text| Name::of(text).has_date())
+    let headings = source.query.sql.iter().flat_map(|_| source.description.split(", ")).map(str::to_owned);
+    in_sql.chain(in_filters).chain(headings).find(|text| Name::of(text).has_date())
+}
+
+/// Whether a title names a month, and the files that it is made from are all named after others.
+pub fn is_misdated(title: &str, parts: &[Source]) -> bool {
+    let month_of = |part: &Source| Name::of_file(part.dataset.split(" · ").next().unwrap_or_default()).month_of_year();
+    let months: Vec<_> = parts.iter().filter_map(month_of).collect();
+    !months.is_empty() && Name::of(title).month_of_year().is_some_and(|month| !months.contains(&month))
 }

@@ -15,7 +15,7 @@ use crate::server::runtime::internal;
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let arena = Arena::new();
-    let root = parse_document(&arena, document, &markdown::options());
+    let root = parse_document(&arena, document, &markdown::options_for_places());
     let places = markdown::Places::new(document);
 
     let (mut splices, mut pictures, mut tally, mut number) = (Vec::new(), String::new(), embeds.tally(), 0);

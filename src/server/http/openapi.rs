@@ -48,7 +48,7 @@ fn document() -> String {
 
 fn parameter(name: &str) -> Value {
     let schema = match name {
-        "thread" | "user" => json!({"type": "string", "format": "uuid"}),
+        "thread" | "user" | "project" | "member" => json!({"type": "string", "format": "uuid"}),
         "tool" => json!({"type": "string", "enum": TOOLS.iter().map(|tool| tool.name).collect::<Vec<_>>()}),
         _ => json!({"type": "integer"}),
     };

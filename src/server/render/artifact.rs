@@ -23,7 +23,7 @@ enum Size {
 }
 
 pub fn unfit(artifact: &Artifact, why: &str) -> String {
-    format!("This payload does not fit the type “{}”: {why}", artifact.artifact_type)
+    format!("This artifact's content does not fit the type “{}”: {why}", artifact.artifact_type)
 }
 
 /// For the panel. `figure` is its own, if it is a chart. The error says why the payload cannot be drawn.

@@ -75,7 +75,7 @@ impl Numbers {
             return text.into();
         }
         let (text, arena) = (markdown::mended(text), Arena::new());
-        let (root, places) = (parse_document(&arena, &text, &markdown::options()), Places::new(&text));
+        let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
         let plain = |node| {
             let (number, bytes) = (Number::at(node)?, places.of(node));
             // A year and a full stop at the start of a line would begin a list.

@@ -101,6 +101,12 @@ pub async fn reveal(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
     Ok(())
 }
 
+/// Those of these that are hidden with a take of this thread.
+pub async fn hidden_among(tx: &mut Tx, thread: ThreadId, ids: &[i64]) -> AppResult<Vec<ArtifactId>> {
+    let query = sqlx::query_scalar("SELECT id FROM artifacts WHERE thread_id = $1 AND hidden AND id = ANY($2)");
+    Ok(query.bind(thread).bind(ids).fetch_all(tx.db()).await?)
+}
+
 pub async fn index(tx: &mut Tx, artifact: &Artifact) -> AppResult<()> {
     let text = kind::search_text(artifact.title.as_deref(), &artifact.payload);
     sqlx::query(
@@ -178,19 +184,15 @@ pub async fn revisable(tx: &mut Tx, thread: ThreadId, most: usize) -> AppResult<
 /// A branch's copy of one of its parent's artifacts.
 async fn copy_in(tx: &mut Tx, branch: ThreadId, id: ArtifactId) -> AppResult<Option<ArtifactId>> {
     let query = sqlx::query_scalar(
-        "SELECT id FROM artifacts WHERE thread_id = $1 AND origin_id = coalesce((SELECT origin_id FROM artifacts WHERE id = $2), $2)",
+        "SELECT id FROM artifacts
+         WHERE thread_id = $1 AND ($2 = ANY(earlier_ids) OR origin_id = (SELECT origin_id FROM artifacts WHERE id = $2))",
     );
     Ok(query.bind(branch).bind(id).fetch_optional(tx.db()).await?)
 }
 
 /// A branch's copies, by the ids that they had before each fork.
 pub async fn inherited(tx: &mut Tx, branch: ThreadId) -> AppResult<HashMap<ArtifactId, ArtifactId>> {
-    let query = sqlx::query_as(
-        "SELECT origin_id, id FROM artifacts WHERE thread_id = $1 AND origin_id IS NOT NULL
-         UNION ALL
-         SELECT twin.id, own.id FROM lineage($1) JOIN artifacts twin USING (thread_id)
-         JOIN artifacts own ON own.thread_id = $1 AND own.origin_id = twin.origin_id AND own.id <> twin.id",
-    );
+    let query = sqlx::query_as("SELECT unnest(earlier_ids), id FROM artifacts WHERE thread_id = $1");
     Ok(query.bind(branch).fetch_all(tx.db()).await?.into_iter().collect())
 }
 
@@ -273,7 +275,7 @@ pub async fn heads_within(
         "SELECT nth, a.id, v.version, v.artifact_type, CASE v.version WHEN a.version THEN a.title ELSE v.title END AS title
          FROM unnest($2::bigint[], $3::integer[]) WITH ORDINALITY pick (id, version, nth), LATERAL (
              SELECT id, version, title FROM artifacts WHERE thread_id = $1
-               AND (id = pick.id OR origin_id = coalesce((SELECT origin_id FROM artifacts WHERE id = pick.id), pick.id))
+               AND (id = pick.id OR pick.id = ANY(earlier_ids) OR origin_id = (SELECT origin_id FROM artifacts WHERE id = pick.id))
              ORDER BY id = pick.id DESC LIMIT 1
          ) a, LATERAL (
              SELECT version, artifact_type, title FROM artifact_versions

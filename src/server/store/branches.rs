@@ -81,8 +81,8 @@ pub async fn family(tx: &mut Tx, thread: ThreadId) -> AppResult<Family> {
 }
 
 /// Of a thread that has branches, only the history that they read stays.
-pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
-    let family = lock_family(tx, thread).await?;
+pub async fn delete(tx: &mut Tx, thread: ThreadId, needed: Role) -> AppResult<()> {
+    let family = lock_family(tx, thread, needed).await?;
     tx.changed.push(thread);
     for statement in [
         "DELETE FROM shares WHERE thread_id = $1",
@@ -104,13 +104,13 @@ pub async fn delete(tx: &mut Tx, thread: ThreadId) -> AppResult<()> {
     trim(tx, &family).await
 }
 
-/// For an owner. All of it, in one order: what is deleted depends on who is left.
-pub async fn lock_family(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<ThreadId>> {
-    threads::enter(tx, thread, Role::Owner).await?;
+/// All of it, in one order: what is deleted depends on who is left.
+pub async fn lock_family(tx: &mut Tx, thread: ThreadId, needed: Role) -> AppResult<Vec<ThreadId>> {
+    threads::enter(tx, thread, needed).await?;
     let family: Vec<_> = family(tx, thread).await?.0.iter().map(|relative| relative.id).collect();
     threads::lock_all(tx, &family).await?;
     // It may have moved meanwhile.
-    threads::lock_as(tx, thread, Role::Owner).await.map(|_| family)
+    threads::lock_as(tx, thread, needed).await.map(|_| family)
 }
 
 /// Takes from the deleted ones what no branch reads. They are oldest first.

@@ -43,9 +43,9 @@ WITH line AS MATERIALIZED (
     SELECT new, space_id, words FROM message_words JOIN message_ids ON old = message_id
 ), copied_artifacts AS (
     INSERT INTO artifacts (id, thread_id, space_id, turn_index, artifact_type, title, language, version, origin_id,
-                           written_title, created_at, updated_at)
+                           written_title, created_at, updated_at, earlier_ids)
     SELECT ids.new, $3, a.space_id, a.turn_index, v.artifact_type, CASE WHEN is_latest THEN a.title ELSE v.title END,
-           v.language, v.version, coalesce(a.origin_id, a.id), a.written_title, a.created_at, v.created_at
+           v.language, v.version, coalesce(a.origin_id, a.id), a.written_title, a.created_at, v.created_at, a.earlier_ids || a.id
     FROM artifact_ids ids JOIN artifacts a ON a.id = ids.old
     JOIN artifact_versions v ON v.artifact_id = a.id AND v.version = ids.version
 ), copied_versions AS (

@@ -146,11 +146,11 @@ pub async fn get(tx: &mut Tx, id: DatasetId) -> AppResult<Dataset> {
     query.bind(id).fetch_optional(tx.db()).await?.ok_or_else(|| AppError::not_found("dataset"))
 }
 
-/// With its project's, newest first.
+/// With its project's, newest first. Its own copy of one of those comes before it.
 pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Dataset>> {
     threads::enter(tx, thread, Role::Commenter).await?;
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {COLUMNS} FROM {HELD} ORDER BY coalesce(earlier_ids[1], id) DESC"
+        "SELECT {COLUMNS} FROM {HELD} ORDER BY coalesce(earlier_ids[1], id) DESC, of_project"
     )));
     let mut datasets = query.bind(thread).fetch_all(tx.db()).await?;
     name_tables(&mut datasets);

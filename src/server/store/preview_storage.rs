@@ -1,10 +1,9 @@
 //! What a page keeps in its `localStorage`, across reloads and versions.
 
-use super::{Tx, artifacts, quota, threads};
+use super::{Tx, artifacts, quota};
 use crate::domain::artifact::preview::Storage;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ArtifactId;
-use crate::domain::project::Role;
 use crate::server::runtime::internal;
 
 pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
@@ -15,8 +14,6 @@ pub async fn get(tx: &mut Tx, id: ArtifactId) -> AppResult<Storage> {
 }
 
 pub async fn put(tx: &mut Tx, id: ArtifactId, storage: &Storage) -> AppResult<()> {
-    let thread = artifacts::thread_of(tx, id).await?;
-    threads::enter(tx, thread, Role::Editor).await?;
     quota::spend(tx, storage.bytes()).await?;
     sqlx::query("INSERT INTO preview_storage VALUES ($1, $2, $3) ON CONFLICT (artifact_id) DO UPDATE SET items = $3")
         .bind(id)

@@ -37,7 +37,7 @@ pub async fn charted(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<DatasetId>>
     Ok(query.bind(thread).bind(tx.space).fetch_all(tx.db()).await?)
 }
 
-/// Any other chat's own copy of it gives way too.
+/// Any other chat keeps its own copy of it.
 pub async fn add_source(tx: &mut Tx, shelf: Locked, from: ThreadId, id: SourceId) -> AppResult<()> {
     let query = sqlx::query(
         "INSERT INTO sources SELECT $1, id, space_id, name, hash, created_at FROM sources WHERE thread_id = $2 AND id = $3
@@ -46,10 +46,10 @@ pub async fn add_source(tx: &mut Tx, shelf: Locked, from: ThreadId, id: SourceId
     query.bind(shelf.id).bind(from).bind(id).execute(tx.db()).await?;
     let query = sqlx::query(
         "DELETE FROM sources own USING sources shelved
-         WHERE (shelved.thread_id, shelved.id) = ($1, $2) AND own.thread_id <> $1
+         WHERE (shelved.thread_id, shelved.id) = ($1, $2) AND own.thread_id = $3 AND own.thread_id <> $1
            AND (own.space_id, own.id, own.hash) = (shelved.space_id, shelved.id, shelved.hash)",
     );
-    found(query.bind(shelf.id).bind(id).execute(tx.db()).await?, "source of this chat's own")
+    found(query.bind(shelf.id).bind(id).bind(from).execute(tx.db()).await?, "source of this chat's own")
 }
 
 pub async fn add_dataset(tx: &mut Tx, shelf: Locked, from: ThreadId, id: DatasetId) -> AppResult<()> {

@@ -50,27 +50,33 @@ pub async fn cut(tx: &mut Tx, thread: Locked) -> AppResult<Vec<i32>> {
     Ok(query.bind(thread.id).bind(thread.turn_index).fetch_all(tx.db()).await?)
 }
 
-/// Hides the artifacts that only these turns wrote to, unless a person has renamed, shared or embedded them.
-/// Says whether there were any.
+/// Hides the artifacts that only these turns wrote to, unless a person has renamed, shared or embedded them, or has
+/// worked on a text that embeds them. Says whether there were any.
 pub async fn hide_artifacts(tx: &mut Tx, thread: Locked, turns: &[i32], embedded: &[i64]) -> AppResult<bool> {
     let query = sqlx::query(
         "UPDATE artifacts a SET hidden = true
          WHERE thread_id = $1 AND turn_index > $4 AND NOT hidden AND written_title IS NULL AND id <> ALL($3)
            AND EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND version = 1 AND turn = ANY($2))
            AND NOT EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND turn IS NULL)
-           AND NOT EXISTS (SELECT FROM shares WHERE artifact_id = a.id)",
+           AND NOT EXISTS (SELECT FROM shares WHERE artifact_id = a.id)
+           AND NOT EXISTS (
+               SELECT FROM artifacts host JOIN artifact_versions v ON (v.artifact_id, v.version) = (host.id, host.version)
+               WHERE host.thread_id = $1 AND v.payload ->> 'content' ~ ('artifact:' || a.id || '\\M')
+                 AND (host.written_title IS NOT NULL OR EXISTS (SELECT FROM shares WHERE artifact_id = host.id)
+                      OR EXISTS (SELECT FROM artifact_versions WHERE artifact_id = host.id AND turn IS NULL)))",
     );
     let query = query.bind(thread.id).bind(turns).bind(embedded).bind(thread.turn_index);
     Ok(query.execute(tx.db()).await?.rows_affected() > 0)
 }
 
-/// Brings back the artifacts that were hidden with these turns. Says whether there were any.
-pub async fn show_artifacts(tx: &mut Tx, thread: ThreadId, turns: &[i32]) -> AppResult<bool> {
-    let query = sqlx::query(
+/// Brings back the artifacts that were hidden with these turns, and gives them.
+pub async fn show_artifacts(tx: &mut Tx, thread: ThreadId, turns: &[i32]) -> AppResult<Vec<ArtifactId>> {
+    let query = sqlx::query_scalar(
         "UPDATE artifacts a SET hidden = false WHERE thread_id = $1 AND hidden
-           AND EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND version = 1 AND turn = ANY($2))",
+           AND EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND version = 1 AND turn = ANY($2))
+         RETURNING id",
     );
-    Ok(query.bind(thread).bind(turns).execute(tx.db()).await?.rows_affected() > 0)
+    Ok(query.bind(thread).bind(turns).fetch_all(tx.db()).await?)
 }
 
 /// A turn's versions of shown artifacts that have this effect, and then no longer have it. An artifact's

@@ -53,6 +53,7 @@ pub async fn due(db: &Db, thread: Option<ThreadId>) -> AppResult<Vec<Due>> {
     let query = sqlx::query_as(
         "SELECT DISTINCT ON (thread_id) id, thread_id, space_id, user_id FROM waiting_messages w
          WHERE error IS NULL AND thread_id = coalesce($1, thread_id)
+           AND NOT EXISTS (SELECT FROM users WHERE users.id = w.user_id AND disabled)
            AND NOT EXISTS (SELECT FROM turns WHERE thread_id = w.thread_id AND status = 'running')
          ORDER BY thread_id, id",
     );

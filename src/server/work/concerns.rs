@@ -6,11 +6,12 @@ use std::ops::Range;
 use comrak::{Arena, parse_document};
 
 use super::embeds::{self, For};
-use super::{derived, refresh};
+use super::{derived, numbers, refresh};
 use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Artifact, Pick, data};
 use crate::domain::concern::{Concern, Lead};
+use crate::domain::document::number::plain::{self, Cells};
 use crate::domain::document::number::{self, Number};
 use crate::domain::document::{Document, embed, review};
 use crate::domain::error::AppResult;
@@ -49,12 +50,18 @@ pub async fn of(caller: &Caller, work: Shared, version: Option<i32>) -> AppResul
     };
     let mut picks = [embed::picks(&text, false), embed::picks(&text, true)].concat();
     picks.extend(artifact.as_ref().map(|artifact| Pick::at(artifact.id, artifact.version)));
-    concerns.extend(about_their_data(&mut tx, thread, picks).await?);
+    concerns.extend(about_their_data(&mut tx, thread, picks.clone()).await?);
     drop(tx);
+    let cells = numbers::cells_behind(caller, thread, &picks).await?;
     let embeds = embeds::of(caller, thread, &text, For::App).await?;
     let in_text = move || {
         let is_deck = artifact.as_ref().and_then(Artifact::kind) == Some(Kind::Slides);
-        concerns.extend(if is_deck { of_slides(&text, &embeds) } else { unsound(&text, &embeds, artifact.is_none()) });
+        if is_deck {
+            concerns.extend(of_slides(&text, &embeds, &cells));
+        } else {
+            concerns.extend(unsound(&text, &embeds, artifact.is_none()));
+            concerns.extend(typed_out(&text, &cells, artifact.is_none()));
+        }
         concerns
     };
     caller.compute(in_text).await
@@ -92,10 +99,11 @@ async fn about_their_data(tx: &mut Tx, thread: ThreadId, picks: Vec<Pick>) -> Ap
     Ok(concerns)
 }
 
-fn of_slides(text: &str, embeds: &Embeds) -> Vec<Concern> {
+fn of_slides(text: &str, embeds: &Embeds, cells: &Cells) -> Vec<Concern> {
     let (deck, overflowing, mut concerns) = (Deck::read(text), slides::overflowing(text, embeds), Vec::new());
     for (number, slide) in (1..).zip(deck.slides) {
-        let found = unsound(&[slide.body, slide.notes].join("\n\n"), embeds, false).into_iter();
+        let whole = [slide.body, slide.notes].join("\n\n");
+        let found = unsound(&whole, embeds, false).into_iter().chain(typed_out(&whole, cells, false));
         let too_much = overflowing.contains(&number).then(|| format!("Slide {number} has too much on it"));
         let said = found.map(|concern| format!("Slide {number}: {}", concern.text)).chain(too_much);
         concerns.extend(said.map(|text| Concern { text, lead: Lead::Drawn(".slide".into(), number - 1) }));
@@ -105,6 +113,14 @@ fn of_slides(text: &str, embeds: &Embeds) -> Vec<Concern> {
     concerns
 }
 
+fn typed_out(text: &str, cells: &Cells, is_document: bool) -> Vec<Concern> {
+    let concern = |(figure, place)| Concern {
+        text: format!("{figure} is typed out, and is a figure from before its table changed"),
+        lead: if is_document { Lead::Document(place) } else { Lead::Drawn(".panel-body".into(), 0) },
+    };
+    plain::outdated(text, cells).into_iter().map(concern).collect()
+}
+
 /// Citations that were not found, live numbers that are not as they were written, and charts that are gone.
 fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let (mended, arena) = (markdown::mended(text), Arena::new());
@@ -112,7 +128,7 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let mut tally = embeds.tally();
     // Mending keeps every line, and may move what is in it.
     let lines = (mended != text).then(|| Places::new(text));
-    for node in parse_document(&arena, &mended, &markdown::options()).descendants() {
+    for node in parse_document(&arena, &mended, &markdown::options_for_places()).descendants() {
         let (said, nth, selector) = if let Some(citation) = Citation::at(node) {
             let outcome = embeds.citations.outcome(&citation);
             if outcome.check.status != citation::Status::Missing {
@@ -127,7 +143,14 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
                 number::Status::Same => continue,
                 number::Status::Gone => format!("The number {} has lost its cell", number.written),
                 number::Status::Changed | number::Status::Mistyped => {
-                    format!("A number was {}, and is now {}", number.written, reading.shown)
+                    let names: Vec<_> =
+                        [&*number.row, &*number.column].into_iter().filter(|name| !name.is_empty()).collect();
+                    let cell = if names.is_empty() {
+                        "A number".into()
+                    } else {
+                        format!("“{}”", shorten(&names.join(", "), 60))
+                    };
+                    format!("{cell} was {}, and is now {}", number.written, reading.shown)
                 }
             };
             (said, 1, ".live-number:not(.same)")

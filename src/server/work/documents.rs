@@ -14,7 +14,7 @@ use crate::domain::document::mapping::Mapping;
 use crate::domain::document::replica::{News, Save};
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{MOST_STEPS, Other, Step, Typing};
-use crate::domain::document::{Base, Cause, Document, finding};
+use crate::domain::document::{Base, Cause, Document, embed, finding};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ThreadId, UserId};
 use crate::domain::limits;
@@ -22,7 +22,7 @@ use crate::server::app::Caller;
 use crate::server::runtime::{internal, off_thread};
 use crate::server::store::revisions::{self, Revision};
 use crate::server::store::threads::{self, Locked};
-use crate::server::store::{Tx, documents, events};
+use crate::server::store::{Tx, artifacts, documents, events};
 
 const SAVE_ID_BYTES: usize = 128;
 const QUICKLY_CHANGED: usize = 64 << 10;
@@ -69,11 +69,27 @@ pub(super) async fn store(
     revisions::add(tx, thread, &revision, &document.content).await?;
     let title = lend_title(tx, thread, &document.content).await?;
     documents::put(tx, thread, document).await?;
+    if author == Author::User
+        && (!typed || revision.step.splices.iter().any(|splice| splice.insert.contains(embed::SCHEME)))
+    {
+        reveal_embedded(tx, thread, &document.content).await?;
+    }
     let found_again = super::comments::find_again(tx, thread, document, &revision.step.splices).await?;
     let event = Event::Document { step, author, user_id: tx.author_id(), title };
     events::append_revision(tx, thread, event, revision.step.splices).await?;
     if found_again {
         events::append(tx, thread, &Event::Review).await?;
+    }
+    Ok(())
+}
+
+/// A person may restore or paste a text that embeds an artifact of a hidden take.
+async fn reveal_embedded(tx: &mut Tx, thread: Locked, content: &str) -> AppResult<()> {
+    let embedded: Vec<_> = embed::links(content).map(|(_, pick)| pick.id.0).collect();
+    if !embedded.is_empty() {
+        for id in artifacts::hidden_among(tx, thread.id, &embedded).await? {
+            artifacts::reveal(tx, thread, id).await?;
+        }
     }
     Ok(())
 }

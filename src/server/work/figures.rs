@@ -82,12 +82,16 @@ pub(super) async fn computed(caller: &Caller, latest: &Artifact, query: Query) -
             caller.compute(move || chart.payload()).await
         }
         _ => {
-            let table = move |outcome| figures::table(&outcome, None, &look.omitted);
-            let mut payload = queries::run(caller, thread, query, table).await?.payload;
-            if let Some(formats) = latest.payload.get(FORMATS) {
-                payload[FORMATS] = formats.clone();
-            }
-            Ok(payload)
+            let earlier = serde_json::json!({FORMATS: latest.payload[FORMATS], "source": latest.payload["source"]});
+            let table = move |outcome| {
+                let mut payload = figures::table(&outcome, None, &look.omitted)?.payload;
+                let formats = figures::formats(&outcome, &earlier, Default::default())?;
+                if !formats.is_empty() {
+                    payload[FORMATS] = serde_json::json!(formats);
+                }
+                Ok(payload)
+            };
+            queries::run(caller, thread, query, table).await
         }
     }
 }

@@ -63,6 +63,22 @@ impl HandEdits {
     }
 }
 
+/// The text as the model last wrote it, if people have changed it since.
+pub async fn before_edits(tx: &mut Tx, latest: &Artifact) -> AppResult<Option<String>> {
+    let versions = artifacts::versions(tx, latest.id).await?;
+    match versions.iter().rfind(|made| made.author != Author::User).filter(|made| made.version < latest.version) {
+        Some(made) => Ok(Some(artifacts::get(tx, Pick::at(latest.id, made.version)).await?.source())),
+        None => Ok(None),
+    }
+}
+
+/// The lines that an edit wrote, and that a rewrite neither has nor went on from.
+pub fn left_out<'a>(before: &str, edited: &'a str, rewrite: &str) -> Vec<&'a str> {
+    let heeded = unheeded(before, edited, rewrite);
+    let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).collect();
+    edited.lines().filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(line)).collect()
+}
+
 /// `before`, with those of the edit's changes made for which `is_settled` holds, given their old and new lines.
 fn with_changes(before: &str, edited: &str, is_settled: impl Fn(&[&str], &[&str]) -> bool) -> String {
     let [old, new] = [before, edited].map(|text| text.lines().collect::<Vec<_>>());

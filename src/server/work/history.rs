@@ -49,10 +49,15 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
         Some(against) => Some(revisions::text(&mut tx, thread, against).await?),
         None => None,
     };
+    let copies = artifacts::inherited(&mut tx, thread).await?;
     drop(tx);
     let (html, difference) = match other {
         Some(other) => (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
-        None => (super::embeds::rendered(caller, Some(thread), text, "past-".into()).await?, None),
+        None => {
+            let versions = artifacts.iter().map(|shown| (shown.artifact_id, shown.version)).collect();
+            let as_then = caller.compute(move || embed::pinned(&embed::following(&text, &copies), &versions)).await?;
+            (super::embeds::rendered(caller, Some(thread), as_then, "past-".into()).await?, None)
+        }
     };
     Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
 }

@@ -47,7 +47,7 @@ pub(super) async fn carry_out(caller: &Caller, thread: ThreadId, to: Option<Spac
     if tx.space() == space {
         return Ok(());
     }
-    let family = branches::lock_family(&mut tx, thread).await?;
+    let family = branches::lock_family(&mut tx, thread, Role::Owner).await?;
     let (_, lost) = plan(caller, &mut tx, thread, to).await?;
     if turns::running(&mut tx, thread).await?.is_some() {
         return Err(AppError::Conflict("A reply is still being written. Stop it, or wait for it to end.".into()));

@@ -9,6 +9,7 @@ use crate::domain::data::chart::Chart;
 use crate::domain::data::query::Source;
 use crate::domain::data::table::Table;
 use crate::domain::document::embed;
+use crate::domain::document::number::plain::Cells;
 use crate::domain::document::number::{self, Number};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
@@ -19,6 +20,9 @@ use crate::server::store::{Tx, artifacts};
 
 /// How far back a figure is looked for. One that is older still counts as mistyped, and is marked as well.
 const VERSIONS: i32 = 24;
+/// How far a figure that is typed out is looked for.
+const TABLES_COMPARED: usize = 20;
+const VERSIONS_COMPARED: usize = 4;
 
 /// The versions that a text's live numbers read: the latest, or those that were the latest at `as_of`.
 pub async fn named(
@@ -66,6 +70,25 @@ fn cells(artifact: &Artifact) -> Table {
         chart.table()
     };
     Chart::of(artifact).map(of_chart).or_else(|_| Table::read(&artifact.payload)).unwrap_or_default()
+}
+
+/// Of the tables and charts that a text follows, the present cells and those of a few versions before.
+pub async fn cells_behind(caller: &Caller, thread: ThreadId, picks: &[Pick]) -> AppResult<Cells> {
+    let mut heads = artifacts::heads_within(&mut caller.snapshot().await?, thread, picks, None).await?;
+    let (mut all, mut seen) = (Cells::default(), HashSet::new());
+    heads.retain(|head| head.as_ref().is_some_and(|head| head.is_data() && seen.insert((head.id, head.version))));
+    for head in heads.into_iter().flatten().take(TABLES_COMPARED) {
+        for version in (1..=head.version).rev().take(VERSIONS_COMPARED) {
+            let Some(artifact) = artifacts::find(&mut caller.snapshot().await?, Pick::at(head.id, version)).await?
+            else {
+                break;
+            };
+            let table = caller.compute(move || cells(&artifact)).await?;
+            let tables = if version == head.version { &mut all.now } else { &mut all.earlier };
+            tables.extend(Some(table).filter(Cells::is_of_use));
+        }
+    }
+    Ok(all)
 }
 
 async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppResult<Vec<(Number, Cited)>> {

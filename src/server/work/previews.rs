@@ -6,7 +6,7 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::limits;
 use crate::domain::project::Role;
 use crate::server::app::Caller;
-use crate::server::store::{preview_storage, threads};
+use crate::server::store::{Tx, artifacts, preview_storage, threads};
 
 pub async fn storage(caller: &Caller, id: ArtifactId) -> AppResult<Storage> {
     preview_storage::get(&mut caller.snapshot().await?, id).await
@@ -15,8 +15,14 @@ pub async fn storage(caller: &Caller, id: ArtifactId) -> AppResult<Storage> {
 pub async fn replace(caller: &Caller, id: ArtifactId, storage: Storage) -> AppResult<()> {
     limits::PREVIEW_STORAGE.check(storage.bytes())?;
     let mut tx = caller.begin().await?;
-    preview_storage::put(&mut tx, id, &storage).await?;
+    put(&mut tx, id, &storage).await?;
     tx.commit().await
+}
+
+async fn put(tx: &mut Tx, id: ArtifactId, storage: &Storage) -> AppResult<()> {
+    let thread = artifacts::thread_of(tx, id).await?;
+    threads::enter(tx, thread, Role::Editor).await?;
+    preview_storage::put(tx, id, storage).await
 }
 
 /// Gives all that is stored after it.
@@ -35,7 +41,7 @@ pub async fn change(
     }
     storage.items.extend(set);
     limits::PREVIEW_STORAGE.check(storage.bytes())?;
-    preview_storage::put(&mut tx, id, &storage).await?;
+    put(&mut tx, id, &storage).await?;
     tx.commit_with(storage).await
 }
 

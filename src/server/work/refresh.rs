@@ -28,16 +28,43 @@ pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, r
     let correct = async move {
         let dataset = datasets::read_again(&caller, id, thread, reading).await?;
         let made = store::artifacts::made_from(&mut caller.snapshot().await?, &dataset).await?;
-        for artifact in made {
-            match follow_correction(&caller, artifact).await {
-                // It has been changed or deleted meanwhile.
-                Err(AppError::Conflict(_) | AppError::NotFound(_)) => {}
-                outcome => outcome?,
-            }
-        }
-        Ok(dataset)
+        follow_corrections(&caller, made).await.map(|()| dataset)
     };
     tokio::spawn(correct).await.map_err(internal)?
+}
+
+/// For artifacts that are `shown` again, and may have been hidden while their files were corrected.
+pub(super) async fn follow_missed_corrections(
+    caller: &Caller,
+    thread: ThreadId,
+    shown: Vec<ArtifactId>,
+) -> AppResult<()> {
+    if shown.is_empty() {
+        return Ok(());
+    }
+    let (mut tx, mut behind) = (caller.snapshot().await?, Vec::new());
+    let held = store::datasets::of_thread(&mut tx, thread).await?;
+    let is_corrected = |part: &Source| {
+        held.iter().find(|own| own.has_id(part.dataset_id)).is_some_and(|own| own.shape.recipe() != part.reading)
+    };
+    for id in shown {
+        let latest = store::artifacts::find(&mut tx, Pick::latest(id)).await?;
+        behind.extend(latest.filter(|latest| parts_of(latest).iter().any(is_corrected)).map(|_| id));
+    }
+    drop(tx);
+    let caller = caller.clone();
+    tokio::spawn(async move { follow_corrections(&caller, behind).await }).await.map_err(internal)?
+}
+
+async fn follow_corrections(caller: &Caller, artifacts: Vec<ArtifactId>) -> AppResult<()> {
+    for artifact in artifacts {
+        match follow_correction(caller, artifact).await {
+            // It has been changed or deleted meanwhile.
+            Err(AppError::Conflict(_) | AppError::NotFound(_)) => {}
+            outcome => outcome?,
+        }
+    }
+    Ok(())
 }
 
 /// One whose query no longer works keeps its numbers, and says so wherever it is shown.
@@ -225,7 +252,9 @@ pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String
 pub(super) fn warnings(artifact: &Artifact) -> Vec<String> {
     let notes = data::sources(artifact).into_iter().flat_map(|(_, source)| source.notes);
     let is_usual = |note: &str| note.starts_with(sql::probes::OF_A_LIMIT) || read::is_of_total_rows(note);
-    notes.filter(|note| !note.starts_with(OUTDATED) && !is_usual(note)).collect()
+    let misdated = series::is_misdated(&artifact.name(), &parts_of(artifact))
+        .then(|| "Its title names another month than its files do.".to_owned());
+    notes.filter(|note| !note.starts_with(OUTDATED) && !is_usual(note)).chain(misdated).collect()
 }
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.

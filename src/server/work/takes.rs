@@ -1,6 +1,6 @@
 //! Leaving a take of a chat, and entering another.
 
-use super::{reversal, writing_in};
+use super::{refresh, reversal, writing_in};
 use crate::domain::chat::event::Event;
 use crate::domain::chat::takes::Effect;
 use crate::domain::document::embed;
@@ -28,11 +28,13 @@ pub async fn switch(caller: &Caller, thread: ThreadId, turn_index: i32, take: us
         reversal::of_versions(&mut tx, thread, *turn, Effect::Undone).await?;
     }
     // Last, since nothing was undone in those that were hidden.
-    if takes::show_artifacts(&mut tx, thread.id, &line).await? {
+    let shown = takes::show_artifacts(&mut tx, thread.id, &line).await?;
+    if !shown.is_empty() {
         events::append(&mut tx, earlier, &Event::Artifacts { view: None }).await?;
     }
     events::append(&mut tx, earlier, &Event::Take { turn_index, turns: line, view: Vec::new() }).await?;
-    tx.commit().await
+    tx.commit().await?;
+    refresh::follow_missed_corrections(caller, thread.id, shown).await
 }
 
 /// Makes room for a new take of a turn. Gives the thread as it is then.

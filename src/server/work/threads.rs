@@ -36,7 +36,7 @@ pub async fn delete(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     threads::enter(&mut caller.snapshot().await?, thread, Role::Owner).await?;
     stop::in_thread(caller, thread).await?;
     let mut tx = caller.begin_in(thread).await?;
-    branches::delete(&mut tx, thread).await?;
+    branches::delete(&mut tx, thread, Role::Owner).await?;
     tx.commit().await
 }
 

@@ -25,7 +25,9 @@ pub fn describe(entry: &Entry) -> String {
         Changed::Document { cause: Some(Cause::Suggestion), .. } => {
             format!("{who} suggested a change that was accepted")
         }
-        Changed::Document { cause: Some(Cause::Branch), .. } => "Embeds followed the branch".into(),
+        Changed::Document { cause: Some(Cause::Branch), .. } => {
+            "The document's charts and tables followed the branch".into()
+        }
         Changed::Document { cause: Some(Cause::Take), .. } => "The document followed the take".into(),
         Changed::Document { cause: None, .. } => format!("{who} edited the document"),
         Changed::Artifact(made) => match (made.version, artifact::name(made.title.as_deref(), &made.artifact_type)) {

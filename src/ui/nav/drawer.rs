@@ -62,6 +62,7 @@ fn Places(has_chats: RwSignal<bool>) -> impl IntoView {
     view! {
         {link("/", icons::LuSquarePen, "New chat")}
         {link("/projects", icons::LuFolder, "Projects")}
+        {link("/inbox", icons::LuInbox, "Inbox")}
         {link("/artifacts", icons::LuShapes, "Artifacts")}
         {link("/library", icons::LuStar, "Starred messages")}
         <Show when=move || has_chats.get()>{deferred(|parts| (parts.chat_list)())}</Show>

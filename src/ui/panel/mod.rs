@@ -9,6 +9,7 @@ use leptos::ev::{self, KeyboardEvent};
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::domain::artifact::ArtifactView;
 use crate::ui::data::EditChart;
 use crate::ui::state::viewer::{Choice, Viewer};
 use crate::ui::widgets::{Banner, Spinner, remounting};
@@ -44,6 +45,11 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
         Some(Err(error)) => Some(Err(error.to_string())),
         None => None,
     });
+    // A new drawing of the same version must not close an open menu or end a renaming.
+    let headed = Memo::new(move |_| {
+        let view = viewer.shown.get()?.ok()?;
+        Some(ArtifactView { html: view.html.map(|_| String::new()), ..view })
+    });
     let compares = Memo::new(move |_| {
         comparing.get() && matches!(&*viewer.shown.read(), Some(Ok(view)) if view.versions.len() > 1)
     });
@@ -69,13 +75,7 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
     });
     view! {
         <section class="panel" class:full-screen=full_screen aria-label="Artifact" tabindex="-1" node_ref=panel>
-            {move || {
-                viewer
-                    .shown
-                    .get()
-                    .and_then(Result::ok)
-                    .map(|view| view! { <Header viewer view full_screen comparing /> })
-            }}
+            {move || headed.get().map(|view| view! { <Header viewer view full_screen comparing /> })}
             <div class="panel-body">{body}</div>
         </section>
     }

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::latest::Latest;
 use super::uploads::Uploads;
 use crate::api::datasets::list_datasets;
 use crate::domain::data::dataset::Dataset;
@@ -21,8 +22,7 @@ pub struct Data {
     /// What the dialog shows.
     pub open: RwSignal<Option<(DatasetId, Face)>>,
     pub uploads: Uploads,
-    /// Counts reloads, since their answers may come out of order.
-    asked: StoredValue<usize>,
+    asked: Latest,
 }
 
 impl Data {
@@ -31,16 +31,13 @@ impl Data {
             datasets: RwSignal::new(datasets),
             open: RwSignal::new(None),
             uploads: Uploads::default(),
-            asked: StoredValue::new(0),
+            asked: Latest::default(),
         }
     }
 
     pub async fn reload(self, thread: ThreadId) -> AppResult<()> {
-        let nth = self.asked.get_value() + 1;
-        self.asked.set_value(nth);
-        let datasets = list_datasets(thread).await?;
-        if self.asked.get_value() == nth {
-            self.datasets.set(datasets);
+        if let Some(datasets) = self.asked.only(list_datasets(thread)).await {
+            self.datasets.set(datasets?);
         }
         Ok(())
     }

@@ -170,15 +170,17 @@ fn apply(workspace: Workspace, event: Event) {
             .thread
             .get_untracked()
             .into_iter()
-            .for_each(|thread| workspace.tasks.attempt(workspace.data.reload(thread))),
-        Event::Sources => workspace.tasks.attempt(workspace.reload_sources()),
+            .for_each(|thread| workspace.tasks.insist(move || workspace.data.reload(thread))),
+        Event::Sources => workspace.tasks.insist(move || workspace.reload_sources()),
         Event::Comments => workspace.tasks.insist(move || workspace.reload_comments()),
         Event::Project => workspace.tasks.insist(move || workspace.reload_project()),
         Event::Presence(presence) => workspace.see(presence),
         Event::Waiting => reload_waiting(workspace),
         Event::Shares => {
             let Some(thread) = workspace.thread.get_untracked() else { return };
-            workspace.tasks.attempt(async move { followed_work(thread).await.map(|now| workspace.followed.set(now)) });
+            workspace
+                .tasks
+                .insist(move || async move { followed_work(thread).await.map(|now| workspace.followed.set(now)) });
         }
         Event::Complete { view, .. } => {
             reply.announcement.set(view.as_ref().map(|view| announcement(&view.message)).unwrap_or_default());

@@ -74,6 +74,12 @@ impl Viewer {
             Tasks::new().spawn(async move { viewer.shown.set(Some(load_artifact(pick).await)) });
             Some(())
         });
+        // The figures and citations in a text are kept current only while it is open.
+        Effect::new(move |_| {
+            if viewer.pick.read().is_none() && viewer.shows(|view| view.artifact.prose().is_some()) {
+                viewer.shown.set(None);
+            }
+        });
         viewer.resume_edits();
         Sharing::of_page().on_lead(move |lead| match lead {
             Lead::Artifact(pick) => viewer.open(pick),

@@ -98,3 +98,27 @@ async fn a_model_is_told_of_a_figure_that_is_not_its_cell() {
     }
     assert!(markdown(&user, &thread).await.starts_with("Up 12% and "));
 }
+
+#[tokio::test]
+async fn a_model_hears_of_a_wrong_figure_and_a_wrong_quote_together() {
+    let (app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let table = save(&user, &thread, GROWTH).await;
+    let source = user.source(&thread, "survey.txt", "Slate lasts a century.").await.ok()["id"].clone();
+    let said = format!("Up [15%](artifact:{table}?row=North&column=Growth), [A](source:{source} \"Tiles last\").");
+    app.model.reply([text(&said)]).reply([text("I was wrong twice.")]);
+    user.turn(&thread, "Say it").await;
+    let told = app.model.requests()[1]["messages"].as_array().unwrap().last().unwrap()["content"].to_string();
+    assert!(told.contains("0.124") && told.contains("Tiles last"), "{told}");
+}
+
+#[tokio::test]
+async fn a_figure_that_follows_an_address_with_no_space_leaves_with_its_cells_value() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let table = save(&user, &thread, GROWTH).await;
+    user.save(&thread, &format!("见https://example.com/b，共[15%](artifact:{table}?row=North&column=Growth)"), 0)
+        .await
+        .ok();
+    assert_eq!(markdown(&user, &thread).await, "见https://example.com/b，共12%");
+}

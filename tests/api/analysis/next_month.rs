@@ -252,3 +252,36 @@ async fn thumbnails_have_the_present_figures() {
         assert!(listed.contains("Sold 70 loaves."), "{listed}");
     }
 }
+
+#[tokio::test]
+async fn a_heading_a_title_and_a_typed_figure_of_last_month_are_pointed_out() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales-2026-11.csv", 32_524).await;
+    let saving = json!({"query": "SELECT Shop, Revenue AS \"November\" FROM sales_2026_11", "save_as_table": "November by shop"});
+    let table = user.tool(&thread, "query_dataset", saving).await["artifact_id"].clone();
+    user.save(&thread, &format!("We took €32,524.\n\n![Shops](artifact:{table})"), 0).await.ok();
+    assert_eq!(concerns(&user, &thread).await, [""; 0]);
+    add_month(&user, &thread, "sales-2026-12.csv", 40_000).await;
+    refresh_all(&user, &thread, Some(true)).await;
+    assert_eq!(
+        concerns(&user, &thread).await,
+        [
+            "“November by shop”: It reads other files now, and its query still says “November”.",
+            "“November by shop”: Its title names another month than its files do.",
+            "€32,524 is typed out, and is a figure from before its table changed",
+        ]
+    );
+}
+
+#[tokio::test]
+async fn a_percent_that_the_query_has_scaled_is_not_scaled_again_until_the_query_drops_its_factor() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 994).await;
+    let sql = "SELECT Shop, round((Revenue - 1000) / 1000 * 100, 1) AS \"Growth %\" FROM sales";
+    let saving = json!({"query": {"sql": sql}, "save_as_table": "Growth", "formats": {"Growth %": "12.3%"}});
+    let first = user.tool(&thread, "query_dataset", saving).await;
+    let fractions = json!({"sql": sql.replace(" * 100, 1", ", 3"), "artifact_id": first["artifact_id"]});
+    for saved in [first, user.tool(&thread, "query_dataset", fractions).await] {
+        assert_eq!(saved["data"]["first_row_as_shown"], json!(["Quay", "−0.6%"]), "{saved}");
+    }
+}

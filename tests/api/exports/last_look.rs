@@ -63,7 +63,7 @@ async fn each_concern_leads_to_its_place_and_goes_when_it_is_dealt_with() {
     user.post(&format!("{thread}/document/review"), json!({"keep": true})).await.ok();
     user.post(&format!("/artifacts/{table}/refresh"), json!({})).await.ok();
     let second = concerns(document.clone()).await;
-    assert_eq!(said(&second), ["A number was 3, and is now 5", not_found]);
+    assert_eq!(said(&second), ["“North, Sold” was 3, and is now 5", not_found]);
     let place =
         |concern: &Value| ["start", "end"].map(|end| concern["lead"]["Document"][end].as_u64().unwrap() as usize);
     assert_eq!(second.iter().map(place).map(|[from, to]| &content[from..to]).collect::<Vec<_>>(), [&number, &invented]);
@@ -76,7 +76,7 @@ async fn each_concern_leads_to_its_place_and_goes_when_it_is_dealt_with() {
         of_deck,
         [
             "The document has changed since this was made from it",
-            "Slide 1: A number was 3, and is now 5",
+            "Slide 1: “North, Sold” was 3, and is now 5",
             &format!("Slide 1: {not_found}")
         ]
     );

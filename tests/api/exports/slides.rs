@@ -234,3 +234,18 @@ async fn no_format_takes_in_a_file_of_the_servers_or_fetches_one() {
     }
     assert!(listener.accept().is_err());
 }
+
+#[tokio::test]
+async fn brackets_in_a_table_and_in_code_stay_as_they_are_on_a_slide() {
+    let (_app, user, thread) = chat().await;
+    let payload = json!({"columns": ["Region", "Growth [%]"], "rows": [["North", 3]]});
+    let table = user.artifact(&thread, "table", "Growth", payload).await.replace("/artifacts/", "");
+    let content = format!(
+        "# Table\n![Growth](artifact:{table})\n---\n# Code\nSee [this][1].\n\n```\ngrid[0][1]\n```\n\n[1]: https://example.com"
+    );
+    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
+    let parts = parts_of(&user.download(&format!("{deck}/download?format=pptx")).await.1);
+    holds(&parts["ppt/slides/slide1.xml"], &["[%]"]);
+    assert!(!parts["ppt/slides/slide1.xml"].contains("<m:oMath"));
+    holds(&parts["ppt/slides/slide2.xml"], &["grid[0][1]", "hlinkClick"]);
+}

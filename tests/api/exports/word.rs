@@ -292,3 +292,16 @@ async fn every_real_reply_is_exported_with_all_its_words() {
     }
     assert!(faults.is_empty() && replies.lines().count() > 100, "{faults:#?}");
 }
+
+#[tokio::test]
+async fn a_comment_beside_a_bare_address_leaves_the_link_as_it_is() {
+    let (_app, user, thread) = chat().await;
+    let text = "See https://example.com/a.";
+    user.save(&thread, text, 0).await.ok();
+    let comment = json!({"text": "Is it live?", "from": 0, "to": text.len(), "revision": 1});
+    user.post(&format!("{thread}/comments"), comment).await.ok();
+    let parts = word(&user, &thread, "&comments=true").await;
+    holds(&parts["word/_rels/document.xml.rels"], &["Target=\"https://example.com/a\""]);
+    assert_eq!(texts(&parts["word/document.xml"], "p"), [text]);
+    holds(&parts["word/document.xml"], &["<w:commentRangeEnd"]);
+}

@@ -3,6 +3,8 @@
 //! Its words are the figure as someone last wrote or checked it. Nothing else is stored: what is shown is the cell
 //! as it is now, written in the same way, and it counts as changed for as long as the two differ.
 
+pub mod plain;
+
 use std::borrow::Cow;
 
 use comrak::nodes::NodeValue;
@@ -118,9 +120,14 @@ impl Number {
         Some((&table.rows[row][column], column)).filter(|(cell, _)| !cell.is_null()).ok_or("That cell is empty.".into())
     }
 
+    /// Its words with the currency of its column, where they have another.
+    fn in_currency_of(&self, table: &Table) -> Option<String> {
+        table.style(self.cell(table).ok()?.1)?.in_own_currency(&self.written)
+    }
+
     /// The way of writing under which this version's cell reads as what is written, among the likeliest or the others.
     fn style_in(&self, table: &Table, likeliest: bool) -> Option<Style> {
-        let (cell, column) = self.cell(table).ok()?;
+        let (cell, column) = self.cell(table).ok().filter(|_| self.in_currency_of(table).is_none())?;
         let mut styles = Style::of(&self.written, table, column).into_iter().enumerate();
         styles
             .find(|(nth, style)| (*nth == 0) == likeliest && cell.as_f64().is_some_and(|value| style.fits(value)))
@@ -140,16 +147,18 @@ impl Number {
             .find_map(|likeliest| versions.iter().find_map(|table| self.style_in(table, likeliest)));
         let was_right = known.is_some() || versions.iter().any(was_text);
         let guessed = || Style::likeliest(Style::of(&self.written, &versions[0], column), cell.as_f64()?);
-        let (is_same, shown) = match cell.as_f64().zip(known.or_else(guessed)) {
+        let style = known.or_else(guessed).map(|style| style.scaled_as(versions[0].style(column)));
+        let (is_same, shown) = match cell.as_f64().zip(style) {
             Some((value, style)) => (style.fits(value), style.write(value)),
             None => (was_text(&versions[0]), text(cell)),
         };
-        let (status, shown) = match (is_same, was_right) {
+        let (status, shown) = match (is_same && self.in_currency_of(&versions[0]).is_none(), was_right) {
             (true, _) => (Status::Same, self.written.clone()),
             (false, true) => (Status::Changed, shown),
             (false, false) => (Status::Mistyped, shown),
         };
-        Reading { status, shown, exact: Ok(text(cell)) }
+        let in_currency = versions[0].style(column).and_then(|style| style.in_own_currency(&shown));
+        Reading { status, shown: in_currency.unwrap_or(shown), exact: Ok(text(cell)) }
     }
 
     /// Whether no earlier version could change how it reads.

@@ -79,3 +79,23 @@ fn any_names_come_back_from_its_markdown() {
     };
     assert_eq!(all(&number.markdown()), [number]);
 }
+
+#[test]
+fn a_columns_format_settles_its_currency_and_what_a_percent_is() {
+    let read = |written: &str, versions: &[(f64, &str)]| {
+        let formatted = |(cell, example): &(f64, &str)| Table {
+            formats: [("Growth (y/y)".to_owned(), (*example).to_owned())].into_iter().collect(),
+            ..table(json!(cell))
+        };
+        let number = &all(&format!("[{written}](artifact:4?column=Growth (y/y))"))[0];
+        let Reading { status, shown, .. } = number.read(&versions.iter().map(formatted).collect::<Vec<_>>());
+        (status, shown)
+    };
+    assert_eq!(read("€950", &[(950.0, "€1,234")]), (Status::Same, "€950".into()));
+    assert_eq!(read("€950", &[(950.0, "$1,234"), (950.0, "€1,234")]), (Status::Changed, "$950".into()));
+    assert_eq!(read("€950", &[(990.0, "$1,234")]), (Status::Mistyped, "$990".into()));
+    assert_eq!(read("2.5%", &[(0.391, "12.3%"), (2.5, "12.3\\%")]), (Status::Changed, "39.1%".into()));
+    assert_eq!(read("90%", &[(0.9, "12.3%")]), (Status::Same, "90%".into()));
+    assert_eq!(read("0.9%", &[(0.9, "12.3%")]), (Status::Mistyped, "90.0%".into()));
+    assert_eq!(read("90%", &[(0.9, "12.3\\%")]), (Status::Mistyped, "1%".into()));
+}

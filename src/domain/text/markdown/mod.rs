@@ -44,6 +44,13 @@ pub fn options() -> Options<'static> {
     options
 }
 
+/// For finding the [`Places`] of links in a text that is not shielded, where a bare address would swallow those after it.
+pub fn options_for_places() -> Options<'static> {
+    let mut options = options();
+    options.extension.autolink = false;
+    options
+}
+
 /// Lines with their endings, counted as the parser counts them: a lone CR ends one too.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;

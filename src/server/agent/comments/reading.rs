@@ -11,6 +11,7 @@ use crate::domain::document::with_endings_of;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::{self, COMMENT_CHARS};
 use crate::domain::source::quote;
+use crate::domain::text::search::is_unspaced;
 use crate::domain::text::{one_line, shorten};
 use crate::server::work::comments::errands::Finding;
 
@@ -88,10 +89,9 @@ fn fitted(mut suggestion: &str, text: &str, passage: Range<usize>) -> String {
     let old = text[passage.clone()].trim();
     let start = passage.start + text[passage.clone()].find(old).unwrap_or(0);
     let (before, after) = (&text[..start], &text[start + old.len()..]);
+    let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
     let is_gap = |text: &str, at: usize| {
-        text.is_char_boundary(at)
-            && !(text[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
-                && text[at..].starts_with(|c: char| c.is_ascii_alphanumeric()))
+        text.is_char_boundary(at) && !(text[..at].ends_with(is_letter) && text[at..].starts_with(is_letter))
     };
     let repeats_before = |length: &usize| {
         let lead = suggestion.get(..*length).filter(|lead| before.ends_with(lead) && !old.starts_with(lead));
@@ -125,7 +125,9 @@ pub fn review(said: &str, text: &str, part: Range<usize>) -> Review {
     let loose = || {
         Some(values().filter(|value| value.get("comment").is_some()).collect::<Vec<_>>()).filter(|all| !all.is_empty())
     };
-    let items = values().find_map(as_list).or_else(loose);
+    // The box of a task, `[ ]`, reads as an empty list.
+    let lists = || values().filter_map(as_list);
+    let items = lists().find(|items| !items.is_empty()).or_else(loose).or_else(|| lists().next());
 
     let mut taken = Vec::new();
     let mut finding = |item: &Value| {
@@ -254,6 +256,7 @@ mod tests {
                 "- Hydro dates from 1913 and is small",
                 "- Hydro dates from 1913 and is small\n- B",
             ),
+            ("Отзывы клиентов неплохие", "неплохие", "в целом хорошие", "Отзывы клиентов в целом хорошие"),
             ("We met in the capital last year.", "the capital", "Paris", "We met in Paris last year."),
             ("It rose a lot, see [A](source:1 \"Up. Far\") here.", "a lot", "It doubled.", "It doubled."),
         ] {
@@ -279,6 +282,7 @@ mod tests {
             format!("[{item}]"),
             format!("See [1]:\n```json\n[{item}]\n```"),
             format!(r#"{{"comments": [{item}]}}"#),
+            format!("On the task - [ ] too:\n[{item}]"),
             item.into(),
         ] {
             let findings = review(&said, TEXT, 0..TEXT.len()).findings().unwrap();

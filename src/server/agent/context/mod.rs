@@ -265,3 +265,9 @@ struct Past<'a> {
 pub fn prompt_room(window: usize) -> usize {
     window.saturating_mul(BYTES_PER_TOKEN) / 4 * 3
 }
+
+#[test]
+fn the_text_mode_prompt_names_every_tool() {
+    let unnamed = super::tools::names().into_iter().filter(|name| !TEXT_MODE_PROMPT.contains(name));
+    assert_eq!(unnamed.collect::<Vec<_>>(), [""; 0]);
+}

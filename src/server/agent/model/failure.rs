@@ -93,11 +93,12 @@ impl Model {
                 (Cause::BadKey, format!("The model server refused the API key. Check {key}."))
             }
             _ if complaint.says(&NO_TOOLS) => {
-                let mode = self.setting("tool mode", "TANDEM_TOOLS");
-                (Cause::Refused, format!("The model does not take tool calls. Set {mode} to text."))
+                let advice =
+                    if self.in_settings { "Turn on “Text mode” in Settings" } else { "Set TANDEM_TOOLS to text" };
+                (Cause::Refused, format!("The model does not take tool calls. {advice}."))
             }
             _ if complaint.says(&NO_IMAGES) => {
-                let images = self.setting("images", "TANDEM_IMAGES");
+                let images = self.setting("“Takes images” option", "TANDEM_IMAGES");
                 (Cause::Other, format!("The model does not take images. Pick another model, or turn off {images}."))
             }
             404 if complaint.says(&["no endpoints found", "no allowed providers"]) => {

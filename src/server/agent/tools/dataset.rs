@@ -89,6 +89,7 @@ struct Saving {
 }
 
 async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
+    unnest_query(&mut arguments);
     let mut take = |name: &str| arguments.as_object_mut().and_then(|fields| fields.remove(name)).unwrap_or_default();
     let mut save = take("save_as_table");
     let Saving { artifact_id, formats } = parse(&json!({"artifact_id": take("artifact_id"), FORMATS: take(FORMATS)}))?;
@@ -98,8 +99,8 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
     }
     let (read_limit, query) = (scope.sight.read_limit, parse(&arguments)?);
     let tell = move |outcome: Outcome| {
-        let kept = earlier.as_ref().and_then(|earlier| BTreeMap::deserialize(&earlier.payload[FORMATS]).ok());
-        let formats = figures::formats(&outcome, kept.unwrap_or_default(), formats.unwrap_or_default())?;
+        let before = earlier.as_ref().map_or(&Value::Null, |earlier| &earlier.payload);
+        let formats = figures::formats(&outcome, before, formats.unwrap_or_default())?;
         let mut output = told(outcome, &save, read_limit)?;
         let Some(table) = &mut output.artifact else { return Ok(output) };
         if !formats.is_empty() {
@@ -114,6 +115,16 @@ async fn run(scope: Scope<'_>, mut arguments: Value) -> AppResult<Output> {
         Ok(output)
     };
     queries::run(scope.caller, scope.thread, query, tell).await
+}
+
+/// Models put it under `query`, as they must for a chart.
+fn unnest_query(arguments: &mut Value) {
+    let Some(fields) = arguments.as_object_mut().filter(|fields| !fields.contains_key("sql")) else { return };
+    match fields.remove("query") {
+        Some(Value::Object(query)) => fields.extend(query),
+        Some(sql @ Value::String(_)) => fields.extend([("sql".into(), sql)]),
+        _ => {}
+    }
 }
 
 fn told(outcome: Outcome, save: &Value, read_limit: Option<usize>) -> AppResult<Output> {

@@ -168,7 +168,11 @@ impl Runner {
         let of_numbers = tools::numbers::verdict(&self.caller, self.live.turn.thread_id, &text).await?;
         let cited = self.caller.compute(move || citation::in_reply(&text)).await?;
         let verdict = tools::citations::verdict(&self.caller, self.live.turn.thread_id, cited).await?;
-        let verdict = verdict.filter(|verdict| verdict.to_mend.is_some()).or(of_numbers);
+        let faulty = [verdict, of_numbers].into_iter().flatten().filter(|verdict| verdict.to_mend.is_some());
+        let verdict = faulty.reduce(|one, other| Verdict {
+            summary: format!("{} {}", one.summary, other.summary),
+            to_mend: Some(serde_json::json!([one.to_mend, other.to_mend])),
+        });
         let Some(Verdict { summary, to_mend: Some(told) }) = verdict else { return Ok(false) };
         let ask = format!(
             "<result>\n{told}\n</result>\nThe user has your reply. Add only a short correction, with these put right."

@@ -18,7 +18,7 @@ fn ask(sql: &str) -> Result<Outcome, String> {
 
 #[test]
 fn each_query_gives_its_rows() {
-    let cases: [(&str, Value); 19] = [
+    let cases: [(&str, Value); 20] = [
         (
             "SELECT 1 / 2, count(*) / 2, 7.5 % 2, round(2.675, 2), round(1250, -2) FROM sales;",
             json!([[0.5, 2.5, 1.5, 2.68, 1300]]),
@@ -60,6 +60,7 @@ fn each_query_gives_its_rows() {
             "SELECT median(Units), percentile_cont(0.9) WITHIN GROUP (ORDER BY Units), mode() WITHIN GROUP (ORDER BY Region) FROM sales",
             json!([[2, 5.4, "North"]]),
         ),
+        ("SELECT string_agg(DISTINCT Region, '' ORDER BY Region) FROM sales", json!([["NorthSouth"]])),
         (
             "SELECT string_agg(DISTINCT Region, '; ' ORDER BY Region), string_agg(Units, '+') FROM sales",
             json!([["North; South", "1+2+2+7+3"]]),

@@ -182,7 +182,7 @@ impl Compiler<'_> {
                     ),
                     false => return Ok(Typed::new(format!("group_concat({text}, {between}{orders})"), Type::Text)),
                 };
-                return Ok(Typed::new(format!("left_part({sql}, -length({between}))"), Type::Text));
+                return Ok(Typed::new(format!("left_part({sql}, length({sql}) - length({between}))"), Type::Text));
             }
             (_, [of], []) if ["sum", "avg"].contains(&name) || is_among(&OF_ONE) => {
                 (name, self.typed(of, Type::Number, scope)?.sql, Type::Number)

@@ -10,6 +10,7 @@ mod combining;
 mod expressions;
 mod from;
 mod operators;
+pub mod percents;
 pub mod probes;
 mod renaming;
 mod scope;

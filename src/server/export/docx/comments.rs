@@ -61,9 +61,22 @@ pub fn marked(text: &str, comments: &[Margin]) -> String {
         use NodeValue::{FootnoteDefinition, Image, Link};
         matches!(node.data().value, Link(_) | Image(_) | FootnoteDefinition(_))
     };
+    let is_address = |node: Node| {
+        matches!(node.data().value, NodeValue::Link(_))
+            && !text.get(places.of(node)).is_some_and(|link| link.starts_with(['[', '<']))
+    };
     // Each with whether a mark can go inside it.
     let stretch = |node: Node| match (&node.data().value, places.of(node)) {
-        (NodeValue::Text(words), place) => Some((text.get(place.clone())? == words, place)),
+        (NodeValue::Text(words), place) => {
+            let written = text.get(place.clone())?;
+            // A mark that touches a bare address would become a part of it.
+            let follows_address = node.previous_sibling().is_some_and(is_address);
+            let rest = match follows_address {
+                true => written.trim_start_matches(|c: char| !c.is_whitespace()).trim_start(),
+                false => written,
+            };
+            (!rest.is_empty()).then(|| (written == words, place.end - rest.len()..place.end))
+        }
         (NodeValue::Link(_), place) if text.get(place.clone())?.starts_with('[') => Some((false, place)),
         (NodeValue::Code(_), place) => Some((false, place)),
         _ => None,

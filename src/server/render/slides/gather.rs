@@ -7,7 +7,7 @@ use super::Content;
 use crate::domain::artifact::slides::{Deck, Written};
 use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
-use crate::domain::text::markdown::{self, Places, literal, plain_text};
+use crate::domain::text::markdown::{self, Places, plain_text, quoted};
 use crate::server::render::{Drawing, Embeds, Placed, Tally, table};
 
 const TABLE_ROWS: usize = 15;
@@ -41,7 +41,7 @@ pub fn of<'a>(
         Some((_, note)) => Some(note.clone()),
         None => deck.definitions.get(label).map(|note| citations.written_out(note)),
     };
-    let body = with_links(&numbered(&body, note, &mut gathered.sources), deck);
+    let body = outside_code(&body, |words| with_links(&numbered(words, note, &mut gathered.sources), deck));
     gathered.notes = if stay_links { slide.notes.clone() } else { citations.written_out(&slide.notes) };
     let body = gathered.without_figures(&body, tally);
 
@@ -76,7 +76,9 @@ impl<'a> Gathered<'a> {
         let is_nested =
             |node: &Node| node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_)));
         let mut splices = Vec::new();
-        for node in parse_document(&arena, body, &markdown::options()).descendants().filter(|node| !is_nested(node)) {
+        for node in
+            parse_document(&arena, body, &markdown::options_for_places()).descendants().filter(|node| !is_nested(node))
+        {
             let in_table = || node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Table(_)));
             let is_picture = picture::at(node).is_some()
                 || matches!(&node.data().value, NodeValue::Image(link) if link.url.starts_with("data:image/"));
@@ -86,18 +88,18 @@ impl<'a> Gathered<'a> {
                     // Marp has the place of a picture where its caption would be.
                     let caption = Some(plain_text(node)).filter(|said| said.split(' ').next() != Some("bg"));
                     let picture = Content::Picture(body[place.clone()].into());
-                    self.pictures.push((picture, literal(&caption.unwrap_or_default())));
+                    self.pictures.push((picture, quoted(&caption.unwrap_or_default())));
                 }
                 None => continue,
                 Some(Placed { title, note, drawing: Some(Drawing::Chart { drawn, numbers }) }) => {
-                    self.pictures.push((Content::Chart { title, drawn, numbers: numbers.as_ref() }, literal(&note)));
+                    self.pictures.push((Content::Chart { title, drawn, numbers: numbers.as_ref() }, quoted(&note)));
                 }
                 Some(Placed { title, note, drawing: Some(Drawing::Table { first, rows }) }) if !in_table() => {
                     self.lacks_rows |= *rows > TABLE_ROWS;
-                    let caption = literal(&format!("{title} {note}"));
+                    let caption = quoted(&format!("{title} {note}"));
                     instead = format!("\n\n{}\n{CAPTION}{caption}\n\n", table::markdown(first, TABLE_ROWS));
                 }
-                Some(Placed { title, note, .. }) => instead = format!("**{}** {}", literal(&title), literal(&note)),
+                Some(Placed { title, note, .. }) => instead = format!("**{}** {}", quoted(&title), quoted(&note)),
             }
             // With the bullet that it would leave empty, and the line that it would leave blank.
             let line = places.line_start(node.data().sourcepos.start.line.saturating_sub(1))
@@ -111,6 +113,20 @@ impl<'a> Gathered<'a> {
         splices.sort_by_key(|splice| splice.at);
         splice::apply(body, &splices).unwrap_or_else(|| body.into())
     }
+}
+
+/// In code, `grid[0][1]` is no link.
+fn outside_code(body: &str, mut change: impl FnMut(&str) -> String) -> String {
+    let (arena, places) = (Arena::new(), Places::new(body));
+    let is_code = |node: &Node| matches!(node.data().value, NodeValue::Code(_) | NodeValue::CodeBlock(_));
+    let (mut text, mut reached) = (String::new(), 0);
+    for node in parse_document(&arena, body, &markdown::options_for_places()).descendants().filter(is_code) {
+        let place = places.of(node);
+        let Some((words, code)) = body.get(reached..place.start).zip(body.get(place.clone())) else { continue };
+        text.extend([&change(words), code]);
+        reached = place.end;
+    }
+    text + &change(&body[reached..])
 }
 
 /// Each footnote's mark becomes its number among the slide's `sources`.

@@ -64,10 +64,8 @@ pub async fn read(tx: &mut Tx, thread: ThreadId) -> AppResult<Archive> {
 
     let artifacts = "SELECT jsonb_build_object(
             'id', id, 'title', title, 'written_title', written_title, 'hidden', hidden,
-            'earlier_ids', array_remove(origin_id || ARRAY(
-                SELECT twin.id FROM lineage($1) JOIN artifacts twin USING (thread_id) WHERE twin.origin_id = a.origin_id AND twin.id <> a.id), NULL),
-            'versions', '[]'::jsonb)
-        FROM artifacts a WHERE thread_id = $1 ORDER BY id";
+            'earlier_ids', earlier_ids, 'versions', '[]'::jsonb)
+        FROM artifacts WHERE thread_id = $1 ORDER BY id";
     archive.artifacts = rows(tx, thread, artifacts).await?;
     for artifact in &mut archive.artifacts {
         artifact.versions = rows(
@@ -101,7 +99,7 @@ async fn add_files(tx: &mut Tx, thread: ThreadId, archive: &mut Archive) -> AppR
              'id', id, 'upload_id', coalesce(upload_id, id), 'name', name, 'turn_index', turn_index,
              'earlier_ids', earlier_ids, 'reading', shape -> 'chosen')
          FROM datasets JOIN thread_datasets ON dataset_id = id
-         WHERE thread_id = $1 OR thread_id = $2 AND id = ANY($3) ORDER BY coalesce(earlier_ids[1], id)",
+         WHERE thread_id = $1 OR thread_id = $2 AND id = ANY($3) ORDER BY coalesce(earlier_ids[1], id), thread_id = $1",
     );
     let datasets = datasets.bind(thread).bind(tx.space).bind(charted).fetch_all(tx.db()).await?;
     archive.datasets = datasets.into_iter().map(|Json(dataset)| dataset).collect();

@@ -17,7 +17,7 @@ use crate::ui::panes::side::SidePane;
 use crate::ui::state::layout::Pane;
 use crate::ui::state::uploads::As;
 use crate::ui::state::workspace::Workspace;
-use crate::ui::widgets::IconButton;
+use crate::ui::widgets::{Banner, IconButton};
 
 #[component]
 pub fn Panes(workspace: Workspace) -> impl IntoView {
@@ -91,6 +91,11 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                         .collect_view()}
                 </div>
             </TopBar>
+            <Show when=move || is_deleted.get()>
+                <Banner message="Nothing that you change here is saved any more.">
+                    <a class="button small" href="/" rel="external">"Start a new chat"</a>
+                </Banner>
+            </Show>
             <nav class="pane-tabs" aria-label="Panes">
                 {Pane::ALL.map(tab)}
             </nav>

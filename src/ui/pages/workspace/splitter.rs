@@ -14,7 +14,7 @@ pub fn Splitter(pane: Pane) -> impl IntoView {
     // `js/boot/boot.ts` puts the remembered width back before first paint.
     let (name, label, least, most, direction) = match pane {
         Pane::Chat => ("chat", "Resize the chat", 300.0, 900.0, 1.0),
-        _ => ("side", "Resize the side pane", 200.0, 560.0, -1.0),
+        _ => ("side", "Resize the Details pane", 200.0, 560.0, -1.0),
     };
     let handle = NodeRef::<html::Div>::new();
     let shown_width = RwSignal::new(None::<f64>);

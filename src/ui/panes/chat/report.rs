@@ -13,9 +13,13 @@ fn tokens(count: u64) -> String {
 
 #[component]
 pub fn ReportLine(report: Report, open: RwSignal<bool>) -> impl IntoView {
-    let counts = [(report.input_tokens, "in"), (report.output_tokens, "out")];
-    let usage: String =
-        counts.into_iter().filter_map(|(count, way)| Some(format!(" · {} {way}", tokens(count?)))).collect();
+    let counts = [(report.input_tokens, "read"), (report.output_tokens, "written")];
+    let counts = counts.into_iter().filter_map(|(count, way)| Some((tokens(count?), way)));
+    let phrase = |(nth, (count, way))| match nth {
+        0 => format!(" · {count} tokens {way}"),
+        _ => format!(", {count} {way}"),
+    };
+    let usage: String = counts.enumerate().map(phrase).collect();
     view! {
         <button
             type="button"

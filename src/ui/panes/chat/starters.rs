@@ -49,16 +49,18 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
             </button>
         }
     };
+    let under_way = || {
+        let hint = "Ask a question, or ask for a draft, a change, slides or an app.";
+        view! { <Empty icon=icons::LuMessageSquare title="What next?" hint /> }
+    };
     view! {
         <div class="starters">
-            <Empty
-                icon=icons::LuMessageSquare
-                title="What shall we make?"
-                hint="Drop in your spreadsheets and PDFs, and ask for a report, slides or an app."
-            />
-            <Show when=move || {
-                thread.read().is_none()
-            }>
+            <Show when=move || thread.read().is_none() fallback=under_way>
+                <Empty
+                    icon=icons::LuMessageSquare
+                    title="What shall we make?"
+                    hint="Drop in your spreadsheets and PDFs, and ask for a report, slides or an app."
+                />
                 {has_model.then(|| STARTERS.map(starter))}
                 <button
                     type="button"

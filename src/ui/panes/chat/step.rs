@@ -48,8 +48,8 @@ pub fn StepRow(step: Step) -> impl IntoView {
             <button
                 type="button"
                 class="button small step-toggle"
-                aria-label="Details"
-                title="Details"
+                aria-label="Inspect"
+                title="Inspect"
                 aria-expanded=move || is_open.get().to_string()
                 on:click=move |_| is_open.set(!is_open.get_untracked())
             >

@@ -38,12 +38,12 @@ pub fn SidePane() -> impl IntoView {
         .into_any(),
     };
     view! {
-        <aside class="pane side-pane" aria-label="Side pane">
+        <aside class="pane side-pane" aria-label="Details pane">
             <Show when=move || is_reading.get()>{deferred(|parts| (parts.source_reader)())}</Show>
             <Show when=move || comments.is_open.get()>{deferred(|parts| (parts.comments)())}</Show>
             <header class="pane-head">
                 <Tabs
-                    label="Show in the side pane"
+                    label="Show in the Details pane"
                     options=SideTab::ALL.map(SideTab::name).to_vec()
                     chosen=Signal::derive(move || chosen.get() as usize)
                     on_choose=choose

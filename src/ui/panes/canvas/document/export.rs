@@ -51,7 +51,7 @@ pub fn ExportButtons() -> impl IntoView {
         });
     };
     view! {
-        <Menu name="export-menu" icon=icons::LuDownload label="Export" list_label="Export as" is_open>
+        <Menu name="export-menu" icon=icons::LuDownload label="Download" list_label="Download as" is_open>
             <p class="hint">"The document"</p>
             {entry("Word", Some("docx"))}
             <MenuChoice label="with a table of contents" is_on=contents />
