@@ -76,13 +76,12 @@ function npmPackages(): Library[] {
     .filter(([folder, { dev, os }]) => folder && !dev && !os)
     .map(([folder, { version, license }]) => {
       const name = `${folder.split("node_modules/").pop()} ${version}`;
-      const texts = licenceTexts(folder);
-      if (!texts.length) {
-        const section = /^#+ licen[cs]e\s([^]*)/im.exec(read(join(folder, "README.md")))?.[1];
-        if (!section) throw new Error(`${name} has no licence text`);
-        texts.push(section);
-      }
-      return { name, licence: license ?? "see its text", texts };
+      const library: Library = { name, licence: license ?? "see its text", texts: licenceTexts(folder) };
+      if (library.texts.length) return library;
+      const readme = readdirSync(folder).find((file) => /^readme/i.test(file));
+      const section = readme && /^(?:#+ licen[cs]e\s|licen[cs]e\s+[-=]{3,}\s)([^]*)/im.exec(read(join(folder, readme)))?.[1];
+      if (section) return { ...library, texts: [section] };
+      return { ...library, texts: [standardText(library)], note: "Its package has no licence file." };
     });
 }
 
