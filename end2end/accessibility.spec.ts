@@ -201,8 +201,12 @@ tour("slides, their presentation and the last look pass axe", "wide and dark", a
 
 tour("projects, comments and the inbox pass axe", "wide and light", async ({ page, ui, team }) => {
   const reader = await team.colleague("Reader", "commenter");
-  await team.chat("Landings rose sharply.\n\nPrices stayed level.", team.owner, reader);
-  await showPane(reader.page, "Canvas");
+  const chat = await team.chat("Landings rose sharply.\n\nPrices stayed level.");
+  for (const member of [team.owner, reader]) {
+    await member.ui.open(`/c/${chat}`);
+    await showPane(member.page, "Canvas");
+    await expect(member.ui.editor).toBeVisible();
+  }
   await reader.suggest("rose sharply", "rose by a fifth");
   await showPane(reader.page, "Canvas");
   await reader.comment("stayed level", "Which year, @Owner?");
