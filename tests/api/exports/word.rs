@@ -216,11 +216,14 @@ async fn templates_leave_with_all_of_a_persons_data() {
     for holder in ["/account", &project] {
         put_template(&user, holder, template()).await.ok();
     }
-    let mut files = unzip(&user.download("/export").await.1);
+    let everything = user.download("/export").await.1;
+    let mut files = unzip(&everything);
     files.retain(|name, _| name.contains("template/"));
     let names = [format!("{}/template/Letterhead.docx", &project[1..]), "template/Letterhead.docx".into()];
     assert!(files.keys().eq(&names), "{:?}", files.keys());
     assert!(files.values().all(|file| unzip(file) == unzip(&template())));
+    let skipped = user.import(everything).await.ok()["skipped"].to_string();
+    assert!(names.iter().all(|name| skipped.contains(name)), "an import says that it left them out: {skipped}");
 }
 
 #[tokio::test]

@@ -39,6 +39,7 @@ async fn store(caller: &Caller, chat: Chat) -> AppResult<()> {
     if turns == 0 {
         return Err(AppError::invalid("It has no messages."));
     }
+    crate::domain::limits::TURNS_PER_CHAT.check(chat.turns.len())?;
     if let Some(here) = archive::turns_imported(&mut caller.begin().await?, &origin, None).await? {
         return super::pass_over(caller, here, turns);
     }

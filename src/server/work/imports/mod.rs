@@ -99,7 +99,13 @@ async fn import(caller: Caller, file: NamedTempFile) -> AppResult<()> {
         return import_inner_exports(&caller, &zip).await;
     }
     if let Some(name) = account {
-        archive::preferences(&caller, &zip.read(name, limits::REQUEST).await?).await?;
+        match archive::preferences(&caller, &zip.read(name, limits::REQUEST).await?).await {
+            Err(error) if !error.is_passing() => tell(&caller, |report| report.skip("Your preferences", error)),
+            outcome => outcome?,
+        }
+    }
+    for name in zip.names.iter().filter(|name| name.starts_with("projects/") || name.starts_with("template/")) {
+        tell(&caller, |report| report.skip(name, "Projects and templates are not imported. Add this file by hand."));
     }
     for (nth, name) in archives.iter().enumerate() {
         match async { archive::import(&caller, &zip.inner(name).await?, true).await }.await {
