@@ -90,8 +90,12 @@ async fn an_ordinary_role_backs_up_and_restores_at_a_url() {
     assert!(run(&app, &["restore"], &file, Some(("DATABASE_URL", &url("new")))).unwrap_err().contains("--overwrite"));
     sqlx::query("DROP TABLE someone_elses").execute(&mut new).await.unwrap();
     run(&app, &["restore"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
+    sqlx::raw_sql("CREATE SCHEMA other; CREATE TABLE other.notes ()").execute(&mut new).await.unwrap();
     run(&app, &["backup"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
+    sqlx::query("INSERT INTO other.notes DEFAULT VALUES").execute(&mut new).await.unwrap();
     run(&app, &["restore", "--overwrite"], &file, Some(("DATABASE_URL", &url("new")))).unwrap();
+    let others: i64 = sqlx::query_scalar("SELECT count(*) FROM other.notes").fetch_one(&mut new).await.unwrap();
+    assert_eq!(others, 1);
 
     let restored = TestApp::alone(&[("DATABASE_URL", &url("new"))]).await;
     user.url.clone_from(&restored.url);

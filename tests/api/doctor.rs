@@ -38,3 +38,16 @@ async fn each_fault_comes_with_its_remedy() {
     let (sound, said) = app.run(&["doctor"], &[]).await;
     assert!(!sound && said.contains("TANDEM_TOOLS=text"), "{said}");
 }
+
+#[tokio::test]
+async fn an_empty_database_is_sound_and_a_missing_one_is_named_once() {
+    let host = TestApp::alone(&[]).await;
+    sqlx::query("CREATE DATABASE empty").execute(&mut host.database().await).await.unwrap();
+    let said_of = async |name: &str| {
+        let url = format!("postgres://tandem@localhost/{name}?host={}", host.cluster().display());
+        host.run(&["doctor"], &[("DATABASE_URL", &url)]).await.1
+    };
+    let (empty, missing) = (said_of("empty").await, said_of("absent").await);
+    assert!(empty.contains("ok    Postgres") && !empty.contains("internal error"), "{empty}");
+    assert!(missing.contains("cannot connect to Postgres: database \"absent\" does not exist. Check"), "{missing}");
+}

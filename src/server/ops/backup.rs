@@ -99,7 +99,9 @@ pub async fn back_up(database: &Database, file: &Path) -> Result<()> {
     let folder = file.parent().context("FILE must name a file")?;
     let unfinished = NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
     let flags = ["--enable-row-security", "--compress=6", "--no-password", "--dbname", programs.url.as_str(), "--file"];
-    programs.run("pg_dump", |dump| dump.args(ONLY_THE_DATA).args(flags).arg(unfinished.path())).await?;
+    programs
+        .run("pg_dump", |dump| dump.args(ONLY_THE_DATA).arg("--schema=public").args(flags).arg(unfinished.path()))
+        .await?;
     unfinished.persist(&file).with_context(|| format!("cannot write {}", file.display()))?;
     Ok(())
 }
@@ -162,14 +164,15 @@ async fn unpack(programs: &Programs, file: &Path) -> Result<Box<dyn Read + Send>
     }
 }
 
-/// Copies a dump without what only newer programs know: settings that this server lacks, and `psql`'s
-/// `\restrict`. It fails unless the dump is Tandem's, and whole.
+/// Copies a dump without its schema, which is there, and without what only newer programs know: settings that this
+/// server lacks, and `psql`'s `\restrict`. It fails unless the dump is Tandem's, and whole.
 fn fit(dump: impl BufRead, settings: &[String], mut script: impl Write) -> Result<()> {
-    let (mut in_header, mut is_ours, mut is_whole) = (true, false, false);
+    let (mut in_header, mut has_rows, mut is_ours, mut is_whole) = (true, false, false, false);
     let mut unrestrict = None;
     for line in dump.split(b'\n') {
         let line = line?;
         in_header &= !line.starts_with(b"-- Name: ");
+        has_rows |= line.starts_with(b"COPY ");
         is_ours |= line.starts_with(b"COPY public.artifact_versions ");
         is_whole |= line == b"-- PostgreSQL database dump complete";
         if let Some(key) = line.strip_prefix(b"\\restrict ").filter(|_| in_header) {
@@ -178,7 +181,8 @@ fn fit(dump: impl BufRead, settings: &[String], mut script: impl Write) -> Resul
         }
         let setting = line.strip_prefix(b"SET ").and_then(|rest| rest.split(|byte| *byte == b' ').next());
         let is_unknown = |name: &[u8]| settings.iter().all(|known| known.as_bytes() != name);
-        if !((in_header && setting.is_some_and(is_unknown)) || unrestrict.as_ref() == Some(&line)) {
+        let makes_schema = !has_rows && line == b"CREATE SCHEMA public;";
+        if !((in_header && setting.is_some_and(is_unknown)) || makes_schema || unrestrict.as_ref() == Some(&line)) {
             script.write_all(&line)?;
             script.write_all(b"\n")?;
         }

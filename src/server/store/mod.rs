@@ -176,11 +176,20 @@ impl Db {
     /// Connects on the system path, without which a migration's UPDATE would see no rows, and checks
     /// that this Tandem can use the database. It changes nothing.
     pub async fn inspect(options: &PgConnectOptions) -> anyhow::Result<PgConnection> {
-        let mut connection = PgConnection::connect_with(options).await.context("cannot connect to Postgres")?;
+        // The library's error repeats its cause, with a line of Postgres's source.
+        let plain = |error: sqlx::Error| {
+            anyhow::Error::msg(error.as_database_error().map_or(error.to_string(), |said| said.message().into()))
+        };
+        let mut connection =
+            PgConnection::connect_with(options).await.map_err(plain).context("cannot connect to Postgres")?;
         let version = connection.server_version_num().unwrap_or(u32::MAX);
         ensure!(version / 10_000 >= OLDEST_POSTGRES, "Tandem needs Postgres {OLDEST_POSTGRES} or later");
         let become_owner = sqlx::raw_sql(AssertSqlSafe(format!("SET ROLE {ROLE}; SET tandem.system = on")));
-        become_owner.execute(&mut connection).await.context("the role in DATABASE_URL must own its database")?;
+        become_owner
+            .execute(&mut connection)
+            .await
+            .map_err(plain)
+            .context("the role in DATABASE_URL must own its database")?;
         // A new database has no such table.
         let newest = sqlx::query_scalar("SELECT max(version) FROM _sqlx_migrations").fetch_one(&mut connection).await;
         let (newest, known): (i64, _) = (newest.unwrap_or_default(), schema_version());
@@ -268,8 +277,9 @@ impl Db {
         (self.pool.size() as usize).saturating_sub(self.pool.num_idle())
     }
 
+    /// On the connection for rounds, since a monitor asks by the clock.
     pub async fn ping(&self) -> AppResult<()> {
-        sqlx::query("SELECT 1").execute(&self.pool).await?;
+        sqlx::query("SELECT 1").execute(&self.rounds).await?;
         Ok(())
     }
 }

@@ -17,11 +17,11 @@ pub struct Stored {
 
 /// Every user's turns need them, so on the system path.
 pub async fn all(db: &Db) -> AppResult<Vec<Stored>> {
-    all_on(&mut *db.system().await?).await
+    Ok(all_on(&mut *db.system().await?).await?)
 }
 
-pub async fn all_on(system: &mut sqlx::PgConnection) -> AppResult<Vec<Stored>> {
-    Ok(sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id").fetch_all(system).await?)
+pub async fn all_on(system: &mut sqlx::PgConnection) -> sqlx::Result<Vec<Stored>> {
+    sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id").fetch_all(system).await
 }
 
 pub async fn count(tx: &mut Tx) -> AppResult<usize> {

@@ -89,18 +89,17 @@ impl Cluster {
             let _ = self.process.wait().await;
             let _ = fs::copy(self.data.join("postgres.log"), self.data.join("postgres-ended.log"));
             tracing::warn!("the private Postgres has ended, and is being started again. See postgres-ended.log");
-            let again = async {
-                orphan::stop(&self.data.join("postgres")).await?;
-                self.postgres.run(&self.data, self.sockets.path()).await
-            };
-            match again.await {
-                Ok(process) => self.process = process,
-                Err(error) => {
-                    tracing::error!(cause = format!("{error:#}"), "the private Postgres is down");
-                    tokio::time::sleep(Duration::from_secs(2)).await;
-                }
+            while let Err(error) = self.start_again().await {
+                tracing::error!(cause = format!("{error:#}"), "the private Postgres is down");
+                tokio::time::sleep(Duration::from_secs(2)).await;
             }
         }
+    }
+
+    async fn start_again(&mut self) -> Result<()> {
+        orphan::stop(&self.data.join("postgres")).await?;
+        self.process = self.postgres.run(&self.data, self.sockets.path()).await?;
+        Ok(())
     }
 
     pub fn sockets(&self) -> &Path {
