@@ -47,3 +47,20 @@ test("a file that cannot be sent is named, and the message stays", async ({ ui, 
   await expect(ui.composer).toHaveValue("Read this");
   await expect(button(ui.chat, "Remove a.zip")).toBeVisible();
 });
+
+test("a small photo reaches the model without the camera's notes", async ({ ui, model }) => {
+  await ui.open("/");
+  await ui.chat.evaluate(async (target) => {
+    const canvas = new OffscreenCanvas(60, 40);
+    canvas.getContext("2d")?.fillRect(10, 10, 20, 20);
+    const photo = await canvas.convertToBlob({ type: "image/jpeg" });
+    const [note, data] = ["Exif\0\0taken at the harbour", new DataTransfer()];
+    data.items.add(new File([photo.slice(0, 2), new Uint8Array([0xff, 0xe1, 0, note.length + 2]), note, photo.slice(2)], "a.jpg", { type: photo.type }));
+    target.dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer: data }));
+  });
+  await expect(ui.chat.getByRole("list", { name: "Attached files" }).locator("img")).toHaveCount(1);
+  model.reply("A square.");
+  await ui.ask("What is this?");
+  const [, sent] = /data:image\/jpeg;base64,([^"]+)/.exec(JSON.stringify(model.requests[0].body))!;
+  expect(atob(sent)).not.toContain("harbour");
+});

@@ -90,3 +90,11 @@ test("text from Google Docs and Word keeps its structure and its pictures", asyn
   const stored = async () => (await api.documentText(chat)).replace(/file:\d+/, "file:1");
   await expect.poll(stored).toBe("# Report\n\n1. First\n2. *Second*\n\n## Plan\n\n**Area** in m<sup>2</sup>\n\n![](file:1)\n\n- [x] Done\n  - Inner");
 });
+
+test("pasted words in square brackets stay words", async ({ ui, api }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await ui.editor.click();
+  await paste(ui.editor, { "text/html": '<p><b>As</b> shown [3–5] and [<a href="https://example.org/">1</a>], not [a](b)</p>' });
+  await api.expectDocument(chat, "**As** shown [3–5] and [[1](https://example.org/)], not [a\\](b)");
+});

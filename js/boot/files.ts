@@ -1,4 +1,5 @@
 // Reads the files that the user picks, drops or pastes.
+import { withoutCameraData } from "./photo";
 
 const SENT_AS_THEY_ARE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 // Providers scale a larger image down themselves, or refuse it.
@@ -22,7 +23,7 @@ export function readText(file: File): Promise<string> {
 async function fitted(file: File): Promise<Blob> {
   const image = await createImageBitmap(file);
   const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
-  if (scale === 1 && file.size <= LARGEST_IMAGE && SENT_AS_THEY_ARE.includes(file.type)) return file;
+  if (scale === 1 && file.size <= LARGEST_IMAGE && SENT_AS_THEY_ARE.includes(file.type)) return withoutCameraData(file);
   const canvas = new OffscreenCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
   const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
   // JPEG would turn what is transparent black.

@@ -19,7 +19,7 @@ export function format(change: (state: EditorState) => TransactionSpec): Command
   };
 }
 
-export function treeUpTo(state: EditorState, at: number) {
+function treeUpTo(state: EditorState, at: number) {
   return ensureSyntaxTree(state, at, 200) ?? syntaxTree(state);
 }
 

@@ -16,6 +16,10 @@ const turndown = new Turndown({
   hr: "---",
 });
 
+// Between `\[` and `\]`, words would pass for a formula. A bracket needs its escape only where it would make a link.
+const escape = turndown.escape.bind(turndown);
+turndown.escape = (text) => escape(text).replace(/\\(\\|\[|\](?![(:]))/g, (all, mark: string) => (mark === "\\" ? all : mark));
+
 turndown.addRule("strikethrough", {
   filter: (node) => node.matches("del, s, strike"),
   replacement: (content) => (content.trim() ? `~~${content}~~` : ""),

@@ -20,7 +20,7 @@ export function report(level: Level, text: string, line: number | null = null): 
   else if (count === LOGS_A_SECOND + 1) send({ type: "log", level: "warn", text: "Too many messages: some are left out.", line: null });
 }
 
-export const currentLine = (): number | null => lineInStack(new Error().stack);
+const currentLine = (): number | null => lineInStack(new Error().stack);
 
 const lineOf = (thrown: unknown) => (thrown instanceof Error ? lineInStack(thrown.stack) : null);
 

@@ -51,7 +51,7 @@ export async function prepareScript(source: string, { range: [start, end], diale
   return { ...compiled, code, firstLine, tags };
 }
 
-export const isScript = ({ path }: File): boolean => /\.m?[jt]sx?$/.test(path);
+const isScript = ({ path }: File): boolean => /\.m?[jt]sx?$/.test(path);
 
 /** Code that can stand inside a tag. */
 export const inTag = (code: string): string => code.replace(/<(?=\/script|!--)/gi, "\\x3c");

@@ -6,7 +6,7 @@ import type { Change } from "./unsaved";
 const KEEPALIVE_BYTES = 60_000;
 const TIMEOUT_MS = 30_000;
 /** The same request would be refused again. */
-const REFUSALS = [400, 413, 422];
+const REFUSALS = [400, 403, 413, 422];
 
 export type Failure = { outcome: "unreachable" | "deleted" } | { outcome: "refused"; reason: string };
 /** `items` is all that the server now holds. */

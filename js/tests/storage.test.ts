@@ -97,9 +97,10 @@ test("a refusal keeps the changes, and a deletion drops them", async () => {
   const { server, kept, open } = world();
   const store = await open();
   store.change("local", { a: "1" });
-  server.status = 413;
-  await store.refresh();
-  expect([store.warning, kept.size]).toEqual(["The page's changes are not saved. Too much.", 1]);
+  for (server.status of [413, 403]) {
+    await store.refresh();
+    expect([store.warning, kept.size]).toEqual(["The page's changes are not saved. Too much.", 1]);
+  }
   server.status = 404;
   await store.refresh();
   expect([store.warning, kept.size]).toEqual([expect.stringContaining("deleted"), 0]);

@@ -52,7 +52,7 @@ function follow(menu: Open, { changes, newDoc, newSelection: { main }, selection
   return { ...menu, query: { from, trigger }, ...(isSame ? {} : { shown, active: 0 }) };
 }
 
-export const menuField = StateField.define<Open | null>({
+const menuField = StateField.define<Open | null>({
   create: () => null,
   update(menu, transaction) {
     for (const effect of transaction.effects) {
@@ -140,7 +140,7 @@ const list = ViewPlugin.define(
   },
 );
 
-export const isMenuOpen = (state: EditorState) => state.field(menuField) !== null;
+const isMenuOpen = (state: EditorState) => state.field(menuField) !== null;
 
 export const menu = [
   menuField,

@@ -5,7 +5,7 @@ import { Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view
 import { surroundings } from "../surroundings";
 import { element } from "./elements";
 import { ownBlock } from "./own-block";
-import { withoutCameraData } from "./photo";
+import { withoutCameraData } from "../../boot/photo";
 
 class Uploading extends WidgetType {
   constructor(readonly count: number) {

@@ -126,7 +126,7 @@ function guardChanges(transaction: Transaction): Transaction | TransactionSpec {
 }
 
 /** The nearest place to `at` that is drawn. */
-export function intoCell(state: EditorState, at: number): number {
+function intoCell(state: EditorState, at: number): number {
   const place = placeAt(state, at);
   const cell = place && cellAt(state, place);
   if (!cell) return at;

@@ -45,7 +45,7 @@ export const nextCell: TableEdit = (state, place) => {
   return next ? enter(state, next, true) : addRow(1)(state, { ...place, column: 0 });
 };
 
-export const previousCell: TableEdit = (state, place) => {
+const previousCell: TableEdit = (state, place) => {
   const previous = neighbour(state, place, -1);
   return previous ? enter(state, previous, true) : leaveAbove(state, place);
 };

@@ -24,7 +24,7 @@ export function parseProgram(source: string, dialect: Dialect): Node {
 
 const isNode = (value: unknown): value is Node => typeof value === "object" && value !== null && "type" in value;
 
-export const childrenOf = (node: Node): Node[] => Object.values(node).flat().filter(isNode);
+const childrenOf = (node: Node): Node[] => Object.values(node).flat().filter(isNode);
 
 /** Parents come before their children, which are skipped if `visit` returns false. */
 export function walk(node: Node, visit: (node: Node, parent?: Node) => boolean | void, parent?: Node): void {
