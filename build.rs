@@ -98,6 +98,7 @@ fn wasm(target_dir: &Path, assets: &Path) -> Result<Step> {
     // Hydration needs this flag on for both halves or for neither.
     let erase = env::var_os("CARGO_CFG_ERASE_COMPONENTS").map_or("", |_| "--cfg\x1ferase_components");
     // A `cdylib` alone, as an `rlib` beside it turns LTO off. Splitting needs symbols and relocations.
+    // `start_wasm` in `scripts/setup.sh` gives the same command.
     run(Command::new(env::var("CARGO")?)
         .args(["rustc", "--lib", "--crate-type", "cdylib", "--locked", "--no-default-features"])
         .args(["--features", "split", "--target", TARGET, "--profile", profile])

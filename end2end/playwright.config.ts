@@ -13,6 +13,14 @@ function findChromium(): string {
   return found;
 }
 
+const UNUSED_FEATURES = [
+  // Each test opens a window, whose address bar would cost a second of CPU to draw.
+  ...["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI"],
+  // This list replaces Playwright's own, so it has those that driving a page depends on.
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect", "DestroyProfileOnBrowserClose", "PaintHolding"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"],
+];
+
 export default defineConfig({
   testDir: ".",
   outputDir: "../target/end2end",
@@ -37,6 +45,7 @@ export default defineConfig({
         "--disable-background-networking",
         "--disable-component-update",
         "--disable-quic",
+        `--disable-features=${UNUSED_FEATURES.join(",")}`,
         // A proxy would resolve names itself and so get past the rule above.
         "--no-proxy-server",
       ],

@@ -144,11 +144,22 @@ need_firefox_and_webkit() {
   ((${#missing[@]} == 0)) || apt_install "Firefox (or set FIREFOX to its path) and WebKit" "${missing[@]}"
 }
 
+# start_wasm FOLDER PROFILE
+# The wasm builds on one core, and cargo would come to it last. So it starts now, just as `build.rs` will ask for it.
+start_wasm() {
+  (cd "$root" && exec cargo rustc --lib --crate-type cdylib --locked --no-default-features --features split \
+    --target "$wasm_target" --profile "$2" --target-dir "$CARGO_TARGET_DIR/$1/front" \
+    -- -Cstrip=none -Clink-arg=--emit-relocs) &>/dev/null &
+  trap 'jobs -pr | xargs -r kill' EXIT
+}
+
 build_release() {
   need_c_compiler
   need_rust
   need_node 18
   say "Building Tandem (the first build takes about 25 minutes on two cores)"
+  start_wasm release wasm-release
   # In a subshell, so that the caller's relative paths keep their meaning.
   (cd "$root" && cargo build --release --locked)
+  wait
 }
