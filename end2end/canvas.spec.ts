@@ -1,5 +1,5 @@
 // What the canvas shows, and when it may switch by itself.
-import { drawChart, expect, fence, gate, python, test } from "./support/fixtures";
+import { drawChart, expect, fence, gate, python, rewriteDocument, test } from "./support/fixtures";
 import { button } from "./support/screen";
 
 test("an artifact gets a badge, and not the canvas, while the user types", async ({ page, ui, model }) => {
@@ -37,6 +37,18 @@ test("what the user chose holds for the rest of that turn only", async ({ ui, ap
   await ui.ask("Draw two more");
   await expect(ui.tab("Autumn")).toHaveAccessibleName("Autumn New");
   await expect(ui.panelTitle).toHaveText("Summer");
+});
+
+test("a turn that draws a chart and then writes the document ends on the document", async ({ ui, model }) => {
+  const drawn = gate();
+  model.reply(drawChart("Sales")).reply(drawn, rewriteDocument("Sales rose.")).reply("Done.");
+  await ui.open("/");
+  await ui.send("Write a report");
+  await expect(ui.panelTitle).toHaveText("Sales");
+  drawn.release();
+  await ui.turnEnded();
+  await expect(ui.panel).toBeHidden();
+  await expect(ui.editor).toContainText("Sales rose.");
 });
 
 test("a long fence streams in the canvas, and does not flood the chat", async ({ ui, model }) => {

@@ -43,6 +43,7 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
 test("a commenter's suggestions are accepted or rejected by an editor, and are the commenter's words", async ({ team }) => {
   const [owner, reader] = [team.owner, await team.colleague("Reader", "commenter")];
   const chat = await team.chat(TEXT, owner, reader);
+  await expect(reader.ui.chat).toContainText("No messages yet");
   await reader.suggest("sharply", "slightly");
   await reader.suggest("cost more", "cost less");
   await expect(reader.ui.editor.locator("ins")).toHaveText(["slightly", "less"]);

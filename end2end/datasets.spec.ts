@@ -28,7 +28,7 @@ function drop(target: Element, [name, content]: string[]): void {
 
 test("picked, dropped and pasted data is listed with its types and first rows, and can be removed", async ({ page, ui }) => {
   await openData(ui);
-  const [picker] = await Promise.all([page.waitForEvent("filechooser"), button(ui.data, "Add a file").click()]);
+  const [picker] = await Promise.all([page.waitForEvent("filechooser"), button(ui.data, "Add files").click()]);
   await picker.setFiles([file("orders.csv", ORDERS), file("staff.json", '[{"Name": "Ann", "Remote": true}]')]);
   const orders = card(ui, "orders.csv");
   await expect(orders).toContainText("5 rows · 4 columns");

@@ -1,4 +1,5 @@
 //! What the canvas shows, and when it may change that by itself: once a turn, and never against the user.
+//! A turn that shows a chart or a table and then writes the document ends on the document.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -7,6 +8,7 @@ use leptos::prelude::*;
 
 use super::layout::{Layout, Pane};
 use super::viewer::{Choice, Viewer};
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{ArtifactView, Author};
 use crate::domain::ids::ArtifactId;
 use crate::domain::text::markdown::streaming::LongFence;
@@ -35,6 +37,8 @@ pub struct Canvas {
     pub is_asking: RwSignal<bool>,
     /// Until this turn has switched to an artifact, or the user has chosen something.
     free_to_switch: StoredValue<bool>,
+    /// This turn has switched to a chart or a table, and the user has chosen nothing since.
+    is_on_a_figure: StoredValue<bool>,
 }
 
 impl Canvas {
@@ -51,10 +55,12 @@ impl Canvas {
             is_asking: RwSignal::new(false),
             // An artifact in the URL was someone's choice.
             free_to_switch: StoredValue::new(viewer.pick.get_untracked().is_none()),
+            is_on_a_figure: StoredValue::new(false),
         };
         let opened_from = StoredValue::new(Pane::Canvas);
         viewer.on_choice(move |choice| {
             canvas.free_to_switch.set_value(false);
+            canvas.is_on_a_figure.set_value(false);
             canvas.on_draft.set(false);
             match choice {
                 Choice::Opened(id) => {
@@ -93,13 +99,18 @@ impl Canvas {
     }
 
     fn may_switch(self) -> bool {
-        let in_editor = browser::focused().is_some_and(|focused| focused.matches(".editor *").unwrap_or(false));
-        self.free_to_switch.get_value() && !in_editor && !self.viewer.editing.get_untracked()
+        self.free_to_switch.get_value() && !self.is_at_work_in(".editor *")
+    }
+
+    fn is_at_work_in(self, selector: &str) -> bool {
+        self.viewer.editing.get_untracked()
+            || browser::focused().is_some_and(|focused| focused.matches(selector).unwrap_or(false))
     }
 
     /// A colleague's turn leaves the canvas where it is.
     pub fn turn_started(self, is_own: bool) {
         self.free_to_switch.set_value(is_own);
+        self.is_on_a_figure.set_value(false);
     }
 
     pub fn draft_ended(self) {
@@ -124,6 +135,7 @@ impl Canvas {
         self.layout.canvas_changed();
         if by_agent && self.may_switch() {
             self.free_to_switch.set_value(false);
+            self.is_on_a_figure.set_value(matches!(view.artifact.kind(), Some(Kind::Chart(_) | Kind::Table)));
             self.on_draft.set(false);
             self.unseen.write().remove(&id);
             self.viewer.show(view);
@@ -134,7 +146,8 @@ impl Canvas {
 
     pub fn document_written(self) {
         self.layout.canvas_changed();
-        if self.may_switch() {
+        if self.may_switch() || (self.is_on_a_figure.get_value() && !self.is_at_work_in(".panel *")) {
+            self.is_on_a_figure.set_value(false);
             self.on_draft.set(false);
             self.viewer.hide();
         } else if !untrack(|| self.is_on_document()) {

@@ -17,7 +17,7 @@ pub fn FilePicker(kind: As, label: &'static str, accept: &'static str) -> impl I
     view! {
         <button type="button" class="button small edits" on:click=move |_| dialog.open()>
             <Icon icon=icons::LuUpload />
-            "Add a file"
+            "Add files"
         </button>
         <FileInput dialog label accept multiple=true on_choose=upload />
     }

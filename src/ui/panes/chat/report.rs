@@ -28,7 +28,7 @@ pub fn ReportLine(report: Report, open: RwSignal<bool>) -> impl IntoView {
             aria-expanded=move || open.get().to_string()
             on:click=move |_| open.set(!open.get_untracked())
         >
-            <span class="report-model">{report.model}</span>
+            <span>{report.model}</span>
             <span>{usage}</span>
         </button>
     }

@@ -33,7 +33,7 @@ const STARTERS: [(icondata_core::Icon, &str, &str); 4] = [
 /// A starter is put in the composer, where it can be changed before it is sent.
 #[component]
 pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
-    let (Workspace { has_model, thread, tasks, .. }, url) = (Workspace::of_page(), UrlQuery::new());
+    let (Workspace { has_model, thread, tasks, team, .. }, url) = (Workspace::of_page(), UrlQuery::new());
     let starter = move |(icon, name, message): (icondata_core::Icon, &'static str, &'static str)| {
         let fill = move |_| {
             if let Some(field) = field.get_untracked() {
@@ -49,9 +49,12 @@ pub fn Starters(field: NodeRef<Textarea>) -> impl IntoView {
             </button>
         }
     };
-    let under_way = || {
-        let hint = "Ask a question, or ask for a draft, a change, slides or an app.";
-        view! { <Empty icon=icons::LuMessageSquare title="What next?" hint /> }
+    let under_way = move || {
+        let (title, hint) = match team.can_edit() {
+            true => ("What next?", "Ask a question, or ask for a draft, a change, slides or an app."),
+            false => ("No messages yet", "What the editors ask of the model will appear here."),
+        };
+        view! { <Empty icon=icons::LuMessageSquare title hint /> }
     };
     view! {
         <div class="starters">

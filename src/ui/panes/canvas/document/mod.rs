@@ -54,7 +54,7 @@ pub fn DocumentView(hidden: Signal<bool>) -> impl IntoView {
     };
 
     let status = move || match state.get() {
-        SaveState::Saved if thread.read().is_none() => "",
+        SaveState::Saved if thread.read().is_none() || workspace.is_deleted.get() => "",
         SaveState::Saved => "Saved",
         SaveState::Saving => "Saving…",
         SaveState::Failed { .. } => "Not saved",
