@@ -153,6 +153,11 @@ fn citations(texts: &str) {
 fn numbers(texts: &str) {
     let (written, payload) = texts.split_once('|').unwrap_or((texts, ""));
     let table = serde_json::from_str(payload).ok().and_then(|payload| Table::read(&payload).ok()).unwrap_or_default();
+    let mut cells = number::plain::Cells::default();
+    cells.add(vec![Table::default(), Table::clone(&table)]);
+    for (_, place) in number::plain::outdated(written, &cells) {
+        assert!(written.get(place).is_some(), "a figure stands in its text");
+    }
     let versions = [table];
     for number in number::all(&number::mended(written)) {
         let shown = number.read(&versions).shown;
@@ -225,7 +230,7 @@ fn sql(sql: &str) {
         matches!(plan, Ok(_) | Err(AppError::Invalid(_) | AppError::TooLarge(_) | AppError::NotFound(_))),
         "a refusal is the query's fault"
     );
-    _ = dataset::sql::rows_behind(sql);
+    _ = (dataset::sql::rows_behind(sql), dataset::sql::percents::Scaling::of(Some(sql)));
     if let Some(same) = dataset::sql::with_tables_renamed(sql, &[], &[]) {
         assert_eq!(same, sql, "renaming leaves the rest as it is written");
     }

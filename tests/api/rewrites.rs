@@ -123,3 +123,26 @@ async fn a_rewrite_that_leaves_out_an_earlier_hand_edit_says_so() {
     );
     assert_eq!(summary_after_edit(3, &mine.replace("<em>", "<em class=a>")).await, "Rewrote 'Shops', now version 5.");
 }
+
+#[tokio::test]
+async fn a_fenced_rewrite_names_lines_by_hand_and_not_those_of_a_restored_version() {
+    let (app, user, thread) = chat().await;
+    let first = page("Shops", "<h1>Shops</h1>\n<p>Open daily</p>\n<p>Free parking behind the hall</p>");
+    let second = first.replace("\n<p>Free parking behind the hall</p>", "");
+    let note_of = async |html: &str| {
+        app.model.reply([text(format!("```html\n{html}\n```"))]);
+        user.start_turn(&thread, json!({"text": "Write the page"})).await.through("complete").await;
+        user.get(&format!("/threads/{thread}")).await.ok()["messages"].as_array().unwrap().last().unwrap()["error"]
+            .clone()
+    };
+    note_of(&first).await;
+    note_of(&second).await;
+    user.server_fn("restore_artifact", json!({"artifact": 1, "version": 1})).await.ok();
+    assert_eq!(note_of(&second.replace("daily", "late")).await, json!(null));
+    let mine = second.replace("daily", "late").replace("</h1>", "</h1>\n<em>Ask at the front desk for keys</em>");
+    user.server_fn("save_artifact", json!({"artifact": 1, "content": mine, "base_version": 4})).await.ok();
+    assert_eq!(
+        note_of(&second).await,
+        "The new version leaves out 1 line that you wrote by hand: “<em>Ask at the front desk for keys</em>”."
+    );
+}

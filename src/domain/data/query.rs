@@ -337,6 +337,11 @@ impl Source {
         Query { bound, dataset_id, ..self.query.clone() }
     }
 
+    /// Its dataset's title, without a sheet or a table.
+    pub fn file(&self) -> &str {
+        self.dataset.split(" · ").next().unwrap_or_default()
+    }
+
     pub fn caption(&self) -> String {
         format!("from {}: {}", self.dataset, self.description)
     }

@@ -50,7 +50,7 @@ impl<'a> Blocks<'a> {
     pub fn of(text: &'a str, syntax: Syntax) -> Self {
         let mut list: Vec<Block> = Vec::new();
         let (mut start, mut follows_directly) = (0, false);
-        let mut open_fence = None::<&str>;
+        let (mut open_fence, mut last_line) = (None::<&str>, "");
         for whole_line in text.split_inclusive('\n') {
             let range = start..start + whole_line.trim_end_matches(['\r', '\n']).len();
             start += whole_line.len();
@@ -59,8 +59,15 @@ impl<'a> Blocks<'a> {
                 follows_directly = false;
                 continue;
             }
-            let kind = if syntax == Syntax::Code { Kind::Line } else { kind_of(line) };
-            let above = list.last().map(|last| last.kind).filter(|_| follows_directly);
+            let above = list.last().filter(|_| follows_directly);
+            let is_in_formula =
+                |above: &Block| above.kind == Kind::Paragraph && text[above.range.clone()].starts_with("$$");
+            let kind = match syntax {
+                Syntax::Code => Kind::Line,
+                _ if line == "$$" && above.is_some_and(is_in_formula) && !last_line.ends_with("$$") => Kind::Paragraph,
+                _ => kind_of(line),
+            };
+            let above = above.map(|above| above.kind);
             let joined_as = if open_fence.is_some() { Some(Kind::Fence) } else { joined(above, kind, line) };
             match list.last_mut().zip(joined_as) {
                 Some((last, kind)) => *last = Block { range: last.range.start..range.end, kind },
@@ -68,10 +75,12 @@ impl<'a> Blocks<'a> {
             }
             open_fence = match open_fence {
                 Some(mark) if fence_mark(line).is_some_and(|own| own == line && own.starts_with(mark)) => None,
+                Some("$$") if line.trim_end_matches(['.', ',']).ends_with("$$") => None,
                 None if kind == Kind::Fence => fence_mark(line),
+                None if kind == Kind::Item => line.split_once(' ').and_then(|(_, rest)| fence_mark(rest.trim_start())),
                 unchanged => unchanged,
             };
-            follows_directly = true;
+            (follows_directly, last_line) = (true, line);
         }
         Self { text, list, syntax }
     }
@@ -171,5 +180,14 @@ fn joined(above: Option<Kind>, own: Kind, line: &str) -> Option<Kind> {
             Some(Kind::TableHead)
         }
         _ => None,
+    }
+}
+
+#[test]
+fn a_fence_or_a_formula_ends_where_the_renderer_ends_it() {
+    for first in ["1. ```sh\n   ls\n\n   ```", "$$\nx = 1 $$", "$$x = 1\n$$", "$$\nx = 1\n$$"] {
+        let text = format!("{first}\n\nA\n\nB");
+        let blocks = Blocks::of(&text, Syntax::Markdown);
+        assert_eq!((0..blocks.count()).map(|nth| blocks.block(nth)).collect::<Vec<_>>(), [first, "A", "B"]);
     }
 }

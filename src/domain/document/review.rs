@@ -110,7 +110,13 @@ pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
 /// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
 /// block back a second time.
 pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
-    let stands: Vec<_> = {
+    let is_whole =
+        |piece: &&mut Pending| piece.blocks.is_some() && piece.moved().is_none() && piece.before == conflict.was;
+    // A long table is one passage, and its rows need not be looked for one by one.
+    let stands: Vec<_> = if let Some(piece) = pending.iter_mut().find(is_whole) {
+        piece.before.clear();
+        Vec::new()
+    } else {
         let blocks = Blocks::of(&conflict.was, Syntax::Markdown);
         (0..blocks.count()).map(|nth| (blocks.block(nth), Bag::of(blocks.block(nth)))).collect()
     };

@@ -1,12 +1,13 @@
 //! `[Smith 2020](source:7#page=3 "exact words")` cites a source.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use comrak::nodes::{NodeLink, NodeValue};
 use comrak::{Arena, Node};
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Source, shown};
 use crate::domain::ids::SourceId;
 use crate::domain::text::{markdown, one_line};
 
@@ -93,9 +94,9 @@ impl Citation {
         Some(Self::new(id.parse().unwrap_or(SourceId(0)), page, one_line(&link.title)))
     }
 
-    pub fn at(node: Node<'_>) -> Option<Self> {
+    fn at(node: Node<'_>) -> Option<Self> {
         let NodeValue::Link(link) = &node.data().value else { return None };
-        Self::of(link).map(|cited| Self { shown: super::shown::beyond(node, &cited.quote), ..cited })
+        Self::of(link).map(|cited| Self { shown: shown::beyond(node, &cited.quote), ..cited })
     }
 
     pub fn markdown(&self, label: &str) -> String {
@@ -107,26 +108,73 @@ impl Citation {
     }
 }
 
+/// The citations of a tree, by their nodes.
+#[derive(Default)]
+pub struct InTree(HashMap<usize, Citation>);
+
+impl InTree {
+    /// A footnote's only citation also answers for the quotations before that footnote's marks.
+    pub fn within(root: Node<'_>) -> Self {
+        let (mut cited, mut marks) = (Self::default(), HashMap::<String, Vec<Node>>::new());
+        let is_mark = |node: Node| matches!(node.data().value, NodeValue::FootnoteReference(_));
+        let mut footnotes = Vec::new();
+        for node in root.descendants() {
+            match &node.data().value {
+                NodeValue::FootnoteReference(mark) if !node.previous_sibling().is_some_and(is_mark) => {
+                    marks.entry(mark.name.clone()).or_default().push(node);
+                }
+                NodeValue::FootnoteDefinition(footnote) => footnotes.push((footnote.name.clone(), node)),
+                _ => cited.0.extend(Citation::at(node).map(|citation| (Self::key(node), citation))),
+            }
+        }
+        for (name, footnote) in footnotes {
+            let keys: Vec<_> = footnote.descendants().map(Self::key).filter(|key| cited.0.contains_key(key)).collect();
+            if let [only] = keys[..]
+                && let Some(citation) = cited.0.get_mut(&only)
+            {
+                let before =
+                    marks.get(&name).into_iter().flatten().flat_map(|mark| shown::beyond(mark, &citation.quote));
+                citation.shown.extend(before);
+            }
+        }
+        cited
+    }
+
+    pub fn at(&self, node: Node<'_>) -> Option<&Citation> {
+        self.0.get(&Self::key(node))
+    }
+
+    fn key(node: Node<'_>) -> usize {
+        std::ptr::from_ref(node).addr()
+    }
+}
+
 /// Those that a reader of the text sees, in order.
 pub fn all(text: &str) -> Vec<Citation> {
     if !text.contains(SCHEME) {
         return Vec::new();
     }
-    markdown::parse(&Arena::new(), text).descendants().filter_map(Citation::at).collect()
+    let arena = Arena::new();
+    let root = markdown::parse(&arena, text);
+    let cited = InTree::within(root);
+    root.descendants().filter_map(|node| cited.at(node).cloned()).collect()
 }
 
 /// With those in its fences of markdown, which become artifacts.
 pub fn in_reply(text: &str) -> Vec<Citation> {
+    if !text.contains(SCHEME) {
+        return Vec::new();
+    }
+    let arena = Arena::new();
+    let root = markdown::parse(&arena, text);
+    let cited = InTree::within(root);
     let within = |node: Node| match &node.data().value {
         NodeValue::CodeBlock(code) if matches!(code.info.split(' ').next(), Some("md" | "markdown")) => {
             all(&code.literal)
         }
-        _ => Vec::from_iter(Citation::at(node)),
+        _ => Vec::from_iter(cited.at(node).cloned()),
     };
-    if !text.contains(SCHEME) {
-        return Vec::new();
-    }
-    markdown::parse(&Arena::new(), text).descendants().flat_map(within).collect()
+    root.descendants().flat_map(within).collect()
 }
 
 /// Models leave quotation marks and bars bare inside the quote, curl the marks around it, or leave out the space.

@@ -28,6 +28,7 @@ const LONGEST_BYTES: usize = 4_000;
 const FEWEST_WORDS: usize = 3;
 
 /// Its runs of words that the citation's own `quote` lacks. A gap or an insertion in brackets ends a run.
+/// `link` is the citation, or the mark of the footnote that holds it.
 pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
     let (label, before) = (plain_text(link), text_before(link));
     let is_long = |words: &&str| {
@@ -44,7 +45,7 @@ pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
         let part = if nth > 0 { part.trim_start_matches(char::is_alphabetic) } else { part };
         if nth + 1 < parts.len() { part.trim_end_matches(char::is_alphabetic) } else { part }
     });
-    if outside.clone().any(|part| hides_a_denial(part, quote)) {
+    if outside.clone().any(|part| part.contains('…') && hides_a_denial(part, quote)) {
         return vec![one_line(&shown)];
     }
     let runs = outside.flat_map(|part| part.split('…'));
@@ -170,4 +171,17 @@ fn words_in_quotation_marks_at_a_citation_count_unless_its_quote_has_them() {
             .shown
             .is_empty()
     );
+}
+
+#[test]
+fn a_quotation_before_a_footnotes_mark_counts_for_the_one_citation_in_that_footnote() {
+    let cited = r#"[A](source:7 "roofs do leak at times")"#;
+    for (text, shown) in [
+        (format!("“Roofs never leak.”[^a]\n\n[^a]: See {cited}."), &["Roofs never leak."][..]),
+        (format!("“roofs do leak”[^a]\n\n[^a]: {cited}"), &[]),
+        (format!("“Roofs never leak.”[^a]\n\n[^a]: {cited} against {cited}"), &[]),
+        (format!("“Roofs never leak.”[^b][^a]\n\n[^b]: A saying.\n\n[^a]: {cited}"), &[]),
+    ] {
+        assert_eq!(super::citation::all(&text).pop().unwrap().shown, shown, "{text}");
+    }
 }

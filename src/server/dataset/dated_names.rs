@@ -24,6 +24,12 @@ impl Name {
         Self::of(stem.rsplit_once('(').filter(is_copy).map_or(stem, |(stem, _)| stem))
     }
 
+    /// Among sentences, a month that is also a word counts only with its capital.
+    pub fn of_title(title: &str) -> Self {
+        let words = title.split(' ').filter(|word| !["may", "mar", "march"].contains(word));
+        Self::of(&words.collect::<Vec<_>>().join(" "))
+    }
+
     pub fn of(text: &str) -> Self {
         let (text, mut name) = (text.to_lowercase(), Self::default());
         for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty() && !STAGES.contains(word)) {
@@ -101,4 +107,13 @@ fn dated_names_are_one_series_in_the_order_of_their_dates() {
     }
     assert_eq!(Name::of_file("shops (1).csv"), Name::of_file("shops.csv"));
     assert_ne!(Name::of_file("revenue 2026.csv").words, Name::of_file("costs 2026.csv").words);
+}
+
+#[test]
+fn a_verb_in_a_title_is_no_month() {
+    let month = |title| Name::of_title(title).month_of_year();
+    assert_eq!(
+        [month("Shops that may close"), month("May sales"), month("April costs may rise")],
+        [None, Some(4), Some(3)]
+    );
 }

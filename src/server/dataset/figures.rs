@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::names;
 use super::query::{Outcome, shape};
-use super::sql::percents::{self, Hundredfold};
+use super::sql::percents::{Hundredfold, Scaling};
 use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
@@ -65,6 +65,7 @@ pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> Ap
 }
 
 /// A table's formats: those that are `given`, over those that it keeps from its `earlier` version's payload.
+/// A column that is absent keeps its own, since next month may bring it back.
 pub fn formats(
     outcome: &Outcome,
     earlier: &Value,
@@ -72,18 +73,23 @@ pub fn formats(
 ) -> AppResult<BTreeMap<String, String>> {
     let columns: Vec<_> = outcome.table.columns.iter().map(String::as_str).collect();
     let mut kept: BTreeMap<String, String> = BTreeMap::deserialize(&earlier[FORMATS]).unwrap_or_default();
-    kept.retain(|name, _| columns.contains(&&**name));
-    let earlier = Source::of(earlier);
+    if kept.is_empty() && given.is_empty() {
+        return Ok(kept);
+    }
+    let scaling_of = |source: &Source| Scaling::of(source.query.sql.as_deref());
+    let (scaling, earlier) = (scaling_of(&outcome.source), Source::of(earlier).as_ref().map(scaling_of));
     for (column, name) in columns.iter().enumerate() {
         // The query has gained or lost its factor of 100.
-        let is_rescaled = |earlier: &Source| hundredfold(earlier, name) != hundredfold(&outcome.source, name);
+        let is_rescaled = |earlier: &Scaling| earlier.of_column(name) != scaling.of_column(name);
         if let Some(example) = kept.get_mut(*name).filter(|_| earlier.as_ref().is_some_and(is_rescaled)) {
-            let sign = if is_in_percent(outcome, column) { BARE_PERCENT } else { "%" };
+            let sign = if is_in_percent(outcome, &scaling, column) { BARE_PERCENT } else { "%" };
             *example = example.replace(BARE_PERCENT, "%").replace('%', sign);
         }
     }
-    for (name, mut example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
-        if example.len() > EXAMPLE_BYTES || example.contains('#') || Style::of_example(&example).is_none() {
+    for (name, example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
+        // Models also write a spreadsheet's pattern.
+        let mut example = example.replace("#,##0", "1,234").replace("#,###", "1,234");
+        if example.len() > EXAMPLE_BYTES || example.contains(['#', ';']) || Style::of_example(&example).is_none() {
             let example = shorten(&example, EXAMPLE_BYTES);
             return Err(AppError::Invalid(format!(
                 "{example:?} is no format. Give a figure as it should look, such as \"€1,234\"."
@@ -91,7 +97,7 @@ pub fn formats(
         }
         let column = names::find(&columns, &name)?;
         // Settled here, so that next month's figures cannot change what the sign means.
-        if is_in_percent(outcome, column) && !example.contains(BARE_PERCENT) {
+        if is_in_percent(outcome, &scaling, column) && !example.contains(BARE_PERCENT) {
             example = example.replace('%', BARE_PERCENT);
         }
         kept.insert(columns[column].into(), example);
@@ -100,20 +106,16 @@ pub fn formats(
 }
 
 /// Whether a column has 12 for 12%, as a file with percent signs gives it, and not 0.12.
-fn is_in_percent(Outcome { table, source, reads_percents, .. }: &Outcome, column: usize) -> bool {
+fn is_in_percent(Outcome { table, reads_percents, .. }: &Outcome, scaling: &Scaling, column: usize) -> bool {
     let sizes: Vec<_> = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs).collect();
     let over = |size: f64| sizes.iter().filter(|own| **own > size).count();
     let is_likely =
         |has_percents: bool| (has_percents && over(1.0) > 0) || over(LARGEST_USUAL_FRACTION) * 2 > sizes.len();
-    match hundredfold(source, &table.columns[column]) {
+    match scaling.of_column(&table.columns[column]) {
         Hundredfold::InColumn => true,
         Hundredfold::Elsewhere => is_likely(true),
         Hundredfold::Nowhere => is_likely(*reads_percents),
     }
-}
-
-fn hundredfold(source: &Source, column: &str) -> Hundredfold {
-    source.query.sql.as_ref().map_or(Hundredfold::Nowhere, |sql| percents::hundredfold(sql, column))
 }
 
 fn titled(source: &Source) -> String {

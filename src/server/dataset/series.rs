@@ -12,7 +12,7 @@ const MOST_THAT_MOVE: usize = 2;
 
 /// Whether it has a name like that of the origin's file, and at least half of its columns.
 pub(super) fn is_kin(origin: &Origin, other: &Dataset) -> bool {
-    let name = origin.own.map_or(origin.source.dataset.split(" · ").next().unwrap_or_default(), |own| &own.name);
+    let name = origin.own.map_or(origin.source.file(), |own| &own.name);
     let has_columns = |own: &Dataset| {
         let shared = own.shape.columns.iter().filter(|column| other.shape.column(&column.name).is_some());
         other.shape.sheets.len() > 1 || shared.count() * 2 >= own.shape.columns.len()
@@ -173,7 +173,7 @@ pub fn date_in(source: &Source) -> Option<String> {
 
 /// Whether a title names a month, and the files that it is made from are all named after others.
 pub fn is_misdated(title: &str, parts: &[Source]) -> bool {
-    let month_of = |part: &Source| Name::of_file(part.dataset.split(" · ").next().unwrap_or_default()).month_of_year();
+    let month_of = |part: &Source| Name::of_file(part.file()).month_of_year();
     let months: Vec<_> = parts.iter().filter_map(month_of).collect();
-    !months.is_empty() && Name::of(title).month_of_year().is_some_and(|month| !months.contains(&month))
+    !months.is_empty() && Name::of_title(title).month_of_year().is_some_and(|month| !months.contains(&month))
 }

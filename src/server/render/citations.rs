@@ -11,8 +11,8 @@ use crate::domain::document::splice::{self, Splice};
 use crate::domain::ids::ThreadId;
 use crate::domain::limits::CHECKED_CITATIONS;
 use crate::domain::source::Source;
-use crate::domain::source::citation::{self, Check, Citation, Status};
-use crate::domain::text::markdown::{self, Places, quoted};
+use crate::domain::source::citation::{self, Check, Citation, InTree, Status};
+use crate::domain::text::markdown::{self, Places, literal};
 use crate::domain::text::{escape_html, shorten};
 
 const NOT_FOUND: &str = "not found";
@@ -87,15 +87,15 @@ impl Citations {
     fn note(&self, citation: &Citation, quote_chars: usize) -> String {
         let Outcome { check, source, heading, misquoted } = &*self.outcome(citation);
         let quote = misquoted.as_ref().unwrap_or(&citation.quote);
-        let mut note = source.as_ref().map_or("Unknown source".into(), |source| quoted(&source.name));
+        let mut note = source.as_ref().map_or("Unknown source".into(), |source| literal(&source.name));
         if let Some((source, page)) = source.as_ref().zip(check.found_page.or(citation.page)) {
             note += &format!(", {}", source.kind.short_place(page));
         }
         if !heading.is_empty() {
-            note += &format!(" ({})", quoted(heading));
+            note += &format!(" ({})", literal(heading));
         }
         note +=
-            &if quote.is_empty() { ".".into() } else { format!(": “{}”", quoted(&shorten(quote, quote_chars))) };
+            &if quote.is_empty() { ".".into() } else { format!(": “{}”", literal(&shorten(quote, quote_chars))) };
         match (check.status, source) {
             (Status::Missing, Some(_)) if !quote.is_empty() => note + " **These words were not found there.**",
             (Status::Missing, _) => note + " **This could not be checked.**",
@@ -128,11 +128,12 @@ impl Citations {
         let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
         let prefix = (0..).map(|nth| format!("cite{nth}-")).find(|prefix| !text.contains(prefix)).unwrap_or_default();
         let (mut splices, mut notes) = (Vec::new(), Vec::new());
-        for (node, citation) in root.descendants().filter_map(|node| Some((node, Citation::at(node)?))) {
+        let cited = InTree::within(root);
+        for (node, citation) in root.descendants().filter_map(|node| Some((node, cited.at(node)?))) {
             let Some((opening, ending)) = marks(node, &places, &text) else { continue };
-            let is_missing = self.outcome(&citation).check.status == Status::Missing;
+            let is_missing = self.outcome(citation).check.status == Status::Missing;
             let mut mark = if is_missing { format!(" (quote {NOT_FOUND})") } else { String::new() };
-            let (label, note) = (format!("{prefix}{}", notes.len() + 1), self.note(&citation, quote_chars));
+            let (label, note) = (format!("{prefix}{}", notes.len() + 1), self.note(citation, quote_chars));
             if node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::FootnoteDefinition(_))) {
                 mark += &format!(" ({note})");
             } else {

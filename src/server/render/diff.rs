@@ -5,9 +5,14 @@ use std::time::{Duration, Instant};
 use similar::TextDiff;
 
 use crate::domain::artifact::files::File;
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, DiffLine, data};
+use crate::domain::data::chart::Chart;
+use crate::domain::data::query::Source;
+use crate::domain::data::table::{self, Table};
 
 const CONTEXT_LINES: usize = 3;
+const NO_SETTINGS: [&str; 4] = ["data", "columns", "rows", "source"];
 
 /// File by file, where either has several.
 pub fn of_versions(old: &Artifact, new: &Artifact) -> Vec<Vec<DiffLine>> {
@@ -32,12 +37,32 @@ pub fn of_versions(old: &Artifact, new: &Artifact) -> Vec<Vec<DiffLine>> {
 
 /// Its files, and its data with a row on each line.
 fn texts(artifact: &Artifact) -> Vec<File> {
-    let mut all = artifact.files().map_or_else(|| vec![File::new("", &artifact.source())], |files| files.all);
+    let whole = || vec![File::new("", &of_figure(artifact).unwrap_or_else(|| artifact.source()))];
+    let mut all = artifact.files().map_or_else(whole, |files| files.all);
     for (name, table) in data::tables(artifact) {
         let rows = [&table["columns"]].into_iter().chain(table["rows"].as_array().into_iter().flatten());
         all.push(File { path: format!("tandem.data.{name}"), text: rows.map(|row| format!("{row}\n")).collect() });
     }
     all
+}
+
+/// A chart's or a table's settings, rows and query, each on lines of its own.
+fn of_figure(artifact: &Artifact) -> Option<String> {
+    let table = match artifact.kind()? {
+        Kind::Chart(_) => Chart::of(artifact).ok()?.table(),
+        Kind::Table => Table::read(&artifact.payload).ok()?,
+        _ => return None,
+    };
+    let mut lines = vec![format!("kind: {}", artifact.artifact_type.replace('_', " "))];
+    let settings = artifact.payload.as_object()?.iter().filter(|(key, _)| !NO_SETTINGS.contains(&key.as_str()));
+    lines.extend(settings.map(|(key, value)| format!("{}: {}", key.replace('_', " "), table::text(value))));
+    lines.push(table.columns.join(" | "));
+    lines.extend(table.rows.iter().map(|row| row.iter().map(table::text).collect::<Vec<_>>().join(" | ")));
+    if let Some(source) = Source::of(&artifact.payload) {
+        lines.push(source.caption());
+        lines.extend(source.query.sql.into_iter().chain(source.notes));
+    }
+    Some(lines.join("\n") + "\n")
 }
 
 /// Past its deadline the diff is coarser, and still right.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::domain::data::table::{Table, text};
 use crate::domain::error::AppResult;
-use crate::domain::text::markdown::quoted;
+use crate::domain::text::markdown::literal;
 use crate::domain::text::{counted_large, escape_html};
 use crate::server::runtime::internal;
 
@@ -32,8 +32,8 @@ pub fn html(table: &Table, all_rows: usize, most_rows: usize) -> String {
 pub fn markdown(table: &Table, most_rows: usize) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let rule = (0..table.columns.len()).map(|nth| if table.is_numeric(nth) { "---:" } else { "---" }.into()).collect();
-    let rows = table.shown().take(most_rows).map(|row| row.iter().map(|cell| quoted(cell)).collect());
-    [table.columns.iter().map(|name| quoted(name)).collect(), rule].into_iter().chain(rows).map(line).collect()
+    let rows = table.shown().take(most_rows).map(|row| row.iter().map(|cell| literal(cell)).collect());
+    [table.columns.iter().map(|name| literal(name)).collect(), rule].into_iter().chain(rows).map(line).collect()
 }
 
 /// A spreadsheet would run text that starts like a formula. An apostrophe keeps it text.

@@ -217,6 +217,16 @@ pub async fn versions(tx: &mut Tx, id: ArtifactId) -> AppResult<Vec<Version>> {
     Ok(query.bind(id).fetch_all(tx.db()).await?)
 }
 
+/// The last version whose text is the model's. A person may have restored it.
+pub async fn last_by_model(tx: &mut Tx, id: ArtifactId) -> AppResult<Option<i32>> {
+    let query = sqlx::query_scalar(
+        "SELECT version FROM artifact_versions WHERE artifact_id = $1 AND (author <> 'user' OR md5(payload ->> 'content') IN (
+             SELECT md5(payload ->> 'content') FROM artifact_versions WHERE artifact_id = $1 AND author <> 'user'
+         )) ORDER BY version DESC LIMIT 1",
+    );
+    Ok(query.bind(id).fetch_optional(tx.db()).await?)
+}
+
 pub async fn rename(tx: &mut Tx, id: ArtifactId, title: &str) -> AppResult<Artifact> {
     sqlx::query("UPDATE artifacts SET title = $2, written_title = coalesce(written_title, title) WHERE id = $1")
         .bind(id)

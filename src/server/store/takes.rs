@@ -54,16 +54,17 @@ pub async fn cut(tx: &mut Tx, thread: Locked) -> AppResult<Vec<i32>> {
 /// worked on a text that embeds them. Says whether there were any.
 pub async fn hide_artifacts(tx: &mut Tx, thread: Locked, turns: &[i32], embedded: &[i64]) -> AppResult<bool> {
     let query = sqlx::query(
-        "UPDATE artifacts a SET hidden = true
-         WHERE thread_id = $1 AND turn_index > $4 AND NOT hidden AND written_title IS NULL AND id <> ALL($3)
+        "WITH worked_on AS (
+             SELECT id, version FROM artifacts a WHERE thread_id = $1
+               AND (written_title IS NOT NULL OR EXISTS (SELECT FROM shares WHERE artifact_id = a.id)
+                    OR EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND turn IS NULL))
+         )
+         UPDATE artifacts a SET hidden = true
+         WHERE thread_id = $1 AND turn_index > $4 AND NOT hidden AND id <> ALL($3) AND id NOT IN (SELECT id FROM worked_on)
            AND EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND version = 1 AND turn = ANY($2))
-           AND NOT EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND turn IS NULL)
-           AND NOT EXISTS (SELECT FROM shares WHERE artifact_id = a.id)
            AND NOT EXISTS (
-               SELECT FROM artifacts host JOIN artifact_versions v ON (v.artifact_id, v.version) = (host.id, host.version)
-               WHERE host.thread_id = $1 AND v.payload ->> 'content' ~ ('artifact:' || a.id || '\\M')
-                 AND (host.written_title IS NOT NULL OR EXISTS (SELECT FROM shares WHERE artifact_id = host.id)
-                      OR EXISTS (SELECT FROM artifact_versions WHERE artifact_id = host.id AND turn IS NULL)))",
+               SELECT FROM worked_on host JOIN artifact_versions v ON (v.artifact_id, v.version) = (host.id, host.version)
+               WHERE v.payload ->> 'content' ~ ('artifact:' || a.id || '\\M'))",
     );
     let query = query.bind(thread.id).bind(turns).bind(embedded).bind(thread.turn_index);
     Ok(query.execute(tx.db()).await?.rows_affected() > 0)

@@ -18,7 +18,7 @@ use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits::DOCUMENT_FIGURES;
 use crate::domain::share::Shared;
-use crate::domain::source::citation::{self, Citation};
+use crate::domain::source::citation::{self, InTree};
 use crate::domain::text::markdown::{self, Places};
 use crate::domain::text::{counted, one_line, shorten};
 use crate::server::app::Caller;
@@ -128,13 +128,15 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let mut tally = embeds.tally();
     // Mending keeps every line, and may move what is in it.
     let lines = (mended != text).then(|| Places::new(text));
-    for node in parse_document(&arena, &mended, &markdown::options_for_places()).descendants() {
-        let (said, nth, selector) = if let Some(citation) = Citation::at(node) {
-            let outcome = embeds.citations.outcome(&citation);
+    let root = parse_document(&arena, &mended, &markdown::options_for_places());
+    let cited = InTree::within(root);
+    for node in root.descendants() {
+        let (said, nth, selector) = if let Some(citation) = cited.at(node) {
+            let outcome = embeds.citations.outcome(citation);
             if outcome.check.status != citation::Status::Missing {
                 continue;
             }
-            let quoted = outcome.misquoted.clone().unwrap_or(citation.quote);
+            let quoted = outcome.misquoted.clone().unwrap_or_else(|| citation.quote.clone());
             let words = if quoted.is_empty() { markdown::plain_text(node) } else { quoted };
             (format!("A quote was not found: “{}”", shorten(&one_line(&words), 60)), 0, ".citation.missing")
         } else if let Some(number) = Number::at(node) {

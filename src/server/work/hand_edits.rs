@@ -10,9 +10,11 @@ use crate::domain::document::merge::{Merged, merge};
 use crate::domain::document::words::Bag;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
+use crate::domain::text::{counted, shorten};
 use crate::server::store::{Tx, artifacts};
 
 const MOST_EARLIER: usize = 50;
+const LINES_NAMED: usize = 3;
 /// Of a rewrite's lines, those that a changed line is compared with.
 const MOST_COMPARED: usize = 500;
 /// At this likeness, a line is one that a person added, reworded.
@@ -22,32 +24,38 @@ const RECOGNISED: f32 = 0.5;
 pub struct HandEdits {
     /// Saved while the turn was writing.
     meanwhile: Vec<(Artifact, Artifact)>,
-    /// From before a turn that is to bring it up to date, with the text that it has now.
-    earlier: (Vec<(Artifact, Artifact)>, String),
+    /// From before a turn that is to bring it up to date.
+    earlier: Vec<(Artifact, Artifact)>,
+    /// As the model last wrote it, if people have changed it since.
+    unedited: Option<String>,
+    now: String,
 }
 
 impl HandEdits {
     pub async fn load(tx: &mut Tx, thread: ThreadId, turn: Option<i32>, id: ArtifactId) -> AppResult<Self> {
         let (meanwhile, mut edits) = (artifacts::added_beside(tx, thread, turn, id).await?, Vec::new());
-        let (mut earlier, mut now) = (Vec::new(), String::new());
+        let (latest, mut earlier) = (artifacts::get(tx, Pick::latest(id)).await?, Vec::new());
         if let Some(Request::Update(_)) = super::derived::request(tx, thread, turn).await? {
             let by_hand =
                 artifacts::versions(tx, id).await?.into_iter().skip(1).filter(|made| made.author == Author::User);
             earlier.extend(by_hand.map(|made| made.version).filter(|version| !meanwhile.contains(version)));
             earlier.drain(..earlier.len().saturating_sub(MOST_EARLIER));
-            now = artifacts::get(tx, Pick::latest(id)).await?.source();
         }
         for &version in earlier.iter().chain(&meanwhile) {
             let before = artifacts::get(tx, Pick::at(id, version - 1)).await?;
             edits.push((before, artifacts::get(tx, Pick::at(id, version)).await?));
         }
-        Ok(Self { meanwhile: edits.split_off(earlier.len()), earlier: (edits, now) })
+        let unedited = match artifacts::last_by_model(tx, id).await?.filter(|version| *version < latest.version) {
+            Some(version) => Some(artifacts::get(tx, Pick::at(id, version)).await?.source()),
+            None => None,
+        };
+        Ok(Self { meanwhile: edits.split_off(earlier.len()), earlier: edits, unedited, now: latest.source() })
     }
 
-    /// They stand in a conflict.
-    pub fn merged_into(self, text: String) -> Merged {
-        let ((earlier, now), mut merged) = (self.earlier, Merged { text, conflicts: Vec::new() });
-        let edits = earlier.iter().map(|edit| (edit, true)).chain(self.meanwhile.iter().map(|edit| (edit, false)));
+    /// They stand in a conflict. Other lines by hand are not put back, since the user may have asked for just that.
+    pub fn merged_into(self, text: String) -> (Merged, LeftOut) {
+        let (Self { meanwhile, earlier, unedited, now }, mut merged) = (self, Merged { text, conflicts: Vec::new() });
+        let edits = earlier.iter().map(|edit| (edit, true)).chain(meanwhile.iter().map(|edit| (edit, false)));
         for ((before, edited), was_seen) in edits {
             let (mut before, syntax, edited) = (before.source(), edited.syntax(), edited.source());
             if was_seen {
@@ -59,21 +67,28 @@ impl HandEdits {
             merged.text = text;
             merged.conflicts.extend(conflicts);
         }
-        merged
+        let lines = unedited.iter().flat_map(|unedited| left_out(unedited, &now, &merged.text));
+        let lines = LeftOut(lines.map(|line| shorten(line.trim(), 80)).collect());
+        (merged, lines)
     }
 }
 
-/// The text as the model last wrote it, if people have changed it since.
-pub async fn before_edits(tx: &mut Tx, latest: &Artifact) -> AppResult<Option<String>> {
-    let versions = artifacts::versions(tx, latest.id).await?;
-    match versions.iter().rfind(|made| made.author != Author::User).filter(|made| made.version < latest.version) {
-        Some(made) => Ok(Some(artifacts::get(tx, Pick::at(latest.id, made.version)).await?.source())),
-        None => Ok(None),
+/// The lines by hand that a rewrite lacks.
+#[derive(Debug, Default, PartialEq)]
+pub struct LeftOut(pub Vec<String>);
+
+impl LeftOut {
+    /// A sentence about the `rewrite`, and `who` wrote them.
+    pub fn told(&self, rewrite: &str, who: &str) -> Option<String> {
+        let named: Vec<_> = self.0.iter().take(LINES_NAMED).map(|line| format!("“{line}”")).collect();
+        let count = counted(self.0.len(), "line");
+        (!named.is_empty())
+            .then(|| format!("{rewrite} leaves out {count} that {who} wrote by hand: {}.", named.join("; ")))
     }
 }
 
 /// The lines that an edit wrote, and that a rewrite neither has nor went on from.
-pub fn left_out<'a>(before: &str, edited: &'a str, rewrite: &str) -> Vec<&'a str> {
+fn left_out<'a>(before: &str, edited: &'a str, rewrite: &str) -> Vec<&'a str> {
     let heeded = unheeded(before, edited, rewrite);
     let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).collect();
     edited.lines().filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(line)).collect()

@@ -1,6 +1,5 @@
 //! Looking back: the workspace at a point, who wrote what, and two branches side by side.
 
-use crate::domain::project::Role;
 use std::collections::HashMap;
 
 use super::drawings;
@@ -12,6 +11,7 @@ use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::{Cause, diff, embed};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
+use crate::domain::project::Role;
 use crate::server::app::Caller;
 use crate::server::runtime::internal;
 use crate::server::store::revisions::{self, Revision};
@@ -45,15 +45,15 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
         }
     };
     let text = revisions::text(&mut tx, thread, revision).await?;
-    let other = match against {
-        Some(against) => Some(revisions::text(&mut tx, thread, against).await?),
-        None => None,
-    };
-    let copies = artifacts::inherited(&mut tx, thread).await?;
-    drop(tx);
-    let (html, difference) = match other {
-        Some(other) => (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?)),
+    let (html, difference) = match against {
+        Some(against) => {
+            let other = revisions::text(&mut tx, thread, against).await?;
+            drop(tx);
+            (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?))
+        }
         None => {
+            let copies = artifacts::inherited(&mut tx, thread).await?;
+            drop(tx);
             let versions = artifacts.iter().map(|shown| (shown.artifact_id, shown.version)).collect();
             let as_then = caller.compute(move || embed::pinned(&embed::following(&text, &copies), &versions)).await?;
             (super::embeds::rendered(caller, Some(thread), as_then, "past-".into()).await?, None)

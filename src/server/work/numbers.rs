@@ -78,25 +78,27 @@ pub async fn cells_behind(caller: &Caller, thread: ThreadId, picks: &[Pick]) -> 
     let (mut all, mut seen) = (Cells::default(), HashSet::new());
     heads.retain(|head| head.as_ref().is_some_and(|head| head.is_data() && seen.insert((head.id, head.version))));
     for head in heads.into_iter().flatten().take(TABLES_COMPARED) {
+        let mut versions = Vec::new();
         for version in (1..=head.version).rev().take(VERSIONS_COMPARED) {
-            let Some(artifact) = artifacts::find(&mut caller.snapshot().await?, Pick::at(head.id, version)).await?
-            else {
+            let Some(artifact) = version_of(caller, &head, version).await? else { break };
+            versions.push(caller.compute(move || cells(&artifact)).await?);
+            if !Cells::is_of_use(&versions[versions.len() - 1]) {
                 break;
-            };
-            let table = caller.compute(move || cells(&artifact)).await?;
-            let tables = if version == head.version { &mut all.now } else { &mut all.earlier };
-            tables.extend(Some(table).filter(Cells::is_of_use));
+            }
         }
+        all.add(versions);
     }
     Ok(all)
+}
+
+async fn version_of(caller: &Caller, head: &Head, version: i32) -> AppResult<Option<Artifact>> {
+    artifacts::find(&mut caller.snapshot().await?, Pick::at(head.id, version)).await
 }
 
 async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppResult<Vec<(Number, Cited)>> {
     let (mut versions, mut caption) = (Vec::new(), None);
     for version in (1..=head.version).rev().take(VERSIONS as usize) {
-        let Some(artifact) = artifacts::find(&mut caller.snapshot().await?, Pick::at(head.id, version)).await? else {
-            break;
-        };
+        let Some(artifact) = version_of(caller, &head, version).await? else { break };
         if versions.is_empty() {
             caption = Source::of(&artifact.payload).map(|source| source.caption_with_notes());
         }

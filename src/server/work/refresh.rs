@@ -1,8 +1,8 @@
 //! Computing charts, tables and the data of apps again: from newer files, or from a file that is now read in another way.
 
-use crate::domain::project::Role;
-use serde_json::{Value, json};
 use std::collections::HashMap;
+
+use serde_json::{Value, json};
 
 use super::{artifacts, datasets, figures};
 use crate::domain::artifact::{Artifact, Draft, Pick, data};
@@ -10,6 +10,7 @@ use crate::domain::data::dataset::{Dataset, Reading, Refreshed, RefreshedAll};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
+use crate::domain::project::Role;
 use crate::domain::text::{listed, shorten};
 use crate::server::app::Caller;
 use crate::server::dataset::editions::{self, Edition, Origin};

@@ -8,7 +8,7 @@ use crate::api::sources::quote_source;
 use crate::domain::document::selection::Selection;
 use crate::domain::source::citation::Citation;
 use crate::domain::source::{PageView, Place, Source};
-use crate::domain::text::markdown::quoted;
+use crate::domain::text::markdown::literal;
 use crate::ui::browser;
 use crate::ui::state::canvas::Insertion;
 use crate::ui::state::layout::Pane;
@@ -55,7 +55,7 @@ fn into_document(workspace: Workspace, source: Source, citation: Citation) {
     workspace.show_document();
     workspace.canvas.to_insert.set(Some(Insertion::Block(format!(
         "> “{}” {}",
-        quoted(&citation.quote),
+        literal(&citation.quote),
         citation.markdown(source.title())
     ))));
 }

@@ -238,6 +238,38 @@ async fn a_table_gets_its_next_version_from_the_model_and_keeps_its_formats() {
 }
 
 #[tokio::test]
+async fn a_column_that_is_absent_for_a_while_keeps_its_format() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 20_141).await;
+    let asking = async |arguments: Value| user.tool(&thread, "query_dataset", arguments).await;
+    let saving = json!({"sql": "SELECT * FROM sales", "save_as_table": "Shops", "formats": {"Revenue": "€#,##0.00"}});
+    let table = asking(saving).await["artifact_id"].as_i64().unwrap();
+    for sql in ["SELECT Shop FROM sales", "SELECT * FROM sales"] {
+        asking(json!({"sql": sql, "artifact_id": table})).await;
+    }
+    let last = stored(&user, table).await;
+    assert_eq!((&last["version"], &last["payload"]["formats"]), (&json!(3), &json!({"Revenue": "€1,234.00"})));
+}
+
+#[tokio::test]
+async fn two_versions_of_a_table_or_a_chart_are_compared_by_their_rows() {
+    let (_app, user, thread) = chat().await;
+    add_month(&user, &thread, "sales.csv", 10).await;
+    let sql = "SELECT 'All' AS Shops, sum(Revenue) AS n FROM sales";
+    let chart = user
+        .tool(&thread, "chart_generator", json!({"chart_type": "bar", "title": "Sold", "query": {"sql": sql}}))
+        .await;
+    let both = [save(&user, &thread, sql).await, chart["artifact_id"].as_i64().unwrap()];
+    add_month(&user, &thread, "sales.csv", 70).await;
+    for id in both {
+        refresh(&user, id).await;
+        let hunks = user.server_fn("diff_versions", json!({"artifact": id, "from": 1, "to": 2})).await.ok();
+        let changed = hunks[0].as_array().unwrap().iter().filter(|line| line["old"] != line["new"]);
+        assert_eq!(changed.map(|line| &line["text"]).take(2).collect::<Vec<_>>(), ["All | 10", "All | 70"]);
+    }
+}
+
+#[tokio::test]
 async fn thumbnails_have_the_present_figures() {
     let (_app, user, thread) = chat().await;
     add_month(&user, &thread, "sales.csv", 10).await;

@@ -120,14 +120,13 @@ impl Number {
         Some((&table.rows[row][column], column)).filter(|(cell, _)| !cell.is_null()).ok_or("That cell is empty.".into())
     }
 
-    /// Its words with the currency of its column, where they have another.
-    fn in_currency_of(&self, table: &Table) -> Option<String> {
-        table.style(self.cell(table).ok()?.1)?.in_own_currency(&self.written)
+    fn has_another_currency(&self, table: &Table, column: usize) -> bool {
+        table.style(column).is_some_and(|style| style.in_own_currency(&self.written).is_some())
     }
 
     /// The way of writing under which this version's cell reads as what is written, among the likeliest or the others.
     fn style_in(&self, table: &Table, likeliest: bool) -> Option<Style> {
-        let (cell, column) = self.cell(table).ok().filter(|_| self.in_currency_of(table).is_none())?;
+        let (cell, column) = self.cell(table).ok().filter(|(_, column)| !self.has_another_currency(table, *column))?;
         let mut styles = Style::of(&self.written, table, column).into_iter().enumerate();
         styles
             .find(|(nth, style)| (*nth == 0) == likeliest && cell.as_f64().is_some_and(|value| style.fits(value)))
@@ -152,7 +151,7 @@ impl Number {
             Some((value, style)) => (style.fits(value), style.write(value)),
             None => (was_text(&versions[0]), text(cell)),
         };
-        let (status, shown) = match (is_same && self.in_currency_of(&versions[0]).is_none(), was_right) {
+        let (status, shown) = match (is_same && !self.has_another_currency(&versions[0], column), was_right) {
             (true, _) => (Status::Same, self.written.clone()),
             (false, true) => (Status::Changed, shown),
             (false, false) => (Status::Mistyped, shown),

@@ -18,13 +18,20 @@ const MOST_CELLS: usize = 500;
 /// The tables and charts that a text draws on.
 #[derive(Default)]
 pub struct Cells {
-    pub now: Vec<Table>,
-    pub earlier: Vec<Table>,
+    now: Vec<Table>,
+    earlier: Vec<Table>,
 }
 
 impl Cells {
     pub fn is_of_use(table: &Table) -> bool {
         table.rows.len() * table.columns.len() <= MOST_CELLS
+    }
+
+    /// One table's versions, the latest first. If that one cannot be compared, nothing is known of what has changed.
+    pub fn add(&mut self, versions: Vec<Table>) {
+        let mut versions = versions.into_iter().take_while(Self::is_of_use);
+        self.now.extend(versions.next());
+        self.earlier.extend(versions);
     }
 }
 
@@ -78,4 +85,12 @@ fn a_figure_is_outdated_if_only_an_earlier_version_has_it() {
     let text = "Costs were €32,524 (32.5 thousand), or [32,524](artifact:1?column=N), in 2026. 500 shops fell by 12.5%, and 999 rose.";
     let found: Vec<_> = outdated(text, &cells).into_iter().map(|(figure, _)| figure).collect();
     assert_eq!(found, ["€32,524", "32.5 thousand", "12.5%"]);
+}
+
+#[test]
+fn a_table_that_has_grown_too_large_outdates_nothing() {
+    let table = |rows| Table::new(vec!["N".into()], vec![vec![32_524.into()]; rows]);
+    let mut cells = Cells::default();
+    cells.add(vec![table(MOST_CELLS + 1), table(1)]);
+    assert_eq!(outdated("It is 32,524.", &cells), []);
 }

@@ -11,7 +11,7 @@ use super::{options, parse, plain_text};
 use crate::domain::document::number::Number;
 use crate::domain::document::{embed, picture};
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::source::citation::Citation;
+use crate::domain::source::citation::{self, Citation, InTree};
 use crate::domain::text::escape_html;
 
 /// Tags that markdown has no spelling for. With no attributes, they pass where [`Extras::plain_tags`] is on.
@@ -51,6 +51,7 @@ pub type StandIn<'a> = &'a mut dyn FnMut(&NodeCodeBlock, usize) -> Option<String
 struct State<'a, 'b> {
     extras: Extras<'a>,
     stand_in: StandIn<'b>,
+    cited: InTree,
     depth: usize,
 }
 
@@ -68,7 +69,8 @@ pub fn render(markdown: &str, extras: Extras, stand_in: StandIn) -> String {
         }
     }
     let mut html = String::new();
-    let state = State { extras, stand_in, depth: 0 };
+    let cited = if markdown.contains(citation::SCHEME) { InTree::within(root) } else { InTree::default() };
+    let state = State { extras, stand_in, cited, depth: 0 };
     // Writing to a `String` cannot fail.
     let _ = format_document_with_formatter(root, &options, &mut html, &Plugins::default(), format_node, state);
     html
@@ -103,8 +105,8 @@ fn format_node(out: &mut Context<State>, node: Node<'_>, entering: bool) -> Resu
             drawn.unwrap_or_else(|| escape_html(&plain_text(node)))
         }),
         NodeValue::Link(link) => {
-            let tags = match (Citation::at(node), extras.cite) {
-                (Some(citation), Some(cite)) => cite(&citation),
+            let tags = match (out.user.cited.at(node), extras.cite) {
+                (Some(citation), Some(cite)) => cite(citation),
                 (Some(_), None) => ["<span class=\"citation unchecked\">".into(), "</span>".into()],
                 (None, _) => [link_start(link), "</a>".into()],
             };

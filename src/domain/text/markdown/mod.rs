@@ -145,10 +145,15 @@ pub fn closed(text: &str) -> String {
 /// Text as one line of markdown that shows it as it is.
 pub fn literal(text: &str) -> String {
     let escaped = |c: char| r"\[]<`*_&$|~".contains(c).then_some('\\').into_iter().chain([c]);
-    super::one_line(text).chars().flat_map(escaped).collect()
+    let line: String = super::one_line(text).chars().flat_map(escaped).collect();
+    // Between `\[` and `\]`, other words would pass for a formula.
+    let is_words = |rest: &str| rest.split_once("\\]").is_some_and(|(inner, _)| settle::is_an_aside(inner));
+    if line.split("\\[").skip(1).all(is_words) { line } else { line.replace("\\[", "&#91;").replace("\\]", "&#93;") }
 }
 
-/// For quoted text, which may have any words in brackets. Between `\[` and `\]` they could pass for a formula.
-pub fn quoted(text: &str) -> String {
-    literal(text).replace("\\[", "&#91;").replace("\\]", "&#93;")
+#[test]
+fn a_literal_reads_as_it_is_written() {
+    for text in ["Sales [1]", "See [3–5] and [a + b]", "[ x ] [", "a ] b \\[c]", "*$5* & <b> `x` ~y~ | z_"] {
+        assert_eq!(plain_text(parse(&Arena::new(), &literal(text))), text);
+    }
 }

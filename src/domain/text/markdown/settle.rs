@@ -63,11 +63,15 @@ fn edge_char(node: Option<Node<'_>>, pick: fn(&str) -> Option<char>) -> Option<c
     pick(node?.data().value.text()?)
 }
 
+pub(super) fn is_an_aside(in_brackets: &str) -> bool {
+    in_brackets.trim() == in_brackets && in_brackets.chars().all(|c| c.is_alphanumeric() || " ,.:…".contains(c))
+}
+
 /// `\[1\]` and `\(optional\)`, from a writer who escapes all punctuation.
 fn is_escaped_bracket(math: &NodeMath) -> bool {
     let Some(inner) = math.literal.strip_prefix(GUARD) else { return false };
     match math.display_math {
-        true => inner.trim() == inner && inner.chars().all(|c| c.is_alphanumeric() || " ,.:…".contains(c)),
+        true => is_an_aside(inner),
         false => inner.trim() == inner && inner.len() > 4 && inner.chars().all(|c| c.is_lowercase() || c == ' '),
     }
 }

@@ -16,7 +16,7 @@ use crate::domain::text::{counted, one_line, shorten};
 use crate::server::store::{artifacts, threads};
 use crate::server::work;
 use crate::server::work::artifacts::check_base;
-use crate::server::work::hand_edits::{self, HandEdits};
+use crate::server::work::hand_edits::HandEdits;
 
 pub const CREATE: Tool = Tool {
     name: "create_artifact",
@@ -154,14 +154,9 @@ async fn next_version(
     let mut tx = scope.read().await?;
     let title = if artifacts::is_renamed(&mut tx, earlier.id).await? { earlier.name() } else { title };
     let edits = HandEdits::load(&mut tx, scope.thread, scope.sight.turn, earlier.id).await?;
-    let (before, edited) = (hand_edits::before_edits(&mut tx, earlier).await?, earlier.source());
     drop(tx);
-    let merge = move || {
-        let merged = edits.merged_into(text.content);
-        let lost = before.and_then(|before| loss_of(&hand_edits::left_out(&before, &edited, &merged.text)));
-        (merged, lost.unwrap_or_default())
-    };
-    let (merged, lost) = scope.caller.compute(merge).await?;
+    let (merged, left_out) = scope.caller.compute(move || edits.merged_into(text.content)).await?;
+    let lost = left_out.told(" It", "the user").unwrap_or_default();
     let mut summary = format!("Rewrote '{}', now version {}.{lost}", one_line(&title), earlier.version + 1);
     let kind = earlier.kind().filter(|own| *own == Kind::Slides).unwrap_or(kind);
     let text = Text { content: merged.text, language: text.language.or(earlier.language.clone()), cut_off: false };
@@ -177,14 +172,6 @@ async fn next_version(
         }
     }
     Ok(Output { revises: Revised::from(earlier), artifact: Some(draft), ..Output::new(summary) })
-}
-
-/// They are not put back, since the user may have asked for just that.
-fn loss_of(lines: &[&str]) -> Option<String> {
-    let named: Vec<_> =
-        lines.iter().take(CLASHES_NAMED).map(|line| format!("“{}”", shorten(line.trim(), 80))).collect();
-    let count = counted(lines.len(), "line");
-    (!lines.is_empty()).then(|| format!(" It leaves out {count} that the user wrote by hand: {}.", named.join("; ")))
 }
 
 /// The artifact of which a call writes the next version. A script says which. A model often does not, or

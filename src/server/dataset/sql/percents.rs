@@ -13,21 +13,33 @@ pub enum Hundredfold {
     Nowhere,
 }
 
-pub fn hundredfold(sql: &str, column: &str) -> Hundredfold {
-    let Ok(query) = super::parse(sql) else { return Hundredfold::Nowhere };
-    let is_own = |item: &SelectItem| match item {
-        SelectItem::ExprWithAlias { expr, alias } => alias.value.eq_ignore_ascii_case(column) && scales(expr),
-        _ => false,
-    };
-    let items = query.body.as_select().map_or(&[][..], |select| &select.projection);
-    if items.iter().any(is_own) {
-        Hundredfold::InColumn
-    } else if scales(&query.with)
-        || query.body.as_select().is_none_or(|select| scales(&select.from)) && scales(&query.body)
-    {
-        Hundredfold::Elsewhere
-    } else {
-        Hundredfold::Nowhere
+/// Of one query.
+#[derive(Default)]
+pub struct Scaling {
+    columns: Vec<String>,
+    is_inside: bool,
+}
+
+impl Scaling {
+    pub fn of(sql: Option<&str>) -> Self {
+        let Some(Ok(query)) = sql.filter(|sql| sql.contains('*')).map(super::parse) else { return Self::default() };
+        let scaled = |item: &SelectItem| match item {
+            SelectItem::ExprWithAlias { expr, alias } if scales(expr) => Some(alias.value.clone()),
+            _ => None,
+        };
+        let select = query.body.as_select();
+        Self {
+            columns: select.iter().flat_map(|select| &select.projection).filter_map(scaled).collect(),
+            is_inside: scales(&query.with) || select.is_none_or(|select| scales(&select.from)) && scales(&query.body),
+        }
+    }
+
+    pub fn of_column(&self, name: &str) -> Hundredfold {
+        match self.columns.iter().any(|column| column.eq_ignore_ascii_case(name)) {
+            true => Hundredfold::InColumn,
+            false if self.is_inside => Hundredfold::Elsewhere,
+            false => Hundredfold::Nowhere,
+        }
     }
 }
 
@@ -57,6 +69,6 @@ fn a_factor_of_100_is_found_in_its_column_or_in_an_inner_query() {
         ("SELECT n / o AS Growth, n * 100 AS Cents FROM t", Hundredfold::Nowhere),
         ("SELECT round(n / o * 100) / 100 AS Growth FROM t", Hundredfold::Nowhere),
     ] {
-        assert_eq!(hundredfold(sql, "Growth"), expected, "{sql}");
+        assert_eq!(Scaling::of(Some(sql)).of_column("Growth"), expected, "{sql}");
     }
 }

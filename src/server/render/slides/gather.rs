@@ -7,7 +7,7 @@ use super::Content;
 use crate::domain::artifact::slides::{Deck, Written};
 use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
-use crate::domain::text::markdown::{self, Places, plain_text, quoted};
+use crate::domain::text::markdown::{self, Places, literal, plain_text};
 use crate::server::render::{Drawing, Embeds, Placed, Tally, table};
 
 const TABLE_ROWS: usize = 15;
@@ -88,18 +88,18 @@ impl<'a> Gathered<'a> {
                     // Marp has the place of a picture where its caption would be.
                     let caption = Some(plain_text(node)).filter(|said| said.split(' ').next() != Some("bg"));
                     let picture = Content::Picture(body[place.clone()].into());
-                    self.pictures.push((picture, quoted(&caption.unwrap_or_default())));
+                    self.pictures.push((picture, literal(&caption.unwrap_or_default())));
                 }
                 None => continue,
                 Some(Placed { title, note, drawing: Some(Drawing::Chart { drawn, numbers }) }) => {
-                    self.pictures.push((Content::Chart { title, drawn, numbers: numbers.as_ref() }, quoted(&note)));
+                    self.pictures.push((Content::Chart { title, drawn, numbers: numbers.as_ref() }, literal(&note)));
                 }
                 Some(Placed { title, note, drawing: Some(Drawing::Table { first, rows }) }) if !in_table() => {
                     self.lacks_rows |= *rows > TABLE_ROWS;
-                    let caption = quoted(&format!("{title} {note}"));
+                    let caption = literal(&format!("{title} {note}"));
                     instead = format!("\n\n{}\n{CAPTION}{caption}\n\n", table::markdown(first, TABLE_ROWS));
                 }
-                Some(Placed { title, note, .. }) => instead = format!("**{}** {}", quoted(&title), quoted(&note)),
+                Some(Placed { title, note, .. }) => instead = format!("**{}** {}", literal(&title), literal(&note)),
             }
             // With the bullet that it would leave empty, and the line that it would leave blank.
             let line = places.line_start(node.data().sourcepos.start.line.saturating_sub(1))
