@@ -131,9 +131,8 @@ async fn a_fenced_rewrite_names_lines_by_hand_and_not_those_of_a_restored_versio
     let second = first.replace("\n<p>Free parking behind the hall</p>", "");
     let note_of = async |html: &str| {
         app.model.reply([text(format!("```html\n{html}\n```"))]);
-        user.start_turn(&thread, json!({"text": "Write the page"})).await.through("complete").await;
-        user.get(&format!("/threads/{thread}")).await.ok()["messages"].as_array().unwrap().last().unwrap()["error"]
-            .clone()
+        user.turn(&thread, "Write the page").await;
+        user.get(&thread).await.ok()["messages"].as_array().unwrap().last().unwrap()["error"].clone()
     };
     note_of(&first).await;
     note_of(&second).await;

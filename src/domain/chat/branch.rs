@@ -11,6 +11,9 @@ pub struct Relative {
     pub id: ThreadId,
     pub parent_id: Option<ThreadId>,
     pub branched_at_turn: Option<i32>,
+    /// Always false, since takes are not threads.
+    #[cfg_attr(feature = "ssr", sqlx(default))]
+    pub is_retake: bool,
     /// Its first message after the fork is not its parent's.
     pub reworded: bool,
     /// Only the history that its branches read is left.
@@ -82,6 +85,7 @@ mod tests {
             id: id(nth),
             parent_id: parent.map(id),
             branched_at_turn: parent.map(|_| 1),
+            is_retake: false,
             reworded: false,
             deleted: false,
             title: String::new(),

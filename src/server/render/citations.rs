@@ -197,7 +197,7 @@ mod tests {
             "**é @** `[a](source:7 \"code\")`",
         ] {
             let expected =
-                around.replace('@', "Ü **b**[^cite0-1]") + "\n\n[^cite0-1]: A.pdf, p. 3: “x \\| \"y\" &#91;z&#93;”\n";
+                around.replace('@', "Ü **b**[^cite0-1]") + "\n\n[^cite0-1]: A.pdf, p. 3: “x \\| \"y\" \\[z\\]”\n";
             assert_eq!(footnoted(&around.replace('@', link)), expected);
         }
         assert_eq!(
