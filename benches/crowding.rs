@@ -50,8 +50,11 @@ async fn queries_beside_typing() {
     });
     let queries = async {
         let start = Instant::now();
-        let results = join_all((0..30).map(|_| user.tool(&thread, "query_dataset", query.clone()))).await;
-        assert!(results.iter().all(|result| result["data"]["row_count"] == 200));
+        // They run in turn, so the last waits for all the others.
+        let path = format!("{thread}/tools/query_dataset");
+        let ask = |_| Answer::to(user.request(Method::POST, &path).json(&query).timeout(Duration::from_secs(600)));
+        let results = join_all((0..30).map(ask)).await;
+        assert!(results.iter().all(|result| result.ok()["data"]["row_count"] == 200));
         println!("30 queries at once on 2,000,000 rows: {:.1?}", start.elapsed());
         is_done.set(true);
     };
