@@ -101,3 +101,16 @@ test("a file in UTF-8 or UTF-16 opens as the document, and one in another encodi
   await ui.editor.press("ControlOrMeta+z");
   await api.expectDocument(chat, "# Café\n\nOne 😀\n");
 });
+
+test("the link's field opens even in the frame after a change", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("socks");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.press("ControlOrMeta+a");
+  await expect(ui.formatBar).toBeVisible();
+  await ui.editor.evaluate((editor) => {
+    const held = navigator.platform.startsWith("Mac") ? { metaKey: true } : { ctrlKey: true };
+    for (const key of "ik") editor.dispatchEvent(new KeyboardEvent("keydown", { key, ...held, bubbles: true, cancelable: true }));
+  });
+  await page.keyboard.type("/shop\n");
+  await api.expectDocument(chat, "*[socks](/shop)*");
+});

@@ -78,9 +78,10 @@ class FormatBar {
     const form = linkForm(this.view, () => this.view.focus());
     form.onkeydown = (event) => this.onKey(event);
     this.form = this.view.dom.appendChild(form);
-    Object.assign(form.style, this.position(form));
-    form.querySelector("input")?.focus();
+    // Asking for a position runs a pending `show`, which closes a form that lacks the focus.
+    form.querySelector("input")?.focus({ preventScroll: true });
     form.querySelector("input")?.select();
+    Object.assign(form.style, this.position(form));
   }
 
   private offerKinds(): void {
