@@ -95,6 +95,6 @@ test("pasted words in square brackets stay words", async ({ ui, api }) => {
   const chat = await api.createChat();
   await ui.open(`/c/${chat}`);
   await ui.editor.click();
-  await paste(ui.editor, { "text/html": '<p><b>As</b> shown [3–5] and [<a href="https://example.org/">1</a>], not [a](b)</p>' });
-  await api.expectDocument(chat, "**As** shown [3–5] and [[1](https://example.org/)], not [a\\](b)");
+  await paste(ui.editor, { "text/html": '<p><b>As</b> shown [3–5] and [<a href="https://example.org/">1</a>], not [a](b)</p><ul><li>[x] is [^1]</li></ul>' });
+  await api.expectDocument(chat, "**As** shown [3–5] and [[1](https://example.org/)], not [a\\](b)\n\n- [x\\] is [\\^1]");
 });

@@ -16,9 +16,14 @@ const turndown = new Turndown({
   hr: "---",
 });
 
-// Between `\[` and `\]`, words would pass for a formula. A bracket needs its escape only where it would make a link.
+// Between `\[` and `\]`, words would pass for a formula. So brackets are escaped only where they would make a link,
+// a task or a footnote, and never the opening one.
 const escape = turndown.escape.bind(turndown);
-turndown.escape = (text) => escape(text).replace(/\\(\\|\[|\](?![(:]))/g, (all, mark: string) => (mark === "\\" ? all : mark));
+turndown.escape = (text) =>
+  escape(text)
+    .replace(/\\(\\|\[|\](?![(:]))/g, (all, mark: string) => (mark === "\\" ? all : mark))
+    .replace(/^(\[[ xX])\]/, "$1\\]")
+    .replaceAll("[^", "[\\^");
 
 turndown.addRule("strikethrough", {
   filter: (node) => node.matches("del, s, strike"),
