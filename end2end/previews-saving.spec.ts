@@ -162,6 +162,7 @@ test("a change that does not fit beside another tab's is shown as unsaved until 
   await store(page, id, { a: "x".repeat(600_000) });
   await change(preview, "b=big");
   await expect(preview.notices).toHaveText([/^The page's changes are not saved\. .*MB/]);
+  await expect(preview.frame.getByRole("listitem")).toHaveText([/^a: null to x/]);
   await change(preview, "b=small");
   await expect(preview.notices).toHaveCount(0);
   expect(Object.keys(await preview.stored(id))).toEqual(["a", "b"]);

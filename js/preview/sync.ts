@@ -88,9 +88,10 @@ export class Sync {
 
   async #update(): Promise<Trouble | null> {
     const reply = await (this.hasUnsaved ? this.#send() : fetchItems(this.#artifact));
-    if (reply.outcome !== "done") return reply;
-    this.#follower.received(reply.items, false);
-    return null;
+    // Someone who may not write still follows what the others do.
+    const seen = reply.outcome === "refused" && this.hasUnsaved ? await fetchItems(this.#artifact) : reply;
+    if (seen.outcome === "done") this.#follower.received(seen.items, false);
+    return reply.outcome === "done" ? null : reply;
   }
 
   async #send(): Promise<Reply> {
