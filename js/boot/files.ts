@@ -1,5 +1,5 @@
 // Reads the files that the user picks, drops or pastes.
-import { withoutCameraData } from "./photo";
+import { redrawn, withoutCameraData } from "./photo";
 
 const SENT_AS_THEY_ARE = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 // Providers scale a larger image down themselves, or refuse it.
@@ -22,15 +22,8 @@ export function readText(file: File): Promise<string> {
 
 async function fitted(file: File): Promise<Blob> {
   const image = await createImageBitmap(file);
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(image.width, image.height));
-  if (scale === 1 && file.size <= LARGEST_IMAGE && SENT_AS_THEY_ARE.includes(file.type)) return withoutCameraData(file);
-  const canvas = new OffscreenCanvas(Math.ceil(image.width * scale), Math.ceil(image.height * scale));
-  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  // JPEG would turn what is transparent black.
-  context.fillStyle = "white";
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob({ type: "image/jpeg", quality: 0.9 });
+  const fits = Math.max(image.width, image.height) <= LONGEST_SIDE && file.size <= LARGEST_IMAGE;
+  return fits && SENT_AS_THEY_ARE.includes(file.type) ? withoutCameraData(file) : redrawn(image, LONGEST_SIDE, "image/jpeg");
 }
 
 /** A `data:` URL. An SVG goes as text. */

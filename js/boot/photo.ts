@@ -17,10 +17,16 @@ async function photoType(picture: Blob): Promise<string | null> {
 export async function withoutCameraData(picture: Blob): Promise<Blob> {
   const type = await photoType(picture);
   if (!type) return picture;
-  const bitmap = await createImageBitmap(picture, { imageOrientation: "from-image" });
-  const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
+  return redrawn(await createImageBitmap(picture, { imageOrientation: "from-image" }), LONGEST_SIDE, type);
+}
+
+export function redrawn(bitmap: ImageBitmap, longestSide: number, type: string): Promise<Blob> {
+  const scale = Math.min(1, longestSide / Math.max(bitmap.width, bitmap.height));
   const canvas = new OffscreenCanvas(Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale));
   const context = canvas.getContext("2d")!;
+  // JPEG would turn what is transparent black.
+  context.fillStyle = type === "image/jpeg" ? "white" : "transparent";
+  context.fillRect(0, 0, canvas.width, canvas.height);
   context.imageSmoothingQuality = "high";
   context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
   bitmap.close();

@@ -1,5 +1,6 @@
 // What the server has drawn, in the place of its markdown: a formula, a diagram, a chart, a picture or a citation's mark.
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { element } from "../../preview/dom";
 import { linkAround } from "../link-around";
 import { surroundings } from "../surroundings";
 import type { Drawings } from "./drawings";
@@ -33,10 +34,6 @@ const CROWDED = `<figure class="embed missing"><figcaption>Not drawn: a document
 
 const shown = new WeakMap<HTMLElement, Shown>();
 const heights = new Map<string, number>();
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, textContent = ""): HTMLElementTagNameMap[Tag] {
-  return Object.assign(document.createElement(tag), { className, textContent });
-}
 
 export class Drawing extends WidgetType {
   constructor(readonly subject: Subject) {

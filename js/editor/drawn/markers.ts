@@ -1,7 +1,7 @@
 // The small things that stand in for marks: bullets, numbers, task boxes and the numbers of footnotes.
 import { syntaxTree } from "@codemirror/language";
 import { type EditorView, WidgetType } from "@codemirror/view";
-import { element } from "./drawing";
+import { element } from "../../preview/dom";
 import { landmarks } from "./landmarks";
 
 export class Glyph extends WidgetType {
