@@ -50,7 +50,8 @@ impl<'a> Blocks<'a> {
     pub fn of(text: &'a str, syntax: Syntax) -> Self {
         let mut list: Vec<Block> = Vec::new();
         let (mut start, mut follows_directly) = (0, false);
-        let (mut open_fence, mut last_line) = (None::<&str>, "");
+        // One that an item opens also ends with the item, at the first line that is indented less.
+        let (mut open_fence, mut item_indent) = (None::<&str>, 0);
         for whole_line in text.split_inclusive('\n') {
             let range = start..start + whole_line.trim_end_matches(['\r', '\n']).len();
             start += whole_line.len();
@@ -59,12 +60,18 @@ impl<'a> Blocks<'a> {
                 follows_directly = false;
                 continue;
             }
+            let indent = whole_line.len() - whole_line.trim_start().len();
+            if open_fence.is_some() && indent < item_indent && !whole_line[..indent].contains('\t') {
+                open_fence = None;
+            }
             let above = list.last().filter(|_| follows_directly);
-            let is_in_formula =
-                |above: &Block| above.kind == Kind::Paragraph && text[above.range.clone()].starts_with("$$");
+            let is_in_formula = |above: &Block| {
+                let source = text[above.range.clone()].trim_end();
+                above.kind == Kind::Paragraph && source.starts_with("$$") && !source.ends_with("$$")
+            };
             let kind = match syntax {
                 Syntax::Code => Kind::Line,
-                _ if line == "$$" && above.is_some_and(is_in_formula) && !last_line.ends_with("$$") => Kind::Paragraph,
+                _ if line == "$$" && above.is_some_and(is_in_formula) => Kind::Paragraph,
                 _ => kind_of(line),
             };
             let above = above.map(|above| above.kind);
@@ -73,6 +80,9 @@ impl<'a> Blocks<'a> {
                 Some((last, kind)) => *last = Block { range: last.range.start..range.end, kind },
                 None => list.push(Block { range, kind }),
             }
+            if open_fence.is_none() {
+                item_indent = line.find(' ').filter(|_| kind == Kind::Item).map_or(0, |marker| indent + marker + 1);
+            }
             open_fence = match open_fence {
                 Some(mark) if fence_mark(line).is_some_and(|own| own == line && own.starts_with(mark)) => None,
                 Some("$$") if line.trim_end_matches(['.', ',']).ends_with("$$") => None,
@@ -80,7 +90,7 @@ impl<'a> Blocks<'a> {
                 None if kind == Kind::Item => line.split_once(' ').and_then(|(_, rest)| fence_mark(rest.trim_start())),
                 unchanged => unchanged,
             };
-            (follows_directly, last_line) = (true, line);
+            follows_directly = true;
         }
         Self { text, list, syntax }
     }
@@ -185,7 +195,8 @@ fn joined(above: Option<Kind>, own: Kind, line: &str) -> Option<Kind> {
 
 #[test]
 fn a_fence_or_a_formula_ends_where_the_renderer_ends_it() {
-    for first in ["1. ```sh\n   ls\n\n   ```", "$$\nx = 1 $$", "$$x = 1\n$$", "$$\nx = 1\n$$"] {
+    for first in ["1. ```sh\n   ls\n\n   ```", "- ```\n  never closed", "$$\nx = 1 $$", "$$x = 1\n$$", "$$\nx = 1\n$$"]
+    {
         let text = format!("{first}\n\nA\n\nB");
         let blocks = Blocks::of(&text, Syntax::Markdown);
         assert_eq!((0..blocks.count()).map(|nth| blocks.block(nth)).collect::<Vec<_>>(), [first, "A", "B"]);

@@ -22,7 +22,12 @@ pub struct Carried {
 
 pub fn carry(mine: &[Splice], theirs: &Alignment) -> Carried {
     let mut carrier = Carrier { theirs, typed: BTreeMap::new(), emptied: Vec::new(), edits: Vec::new() };
-    mine.iter().for_each(|splice| carrier.share_out(splice));
+    let mut reached = 0;
+    for splice in mine {
+        let moved = carrier.under_the_row_above(splice).filter(|moved| moved.at >= reached);
+        carrier.share_out(moved.as_ref().unwrap_or(splice));
+        reached = splice.end();
+    }
     for (nth, typed) in std::mem::take(&mut carrier.typed) {
         carrier.merge(&theirs.passages[nth], typed);
     }
@@ -124,9 +129,22 @@ impl Carrier<'_> {
     /// a row too, with its old header.
     fn unfitting_table(&self, passage: &Passage) -> Option<(Range<usize>, Option<usize>)> {
         let Alignment { old, new, .. } = self.theirs;
-        let table = tables::around(new, passage.new.clone().next_back()?)?;
         let head = tables::around(old, passage.old.end - 1).map(|was| was.start);
+        // A row that was removed is in the table where it stood.
+        let last = passage.new.end.checked_sub(1).filter(|_| head.is_some() || !passage.new.is_empty())?;
+        let table = tables::around(new, last)?;
         head.is_none_or(|head| !tables::have_same_columns(old, head, new, table.start)).then_some((table, head))
+    }
+
+    /// Lines that were put above a row of such a table are the same as lines that were added under the row before.
+    fn under_the_row_above(&self, splice: &Splice) -> Option<Splice> {
+        let Alignment { old, passages, .. } = self.theirs;
+        let lines = splice.insert.strip_suffix('\n').filter(|_| splice.remove == 0)?.trim_end_matches('\r');
+        let row = old.list.binary_search_by_key(&splice.at, |block| block.range.start).ok()?;
+        let above = &passages[passages.binary_search_by_key(&row, |passage| passage.old.end).ok()?];
+        let gap = old.gap(row);
+        (old.kind(row) == Kind::Row && self.unfitting_table(above).is_some())
+            .then(|| Splice::new(gap.start..gap.start, [&old.text[gap], lines].concat()))
     }
 
     /// Blocks that were added under a passage go under such a table. Rows take their header along, and are marked.

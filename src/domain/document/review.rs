@@ -110,8 +110,8 @@ pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
 /// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
 /// block back a second time.
 pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
-    let is_whole =
-        |piece: &&mut Pending| piece.blocks.is_some() && piece.moved().is_none() && piece.before == conflict.was;
+    let is_of_blocks = |piece: &Pending| piece.blocks.is_some() && piece.moved().is_none();
+    let is_whole = |piece: &&mut Pending| is_of_blocks(piece) && piece.before == conflict.was;
     // A long table is one passage, and its rows need not be looked for one by one.
     let stands: Vec<_> = if let Some(piece) = pending.iter_mut().find(is_whole) {
         piece.before.clear();
@@ -122,9 +122,7 @@ pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
     };
     for (source, bag) in stands {
         let mut best: Option<(f32, usize, Splice)> = None;
-        for (index, piece) in
-            pending.iter().enumerate().filter(|(_, piece)| piece.blocks.is_some() && piece.moved().is_none())
-        {
+        for (index, piece) in pending.iter().enumerate().filter(|(_, piece)| is_of_blocks(piece)) {
             let blocks = Blocks::of(&piece.before, Syntax::Markdown);
             for nth in 0..blocks.count() {
                 let likeness =

@@ -3,9 +3,12 @@
 use proptest::prelude::*;
 
 use super::{GARDEN, seeded};
+use crate::domain::document::alignment::Alignment;
 use crate::domain::document::blocks::Syntax;
+use crate::domain::document::carry::carry;
 use crate::domain::document::merge::{Merged, merge};
 use crate::domain::document::revert::revert;
+use crate::domain::document::splice::Splice;
 use crate::domain::document::{diff, splice};
 
 /// The merged text, with each offer after a `|`.
@@ -255,4 +258,24 @@ fn no_figure_comes_to_stand_under_another_column() {
         "| When | What |\n|---|---|\n| March | order timber |\n| April | build beds |",
     );
     check(&[(list, &list.replace("timber", "timber\n- Dry run"), rows, &format!("{rows}\n\n- Dry run"))]);
+}
+
+#[test]
+fn a_row_that_is_typed_anywhere_keeps_its_header_when_the_columns_change() {
+    let (head, tea) = ("| Item | 2026 | 2027 |\n|---|---|---|", "| Tea | 50 | 70 |");
+    let table = format!("{head}\n| Tools | 3000 | 500 |\n| Rent | 1200 | 1300 |\n| Power | 40 | 45 |");
+    let shorter =
+        "| Item | 2025 | 2026 | 2027 |\n|---|---|---|---|\n| Tools | 9 | 3000 | 500 |\n| Power | 7 | 40 | 45 |";
+    let wider = shorter.replace("| Power", "| Rent | 8 | 1200 | 1300 |\n| Power");
+    let narrower = "| Item | 2027 |\n|---|---|\n| Tools | 500 |\n| Rent | 1300 |\n| Power | 45 |";
+    for theirs in [shorter, &wider, narrower] {
+        let alignment = Alignment::of(&table, theirs, Syntax::Markdown);
+        for (at, _) in table.match_indices('\n').skip(1) {
+            for typed in [Splice::new(at..at, format!("\n{tea}")), Splice::new(at + 1..at + 1, format!("{tea}\n"))] {
+                let carried = carry(&[typed], &alignment);
+                assert_eq!(splice::applied(theirs, &carried.splices), format!("{theirs}\n\n{head}\n{tea}"), "at {at}");
+                assert_eq!(carried.conflicts.len(), 1);
+            }
+        }
+    }
 }
