@@ -17,6 +17,8 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::domain::data::chart::Chart;
+use crate::domain::data::table::Table;
 use crate::domain::document::blocks::Syntax;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, MessageId, ThreadId};
@@ -74,6 +76,15 @@ impl Artifact {
     /// `None` unless it is a page or a component.
     pub fn files(&self) -> Option<files::Files> {
         files::Files::of(self.kind()?, self.content()?)
+    }
+
+    /// A table's, or a chart's with the series that are not drawn too.
+    pub fn cells(&self) -> Option<Table> {
+        let of_chart = |mut chart: Chart| {
+            chart.look.omitted.clear();
+            chart.table()
+        };
+        Chart::of(self).map(of_chart).or_else(|_| Table::read(&self.payload)).ok()
     }
 
     /// What Copy, Download and a diff work on: its text, or else its payload as JSON.

@@ -5,11 +5,9 @@ use std::time::{Duration, Instant};
 use similar::TextDiff;
 
 use crate::domain::artifact::files::File;
-use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, DiffLine, data};
-use crate::domain::data::chart::Chart;
 use crate::domain::data::query::Source;
-use crate::domain::data::table::{self, Table};
+use crate::domain::data::table;
 
 const CONTEXT_LINES: usize = 3;
 const NO_SETTINGS: [&str; 4] = ["data", "columns", "rows", "source"];
@@ -48,11 +46,7 @@ fn texts(artifact: &Artifact) -> Vec<File> {
 
 /// A chart's or a table's settings, rows and query, each on lines of its own.
 fn of_figure(artifact: &Artifact) -> Option<String> {
-    let table = match artifact.kind()? {
-        Kind::Chart(_) => Chart::of(artifact).ok()?.table(),
-        Kind::Table => Table::read(&artifact.payload).ok()?,
-        _ => return None,
-    };
+    let table = artifact.kind().filter(|kind| kind.is_data()).and_then(|_| artifact.cells())?;
     let mut lines = vec![format!("kind: {}", artifact.artifact_type.replace('_', " "))];
     let settings = artifact.payload.as_object()?.iter().filter(|(key, _)| !NO_SETTINGS.contains(&key.as_str()));
     lines.extend(settings.map(|(key, value)| format!("{}: {}", key.replace('_', " "), table::text(value))));

@@ -5,9 +5,7 @@ use std::collections::HashSet;
 use chrono::{DateTime, Utc};
 
 use crate::domain::artifact::{Artifact, Head, Pick};
-use crate::domain::data::chart::Chart;
 use crate::domain::data::query::Source;
-use crate::domain::data::table::Table;
 use crate::domain::document::embed;
 use crate::domain::document::number::plain::Cells;
 use crate::domain::document::number::{self, Number};
@@ -63,15 +61,6 @@ pub async fn read(caller: &Caller, text: &str, named: Vec<(Pick, Option<Head>)>)
     Ok(read)
 }
 
-/// A chart has the series that are not drawn too.
-fn cells(artifact: &Artifact) -> Table {
-    let of_chart = |mut chart: Chart| {
-        chart.look.omitted.clear();
-        chart.table()
-    };
-    Chart::of(artifact).map(of_chart).or_else(|_| Table::read(&artifact.payload)).unwrap_or_default()
-}
-
 /// Of the tables and charts that a text follows, the present cells and those of a few versions before.
 pub async fn cells_behind(caller: &Caller, thread: ThreadId, picks: &[Pick]) -> AppResult<Cells> {
     let mut heads = artifacts::heads_within(&mut caller.snapshot().await?, thread, picks, None).await?;
@@ -81,7 +70,7 @@ pub async fn cells_behind(caller: &Caller, thread: ThreadId, picks: &[Pick]) -> 
         let mut versions = Vec::new();
         for version in (1..=head.version).rev().take(VERSIONS_COMPARED) {
             let Some(artifact) = version_of(caller, &head, version).await? else { break };
-            versions.push(caller.compute(move || cells(&artifact)).await?);
+            versions.push(caller.compute(move || artifact.cells().unwrap_or_default()).await?);
             if !Cells::is_of_use(&versions[versions.len() - 1]) {
                 break;
             }
@@ -103,7 +92,7 @@ async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppRes
             caption = Source::of(&artifact.payload).map(|source| source.caption_with_notes());
         }
         let add = move || {
-            versions.push(cells(&artifact));
+            versions.push(artifact.cells().unwrap_or_default());
             let is_settled = numbers.iter().all(|number| versions.iter().any(|table| number.is_settled_by(table)));
             (versions, numbers, is_settled)
         };

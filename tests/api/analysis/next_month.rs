@@ -270,6 +270,16 @@ async fn two_versions_of_a_table_or_a_chart_are_compared_by_their_rows() {
 }
 
 #[tokio::test]
+async fn a_series_that_is_not_drawn_is_compared_too() {
+    let (_app, user, thread) = chat().await;
+    let with = |costs| json!({"data": [{"name": "May", "Sales": 5, "Costs": costs}], "omitted": ["Costs"]});
+    let chart = user.artifact(&thread, "bar_chart", "Sold", with(3)).await;
+    let id = user.post(&format!("{chart}/versions"), json!({"payload": with(4)})).await.ok()["id"].clone();
+    let hunks = user.server_fn("diff_versions", json!({"artifact": id, "from": 1, "to": 2})).await.text;
+    assert!(hunks.contains("May | 3 | 5") && hunks.contains("May | 4 | 5"), "{hunks}");
+}
+
+#[tokio::test]
 async fn thumbnails_have_the_present_figures() {
     let (_app, user, thread) = chat().await;
     add_month(&user, &thread, "sales.csv", 10).await;
