@@ -142,6 +142,6 @@ async fn a_fenced_rewrite_names_lines_by_hand_and_not_those_of_a_restored_versio
     user.server_fn("save_artifact", json!({"artifact": 1, "content": mine, "base_version": 4})).await.ok();
     assert_eq!(
         note_of(&second).await,
-        "The new version leaves out 1 line that you wrote by hand: “<em>Ask at the front desk for keys</em>”."
+        "The new version of “Shops” leaves out 1 line that you wrote by hand: “<em>Ask at the front desk for keys</em>”."
     );
 }

@@ -74,8 +74,7 @@ impl HandEdits {
 }
 
 /// The lines by hand that a rewrite lacks.
-#[derive(Debug, Default, PartialEq)]
-pub struct LeftOut(pub Vec<String>);
+pub struct LeftOut(Vec<String>);
 
 impl LeftOut {
     /// A sentence about the `rewrite`, and `who` wrote them.

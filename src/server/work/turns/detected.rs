@@ -14,7 +14,7 @@ use crate::server::store::artifacts::{self, Detected};
 use crate::server::store::threads::{self, Locked};
 use crate::server::store::turns::{self, Turn};
 use crate::server::work::derived;
-use crate::server::work::hand_edits::{HandEdits, LeftOut};
+use crate::server::work::hand_edits::HandEdits;
 use crate::server::work::versions::{self, Origin};
 
 /// What a reply holds after the last step that told of its preview's errors, and how many those were. What it held
@@ -40,7 +40,8 @@ pub struct Stored {
     conflicts: usize,
     pub has_written: bool,
     excerpts: Vec<String>,
-    left_out: LeftOut,
+    /// A sentence for each version that lacks lines by hand.
+    left_out: Vec<String>,
 }
 
 impl Stored {
@@ -52,11 +53,7 @@ impl Stored {
         let unchanged =
             format!("The reply has only a part of {}, so that has not changed in the app.", listed(&self.excerpts));
         let notes = [(self.conflicts > 0).then_some(kept), (!self.excerpts.is_empty()).then_some(unchanged)];
-        notes
-            .into_iter()
-            .flatten()
-            .chain(self.left_out.told("The new version", "you"))
-            .reduce(|first, second| format!("{first} {second}"))
+        notes.into_iter().flatten().chain(self.left_out.clone()).reduce(|first, second| format!("{first} {second}"))
     }
 }
 
@@ -108,7 +105,8 @@ pub async fn store(db: &Db, turn: Turn, Part { mut findings, nth }: Part) -> App
             draft.title = kept_title(&found, &earlier[index], current_titles[index].clone()).or(draft.title);
             let edits = HandEdits::load(&mut tx, thread.id, thread.turn, earlier[index].id).await?;
             let (merged, left_out) = off_thread(move || edits.merged_into(content)).await?;
-            stored.left_out.0.extend(left_out.0);
+            let name = crate::domain::artifact::name(draft.title.as_deref(), &draft.artifact_type);
+            stored.left_out.extend(left_out.told(&format!("The new version of “{name}”"), "you"));
             stored.conflicts += merged.conflicts.len();
             draft.payload["content"] = merged.text.into();
             if earlier[index].prose().is_some() && !merged.conflicts.is_empty() {
