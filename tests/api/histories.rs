@@ -257,3 +257,23 @@ async fn an_export_opens_as_it_is_downloaded() {
         .map(|name| json!({"filename": name, "export_url": "https://example.com"}));
     user.import(json!({"data_files": files}).to_string()).await.refused(422, "Download conversations-000.zip");
 }
+
+#[tokio::test]
+async fn a_chat_of_too_many_turns_is_left_out_and_the_rest_comes_in() {
+    let app = TestApp::start().await;
+    let endless: Vec<_> = (0..10_001).flat_map(|_| [said("user", "Hi"), said("assistant", "Ho")]).collect();
+    let list = json!([chatgpt("Endless", &endless), short("Short")]).to_string();
+    let report = app.user().await.import(list.into_bytes()).await.ok();
+    assert_eq!((&report["imported"], &report["skipped"][0]["chat"]), (&json!(1), &json!("Endless")));
+    assert!(report["skipped"][0]["why"].as_str().unwrap().contains("10,000"), "{report}");
+}
+
+#[tokio::test]
+async fn what_is_damaged_in_a_persons_data_is_listed_before_their_projects_files() {
+    let app = TestApp::start().await;
+    let of_projects = (0..1_000).map(|nth| format!("projects/1/{nth}.csv"));
+    let names = of_projects.chain(["account.json".into(), "Trip.tandem".into()]);
+    let report = app.user().await.import(zipped(names.map(|name| (name, "{")))).await.ok();
+    assert_eq!([0, 1].map(|nth| report["skipped"][nth]["chat"].clone()), ["Your preferences", "Trip.tandem"]);
+    assert_eq!(report["skipped_count"], 1_002);
+}

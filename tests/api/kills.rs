@@ -194,4 +194,5 @@ async fn nothing_acknowledged_is_lost_and_nothing_is_half_made() {
     }
     println!("{kills} kills; turns, saves, branches or imports, and moves acknowledged: {totals:?}");
     assert!(totals.iter().all(|total| *total > 0));
+    assert!(std::fs::read_to_string(app.data.path().join("postgres-ended.log")).unwrap().contains("ready to accept"));
 }

@@ -24,10 +24,7 @@ pub async fn import(caller: &Caller, file: NamedTempFile, within: Option<(Packed
     let writer = async {
         while let Some(chat) = chats.recv().await {
             let title = chat.title.clone();
-            match store(caller, chat).await {
-                Err(error) if !error.is_passing() => tell(caller, |report| report.skip(&title, error)),
-                outcome => outcome?,
-            }
+            super::or_skip(caller, &title, store(caller, chat).await)?;
         }
         Ok(())
     };

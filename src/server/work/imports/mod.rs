@@ -28,6 +28,15 @@ fn tell<T>(caller: &Caller, change: impl FnOnce(&mut ImportReport) -> T) -> T {
     change(caller.app.imports.lock().entry(caller.user).or_default())
 }
 
+/// A part that cannot be imported is listed, and the rest goes on. A trouble that will pass ends the import.
+fn or_skip(caller: &Caller, name: &str, outcome: AppResult<()>) -> AppResult<()> {
+    match outcome {
+        Err(error) if !error.is_passing() => tell(caller, |report| report.skip(name, error)),
+        outcome => outcome?,
+    }
+    Ok(())
+}
+
 fn count(caller: &Caller, thread: ThreadId, artifacts: usize) {
     tell(caller, |report| {
         report.id.get_or_insert(thread);
@@ -99,20 +108,16 @@ async fn import(caller: Caller, file: NamedTempFile) -> AppResult<()> {
         return import_inner_exports(&caller, &zip).await;
     }
     if let Some(name) = account {
-        match archive::preferences(&caller, &zip.read(name, limits::REQUEST).await?).await {
-            Err(error) if !error.is_passing() => tell(&caller, |report| report.skip("Your preferences", error)),
-            outcome => outcome?,
-        }
-    }
-    for name in zip.names.iter().filter(|name| name.starts_with("projects/") || name.starts_with("template/")) {
-        tell(&caller, |report| report.skip(name, "Projects and templates are not imported. Add this file by hand."));
+        let account = zip.read(name, limits::REQUEST).await?;
+        or_skip(&caller, "Your preferences", archive::preferences(&caller, &account).await)?;
     }
     for (nth, name) in archives.iter().enumerate() {
-        match async { archive::import(&caller, &zip.inner(name).await?, true).await }.await {
-            Err(error) if !error.is_passing() => tell(&caller, |report| report.skip(name, error)),
-            outcome => outcome?,
-        }
+        or_skip(&caller, name, async { archive::import(&caller, &zip.inner(name).await?, true).await }.await)?;
         tell(&caller, |report| report.progress = (nth + 1) as f64 / archives.len() as f64);
+    }
+    // Last, since the list of what is left out has an end.
+    for name in zip.names.iter().filter(|name| name.starts_with("projects/") || name.starts_with("template/")) {
+        tell(&caller, |report| report.skip(name, "Projects and templates are not imported. Add this file by hand."));
     }
     Ok(())
 }
