@@ -185,7 +185,7 @@ test("the builder makes a chart and a table with no model", async ({ ui, model }
   await expectValues(ui.dataset, ["2026-01 sum of Revenue 140", "2026-02 sum of Revenue 310.5", "2026-03 sum of Revenue 30"]);
   await choice(ui.dataset, "Type").selectOption("Bar");
   await choice(ui.dataset, "Labels").selectOption("Region");
-  await choice(ui.dataset, "Summary").selectOption("mean");
+  await choice(ui.dataset, "Summary").selectOption("Mean");
   await choice(ui.dataset, "A series for each").selectOption("Product");
   await ui.dataset.getByRole("textbox", { name: "Title", exact: true }).fill("Mean order");
   await expect(ui.dataset.getByRole("img", { name: "Chart: Mean order" })).toBeVisible();
@@ -195,7 +195,7 @@ test("the builder makes a chart and a table with no model", async ({ ui, model }
   await expectValues(ui.panel, ["North Tea 65 Coffee 250.5", "South Tea 40 Coffee 60"]);
 
   await button(ui.data, "Make a chart").click();
-  await choice(ui.dataset, "Period").selectOption("quarter");
+  await choice(ui.dataset, "Period").selectOption("Quarter");
   await button(ui.dataset, "Create table").click();
   await expectRows(ui.panel, ["2026-Q1 | 480.5"]);
   expect(model.requests).toEqual([]);

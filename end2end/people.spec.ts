@@ -17,10 +17,10 @@ test("a new password needs the present one, signs out other browsers, and revoke
   await page.getByLabel("Keep my API tokens working").check();
   await page.getByLabel("Current password").fill("not the password");
   await page.getByLabel("New password").fill("a staple for now");
-  await button(page, "Change").click();
+  await button(page, "Save password").click();
   await expect(page.getByRole("alert")).toContainText("That is not your present password.");
   await page.getByLabel("Current password").fill(user.password);
-  await button(page, "Change").click();
+  await button(page, "Save password").click();
   await expect(outcome).toHaveText("Changed. You are signed out everywhere else.");
   await expect(page.getByLabel("New password")).toHaveValue("");
   expect(await statusWithToken()).toBe(200);
@@ -29,7 +29,7 @@ test("a new password needs the present one, signs out other browsers, and revoke
   await page.getByText("Change password").click();
   await page.getByLabel("Current password").fill("a staple for now");
   await page.getByLabel("New password").fill("a staple at last");
-  await button(page, "Change").click();
+  await button(page, "Save password").click();
   await expect(outcome).toHaveText("Changed. You are signed out everywhere else, and your API tokens are revoked.");
   await expect(section(page, "API tokens")).toContainText("You have no tokens.");
   expect(await statusWithToken()).toBe(401);

@@ -10,6 +10,7 @@ use crate::domain::data::chart::{ChartData, ChartKind, Look};
 use crate::domain::data::dataset::{Column, ColumnType, Dataset};
 use crate::domain::data::query::{Aggregate, Function, Order, PERIODS, Query};
 use crate::domain::ids::DatasetId;
+use crate::domain::text::capitalised;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::choice;
 
@@ -76,12 +77,12 @@ pub fn Builder(dataset: Dataset) -> impl IntoView {
     let or_none = move |none: &str| {
         [(None, none.to_owned())].into_iter().chain(named().into_iter().map(|(nth, name)| (Some(nth), name))).collect()
     };
-    let periods = || PERIODS.map(|period| (period, period.replace('_', " "))).into();
+    let periods = || PERIODS.map(|period| (period, capitalised(&period.replace('_', " ")))).into();
     let functions = || {
         Function::ALL
-            .map(|function| (Some(function), function.name()))
+            .map(|function| (Some(function), capitalised(&function.name())))
             .into_iter()
-            .chain([(None, "each row as it is".into())])
+            .chain([(None, "Each row as it is".into())])
             .collect()
     };
     let tops = [None, Some(5), Some(10), Some(25)]

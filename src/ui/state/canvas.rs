@@ -35,10 +35,17 @@ pub struct Canvas {
     pub to_insert: RwSignal<Option<Insertion>>,
     /// Ask has been pressed on the editor's selection.
     pub is_asking: RwSignal<bool>,
-    /// Until this turn has switched to an artifact, or the user has chosen something.
-    free_to_switch: StoredValue<bool>,
-    /// This turn has switched to a chart or a table, and the user has chosen nothing since.
-    is_on_a_figure: StoredValue<bool>,
+    may_show: StoredValue<MayShow>,
+}
+
+/// What the running turn may still switch to.
+#[derive(Clone, Copy, PartialEq)]
+enum MayShow {
+    Anything,
+    /// It has switched to a chart or a table.
+    TheDocument,
+    /// It has switched to something else, or the user has chosen.
+    Nothing,
 }
 
 impl Canvas {
@@ -54,13 +61,11 @@ impl Canvas {
             to_insert: RwSignal::new(None),
             is_asking: RwSignal::new(false),
             // An artifact in the URL was someone's choice.
-            free_to_switch: StoredValue::new(viewer.pick.get_untracked().is_none()),
-            is_on_a_figure: StoredValue::new(false),
+            may_show: StoredValue::new(viewer.pick.get_untracked().map_or(MayShow::Anything, |_| MayShow::Nothing)),
         };
         let opened_from = StoredValue::new(Pane::Canvas);
         viewer.on_choice(move |choice| {
-            canvas.free_to_switch.set_value(false);
-            canvas.is_on_a_figure.set_value(false);
+            canvas.may_show.set_value(MayShow::Nothing);
             canvas.on_draft.set(false);
             match choice {
                 Choice::Opened(id) => {
@@ -92,14 +97,14 @@ impl Canvas {
     /// Choosing the draft is choosing what it will become.
     pub fn show_draft(self) {
         if self.draft.read_untracked().is_some() && !self.viewer.editing.get_untracked() {
-            self.free_to_switch.set_value(true);
+            self.may_show.set_value(MayShow::Anything);
             self.on_draft.set(true);
             self.layout.go_to(Pane::Canvas);
         }
     }
 
     fn may_switch(self) -> bool {
-        self.free_to_switch.get_value() && !self.is_at_work_in(".editor *")
+        self.may_show.get_value() == MayShow::Anything && !self.is_at_work_in(".editor *")
     }
 
     fn is_at_work_in(self, selector: &str) -> bool {
@@ -109,8 +114,7 @@ impl Canvas {
 
     /// A colleague's turn leaves the canvas where it is.
     pub fn turn_started(self, is_own: bool) {
-        self.free_to_switch.set_value(is_own);
-        self.is_on_a_figure.set_value(false);
+        self.may_show.set_value(if is_own { MayShow::Anything } else { MayShow::Nothing });
     }
 
     pub fn draft_ended(self) {
@@ -134,8 +138,8 @@ impl Canvas {
             .any(|version| version.version == view.artifact.version && version.author == Author::Agent);
         self.layout.canvas_changed();
         if by_agent && self.may_switch() {
-            self.free_to_switch.set_value(false);
-            self.is_on_a_figure.set_value(matches!(view.artifact.kind(), Some(Kind::Chart(_) | Kind::Table)));
+            let is_figure = view.artifact.kind().is_some_and(Kind::is_data);
+            self.may_show.set_value(if is_figure { MayShow::TheDocument } else { MayShow::Nothing });
             self.on_draft.set(false);
             self.unseen.write().remove(&id);
             self.viewer.show(view);
@@ -146,8 +150,7 @@ impl Canvas {
 
     pub fn document_written(self) {
         self.layout.canvas_changed();
-        if self.may_switch() || (self.is_on_a_figure.get_value() && !self.is_at_work_in(".panel *")) {
-            self.is_on_a_figure.set_value(false);
+        if self.may_switch() || (self.may_show.get_value() == MayShow::TheDocument && !self.is_at_work_in(".panel *")) {
             self.on_draft.set(false);
             self.viewer.hide();
         } else if !untrack(|| self.is_on_document()) {

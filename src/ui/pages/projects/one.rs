@@ -206,7 +206,7 @@ fn Leaving(project: RwSignal<Project>, user: UserId) -> impl IntoView {
     view! {
         <div class="actions">
             <button type="button" class="button" hidden=move || !project.read().is_shared() on:click=move |_| go(false)>"Leave the project"</button>
-            <button type="button" class="button" hidden=move || { project.read().role < Role::Owner } on:click=move |_| go(true)>"Delete the project"</button>
+            <button type="button" class="button danger" hidden=move || { project.read().role < Role::Owner } on:click=move |_| go(true)>"Delete the project"</button>
         </div>
     }
 }

@@ -98,7 +98,7 @@ pub fn OwnAccount(email: String, name: String, tokens: RwSignal<Vec<Token>>) -> 
                         />
                     </div>
                     <button type="submit" class="button primary" disabled=browser::not_ready()>
-                        "Change"
+                        "Save password"
                     </button>
                 </form>
                 <p class="hint" role="status">
