@@ -53,9 +53,10 @@ async fn measure(name: &str, address: &str, server: Pid, model: &Model, chats: V
     assert_eq!(delays.len(), streams * TOKENS);
     let late = model.sent.lock().unwrap().values().map(|(_, late)| *late).max().unwrap();
     println!(
-        "{name}, {streams} streams: {:.3} CPU s per 10,000 tokens, {memory:.0} MiB; delay {}; the driver took {:.2} cores, and was at most {late:.0?} late",
+        "{name}, {streams} streams: {:.3} CPU s per 10,000 tokens, {memory:.0} MiB; delay {}; the last ended {:.1} s late; the driver took {:.2} cores, and was at most {late:.0?} late",
         (after[0] - before[0]) / delays.len() as f64 * 1e4,
         load::spread(delays),
+        wall - RAMP.as_secs_f64() - TOKENS as f64 * GAP_MICROSECONDS as f64 / 1e6,
         (after[1] - before[1]) / wall,
     );
 }
