@@ -59,8 +59,9 @@ impl Model {
             assert!(socket.read_buf(&mut request).await? > 0);
             if let Some((head, body)) = String::from_utf8_lossy(&request).split_once("\r\n\r\n")
                 && head.to_lowercase().contains(&format!("content-length: {}", body.len()))
-                && let Some((_, asked)) = body.rsplit_once("LOAD ")
             {
+                // A long chat first asks for a summary of its start, which gets one token.
+                let asked = body.rsplit_once("LOAD ").map_or("0 1 0", |(_, asked)| asked);
                 break format!("LOAD {} END", asked.split(" END").next().unwrap());
             }
         };

@@ -56,6 +56,8 @@ async function openLongChat(page: Page, ui: Screen, api: Api): Promise<string> {
 
 test("typing while 2,000 lines stream into a long chat", async ({ page, ui, api, model }) => {
   const chat = await openLongChat(page, ui, api);
+  // So long a chat has its start summed up first.
+  model.reply("The user asked how to add up columns.");
   const stream = await heldReply(page, ui, model, prose(2000));
   await ui.goToEndOfLine(1);
   let typed = "";
