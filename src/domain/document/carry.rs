@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::alignment::{Alignment, Passage};
-use super::blocks::{Blocks, Kind, line_ends_between};
+use super::blocks::{Blocks, line_ends_between};
 use super::conflict::Conflict;
 use super::mapping::Mapping;
 use super::placing::{self, Placed};
 use super::splice::{self, Splice};
-use super::tables;
+use super::strays::{self, Stray};
 use super::weave::{Woven, weave};
 
 /// The splices are made from the new text, and the conflicts are in the text that they leave.
@@ -21,12 +21,13 @@ pub struct Carried {
 }
 
 pub fn carry(mine: &[Splice], theirs: &Alignment) -> Carried {
-    let mut carrier = Carrier { theirs, typed: BTreeMap::new(), emptied: Vec::new(), edits: Vec::new() };
-    let mut reached = 0;
+    let mut carrier =
+        Carrier { theirs, typed: BTreeMap::new(), emptied: Vec::new(), strays: Vec::new(), edits: Vec::new() };
     for splice in mine {
-        let moved = carrier.under_the_row_above(splice).filter(|moved| moved.at >= reached);
-        carrier.share_out(moved.as_ref().unwrap_or(splice));
-        reached = splice.end();
+        match strays::cut_at_row(theirs, splice) {
+            Some(parts) => parts.iter().for_each(|part| carrier.share_out(part)),
+            None => carrier.share_out(splice),
+        }
     }
     for (nth, typed) in std::mem::take(&mut carrier.typed) {
         carrier.merge(&theirs.passages[nth], typed);
@@ -53,6 +54,7 @@ struct Carrier<'a> {
     typed: BTreeMap<usize, Typed>,
     /// Runs of new blocks that go, each with one of its gaps.
     emptied: Vec<(Range<usize>, Option<Conflict>)>,
+    strays: Vec<Stray>,
     edits: Vec<Edit>,
 }
 
@@ -125,49 +127,24 @@ impl Carrier<'_> {
         self.add(placing::put(&self.theirs.new, place..place, text.trim_matches(['\r', '\n'])).splice);
     }
 
-    /// The new table that a passage is in, if what is added under it would not be a row of that. For one that was
-    /// a row too, with its old header.
-    fn unfitting_table(&self, passage: &Passage) -> Option<(Range<usize>, Option<usize>)> {
-        let Alignment { old, new, .. } = self.theirs;
-        let head = tables::around(old, passage.old.end - 1).map(|was| was.start);
-        // A row that was removed is in the table where it stood.
-        let last = passage.new.end.checked_sub(1).filter(|_| head.is_some() || !passage.new.is_empty())?;
-        let table = tables::around(new, last)?;
-        head.is_none_or(|head| !tables::have_same_columns(old, head, new, table.start)).then_some((table, head))
-    }
-
-    /// Lines that were put above a row of such a table are the same as lines that were added under the row before.
-    fn under_the_row_above(&self, splice: &Splice) -> Option<Splice> {
-        let Alignment { old, passages, .. } = self.theirs;
-        let lines = splice.insert.strip_suffix('\n').filter(|_| splice.remove == 0)?.trim_end_matches('\r');
-        let row = old.list.binary_search_by_key(&splice.at, |block| block.range.start).ok()?;
-        let above = &passages[passages.binary_search_by_key(&row, |passage| passage.old.end).ok()?];
-        let gap = old.gap(row);
-        (old.kind(row) == Kind::Row && self.unfitting_table(above).is_some())
-            .then(|| Splice::new(gap.start..gap.start, [&old.text[gap], lines].concat()))
-    }
-
-    /// Blocks that were added under a passage go under such a table. Rows take their header along, and are marked.
-    fn keep_out_of_table(&mut self, passage: &Passage, splices: &mut Vec<Splice>) {
-        let Alignment { old, new, .. } = self.theirs;
-        let Some(last) = splices.last_mut().filter(|last| last.end() == old.span(&passage.old).len()) else { return };
-        let Some(line_end) = last.insert.find(['\r', '\n']).filter(|at| !last.insert[*at..].trim().is_empty()) else {
-            return;
-        };
-        let Some((table, head)) = self.unfitting_table(passage) else { return };
-        let added = last.insert.split_off(line_end);
-        splices.retain(|splice| splice.remove > 0 || !splice.insert.is_empty());
-        let starts_with_row = Blocks::of(&added, old.syntax).ends().is_some_and(|(first, _)| first == Kind::Row);
-        let Some(head) = head.filter(|_| starts_with_row) else { return self.add_blocks(table.end, &added) };
-        let kept = [old.block(head), added.trim_end_matches(['\r', '\n'])].concat();
-        let Placed { splice, lead } = placing::put(new, table.end..table.end, &kept);
-        let conflict =
-            Conflict { from: lead, to: lead + kept.len(), kept, other: String::new(), was: old.block(head).into() };
-        self.edits.push(Edit { splice, conflict: Some(conflict) });
+    /// Under their table. Rows take their header along, and are marked.
+    fn add_strays(&mut self) {
+        let (Alignment { old, new, .. }, strays) = (self.theirs, std::mem::take(&mut self.strays));
+        for run in strays.chunk_by(|one, next| one.head.is_some() && (one.head, one.place) == (next.head, next.place)) {
+            let Stray { place, head, text } = &run[0];
+            let Some(head) = head.map(|head| old.block(head)) else {
+                self.add_blocks(*place, text);
+                continue;
+            };
+            let kept = run.iter().fold(head.to_owned(), |above, row| above + old.line_end() + &row.text);
+            let Placed { splice, lead } = placing::put(new, *place..*place, &kept);
+            let conflict = Conflict { from: lead, to: lead + kept.len(), kept, other: String::new(), was: head.into() };
+            self.edits.push(Edit { splice, conflict: Some(conflict) });
+        }
     }
 
     fn merge(&mut self, passage: &Passage, Typed { mut splices, with_a_lost_gap }: Typed) {
-        self.keep_out_of_table(passage, &mut splices);
+        self.strays.extend(strays::take(self.theirs, passage, &mut splices));
         if splices.is_empty() {
             return;
         }
@@ -247,6 +224,7 @@ impl Carrier<'_> {
     }
 
     fn finish(mut self) -> Carried {
+        self.add_strays();
         self.emptied.sort_by_key(|(run, _)| run.start);
         for neighbours in self.emptied.chunk_by(|(above, _), (below, _)| above.end == below.start) {
             let run = neighbours[0].0.start..neighbours[neighbours.len() - 1].0.end;

@@ -27,6 +27,7 @@ mod revise;
 pub mod selection;
 mod sequence;
 pub mod splice;
+mod strays;
 mod tables;
 pub mod typing;
 mod undo;

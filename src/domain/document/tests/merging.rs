@@ -279,3 +279,27 @@ fn a_row_that_is_typed_anywhere_keeps_its_header_when_the_columns_change() {
         }
     }
 }
+
+#[test]
+fn rows_keep_their_header_however_they_were_typed() {
+    let (head, tea, oil) = ("| Item | 2026 |\n|---|---|", "| Tea | 50 |", "| Oil | 60 |");
+    let table = format!("{head}\n| Tools | 3000 |\n| Rent | 1200 |\n| Power | 40 |");
+    let theirs = "| Item | 2025 | 2026 |\n|---|---|---|\n| Tools | 9 | 3000 |\n| Rent | 8 | 1200 |\n| Power | 7 | 40 |";
+    let (alignment, rent) = (Alignment::of(&table, theirs, Syntax::Markdown), table.find("| Rent").unwrap());
+    let insert = |at, text: String| Splice::new(at..at, text);
+    for typed in [
+        // From both sides of one line end, over it, into the row below, and in two places.
+        vec![insert(rent - 1, format!("\n{tea}")), insert(rent, format!("{oil}\n"))],
+        vec![Splice::new(rent - 1..rent, format!("\n{tea}\n{oil}\n"))],
+        vec![Splice::new(rent - 2..rent + 1, format!("|\n{tea}\n{oil}\n|"))],
+        vec![insert(rent + 2, format!("Tea | 50 |\n{oil}\n| "))],
+        vec![insert(head.len(), format!("\n{tea}")), insert(table.len(), format!("\n{oil}"))],
+    ] {
+        let carried = carry(&typed, &alignment);
+        assert_eq!(splice::applied(theirs, &carried.splices), format!("{theirs}\n\n{head}\n{tea}\n{oil}"), "{typed:?}");
+        assert_eq!(carried.conflicts.len(), 1);
+    }
+    let with_a_change = [Splice::new(rent..rent + "| Rent".len(), format!("{tea}\n| Lease"))];
+    let merged = splice::applied(theirs, &carry(&with_a_change, &alignment).splices);
+    assert_eq!(merged, format!("{}\n\n{head}\n{tea}", theirs.replace("Rent", "Lease")));
+}
