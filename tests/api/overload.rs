@@ -1,11 +1,13 @@
 //! More turns, connections and sign-ins than the server takes, and a client that does not read.
 
+use std::time::Duration;
+
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::json;
 use tokio::net::TcpStream;
 
-use crate::harness::{Answer, Gate, PASSWORD, TestApp, chat, chat_with, eventually, named, text, text_of};
+use crate::harness::{Answer, Gate, PASSWORD, Part, TestApp, call, chat, chat_with, eventually, named, text, text_of};
 
 #[tokio::test]
 async fn a_turn_past_the_limit_is_refused_whole_and_can_be_sent_again() {
@@ -91,5 +93,32 @@ async fn wrong_passwords_close_one_email_for_a_while_whether_or_not_it_has_an_ac
     }
     for _ in 0..12 {
         ask("/login", "two@example.com", PASSWORD).await.ok();
+    }
+}
+
+#[tokio::test]
+async fn replies_that_are_read_on_a_beat_keep_their_order_and_their_calls() {
+    let (app, user, _) = chat().await;
+    let (threads, gate) = (join_all((0..45).map(|_| user.thread())).await, Gate::default());
+    let pause = || Part::Pause(Duration::from_millis(9));
+    let words = || (0..12).map(|nth| format!("{nth} "));
+    for _ in &threads {
+        let thoughts = words().flat_map(|word| [Part::Delta(json!({"reasoning_content": word})), pause()]);
+        let slowly = words().flat_map(|word| [text(word), pause()]);
+        // More at once than one beat takes.
+        let quickly = (0..100).map(|_| text("."));
+        let write = call("update_document", json!({"content": "Written"}));
+        app.model.reply([gate.wait()].into_iter().chain(thoughts).chain(slowly).chain(quickly).chain([write]));
+    }
+    app.model.usually(|_| vec![text("Done")]);
+    let streams = join_all(threads.iter().map(|thread| user.start_turn(thread, json!({"text": "Go"})))).await;
+    eventually(async || app.model.requests().len() == threads.len()).await;
+    gate.open();
+    let counted: String = words().collect();
+    for (mut stream, thread) in streams.into_iter().zip(&threads) {
+        let said = format!("{counted}{}", ".".repeat(100));
+        assert_eq!(text_of(&stream.through("complete").await), format!("{said}\n\nDone"));
+        let reply = user.last_message(thread).await;
+        assert_eq!((&reply["reasoning"], &reply["steps"][0]["status"]), (&json!(counted), &json!("done")));
     }
 }

@@ -18,6 +18,12 @@ const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (
     WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id AND NOT older.hidden AND older.space_id = a.space_id
       AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)))";
 
+const SELECT: &str = "
+    SELECT a.id, a.thread_id, coalesce(t.title, $2) AS thread_title, a.turn_index, a.artifact_type, a.title,
+           a.language, a.version, a.created_at, a.updated_at
+    FROM artifacts a JOIN threads t ON t.id = a.thread_id";
+const RECENT_FIRST: &str = "a.updated_at DESC, a.id DESC";
+
 /// `size` does not bound the list of one thread, which comes whole.
 pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResult<Page<ArtifactSummary>> {
     let size = match filter.thread {
@@ -26,7 +32,7 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
     };
     let after: Option<(ArtifactId, DateTime<Utc>, String)> = paging::key_of(filter.cursor.as_deref())?;
     let (past_cursor, order) = match filter.sort {
-        Sort::Recent => ("(a.updated_at, a.id) < ($8, $7)", "a.updated_at DESC, a.id DESC"),
+        Sort::Recent => ("(a.updated_at, a.id) < ($8, $7)", RECENT_FIRST),
         Sort::Title => (
             "(lower(coalesce(a.title, 'Untitled')), a.id) > (lower($9), $7)",
             "lower(coalesce(a.title, 'Untitled')), a.id",
@@ -34,10 +40,7 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
     };
     let given = |text: &Option<String>| text.clone().filter(|text| !text.is_empty());
     let artifacts = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT a.id, a.thread_id, coalesce(t.title, $2) AS thread_title, a.turn_index, a.artifact_type, a.title,
-                a.language, a.version, a.created_at, a.updated_at
-         FROM artifacts a JOIN threads t ON t.id = a.thread_id
-         WHERE a.space_id = ANY($1) AND NOT a.hidden AND {in_thread}
+        "{SELECT} WHERE a.space_id = ANY($1) AND NOT a.hidden AND {in_thread}
            AND ($4::text IS NULL OR a.artifact_type = $4)
            AND ($5::text IS NULL OR a.language = $5)
            AND ($6::text IS NULL OR a.id IN (SELECT artifact_id FROM artifact_words WHERE space_id = ANY($1) AND words @@ $6::tsquery))
@@ -63,7 +66,8 @@ pub async fn list(tx: &mut Tx, filter: &ArtifactFilter, size: usize) -> AppResul
 
 /// Most recently changed first.
 pub async fn of_thread(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<ArtifactSummary>> {
-    Ok(list(tx, &ArtifactFilter { thread: Some(thread), ..ArtifactFilter::default() }, 0).await?.items)
+    let query = format!("{SELECT} WHERE a.thread_id = $1 AND NOT a.hidden ORDER BY {RECENT_FIRST}");
+    Ok(sqlx::query_as(AssertSqlSafe(query)).bind(thread).bind(UNTITLED).fetch_all(tx.db()).await?)
 }
 
 /// The types and the languages that the user's artifacts have, for filters.

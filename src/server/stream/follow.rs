@@ -16,9 +16,6 @@ use crate::domain::ids::ThreadId;
 use crate::server::store::{Actor, Db, Tx, events, turns};
 
 const READ_AGAIN_AFTER: Duration = Duration::from_secs(1);
-/// With more turns than this running, tokens leave two or so to a write, which spares a tenth of the CPU.
-const CROWD: usize = 500;
-const PAUSE_IN_A_CROWD: Duration = Duration::from_millis(30);
 
 /// One user's place at one thread.
 pub struct Reader {
@@ -87,9 +84,6 @@ pub fn follow(reader: Reader, mut cursor: Cursor) -> impl Stream<Item = (Cursor,
             items.extend(listener.presences().into_iter().map(|presence| (cursor, Event::Presence(presence))));
             for item in items {
                 yield item;
-            }
-            if reader.replies.count() > CROWD {
-                tokio::time::sleep(PAUSE_IN_A_CROWD).await;
             }
             tokio::select! {
                 biased;

@@ -1,7 +1,6 @@
 //! Running turns' replies in memory. Each is ahead of the database by at most one flush.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -25,15 +24,11 @@ const HALT_PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Default)]
 pub struct Replies {
     by_thread: Mutex<HashMap<ThreadId, Arc<Live>>>,
-    /// Read for every token, so it takes no lock.
-    count: AtomicUsize,
 }
 
 impl Replies {
     pub fn add(&self, live: Arc<Live>) {
-        let mut by_thread = self.by_thread.lock();
-        by_thread.insert(live.turn.thread_id, live);
-        self.count.store(by_thread.len(), Ordering::Relaxed);
+        self.by_thread.lock().insert(live.turn.thread_id, live);
     }
 
     /// Its thread's next turn may have started already, and stays.
@@ -42,7 +37,6 @@ impl Replies {
         if by_thread.get(&live.turn.thread_id).is_some_and(|current| Arc::ptr_eq(current, live)) {
             by_thread.remove(&live.turn.thread_id);
         }
-        self.count.store(by_thread.len(), Ordering::Relaxed);
         live.ended.cancel();
     }
 
@@ -59,7 +53,7 @@ impl Replies {
     }
 
     pub fn count(&self) -> usize {
-        self.count.load(Ordering::Relaxed)
+        self.by_thread.lock().len()
     }
 }
 

@@ -1,6 +1,7 @@
 //! One streaming request to a model, heard piece by piece.
 
 use std::collections::VecDeque;
+use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
@@ -12,11 +13,14 @@ use rig_core::streaming::{CompletionStream, Item, Part, StreamEvent};
 use tokio::time::{Instant, Sleep, sleep};
 
 use super::line::Line;
+use super::pace::Pace;
 use super::{Answer, Conversation, Failure, Model, Shape, plain_text};
 use crate::domain::model::Provider;
 
 /// Ollama sends nothing while its model writes a tool call, which may be a whole document.
 const OLLAMA_PATIENCES: u32 = 12;
+/// A model that has sent more than this many chunks is read on without a rest.
+const CHUNKS_AT_ONCE: usize = 32;
 
 pub enum Piece {
     Text(String),
@@ -38,13 +42,22 @@ impl Heard {
     pub fn add(&self, next: Next) {
         let mut waiting = self.0.lock();
         match (waiting.back_mut(), next) {
-            (Some(Ok(Some(Piece::Text(text)))), Ok(Some(Piece::Text(more)))) => *text += &more,
+            (Some(Ok(Some(Piece::Text(text)))), Ok(Some(Piece::Text(more))))
+            | (Some(Ok(Some(Piece::Reasoning(text)))), Ok(Some(Piece::Reasoning(more)))) => *text += &more,
             (_, next) => waiting.push_back(next),
         }
     }
 
     fn take(&self) -> Option<Next> {
         self.0.lock().pop_front()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.lock().is_empty()
+    }
+
+    fn has_ended(&self) -> bool {
+        matches!(self.0.lock().back(), Some(Ok(None) | Err(_)))
     }
 }
 
@@ -58,6 +71,9 @@ pub struct Call<'a> {
     calls: Vec<Part>,
     patience: Duration,
     silence: Pin<Box<Sleep>>,
+    pace: Pace,
+    /// All that had come was read, last time. The first piece is not waited for.
+    has_caught_up: bool,
 }
 
 impl Model {
@@ -68,14 +84,17 @@ impl Model {
         let line = Line::to(self, &heard);
         let stream = self.stream(conversation, shape, line.clone()).map_err(|error| self.failure(&error))?;
         let silence = Box::pin(sleep(patience));
-        Ok(Call { model: self, stream, line, heard, text: String::new(), calls: Vec::new(), patience, silence })
+        let (text, calls, has_caught_up) = Default::default();
+        Ok(Call { model: self, stream, line, heard, text, calls, patience, silence, pace: Pace::join(), has_caught_up })
     }
 }
 
 impl Call<'_> {
     pub async fn next(&mut self) -> Next {
-        self.wait_anew();
-        let piece = std::future::poll_fn(|context| self.poll_next(context)).await?;
+        if self.heard.is_empty() {
+            self.gather().await;
+        }
+        let piece = self.heard.take().expect("something was gathered")?;
         if let Some(Piece::Text(more)) = &piece {
             self.text += more;
         }
@@ -94,28 +113,53 @@ impl Call<'_> {
         self.silence.as_mut().reset(Instant::now() + self.patience);
     }
 
-    fn poll_next(&mut self, context: &mut Context) -> Poll<Next> {
-        loop {
-            if let Some(next) = self.heard.take() {
-                return Poll::Ready(next);
+    /// Waits for a piece, and adds all that has come with it.
+    async fn gather(&mut self) {
+        if self.has_caught_up {
+            self.pace.beat().await;
+        }
+        self.wait_anew();
+        poll_fn(|context| self.poll_piece(context)).await;
+        self.has_caught_up = false;
+        // The connection has a task of its own, which hands over one chunk at a time.
+        for _ in 0..CHUNKS_AT_ONCE {
+            if !self.line.was_active() || self.heard.has_ended() {
+                self.has_caught_up = true;
+                break;
             }
-            // This is also what reads the line.
-            match self.stream.poll_next_unpin(context) {
-                Poll::Ready(Some(Ok(Item::Event(event)))) => self.hear(event),
-                Poll::Ready(Some(Ok(_))) => {}
-                Poll::Ready(Some(Err(error))) => self.heard.add(Err(self.model.failure(&error))),
-                Poll::Ready(None) => self.heard.add(Ok(None)),
-                Poll::Pending => return self.heard.take().map_or_else(|| self.poll_silence(context), Poll::Ready),
-            }
+            tokio::task::yield_now().await;
+            poll_fn(|context| {
+                self.read(context);
+                Poll::Ready(())
+            })
+            .await;
         }
     }
 
-    fn poll_silence(&mut self, context: &mut Context) -> Poll<Next> {
-        if self.line.was_active() {
-            self.wait_anew();
+    fn poll_piece(&mut self, context: &mut Context) -> Poll<()> {
+        self.read(context);
+        if self.heard.is_empty() {
+            if self.line.was_active() {
+                self.wait_anew();
+            }
+            ready!(self.silence.as_mut().poll(context));
+            self.heard.add(Err(self.model.silence(self.patience)));
         }
-        ready!(self.silence.as_mut().poll(context));
-        Poll::Ready(Err(self.model.silence(self.patience)))
+        Poll::Ready(())
+    }
+
+    /// As far as it can without waiting. The library's stream is also what reads the line.
+    fn read(&mut self, context: &mut Context) {
+        while !self.heard.has_ended()
+            && let Poll::Ready(item) = self.stream.poll_next_unpin(context)
+        {
+            match item {
+                Some(Ok(Item::Event(event))) => self.hear(event),
+                Some(Ok(_)) => {}
+                Some(Err(error)) => self.heard.add(Err(self.model.failure(&error))),
+                None => self.heard.add(Ok(None)),
+            }
+        }
     }
 
     fn hear(&mut self, event: StreamEvent) {

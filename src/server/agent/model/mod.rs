@@ -6,6 +6,7 @@ mod conversation;
 mod ending;
 mod failure;
 mod line;
+mod pace;
 mod plain_text;
 mod probe;
 mod protocol;
