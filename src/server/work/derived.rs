@@ -5,11 +5,12 @@ use crate::domain::artifact::derived::{self, REVISION, Request};
 use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Artifact, Draft, Pick};
-use crate::domain::document::diff::{self, Piece};
+use crate::domain::document::diff::Piece;
 use crate::domain::document::embed;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::server::app::Caller;
+use crate::server::render;
 use crate::server::store::threads::Locked;
 use crate::server::store::{self, Tx, documents, revisions, turns};
 
@@ -82,7 +83,7 @@ pub async fn changes(caller: &Caller, pick: Pick) -> AppResult<Vec<Piece>> {
     let artifact = store::artifacts::get(&mut tx, pick).await?;
     let Some((then, now)) = then_and_now(&mut tx, &artifact).await? else { return Ok(Vec::new()) };
     drop(tx);
-    caller.compute(move || diff::pieces(&then, &now, CONTEXT_BYTES)).await
+    caller.compute(move || render::diff::of_documents(&then, &now, CONTEXT_BYTES)).await
 }
 
 /// Someone has seen that the changes up to `revision` leave it right.

@@ -8,11 +8,12 @@ use crate::domain::chat::branch::{Comparison, Side};
 use crate::domain::chat::history::{History, Past, Point, TurnHistory};
 use crate::domain::document::authorship::{self, Authors, Span, Written};
 use crate::domain::document::offsets::editor_offsets;
-use crate::domain::document::{Cause, diff, embed};
+use crate::domain::document::{Cause, embed};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::project::Role;
 use crate::server::app::Caller;
+use crate::server::render;
 use crate::server::runtime::internal;
 use crate::server::store::revisions::{self, Revision};
 use crate::server::store::{artifact_list, artifacts, branches, documents, projects, threads, timeline};
@@ -49,7 +50,10 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
         Some(against) => {
             let other = revisions::text(&mut tx, thread, against).await?;
             drop(tx);
-            (String::new(), Some(caller.compute(move || diff::pieces(&other, &text, CONTEXT_BYTES)).await?))
+            (
+                String::new(),
+                Some(caller.compute(move || render::diff::of_documents(&other, &text, CONTEXT_BYTES)).await?),
+            )
         }
         None => {
             let copies = artifacts::inherited(&mut tx, thread).await?;
@@ -113,7 +117,9 @@ pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Compa
     }
     // Each branch embeds its own copy of an artifact, which is no difference in the text.
     let difference = caller
-        .compute(move || diff::pieces(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES))
+        .compute(move || {
+            render::diff::of_documents(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES)
+        })
         .await?;
     Ok(Comparison { difference, artifacts: pairs, family })
 }

@@ -20,7 +20,8 @@ pub fn Difference(pieces: Vec<Piece>, #[prop(optional)] split: bool) -> impl Int
             Piece::Added(text) if added => view! { <ins>{text}</ins> }.into_any(),
             _ => ().into_any(),
         };
-        view! { <p dir="auto">{row.iter().map(piece).collect_view()}</p> }
+        let heading = without_heading_marks(row);
+        view! { <p dir="auto" class:heading=heading.is_some()>{heading.as_deref().unwrap_or(row).iter().map(piece).collect_view()}</p> }
     };
     let row = |row: &Vec<Piece>| match row[..] {
         [Piece::Skipped] => view! { <p class="skipped">"Unchanged text"</p> }.into_any(),
@@ -37,6 +38,15 @@ pub fn Difference(pieces: Vec<Piece>, #[prop(optional)] split: bool) -> impl Int
         </div>
     }
     .into_any()
+}
+
+/// For a line that is a heading in both texts, and all of its row.
+fn without_heading_marks(row: &[Piece]) -> Option<Vec<Piece>> {
+    let [Piece::Same(first), rest @ ..] = row else { return None };
+    let words = first.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')?;
+    let has_more_lines =
+        |piece: &Piece| matches!(piece, Piece::Removed(text) | Piece::Added(text) if text.contains('\n'));
+    (!rest.iter().any(has_more_lines)).then(|| [&[Piece::Same(words.into())], rest].concat())
 }
 
 /// Cut at each line break that both texts have, so that the two sides stay level.
