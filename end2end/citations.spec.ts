@@ -118,6 +118,33 @@ test("the side tabs stand apart in a narrow pane", async ({ page, ui }) => {
   expect(Math.min(...spare)).toBeGreaterThan(8);
 });
 
+test("on a small screen a source stands beside the pane that cited it, and the other comes back", async ({ page, ui, api, model }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  const chat = await api.createChat();
+  const cited = cite(await api.addSource(chat, "notes.txt", NOTES), 1, "Slate lasts");
+  await api.writeDocument(chat, `So ${cited}`);
+  const code = await api.createArtifact(chat, "code", "rates.py", { content: "rate = 1", language: "python" });
+  await ui.open(`/c/${chat}`);
+  model.reply(`See ${cited}.`);
+  await ui.ask("Where?");
+  for (const [from, other] of [[ui.editor, ui.reply], [ui.reply, ui.editor]] as const) {
+    await from.locator(".citation-mark").click();
+    await expect(other).toBeHidden();
+    await expect(from).toBeVisible();
+    expect((await box(page.locator(".source-reader"))).width).toBeGreaterThan(540);
+    await page.locator(".source-reader").getByRole("button", { name: /^Close/ }).click();
+    await expect(other).toBeVisible();
+  }
+  await ui.editor.locator(".citation-mark").click();
+  await button(page, "Chat pane").click();
+  for (const part of [ui.editor, ui.reply, page.locator(".source-reader")]) await expect(part).toBeVisible();
+
+  await ui.open(`/c/${chat}?artifact=${code}`);
+  await ui.reply.locator(".citation-mark").click();
+  await expect(page.locator(".source-reader")).toBeVisible();
+  await expect(ui.panel).toBeHidden();
+});
+
 test("a citation that fills a table's cell is removed whole", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   const cited = cite(await api.addSource(chat, "notes.txt", NOTES), 1, "Slate lasts");

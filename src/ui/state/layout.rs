@@ -7,6 +7,8 @@ use crate::ui::browser;
 
 /// Where the stylesheet turns the panes into tabs.
 const TABBED: &str = "(max-width: 900px)";
+/// Where three panes leave a source's page too small to read.
+const TIGHT: &str = "(900px < width <= 1100px)";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
@@ -71,6 +73,8 @@ where
 #[derive(Clone, Copy)]
 pub struct Layout {
     collapsed: RwSignal<[bool; 3]>,
+    /// Away only for as long as a source needs its room.
+    aside: RwSignal<Option<Pane>>,
     pub tab: RwSignal<Pane>,
     /// The canvas has changed behind another tab.
     pub canvas_has_news: RwSignal<bool>,
@@ -84,13 +88,14 @@ impl Layout {
             |closed: [bool; 3]| Pane::ALL.map(|pane| if closed[pane as usize] { pane.name() } else { "" }).join(" ");
         Self {
             collapsed: remembered("closed-panes", [false; 3], read, write),
+            aside: RwSignal::new(None),
             tab: RwSignal::new(first_tab),
             canvas_has_news: RwSignal::new(false),
         }
     }
 
     pub fn is_collapsed(self, pane: Pane) -> bool {
-        self.collapsed.read()[pane as usize]
+        self.collapsed.read()[pane as usize] || self.aside.get() == Some(pane)
     }
 
     pub fn tab(self) -> Pane {
@@ -107,7 +112,23 @@ impl Layout {
     /// On a screen of any width.
     pub fn reveal(self, pane: Pane) {
         self.collapsed.write()[pane as usize] = false;
+        self.aside.write().take_if(|aside| *aside == pane);
         self.go_to(pane);
+    }
+
+    /// For a source, which stays beside the pane that it was opened from.
+    pub fn make_room(self) {
+        let [chat, canvas, _] = self.collapsed.get_untracked();
+        if browser::matches_media(TIGHT) && !chat && !canvas && self.aside.get_untracked().is_none() {
+            let in_chat =
+                document().query_selector(".chat-pane:is(:hover, :focus-within)").is_ok_and(|pane| pane.is_some());
+            let in_canvas = document().query_selector(".canvas-pane:hover").is_ok_and(|pane| pane.is_some());
+            self.aside.set(Some(if in_chat && !in_canvas { Pane::Canvas } else { Pane::Chat }));
+        }
+    }
+
+    pub fn take_room_back(self) {
+        self.aside.set(None);
     }
 
     pub fn is_tabbed(self) -> bool {
@@ -120,6 +141,9 @@ impl Layout {
 
     /// The chat and the canvas are never both away.
     pub fn toggle(self, pane: Pane) {
+        if self.aside.write().take() == Some(pane) {
+            return;
+        }
         let mut collapsed = self.collapsed.write();
         collapsed[pane as usize] ^= true;
         if collapsed[Pane::Chat as usize] && collapsed[Pane::Canvas as usize] {

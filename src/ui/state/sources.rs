@@ -55,6 +55,7 @@ impl Workspace {
     pub fn open_source(self, at: Citation, is_cited: bool) {
         self.sources.opener.set_value(browser::focused().map(SendWrapper::new));
         self.sources.open.set(Some(Opened { at, is_cited, from: self.layout.tab() }));
+        self.layout.make_room();
         self.layout.reveal(Pane::Side);
     }
 

@@ -21,14 +21,21 @@ const DRAFT_RUN_LINES: usize = 40;
 
 #[component]
 pub fn CanvasPane() -> impl IntoView {
-    let Workspace { canvas, viewer, layout, .. } = Workspace::of_page();
+    let Workspace { canvas, viewer, layout, sources, .. } = Workspace::of_page();
     let on_document = Memo::new(move |_| canvas.is_on_document());
     let on_artifact = Memo::new(move |_| viewer.pick.read().is_some() && !canvas.on_draft.get());
+    // With the canvas away there is room for an artifact or a source, and the later one has it.
+    let close_source = move |pick: &Option<_>, _: Option<&_>, _| {
+        if pick.is_some() && untrack(|| layout.is_collapsed(Pane::Canvas)) {
+            sources.open.set(None);
+        }
+    };
+    Effect::watch(move || viewer.pick.get(), close_source, false);
     view! {
         // With the canvas collapsed, an artifact slides in over the chat.
         <section
             class="pane canvas-pane"
-            class:slide-over=move || layout.is_collapsed(Pane::Canvas) && !on_document.get()
+            class:slide-over=move || layout.is_collapsed(Pane::Canvas) && !on_document.get() && sources.open.read().is_none()
             aria-label="Canvas"
         >
             <Switcher />

@@ -23,9 +23,10 @@ use crate::ui::widgets::{Empty, Loaded, Tabs};
 
 #[component]
 pub fn SidePane() -> impl IntoView {
-    let Workspace { thread, side_tab: chosen, sources, comments, .. } = Workspace::of_page();
+    let Workspace { thread, side_tab: chosen, sources, comments, layout, .. } = Workspace::of_page();
     let choose = move |index: usize| chosen.set(SideTab::ALL[index]);
     let is_reading = Memo::new(move |_| sources.open.read().is_some());
+    Effect::new(move |_| (!is_reading.get()).then(|| layout.take_room_back()));
     let history = move || match thread.get() {
         Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
         None => view! {
