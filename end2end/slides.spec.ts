@@ -110,3 +110,33 @@ test("slides that were closed while their table changed open with its new figure
   await button(ui.side, /^Deck/).click();
   await expect(ui.panel).toContainText("We sold 58");
 });
+
+test("a changed number on a slide is marked as checked there, though not in an earlier version", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const sold = (quay: number) => ({ columns: ["Shop", "Sold"], rows: [["Quay", quay], ["Mill", 37]] });
+  const table = await api.createArtifact(chat, "table", "Sold", sold(37));
+  const text = (quay: number) => `# Sales\n\n| Shop | Sold |\n|-|-|\n| Quay | [${quay}](artifact:${table}?row=Quay&column=Sold) |\n| Mill | [37](artifact:${table}?row=Mill&column=Sold) |`;
+  const deck = await api.createArtifact(chat, "slides", "Deck", { content: text(37) });
+  await expect(await page.request.post(`/api/app/artifacts/${table}/versions`, { data: { payload: sold(58) } })).toBeOK();
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  const [numbers, card] = [ui.panel.locator(".live-number"), page.getByRole("dialog", { name: "Live number" })];
+  await expect(numbers).toHaveText(["58changed", "37"]);
+  await numbers.first().click();
+  await button(card, "Mark as checked").click();
+  await expect(numbers).toHaveText(["58", "37"]);
+  expect(await (await page.request.get(`/api/app/artifacts/${deck}`)).json()).toMatchObject({ version: 2, payload: { content: text(58) } });
+
+  await ui.open(`/c/${chat}?artifact=${deck}&version=1`);
+  await numbers.first().click();
+  await expect(card).toContainText("It was 37");
+  await expect(card.getByRole("button")).toHaveCount(0);
+});
+
+test("the controls of a presentation fade, and come back when the mouse moves", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "slides", "Deck", { content: DECK })}`);
+  await button(ui.panel, "Present").click();
+  await expect(page.locator(".show-controls")).toHaveCSS("opacity", "0");
+  await page.mouse.move(200, 200, { steps: 3 });
+  await expect(page.locator(".show-controls")).toHaveCSS("opacity", "1");
+});

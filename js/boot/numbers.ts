@@ -1,34 +1,35 @@
-// The card that a live number opens: where it comes from, and in the editor, how it is written.
+// The card that a live number opens: where it comes from, and for those who may edit, how it is written.
 import { element } from "../preview/dom";
 
 /** As the server's renderer gives them. */
-type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding", string | null>;
+type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding" | "link", string | null>;
 
-/** Its `detail` is the figure's new words. */
+/** Its `detail` is JSON: the number's link as it stands, and its new words. */
 export const REWRITE = "number-rewrite";
+const REWRITABLE = ".cm-content[contenteditable=true], .workspace:not(.commenting) .rewritable";
 const GAP = 6;
 
-function rewriting(number: HTMLElement, isMarked: boolean, close: () => void): HTMLElement {
+function rewriting(number: HTMLElement, link: string | null, isMarked: boolean, close: () => void): HTMLElement {
   const form = element("form", "");
   const field = Object.assign(element("input", ""), { value: number.firstChild?.textContent ?? "", required: true });
   form.append(element("label", "", "Written as", field), element("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     close();
-    number.dispatchEvent(new CustomEvent(REWRITE, { bubbles: true, detail: field.value }));
+    number.dispatchEvent(new CustomEvent(REWRITE, { bubbles: true, detail: JSON.stringify([link, field.value]) }));
   });
   return form;
 }
 
 function show(number: HTMLElement): void {
-  const { name, open, cell, exact, source, finding } = JSON.parse(number.dataset.number!) as Facts;
+  const { name, open, cell, exact, source, finding, link } = JSON.parse(number.dataset.number!) as Facts;
   const card = Object.assign(element("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
   const close = () => card.hidePopover();
   if (finding) card.append(element("p", `number-finding${exact === null ? " gone" : ""}`, finding));
   if (exact !== null) card.append(element("p", "number-cell", `${cell}: ${exact}`));
   if (name && open) card.append(Object.assign(element("a", "", name), { href: open, onclick: () => setTimeout(close) }));
   if (source) card.append(element("p", "hint", source));
-  if (exact !== null && number.closest(".cm-content[contenteditable=true]")) card.append(rewriting(number, finding !== null, close));
+  if (exact !== null && number.closest(REWRITABLE)) card.append(rewriting(number, link, finding !== null, close));
   card.addEventListener("toggle", (event) => event.newState === "closed" && card.remove());
   // The page's own Escape would close what is under it as well.
   card.addEventListener("keydown", (event) => event.key === "Escape" && event.stopPropagation());

@@ -3,6 +3,7 @@ import { ChevronLeft, ChevronRight, NotebookText, X } from "lucide";
 import { element, iconButton } from "../editor/controls/elements";
 
 const SWIPE_PIXELS = 40;
+const STIRRED_MS = 500;
 const STEPS: Record<string, number> = {
   ArrowRight: 1,
   ArrowDown: 1,
@@ -63,6 +64,11 @@ export function present(slides: HTMLElement[]): void {
     if (button !== 0 || (target as Element).closest("a[href], .slide-notes")) return;
     const goesBack = Math.abs(moved) > SWIPE_PIXELS ? moved > 0 : clientX < innerWidth / 3;
     go(goesBack ? -1 : 1);
+  });
+  // The styles let the controls fade a while after this class has gone.
+  screen.addEventListener("pointermove", () => {
+    controls.classList.add("stirred");
+    setTimeout(() => controls.classList.remove("stirred"), STIRRED_MS);
   });
   screen.addEventListener("fullscreenchange", () => document.fullscreenElement ?? dialog.close());
   dialog.addEventListener("close", () => {

@@ -11,7 +11,7 @@ use crate::domain::page::Page;
 #[cfg(feature = "ssr")]
 use {
     crate::api::request::caller,
-    crate::server::work::{artifacts, gallery, previews},
+    crate::server::work::{artifacts, gallery, numbers, previews},
 };
 
 #[server(prefix = "/api/fn", endpoint = "load_artifact", input = Json)]
@@ -29,6 +29,11 @@ pub async fn find_artifacts(q: String) -> Result<Vec<ArtifactSummary>, AppError>
 #[server(prefix = "/api/fn", endpoint = "save_artifact", input = Json)]
 pub async fn save_artifact(artifact: ArtifactId, content: String, base_version: i32) -> Result<SavedEdit, AppError> {
     artifacts::save_edit(&caller().await?, artifact, content, base_version).await
+}
+
+#[server(prefix = "/api/fn", endpoint = "rewrite_number", input = Json)]
+pub async fn rewrite_number(artifact: ArtifactId, version: i32, link: String, words: String) -> Result<(), AppError> {
+    numbers::rewrite(&caller().await?, artifact, version, link, words).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "restore_artifact", input = Json)]

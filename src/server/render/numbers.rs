@@ -56,6 +56,7 @@ impl Numbers {
             "exact": exact.as_ref().ok(),
             "source": origin.as_ref().and_then(|(_, caption)| caption.as_ref()),
             "finding": finding,
+            "link": number.markdown(),
         });
         let mark = match status {
             Status::Changed => "<span class=\"number-mark\">changed</span>",

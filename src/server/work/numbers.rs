@@ -1,4 +1,4 @@
-//! Reading the cells that live numbers name. No outcome is stored.
+//! Reading the cells that live numbers name. No outcome is stored: to mark one as checked is to write it anew.
 
 use std::collections::HashSet;
 
@@ -9,12 +9,14 @@ use crate::domain::data::query::Source;
 use crate::domain::document::embed;
 use crate::domain::document::number::plain::Cells;
 use crate::domain::document::number::{self, Number};
-use crate::domain::error::AppResult;
-use crate::domain::ids::ThreadId;
+use crate::domain::error::{AppError, AppResult};
+use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::limits::{DOCUMENT_FIGURES, LIVE_NUMBERS};
+use crate::domain::project::Role;
+use crate::domain::text::one_line;
 use crate::server::app::Caller;
 use crate::server::render::{Cited, Numbers};
-use crate::server::store::{Tx, artifacts};
+use crate::server::store::{Tx, artifacts, threads};
 
 /// How far back a figure is looked for. One that is older still counts as mistyped, and is marked as well.
 const VERSIONS: i32 = 24;
@@ -109,4 +111,18 @@ async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppRes
         }
     };
     caller.compute(move || numbers.into_iter().map(cited).collect()).await
+}
+
+/// Gives the number of this `link` other words in slides or markdown, as a hand edit of `version`.
+pub async fn rewrite(caller: &Caller, id: ArtifactId, version: i32, link: String, words: String) -> AppResult<()> {
+    let words = Some(one_line(&words)).filter(|words| !words.is_empty());
+    let words = words.ok_or_else(|| AppError::invalid("Write the number first."))?;
+    let mut tx = caller.snapshot().await?;
+    let artifact = artifacts::get(&mut tx, Pick::at(id, version)).await?;
+    threads::enter(&mut tx, artifact.thread_id, Role::Editor).await?;
+    drop(tx);
+    let rewritten = caller.compute(move || number::all(&link).first()?.rewritten(artifact.prose()?, &words)).await?;
+    let text = rewritten
+        .ok_or_else(|| AppError::invalid("That number is in another artifact. Open that one to change it."))?;
+    super::artifacts::add_version(caller, id, Some(version), |latest| latest.with_content(text)).await.map(drop)
 }

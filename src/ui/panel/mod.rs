@@ -9,6 +9,7 @@ use leptos::ev::{self, KeyboardEvent};
 use leptos::html;
 use leptos::prelude::*;
 
+use crate::api::artifacts::rewrite_number;
 use crate::domain::artifact::ArtifactView;
 use crate::ui::data::EditChart;
 use crate::ui::state::viewer::{Choice, Viewer};
@@ -73,10 +74,23 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
             Some(Ok(view)) => renderers::draw(view),
         })
     });
+    // `js/boot/numbers.ts` offers to rewrite a live number where this gives a version.
+    let rewritable = move || {
+        let ArtifactView { artifact, versions, .. } = &headed.get().filter(|_| !viewer.editing.get())?;
+        (versions.iter().all(|other| other.version <= artifact.version)).then_some((artifact.id, artifact.version))
+    };
+    let rewrite = move |event: web_sys::CustomEvent| {
+        let asked = event.detail().as_string().and_then(|json| serde_json::from_str(&json).ok());
+        let Some(((id, version), (link, words))) = untrack(rewritable).zip(asked) else { return };
+        viewer.tasks.attempt_alone(async move {
+            rewrite_number(id, version, link, words).await?;
+            viewer.show_latest(id).await
+        });
+    };
     view! {
         <section class="panel" class:full-screen=full_screen aria-label="Artifact" tabindex="-1" node_ref=panel>
             {move || headed.get().map(|view| view! { <Header viewer view full_screen comparing /> })}
-            <div class="panel-body">{body}</div>
+            <div class="panel-body" class:rewritable=move || rewritable().is_some() on:number-rewrite=rewrite>{body}</div>
         </section>
     }
 }

@@ -322,7 +322,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "sql": "SELECT 'x' AS x, 1 AS y", "behind": false, "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
         "citation": {"source_id": source, "quote": "x"}, "place": {"source_id": source, "page": 1},
         "project": project, "only": project, "member": member, "email": COLLEAGUE, "role": "editor", "comment": comment,
-        "set": {"k": "v"}, "said": {"text": "x"}, "errand": {"Answer": comment}, "waiting": 1,
+        "set": {"k": "v"}, "said": {"text": "x"}, "errand": {"Answer": comment}, "waiting": 1, "link": "x", "words": "x",
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let call = json!({"name": "list_threads", "arguments": {}});

@@ -8,15 +8,17 @@ pub mod plain;
 use std::borrow::Cow;
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node};
+use comrak::{Arena, Node, parse_document};
 use serde_json::Value;
 use url::form_urlencoded;
 
 use super::embed::{self, SCHEME};
+use super::splice::{self, Splice};
 use crate::domain::artifact::Pick;
 use crate::domain::data::style::Style;
 use crate::domain::data::table::{Table, text};
-use crate::domain::text::{listed, markdown, shorten};
+use crate::domain::text::markdown::{self, Places};
+use crate::domain::text::{listed, shorten};
 
 const OPENING: &str = "](artifact:";
 /// How far the end of a link is looked for.
@@ -100,6 +102,17 @@ impl Number {
             embed::written(self.pick),
             encoded(&self.column)
         )
+    }
+
+    /// The text with other words for it, wherever it stands there. `None` if it is nowhere.
+    pub fn rewritten(&self, text: &str, words: &str) -> Option<String> {
+        let (text, arena, link) =
+            (mended(text), Arena::new(), Self { written: words.into(), ..self.clone() }.markdown());
+        let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
+        let own = root.descendants().filter(|node| Self::at(node).as_ref() == Some(self));
+        let mut splices: Vec<_> = own.map(|node| Splice::new(places.of(node), &link)).collect();
+        splices.sort_by_key(|splice| splice.at);
+        splice::apply(&text, &splices).filter(|_| !splices.is_empty())
     }
 
     /// Its value, and its column.
