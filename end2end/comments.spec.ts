@@ -109,3 +109,15 @@ test("the model answers in a comment, addresses all, and reviews without changin
   await expect(reader.cards.filter({ hasText: "No figure is given." }).getByRole("button", { name: "Fuel cost" })).toBeVisible();
   expect(await owner.api.documentText(chat)).toBe(text);
 });
+
+test("on a phone, the comments open at the passage that was tapped", async ({ team }) => {
+  const { owner } = team;
+  await team.chat(TEXT, owner);
+  await owner.comment("rose sharply", "By how much?");
+  await owner.comment("stayed level", "Which year?");
+  await owner.page.setViewportSize({ width: 390, height: 844 });
+  await button(owner.page, "Canvas").click();
+  await owner.ui.editor.getByText("rose sharply").click();
+  await button(owner.page, /^Comments/).click();
+  await expect(owner.page.locator(".comment.active")).toContainText("By how much?");
+});

@@ -49,3 +49,12 @@ test("the sheet lists the shortcuts, and one of them starts a chat", async ({ pa
   await page.keyboard.press("ControlOrMeta+Shift+o");
   await expect(ui.title).toHaveText("New chat");
 });
+
+test("a chat that is named by the words comes before newer ones that only contain them", async ({ page, ui, api }) => {
+  await api.createChat("Harbour dues");
+  for (let nth = 0; nth < 6; nth++) await api.writeDocument(await api.createChat(`Draft ${nth}`), "We left the harbour.");
+  await ui.open("/");
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("harb\n");
+  await expect(ui.title).toHaveText("Harbour dues");
+});

@@ -67,7 +67,7 @@ impl Kind {
     kinds! {
         Code => "code", "Code", LuCode, "text", Source;
         Markdown => "markdown", "Markdown", LuFileText, "markdown", Prose;
-        Document => "document", "Document", LuFileText, "markdown", Prose;
+        Document => "document", "Article", LuFileText, "markdown", Prose;
         Slides => "slides", "Slides", LuPresentation, "markdown", Prose;
         Html => "html", "Page", LuGlobe, "html", Markup;
         Design => "design", "Design", LuPalette, "html", Markup;

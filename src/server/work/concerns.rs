@@ -143,7 +143,7 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
             let reading = &embeds.citations.numbers.get(&number).reading;
             let said = match reading.status {
                 number::Status::Same => continue,
-                number::Status::Gone => format!("The number {} has lost its cell", number.written),
+                number::Status::Gone => format!("The figure that was {} is missing", number.written),
                 number::Status::Changed | number::Status::Mistyped => {
                     let names: Vec<_> =
                         [&*number.row, &*number.column].into_iter().filter(|name| !name.is_empty()).collect();

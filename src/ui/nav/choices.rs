@@ -62,15 +62,20 @@ fn actions(query: &str, in_chat: bool) -> Vec<Choice> {
         (icons::LuSunMoon, "Switch theme", Action::Theme),
         (icons::LuCompass, "Open the example", Action::Example),
     ];
-    let fits = |name: &str| query.split_whitespace().all(|word| name.to_lowercase().contains(&word.to_lowercase()));
     let all = anywhere.into_iter().chain(of_chat.into_iter().filter(|_| in_chat));
     let choice =
         |(icon, name, action): (_, &str, _)| Choice { icon, name: name.into(), hint: "Action", action, found: None };
-    all.filter(|(_, name, _)| fits(name)).take(MOST_ACTIONS).map(choice).collect()
+    all.filter(|(_, name, _)| fits(name, query)).take(MOST_ACTIONS).map(choice).collect()
+}
+
+fn fits(name: &str, query: &str) -> bool {
+    query.split_whitespace().all(|word| name.to_lowercase().contains(&word.to_lowercase()))
 }
 
 async fn search(query: String) -> AppResult<Vec<Choice>> {
-    let (chats, artifacts) = futures::try_join!(list_threads(None, query.clone(), None), find_artifacts(query))?;
+    let (mut chats, artifacts) =
+        futures::try_join!(list_threads(None, query.clone(), None), find_artifacts(query.clone()))?;
+    chats.items.sort_by_cached_key(|chat| !fits(&chat.title, &query));
     let chats = chats.items.into_iter().take(MOST_CHATS).map(|chat| Choice {
         icon: icons::LuMessageSquare,
         action: Action::Visit(chat.path()),

@@ -44,7 +44,7 @@ pub fn Grid(table: Table, #[prop(optional_no_strip)] on_pick: Option<Callback<(u
         });
         // A long heading wraps, so it needs the room of its longest word, or of a third of it.
         let word = name.split(' ').map(|word| word.chars().count()).max().unwrap_or(0).max(name.chars().count() / 3);
-        let width = cells.unwrap_or(0).max(word + 2).clamp(4, 40) + 4;
+        let width = cells.unwrap_or(0).max(word + 2).clamp(5, 41) + 3;
         view! {
             <th
                 scope="col"

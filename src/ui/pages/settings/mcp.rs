@@ -57,7 +57,8 @@ pub fn Mcp(origin: String, token: Memo<Option<String>>) -> impl IntoView {
         <section class="setting" aria-label="MCP">
             <h2>"Other agents (MCP)"</h2>
             <p class="hint">
-                "Paste this into an MCP client, and it can work in your chats as the model does. Create a token above to fill it in."
+                "Paste this into an MCP client, and it can work in your chats as the model does."
+                {move || token.read().is_none().then_some(" Create a token above to fill it in.")}
             </p>
             {choice("Client", clients, move || client.get(), move |chosen| client.set(chosen))}
             <div class="snippet">

@@ -175,7 +175,7 @@ fn NoModel() -> impl IntoView {
                 "Connect a model to chat"
             </h2>
             <p>
-                "The admin adds one in Settings, or starts Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set. The document works without one."
+                "If you are the admin, add one in Settings, or start Tandem with TANDEM_PROVIDER, TANDEM_BASE_URL and TANDEM_MODEL set. The document works without one."
             </p>
             <a class="button primary" href="/settings">
                 "Open Settings"

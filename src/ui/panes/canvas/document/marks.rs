@@ -111,7 +111,8 @@ pub fn show_comments(editor: EditorHandle, workspace: Workspace, stored: RwSigna
                 };
                 json!({"id": id, "changes": splices.into_iter().map(change).collect::<Vec<_>>()})
             });
-            let is_active = comments.is_open.get() && comments.active.get() == Some(comment.id());
+            let is_active =
+                comments.active.get() == Some(comment.id()) && (comments.is_open.get() || workspace.layout.is_tabbed());
             Some(json!({"id": comment.id(), "from": from, "to": to, "isActive": is_active, "suggestion": suggestion}))
         };
         let mut marks: Vec<_> = listed.iter().filter_map(&mut mark).collect();

@@ -41,7 +41,7 @@ fn CommentsButton() -> impl IntoView {
     let is_in_view = move || comments.is_open.get() && !layout.is_collapsed(Pane::Side);
     let toggle = move |_| match untrack(is_in_view) && !layout.is_tabbed() {
         true => comments.is_open.set(false),
-        false => workspace.open_comments(None),
+        false => workspace.open_comments(comments.active.get_untracked().filter(|_| layout.is_tabbed())),
     };
     view! {
         <Show when=move || workspace.offers_comments()>
