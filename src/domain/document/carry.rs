@@ -10,7 +10,7 @@ use super::conflict::Conflict;
 use super::mapping::Mapping;
 use super::placing::{self, Placed};
 use super::splice::{self, Splice};
-use super::strays::{self, Stray};
+use super::strays::{self, Stray, Whole};
 use super::weave::{Woven, weave};
 
 /// The splices are made from the new text, and the conflicts are in the text that they leave.
@@ -23,7 +23,11 @@ pub struct Carried {
 pub fn carry(mine: &[Splice], theirs: &Alignment) -> Carried {
     let mut carrier =
         Carrier { theirs, typed: BTreeMap::new(), emptied: Vec::new(), strays: Vec::new(), edits: Vec::new() };
-    for splice in mine {
+    let mut mine = mine.to_vec();
+    for Whole { passage, typed, part } in strays::whole_tables(theirs, &mut mine) {
+        carrier.stand(&passage, &typed, part);
+    }
+    for splice in &mine {
         match strays::cut_at_row(theirs, splice) {
             Some(parts) => parts.iter().for_each(|part| carrier.share_out(part)),
             None => carrier.share_out(splice),
@@ -154,7 +158,11 @@ impl Carrier<'_> {
         if typed.trim().is_empty() && (with_a_lost_gap || passage.rewording().is_none_or(|words| !words.is_empty())) {
             return self.remove(passage);
         }
-        match passage.rewording().and_then(|theirs| weave(was, &splices, theirs)) {
+        let woven = passage.rewording().and_then(|theirs| weave(was, &splices, theirs));
+        if let Some(stray) = strays::of_changed_rows(self.theirs, passage, &typed, woven.as_deref()) {
+            return self.strays.push(stray);
+        }
+        match woven {
             Some(woven) => self.edits.extend(woven.into_iter().map(|Woven { splice, overruled }| {
                 let kept = splice.insert.clone();
                 let conflict =

@@ -9,7 +9,11 @@ use super::blocks::{Blocks, Kind};
 const MOST_CHANGED: usize = 30;
 
 fn cells<'a>(blocks: &Blocks<'a>, nth: usize) -> Vec<&'a str> {
-    let line = blocks.block(nth).lines().next().unwrap_or_default().trim();
+    cells_of(blocks.block(nth))
+}
+
+pub fn cells_of(row: &str) -> Vec<&str> {
+    let line = row.lines().next().unwrap_or_default().trim();
     line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '*'])).collect()
 }
 

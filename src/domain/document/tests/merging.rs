@@ -303,3 +303,38 @@ fn rows_keep_their_header_however_they_were_typed() {
     let merged = splice::applied(theirs, &carry(&with_a_change, &alignment).splices);
     assert_eq!(merged, format!("{}\n\n{head}\n{tea}", theirs.replace("Rent", "Lease")));
 }
+
+#[test]
+fn a_changed_cell_stays_under_its_heading_when_the_columns_change() {
+    let head = "| Item | 2026 |\n|---|---|";
+    let table = format!("{head}\n| Tools and parts | 3000 |\n| Rent of the hall | 1200 |");
+    let edited = table.replace("1200", "1250");
+    for rent in ["| Rent of the hall | 1100 | 1300 |\n", "| Lease | 7 | 8 |\n", ""] {
+        let theirs = format!("| Item | 2025 | 2026 |\n|---|---|---|\n| Tools and parts | 9 | 3000 |\n{rent}");
+        let theirs = theirs.trim_end();
+        check(&[(&table, &edited, theirs, &format!("{theirs}\n\n{head}\n| Rent of the hall | 1250 ||"))]);
+    }
+    // Which of two equal figures is the old one, only the header tells.
+    for header in ["2025 | 2026", "2026 | 2027"] {
+        let theirs = format!(
+            "| Item | {header} |\n|---|---|---|\n| Tools and parts | 3000 | 3000 |\n| Rent of the hall | 1200 | 1200 |"
+        );
+        let woven = theirs.replace("1200 | 1200", if header.ends_with('6') { "1200 | 1250" } else { "1250 | 1200" });
+        let merged = told(merge(&table, &edited, &theirs, Syntax::Markdown));
+        assert!([woven, format!("{theirs}\n\n{head}\n| Rent of the hall | 1250 ||")].contains(&merged), "{merged}");
+    }
+}
+
+#[test]
+fn a_table_whose_header_was_changed_stands_whole_where_the_other_rows_would_not_fit() {
+    let table = "Costs\n\n| Item | 2026 |\n|---|---|\n| Tools | 3000 |\n| Rent | 1200 |";
+    let wider = "Costs\n\n| Item | 2025 | 2026 |\n|---|---|---|\n| Tools | 9 | 3000 |\n| Rent | 8 | 1200 |";
+    let (longer, renamed) = (format!("{table}\n| Tea | 50 |"), table.replace("2026", "Next year"));
+    let offered = |text: &str| text.replace("Costs\n\n", "|");
+    check(&[
+        (table, wider, &longer, &format!("{wider}{}", offered(&longer))),
+        (table, &renamed, wider, &format!("{renamed}{}", offered(wider))),
+        (table, &renamed, &longer, &longer.replace("2026", "Next year")),
+        (table, wider, &table.replace("Tools", "Tools too"), &wider.replace("Tools", "Tools too")),
+    ]);
+}
