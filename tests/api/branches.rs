@@ -93,6 +93,21 @@ async fn an_embed_of_a_copied_artifact_is_no_difference_between_branches() {
 }
 
 #[tokio::test]
+async fn a_live_number_that_reads_otherwise_in_a_branch_is_a_difference() {
+    let (_app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[37]]})).await;
+    user.save(&thread, "Sold [37](artifact:1?column=n)", 0).await.ok();
+    let branch = branch(&user, &thread, 0).await;
+    let [thread, other] = [&thread, &branch].map(|path| path.trim_start_matches("/threads/"));
+    let difference = async || {
+        user.server_fn("compare_threads", json!({"thread": thread, "other": other})).await.ok()["difference"].take()
+    };
+    assert_eq!(difference().await, json!([]));
+    user.post("/artifacts/2/versions", json!({"payload": {"columns": ["n"], "rows": [[58]]}})).await.ok();
+    assert_eq!(difference().await, json!([{"Same": "Sold "}, {"Removed": "37"}, {"Added": "58"}]));
+}
+
+#[tokio::test]
 async fn history_before_a_fork_outlives_the_parent_and_goes_with_the_last_branch() {
     let (app, user, thread) = chat().await;
     three_turns(&app, &user, &thread).await;

@@ -1,11 +1,10 @@
 //! What differs between two versions: of an artifact by line, and of the document by word.
 
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use regex::{Captures, Regex};
 use similar::TextDiff;
 
+use super::link_names;
 use crate::domain::artifact::files::File;
 use crate::domain::artifact::{Artifact, DiffLine, data};
 use crate::domain::data::query::Source;
@@ -15,25 +14,9 @@ use crate::domain::document::diff::{self, Piece};
 const CONTEXT_LINES: usize = 3;
 const NO_SETTINGS: [&str; 4] = ["data", "columns", "rows", "source"];
 
-/// A citation, live number, figure or picture is named in words, unless the change is within its link.
 pub fn of_documents(old: &str, new: &str, context: usize) -> Vec<Piece> {
-    static LINK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(!?)\[((?:\\.|[^\[\]\\\n])*)\]\((source|artifact|file):([^\s()]*)(?: "(?:\\.|[^"\\\n])*")?\)"#)
-            .expect("it is valid")
-    });
-    let named = |link: &Captures| match (&link[1], &link[2], &link[3], link[4].split_once("#page=")) {
-        ("!", "", ..) => "[Figure]".into(),
-        ("!", words, ..) => format!("[Figure: {words}]"),
-        (_, words, "source", Some((_, page))) => format!("{words} [p. {page}]"),
-        (_, words, ..) => words.into(),
-    };
-    let mut pieces = diff::pieces(old, new, context);
-    for piece in &mut pieces {
-        if let Piece::Same(text) | Piece::Removed(text) | Piece::Added(text) = piece {
-            *text = LINK.replace_all(text, named).into();
-        }
-    }
-    pieces
+    let [old, new] = link_names::in_both([old, new]);
+    diff::pieces(&old, &new, context)
 }
 
 /// File by file, where either has several.
@@ -93,18 +76,4 @@ fn hunks(old: &str, new: &str, deadline: Instant) -> Vec<Vec<DiffLine>> {
     };
     let hunk = |ops: &Vec<_>| ops.iter().flat_map(|op| diff.iter_changes(op)).map(line).collect();
     diff.grouped_ops(CONTEXT_LINES).iter().map(hunk).collect()
-}
-
-#[test]
-fn links_read_as_words_unless_the_change_is_in_them() {
-    let old = r#"Up [5%](artifact:1?column=N), says [Lee](source:7#page=3 "a (b) \"c\""). See [it](source:7#page=4)."#;
-    let new = old.replace("page=4", "page=9") + "\n\n![Sales](artifact:2)";
-    let marked = |piece| match piece {
-        Piece::Removed(text) => format!("-{text}-"),
-        Piece::Added(text) => format!("+{text}+"),
-        Piece::Same(text) => text,
-        Piece::Skipped => "…".into(),
-    };
-    let shown: String = of_documents(old, &new, 200).into_iter().map(marked).collect();
-    assert_eq!(shown, "Up 5%, says Lee [p. 3]. See [it](source:7#page=-4-+9+).+\n\n[Figure: Sales]+");
 }

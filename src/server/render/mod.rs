@@ -7,6 +7,7 @@ mod code;
 pub mod diff;
 mod embeds;
 mod figure;
+mod link_names;
 mod markdown;
 pub mod measure;
 mod numbers;

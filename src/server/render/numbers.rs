@@ -72,21 +72,33 @@ impl Numbers {
     }
 
     pub fn as_plain<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.replaced(text, |shown, begins_a_list| {
+            markdown::literal(&shown.written) + if begins_a_list { "\\" } else { "" }
+        })
+    }
+
+    /// With the figures that a reader sees as the words of their links.
+    pub fn as_shown<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.replaced(text, |shown, _| shown.markdown())
+    }
+
+    fn replaced<'a>(&self, text: &'a str, by: impl Fn(Number, bool) -> String) -> Cow<'a, str> {
         if !number::has_any(text) {
             return text.into();
         }
         let (text, arena) = (markdown::mended(text), Arena::new());
         let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
-        let plain = |node| {
+        let replace = |node| {
             let (number, bytes) = (Number::at(node)?, places.of(node));
             // A year and a full stop at the start of a line would begin a list.
             let is_first = node
                 .previous_sibling()
                 .is_none_or(|before| matches!(before.data().value, comrak::nodes::NodeValue::SoftBreak));
-            let guard = if is_first && text.get(bytes.end..)?.starts_with(['.', ')']) { "\\" } else { "" };
-            Some(Splice::new(bytes, markdown::literal(&self.get(&number).reading.shown) + guard))
+            let begins_a_list = is_first && text.get(bytes.end..)?.starts_with(['.', ')']);
+            let written = self.get(&number).reading.shown.clone();
+            Some(Splice::new(bytes, by(Number { written, ..number }, begins_a_list)))
         };
-        let mut splices: Vec<_> = root.descendants().filter_map(plain).collect();
+        let mut splices: Vec<_> = root.descendants().filter_map(replace).collect();
         splices.sort_by_key(|splice| splice.at);
         splice::apply(&text, &splices).map_or(text, Cow::Owned)
     }

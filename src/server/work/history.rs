@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::drawings;
+use super::{drawings, numbers};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::branch::{Comparison, Side};
 use crate::domain::chat::history::{History, Past, Point, TurnHistory};
@@ -115,10 +115,15 @@ pub async fn compare(caller: &Caller, threads: [ThreadId; 2]) -> AppResult<Compa
     for ([one, other], same) in found {
         pairs.push([side(caller, one, same).await?, side(caller, other, same).await?]);
     }
+    let numbers = [
+        numbers::in_text(caller, threads[0], &texts[0]).await?,
+        numbers::in_text(caller, threads[1], &texts[1]).await?,
+    ];
     // Each branch embeds its own copy of an artifact, which is no difference in the text.
     let difference = caller
         .compute(move || {
-            render::diff::of_documents(&texts[0], &embed::following(&texts[1], &counterparts), CONTEXT_BYTES)
+            let [one, other] = [0, 1].map(|nth| numbers[nth].as_shown(&texts[nth]));
+            render::diff::of_documents(&one, &embed::following(&other, &counterparts), CONTEXT_BYTES)
         })
         .await?;
     Ok(Comparison { difference, artifacts: pairs, family })

@@ -1,0 +1,63 @@
+//! Citations, live numbers, figures and pictures in words, for two texts that are compared.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::domain::document::number;
+
+static LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(!?)\[((?:\\.|[^\[\]\\\n])*)\]\((source|artifact|file):([^\s()]*)(?: "((?:\\.|[^"\\\n])*)")?\)"#)
+        .expect("it is valid")
+});
+
+/// A link has the shortest name that hides no difference between the texts.
+pub fn in_both(texts: [&str; 2]) -> [String; 2] {
+    let mut namesakes: HashMap<_, [Vec<_>; 2]> = HashMap::new();
+    for (side, text) in texts.iter().enumerate() {
+        LINK.captures_iter(text).for_each(|link| namesakes.entry(short(&link)).or_default()[side].push(link));
+    }
+    let whole: fn(&Captures) -> String = |link| link[0].into();
+    let naming = |[old, new]: &[Vec<Captures>; 2]| {
+        let is_telling = |name: &fn(&Captures) -> String| {
+            let mut meanings = HashMap::new();
+            old.iter().chain(new).all(|link| *meanings.entry(name(link)).or_insert(&link[0]) == &link[0])
+        };
+        let is_unchanged = old.iter().map(whole).eq(new.iter().map(whole));
+        [short, long].into_iter().find(|name| is_unchanged || is_telling(name)).unwrap_or(whole)
+    };
+    let namings: HashMap<_, _> = namesakes.iter().map(|(name, links)| (name, naming(links))).collect();
+    texts.map(|text| LINK.replace_all(text, |link: &Captures| namings[&short(link)](link)).into())
+}
+
+fn short(link: &Captures) -> String {
+    match (&link[1], &link[2], link[4].split_once("#page=")) {
+        ("!", "", _) => "[Figure]".into(),
+        ("!", words, _) => format!("[Figure: {words}]"),
+        (_, words, Some((_, page))) => format!("{words} [p. {page}]"),
+        (_, words, None) => words.into(),
+    }
+}
+
+/// With its quote, or its cell, and any version that it is tied to.
+fn long(link: &Captures) -> String {
+    let quote = link.get(5).map(|quote| format!("“{}”", quote.as_str().replace("\\\"", "\"")));
+    let cell = number::all(&link[0]).into_iter().flat_map(|number| [number.row, number.column]);
+    let version = link[4].split('?').next().and_then(|target| Some(format!("version {}", target.split_once('@')?.1)));
+    let details: Vec<_> = quote.into_iter().chain(cell).chain(version).filter(|detail| !detail.is_empty()).collect();
+    if details.is_empty() { short(link) } else { format!("{} ({})", short(link), details.join(" · ")) }
+}
+
+#[test]
+fn links_read_as_words_that_still_show_what_changed() {
+    let old =
+        r#"Up [5%](artifact:1?row=North&column=N), says [Lee](source:7#page=3 "a (b) \"c\""). ![Sales](artifact:2)"#;
+    let changed = |from, to| in_both([old, &old.replace(from, to)]);
+    assert_eq!(changed("Up", "Down")[0], "Up 5%, says Lee [p. 3]. [Figure: Sales]");
+    assert_eq!(changed("page=3", "page=9")[1], "Up 5%, says Lee [p. 9]. [Figure: Sales]");
+    assert_eq!(changed("North", "South")[1], "Up 5% (South · N), says Lee [p. 3]. [Figure: Sales]");
+    assert_eq!(changed("(b)", "b")[1], r#"Up 5%, says Lee [p. 3] (“a b "c"”). [Figure: Sales]"#);
+    assert_eq!(changed("artifact:2", "artifact:2@4")[1], "Up 5%, says Lee [p. 3]. [Figure: Sales] (version 4)");
+    assert_eq!(changed("artifact:2", "artifact:3")[1], "Up 5%, says Lee [p. 3]. ![Sales](artifact:3)");
+}
