@@ -145,6 +145,25 @@ test("on a small screen a source stands beside the pane that cited it, and the o
   await expect(ui.panel).toBeHidden();
 });
 
+test("a source that is read on a small screen follows the keys, outlasts a new artifact, and gives way to a wider window", async ({ page, ui, api, model }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  const chat = await api.createChatWith("Roofs");
+  const cited = cite(await api.addSource(chat, "notes.txt", NOTES), 1, "Slate lasts");
+  await ui.open(`/c/${chat}`);
+  model.reply(`See ${cited}.`);
+  await ui.ask("Where?");
+  await ui.editor.hover();
+  await page.keyboard.press("Tab");
+  await ui.reply.locator("[data-citation]").press("Enter");
+  await expect(ui.editor).toBeHidden();
+  model.reply(toolCall("create_artifact", { artifact_type: "code", title: "rates.py", content: "rate = 1", language: "python" })).reply("Made.");
+  await ui.ask("And in code?");
+  await expect(page.locator(".source-reader")).toBeVisible();
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await expect(ui.editor).toBeVisible();
+  await expect(button(page.getByRole("navigation", { name: "Show in the canvas" }), /rates.py/)).toContainText("New");
+});
+
 test("a citation that fills a table's cell is removed whole", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   const cited = cite(await api.addSource(chat, "notes.txt", NOTES), 1, "Slate lasts");

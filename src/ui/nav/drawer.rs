@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use crate::ui::browser;
 use crate::ui::deferred::deferred;
 use crate::ui::state::layout::remembered;
+use crate::ui::state::url::UrlQuery;
 use crate::ui::widgets::{Icon, IconButton, modal};
 
 /// Where the stylesheet has room for the dock.
@@ -51,9 +52,10 @@ pub fn Drawer(open: RwSignal<bool>) -> impl IntoView {
 
 #[component]
 fn Places(has_chats: RwSignal<bool>) -> impl IntoView {
+    let url = UrlQuery::new();
     let link = |href: &'static str, icon: icondata_core::Icon, name: &'static str| {
         view! {
-            <a class="drawer-link" href=href>
+            <a class="drawer-link" href=href aria-current=move || (href != "/" && url.path() == href).then_some("page")>
                 <Icon icon />
                 {name}
             </a>

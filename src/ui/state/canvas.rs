@@ -104,7 +104,8 @@ impl Canvas {
     }
 
     fn may_switch(self) -> bool {
-        self.may_show.get_value() == MayShow::Anything && !self.is_at_work_in(".editor *")
+        let is_reading_a_source = self.layout.is_aside(Pane::Canvas);
+        self.may_show.get_value() == MayShow::Anything && !self.is_at_work_in(".editor *") && !is_reading_a_source
     }
 
     fn is_at_work_in(self, selector: &str) -> bool {

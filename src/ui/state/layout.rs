@@ -9,6 +9,9 @@ use crate::ui::browser;
 const TABBED: &str = "(max-width: 900px)";
 /// Where three panes leave a source's page too small to read.
 const TIGHT: &str = "(900px < width <= 1100px)";
+/// The keys or the pointer are in the chat. A press in the editor may leave the focus in the message box.
+const IN_CHAT: &str =
+    ".chat-pane :focus-visible:not(textarea), body:not(:has(.canvas-pane:focus-within)) .chat-pane:hover";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pane {
@@ -120,10 +123,18 @@ impl Layout {
     pub fn make_room(self) {
         let [chat, canvas, _] = self.collapsed.get_untracked();
         if browser::matches_media(TIGHT) && !chat && !canvas && self.aside.get_untracked().is_none() {
-            let in_chat =
-                document().query_selector(".chat-pane:is(:hover, :focus-within)").is_ok_and(|pane| pane.is_some());
-            let in_canvas = document().query_selector(".canvas-pane:hover").is_ok_and(|pane| pane.is_some());
-            self.aside.set(Some(if in_chat && !in_canvas { Pane::Canvas } else { Pane::Chat }));
+            let in_chat = document().query_selector(IN_CHAT).is_ok_and(|found| found.is_some());
+            self.aside.set(Some(if in_chat { Pane::Canvas } else { Pane::Chat }));
+        }
+    }
+
+    pub fn is_aside(self, pane: Pane) -> bool {
+        self.aside.get_untracked() == Some(pane)
+    }
+
+    pub fn resized(self) {
+        if self.aside.get_untracked().is_some() && !browser::matches_media(TIGHT) {
+            self.take_room_back();
         }
     }
 

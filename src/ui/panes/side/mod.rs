@@ -14,6 +14,7 @@ pub use brief::StandingPreferences;
 use crate::api::history::load_history;
 use crate::domain::chat::history::History;
 use crate::domain::ids::ThreadId;
+use crate::ui::browser;
 use crate::ui::data::DatasetDialog;
 use crate::ui::deferred::deferred;
 use crate::ui::history::{BranchTree, Timeline};
@@ -27,6 +28,7 @@ pub fn SidePane() -> impl IntoView {
     let choose = move |index: usize| chosen.set(SideTab::ALL[index]);
     let is_reading = Memo::new(move |_| sources.open.read().is_some());
     Effect::new(move |_| (!is_reading.get()).then(|| layout.take_room_back()));
+    browser::on_window(leptos::ev::resize, move |_| layout.resized());
     let history = move || match thread.get() {
         Some(thread) => deferred(move |parts| (parts.recent_history)(thread)),
         None => view! {
