@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { expect, test, toolCall } from "./support/fixtures";
 import { button, link } from "./support/screen";
+import { cite } from "./support/sources";
 
 const DECK = "# Harbour\nFor the board\n\n---\n\n# Landings\n\n- Landings rose by 10%\n- Prices held\n\nNotes: Start with the good news.\n\n---\n\n# Fuel\n\n- Fuel cost more";
 const slide = (page: Page, number: number) => page.getByRole("group", { name: `Slide ${number}`, exact: true });
@@ -139,4 +140,37 @@ test("the controls of a presentation fade, and come back when the mouse moves", 
   await expect(page.locator(".show-controls")).toHaveCSS("opacity", "0");
   await page.mouse.move(200, 200, { steps: 3 });
   await expect(page.locator(".show-controls")).toHaveCSS("opacity", "1");
+});
+
+test("a check changes only the copy that was clicked, and keeps the reader's place", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const sold = (count: number) => ({ columns: ["Sold"], rows: [[count]] });
+  const table = await api.createArtifact(chat, "table", "Sold", sold(37));
+  const content = [1, 2, 3, 4, 5].map((nth) => `# Week ${nth}\n\n- We sold [37](artifact:${table}?column=Sold)`).join("\n\n---\n\n");
+  const deck = await api.createArtifact(chat, "slides", "Deck", { content });
+  const revise = async (id: unknown, payload: object) => expect(await page.request.post(`/api/app/artifacts/${id}/versions`, { data: { payload } })).toBeOK();
+  await revise(table, sold(58));
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  const [numbers, card] = [ui.panel.locator(".live-number"), page.getByRole("dialog", { name: "Live number" })];
+  await numbers.nth(3).click();
+  await button(card, "Mark as checked").click();
+  await expect(numbers).toHaveText(["58changed", "58changed", "58changed", "58", "58changed"]);
+  await expect(numbers.nth(3)).toBeInViewport();
+  await expect(numbers.nth(3)).toBeFocused();
+
+  await numbers.last().click();
+  await revise(deck, { content: content.replace("Week 5", "Last week") });
+  await expect(ui.panel).toContainText("Last week");
+  await button(card, "Mark as checked").click();
+  await expect(card.getByRole("alert")).toContainText("The text has changed meanwhile");
+});
+
+test("on a slide, a citation opens its source, and other words open nothing", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const cited = cite(await api.addSource(chat, "notes.txt", "Slate lasts a century."), 1, "Slate lasts");
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "slides", "Deck", { content: `# Roofs\n\n- So ${cited}` })}`);
+  await slide(page, 1).getByRole("heading").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await slide(page, 1).locator("[data-citation]").first().click();
+  await expect(page.locator(".source-reader")).toContainText("a century");
 });

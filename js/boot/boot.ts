@@ -3,6 +3,7 @@ import { ChartElement } from "../chart/element";
 import { ignoreSecondClicks } from "./double-click";
 import type { Editor, EditorOptions } from "../editor/editor";
 import { readAttachment, readText, upload } from "./files";
+import { keepPlace } from "./keep-place";
 import { explainNumbers } from "./numbers";
 import { patch } from "./patch";
 import { definePreview } from "../preview/element";
@@ -22,6 +23,7 @@ declare global {
       patch: typeof patch;
       bringIntoView(element: Element): void;
       showNth(selector: string, nth: number): void;
+      keepPlace: typeof keepPlace;
       checkBuild(): void;
       signIn: SignIn;
     };
@@ -125,4 +127,4 @@ const checkBuild = watchForUpgrade(src.split("/").at(-2) ?? "");
 const bringIntoView = (element: Element) => element.scrollIntoView({ block: "nearest" });
 const showNth = (selector: string, nth: number) =>
   (document.querySelectorAll(selector)[nth] ?? document.querySelector(selector))?.scrollIntoView({ block: "center" });
-window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, bringIntoView, showNth, checkBuild, signIn: signIn() };
+window.tandem = { mountEditor, copy, readText, readAttachment, upload, selectionIn, patch, bringIntoView, showNth, keepPlace, checkBuild, signIn: signIn() };

@@ -4,10 +4,13 @@ import { element } from "../preview/dom";
 /** As the server's renderer gives them. */
 type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding" | "link", string | null>;
 
-/** Its `detail` is JSON: the number's link as it stands, and its new words. */
+/** Its `detail` is JSON: the number's link as it stands, which of how many copies it is, and its new words. */
 export const REWRITE = "number-rewrite";
 const REWRITABLE = ".cm-content[contenteditable=true], .workspace:not(.commenting) .rewritable";
+const OUTDATED = "The text has changed meanwhile. Read it again, and then click the number.";
 const GAP = 6;
+
+const factsOf = (number: HTMLElement) => JSON.parse(number.dataset.number!) as Facts;
 
 function rewriting(number: HTMLElement, link: string | null, isMarked: boolean, close: () => void): HTMLElement {
   const form = element("form", "");
@@ -15,14 +18,17 @@ function rewriting(number: HTMLElement, link: string | null, isMarked: boolean, 
   form.append(element("label", "", "Written as", field), element("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
+    const drawn = number.closest(REWRITABLE)?.querySelectorAll<HTMLElement>("[data-number]");
+    if (!drawn || !number.isConnected) return form.replaceWith(Object.assign(element("p", "number-finding", OUTDATED), { role: "alert" }));
+    const copies = [...drawn].filter((other) => factsOf(other).link === link);
     close();
-    number.dispatchEvent(new CustomEvent(REWRITE, { bubbles: true, detail: JSON.stringify([link, field.value]) }));
+    number.dispatchEvent(new CustomEvent(REWRITE, { bubbles: true, detail: JSON.stringify([link, [copies.indexOf(number), copies.length], field.value]) }));
   });
   return form;
 }
 
 function show(number: HTMLElement): void {
-  const { name, open, cell, exact, source, finding, link } = JSON.parse(number.dataset.number!) as Facts;
+  const { name, open, cell, exact, source, finding, link } = factsOf(number);
   const card = Object.assign(element("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
   const close = () => card.hidePopover();
   if (finding) card.append(element("p", `number-finding${exact === null ? " gone" : ""}`, finding));

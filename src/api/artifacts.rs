@@ -32,8 +32,14 @@ pub async fn save_artifact(artifact: ArtifactId, content: String, base_version: 
 }
 
 #[server(prefix = "/api/fn", endpoint = "rewrite_number", input = Json)]
-pub async fn rewrite_number(artifact: ArtifactId, version: i32, link: String, words: String) -> Result<(), AppError> {
-    numbers::rewrite(&caller().await?, artifact, version, link, words).await
+pub async fn rewrite_number(
+    artifact: ArtifactId,
+    version: i32,
+    link: String,
+    copy: [usize; 2],
+    words: String,
+) -> Result<(), AppError> {
+    numbers::rewrite(&caller().await?, artifact, version, link, copy, words).await
 }
 
 #[server(prefix = "/api/fn", endpoint = "restore_artifact", input = Json)]

@@ -101,6 +101,10 @@ extern "C" {
     #[wasm_bindgen(js_namespace = tandem, js_name = showNth)]
     pub fn show_nth(selector: &str, nth: usize);
 
+    /// For a text that is about to be drawn again: its scroll position, and the live number that has the focus.
+    #[wasm_bindgen(js_namespace = tandem, js_name = keepPlace)]
+    pub fn keep_place(panel: &Element);
+
     /// By as little scrolling as that takes.
     #[wasm_bindgen(js_namespace = tandem, js_name = bringIntoView)]
     pub fn bring_into_view(element: &Element);

@@ -38,7 +38,7 @@ export const numberEditing = [
   ViewPlugin.define((view) => {
     const rewrite = (event: Event) => {
       const [opening, closing] = linkOf(view, event.target as Node)?.getChildren("LinkMark") ?? [];
-      const [, words] = JSON.parse((event as CustomEvent<string>).detail) as [string, string];
+      const [, , words] = JSON.parse((event as CustomEvent<string>).detail) as [unknown, unknown, string];
       const insert = words.trim().replace(/[\\[\]<`*_&$|~]/g, "\\$&");
       if (opening && closing) view.dispatch({ changes: { from: opening.to, to: closing.from, insert }, userEvent: "input" });
       view.focus();

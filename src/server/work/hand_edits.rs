@@ -7,6 +7,7 @@ use similar::{DiffTag, TextDiff};
 use crate::domain::artifact::derived::Request;
 use crate::domain::artifact::{Artifact, Author, Pick};
 use crate::domain::document::merge::{Merged, merge};
+use crate::domain::document::number::unworded;
 use crate::domain::document::words::Bag;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
@@ -58,6 +59,10 @@ impl HandEdits {
         let edits = earlier.iter().map(|edit| (edit, true)).chain(meanwhile.iter().map(|edit| (edit, false)));
         for ((before, edited), was_seen) in edits {
             let (mut before, syntax, edited) = (before.source(), edited.syntax(), edited.source());
+            // A figure that was checked is no claim on its line: the rewrite may have a newer one.
+            if unworded(&before) == unworded(&edited) {
+                continue;
+            }
             if was_seen {
                 // What has been changed again since does not come back, nor what the model went on from.
                 before = unheeded(&before, &edited, &merged.text);
@@ -89,8 +94,8 @@ impl LeftOut {
 /// The lines that an edit wrote, and that a rewrite neither has nor went on from.
 fn left_out<'a>(before: &str, edited: &'a str, rewrite: &str) -> Vec<&'a str> {
     let heeded = unheeded(before, edited, rewrite);
-    let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).collect();
-    edited.lines().filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(line)).collect()
+    let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).map(unworded).collect();
+    edited.lines().filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(&unworded(line))).collect()
 }
 
 /// `before`, with those of the edit's changes made for which `is_settled` holds, given their old and new lines.

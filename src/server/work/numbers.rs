@@ -113,16 +113,26 @@ async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppRes
     caller.compute(move || numbers.into_iter().map(cited).collect()).await
 }
 
-/// Gives the number of this `link` other words in slides or markdown, as a hand edit of `version`.
-pub async fn rewrite(caller: &Caller, id: ArtifactId, version: i32, link: String, words: String) -> AppResult<()> {
+/// Gives the number of this `link` other words in slides or markdown, as a hand edit of `version`. `copy` says which of
+/// its copies, and how many were drawn.
+pub async fn rewrite(
+    caller: &Caller,
+    id: ArtifactId,
+    version: i32,
+    link: String,
+    copy: [usize; 2],
+    words: String,
+) -> AppResult<()> {
     let words = Some(one_line(&words)).filter(|words| !words.is_empty());
     let words = words.ok_or_else(|| AppError::invalid("Write the number first."))?;
     let mut tx = caller.snapshot().await?;
     let artifact = artifacts::get(&mut tx, Pick::at(id, version)).await?;
     threads::enter(&mut tx, artifact.thread_id, Role::Editor).await?;
     drop(tx);
-    let rewritten = caller.compute(move || number::all(&link).first()?.rewritten(artifact.prose()?, &words)).await?;
-    let text = rewritten
-        .ok_or_else(|| AppError::invalid("That number is in another artifact. Open that one to change it."))?;
+    let rewritten =
+        caller.compute(move || number::all(&link).first()?.rewritten(artifact.prose()?, copy, &words)).await?;
+    let text = rewritten.ok_or_else(|| {
+        AppError::invalid("That number cannot be told from its copies in the text. Press Edit to change it.")
+    })?;
     super::artifacts::add_version(caller, id, Some(version), |latest| latest.with_content(text)).await.map(drop)
 }

@@ -54,8 +54,14 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
     let compares = Memo::new(move |_| {
         comparing.get() && matches!(&*viewer.shown.read(), Some(Ok(view)) if view.versions.len() > 1)
     });
+    let last_read = StoredValue::new(None);
     let body = remounting(move || {
-        let (_, editing, comparing) = (drawn.get(), viewer.editing.get(), compares.get());
+        let (drawn, editing, comparing) = (drawn.get(), viewer.editing.get(), compares.get());
+        let read = drawn.and_then(Result::ok).filter(|_| !editing && !comparing).map(|(id, ..)| id);
+        if read.is_some() && read == last_read.get_value() {
+            panel.get_untracked().inspect(|panel| browser::keep_place(panel));
+        }
+        last_read.set_value(read);
         untrack(|| match viewer.shown.get() {
             None => view! { <Spinner /> }.into_any(),
             Some(Err(error)) => view! {
@@ -81,9 +87,9 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
     };
     let rewrite = move |event: web_sys::CustomEvent| {
         let asked = event.detail().as_string().and_then(|json| serde_json::from_str(&json).ok());
-        let Some(((id, version), (link, words))) = untrack(rewritable).zip(asked) else { return };
+        let Some(((id, version), (link, copy, words))) = untrack(rewritable).zip(asked) else { return };
         viewer.tasks.attempt_alone(async move {
-            rewrite_number(id, version, link, words).await?;
+            rewrite_number(id, version, link, copy, words).await?;
             viewer.show_latest(id).await
         });
     };

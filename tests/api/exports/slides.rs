@@ -177,6 +177,29 @@ async fn an_update_may_go_on_from_a_hand_edit_and_one_that_clashes_with_it_stays
 }
 
 #[tokio::test]
+async fn a_figure_that_was_only_checked_is_no_hand_edit_when_slides_are_updated() {
+    let (app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[58]]})).await;
+    user.save(&thread, "Landings rose by 10% last year.", 0).await.ok();
+    let link = |figure: &str| format!("[{figure}](artifact:1?column=n)");
+    let turn = async |message: &str, line: String| {
+        let content = DECK.replace("Prices held", &line);
+        let deck = json!({"artifact_type": "slides", "title": "Deck", "content": content});
+        app.model.reply([call("create_artifact", deck)]);
+        user.turn(&thread, message).await;
+        assert_eq!(user.get("/artifacts/2").await.ok()["payload"]["content"], content);
+    };
+    turn(MAKE, format!("We sold {}", link("37"))).await;
+    let check = json!({"artifact": 2, "version": 1, "link": link("37"), "copy": [0, 1], "words": "58"});
+    user.server_fn("rewrite_number", check).await.ok();
+    user.post("/artifacts/1/versions", json!({"payload": {"columns": ["n"], "rows": [[71]]}})).await.ok();
+    user.type_after(&thread, "last year.", " More.").await;
+    turn(UPDATE, format!("{} went in all", link("71"))).await;
+    let told = app.model.last_prompt();
+    assert!(told.contains("now version 3") && !told.contains("leaves out") && !told.contains("was kept"), "{told}");
+}
+
+#[tokio::test]
 async fn only_what_was_made_from_the_document_can_be_behind_it() {
     let (app, user, thread) = chat().await;
     user.save(&thread, "One.", 0).await.ok();

@@ -14,6 +14,7 @@ use crate::harness::{Answer, Client, Gate, TestApp, eventually, text};
 use crate::pictures;
 
 pub const SECRET: &str = "zanzibar";
+const NUMBER: &str = "[1](artifact:1?column=n)";
 const COLLEAGUE: &str = "colleague@example.com";
 
 /// Ids of one user's things, each holding [`SECRET`].
@@ -74,7 +75,7 @@ pub async fn seed(owner: &Client) -> Belongings {
     let dataset = owner.upload(&thread, SECRET, format!("k,n\n{SECRET},1\n")).await.ok()["id"].as_i64().unwrap();
     let chart = owner.tool(&thread, "chart_generator", json!({"chart_type": "bar", "query": {"group_by": "k"}})).await;
     let option = json!({"label": SECRET, "content": SECRET});
-    let notes = owner.artifact(&thread, "markdown", SECRET, json!({"content": SECRET})).await;
+    let notes = owner.artifact(&thread, "markdown", SECRET, json!({"content": format!("{SECRET} {NUMBER}")})).await;
     // A search fills the documents' index.
     owner.get("/threads?q=a").await.ok();
     owner
@@ -285,7 +286,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
     let artifact = match door.path.rsplit('/').next().unwrap() {
         "pick_option" => options,
         "refresh" | "refresh_artifact" | "drawing" | "load_working" | "try_query" | "save_query" => chart,
-        "confirm_current" => notes,
+        "confirm_current" | "rewrite_number" => notes,
         _ if door.path.starts_with("/print") => notes,
         _ => artifact,
     };
@@ -322,7 +323,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         "sql": "SELECT 'x' AS x, 1 AS y", "behind": false, "save_id": "x", "splices": [], "base_version": 1, "source": source, "as_text": false, "selected": SECRET,
         "citation": {"source_id": source, "quote": "x"}, "place": {"source_id": source, "page": 1},
         "project": project, "only": project, "member": member, "email": COLLEAGUE, "role": "editor", "comment": comment,
-        "set": {"k": "v"}, "said": {"text": "x"}, "errand": {"Answer": comment}, "waiting": 1, "link": "x", "words": "x",
+        "set": {"k": "v"}, "said": {"text": "x"}, "errand": {"Answer": comment}, "waiting": 1, "link": NUMBER, "copy": [0, 1], "words": "x",
         "form": {}, "items": {}, "keep": true, "take": true, "changes": [], "item": {"change": "add_preference", "text": "x"},
     });
     let call = json!({"name": "list_threads", "arguments": {}});

@@ -6,9 +6,10 @@
 pub mod plain;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 use serde_json::Value;
 use url::form_urlencoded;
 
@@ -17,8 +18,7 @@ use super::splice::{self, Splice};
 use crate::domain::artifact::Pick;
 use crate::domain::data::style::Style;
 use crate::domain::data::table::{Table, text};
-use crate::domain::text::markdown::{self, Places};
-use crate::domain::text::{listed, shorten};
+use crate::domain::text::{listed, markdown, shorten};
 
 const OPENING: &str = "](artifact:";
 /// How far the end of a link is looked for.
@@ -104,15 +104,15 @@ impl Number {
         )
     }
 
-    /// The text with other words for it, wherever it stands there. `None` if it is nowhere.
-    pub fn rewritten(&self, text: &str, words: &str) -> Option<String> {
-        let (text, arena, link) =
-            (mended(text), Arena::new(), Self { written: words.into(), ..self.clone() }.markdown());
-        let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
-        let own = root.descendants().filter(|node| Self::at(node).as_ref() == Some(self));
-        let mut splices: Vec<_> = own.map(|node| Splice::new(places.of(node), &link)).collect();
-        splices.sort_by_key(|splice| splice.at);
-        splice::apply(&text, &splices).filter(|_| !splices.is_empty())
+    /// The text with other words for the `nth` of its copies. `None` unless the text has `count` of them.
+    pub fn rewritten(&self, text: &str, [nth, count]: [usize; 2], words: &str) -> Option<String> {
+        let text = mended(text);
+        let is_own = |words: &Range<usize>| {
+            all(&text[words.start - 1..text.floor_char_boundary(words.end + LONGEST_BYTES)]).first() == Some(self)
+        };
+        let copies: Vec<_> = wordings(&text).filter(is_own).collect();
+        let place = copies.get(nth).filter(|_| copies.len() == count)?.clone();
+        splice::apply(&text, &[Splice::new(place, markdown::literal(words))])
     }
 
     /// Its value, and its column.
@@ -211,6 +211,24 @@ pub fn all(text: &str) -> Vec<Number> {
         return Vec::new();
     }
     markdown::parse(&Arena::new(), text).descendants().filter_map(Number::at).collect()
+}
+
+/// Where the words of each are. It goes by the letters, since a slide's notes may be in what markdown takes for a comment.
+fn wordings(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut reached = 0;
+    text.match_indices("](").filter_map(move |(end, opening)| {
+        let from = std::mem::replace(&mut reached, end);
+        let address = text[end + opening.len()..].trim_start_matches('<').strip_prefix(SCHEME);
+        address.filter(|address| embed::names_a_cell(address))?;
+        let mut brackets = text[from..end].rmatch_indices('[').map(|(at, _)| from + at);
+        Some(brackets.find(|at| !text[..*at].ends_with('\\'))? + 1..end)
+    })
+}
+
+/// Without the words of its live numbers, so that to mark one as checked changes nothing in it.
+pub fn unworded(text: &str) -> String {
+    let text = mended(text);
+    splice::applied(&text, &wordings(&text).map(|words| Splice::new(words, "")).collect::<Vec<_>>())
 }
 
 /// Models leave spaces, bars and ampersands bare in the names. The number would then be no link, and go unchecked.

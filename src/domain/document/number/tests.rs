@@ -99,3 +99,18 @@ fn a_columns_format_settles_its_currency_and_what_a_percent_is() {
     assert_eq!(read("0.9%", &[(0.9, "12.3%")]), (Status::Mistyped, "90.0%".into()));
     assert_eq!(read("90%", &[(0.9, "12.3\\%")]), (Status::Mistyped, "1%".into()));
 }
+
+#[test]
+fn only_the_copy_that_was_clicked_is_rewritten() {
+    let text = |[first, second]: [&str; 2]| {
+        format!(
+            "[a] [{first}](artifact:1?col=N) [5](artifact:1?col=M)\n\n<!-- Say [{second}](<artifact:1?column=N>) -->"
+        )
+    };
+    let (before, number) = (text(["5", "5"]), &all("[5](artifact:1?column=N)")[0]);
+    assert_eq!(number.rewritten(&before, [0, 2], "6"), Some(text(["6", "5"])));
+    assert_eq!(number.rewritten(&before, [1, 2], "[6]"), Some(text(["5", r"\[6\]"])));
+    assert_eq!(number.rewritten(&before, [0, 3], "6"), None);
+    assert_eq!(unworded(&before), unworded(&text(["6", r"\[7\]"])));
+    assert_ne!(unworded(&before), unworded(&before.replace("[a]", "[b]")));
+}

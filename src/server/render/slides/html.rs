@@ -33,7 +33,7 @@ pub fn html(text: &str, embeds: &Embeds, audience: Audience) -> String {
             )
         });
         format!(
-            "<div class=\"slide\" role=\"group\" aria-label=\"Slide {number}\"><div class=\"slide-face{}\" data-number=\"{number}\">{}</div>{}{}</div>",
+            "<div class=\"slide\" role=\"group\" aria-label=\"Slide {number}\"><div class=\"slide-face{}\" data-page=\"{number}\">{}</div>{}{}</div>",
             if is_cover { " cover" } else { "" },
             parts.iter().map(part).collect::<String>(),
             if overflows && is_owner {
