@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import type { Page } from "@playwright/test";
 import { expect, test, toolCall } from "./support/fixtures";
-import { button, link } from "./support/screen";
+import { box, button, link } from "./support/screen";
 import { cite } from "./support/sources";
 
 const DECK = "# Harbour\nFor the board\n\n---\n\n# Landings\n\n- Landings rose by 10%\n- Prices held\n\nNotes: Start with the good news.\n\n---\n\n# Fuel\n\n- Fuel cost more";
@@ -118,7 +118,7 @@ test("a changed number on a slide is marked as checked there, though not in an e
   const table = await api.createArtifact(chat, "table", "Sold", sold(37));
   const text = (quay: number) => `# Sales\n\n| Shop | Sold |\n|-|-|\n| Quay | [${quay}](artifact:${table}?row=Quay&column=Sold) |\n| Mill | [37](artifact:${table}?row=Mill&column=Sold) |`;
   const deck = await api.createArtifact(chat, "slides", "Deck", { content: text(37) });
-  await expect(await page.request.post(`/api/app/artifacts/${table}/versions`, { data: { payload: sold(58) } })).toBeOK();
+  await api.addVersion(table, sold(58));
   await ui.open(`/c/${chat}?artifact=${deck}`);
   const [numbers, card] = [ui.panel.locator(".live-number"), page.getByRole("dialog", { name: "Live number" })];
   await expect(numbers).toHaveText(["58changed", "37"]);
@@ -148,18 +148,20 @@ test("a check changes only the copy that was clicked, and keeps the reader's pla
   const table = await api.createArtifact(chat, "table", "Sold", sold(37));
   const content = [1, 2, 3, 4, 5].map((nth) => `# Week ${nth}\n\n- We sold [37](artifact:${table}?column=Sold)`).join("\n\n---\n\n");
   const deck = await api.createArtifact(chat, "slides", "Deck", { content });
-  const revise = async (id: unknown, payload: object) => expect(await page.request.post(`/api/app/artifacts/${id}/versions`, { data: { payload } })).toBeOK();
-  await revise(table, sold(58));
+  await api.addVersion(table, sold(58));
   await ui.open(`/c/${chat}?artifact=${deck}`);
   const [numbers, card] = [ui.panel.locator(".live-number"), page.getByRole("dialog", { name: "Live number" })];
+  await expect(button(ui.panel, "Present")).toBeVisible();
   await numbers.nth(3).click();
+  const before = await box(numbers.nth(3));
   await button(card, "Mark as checked").click();
   await expect(numbers).toHaveText(["58changed", "58changed", "58changed", "58", "58changed"]);
-  await expect(numbers.nth(3)).toBeInViewport();
+  await expect(button(ui.panel, "Present")).toBeAttached();
+  expect((await box(numbers.nth(3))).y).toBeCloseTo(before.y, -1);
   await expect(numbers.nth(3)).toBeFocused();
 
   await numbers.last().click();
-  await revise(deck, { content: content.replace("Week 5", "Last week") });
+  await api.addVersion(deck, { content: content.replace("Week 5", "Last week") });
   await expect(ui.panel).toContainText("Last week");
   await button(card, "Mark as checked").click();
   await expect(card.getByRole("alert")).toContainText("The text has changed meanwhile");
@@ -173,4 +175,19 @@ test("on a slide, a citation opens its source, and other words open nothing", as
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await slide(page, 1).locator("[data-citation]").first().click();
   await expect(page.locator(".source-reader")).toContainText("a century");
+});
+
+test("a number in a note that is written as a comment is live, and is checked apart from its copy on the slide", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Sold", { columns: ["Sold"], rows: [[37]] });
+  const number = `[37](artifact:${table}?column=Sold)`;
+  const deck = await api.createArtifact(chat, "slides", "Deck", { content: `# Sales\n\n<!-- Say ${number} -->\n\n- We sold ${number}[^1]\n\n[^1]: Or ${number}` });
+  await api.addVersion(table, { columns: ["Sold"], rows: [[58]] });
+  await ui.open(`/c/${chat}?artifact=${deck}`);
+  const numbers = ui.panel.locator(".live-number");
+  for (const [nth, shown] of [["58", "58changed"], ["58", "58"]].entries()) {
+    await numbers.nth(nth).click();
+    await button(page, "Mark as checked").click();
+    await expect(numbers).toHaveText(shown);
+  }
 });

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::blocks::{Blocks, Syntax};
+use super::blocks::{Blocks, Kind, Syntax};
 use super::mapping::Mapping;
 use super::placing;
 use super::splice::Splice;
@@ -44,6 +44,12 @@ impl Conflict {
 
     pub fn is_of_blocks(&self) -> bool {
         !self.was.is_empty()
+    }
+
+    /// Rows that stand under a copy of their old header, in place of nothing. See [`super::strays`].
+    pub fn is_of_strays(&self) -> bool {
+        let is_head = || Blocks::of(&self.was, Syntax::Markdown).ends() == Some((Kind::TableHead, Kind::TableHead));
+        self.other.is_empty() && self.kept.lines().count() > self.was.lines().count() && is_head()
     }
 
     /// Into the next `text`. It takes in what is typed on to its blocks, or to its words.

@@ -110,6 +110,9 @@ pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
 /// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
 /// block back a second time.
 pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
+    if conflict.is_of_strays() {
+        return;
+    }
     let is_of_blocks = |piece: &Pending| piece.blocks.is_some() && piece.moved().is_none();
     let is_whole = |piece: &&mut Pending| is_of_blocks(piece) && piece.before == conflict.was;
     // A long table is one passage, and its rows need not be looked for one by one.

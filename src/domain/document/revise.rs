@@ -84,6 +84,12 @@ impl Document {
             }
         };
         self.content = text;
+        // An offer to remove a text must not come to remove whatever that was made a part of.
+        self.offers.retain(|Offer { conflict, .. }| {
+            let mut moved = conflict.clone();
+            moved.follow(&mapping, &self.content);
+            !conflict.is_of_blocks() || !conflict.other.is_empty() || moved.kept == conflict.kept
+        });
         self.move_ranges(&mapping);
         splices
     }

@@ -7,6 +7,8 @@ use super::blocks::{Blocks, Kind};
 
 /// How many tables with a changed header are compared.
 const MOST_CHANGED: usize = 30;
+/// How many rows tell a column that was renamed from one that was replaced.
+const ROWS_COMPARED: usize = 100;
 
 fn cells<'a>(blocks: &Blocks<'a>, nth: usize) -> Vec<&'a str> {
     cells_of(blocks.block(nth))
@@ -26,10 +28,19 @@ pub fn around(blocks: &Blocks, nth: usize) -> Option<Range<usize>> {
     Some(head..(nth + 1..blocks.count()).find(|below| blocks.kind(*below) != Kind::Row).unwrap_or(blocks.count()))
 }
 
-/// Whether a row of the one fits under the other's header. A column may have another name.
+/// Whether a row of the one fits under the other's header. A column may have another name, if it has most of its cells.
 pub fn have_same_columns(old: &Blocks, old_head: usize, new: &Blocks, new_head: usize) -> bool {
     let (before, after) = (cells(old, old_head), cells(new, new_head));
-    before.len() == after.len() && before.iter().zip(&after).all(|(was, is)| was == is || !after.contains(was))
+    let is_renamed = |nth: usize| {
+        let [were, are] = [(old, old_head), (new, new_head)].map(|(blocks, head)| column(blocks, head, nth));
+        !after.contains(&before[nth]) && were.intersection(&are).count() * 2 >= were.len()
+    };
+    before.len() == after.len() && (0..before.len()).all(|nth| before[nth] == after[nth] || is_renamed(nth))
+}
+
+fn column<'a>(blocks: &Blocks<'a>, head: usize, nth: usize) -> HashSet<&'a str> {
+    let rows = (head + 1..blocks.count()).take_while(|row| blocks.kind(*row) == Kind::Row).take(ROWS_COMPARED);
+    rows.filter_map(|row| cells(blocks, row).get(nth).copied()).filter(|cell| !cell.is_empty()).collect()
 }
 
 /// The tables that have mostly the same cells, with columns in another order or turned into rows.

@@ -1,6 +1,6 @@
 //! Citations, live numbers, figures and pictures in words, for two texts that are compared.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -12,23 +12,29 @@ static LINK: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is valid")
 });
 
-/// A link has the shortest name that hides no difference between the texts.
+/// A link has its short name, unless that would hide a difference between the texts.
 pub fn in_both(texts: [&str; 2]) -> [String; 2] {
+    let mut targets: HashMap<String, HashMap<String, usize>> = HashMap::new();
+    let mut in_full = |link: &Captures| {
+        let (name, target) = (long(link), link[4].split(['?', '#', '@']).next().unwrap_or_default());
+        let known = targets.entry(name.clone()).or_default();
+        let count = known.len();
+        let what = if &link[3] == "artifact" { "table or chart" } else { "file" };
+        match *known.entry(target.into()).or_insert(count) {
+            0 => name,
+            1 => format!("{name} (another {what})"),
+            nth => format!("{name} (another {what}, {nth})"),
+        }
+    };
     let mut namesakes: HashMap<_, [Vec<_>; 2]> = HashMap::new();
     for (side, text) in texts.iter().enumerate() {
-        LINK.captures_iter(text).for_each(|link| namesakes.entry(short(&link)).or_default()[side].push(link));
+        LINK.captures_iter(text).for_each(|link| namesakes.entry(short(&link)).or_default()[side].push(in_full(&link)));
     }
-    let whole: fn(&Captures) -> String = |link| link[0].into();
-    let naming = |[old, new]: &[Vec<Captures>; 2]| {
-        let is_telling = |name: &fn(&Captures) -> String| {
-            let mut meanings = HashMap::new();
-            old.iter().chain(new).all(|link| *meanings.entry(name(link)).or_insert(&link[0]) == &link[0])
-        };
-        let is_unchanged = old.iter().map(whole).eq(new.iter().map(whole));
-        [short, long].into_iter().find(|name| is_unchanged || is_telling(name)).unwrap_or(whole)
-    };
-    let namings: HashMap<_, _> = namesakes.iter().map(|(name, links)| (name, naming(links))).collect();
-    texts.map(|text| LINK.replace_all(text, |link: &Captures| namings[&short(link)](link)).into())
+    namesakes.retain(|_, [old, new]| old != new && old.iter().chain(&*new).collect::<HashSet<_>>().len() > 1);
+    texts.map(|text| {
+        let name = |link: &Captures| if namesakes.contains_key(&short(link)) { in_full(link) } else { short(link) };
+        LINK.replace_all(text, name).into()
+    })
 }
 
 fn short(link: &Captures) -> String {
@@ -59,5 +65,8 @@ fn links_read_as_words_that_still_show_what_changed() {
     assert_eq!(changed("North", "South")[1], "Up 5% (South · N), says Lee [p. 3]. [Figure: Sales]");
     assert_eq!(changed("(b)", "b")[1], r#"Up 5%, says Lee [p. 3] (“a b "c"”). [Figure: Sales]"#);
     assert_eq!(changed("artifact:2", "artifact:2@4")[1], "Up 5%, says Lee [p. 3]. [Figure: Sales] (version 4)");
-    assert_eq!(changed("artifact:2", "artifact:3")[1], "Up 5%, says Lee [p. 3]. ![Sales](artifact:3)");
+    assert_eq!(
+        changed("artifact:2", "artifact:3")[1],
+        "Up 5%, says Lee [p. 3]. [Figure: Sales] (another table or chart)"
+    );
 }

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::sources::citations;
 use super::{drawings, numbers};
+use crate::domain::artifact::slides::Deck;
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
@@ -51,6 +52,18 @@ pub async fn load(caller: &Caller, text: &str, named: Named, purpose: For) -> Ap
         limits::EXPORTED_PICTURES.check(pictures.iter().map(|(_, size)| *size as usize).sum())?;
     }
     let mut embeds = draw(caller, figures).await?;
+    // Slides show what markdown takes for a comment or a fence: their notes, or the whole deck.
+    let text = &match text.contains("<!--") || text.trim_start().starts_with("```") {
+        true => {
+            let text = text.to_owned();
+            let with_slides = move || {
+                let parts = Deck::read(&text).slides.into_iter().flat_map(|slide| [slide.body, slide.notes]);
+                [text].into_iter().chain(parts).collect::<Vec<_>>().join("\n\n")
+            };
+            caller.compute(with_slides).await?
+        }
+        false => text.into(),
+    };
     embeds.citations = citations::in_text(caller, thread, text).await?;
     embeds.citations.numbers = numbers::read(caller, text, cells).await?;
     for (id, _) in pictures {

@@ -7,7 +7,7 @@ use similar::{DiffTag, TextDiff};
 use crate::domain::artifact::derived::Request;
 use crate::domain::artifact::{Artifact, Author, Pick};
 use crate::domain::document::merge::{Merged, merge};
-use crate::domain::document::number::unworded;
+use crate::domain::document::number::without_values;
 use crate::domain::document::words::Bag;
 use crate::domain::error::AppResult;
 use crate::domain::ids::{ArtifactId, ThreadId};
@@ -60,7 +60,7 @@ impl HandEdits {
         for ((before, edited), was_seen) in edits {
             let (mut before, syntax, edited) = (before.source(), edited.syntax(), edited.source());
             // A figure that was checked is no claim on its line: the rewrite may have a newer one.
-            if unworded(&before) == unworded(&edited) {
+            if without_values(&before) == without_values(&edited) {
                 continue;
             }
             if was_seen {
@@ -94,8 +94,11 @@ impl LeftOut {
 /// The lines that an edit wrote, and that a rewrite neither has nor went on from.
 fn left_out<'a>(before: &str, edited: &'a str, rewrite: &str) -> Vec<&'a str> {
     let heeded = unheeded(before, edited, rewrite);
-    let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).map(unworded).collect();
-    edited.lines().filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(&unworded(line))).collect()
+    let kept: HashSet<_> = heeded.lines().chain(rewrite.lines()).map(without_values).collect();
+    edited
+        .lines()
+        .filter(|line| line.contains(char::is_alphanumeric) && !kept.contains(&without_values(line)))
+        .collect()
 }
 
 /// `before`, with those of the edit's changes made for which `is_settled` holds, given their old and new lines.

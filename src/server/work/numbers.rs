@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, Utc};
 
+use crate::domain::artifact::kind::Kind;
 use crate::domain::artifact::{Artifact, Head, Pick};
 use crate::domain::data::query::Source;
 use crate::domain::document::embed;
@@ -15,7 +16,7 @@ use crate::domain::limits::{DOCUMENT_FIGURES, LIVE_NUMBERS};
 use crate::domain::project::Role;
 use crate::domain::text::one_line;
 use crate::server::app::Caller;
-use crate::server::render::{Cited, Numbers};
+use crate::server::render::{Cited, Numbers, slides};
 use crate::server::store::{Tx, artifacts, threads};
 
 /// How far back a figure is looked for. One that is older still counts as mistyped, and is marked as well.
@@ -129,10 +130,10 @@ pub async fn rewrite(
     let artifact = artifacts::get(&mut tx, Pick::at(id, version)).await?;
     threads::enter(&mut tx, artifact.thread_id, Role::Editor).await?;
     drop(tx);
+    let drawn = if artifact.kind() == Some(Kind::Slides) { slides::numbers } else { number::all };
     let rewritten =
-        caller.compute(move || number::all(&link).first()?.rewritten(artifact.prose()?, copy, &words)).await?;
-    let text = rewritten.ok_or_else(|| {
-        AppError::invalid("That number cannot be told from its copies in the text. Press Edit to change it.")
-    })?;
+        caller.compute(move || number::all(&link).first()?.rewritten(artifact.prose()?, copy, &words, drawn)).await?;
+    let text = rewritten
+        .ok_or_else(|| AppError::invalid("That number was not found in the text. Press Edit to change it."))?;
     super::artifacts::add_version(caller, id, Some(version), |latest| latest.with_content(text)).await.map(drop)
 }

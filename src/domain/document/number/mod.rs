@@ -24,6 +24,8 @@ const OPENING: &str = "](artifact:";
 /// How far the end of a link is looked for.
 const LONGEST_BYTES: usize = 600;
 const NAMES_TOLD: usize = 12;
+/// Begins the words by which a copy is found again. It is of private use, so no figure does.
+const LABEL: char = '\u{f8fe}';
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Number {
@@ -104,14 +106,25 @@ impl Number {
         )
     }
 
-    /// The text with other words for the `nth` of its copies. `None` unless the text has `count` of them.
-    pub fn rewritten(&self, text: &str, [nth, count]: [usize; 2], words: &str) -> Option<String> {
+    /// The text with other words for the `nth` of the copies that a reader sees. `drawn` gives a text's numbers in the
+    /// order that they are shown, which notes and footnotes change. `None` unless it gives `count` copies.
+    pub fn rewritten(
+        &self,
+        text: &str,
+        [nth, count]: [usize; 2],
+        words: &str,
+        drawn: impl Fn(&str) -> Vec<Self>,
+    ) -> Option<String> {
         let text = mended(text);
         let is_own = |words: &Range<usize>| {
             all(&text[words.start - 1..text.floor_char_boundary(words.end + LONGEST_BYTES)]).first() == Some(self)
         };
         let copies: Vec<_> = wordings(&text).filter(is_own).collect();
-        let place = copies.get(nth).filter(|_| copies.len() == count)?.clone();
+        let labels = copies.iter().enumerate().map(|(nth, words)| Splice::new(words.clone(), format!("{LABEL}{nth}")));
+        let labelled = drawn(&splice::applied(&text, &labels.collect::<Vec<_>>()));
+        let shown: Vec<usize> =
+            labelled.iter().filter_map(|number| number.written.strip_prefix(LABEL)?.parse().ok()).collect();
+        let place = copies.get(*shown.get(nth).filter(|_| shown.len() == count)?)?.clone();
         splice::apply(&text, &[Splice::new(place, markdown::literal(words))])
     }
 
@@ -225,10 +238,14 @@ fn wordings(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Without the words of its live numbers, so that to mark one as checked changes nothing in it.
-pub fn unworded(text: &str) -> String {
+/// With no more of each live number's words than their unit and scale, so that to mark one as checked changes nothing.
+pub fn without_values(text: &str) -> String {
     let text = mended(text);
-    splice::applied(&text, &wordings(&text).map(|words| Splice::new(words, "")).collect::<Vec<_>>())
+    let unit = |words: Range<usize>| {
+        let (is_figure, written) = (text[words.clone()].contains(char::is_numeric), text[words.clone()].chars());
+        Splice::new(words, written.filter(|c| is_figure && (c.is_alphabetic() || *c == '%')).collect::<String>())
+    };
+    splice::applied(&text, &wordings(&text).map(unit).collect::<Vec<_>>())
 }
 
 /// Models leave spaces, bars and ampersands bare in the names. The number would then be no link, and go unchecked.

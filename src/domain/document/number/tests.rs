@@ -102,15 +102,15 @@ fn a_columns_format_settles_its_currency_and_what_a_percent_is() {
 
 #[test]
 fn only_the_copy_that_was_clicked_is_rewritten() {
-    let text = |[first, second]: [&str; 2]| {
-        format!(
-            "[a] [{first}](artifact:1?col=N) [5](artifact:1?col=M)\n\n<!-- Say [{second}](<artifact:1?column=N>) -->"
-        )
+    let text = |[note, body]: [&str; 2]| {
+        let [note, body] = [format!("[{note}](<artifact:1?column=N>)"), format!("[{body}](artifact:1?col=N)")];
+        format!("[a][^1]\n\n[^1]: {note}\n\n<!-- [5](artifact:1?col=N) -->\n\n[5](artifact:1?col=M) {body}")
     };
     let (before, number) = (text(["5", "5"]), &all("[5](artifact:1?column=N)")[0]);
-    assert_eq!(number.rewritten(&before, [0, 2], "6"), Some(text(["6", "5"])));
-    assert_eq!(number.rewritten(&before, [1, 2], "[6]"), Some(text(["5", r"\[6\]"])));
-    assert_eq!(number.rewritten(&before, [0, 3], "6"), None);
-    assert_eq!(unworded(&before), unworded(&text(["6", r"\[7\]"])));
-    assert_ne!(unworded(&before), unworded(&before.replace("[a]", "[b]")));
+    assert_eq!(number.rewritten(&before, [0, 2], "6", all), Some(text(["5", "6"])));
+    assert_eq!(number.rewritten(&before, [1, 2], "[6]", all), Some(text([r"\[6\]", "5"])));
+    assert_eq!(number.rewritten(&before, [0, 3], "6", all), None);
+    assert_eq!(without_values(&before), without_values(&text(["1,050", "-7"])));
+    assert_ne!(without_values(&before), without_values(&text(["5k", "5"])));
+    assert_ne!(without_values(&before), without_values(&before.replace("[a]", "[b]")));
 }

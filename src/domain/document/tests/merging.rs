@@ -210,6 +210,27 @@ proptest! {
     }
 
     #[test]
+    fn no_typed_word_is_lost_in_a_table_whose_columns_change(
+        mine in edits(), theirs in edits(), shapes in [0..4_usize, 0..4_usize], at in any::<prop::sample::Index>(),
+    ) {
+        let tables = [
+            "Up\n\n| Région | Cost |\n|---|---|\n| North side | 70 |\n| South side | 50 |\n\nEnd",
+            "Up\n\n| Région | Tax | Cost |\n|---|---|---|\n| North side | 1 | 70 |\n| South side | 2 | 50 |\n\nEnd",
+            "Up\n\n| Région | Margin |\n|---|---|\n| North side | 42% |\n| South side | 38% |\n\nEnd",
+            "Up\n\n| Région | Cost |\n|---|---|\n| North side | 70 |\n| West | 3 |\n| South side | 50 |\n\nEnd",
+        ];
+        for (mut typed, other) in [
+            (edited(tables[shapes[0]], &mine), tables[shapes[1]].to_owned()),
+            (tables[shapes[0]].to_owned(), edited(tables[shapes[1]], &theirs)),
+        ] {
+            typed.insert_str(typed.floor_char_boundary(at.index(typed.len() + 1)), " typed ");
+            let merged = merge(tables[0], &typed, &other, Syntax::Markdown);
+            prop_assert_eq!(merged.text.matches("typed").count(), 1, "{:?} {:?} {:?}", typed, other, merged);
+            told(merged);
+        }
+    }
+
+    #[test]
     fn edits_that_do_not_overlap_both_survive(words in prop::collection::vec((0..5_usize, 1..6_usize, any::<bool>()), 1..30)) {
         // Base, person, other and the expected merge. Untouched words stand between any two edits.
         let mut texts = [const { String::new() }; 4];
@@ -336,5 +357,24 @@ fn a_table_whose_header_was_changed_stands_whole_where_the_other_rows_would_not_
         (table, &renamed, wider, &format!("{renamed}{}", offered(wider))),
         (table, &renamed, &longer, &longer.replace("2026", "Next year")),
         (table, wider, &table.replace("Tools", "Tools too"), &wider.replace("Tools", "Tools too")),
+    ]);
+}
+
+#[test]
+fn a_column_with_another_name_and_other_cells_is_another_column() {
+    let head = "| Region | Cost |\n|---|---|";
+    let table = format!("{head}\n| North side | 70 |\n| South side | 50 |");
+    let replaced = "| Region | Margin |\n|---|---|\n| North side | 42% |\n| South side | 38% |";
+    let (longer, spend) = (format!("{table}\n| West | 33 |"), table.replace("Cost", "Spend"));
+    check(&[
+        (&table, &longer, &spend, &longer.replace("Cost", "Spend")),
+        (&table, &longer, replaced, &format!("{replaced}\n\n{head}\n| West | 33 ||")),
+        (
+            &table,
+            &table.replace("50", "50 est."),
+            replaced,
+            &format!("{replaced}\n\n{head}\n| South side | 50 est. ||"),
+        ),
+        (&table, &spend, replaced, &format!("{spend}|{replaced}")),
     ]);
 }

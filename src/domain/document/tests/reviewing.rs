@@ -4,6 +4,9 @@ use proptest::prelude::*;
 
 use super::merging::{edited, edits, junk};
 use super::{GARDEN, document, seeded};
+use crate::domain::document::alignment::Alignment;
+use crate::domain::document::blocks::Syntax;
+use crate::domain::document::carry::{Carried, carry};
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{Other, Typing};
 use crate::domain::document::{Document, Marking, append, diff, review};
@@ -32,6 +35,31 @@ fn undone(document: &Document, nth: usize) -> Document {
     let mut undone = document.clone();
     undone.review(Some(ids(document)[nth]), false);
     undone
+}
+
+#[test]
+fn a_row_that_was_set_apart_costs_its_table_nothing_when_the_change_is_undone() {
+    let (head, west) = ("| Region | Revenue | Cost |\n|---|---|---|", "\n| West | 44 | 33 |");
+    let table = format!("{head}\n| North | 120 | 70 |\n| South | 80 | 50 |");
+    for theirs in [
+        "| Region | Cost | Revenue |\n|---|---|---|\n| North | 70 | 120 |\n| South | 50 | 80 |",
+        "| Region | Revenue | Margin |\n|---|---|---|\n| North | 120 | 42% |\n| South | 80 | 38% |",
+    ] {
+        let Carried { splices, conflicts } =
+            carry(&[Splice::new(table.len()..table.len(), west)], &Alignment::of(&table, theirs, Syntax::Markdown));
+        // It was saved after their write, or before it.
+        let (mut later, mut earlier) = (written(&table, theirs), document(&(table.clone() + west)));
+        later.type_in(Typing { splices, conflicts: conflicts.clone() });
+        assert_eq!(later.content, format!("{theirs}\n\n{head}{west}"));
+        earlier.write(later.content.clone(), Marking::Review);
+        earlier.offer(conflicts);
+        for (mut document, undone) in [(later, format!("{table}\n\n{head}{west}")), (earlier, table.clone() + west)] {
+            document.review(None, false);
+            assert_eq!(document.content, undone);
+            document.offers.clone().iter().for_each(|offer| _ = document.settle(offer.id, true));
+            assert!(document.content.starts_with(&table), "{}", document.content);
+        }
+    }
 }
 
 #[test]

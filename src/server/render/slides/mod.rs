@@ -8,6 +8,7 @@ pub mod text;
 use super::{Embeds, chart};
 use crate::domain::artifact::slides::Deck;
 use crate::domain::data::table::Table;
+use crate::domain::document::number::{self, Number};
 use crate::domain::limits;
 
 pub use html::html;
@@ -72,4 +73,16 @@ pub fn laid_out<'a>(text: &str, embeds: &'a Embeds, stay_links: bool) -> Vec<Sli
 /// The numbers of those that overflow.
 pub fn overflowing(text: &str, embeds: &Embeds) -> Vec<usize> {
     (1..).zip(laid_out(text, embeds, false)).filter(|(_, slide)| slide.overflows).map(|(number, _)| number).collect()
+}
+
+/// The live numbers that the app shows, in its order.
+pub fn numbers(text: &str) -> Vec<Number> {
+    let of_slide = |slide: &Slide| {
+        let texts = slide.parts.iter().filter_map(|part| match &part.content {
+            Content::Title(text) | Content::Text(text) | Content::Table(text) | Content::Small(text) => Some(text),
+            _ => None,
+        });
+        texts.chain([&slide.notes]).flat_map(|text| number::all(text)).collect::<Vec<_>>()
+    };
+    laid_out(text, &Embeds::default(), true).iter().flat_map(of_slide).collect()
 }

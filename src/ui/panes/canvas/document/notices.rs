@@ -56,9 +56,12 @@ pub fn ReviewBar(stored: RwSignal<Document>, editor: EditorHandle) -> impl IntoV
 #[component]
 pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
     let Workspace { document, thread, tasks, team, .. } = Workspace::of_page();
-    let first = Memo::new(move |_| {
-        stored.read().offers.first().map(|Offer { id, conflict }| (*id, conflict.kept.clone(), conflict.other.clone()))
-    });
+    let first =
+        Memo::new(move |_| {
+            stored.read().offers.first().map(|Offer { id, conflict }| {
+                (*id, conflict.kept.clone(), conflict.other.clone(), conflict.is_of_strays())
+            })
+        });
     let count =
         move || Some(stored.read().offers.len()).filter(|count| *count > 1).map(|count| format!(" (1 of {count})"));
     let side = |name: &'static str, text: String| {
@@ -71,24 +74,33 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
         }
     };
     move || {
-        let ((id, kept, other), thread) = (first.get()?, thread.get()?);
+        let ((id, kept, other, are_strays), thread) = (first.get()?, thread.get()?);
         let is_shared = team.is_in_project();
+        let (said, take, keep) = match (are_strays, is_shared) {
+            (true, _) => (
+                "A table’s columns changed while these rows were typed, so they stand below it.",
+                "Remove them",
+                "Keep them",
+            ),
+            (false, true) => ("The marked text was changed twice. What was typed stands.", "Use the other", "Keep it"),
+            (false, false) => ("The marked text was changed twice. Yours stands.", "Use the other", "Keep mine"),
+        };
         let settle =
             move |take| tasks.attempt(async move { document.get_value().around(settle_offer(thread, id, take)).await });
         Some(view! {
             <div class="offer" role="group" aria-label="Conflict">
                 <p role="status">
                     <Icon icon=icons::LuGitMerge />
-                    {format!("The marked text was changed twice. {} stands.", if is_shared { "What was typed" } else { "Yours" })}
+                    {said}
                     {count}
                 </p>
-                <dl>{side(if is_shared { "Typed" } else { "Yours" }, kept)} {side("Other", other)}</dl>
+                <dl>{side(if is_shared { "Typed" } else { "Yours" }, kept)} {(!are_strays).then(|| side("Other", other))}</dl>
                 <div class="actions">
                     <button type="button" class="button small edits" on:click=move |_| settle(true)>
-                        "Use the other"
+                        {take}
                     </button>
                     <button type="button" class="button small primary edits" on:click=move |_| settle(false)>
-                        {if is_shared { "Keep it" } else { "Keep mine" }}
+                        {keep}
                     </button>
                 </div>
             </div>
