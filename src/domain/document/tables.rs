@@ -28,19 +28,22 @@ pub fn around(blocks: &Blocks, nth: usize) -> Option<Range<usize>> {
     Some(head..(nth + 1..blocks.count()).find(|below| blocks.kind(*below) != Kind::Row).unwrap_or(blocks.count()))
 }
 
-/// Whether a row of the one fits under the other's header. A column may have another name, if it has most of its cells.
+/// Whether a row of the one fits under the other's header. A column may have another name, if most rows kept their cell.
 pub fn have_same_columns(old: &Blocks, old_head: usize, new: &Blocks, new_head: usize) -> bool {
     let (before, after) = (cells(old, old_head), cells(new, new_head));
+    let key = before.iter().zip(&after).position(|(was, is)| was == is);
     let is_renamed = |nth: usize| {
-        let [were, are] = [(old, old_head), (new, new_head)].map(|(blocks, head)| column(blocks, head, nth));
-        !after.contains(&before[nth]) && were.intersection(&are).count() * 2 >= were.len()
+        let [were, are] = [(old, old_head), (new, new_head)].map(|(blocks, head)| column(blocks, head, key, nth));
+        !after.contains(&before[nth]) && (were.is_empty() || were.intersection(&are).count() * 2 > were.len())
     };
     before.len() == after.len() && (0..before.len()).all(|nth| before[nth] == after[nth] || is_renamed(nth))
 }
 
-fn column<'a>(blocks: &Blocks<'a>, head: usize, nth: usize) -> HashSet<&'a str> {
+/// Its cells, each with the one in the column `key` that tells its row.
+fn column<'a>(blocks: &Blocks<'a>, head: usize, key: Option<usize>, nth: usize) -> HashSet<(Option<&'a str>, &'a str)> {
     let rows = (head + 1..blocks.count()).take_while(|row| blocks.kind(*row) == Kind::Row).take(ROWS_COMPARED);
-    rows.filter_map(|row| cells(blocks, row).get(nth).copied()).filter(|cell| !cell.is_empty()).collect()
+    let keyed = |row: Vec<&'a str>| Some((key.and_then(|key| row.get(key).copied()), *row.get(nth)?));
+    rows.filter_map(|row| keyed(cells(blocks, row))).filter(|(_, cell)| !cell.is_empty()).collect()
 }
 
 /// The tables that have mostly the same cells, with columns in another order or turned into rows.

@@ -364,17 +364,15 @@ fn a_table_whose_header_was_changed_stands_whole_where_the_other_rows_would_not_
 fn a_column_with_another_name_and_other_cells_is_another_column() {
     let head = "| Region | Cost |\n|---|---|";
     let table = format!("{head}\n| North side | 70 |\n| South side | 50 |");
-    let replaced = "| Region | Margin |\n|---|---|\n| North side | 42% |\n| South side | 38% |";
     let (longer, spend) = (format!("{table}\n| West | 33 |"), table.replace("Cost", "Spend"));
-    check(&[
-        (&table, &longer, &spend, &longer.replace("Cost", "Spend")),
-        (&table, &longer, replaced, &format!("{replaced}\n\n{head}\n| West | 33 ||")),
-        (
-            &table,
-            &table.replace("50", "50 est."),
-            replaced,
-            &format!("{replaced}\n\n{head}\n| South side | 50 est. ||"),
-        ),
-        (&table, &spend, replaced, &format!("{spend}|{replaced}")),
-    ]);
+    check(&[(&table, &longer, &spend, &longer.replace("Cost", "Spend"))]);
+    for [north, south] in [["42%", "38%"], ["50", "30"], ["50", "70"], ["70", "30"]] {
+        let replaced = &format!("| Region | Profit |\n|---|---|\n| North side | {north} |\n| South side | {south} |");
+        let apart = |row: &str| format!("{replaced}\n\n{head}\n{row}|");
+        check(&[
+            (&table, &longer, replaced, &apart("| West | 33 |")),
+            (&table, &table.replace("50", "50 est."), replaced, &apart("| South side | 50 est. |")),
+            (&table, &spend, replaced, &format!("{spend}|{replaced}")),
+        ]);
+    }
 }

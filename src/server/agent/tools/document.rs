@@ -89,7 +89,14 @@ pub(super) async fn write(
         .take(10)
         .map(|conflict| json!({"kept": shorten(&conflict.kept, 300), "yours": shorten(&conflict.other, 300)}))
         .collect();
-    let summary = match conflicts.len() {
+    let (summary, clashes) = match conflicts.iter().filter(|conflict| conflict.is_of_strays()).count() {
+        0 => (summary, conflicts.len()),
+        strays => (
+            format!("{summary} Rows that were typed meanwhile stand below their table, under its old header."),
+            conflicts.len() - strays,
+        ),
+    };
+    let summary = match clashes {
         0 => summary,
         count => format!(
             "{summary} In {}, hand-typed words were kept, and the new ones are offered instead.",
