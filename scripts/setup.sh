@@ -157,7 +157,7 @@ build_release() {
   need_c_compiler
   need_rust
   need_node 18
-  say "Building Tandem (the first build takes about 22 minutes on two cores)"
+  say "Building Tandem (the first build takes about 18 minutes on two cores)"
   start_wasm release wasm-release
   # In a subshell, so that the caller's relative paths keep their meaning.
   (cd "$root" && cargo build --release --locked)
