@@ -71,6 +71,9 @@ test("a person changes a table's SQL, picks a cell, and says how it is written",
   await expect(ui.editor).toHaveText("South fell by 0.1");
   await expect(button(ui.editor, "0.1")).toBeVisible();
   await page.keyboard.press("Alt+Enter");
+  await page.getByLabel("Written as").fill("a tenth");
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Written as")).toHaveJSProperty("validationMessage", "Write the number in digits, such as 12.4% or €1.2m.");
   await page.getByLabel("Written as").fill("10%");
   await page.keyboard.press("Enter");
   await api.expectDocument(chat, `South fell by [10%](artifact:${table}?row=South&column=Fall)`);

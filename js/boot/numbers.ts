@@ -2,20 +2,23 @@
 import { element } from "../preview/dom";
 
 /** As the server's renderer gives them. */
-type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding" | "link", string | null>;
+type Facts = Record<"name" | "open" | "cell" | "exact" | "source" | "finding" | "likelier" | "link", string | null>;
 
 /** Its `detail` is JSON: the number's link as it stands, which of how many copies it is, and its new words. */
 export const REWRITE = "number-rewrite";
 const REWRITABLE = ".cm-content[contenteditable=true], .workspace:not(.commenting) .rewritable";
 const OUTDATED = "The text has changed meanwhile. Read it again, and then click the number.";
+const NO_DIGITS = "Write the number in digits, such as 12.4% or €1.2m.";
 const GAP = 6;
 
 const factsOf = (number: HTMLElement) => JSON.parse(number.dataset.number!) as Facts;
 
-function rewriting(number: HTMLElement, link: string | null, isMarked: boolean, close: () => void): HTMLElement {
+function rewriting(number: HTMLElement, close: () => void): HTMLElement {
+  const { exact, finding, link } = factsOf(number);
   const form = element("form", "");
   const field = Object.assign(element("input", ""), { value: number.firstChild?.textContent ?? "", required: true });
-  form.append(element("label", "", "Written as", field), element("button", `button small${isMarked ? " primary" : ""}`, isMarked ? "Mark as checked" : "Apply"));
+  form.append(element("label", "", "Written as", field), element("button", `button small${finding ? " primary" : ""}`, finding ? "Mark as checked" : "Apply"));
+  field.addEventListener("input", () => field.setCustomValidity(Number.isNaN(Number(exact)) || /\d/.test(field.value) ? "" : NO_DIGITS));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const drawn = number.closest(REWRITABLE)?.querySelectorAll<HTMLElement>("[data-number]");
@@ -28,14 +31,15 @@ function rewriting(number: HTMLElement, link: string | null, isMarked: boolean, 
 }
 
 function show(number: HTMLElement): void {
-  const { name, open, cell, exact, source, finding, link } = factsOf(number);
+  const { name, open, cell, exact, source, finding, likelier } = factsOf(number);
   const card = Object.assign(element("div", "number-card"), { popover: "auto", role: "dialog", ariaLabel: "Live number", tabIndex: -1 });
   const close = () => card.hidePopover();
   if (finding) card.append(element("p", `number-finding${exact === null ? " gone" : ""}`, finding));
   if (exact !== null) card.append(element("p", "number-cell", `${cell}: ${exact}`));
+  if (likelier) card.append(element("p", "number-finding", `As a percentage, that may be ${likelier}.`));
   if (name && open) card.append(Object.assign(element("a", "", name), { href: open, onclick: () => setTimeout(close) }));
   if (source) card.append(element("p", "hint", source));
-  if (exact !== null && number.closest(REWRITABLE)) card.append(rewriting(number, link, finding !== null, close));
+  if (exact !== null && number.closest(REWRITABLE)) card.append(rewriting(number, close));
   card.addEventListener("toggle", (event) => event.newState === "closed" && card.remove());
   // The page's own Escape would close what is under it as well.
   card.addEventListener("keydown", (event) => event.key === "Escape" && event.stopPropagation());

@@ -38,16 +38,16 @@ impl Style {
     /// The ways in which it could be meant, likeliest first. There is none without a digit, or with an exponent.
     pub fn of(written: &str, table: &Table, column: usize) -> Vec<Self> {
         // A column that is written in percent leaves no doubt whether 12% is 0.12 or 12.
-        if let Some(stated) = table.style(column).filter(|style| style.after.contains('%')) {
-            let is_meant = |style: &Self| !style.after.contains('%') || style.power == stated.power;
+        if let Some(stated) = table.style(column).filter(Self::is_percent) {
+            let is_meant = |style: &Self| !style.is_percent() || style.power == stated.power;
             return Self::all(written, || stated.power == 0).into_iter().filter(is_meant).collect();
         }
-        let is_in_percent = || {
+        let looks_so = || {
             let heading = table.columns[column].to_lowercase();
             let mut sizes = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs);
             sizes.any(|size| size > 1.0) || PERCENT.iter().any(|name| name.len() != 2 && heading.contains(name))
         };
-        Self::all(written, is_in_percent)
+        Self::all(written, || table.in_percent.get(&table.columns[column]).copied().unwrap_or_else(looks_so))
     }
 
     /// For a column that is to be written like this. As in a spreadsheet, its cell for 12% is 0.12.
@@ -87,7 +87,7 @@ impl Style {
         let word = unit.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
         let powers = match POWERS.iter().find(|(_, words)| words.contains(&word)) {
             Some((power, _)) => vec![-power, 0],
-            None if !PERCENT.iter().any(|name| unit.starts_with(name)) => vec![0],
+            None if !names_percent(after) => vec![0],
             None if is_in_percent() => vec![0, 2],
             None => vec![2, 0],
         };
@@ -134,8 +134,17 @@ impl Style {
 
     /// With the meaning that a column's format gives to a percent sign.
     pub fn scaled_as(self, stated: Option<Self>) -> Self {
-        let stated = stated.filter(|stated| stated.after.contains('%') && self.after.contains('%'));
+        let stated = stated.filter(|stated| stated.is_percent() && self.is_percent());
         Self { power: stated.map_or(self.power, |stated| stated.power), ..self }
+    }
+
+    fn is_percent(&self) -> bool {
+        names_percent(&self.after)
+    }
+
+    /// Whether the two disagree on 12% being the cell 0.12 or 12.
+    pub fn has_other_percent(&self, other: &Self) -> bool {
+        self.is_percent() && self.power != other.power
     }
 
     fn scaled(&self, value: f64) -> f64 {
@@ -160,4 +169,10 @@ impl Style {
         }
         before + &digits + &self.after
     }
+}
+
+/// Of the words after a figure's digits.
+fn names_percent(after: &str) -> bool {
+    let unit = after.trim_start().to_lowercase();
+    PERCENT.iter().any(|name| unit.starts_with(name))
 }

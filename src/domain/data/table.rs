@@ -25,11 +25,14 @@ pub struct Table {
     /// For some columns' names, an example of how their numbers are written, such as `€1,234` or `12.3%`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub formats: BTreeMap<String, String>,
+    /// For some columns' names, whether their query gives 12 for 12% and not 0.12.
+    #[serde(skip)]
+    pub in_percent: BTreeMap<String, bool>,
 }
 
 impl Table {
     pub fn new(columns: Vec<String>, rows: Vec<Vec<Value>>) -> Self {
-        Self { columns, rows, formats: BTreeMap::new() }
+        Self { columns, rows, ..Self::default() }
     }
 
     /// A column may be a name or have one, and a row may be a list or an object.
@@ -51,7 +54,7 @@ impl Table {
             return Err(format!("A table takes at most {} cells.", crate::domain::limits::TABLE_CELLS));
         }
         let rows = (1..).zip(given).map(row).collect::<Result<_, _>>()?;
-        Ok(Self { columns, rows, formats: BTreeMap::deserialize(&payload[FORMATS]).unwrap_or_default() })
+        Ok(Self { formats: BTreeMap::deserialize(&payload[FORMATS]).unwrap_or_default(), ..Self::new(columns, rows) })
     }
 
     pub fn is_numeric(&self, column: usize) -> bool {

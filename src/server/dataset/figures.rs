@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::names;
 use super::query::{Outcome, shape};
 use super::sql::percents::{Hundredfold, Scaling};
-use crate::domain::artifact::Draft;
 use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::{Artifact, Draft};
 use crate::domain::data::chart::{Chart, ChartKind, Look, NO_LABEL, Series};
 use crate::domain::data::query::{Query, Source};
 use crate::domain::data::style::{BARE_PERCENT, Style};
@@ -65,7 +65,7 @@ pub fn table(outcome: &Outcome, title: Option<String>, omitted: &[String]) -> Ap
 }
 
 /// A table's formats: those that are `given`, over those that it keeps from its `earlier` version's payload.
-/// A column that is absent keeps its own, since next month may bring it back.
+/// A column that is absent keeps its own, since next month may bring it back. So does one that was only renamed.
 pub fn formats(
     outcome: &Outcome,
     earlier: &Value,
@@ -76,7 +76,7 @@ pub fn formats(
     if kept.is_empty() && given.is_empty() {
         return Ok(kept);
     }
-    let scaling_of = |source: &Source| Scaling::of(source.query.sql.as_deref());
+    let renamed = Table::read(earlier).map(|earlier| renamed_formats(&earlier, &outcome.table)).unwrap_or_default();
     let (scaling, earlier) = (scaling_of(&outcome.source), Source::of(earlier).as_ref().map(scaling_of));
     for (column, name) in columns.iter().enumerate() {
         // The query has gained or lost its factor of 100.
@@ -86,6 +86,7 @@ pub fn formats(
             *example = example.replace(BARE_PERCENT, "%").replace('%', sign);
         }
     }
+    kept.extend(renamed);
     for (name, example) in given.into_iter().filter(|(_, example)| !example.is_empty()) {
         // Models also write a spreadsheet's pattern.
         let mut example = example.replace("#,##0", "1,234").replace("#,###", "1,234");
@@ -103,6 +104,33 @@ pub fn formats(
         kept.insert(columns[column].into(), example);
     }
     Ok(kept)
+}
+
+/// The formats of the columns that are gone, under the new names that have the very same cells.
+fn renamed_formats(earlier: &Table, table: &Table) -> Vec<(String, String)> {
+    let only_in = |own: &Table, other: &Table| -> Vec<_> {
+        (0..own.columns.len()).filter(|nth| !other.columns.contains(&own.columns[*nth])).collect()
+    };
+    let (gone, added) = (only_in(earlier, table), only_in(table, earlier));
+    let carried = |new: usize| {
+        let is_same =
+            |old: &&usize| earlier.rows.iter().map(|row| &row[**old]).eq(table.rows.iter().map(|row| &row[new]));
+        let example = earlier.formats.get(&earlier.columns[*gone.iter().find(is_same)?])?;
+        Some((table.columns[new].clone(), example.clone()))
+    };
+    added.into_iter().filter_map(carried).collect()
+}
+
+fn scaling_of(source: &Source) -> Scaling {
+    Scaling::of(source.query.sql.as_deref())
+}
+
+/// A chart's or a table's cells for live numbers, with what its query suggests about percentages.
+pub fn cells(artifact: &Artifact) -> Table {
+    let (table, source) = (artifact.cells().unwrap_or_default(), Source::of(&artifact.payload));
+    let scaling = source.as_ref().map(scaling_of).unwrap_or_default();
+    let suggested = |name: &String| Some((name.clone(), scaling.suggests_percent(name)?));
+    Table { in_percent: table.columns.iter().filter_map(suggested).collect(), ..table }
 }
 
 /// Whether a column has 12 for 12%, as a file with percent signs gives it, and not 0.12.

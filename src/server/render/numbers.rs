@@ -38,7 +38,7 @@ impl Numbers {
 
     /// `js/boot/numbers.ts` shows its facts.
     pub(super) fn html(&self, thread: ThreadId, number: &Number) -> String {
-        let Cited { reading: Reading { status, shown, exact }, origin } = &*self.get(number);
+        let Cited { reading: Reading { status, shown, exact, likelier }, origin } = &*self.get(number);
         let finding = match (status, exact) {
             (_, Err(why)) => Some(why.clone()),
             (Status::Changed, _) => Some(format!("It was {}. Check that the sentence is still true.", number.written)),
@@ -56,6 +56,7 @@ impl Numbers {
             "exact": exact.as_ref().ok(),
             "source": origin.as_ref().and_then(|(_, caption)| caption.as_ref()),
             "finding": finding,
+            "likelier": likelier,
             "link": number.markdown(),
         });
         let mark = match status {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use comrak::{Arena, parse_document};
+use comrak::{Arena, Node, parse_document};
 
 use super::embeds::{self, For};
 use super::{derived, numbers, refresh};
@@ -121,15 +121,21 @@ fn typed_out(text: &str, cells: &Cells, is_document: bool) -> Vec<Concern> {
     plain::outdated(text, cells).into_iter().map(concern).collect()
 }
 
-/// Citations that were not found, live numbers that are not as they were written, and charts that are gone.
+/// Citations that were not found, live numbers that are in doubt or not as they were written, and charts that are gone.
 fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let (mended, arena) = (markdown::mended(text), Arena::new());
-    let (places, mut concerns, mut counts) = (Places::new(&mended), Vec::new(), [0; 3]);
+    let (places, mut concerns, mut counts) = (Places::new(&mended), Vec::new(), [0; 4]);
     let mut tally = embeds.tally();
     // Mending keeps every line, and may move what is in it.
     let lines = (mended != text).then(|| Places::new(text));
     let root = parse_document(&arena, &mended, &markdown::options_for_places());
     let cited = InTree::within(root);
+    let concern = |node: Node, text, selector: &str, nth| {
+        let line = node.data().sourcepos.start.line;
+        let place =
+            lines.as_ref().map_or_else(|| places.of(node), |lines| lines.line_start(line - 1)..lines.line_start(line));
+        Concern { text, lead: if is_document { Lead::Document(place) } else { Lead::Drawn(selector.into(), nth) } }
+    };
     for node in root.descendants() {
         let (said, nth, selector) = if let Some(citation) = cited.at(node) {
             let outcome = embeds.citations.outcome(citation);
@@ -141,6 +147,11 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
             (format!("A quote was not found: “{}”", shorten(&one_line(&words), 60)), 0, ".citation.missing")
         } else if let Some(number) = Number::at(node) {
             let reading = &embeds.citations.numbers.get(&number).reading;
+            if let Some(likelier) = &reading.likelier {
+                let said = format!("{} may mean {likelier}: its column has no format", reading.shown);
+                concerns.push(concern(node, said, ".live-number", counts[3]));
+            }
+            counts[3] += 1;
             let said = match reading.status {
                 number::Status::Same => continue,
                 number::Status::Gone => format!("The figure that was {} is missing", number.written),
@@ -162,13 +173,7 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
         } else {
             continue;
         };
-        let line = node.data().sourcepos.start.line;
-        let place =
-            lines.as_ref().map_or_else(|| places.of(node), |lines| lines.line_start(line - 1)..lines.line_start(line));
-        concerns.push(Concern {
-            text: said,
-            lead: if is_document { Lead::Document(place) } else { Lead::Drawn(selector.into(), counts[nth]) },
-        });
+        concerns.push(concern(node, said, selector, counts[nth]));
         counts[nth] += 1;
     }
     concerns

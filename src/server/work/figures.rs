@@ -82,7 +82,7 @@ pub(super) async fn computed(caller: &Caller, latest: &Artifact, query: Query) -
             caller.compute(move || chart.payload()).await
         }
         _ => {
-            let earlier = serde_json::json!({FORMATS: latest.payload[FORMATS], "source": latest.payload["source"]});
+            let earlier = latest.payload.get(FORMATS).map_or(Value::Null, |_| latest.payload.clone());
             let table = move |outcome| {
                 let mut payload = figures::table(&outcome, None, &look.omitted)?.payload;
                 let formats = figures::formats(&outcome, &earlier, Default::default())?;

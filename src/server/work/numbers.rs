@@ -16,6 +16,7 @@ use crate::domain::limits::{DOCUMENT_FIGURES, LIVE_NUMBERS};
 use crate::domain::project::Role;
 use crate::domain::text::one_line;
 use crate::server::app::Caller;
+use crate::server::dataset::figures;
 use crate::server::render::{Cited, Numbers, slides};
 use crate::server::store::{Tx, artifacts, threads};
 
@@ -95,7 +96,7 @@ async fn of_one(caller: &Caller, head: Head, mut numbers: Vec<Number>) -> AppRes
             caption = Source::of(&artifact.payload).map(|source| source.caption_with_notes());
         }
         let add = move || {
-            versions.push(artifact.cells().unwrap_or_default());
+            versions.push(figures::cells(&artifact));
             let is_settled = numbers.iter().all(|number| versions.iter().any(|table| number.is_settled_by(table)));
             (versions, numbers, is_settled)
         };

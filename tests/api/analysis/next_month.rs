@@ -238,7 +238,7 @@ async fn a_table_gets_its_next_version_from_the_model_and_keeps_its_formats() {
 }
 
 #[tokio::test]
-async fn a_column_that_is_absent_for_a_while_keeps_its_format() {
+async fn a_column_that_is_renamed_or_absent_for_a_while_keeps_its_format() {
     let (_app, user, thread) = chat().await;
     add_month(&user, &thread, "sales.csv", 20_141).await;
     let asking = async |arguments: Value| user.tool(&thread, "query_dataset", arguments).await;
@@ -249,6 +249,10 @@ async fn a_column_that_is_absent_for_a_while_keeps_its_format() {
     }
     let last = stored(&user, table).await;
     assert_eq!((&last["version"], &last["payload"]["formats"]), (&json!(3), &json!({"Revenue": "€1,234.00"})));
+
+    asking(json!({"sql": "SELECT Shop, 7 AS Staff, Revenue AS Takings FROM sales", "artifact_id": table})).await;
+    let formats = stored(&user, table).await["payload"]["formats"].take();
+    assert_eq!((&formats["Takings"], &formats["Staff"]), (&json!("€1,234.00"), &Value::Null));
 }
 
 #[tokio::test]

@@ -54,11 +54,13 @@ pub struct Reading {
     pub shown: String,
     /// The cell with all its digits, or why there is none.
     pub exact: Result<String, String>,
+    /// What the cell more likely says, where nothing settles whether 12% is 0.12 or 12.
+    pub likelier: Option<String>,
 }
 
 impl Reading {
     pub fn gone(why: impl Into<String>) -> Self {
-        Self { status: Status::Gone, shown: "[figure missing]".into(), exact: Err(why.into()) }
+        Self { status: Status::Gone, shown: "[figure missing]".into(), exact: Err(why.into()), likelier: None }
     }
 }
 
@@ -167,12 +169,17 @@ impl Number {
             Err(why) => return Reading::gone(why),
         };
         let was_text = |table: &Table| self.cell(table).is_ok_and(|(cell, _)| text(cell).trim() == self.written);
-        let known = [true, false]
-            .into_iter()
-            .find_map(|likeliest| versions.iter().find_map(|table| self.style_in(table, likeliest)));
+        let fitting = |likeliest| versions.iter().find_map(|table| self.style_in(table, likeliest));
+        let known = fitting(true);
+        let (is_likeliest, known) = (known.is_some(), known.or_else(|| fitting(false)));
         let was_right = known.is_some() || versions.iter().any(was_text);
         let guessed = || Style::likeliest(Style::of(&self.written, &versions[0], column), cell.as_f64()?);
         let style = known.or_else(guessed).map(|style| style.scaled_as(versions[0].style(column)));
+        let likelier = style.as_ref().filter(|_| !is_likeliest).and_then(|style| {
+            let first = Style::of(&self.written, &versions[0], column).into_iter().next()?;
+            let value = cell.as_f64().filter(|value| *value != 0.0)?;
+            style.has_other_percent(&first).then(|| first.write(value))
+        });
         let (is_same, shown) = match cell.as_f64().zip(style) {
             Some((value, style)) => (style.fits(value), style.write(value)),
             None => (was_text(&versions[0]), text(cell)),
@@ -183,7 +190,7 @@ impl Number {
             (false, false) => (Status::Mistyped, shown),
         };
         let in_currency = versions[0].style(column).and_then(|style| style.in_own_currency(&shown));
-        Reading { status, shown: in_currency.unwrap_or(shown), exact: Ok(text(cell)) }
+        Reading { status, shown: in_currency.unwrap_or(shown), exact: Ok(text(cell)), likelier }
     }
 
     /// Whether no earlier version could change how it reads.
@@ -238,14 +245,20 @@ fn wordings(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// With no more of each live number's words than their unit and scale, so that to mark one as checked changes nothing.
+/// With no more of each live number's words than their format, so that to mark one as checked changes nothing.
 pub fn without_values(text: &str) -> String {
     let text = mended(text);
-    let unit = |words: Range<usize>| {
-        let (is_figure, written) = (text[words.clone()].contains(char::is_numeric), text[words.clone()].chars());
-        Splice::new(words, written.filter(|c| is_figure && (c.is_alphabetic() || *c == '%')).collect::<String>())
-    };
-    splice::applied(&text, &wordings(&text).map(unit).collect::<Vec<_>>())
+    let splices = wordings(&text).map(|words| Splice::new(words.clone(), format_of(&text[words])));
+    splice::applied(&text, &splices.collect::<Vec<_>>())
+}
+
+/// A figure's decimals, unit and scale. Three digits after a mark may be thousands, which come and go with the value.
+fn format_of(written: &str) -> String {
+    let Some(last) = written.rfind(|c: char| c.is_ascii_digit()) else { return String::new() };
+    let whole = written[..=last].trim_end_matches(|c: char| c.is_ascii_digit());
+    let has_point = whole.strip_suffix(['.', ',']).is_some_and(|lead| lead.ends_with(|c: char| c.is_ascii_digit()));
+    let decimals = Some(last + 1 - whole.len()).filter(|digits| has_point && *digits != 3).unwrap_or(0);
+    written.chars().filter(|c| c.is_alphabetic() || *c == '%').collect::<String>() + &"0".repeat(decimals)
 }
 
 /// Models leave spaces, bars and ampersands bare in the names. The number would then be no link, and go unchecked.

@@ -58,10 +58,8 @@ fn a_figure_that_was_never_the_cell_gives_way_to_it() {
 fn a_cell_that_is_gone_empty_or_one_of_two_shows_no_value() {
     assert_eq!(read("5", &[Value::Null, json!(5)]), (Status::Gone, "[figure missing]".into()));
     let number = &all("[5](artifact:4?row=65+&column=n)")[0];
-    let with = |names: &[&str]| Table {
-        formats: Default::default(),
-        columns: vec!["Age".into(), "N".into()],
-        rows: names.iter().map(|name| vec![json!(name), json!(5)]).collect(),
+    let with = |names: &[&str]| {
+        Table::new(vec!["Age".into(), "N".into()], names.iter().map(|name| vec![json!(name), json!(5)]).collect())
     };
     assert_eq!(number.read(&[with(&["65", "65+"])]).status, Status::Same);
     assert_eq!(number.read(&[with(&["18"]), with(&["65+"])]).exact.unwrap_err(), "There is no row “65+”. It has “18”.");
@@ -98,6 +96,27 @@ fn a_columns_format_settles_its_currency_and_what_a_percent_is() {
     assert_eq!(read("90%", &[(0.9, "12.3%")]), (Status::Same, "90%".into()));
     assert_eq!(read("0.9%", &[(0.9, "12.3%")]), (Status::Mistyped, "90.0%".into()));
     assert_eq!(read("90%", &[(0.9, "12.3\\%")]), (Status::Mistyped, "1%".into()));
+    assert_eq!(read("0.9 percent", &[(0.9, "12.3%")]), (Status::Mistyped, "90.0 percent".into()));
+}
+
+#[test]
+fn a_percentage_that_fits_only_in_the_less_likely_way_names_the_other() {
+    for (written, cell, in_percent, likelier) in [
+        ("90%", 0.9, None, None),
+        ("0.9%", 0.9, None, Some("90.0%")),
+        ("0.9%", 0.9, Some(true), None),
+        ("90%", 0.9, Some(true), Some("1%")),
+        ("1.5 percent", 1.5, Some(false), Some("150.0 percent")),
+        ("150%", 1.5, Some(false), None),
+        ("0%", 0.0, None, None),
+        ("1,250%", 1.25, Some(true), None),
+        ("3.2 million", 3.2, None, None),
+    ] {
+        let in_percent = in_percent.map(|is| ("Growth (y/y)".to_owned(), is)).into_iter().collect();
+        let number = &all(&format!("[{written}](artifact:4?column=Growth (y/y))"))[0];
+        let reading = number.read(&[Table { in_percent, ..table(json!(cell)) }]);
+        assert_eq!((reading.status, reading.likelier.as_deref()), (Status::Same, likelier), "{written} for {cell}");
+    }
 }
 
 #[test]
@@ -112,5 +131,7 @@ fn only_the_copy_that_was_clicked_is_rewritten() {
     assert_eq!(number.rewritten(&before, [0, 3], "6", all), None);
     assert_eq!(without_values(&before), without_values(&text(["1,050", "-7"])));
     assert_ne!(without_values(&before), without_values(&text(["5k", "5"])));
+    assert_ne!(without_values(&before), without_values(&text(["5.0", "5"])));
+    assert_eq!(without_values(&text(["9,5 %", "Rs.50"])), without_values(&text(["1.012,4 %", "Rs.1,050"])));
     assert_ne!(without_values(&before), without_values(&before.replace("[a]", "[b]")));
 }

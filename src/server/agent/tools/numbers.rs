@@ -40,7 +40,11 @@ pub async fn verdict(caller: &Caller, thread: ThreadId, text: &str) -> AppResult
         Err(why) => json!({"written": written, "error": why}),
     };
     let told: Vec<_> = faulty.iter().take(MOST_TOLD).map(entry).collect();
-    let summary = format!("Checked {}: {}.", counted(read.len(), "live number"), parts.join(", "));
+    let mut summary = format!("Checked {}: {}.", counted(read.len(), "live number"), parts.join(", "));
+    let doubted = read.values().filter_map(|cited| Some((&cited.reading.shown, cited.reading.likelier.as_ref()?)));
+    if let Some((shown, likelier)) = doubted.min() {
+        summary += &format!(" {shown} may mean {likelier}, since its column has no format. Check the percentages.");
+    }
     Ok((!read.is_empty())
         .then(|| Verdict { summary, to_mend: (!told.is_empty()).then(|| json!({"advice": ADVICE, "numbers": told})) }))
 }

@@ -17,19 +17,27 @@ pub enum Hundredfold {
 #[derive(Default)]
 pub struct Scaling {
     columns: Vec<String>,
+    /// Those that divide one value by another.
+    ratios: Vec<String>,
     is_inside: bool,
 }
 
 impl Scaling {
     pub fn of(sql: Option<&str>) -> Self {
-        let Some(Ok(query)) = sql.filter(|sql| sql.contains('*')).map(super::parse) else { return Self::default() };
-        let scaled = |item: &SelectItem| match item {
-            SelectItem::ExprWithAlias { expr, alias } if scales(expr) => Some(alias.value.clone()),
-            _ => None,
+        let Some(Ok(query)) = sql.filter(|sql| sql.contains(['*', '/'])).map(super::parse) else {
+            return Self::default();
         };
         let select = query.body.as_select();
+        let columns_that = |holds: fn(&Expr) -> bool| {
+            let name = |item: &SelectItem| match item {
+                SelectItem::ExprWithAlias { expr, alias } if holds(expr) => Some(alias.value.clone()),
+                _ => None,
+            };
+            select.iter().flat_map(|select| &select.projection).filter_map(name).collect()
+        };
         Self {
-            columns: select.iter().flat_map(|select| &select.projection).filter_map(scaled).collect(),
+            columns: columns_that(scales),
+            ratios: columns_that(is_ratio),
             is_inside: scales(&query.with) || select.is_none_or(|select| scales(&select.from)) && scales(&query.body),
         }
     }
@@ -41,6 +49,27 @@ impl Scaling {
             false => Hundredfold::Nowhere,
         }
     }
+
+    /// Whether a column has 12 for 12% and not 0.12, where the query alone suggests one of them.
+    pub fn suggests_percent(&self, name: &str) -> Option<bool> {
+        match self.of_column(name) {
+            Hundredfold::InColumn => Some(true),
+            Hundredfold::Elsewhere => None,
+            Hundredfold::Nowhere => self.ratios.iter().any(|ratio| ratio.eq_ignore_ascii_case(name)).then_some(false),
+        }
+    }
+}
+
+/// To divide by a constant or a count keeps the unit, which may be percent.
+fn is_ratio(column: &Expr) -> bool {
+    let keeps_unit = |divisor: &Expr| {
+        matches!(divisor, Expr::Value(_)) || divisor.to_string().to_ascii_lowercase().contains("count(")
+    };
+    let divides = |expr: &Expr| match expr {
+        Expr::BinaryOp { op: BinaryOperator::Divide, right, .. } if !keeps_unit(right) => ControlFlow::Break(()),
+        _ => ControlFlow::Continue(()),
+    };
+    visit_expressions(column, divides).is_break()
 }
 
 /// `round(x * 100) / 100` does not.
@@ -71,4 +100,12 @@ fn a_factor_of_100_is_found_in_its_column_or_in_an_inner_query() {
     ] {
         assert_eq!(Scaling::of(Some(sql)).of_column("Growth"), expected, "{sql}");
     }
+}
+
+#[test]
+fn a_ratio_suggests_a_fraction_and_a_mean_suggests_nothing() {
+    let sql =
+        "SELECT round(n / nullif(o, 0) - 1, 3) AS a, 100 * n / o AS b, sum(n) / COUNT(*) AS c, n / 12 AS d FROM t";
+    let suggested = ["A", "b", "c", "d"].map(|name| Scaling::of(Some(sql)).suggests_percent(name));
+    assert_eq!(suggested, [Some(false), Some(true), None, None]);
 }
