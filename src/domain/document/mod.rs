@@ -28,7 +28,7 @@ pub mod selection;
 mod sequence;
 pub mod splice;
 mod strays;
-mod tables;
+pub mod tables;
 pub mod typing;
 mod undo;
 mod weave;

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::blocks::{Blocks, Kind};
+use super::blocks::{Block, Blocks, Kind, Syntax};
+use super::splice::{self, Splice};
 
 /// How many tables with a changed header are compared.
 const MOST_CHANGED: usize = 30;
@@ -17,6 +18,17 @@ fn cells<'a>(blocks: &Blocks<'a>, nth: usize) -> Vec<&'a str> {
 pub fn cells_of(row: &str) -> Vec<&str> {
     let line = row.lines().next().unwrap_or_default().trim();
     line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '*'])).collect()
+}
+
+/// For reading: each row of a table becomes a paragraph of its cells.
+pub fn as_paragraphs(text: &str) -> String {
+    let plain = |block: &Block| {
+        let cells = cells_of(&text[block.range.clone()].replace("\\|", "¦")).join(" · ");
+        Splice::new(block.range.clone(), cells + "\n")
+    };
+    let blocks = Blocks::of(text, Syntax::Markdown).list;
+    let rows = blocks.iter().filter(|block| matches!(block.kind, Kind::TableHead | Kind::Row));
+    splice::applied(text, &rows.map(plain).collect::<Vec<_>>())
 }
 
 /// The table that a block is in, from its header on.

@@ -10,12 +10,16 @@ use crate::domain::artifact::{Artifact, DiffLine, data};
 use crate::domain::data::query::Source;
 use crate::domain::data::table;
 use crate::domain::document::diff::{self, Piece};
+use crate::domain::document::tables;
 
 const CONTEXT_LINES: usize = 3;
 const NO_SETTINGS: [&str; 4] = ["data", "columns", "rows", "source"];
 
 pub fn of_documents(old: &str, new: &str, context: usize) -> Vec<Piece> {
-    let [old, new] = link_names::in_both([old, new]);
+    let named = link_names::in_both([old, new]);
+    let plain = named.each_ref().map(|text| tables::as_paragraphs(text));
+    // Where only a table's marks differ, they are what there is to see.
+    let [old, new] = if plain[0] == plain[1] { named } else { plain };
     diff::pieces(&old, &new, context)
 }
 
@@ -76,4 +80,20 @@ fn hunks(old: &str, new: &str, deadline: Instant) -> Vec<Vec<DiffLine>> {
     };
     let hunk = |ops: &Vec<_>| ops.iter().flat_map(|op| diff.iter_changes(op)).map(line).collect();
     diff.grouped_ops(CONTEXT_LINES).iter().map(hunk).collect()
+}
+
+#[test]
+fn a_table_is_compared_by_its_cells() {
+    let old = "Sales\n\n| Shop | Sold |\n|---|---|\n| Quay | 4 |\n| Mill | 9 |\n\n```\n| a |\n```";
+    let read = |new: &str| {
+        let words = |piece| match piece {
+            Piece::Same(text) => text,
+            Piece::Removed(text) => format!("[-{text}]"),
+            Piece::Added(text) => format!("[+{text}]"),
+            Piece::Skipped => "…".into(),
+        };
+        of_documents(old, new, 400).into_iter().map(words).collect::<String>().replace("\n\n", "\n")
+    };
+    assert_eq!(read(&old.replace('4', "5")), "Sales\nShop · Sold\nQuay · [-4][+5]\nMill · 9\n\n```\n| a |\n```");
+    assert!(read(&old.replace("---|\n", "--:|\n")).contains("[+"));
 }

@@ -1,6 +1,7 @@
 //! The document's revisions, and which of them each turn ended with. A branch reads those from before
 //! its fork through its parents.
 
+use chrono::{DateTime, Utc};
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
@@ -87,6 +88,15 @@ pub async fn text(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<Str
     let rebuilt =
         off_thread(move || steps.iter().try_fold(whole, |text, step| splice::apply(&text, &step.splices))).await?;
     rebuilt.ok_or_else(|| internal(format!("revision {revision} of {thread} does not rebuild")))
+}
+
+/// `None` for the blank document that a chat starts with.
+pub async fn made_at(tx: &mut Tx, thread: ThreadId, revision: i32) -> AppResult<Option<DateTime<Utc>>> {
+    let query = sqlx::query_scalar(
+        "SELECT created_at FROM lineage($1) JOIN document_revisions USING (thread_id)
+         WHERE revision = $2 AND revision <= last_revision",
+    );
+    Ok(query.bind(thread).bind(revision).fetch_optional(tx.db()).await?)
 }
 
 /// The document and the brief as of a turn: just before the next one started.

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use chrono::{DateTime, Utc};
+
 use super::{drawings, numbers};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::chat::branch::{Comparison, Side};
@@ -10,7 +12,7 @@ use crate::domain::document::authorship::{self, Authors, Span, Written};
 use crate::domain::document::offsets::editor_offsets;
 use crate::domain::document::{Cause, embed};
 use crate::domain::error::AppResult;
-use crate::domain::ids::ThreadId;
+use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::project::Role;
 use crate::server::app::Caller;
 use crate::server::render;
@@ -46,24 +48,50 @@ pub async fn past(caller: &Caller, thread: ThreadId, point: Point, against: Opti
         }
     };
     let text = revisions::text(&mut tx, thread, revision).await?;
+    let copies = artifacts::inherited(&mut tx, thread).await?;
+    let versions = artifacts.iter().map(|shown| (shown.artifact_id, shown.version)).collect();
     let (html, difference) = match against {
         Some(against) => {
             let other = revisions::text(&mut tx, thread, against).await?;
+            let then = revisions::made_at(&mut tx, thread, against).await?;
+            let now = match point {
+                Point::Revision(_) if revision < latest_revision => {
+                    revisions::made_at(&mut tx, thread, revision).await?
+                }
+                _ => None,
+            };
             drop(tx);
-            (
-                String::new(),
-                Some(caller.compute(move || render::diff::of_documents(&other, &text, CONTEXT_BYTES)).await?),
-            )
+            let [old, new] = caller.compute(move || [other, text].map(|text| embed::following(&text, &copies))).await?;
+            let old = with_figures(caller, thread, old, HashMap::new(), then).await?;
+            let new = with_figures(caller, thread, new, versions, now).await?;
+            (String::new(), Some(caller.compute(move || render::diff::of_documents(&old, &new, CONTEXT_BYTES)).await?))
         }
         None => {
-            let copies = artifacts::inherited(&mut tx, thread).await?;
             drop(tx);
-            let versions = artifacts.iter().map(|shown| (shown.artifact_id, shown.version)).collect();
             let as_then = caller.compute(move || embed::pinned(&embed::following(&text, &copies), &versions)).await?;
             (super::embeds::rendered(caller, Some(thread), as_then, "past-".into()).await?, None)
         }
     };
     Ok(Past { revision, latest_revision, html, difference, brief, artifacts })
+}
+
+/// With each live number as it read in these `versions`, or else `as_of` a time. Where its table is gone, it stays as written.
+async fn with_figures(
+    caller: &Caller,
+    thread: ThreadId,
+    text: String,
+    versions: HashMap<ArtifactId, i32>,
+    as_of: Option<DateTime<Utc>>,
+) -> AppResult<String> {
+    let mut named = numbers::named(&mut caller.snapshot().await?, thread, &text, as_of).await?;
+    for head in named.iter_mut().filter(|(pick, _)| pick.version.is_none()).filter_map(|(_, head)| head.as_mut()) {
+        head.version = versions.get(&head.id).copied().unwrap_or(head.version);
+    }
+    let mut read = numbers::read(caller, &text, named).await?;
+    for (number, cited) in read.0.iter_mut().filter(|(_, cited)| cited.origin.is_none()) {
+        cited.reading.shown.clone_from(&number.written);
+    }
+    caller.compute(move || read.as_shown(&text).into_owned()).await
 }
 
 /// Of one revision, in the editor's offsets.

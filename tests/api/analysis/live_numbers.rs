@@ -1,7 +1,7 @@
 //! A figure in the text, wherever the text is shown.
 
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{GROWTH, NEXT_SALES, SALES, refresh, save};
 use crate::archives::path;
@@ -121,4 +121,57 @@ async fn a_figure_that_follows_an_address_with_no_space_leaves_with_its_cells_va
         .await
         .ok();
     assert_eq!(markdown(&user, &thread).await, "见https://example.com/b，共12%");
+}
+
+#[tokio::test]
+async fn changes_since_a_revision_have_each_figure_as_it_read_then() {
+    let (app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let table = save(&user, &thread, GROWTH).await;
+    let write = async |thread: &str, end: &str| {
+        let content = format!("North rose by [12.4%](artifact:{table}?row=North&column=Growth) {end}.");
+        user.tool(thread, "update_document", json!({"content": content})).await
+    };
+    write(&thread, "today").await;
+    write(&thread, "lately").await;
+    app.model.reply([text("Noted.")]).reply([text("Again.")]);
+    user.turn(&thread, "Note it").await;
+    user.turn(&thread, "Note it again").await;
+    user.upload(&thread, "sales.csv", NEXT_SALES).await.ok();
+    refresh(&user, table).await;
+    let changes = async |thread: &str, point: Value, against: i32| {
+        let asked = json!({"thread": thread.rsplit('/').next(), "point": point, "against": against});
+        let past = user.server_fn("load_past", asked).await.ok();
+        let pieces = past["difference"].as_array().unwrap().iter();
+        pieces.filter_map(|piece| piece["Removed"].as_str().or(piece["Added"].as_str())).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(changes(&thread, json!({"Turn": 1}), 1).await, "today lately");
+    let since = changes(&thread, json!({"Turn": 2}), 2).await;
+    assert!(since.starts_with("12") && since.contains("31"), "{since}");
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 2})).await.ok());
+    assert_eq!(changes(&branch, json!({"Turn": 2}), 2).await, since);
+
+    write(&thread, "of late").await;
+    assert_eq!(changes(&thread, json!({"Revision": 2}), 1).await, "today lately");
+    user.send(Method::DELETE, &format!("/artifacts/{table}"), json!({})).await.ok();
+    assert_eq!(changes(&thread, json!({"Revision": 2}), 1).await, "today lately");
+}
+
+#[tokio::test]
+async fn a_ratio_that_is_written_as_if_it_were_in_percent_is_pointed_out() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", "Region,Before,Now\nNorth,100,250\n").await.ok();
+    let sql =
+        r#"SELECT Region, "Now" / "Before" - 1 AS Growth, 100 * ("Now" / "Before" - 1) / 250 AS Daily FROM sales"#;
+    let table = save(&user, &thread, sql).await;
+    let told = async |growth: &str, daily: &str| {
+        let content = format!("[{growth}](artifact:{table}?column=Growth), [{daily}](artifact:{table}?column=Daily)");
+        let written = user.tool(&thread, "update_document", json!({"content": content})).await;
+        let shared = json!({"shared": {"Document": thread.rsplit('/').next()}});
+        let concerns = user.server_fn("list_concerns", shared).await.text;
+        [written["summary"].to_string(), concerns]
+    };
+    assert!(told("150%", "0.6%").await.iter().all(|said| !said.contains("may mean")));
+    assert!(told("1.5%", "0.6%").await.iter().all(|said| said.contains("1.5% may mean 150.0%")));
+    assert!(told("150%", "60.0%").await.iter().all(|said| said.contains("60.0% may mean 0.6%")));
 }
