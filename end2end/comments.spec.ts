@@ -11,6 +11,9 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
   await reader.comment("stayed level", "Which year, @Owner?");
   await owner.expectCommented("stayed level");
 
+  await owner.ui.openDrawer();
+  await expect(owner.ui.drawer.getByRole("link", { name: /Inbox/ })).toContainText("1 new");
+  await button(owner.ui.drawer, "Close").click();
   await owner.page.getByRole("link", { name: "Inbox, 1 new" }).click();
   await owner.page.getByRole("list", { name: "Notices" }).getByRole("link", { name: /Reader mentioned you/ }).click();
   await expect(owner.cards).toContainText("Which year, @Owner?");
