@@ -36,8 +36,14 @@ export function present(slides: HTMLElement[]): void {
   // A dialog cannot itself fill the screen.
   const screen = element("div", { class: "show-screen", tabindex: "-1" }, stage, controls);
   const dialog: HTMLDialogElement = element("dialog", { class: "show", "aria-label": "Presentation" }, screen);
+  const openCard = () => dialog.querySelector<HTMLElement>(".number-card:popover-open");
 
   function go(by: number): void {
+    openCard()?.hidePopover();
+    // The focus may be on the slide that goes, and the keys would go with it.
+    if (!controls.contains(document.activeElement)) screen.focus();
+    // A phone may have no full screen, and the dialog fills its window.
+    if (document.fullscreenEnabled && !document.fullscreenElement) screen.requestFullscreen().catch(() => undefined);
     at = Math.max(0, Math.min(slides.length - 1, at + by));
     stage.replaceChildren(slides[at]?.cloneNode(true) ?? "");
     counter.textContent = `${at + 1} / ${slides.length}`;
@@ -48,7 +54,7 @@ export function present(slides: HTMLElement[]): void {
   }
 
   dialog.addEventListener("keydown", (event) => {
-    const pressesButton = event.target instanceof HTMLButtonElement && [" ", "Enter"].includes(event.key);
+    const pressesButton = (event.target as Element).matches("button, .number-card a") && [" ", "Enter"].includes(event.key);
     if (event.ctrlKey || event.metaKey || event.altKey || pressesButton) return;
     const step = STEPS[event.key];
     if (step) go(event.shiftKey && event.key === " " ? -1 : step);
@@ -58,28 +64,38 @@ export function present(slides: HTMLElement[]): void {
     event.preventDefault();
   });
   let pressedAt = 0;
-  stage.addEventListener("pointerdown", ({ clientX }) => (pressedAt = clientX));
+  let closesCard = false;
+  stage.addEventListener("pointerdown", ({ clientX }) => {
+    pressedAt = clientX;
+    closesCard = openCard() !== null;
+  });
   stage.addEventListener("pointerup", ({ button, clientX, target }) => {
     const moved = clientX - pressedAt;
     if (button !== 0 || (target as Element).closest("a[href], .slide-notes")) return;
-    const goesBack = Math.abs(moved) > SWIPE_PIXELS ? moved > 0 : clientX < innerWidth / 3;
-    go(goesBack ? -1 : 1);
+    if (Math.abs(moved) > SWIPE_PIXELS) go(moved > 0 ? -1 : 1);
+    else if (!closesCard && !(target as Element).closest("[data-number]")) go(clientX < innerWidth / 3 ? -1 : 1);
   });
+  // What the card's link opens would be under the slides.
+  dialog.addEventListener("click", ({ target }) => (target as Element).closest(".number-card a") && dialog.close());
   // The styles let the controls fade a while after this class has gone.
   screen.addEventListener("pointermove", () => {
     controls.classList.add("stirred");
     setTimeout(() => controls.classList.remove("stirred"), STIRRED_MS);
   });
-  screen.addEventListener("fullscreenchange", () => document.fullscreenElement ?? dialog.close());
+  // A browser keeps Escape for leaving the full screen. If it was meant for a card, the next step fills the screen again.
+  screen.addEventListener("fullscreenchange", () => {
+    if (document.fullscreenElement) return;
+    const card = openCard();
+    if (card) card.hidePopover();
+    else dialog.close();
+  });
   dialog.addEventListener("close", () => {
     dialog.remove();
     slides[at]?.scrollIntoView({ block: "nearest" });
   });
 
-  go(0);
   document.body.append(dialog);
   dialog.showModal();
   screen.focus();
-  // A phone may have no full screen, and the dialog fills its window.
-  if (document.fullscreenEnabled) screen.requestFullscreen().catch(() => undefined);
+  go(0);
 }
