@@ -1,6 +1,23 @@
-// A rename or a delete reaches every tab that has the chat open.
-import { expect, fence, python, test } from "./support/fixtures";
+// A rename or a delete reaches every tab that has the chat open, and a change leaves its reader where they were.
+import type { Locator, Page } from "@playwright/test";
+import { blocks, expect, fence, gate, python, rawToolCall, test } from "./support/fixtures";
 import { actOn, button, link } from "./support/screen";
+
+const days = (name: string, count: number) => Array.from({ length: count }, (_, nth) => `${name} ${nth} was spent on stage ${nth * 7} of the path along the coast.`);
+const [DIARY, PREFACE] = [days("Day", 120), days("Rehearsal", 40)];
+
+/** Gives the passage that it has scrolled to. */
+async function readOn(page: Page, text: Locator): Promise<Locator> {
+  const passage = text.getByText(DIARY[70]);
+  await text.getByText(DIARY[3]).hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 200);
+    await expect(passage).toBeInViewport({ timeout: 100 });
+  }).toPass({ intervals: [0] });
+  await page.mouse.wheel(0, 200);
+  await expect(text.getByText(DIARY[74])).toBeInViewport();
+  return passage;
+}
 
 test("an artifact is renamed and deleted from the gallery, and stays so in a regenerated chat", async ({ ui, api, model, openTab }) => {
   const chat = await api.createChat();
@@ -61,4 +78,46 @@ test("a chat takes its new name in another tab, and says there that it has been 
   await page.keyboard.type(" and more");
   await expect(ui.saveState).toHaveText("Not saved");
   await ui.expectText("Some text and more");
+});
+
+test("the document keeps its place through changes that come while something else is shown", async ({ page, ui, api, model }) => {
+  const chat = await api.createChatWith(blocks(...DIARY));
+  await api.createArtifact(chat, "markdown", "Notes", { content: "Hello" });
+  await ui.open(`/c/${chat}`);
+  const passage = await readOn(page, ui.editor);
+  const [json, drafting] = [JSON.stringify({ content: blocks(...PREFACE, ...DIARY) }), gate()];
+  model.reply(rawToolCall("update_document", json.slice(0, -100), drafting, json.slice(-100))).reply("Done.");
+  await ui.send("Add a preface");
+  await expect(ui.draft).toBeVisible();
+  drafting.release();
+  await expect(ui.review).toBeVisible();
+  await expect(passage).toBeInViewport();
+
+  await ui.showInSide("Artifacts");
+  await button(ui.index, /^Notes/).click();
+  await expect(ui.editor).toBeHidden();
+  await api.writeDocument(chat, blocks(...DIARY));
+  await expect(page.locator(".review-bar")).toHaveCount(0);
+  await ui.tab("Document").click();
+  await expect(passage).toBeInViewport();
+});
+
+test("a markdown artifact keeps its place when a version adds text above it", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const id = await api.createArtifact(chat, "markdown", "Diary", { content: blocks(...DIARY) });
+  await ui.open(`/c/${chat}?artifact=${id}`);
+  const passage = await readOn(page, ui.panel);
+  await api.addVersion(id, { content: blocks(...PREFACE, ...DIARY) });
+  await expect(ui.panel).toContainText(PREFACE[0]);
+  await expect(passage).toBeInViewport();
+});
+
+test("the view goes with a cursor that was in sight when its paragraph is moved", async ({ ui, api }) => {
+  const chat = await api.createChatWith(blocks(...DIARY));
+  await ui.open(`/c/${chat}`);
+  await ui.goAfter("Day 2 was");
+  const moved = blocks(...DIARY.filter((day) => day !== DIARY[2]), DIARY[2]);
+  await api.writeDocument(chat, moved);
+  await ui.expectMarkdown(moved);
+  await expect(ui.editor.getByText(DIARY[2])).toBeInViewport();
 });

@@ -1,6 +1,7 @@
 // Changes to the text, as the Rust UI gives and takes them.
 import { Annotation, type ChangeSet, Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
+import { isCursorInSight, samePlace } from "./place";
 
 /** Sorted, and all in the offsets of the text before them. */
 interface Change {
@@ -40,13 +41,14 @@ export function update(view: EditorView, json: string): void {
   const changes = view.state.changes(given.changes);
   const mapped = view.state.selection.main.map(changes);
   const isElsewhere = mapped.anchor !== given.selection.anchor || mapped.head !== given.selection.head;
+  const follows = isElsewhere && isCursorInSight(view);
   view.dispatch({
     changes,
     // Setting it ends a composition, so it is left alone where it would come to the same place.
     selection: isElsewhere ? given.selection : undefined,
-    effects: view.scrollSnapshot().map(changes),
-    // Someone who is typing in a block that moves goes with it.
-    scrollIntoView: isElsewhere && view.hasFocus,
+    effects: samePlace(view, changes),
     annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
   });
+  // Someone who is typing in a block that moves goes with it. In the same step, keeping the place would overrule that.
+  if (follows) requestAnimationFrame(() => view.dispatch({ scrollIntoView: true }));
 }

@@ -14,6 +14,7 @@ import { baseTheme, findTheme, marksTheme } from "./theme";
 import { type Draw, drawEmbeds } from "./drawn/drawings";
 import { insertBlock, insertWords } from "./embeds";
 import { find } from "./find";
+import { lastPlace } from "./place";
 import { goTo, reveal, revealing } from "./reveal";
 import { review, setChanges } from "./review";
 import { showSource } from "./source-view";
@@ -95,6 +96,7 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
       comments,
       cursors,
       revealing,
+      lastPlace,
       [baseTheme, marksTheme, findTheme],
       EditorView.updateListener.of((update) => {
         for (const { changes } of update.transactions.filter(isUserChange)) options.onChange(changesAsJson(changes));

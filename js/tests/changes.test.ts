@@ -8,6 +8,7 @@ function viewOf(doc: string, anchor: number) {
   const view = {
     state: EditorState.create({ doc, selection: { anchor }, extensions: history() }),
     last: undefined,
+    scrollDOM: { clientHeight: 100 },
     scrollSnapshot: () => ({ map: () => [] }),
     dispatch(change) {
       view.last = view.state.update(change);
