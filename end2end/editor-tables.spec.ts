@@ -1,6 +1,6 @@
 // Tables in the editor: typing in cells, their menus, and pasted cells.
 import { expectAccessible, paste } from "./support/editing";
-import { editDocument, expect, test } from "./support/fixtures";
+import { editDocument, expect, rewriteDocument, test } from "./support/fixtures";
 import { showPane } from "./support/scene";
 import { box, button } from "./support/screen";
 
@@ -83,4 +83,24 @@ test("a first row that the model removed is shown, and can be put back", async (
   await expect(ui.editor.getByRole("deletion")).toBeInViewport({ ratio: 0.9 });
   await button(ui.editor, "Undo this change").click();
   await api.expectDocument(chat, table);
+});
+
+test("the buttons of a column that the model added are whole, under its header and in its cells", async ({ ui, api, model }) => {
+  const chat = await api.createChatWith("| Item | Buyer | Price |\n| --- | --- | --- |\n| Green tea | Ana | 4 |");
+  model.reply(rewriteDocument("| Item | Due | Buyer | Price |\n| --- | --- | --- | --- |\n| Green tea | May | Ana | 4 |")).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Add dates");
+  await expect(button(ui.editor.locator(".cm-grid-rule"), "Keep this change")).toBeInViewport({ ratio: 1 });
+  await expect(button(ui.editor.locator('[data-column="1"]'), "Keep this change")).toBeVisible();
+});
+
+test("a column that the model removed is shown without bars or dashes", async ({ ui, api, model }) => {
+  const chat = await api.createChatWith("| Item | Buyer | Price |\n| --- | --- | --- |\n| Green tea | Ana | 4 |");
+  model.reply(rewriteDocument("| Item | Price |\n| --- | --- |\n| Green tea | 4 |")).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Drop the buyers");
+  await expect(ui.editor.getByRole("deletion")).toHaveText(["Buyer ·", "Ana ·"]);
+  await expect(button(ui.editor.locator(".cm-grid-rule"), "Keep this change")).toBeInViewport({ ratio: 1 });
+  await ui.more("Markdown source");
+  await expect(ui.editor.getByRole("deletion").last()).toHaveText("Ana |");
 });

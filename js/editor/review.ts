@@ -4,6 +4,7 @@ import { type ChangeDesc, type EditorState, type Extension, Facet, StateEffect, 
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { linkAround } from "./link-around";
 import { readSpans, type Span } from "./spans";
+import { isGridShown, rowAt, rowOfLine, RULE, tableAt } from "./tables/table";
 
 /** Text that the agent put in place of `before`. The pieces of one change share an id. */
 interface Piece extends Span {
@@ -38,7 +39,7 @@ const marks = StateField.define<DecorationSet>({
   create: decorate,
   update(current, { startState, state }) {
     const isSame = state.field(pieces) === startState.field(pieces) && syntaxTree(state) === syntaxTree(startState);
-    return isSame ? current : decorate(state);
+    return isSame && isGridShown(state) === isGridShown(startState) ? current : decorate(state);
   },
   provide: (field) => EditorView.decorations.from(field),
 });
@@ -66,8 +67,25 @@ function mapPiece(piece: Piece, changes: ChangeDesc): Piece {
   return { ...piece, from: Math.min(from, to), to };
 }
 
+/** The line at `at`, if it is drawn as part of a grid. */
+function gridRowAt(state: EditorState, at: number) {
+  const table = isGridShown(state) && tableAt(state, at);
+  if (!table) return null;
+  const index = rowOfLine(table, state.doc.lineAt(at));
+  return { ...rowAt(state, table, index), isRule: index === RULE };
+}
+
+/** A grid hides its rule and the bars between its cells, and would hide the buttons of a change that ends there. */
+function endInGrid(state: EditorState, { from, to }: Piece): number {
+  const row = gridRowAt(state, to);
+  if (!row || to === row.line.from || to === row.line.to) return to;
+  if (row.isRule) return row.line.to;
+  const changed = row.cells.filter(({ text }) => text.from < to || (text.from === to && from === to)).at(-1);
+  return changed ? Math.min(to, changed.text.to) : (row.cells[0]?.text.from ?? to);
+}
+
 /** The last change within a link's target has its buttons after the link. */
-function placeOfButtons(state: EditorState, { to }: Piece, next?: Piece): number {
+function placeOfButtons(state: EditorState, to: number, next?: Piece): number {
   const link = linkAround(state, to);
   const closing = link?.getChildren("LinkMark")[1];
   return link && closing && closing.from < to && !(next && next.from < link.to) ? link.to : to;
@@ -77,17 +95,27 @@ function decorate(state: EditorState): DecorationSet {
   const all = state.field(pieces);
   const last = new Map(all.map((piece) => [piece.id, piece]));
   const ranges = all.flatMap((piece, nth) => {
-    const { id, from, to, before, blocks } = piece;
+    const { id, from, to, blocks } = piece;
+    const [before, end] = [removedText(state, piece), endInGrid(state, piece)];
     const removal = !blocks || from < to ? "words" : blocks.moved ? "moved" : "blocks";
     // The sides keep a piece's parts in order and together, with the cursor outside them.
     const [removedSide, buttonsSide] = from < to ? [1, -3] : [-2, -1];
     return [
-      before ? Decoration.widget({ widget: new Removed(blocks ? readable(String(before)) : String(before), removal), side: removedSide }).range(from) : [],
-      from < to ? added.range(from, to) : [],
-      last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(placeOfButtons(state, piece, all[nth + 1])) : [],
+      before ? Decoration.widget({ widget: new Removed(before, removal), side: removedSide }).range(from) : [],
+      from < to ? added.range(from, from < end && end < to ? end : to) : [],
+      last.get(id) === piece ? Decoration.widget({ widget: new Buttons(id), side: buttonsSide }).range(placeOfButtons(state, end, all[nth + 1])) : [],
     ].flat();
   });
   return Decoration.set(ranges, true);
+}
+
+function removedText(state: EditorState, { from, before, blocks }: Piece): string {
+  const text = String(before ?? "");
+  if (blocks) return readable(text);
+  const row = gridRowAt(state, from);
+  if (!row) return text;
+  // A change of alignment has nothing but its colons to show.
+  return row.isRule && /^[\s|-]*$/.test(text) ? "" : text.replace(/\\?\|/g, (bar) => (bar === "|" ? "·" : "|"));
 }
 
 /** Whole blocks without the marks of headings and the bars of table rows. Code stays as it is. */
