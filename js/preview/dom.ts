@@ -1,4 +1,4 @@
-// Builds the preview's own elements. Text is only ever added as text.
+// Builds elements. Text is only ever added as text.
 import { createElement, type IconNode } from "lucide";
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {

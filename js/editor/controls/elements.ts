@@ -1,21 +1,11 @@
 // Icons and buttons for the editor's floating controls, and where such a control goes.
 import type { EditorView, Rect } from "@codemirror/view";
 import type { IconNode } from "lucide";
+import { icon } from "../../preview/dom";
 
-const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 8;
 
-export function icon(shapes: IconNode): SVGElement {
-  const svg = document.createElementNS(SVG, "svg");
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.ariaHidden = "true";
-  for (const [tag, attributes] of shapes) {
-    const shape = svg.appendChild(document.createElementNS(SVG, tag));
-    for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
-  }
-  return svg;
-}
+export { icon };
 
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,

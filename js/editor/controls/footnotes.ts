@@ -4,7 +4,8 @@ import { type Command, Decoration, EditorView, WidgetType } from "@codemirror/vi
 import { CornerDownLeft } from "lucide";
 import { isVerbatim } from "../embeds";
 import { sourceView } from "../source-view";
-import { button, icon } from "./elements";
+import { icon } from "../../preview/dom";
+import { button } from "./elements";
 
 const DEFINITION = /^(\[\^[^\]\s]+\]):/;
 

@@ -1,6 +1,7 @@
 // The bar that floats by a selection.
 import { type Command, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { Bold, ChevronDown, Code, Italic, Link, MessageSquarePlus, PenLine, Sparkles, Strikethrough } from "lucide";
+import { element, icon } from "../../preview/dom";
 import { accessOf } from "../access";
 import { beginComment } from "../comments";
 import { format } from "../format-command";
@@ -8,7 +9,7 @@ import { bold, code, hasStyle, italic, strike } from "../format-inline";
 import { addressAt } from "../format-link";
 import { surroundings } from "../surroundings";
 import { placeAt } from "../tables/table";
-import { button, element, icon, iconButton, placement, visibleArea } from "./elements";
+import { button, iconButton, placement, visibleArea } from "./elements";
 import { kindAt, LINE_KINDS } from "./line-kinds";
 import { linkForm } from "./link-form";
 import { openMenu } from "./menu";
@@ -24,14 +25,14 @@ const GAP = 8;
 const TOUCH_GAP = 32;
 
 class FormatBar {
-  private readonly bar = element("div", { class: "format-bar", role: "toolbar", "aria-label": "Format", hidden: "" });
+  private readonly bar: HTMLElement = Object.assign(element("div", "format-bar"), { role: "toolbar", ariaLabel: "Format", hidden: true });
   private readonly styles = STYLES.map(([name, shapes, change]) => iconButton(name, shapes, () => format(change)(this.view)));
   private readonly link = iconButton("Link", Link, () => this.askForLink());
-  private readonly kindName = element("span", {});
+  private readonly kindName = element("span", "");
   private readonly kind = button({ class: "worded", "aria-haspopup": "listbox" }, () => this.offerKinds(), this.kindName, icon(ChevronDown));
   private readonly remarks = [
-    button({ class: "worded remark", "aria-label": "Comment", title: "Comment" }, () => beginComment("comment")(this.view), icon(MessageSquarePlus), element("span", {}, "Comment")),
-    button({ class: "worded remark", "aria-label": "Suggest", title: "Suggest" }, () => beginComment("suggest")(this.view), icon(PenLine), element("span", {}, "Suggest")),
+    button({ class: "worded remark", "aria-label": "Comment", title: "Comment" }, () => beginComment("comment")(this.view), icon(MessageSquarePlus), element("span", "", "Comment")),
+    button({ class: "worded remark", "aria-label": "Suggest", title: "Suggest" }, () => beginComment("suggest")(this.view), icon(PenLine), element("span", "", "Suggest")),
   ];
   private readonly listening = new AbortController();
   private form: HTMLElement | null = null;

@@ -2,7 +2,8 @@
 import { type EditorState, Prec, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { type Command, EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { IconNode } from "lucide";
-import { element, icon, placement, visibleArea } from "./elements";
+import { element, icon } from "../../preview/dom";
+import { placement, visibleArea } from "./elements";
 
 export interface Item {
   name: string;
@@ -91,11 +92,11 @@ let menus = 0;
 const list = ViewPlugin.define(
   (view) => {
     const id = `editor-menu-${menus++}`;
-    const box = element("div", { id, class: "editor-menu", role: "listbox", tabindex: "0" });
+    const box = Object.assign(element("div", "editor-menu"), { id, role: "listbox", tabIndex: 0 });
     box.onmousedown = (event) => event.preventDefault();
 
     function option(item: Item, nth: number): HTMLElement {
-      const made = element("div", { id: `${id}-${nth}`, role: "option" }, icon(item.icon), element("span", {}, item.name));
+      const made = Object.assign(element("div", "", icon(item.icon), element("span", "", item.name)), { id: `${id}-${nth}`, role: "option" });
       made.onclick = () => choose(view, view.state.field(menuField)!, item);
       made.onmousemove = () => made.ariaSelected === "true" || view.dispatch({ effects: setActive.of(nth) });
       return made;

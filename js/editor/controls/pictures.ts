@@ -2,8 +2,8 @@
 import { isolateHistory } from "@codemirror/commands";
 import { StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, WidgetType } from "@codemirror/view";
+import { described, element } from "../../preview/dom";
 import { surroundings } from "../surroundings";
-import { element } from "./elements";
 import { ownBlock } from "./own-block";
 import { withoutCameraData } from "../../boot/photo";
 
@@ -14,7 +14,7 @@ class Uploading extends WidgetType {
 
   toDOM(): HTMLElement {
     const text = this.count === 1 ? "Uploading the picture…" : `Uploading ${this.count} pictures…`;
-    return element("div", { class: "picture-uploading" }, element("span", { role: "status" }, text));
+    return element("div", "picture-uploading", described(element("span", "", text), "status"));
   }
 }
 
@@ -82,7 +82,7 @@ export async function addPictures(view: EditorView, files: File[], at: number): 
 }
 
 export function pickPictures(view: EditorView): void {
-  const input = element("input", { type: "file", accept: "image/png,image/jpeg,image/gif,image/webp", multiple: "", hidden: "" });
+  const input = Object.assign(element("input", ""), { type: "file", accept: "image/png,image/jpeg,image/gif,image/webp", multiple: true, hidden: true });
   input.oncancel = input.onchange = () => {
     input.remove();
     void addPictures(view, [...(input.files ?? [])], view.state.selection.main.head);
