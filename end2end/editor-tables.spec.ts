@@ -85,13 +85,24 @@ test("a first row that the model removed is shown, and can be put back", async (
   await api.expectDocument(chat, table);
 });
 
-test("the buttons of a column that the model added are whole, under its header and in its cells", async ({ ui, api, model }) => {
+test("a column that the model added is marked in its cells, and is undone as one", async ({ ui, api, model }) => {
   const chat = await api.createChatWith("| Item | Buyer | Price |\n| --- | --- | --- |\n| Green tea | Ana | 4 |");
   model.reply(rewriteDocument("| Item | Due | Buyer | Price |\n| --- | --- | --- | --- |\n| Green tea | May | Ana | 4 |")).reply("Done.");
   await ui.open(`/c/${chat}`);
   await ui.ask("Add dates");
+  await expect(button(ui.editor.locator('[data-column="1"]'), "Keep this change")).toBeInViewport({ ratio: 1 });
+  await expect(ui.editor.locator(".cm-agent-added").filter({ hasText: /\w/ })).toHaveText([/^Due/, /^May/]);
+  await button(ui.editor, "Undo this change").click();
+  await api.expectDocument(chat, "| Item | Buyer | Price |\n| --- | --- | --- |\n| Green tea | Ana | 4 |");
+});
+
+test("the buttons of a renamed column are whole under its header", async ({ ui, api, model }) => {
+  const table = "| Item | Buyer |\n| --- | --- |\n| Green tea | Ana |";
+  const chat = await api.createChatWith(table);
+  model.reply(rewriteDocument(table.replace("Buyer", "Buyer's name").replace("--- |\n", "--: |\n"))).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Name it better");
   await expect(button(ui.editor.locator(".cm-grid-rule"), "Keep this change")).toBeInViewport({ ratio: 1 });
-  await expect(button(ui.editor.locator('[data-column="1"]'), "Keep this change")).toBeVisible();
 });
 
 test("a column that the model removed is shown without bars or dashes", async ({ ui, api, model }) => {
@@ -100,7 +111,7 @@ test("a column that the model removed is shown without bars or dashes", async ({
   await ui.open(`/c/${chat}`);
   await ui.ask("Drop the buyers");
   await expect(ui.editor.getByRole("deletion")).toHaveText(["Buyer ·", "Ana ·"]);
-  await expect(button(ui.editor.locator(".cm-grid-rule"), "Keep this change")).toBeInViewport({ ratio: 1 });
+  await expect(button(ui.editor, "Keep this change")).toBeInViewport({ ratio: 1 });
   await ui.more("Markdown source");
   await expect(ui.editor.getByRole("deletion").last()).toHaveText("Ana |");
 });

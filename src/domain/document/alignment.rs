@@ -6,7 +6,7 @@ use super::blocks::{Blocks, Kind, Syntax};
 use super::mapping::Mapping;
 use super::pairing::{self, Pair};
 use super::splice::Splice;
-use super::{sequence, words};
+use super::{sequence, tables, words};
 
 pub enum Fate {
     /// Left as it was, or lightly reworded by these splices, which count from its own start.
@@ -34,6 +34,11 @@ impl Passage {
         self.is_paired() && !self.moved
     }
 
+    /// Only a table whose columns changed has several blocks on both sides.
+    pub fn is_table(&self) -> bool {
+        self.old.len() > 1 && self.new.len() > 1
+    }
+
     pub fn rewording(&self) -> Option<&[Splice]> {
         if let Fate::Kept(splices) = &self.fate { Some(splices) } else { None }
     }
@@ -52,8 +57,15 @@ pub struct Alignment<'a> {
 
 impl<'a> Alignment<'a> {
     pub fn of(old: &'a str, new: &'a str, syntax: Syntax) -> Self {
-        let mut alignment = Self { old: Blocks::of(old, syntax), new: Blocks::of(new, syntax), passages: Vec::new() };
-        let pairs = pairing::pairs(&alignment.old, &alignment.new);
+        let (old, new) = (Blocks::of(old, syntax), Blocks::of(new, syntax));
+        let rearranged = tables::rearranged(&old, &new);
+        Self::around(old, new, rearranged)
+    }
+
+    /// With each of these tables as one passage.
+    pub(super) fn around(old: Blocks<'a>, new: Blocks<'a>, tables: Vec<(Range<usize>, Range<usize>)>) -> Self {
+        let pairs = pairing::pairs(&old, &new, tables);
+        let mut alignment = Self { old, new, passages: Vec::new() };
         let (mut old_taken, mut new_taken) = (vec![false; alignment.old.count()], vec![false; alignment.new.count()]);
         for pair in &pairs {
             old_taken[pair.old.clone()].fill(true);
@@ -162,11 +174,23 @@ impl<'a> Alignment<'a> {
             let (before, after) = (self.old.span(&passage.old), self.new.span(&passage.new));
             match passage.rewording() {
                 Some(inner) => mapping.add_spliced(before, after.start, inner),
+                None if passage.is_table() => self.map_cells(&mut mapping, passage),
                 None => mapping.add_replaced(before, after),
             }
             self.map_gap(&mut mapping, passage.old.end, passage.new.end);
         }
         mapping
+    }
+
+    /// A place in a table that was rearranged goes with its cell.
+    fn map_cells(&self, mapping: &mut Mapping, Passage { old, new, .. }: &Passage) {
+        let Range { start: mut at, end } = self.old.span(old);
+        for (cell, to) in tables::moved_cells(&self.old, old, &self.new, new) {
+            mapping.add_replaced(at..cell.start, to..to);
+            at = cell.end;
+            mapping.add_kept(cell, to);
+        }
+        mapping.add_replaced(at..end, self.new.span(new));
     }
 
     /// A place on an empty line stays above the next block, whatever that is now.

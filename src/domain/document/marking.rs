@@ -102,6 +102,7 @@ impl Marker<'_> {
             below: Gap::above(blocks, old.end),
             part: self.parts.len(),
             moved,
+            table: false,
         };
         Pending { id: 0, from: range.start, to: range.end, before: blocks.source(&old).into(), blocks: Some(whole) }
     }
@@ -109,7 +110,7 @@ impl Marker<'_> {
     /// A piece for a run of new blocks where there were none.
     fn arrival(&self, new: Range<usize>, moved: bool) -> Pending {
         let (gap, range) = (Gap::above(&self.written.old, self.below[new.start]), self.written.new.span(&new));
-        let whole = Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved };
+        let whole = Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved, table: false };
         Pending { id: 0, from: range.start, to: range.end, before: String::new(), blocks: Some(whole) }
     }
 
@@ -155,6 +156,9 @@ impl Marker<'_> {
                 );
             } else if !is_reworded {
                 pieces.push(self.in_place_of(old.clone(), written.new.span(&new), false));
+            }
+            for whole in pieces.iter_mut().filter_map(|piece| piece.blocks.as_mut()) {
+                whole.table = first.is_table();
             }
             if !pieces.is_empty() {
                 self.add(Sort::Paired, pieces, old, new);

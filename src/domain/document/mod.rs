@@ -21,6 +21,7 @@ mod pairing;
 pub mod picture;
 mod placing;
 pub mod replica;
+pub mod reshaping;
 pub mod revert;
 pub mod review;
 mod revise;

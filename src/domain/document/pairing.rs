@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::blocks::{Blocks, Kind};
 use super::sequence::{self, Table};
-use super::tables;
 use super::words::{self, Bag, TELLING};
 
 /// A word that more blocks have than this does not help to find one.
@@ -107,11 +106,11 @@ impl<'a> Side<'a> {
     }
 }
 
-/// In the order of the old text.
-pub fn pairs(old: &Blocks, new: &Blocks) -> Vec<Pair> {
+/// In the order of the old text. The `tables` are pairs already.
+pub fn pairs(old: &Blocks, new: &Blocks, tables: Vec<(Range<usize>, Range<usize>)>) -> Vec<Pair> {
     let (mut old, mut new) = (Side::of(old), Side::of(new));
     let mut found = Vec::new();
-    for (before, after) in tables::rearranged(old.blocks, new.blocks) {
+    for (before, after) in tables {
         old.paired[before.clone()].fill(true);
         new.paired[after.clone()].fill(true);
         found.push(Pair { old: before, new: after });

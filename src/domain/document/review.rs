@@ -1,6 +1,6 @@
 //! The agent's changes that the user has not yet kept or undone, and how they move with the text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::conflict::Conflict;
 use super::mapping::Mapping;
 use super::splice::{self, Splice};
 use super::words::Bag;
-use super::{marking, placing, undo};
+use super::{marking, placing, reshaping, tables, undo};
 
 /// How alike a block must be to the one that a conflict started from, to count as that block.
 const THE_SAME_BLOCK: f32 = 0.75;
@@ -40,6 +40,9 @@ pub struct Whole {
     /// Whether an undo takes its blocks back to that vacancy as they are.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub moved: bool,
+    /// Whether it is all of a table whose columns changed. See [`reshaping`].
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub table: bool,
 }
 
 /// It serves again between blocks of the same kinds. No kind is the text's start or end.
@@ -66,6 +69,15 @@ impl Pending {
         self.blocks.is_some() && self.from == self.to
     }
 
+    /// Shared by the pieces that were one run of blocks.
+    pub(super) fn key(&self) -> Option<(i64, usize)> {
+        Some((self.id, self.blocks.as_ref()?.part))
+    }
+
+    pub(super) fn is_table(&self) -> bool {
+        self.blocks.as_ref().is_some_and(|whole| whole.table)
+    }
+
     pub fn moved(&self) -> Option<(i64, usize)> {
         self.blocks.as_ref().filter(|whole| whole.moved).map(|whole| (self.id, whole.part))
     }
@@ -78,7 +90,8 @@ pub fn count(pending: &[Pending]) -> usize {
 
 /// Into the next `text`. Typing inside a piece cuts it in two, and what was typed over is the user's now.
 pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending> {
-    let mut followed = Vec::new();
+    // The old text of a piece that is gone stays with the rest of its blocks.
+    let (mut followed, mut orphaned) = (Vec::new(), BTreeMap::new());
     for piece in pending {
         if piece.is_vacancy() {
             let at = mapping.after_previous(piece.from);
@@ -86,6 +99,10 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             continue;
         }
         let left = mapping.pieces(piece.range());
+        let before = piece.key().and_then(|key| orphaned.remove(&key)).unwrap_or_else(String::new) + &piece.before;
+        if let Some(key) = piece.key().filter(|_| left.is_empty()) {
+            orphaned.insert(key, before.clone());
+        }
         // The old words go on the side where the typing between the pieces brings its own space.
         let ends_in_space = left.first().is_some_and(|first| text[..first.end].ends_with(char::is_whitespace));
         let holder = if ends_in_space && piece.blocks.is_none() { left.len() - 1 } else { 0 };
@@ -93,7 +110,7 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             id: piece.id,
             from: range.start,
             to: range.end,
-            before: if nth == holder { piece.before.clone() } else { String::new() },
+            before: if nth == holder { before.clone() } else { String::new() },
             blocks: piece.blocks.clone(),
         }));
     }
@@ -157,11 +174,14 @@ pub fn after_agent(
     let untouched: Vec<_> = pending.iter().filter(|piece| !touched.contains(&piece.id)).cloned().collect();
     let mut marks = follow(&untouched, &written.mapping(), new);
     let first_id = i64::from(revision) << 22;
+    let changes = |alignment: &Alignment| {
+        marking::changes(reshaping::with_whole_tables(alignment).as_ref().unwrap_or(alignment), first_id)
+    };
     // A first draft changes nothing of the user's, and marking all of it would only hinder reading.
     if !accepted.trim().is_empty() && accepted == old {
-        marks.extend(marking::changes(written, first_id));
+        marks.extend(changes(written));
     } else if !accepted.trim().is_empty() {
-        marks.extend(marking::changes(&Alignment::of(&accepted, new, Syntax::Markdown), first_id));
+        marks.extend(changes(&Alignment::of(&accepted, new, Syntax::Markdown)));
     }
     in_order(marks)
 }
@@ -181,10 +201,18 @@ fn touched(written: &Alignment, pending: &[Pending]) -> BTreeSet<i64> {
     let paired = written.paired_in_new();
     let added: BTreeSet<_> =
         (0..new.count()).filter(|nth| !paired[*nth]).filter_map(|nth| new.block(nth).lines().next()).collect();
+    // A row belongs to its header, even where it is added at the table's end.
+    let is_written_into = |piece: &Pending| {
+        let first = old.overlapping(&piece.range()).next().filter(|_| piece.is_table());
+        let table = first.and_then(|nth| tables::around(old, nth));
+        let end = table.map_or(0, |table| old.span(&table).end + old.line_end().len() + 1).max(piece.to);
+        let next = spliced.get(spliced.partition_point(|range| range.start <= piece.from));
+        piece.blocks.is_some() && next.is_some_and(|range| range.start < end)
+    };
     let is_touched = |piece: &&Pending| {
         let is_in_a_gap = old.text[piece.range()].trim().is_empty();
         let comes_back = piece.blocks.is_some() && piece.before.lines().any(|line| added.contains(line));
-        meets(&changed, piece) || (is_in_a_gap && meets(&spliced, piece)) || comes_back
+        meets(&changed, piece) || (is_in_a_gap && meets(&spliced, piece)) || comes_back || is_written_into(piece)
     };
     pending.iter().filter(is_touched).map(|piece| piece.id).collect()
 }

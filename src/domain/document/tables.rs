@@ -1,6 +1,6 @@
 //! A table's rows mean what its header says. Where its columns have changed, a row is not a block by itself.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::blocks::{Block, Blocks, Kind, Syntax};
@@ -20,11 +20,11 @@ pub fn cells_of(row: &str) -> Vec<&str> {
     line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '*'])).collect()
 }
 
-/// For reading: each row of a table becomes a paragraph of its cells.
-pub fn as_paragraphs(text: &str) -> String {
+/// For reading: each row of a table becomes a line of its cells, with `after` at its end.
+pub fn in_words(text: &str, after: &str) -> String {
     let plain = |block: &Block| {
         let cells = cells_of(&text[block.range.clone()].replace("\\|", "¦")).join(" · ");
-        Splice::new(block.range.clone(), cells + "\n")
+        Splice::new(block.range.clone(), cells + after)
     };
     let blocks = Blocks::of(text, Syntax::Markdown).list;
     let rows = blocks.iter().filter(|block| matches!(block.kind, Kind::TableHead | Kind::Row));
@@ -38,6 +38,11 @@ pub fn around(blocks: &Blocks, nth: usize) -> Option<Range<usize>> {
         .find(|above| blocks.kind(*above) != Kind::Row)
         .filter(|above| blocks.kind(*above) == Kind::TableHead)?;
     Some(head..(nth + 1..blocks.count()).find(|below| blocks.kind(*below) != Kind::Row).unwrap_or(blocks.count()))
+}
+
+pub fn all(blocks: &Blocks) -> Vec<Range<usize>> {
+    let heads = (0..blocks.count()).filter(|nth| blocks.kind(*nth) == Kind::TableHead);
+    heads.filter_map(|head| around(blocks, head)).collect()
 }
 
 /// Whether a row of the one fits under the other's header. A column may have another name, if most rows kept their cell.
@@ -88,11 +93,31 @@ pub fn rearranged(old: &Blocks, new: &Blocks) -> Vec<(Range<usize>, Range<usize>
     found
 }
 
+/// Where the cells of a table are in its rearranged form, as each one's bytes and its new start.
+pub fn moved_cells(old: &Blocks, was: &Range<usize>, new: &Blocks, now: &Range<usize>) -> Vec<(Range<usize>, usize)> {
+    let (mut by_heading, mut by_text) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+    for (heading, cell, at) in placed_cells(new, now).into_iter().rev() {
+        by_heading.entry((heading, cell)).or_default().push(at);
+        by_text.entry(cell).and_modify(|only| *only = None).or_insert(Some(at));
+    }
+    let moved = placed_cells(old, was).into_iter().filter_map(|(heading, cell, at)| {
+        let to = by_heading.get_mut(&(heading, cell)).map_or_else(|| *by_text.get(cell)?, Vec::pop)?;
+        Some((at..at + cell.len(), to))
+    });
+    moved.collect()
+}
+
+/// Those that are not empty, each with its heading and its place in the text.
+fn placed_cells<'a>(blocks: &Blocks<'a>, table: &Range<usize>) -> Vec<(&'a str, &'a str, usize)> {
+    let header = cells(blocks, table.start);
+    let all = table.clone().flat_map(|row| header.iter().zip(cells(blocks, row)));
+    let placed =
+        |(heading, cell): (&&'a str, &'a str)| (*heading, cell, cell.as_ptr().addr() - blocks.text.as_ptr().addr());
+    all.filter(|(_, cell)| !cell.is_empty()).map(placed).collect()
+}
+
 /// Those whose header the other text lacks.
 fn changed(own: &Blocks, other: &Blocks) -> Vec<Range<usize>> {
-    let heads =
-        |blocks: &Blocks| (0..blocks.count()).filter(|nth| blocks.kind(*nth) == Kind::TableHead).collect::<Vec<_>>();
-    let kept: HashSet<_> = heads(other).into_iter().map(|nth| cells(other, nth)).collect();
-    let changed = heads(own).into_iter().filter(|nth| !kept.contains(&cells(own, *nth)));
-    changed.take(MOST_CHANGED).filter_map(|nth| around(own, nth)).collect()
+    let kept: HashSet<_> = all(other).into_iter().map(|table| cells(other, table.start)).collect();
+    all(own).into_iter().filter(|table| !kept.contains(&cells(own, table.start))).take(MOST_CHANGED).collect()
 }

@@ -47,18 +47,14 @@ struct Part<'a> {
 }
 
 impl Part<'_> {
+    fn is_table(&self) -> bool {
+        !self.run.is_empty() && self.pieces.iter().any(|piece| piece.is_table())
+    }
+
     /// The old text, with what the user has typed in the agent's carried over to it.
     fn old_text(&self, blocks: &Blocks) -> Merged {
         let before: String = self.vacancy.iter().chain(&self.pieces).map(|piece| &*piece.before).collect();
-        let span = blocks.span(&self.run);
-        let (mut written, mut typed, mut at) = (String::new(), Vec::new(), span.start);
-        let own = self.pieces.iter().map(|piece| piece.range()).chain(std::iter::once(span.end..span.end));
-        for Range { start, end } in own {
-            let start = start.clamp(at, span.end);
-            typed.extend((at < start).then(|| Splice::new(written.len()..written.len(), &blocks.text[at..start])));
-            at = end.clamp(start, span.end);
-            written += &blocks.text[start..at];
-        }
+        let (written, typed) = without_typing(blocks.text, blocks.span(&self.run), &self.pieces);
         if typed.iter().all(|splice| splice.insert.trim().is_empty()) {
             return Merged { text: before, conflicts: Vec::new() };
         }
@@ -67,15 +63,23 @@ impl Part<'_> {
     }
 }
 
-fn key_of(piece: &Pending) -> Option<(i64, usize)> {
-    Some((piece.id, piece.blocks.as_ref()?.part))
+/// What the agent's pieces hold of a span, and the user's splices that make the span of that.
+pub fn without_typing(text: &str, span: Range<usize>, pieces: &[&Pending]) -> (String, Vec<Splice>) {
+    let (mut written, mut typed, mut at) = (String::new(), Vec::new(), span.start);
+    for Range { start, end } in pieces.iter().map(|piece| piece.range()).chain(std::iter::once(span.end..span.end)) {
+        let start = start.clamp(at, span.end);
+        typed.extend((at < start).then(|| Splice::new(written.len()..written.len(), &text[at..start])));
+        at = end.clamp(start, span.end);
+        written += &text[start..at];
+    }
+    (written, typed)
 }
 
 fn undo_blocks(blocks: &Blocks, pending: &[Pending], is_chosen: &dyn Fn(&Pending) -> bool) -> Undone {
     let mut parts = BTreeMap::<_, Part>::new();
     let mut owners = vec![None::<&Pending>; blocks.count()];
     for piece in pending.iter().filter(|piece| is_chosen(piece)) {
-        let part = parts.entry(key_of(piece)).or_default();
+        let part = parts.entry(piece.key()).or_default();
         if piece.is_vacancy() {
             part.vacancy = Some(piece);
             continue;
@@ -94,6 +98,13 @@ fn undo_blocks(blocks: &Blocks, pending: &[Pending], is_chosen: &dyn Fn(&Pending
             part.run = if part.run.is_empty() { nth } else { part.run.start }..nth + 1;
         }
     }
+    // Rows that were typed at its end depend on the agent's header.
+    for part in parts.values_mut().filter(|part| part.is_table()) {
+        while owners.get(part.run.end) == Some(&None) && blocks.kind(part.run.end) == Kind::Row {
+            owners[part.run.end] = part.pieces.last().copied();
+            part.run.end += 1;
+        }
+    }
 
     let mut out = Rebuilt {
         blocks,
@@ -109,7 +120,7 @@ fn undo_blocks(blocks: &Blocks, pending: &[Pending], is_chosen: &dyn Fn(&Pending
         while let Some(piece) = to_place.next_if(|piece| blocks.overlapping(&piece.range()).start <= nth) {
             if !is_chosen(piece) {
                 left.push(Pending { from: out.text.len(), to: out.text.len(), ..piece.clone() });
-            } else if let Entry::Occupied(part) = parts.entry(key_of(piece))
+            } else if let Entry::Occupied(part) = parts.entry(piece.key())
                 && (piece.is_vacancy() || part.get().vacancy.is_none())
             {
                 out.put_back(piece, &part.remove());

@@ -17,7 +17,8 @@ const NO_SETTINGS: [&str; 4] = ["data", "columns", "rows", "source"];
 
 pub fn of_documents(old: &str, new: &str, context: usize) -> Vec<Piece> {
     let named = link_names::in_both([old, new]);
-    let plain = named.each_ref().map(|text| tables::as_paragraphs(text));
+    // As a paragraph, a row is still paired by itself.
+    let plain = named.each_ref().map(|text| tables::in_words(text, "\n"));
     // Where only a table's marks differ, they are what there is to see.
     let [old, new] = if plain[0] == plain[1] { named } else { plain };
     diff::pieces(&old, &new, context)

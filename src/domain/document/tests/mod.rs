@@ -1,6 +1,7 @@
 //! Merging and review, as examples and as seeded properties.
 
 mod merging;
+mod reshaping;
 mod restructuring;
 mod reviewing;
 mod typing;

@@ -120,6 +120,23 @@ fn each_addition_is_a_change_of_its_own() {
 }
 
 #[test]
+fn an_addition_that_was_written_into_is_undone_whole() {
+    let mut document = written("Mine.", "Mine.\n\nFirst words.\n\nLast ones.");
+    document.write(document.content.replace("Last", "Something between.\n\nLast"), Marking::Review);
+    document.review(None, false);
+    assert_eq!(document.content, "Mine.");
+}
+
+#[test]
+fn the_old_text_comes_back_after_the_start_of_the_new_was_deleted() {
+    let mut document = written("# Plan\n\nOld words.", "# Plan\n\nSomething else entirely.");
+    type_after(&mut document, "Something", " ");
+    let at = document.content.find("Something").unwrap();
+    document.type_in(Typing { splices: vec![Splice::new(at..at + "Something ".len(), "")], conflicts: Vec::new() });
+    assert_eq!(undone(&document, 0).content, "# Plan\n\nOld words.");
+}
+
+#[test]
 fn an_undo_leaves_later_typing() {
     let mut reworded = written(
         "Alpha is red.\n\nThe beta lamp is green today.",

@@ -14,7 +14,7 @@ use crate::api::history::load_authors;
 use crate::domain::document::conflict::Offer;
 use crate::domain::document::offsets::{Change, editor_offsets};
 use crate::domain::document::review::Pending;
-use crate::domain::document::{Document, with_line_feeds};
+use crate::domain::document::{Document, reshaping, with_line_feeds};
 use crate::ui::state::autosave::Autosave;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::widgets::EditorHandle;
@@ -23,7 +23,7 @@ use crate::ui::widgets::EditorHandle;
 pub fn changes_in(marked: &Document) -> Vec<Pending> {
     let mut offset = editor_offsets(&marked.content);
     let moved = |change: Pending| Pending { from: offset(change.from), to: offset(change.to), ..change };
-    marked.pending.iter().cloned().map(moved).collect()
+    reshaping::in_cells(&marked.content, &marked.pending).into_iter().map(moved).collect()
 }
 
 pub fn show_changes(editor: EditorHandle, stored: RwSignal<Document>, document: StoredValue<Autosave>) {

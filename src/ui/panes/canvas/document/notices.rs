@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use super::marks;
 use crate::api::document::{review_changes, settle_offer};
 use crate::domain::document::conflict::Offer;
-use crate::domain::document::{Document, review};
+use crate::domain::document::{Document, review, tables};
 use crate::domain::text::counted;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{EditorHandle, Icon, IconButton};
@@ -69,7 +69,7 @@ pub fn Offers(stored: RwSignal<Document>) -> impl IntoView {
         view! {
             <dt>{name}</dt>
             <dd dir="auto" class:removed=removed tabindex="0">
-                {if removed { "Removed".into() } else { text }}
+                {if removed { "Removed".into() } else { tables::in_words(&text, "") }}
             </dd>
         }
     };

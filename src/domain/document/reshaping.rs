@@ -1,0 +1,76 @@
+//! Reviewing a change of a table's columns. It is one change of the whole table, since to undo it for some rows would
+//! leave their cells under the wrong headings.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::alignment::Alignment;
+use super::blocks::{Blocks, Kind, Syntax};
+use super::mapping::Mapping;
+use super::review::{self, Pending};
+use super::{marking, tables, undo};
+
+/// The same texts, with each such table as one passage. `None` if there is none.
+pub fn with_whole_tables<'a>(written: &Alignment<'a>) -> Option<Alignment<'a>> {
+    let Alignment { old, new, passages } = written;
+    let is_head = |blocks: &Blocks, run: &Range<usize>| !run.is_empty() && blocks.kind(run.start) == Kind::TableHead;
+    let kept = passages.iter().filter(|head| head.is_paired() && is_head(old, &head.old) && is_head(new, &head.new));
+    // For each new header that is spoken for, the old one that it comes from.
+    let mut origins: HashMap<_, _> = kept.map(|head| (head.new.start, head.old.start)).collect();
+    let (in_new, mut found) = (tables::all(new), Vec::new());
+    for was in tables::all(old) {
+        let is_free = |head: usize| origins.get(&head).is_none_or(|origin| *origin == was.start);
+        let is_reshaped =
+            |now: &Range<usize>| is_free(now.start) && !tables::have_same_columns(old, was.start, new, now.start);
+        let Some(mut now) = reached_from(written, &was, &in_new).into_iter().find(is_reshaped) else { continue };
+        // Rows that were typed meanwhile stand below it, under a copy of the old header.
+        if now.end < new.count() && new.block(now.end) == old.block(was.start) && is_free(now.end) {
+            origins.insert(now.end, was.start);
+            now.end = tables::around(new, now.end)?.end;
+        }
+        origins.insert(now.start, was.start);
+        found.push((was, now));
+    }
+    (!found.is_empty())
+        .then(|| Alignment::around(Blocks::of(old.text, old.syntax), Blocks::of(new.text, new.syntax), found))
+}
+
+/// Those of the new `tables` in which the blocks of an old one are.
+fn reached_from(written: &Alignment, was: &Range<usize>, tables: &[Range<usize>]) -> Vec<Range<usize>> {
+    let place = |block: usize| written.passages.partition_point(|passage| passage.old.start < block);
+    let table_of =
+        |nth: usize| tables.get(tables.partition_point(|table| table.end <= nth)).filter(|table| table.start <= nth);
+    let blocks =
+        written.passages[place(was.start)..place(was.end)].iter().filter_map(|passage| passage.new.clone().next());
+    let mut reached: Vec<_> = blocks.filter_map(table_of).cloned().collect();
+    reached.dedup();
+    reached
+}
+
+/// The marks to draw. Those of a whole table become those of the cells that differ, and keep their id.
+pub fn in_cells(text: &str, pending: &[Pending]) -> Vec<Pending> {
+    let (mut marks, mut parts) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for piece in pending {
+        match piece.key().filter(|_| piece.is_table() && !piece.is_vacancy()) {
+            Some(key) => parts.entry(key).or_default().push(piece),
+            None => marks.push(piece.clone()),
+        }
+    }
+    for pieces in parts.into_values() {
+        marks.extend(of_table(text, &pieces).unwrap_or_else(|| pieces.into_iter().cloned().collect()));
+    }
+    review::in_order(marks)
+}
+
+fn of_table(text: &str, pieces: &[&Pending]) -> Option<Vec<Pending>> {
+    let (first, last) = (pieces.first()?, pieces.last()?);
+    let before = &pieces.iter().find(|piece| !piece.before.is_empty())?.before;
+    let start = text[..first.from].rfind('\n').map_or(0, |line_end| line_end + 1);
+    let (written, typed) = undo::without_typing(text, start..last.to, pieces);
+    let blocks = Some(Blocks::of(&written, Syntax::Markdown)).filter(|blocks| blocks.count() > 0)?;
+    let cells =
+        marking::changes(&Alignment::of(before, blocks.source(&tables::around(&blocks, 0)?), Syntax::Markdown), 0);
+    let placed = |cell: Pending| Pending { id: first.id, from: start + cell.from, to: start + cell.to, ..cell };
+    let cells = review::follow(&cells, &Mapping::of(&typed), &text[start..]);
+    (!cells.is_empty()).then(|| cells.into_iter().map(placed).collect())
+}

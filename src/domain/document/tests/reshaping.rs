@@ -1,0 +1,172 @@
+//! Keeping and undoing a change of a table's columns, with typing before, during and after it.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+
+use super::merging::{edited, edits};
+use super::reviewing::ids;
+use super::{document, seeded};
+use crate::domain::document::alignment::Alignment;
+use crate::domain::document::blocks::{Blocks, Kind, Syntax};
+use crate::domain::document::carry::{Carried, carry};
+use crate::domain::document::splice::{self, Splice};
+use crate::domain::document::typing::Typing;
+use crate::domain::document::{Document, Marking, diff, reshaping, tables};
+
+const BASE: [&str; 3] = ["Task", "Owner", "Cost"];
+const SHAPES: [&[&str]; 5] = [
+    &["Task", "Due", "Owner", "Cost"],
+    &["Task", "Owner", "Cost", "Due"],
+    &["Task", "Cost"],
+    &["Task", "Cost", "Owner"],
+    &["Task", "Due", "Cost"],
+];
+/// The last row is the one that gets added.
+const COLUMNS: [(&str, [&str; 4]); 4] = [
+    ("Task", ["Buy soil", "Build beds", "Plant herbs", "Paint fence"]),
+    ("Due", ["March", "April", "May", "June"]),
+    ("Owner", ["Ana", "Ben", "Cleo", "Dora"]),
+    ("Cost", ["400", "900", "150", "77"]),
+];
+
+fn column(heading: &str) -> [&'static str; 4] {
+    COLUMNS.into_iter().find(|(name, _)| *name == heading).unwrap().1
+}
+
+fn row(shape: &[&str], nth: usize) -> String {
+    format!("\n| {} |", shape.iter().map(|heading| column(heading)[nth]).collect::<Vec<_>>().join(" | "))
+}
+
+fn plan(shape: &[&str]) -> String {
+    let rows: String = (0..3).map(|nth| row(shape, nth)).collect();
+    format!("# Plan\n\n| {} |\n|{}{rows}\n\nThat is all.", shape.join(" | "), "---|".repeat(shape.len()))
+}
+
+/// A row in the middle, one at the end, and words in a cell, each with a word that must not be lost.
+fn typings(shape: &[&str]) -> Vec<(Splice, &'static str)> {
+    let text = plan(shape);
+    let after = |words: &str, typed: &str| {
+        let at = text.find(words)? + words.len();
+        Some(Splice::new(at..at, typed))
+    };
+    let rows = [0, 2].map(|nth| (after(&row(shape, nth), &row(shape, 3)), "Paint fence"));
+    let cells = ["Ben", "April", "900"].map(|cell| (after(cell, " perhaps"), "perhaps"));
+    rows.into_iter().chain(cells).filter_map(|(splice, word)| Some((splice?, word))).collect()
+}
+
+/// Every cell is under its own heading, and every task is there.
+fn check(text: &str, typed: &str) {
+    let blocks = Blocks::of(text, Syntax::Markdown);
+    for nth in (0..blocks.count()).filter(|nth| blocks.kind(*nth) == Kind::Row) {
+        let head = tables::around(&blocks, nth).unwrap_or_else(|| panic!("a row has no header in {text}")).start;
+        let [headings, cells] = [head, nth].map(|nth| tables::cells_of(blocks.block(nth)));
+        let fits = |(heading, cell): (&&str, &&str)| column(heading).contains(&cell.trim_end_matches(" perhaps"));
+        assert!(headings.len() == cells.len() && headings.iter().zip(&cells).all(fits), "{text}");
+    }
+    assert!(column("Task")[..3].iter().chain([&typed]).all(|words| text.contains(words)), "{text}");
+}
+
+/// After any change is undone, and then after the rest are.
+fn check_undos(document: &Document, typed: &str) {
+    check(&document.content, typed);
+    let drawn: BTreeSet<_> =
+        reshaping::in_cells(&document.content, &document.pending).iter().map(|mark| mark.id).collect();
+    assert_eq!(drawn, ids(document).into_iter().collect());
+    for id in ids(document) {
+        let mut undone = document.clone();
+        for id in [Some(id), None] {
+            undone.review(id, false);
+            check(&undone.content, typed);
+        }
+    }
+}
+
+fn reshaped(shape: &[&str]) -> Document {
+    let mut document = document(&plan(&BASE));
+    document.write(plan(shape), Marking::Review);
+    document
+}
+
+#[test]
+fn it_is_one_change_that_is_drawn_on_the_cells_that_differ() {
+    for shape in SHAPES {
+        let mut document = reshaped(shape);
+        assert_eq!(ids(&document).len(), 1, "{shape:?}");
+        document.review(None, false);
+        assert_eq!(document.content, plan(&BASE));
+    }
+    let mut document = reshaped(SHAPES[0]);
+    document.type_in(Typing { splices: vec![typings(SHAPES[0]).remove(2).0], conflicts: Vec::new() });
+    let marks = reshaping::in_cells(&document.content, &document.pending);
+    let words = marks.iter().map(|mark| document.content[mark.range()].trim_matches(['|', ' ', '-', '\n']));
+    assert_eq!(words.filter(|words| !words.is_empty()).collect::<Vec<_>>(), ["Due", "March", "April", "May"]);
+}
+
+#[test]
+fn what_was_typed_meanwhile_stays_under_its_heading() {
+    let base = plan(&BASE);
+    for (shape, (splice, typed)) in
+        SHAPES.iter().flat_map(|shape| typings(&BASE).into_iter().map(move |one| (shape, one)))
+    {
+        let mine = splice::applied(&base, std::slice::from_ref(&splice));
+        let Carried { splices, conflicts } = carry(&[splice], &Alignment::of(&base, &plan(shape), Syntax::Markdown));
+        let (mut saved_later, mut saved_first) = (reshaped(shape), document(&mine));
+        saved_later.type_in(Typing { splices, conflicts: conflicts.clone() });
+        check_undos(&saved_later, typed);
+
+        saved_first.write(saved_later.content, Marking::Review);
+        saved_first.offer(conflicts);
+        check_undos(&saved_first, typed);
+        if let Some(offer) = saved_first.offers.first().filter(|offer| offer.conflict.is_of_strays()) {
+            saved_first.settle(offer.id, true);
+        }
+        saved_first.review(None, false);
+        assert_eq!(saved_first.content, mine);
+    }
+}
+
+#[test]
+fn what_is_added_afterwards_stays_under_its_heading() {
+    for shape in SHAPES {
+        for (splice, typed) in typings(shape) {
+            let (mut by_hand, mut by_model) = (reshaped(shape), reshaped(shape));
+            by_hand.type_in(Typing { splices: vec![splice], conflicts: Vec::new() });
+            check_undos(&by_hand, typed);
+            by_model.write(by_hand.content, Marking::Review);
+            check_undos(&by_model, "");
+        }
+    }
+}
+
+#[test]
+fn a_cursor_goes_with_its_cell_when_the_columns_are_reordered() {
+    let [old, new] = [&BASE[..], SHAPES[3]].map(|shape| plan(shape).replace("Cleo", "Ben"));
+    let mapping = Alignment::of(&old, &new, Syntax::Markdown).mapping();
+    for ((was, _), (now, _)) in old.match_indices("Ben").zip(new.match_indices("Ben")) {
+        assert_eq!([0, 1, 3].map(|into| mapping.after_previous(was + into)), [now, now + 1, now + 3]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn it_is_undone_exactly_and_drawn_within_the_text(
+        shapes in [0..SHAPES.len(), 0..SHAPES.len()], tables in 1..3_usize, theirs in edits(), mine in edits(),
+    ) {
+        let [old, new] = shapes.map(|nth| [plan(&BASE), plan(SHAPES[nth])][2 - tables..].join("\n\n"));
+        let mut document = document(&old);
+        document.write(edited(&new, &theirs), Marking::Review);
+        let mut undone = document.clone();
+        undone.review(None, false);
+        prop_assert_eq!(undone.content, old);
+
+        let splices = diff::splices(&document.content, &edited(&document.content, &mine));
+        document.type_in(Typing { splices, conflicts: Vec::new() });
+        let marks = reshaping::in_cells(&document.content, &document.pending);
+        prop_assert!(marks.iter().all(|mark| document.content.get(mark.range()).is_some()));
+        document.review(None, false);
+        prop_assert!(document.pending.is_empty());
+    }
+}
