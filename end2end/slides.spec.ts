@@ -142,6 +142,26 @@ test("the controls of a presentation fade, and come back when the mouse moves", 
   await expect(page.locator(".show-controls")).toHaveCSS("opacity", "1");
 });
 
+test("a live number opens its card in a presentation, and neither that nor closing it turns the slide", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Sold", { columns: ["Sold"], rows: [[37]] });
+  const content = `# Sales\n\n- We sold [37](artifact:${table}?column=Sold) roofs\n\n---\n\n# End`;
+  await ui.open(`/c/${chat}?artifact=${await api.createArtifact(chat, "slides", "Deck", { content })}`);
+  await button(ui.panel, "Present").click();
+  const [show, card] = ["Presentation", "Live number"].map((name) => page.getByRole("dialog", { name }));
+  for (const close of [() => page.keyboard.press("Escape"), () => page.mouse.click(1300, 500)]) {
+    await button(show, "37").click();
+    await expect(card).toContainText("Sold: 37");
+    await close();
+    await expect(card).toBeHidden();
+    await expect(show).toContainText("1 / 2");
+  }
+  await button(show, "37").click();
+  await page.keyboard.press("ArrowRight");
+  await expect(show).toContainText("2 / 2");
+  await expect(card).toBeHidden();
+});
+
 test("a check changes only the copy that was clicked, and keeps the reader's place", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   const sold = (count: number) => ({ columns: ["Sold"], rows: [[count]] });

@@ -1,6 +1,7 @@
 // What `<tandem-deck>` does beyond showing its slides: it offers to present them, and says when one is cut off.
 import { Play } from "lucide";
-import { button, element, icon } from "../editor/controls/elements";
+import { button } from "../editor/controls/elements";
+import { element, icon } from "../preview/dom";
 import { present } from "./show";
 
 export function mount(deck: HTMLElement): void {
@@ -10,7 +11,7 @@ export function mount(deck: HTMLElement): void {
   const slides = [...deck.querySelectorAll<HTMLElement>(".slide")];
   // The stylesheet writes its label, so that it is no part of the text that a selection is looked for in.
   const start = button({ class: "button small", "aria-label": "Present" }, () => present(slides), icon(Play));
-  if (slides.length > 0) deck.prepend(element("div", { class: "deck-bar" }, start));
+  if (slides.length > 0) deck.prepend(element("div", "deck-bar", start));
   if (!deck.closest(".panel")) return;
   new ResizeObserver((_, observer) => {
     if (!deck.isConnected) return observer.disconnect();

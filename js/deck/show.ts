@@ -1,6 +1,7 @@
 // Slides on the whole screen, one at a time: by keys, by a tap on either side, or by a swipe.
 import { ChevronLeft, ChevronRight, NotebookText, X } from "lucide";
-import { element, iconButton } from "../editor/controls/elements";
+import { iconButton } from "../editor/controls/elements";
+import { element } from "../preview/dom";
 
 const SWIPE_PIXELS = 40;
 const STIRRED_MS = 500;
@@ -20,13 +21,13 @@ const STEPS: Record<string, number> = {
 
 export function present(slides: HTMLElement[]): void {
   let at = 0;
-  const stage = element("div", { class: "show-stage prose", "aria-live": "polite" });
-  const counter = element("span", {});
+  const stage = Object.assign(element("div", "show-stage prose"), { ariaLive: "polite" });
+  const counter = element("span", "");
   const notes = iconButton("Speaker notes", NotebookText, toggleNotes);
   notes.hidden = !slides.some((slide) => slide.querySelector(".slide-notes"));
   const controls = element(
     "div",
-    { class: "show-controls" },
+    "show-controls",
     iconButton("Previous slide", ChevronLeft, () => go(-1)),
     counter,
     iconButton("Next slide", ChevronRight, () => go(1)),
@@ -34,8 +35,8 @@ export function present(slides: HTMLElement[]): void {
     iconButton("End the presentation", X, () => dialog.close()),
   );
   // A dialog cannot itself fill the screen.
-  const screen = element("div", { class: "show-screen", tabindex: "-1" }, stage, controls);
-  const dialog: HTMLDialogElement = element("dialog", { class: "show", "aria-label": "Presentation" }, screen);
+  const screen = Object.assign(element("div", "show-screen", stage, controls), { tabIndex: -1 });
+  const dialog: HTMLDialogElement = Object.assign(element("dialog", "show", screen), { ariaLabel: "Presentation" });
   const openCard = () => dialog.querySelector<HTMLElement>(".number-card:popover-open");
 
   function go(by: number): void {

@@ -1,26 +1,14 @@
 // Icons and buttons for the editor's floating controls, and where such a control goes.
 import type { EditorView, Rect } from "@codemirror/view";
 import type { IconNode } from "lucide";
-import { icon } from "../../preview/dom";
+import { element, icon } from "../../preview/dom";
 
 const MARGIN = 8;
 
-export { icon };
-
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  attributes: Record<string, string>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
 /** A press leaves the focus, and so the selection and a phone's keyboard, where they are. */
 export function button(attributes: Record<string, string>, onPress: () => unknown, ...children: (Node | string)[]): HTMLButtonElement {
-  const made = element("button", { type: "button", ...attributes }, ...children);
+  const made = element("button", "", ...children);
+  for (const [name, value] of Object.entries({ type: "button", ...attributes })) made.setAttribute(name, value);
   made.onmousedown = (event) => event.preventDefault();
   made.onclick = onPress;
   return made;
