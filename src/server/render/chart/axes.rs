@@ -205,7 +205,7 @@ impl<'a> Plot<'a> {
 
     /// Labels at a regular interval, as close as they can stand. Moves the left edge to fit the first.
     fn thinned_labels(&mut self, sheet_width: f64) -> Vec<(usize, Vec<String>)> {
-        let labels = self.chart.labels;
+        let labels = &self.chart.labels;
         let lines = |label: &String, room: f64| wrap(label, room, Font::LABEL, 2);
         let sample = labels.iter().step_by(labels.len() / 1_000 + 1).chain(labels.last());
         let half =

@@ -1,5 +1,6 @@
-//! Fitting text into a width, by an estimate that holds for the widest usual sans-serif fonts.
+//! Naming rows, and fitting text into a width, by an estimate that holds for the widest usual sans-serif fonts.
 
+use chrono::{Datelike, NaiveDate};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
@@ -60,4 +61,22 @@ pub fn wrap(text: &str, room: f64, font: Font, max_lines: usize) -> Vec<String> 
 
 pub fn is_cut(lines: &[String]) -> bool {
     lines.last().is_some_and(|line| line.ends_with('…'))
+}
+
+/// A query by month gives each month's first day, which would read as one day's figure.
+pub fn as_months(labels: &[String]) -> Option<Vec<String>> {
+    let first_day = |label: &String| label.parse::<NaiveDate>().ok().filter(|date| date.day() == 1);
+    let days: Vec<_> = labels.iter().map(first_day).collect::<Option<_>>()?;
+    // Those of quarters and years stand for more than their months.
+    let are_months = days.iter().any(|day| day.month() % 3 != 1);
+    (days.len() > 1 && are_months).then(|| days.iter().map(|day| day.format("%b %Y").to_string()).collect())
+}
+
+#[test]
+fn only_the_first_days_of_months_are_named_as_months() {
+    let named = |labels: [&str; 2]| as_months(&labels.map(String::from)).map(|months| months.join(", "));
+    assert_eq!(named(["2025-12-01", "2026-01-01"]).unwrap(), "Dec 2025, Jan 2026");
+    for labels in [["2026-02-01", "2026-02-02"], ["2026-01-01", "2026-04-01"], ["2026-02-01", "Total"]] {
+        assert_eq!(named(labels), None);
+    }
 }

@@ -12,6 +12,8 @@ mod sheet;
 mod thin;
 mod ticks;
 
+use std::borrow::Cow;
+
 use labels::{fit, width, wrap};
 pub use png::{png, png_at, png_below};
 use scale::Scale;
@@ -31,7 +33,7 @@ const SWATCH: f64 = 10.0;
 /// What is drawn of a chart.
 struct Figure<'a> {
     look: &'a Look,
-    labels: &'a [String],
+    labels: Cow<'a, [String]>,
     /// One that is switched off has no values, and keeps its colour.
     series: Vec<Series>,
     positions: Option<Positions>,
@@ -50,7 +52,8 @@ impl<'a> Figure<'a> {
         };
         let positions = chart.look.has_points().then(|| chart.positions()).flatten();
         let series = chart.drawn().enumerate().map(shown).collect();
-        Self { look: &chart.look, labels: &chart.labels, series, positions, named_points: chart.x_series().is_some() }
+        let labels = labels::as_months(&chart.labels).map_or(Cow::from(&chart.labels), Cow::from);
+        Self { look: &chart.look, labels, series, positions, named_points: chart.x_series().is_some() }
     }
 
     fn values(&self) -> impl Iterator<Item = f64> {
