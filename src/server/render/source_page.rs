@@ -7,6 +7,8 @@ use crate::server::source::pdf::{LaidOut, Placed, Rect};
 
 /// The width of a letter of a monospaced font, as a share of its size.
 const ADVANCE: f32 = 0.6;
+/// A shorter line is more likely a heading, an item or a row.
+const SHORTEST_FULL_LINE: usize = 36;
 
 pub fn as_text(text: &str, marked: Range<usize>) -> String {
     if text.is_empty() {
@@ -16,6 +18,22 @@ pub fn as_text(text: &str, marked: Range<usize>) -> String {
         [0..marked.start, marked.clone(), marked.end..text.len()].map(|part| escape_html(&text[part]));
     let quoted = if quoted.is_empty() { quoted } else { format!("<mark>{quoted}</mark>") };
     format!("<div class=\"source-words\" dir=\"auto\">{before}{quoted}{after}</div>")
+}
+
+/// A PDF's page with spaces for the line ends within its sentences, so that it fits any width. No byte moves.
+pub fn reflowed(text: &str) -> String {
+    let mut lines = text.split_inclusive('\n').peekable();
+    let mut whole = String::with_capacity(text.len());
+    while let Some(line) = lines.next() {
+        let next = lines.peek().copied().unwrap_or_default();
+        let goes_on = |words: &&str| {
+            let is_open =
+                words.ends_with(|c: char| c.is_lowercase() || c == ',') && next.starts_with(char::is_alphanumeric);
+            words.len() >= SHORTEST_FULL_LINE && (is_open || next.starts_with(char::is_lowercase))
+        };
+        whole.extend(line.strip_suffix('\n').filter(goes_on).map_or([line, ""], |words| [words, " "]));
+    }
+    whole
 }
 
 /// Its picture, under unseen words that can be selected, found and read aloud. Lengths are shares of its width.
@@ -68,4 +86,11 @@ fn within(Placed { bytes, rect }: &Placed, marked: &Range<usize>) -> (f32, f32) 
         rect.left + rect.width() * share
     };
     (at(marked.start), at(marked.end))
+}
+
+#[test]
+fn only_lines_that_end_within_a_sentence_are_joined() {
+    let prose = "Slate roofs in the north of the county last\nWinters that no tile would, as 412 surveys\nshow.";
+    let rest = "\nResults\nin brief\nNorth 1,204 1,311 1,420 1,533 1,610 1,702\nSouth 904\n\nend";
+    assert_eq!(reflowed(&format!("{prose}{rest}")), prose.replace('\n', " ") + rest);
 }

@@ -71,7 +71,11 @@ pub async fn view(
     let page = page.or(found).or(citation.page).unwrap_or(1).clamp(1, source.pages);
     let (stored, pages, nth) = around(caller, thread, Place { source_id: source.id, page }).await?;
     if as_text || source.kind != SourceKind::Pdf {
-        let draw = move || source_page::as_text(&pages[nth].text, marked(&pages, page, &citation.quote));
+        let is_pdf = source.kind == SourceKind::Pdf;
+        let draw = move || {
+            let reflowed = is_pdf.then(|| source_page::reflowed(&pages[nth].text));
+            source_page::as_text(reflowed.as_ref().unwrap_or(&pages[nth].text), marked(&pages, page, &citation.quote))
+        };
         return Ok(PageView { source, page, html: caller.compute(draw).await?, check });
     }
 
