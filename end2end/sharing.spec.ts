@@ -140,7 +140,8 @@ test("Settings lists the links, and one that is revoked stops working", async ({
   await ui.open("/settings");
   const links = section(page, "Share links");
   await expect(link(links, "The document of “Private plans”")).toHaveAttribute("href", ofDocument);
-  await button(links.getByRole("listitem").filter({ hasText: "Private plans" }), "Revoke link").click();
+  await expect(links.getByRole("listitem").filter({ hasText: "Totals" })).toContainText("in “Private plans”");
+  await button(links.getByRole("listitem").filter({ hasText: "The document of" }), "Revoke link").click();
   await ui.confirm("Revoke this link?", "Revoke");
   await expect(links.getByRole("link")).toHaveText(["Totals"]);
 

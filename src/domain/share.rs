@@ -43,6 +43,8 @@ pub struct Share {
     pub artifact_id: Option<ArtifactId>,
     /// The artifact's, or the chat's. A reader is not shown it.
     pub title: String,
+    /// The chat's, which a reader is not shown either.
+    pub thread_title: String,
     /// Null for a link that follows later changes.
     pub version: Option<i32>,
     pub expires_at: Option<DateTime<Utc>>,

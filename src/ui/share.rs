@@ -110,6 +110,7 @@ pub fn ShareList(
                 Ok(())
             });
         };
+        let chat = (of.is_none() && share.artifact_id.is_some()).then(|| format!(" · in “{}”", share.thread_title));
         let name = match (of, share.artifact_id) {
             (Some(_), _) => share.url.clone().unwrap_or_else(|| "A link".into()),
             (None, Some(_)) => share.title,
@@ -132,7 +133,7 @@ pub fn ShareList(
         };
         view! {
             <li class="setting-row share-row">
-                <div>{name} <p class="hint">{terms} {share.by.map(|person| format!(" · made by {}", person.name))} {lost}</p></div>
+                <div>{name} <p class="hint">{terms} {chat} {share.by.map(|person| format!(" · made by {}", person.name))} {lost}</p></div>
                 {share.url.map(|url| view! { <CopyButton label="Copy link" text=move |()| url.clone() /> })}
                 <IconButton icon=icons::LuTrash2 label="Revoke link" on_press=revoke />
             </li>

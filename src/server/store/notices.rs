@@ -37,7 +37,7 @@ pub async fn list(tx: &mut Tx, cursor: Option<&str>) -> AppResult<Page<Notice>> 
         "SELECT n.id, kind, person(n.space_id, n.author_id) AS by, n.space_id AS project_id, c.thread_id,
                 coalesce(c.parent_id, c.id) AS comment_id, seen, n.created_at,
                 CASE WHEN c.id IS NULL THEN s.name ELSE coalesce(t.title, $2) END AS title,
-                left(coalesce(nullif(c.text, ''), c.suggestion, ''), 240) AS text
+                left(coalesce(nullif(c.text, ''), '“' || left(c.replaces, 100) || '” → “' || left(c.suggestion, 130) || '”', ''), 240) AS text
          FROM notices n JOIN spaces s ON s.id = n.space_id
          LEFT JOIN comments c ON c.id = comment_id LEFT JOIN threads t ON t.id = c.thread_id
          WHERE user_id = $1 AND n.id < coalesce($3, n.id + 1) ORDER BY n.id DESC LIMIT $4",

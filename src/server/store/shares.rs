@@ -49,7 +49,8 @@ pub struct Sealed {
 async fn select(tx: &mut Tx, of: Option<Shared>, from: Option<ShareId>, size: i64) -> AppResult<Vec<Sealed>> {
     let query = sqlx::query_as(
         "SELECT s.id, sealed, s.thread_id, s.artifact_id, s.version, expires_at, s.created_at,
-                coalesce(a.title, t.title, $2)::text AS title, person(s.space_id, nullif(s.user_id, s.space_id)) AS by
+                coalesce(a.title, t.title, $2)::text AS title, coalesce(t.title, $2)::text AS thread_title,
+                person(s.space_id, nullif(s.user_id, s.space_id)) AS by
          FROM shares s JOIN threads t ON t.id = s.thread_id LEFT JOIN artifacts a ON a.id = s.artifact_id
          WHERE s.space_id = ANY($1) AND (s.user_id = actor() OR role_in(s.space_id) = 'owner')
            AND s.id <= coalesce($3, s.id) AND ($4::bigint IS NULL OR s.artifact_id = $4)

@@ -108,7 +108,9 @@ async fn an_editor_decides_on_a_suggestion_whose_words_stay_its_authors() {
     let history = owner.get(&format!("{thread}/history")).await.ok();
     let last = history["turns"][0]["entries"].as_array().unwrap().last().unwrap();
     assert_eq!((&last["by"]["name"], &last["changed"]["cause"]), (&json!("commenter"), &json!("suggestion")));
-    assert_eq!(each(&commenter.get("/inbox").await.ok()["notices"], "/kind"), json!(["rejected", "accepted", "added"]));
+    let notices = commenter.get("/inbox").await.ok()["notices"].take();
+    assert_eq!(each(&notices, "/kind"), json!(["rejected", "accepted", "added"]));
+    assert_eq!(notices[1]["text"], "“ship very fast” → “ship quickly and often”");
 }
 
 #[tokio::test]
