@@ -6,7 +6,7 @@ use super::blocks::{Blocks, Kind, Syntax};
 use super::mapping::Mapping;
 use super::pairing::{self, Pair};
 use super::splice::Splice;
-use super::{sequence, tables, words};
+use super::{cells, sequence, tables, words};
 
 pub enum Fate {
     /// Left as it was, or lightly reworded by these splices, which count from its own start.
@@ -185,10 +185,13 @@ impl<'a> Alignment<'a> {
     /// A place in a table that was rearranged goes with its cell.
     fn map_cells(&self, mapping: &mut Mapping, Passage { old, new, .. }: &Passage) {
         let Range { start: mut at, end } = self.old.span(old);
-        for (cell, to) in tables::moved_cells(&self.old, old, &self.new, new) {
-            mapping.add_replaced(at..cell.start, to..to);
-            at = cell.end;
-            mapping.add_kept(cell, to);
+        for [was, now] in cells::paired(&cells::of(&self.old, old), &cells::of(&self.new, new)) {
+            mapping.add_replaced(at..was.at, now.at..now.at);
+            at = was.range().end;
+            match was.text == now.text {
+                true => mapping.add_kept(was.range(), now.at),
+                false => mapping.add_replaced(was.range(), now.range()),
+            }
         }
         mapping.add_replaced(at..end, self.new.span(new));
     }

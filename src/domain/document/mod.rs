@@ -6,6 +6,7 @@ pub mod anchor;
 pub mod authorship;
 pub mod blocks;
 mod carry;
+mod cells;
 pub mod conflict;
 pub mod diff;
 pub mod edits;

@@ -4,8 +4,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::alignment::Alignment;
+use super::alignment::{Alignment, Passage};
 use super::blocks::{Blocks, Kind, Syntax};
+use super::cells::{self, Cell};
+use super::conflict::Offer;
 use super::mapping::Mapping;
 use super::review::{self, Pending};
 use super::{marking, tables, undo};
@@ -18,17 +20,28 @@ pub fn with_whole_tables<'a>(written: &Alignment<'a>) -> Option<Alignment<'a>> {
     // For each new header that is spoken for, the old one that it comes from.
     let mut origins: HashMap<_, _> = kept.map(|head| (head.new.start, head.old.start)).collect();
     let (in_new, mut found) = (tables::all(new), Vec::new());
-    for was in tables::all(old) {
-        let is_free = |head: usize| origins.get(&head).is_none_or(|origin| *origin == was.start);
+    let mut in_old = tables::all(old).into_iter().peekable();
+    while let Some(mut was) = in_old.next() {
+        // Rows that were typed for the new columns stand below the old table, under a copy of the new header.
+        let is_apart =
+            |below: &Range<usize>, head: usize| below.start == was.end && old.block(was.end) == new.block(head);
+        let below = in_old.peek().cloned().unwrap_or_default();
+        let is_free = |head: usize| {
+            origins
+                .get(&head)
+                .is_none_or(|origin| *origin == was.start || (*origin == was.end && is_apart(&below, head)))
+        };
         let is_reshaped =
             |now: &Range<usize>| is_free(now.start) && !tables::have_same_columns(old, was.start, new, now.start);
         let Some(mut now) = reached_from(written, &was, &in_new).into_iter().find(is_reshaped) else { continue };
+        let end = in_old.next_if(|below| is_apart(below, now.start)).map_or(was.end, |below| below.end);
         // Rows that were typed meanwhile stand below it, under a copy of the old header.
         if now.end < new.count() && new.block(now.end) == old.block(was.start) && is_free(now.end) {
             origins.insert(now.end, was.start);
             now.end = tables::around(new, now.end)?.end;
         }
         origins.insert(now.start, was.start);
+        was.end = end;
         found.push((was, now));
     }
     (!found.is_empty())
@@ -67,10 +80,48 @@ fn of_table(text: &str, pieces: &[&Pending]) -> Option<Vec<Pending>> {
     let before = &pieces.iter().find(|piece| !piece.before.is_empty())?.before;
     let start = text[..first.from].rfind('\n').map_or(0, |line_end| line_end + 1);
     let (written, typed) = undo::without_typing(text, start..last.to, pieces);
-    let blocks = Some(Blocks::of(&written, Syntax::Markdown)).filter(|blocks| blocks.count() > 0)?;
-    let cells =
-        marking::changes(&Alignment::of(before, blocks.source(&tables::around(&blocks, 0)?), Syntax::Markdown), 0);
+    let written = Alignment::of(first_table(before)?, first_table(&written)?, Syntax::Markdown);
+    let cells = match &written.passages[..] {
+        [only] if only.is_table() => of_rearranged(&written, only),
+        _ => marking::changes(&written, 0),
+    };
     let placed = |cell: Pending| Pending { id: first.id, from: start + cell.from, to: start + cell.to, ..cell };
     let cells = review::follow(&cells, &Mapping::of(&typed), &text[start..]);
     (!cells.is_empty()).then(|| cells.into_iter().map(placed).collect())
+}
+
+fn first_table(text: &str) -> Option<&str> {
+    let blocks = Some(Blocks::of(text, Syntax::Markdown)).filter(|blocks| blocks.count() > 0)?;
+    Some(blocks.source(&tables::around(&blocks, 0)?))
+}
+
+/// The headings that moved, and the cells that are new or reworded.
+fn of_rearranged(Alignment { old, new, .. }: &Alignment, table: &Passage) -> Vec<Pending> {
+    let now = cells::of(new, &table.new);
+    let pairs = cells::paired(&cells::of(old, &table.old), &now);
+    let origins: HashMap<_, _> = pairs.into_iter().map(|[was, now]| (now.at, was)).collect();
+    let mark = |cell: &Cell| {
+        let before = match origins.get(&cell.at) {
+            Some(was) if was.text != cell.text => was.text,
+            Some(was) if cell.row > 0 || (was.row, was.column) == (0, cell.column) => return None,
+            _ => "",
+        };
+        Some(Pending { id: 0, from: cell.at, to: cell.range().end, before: before.into(), blocks: None })
+    };
+    now.iter().filter_map(mark).collect()
+}
+
+/// Without the offers of a row or of some words in a table whose columns change, since they would not fit it.
+pub fn withdraw_offers(written: &Alignment, offers: &mut Vec<Offer>) {
+    let Some(Alignment { old, passages, .. }) = (!offers.is_empty()).then(|| with_whole_tables(written)).flatten()
+    else {
+        return;
+    };
+    let spans: Vec<_> =
+        passages.iter().filter(|passage| passage.is_table()).map(|table| old.span(&table.old)).collect();
+    offers.retain(|Offer { conflict, .. }| {
+        let first = Blocks::of(&conflict.other, Syntax::Markdown).ends().map(|(first, _)| first);
+        let is_a_part = !conflict.is_of_blocks() || first == Some(Kind::Row);
+        !(is_a_part && spans.iter().any(|span| (span.start..=span.end + 2).contains(&conflict.from)))
+    });
 }

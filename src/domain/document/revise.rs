@@ -8,7 +8,7 @@ use super::mapping::Mapping;
 use super::revert::revert;
 use super::splice::{self, Splice};
 use super::typing::{Other, Typing};
-use super::{Document, review, undo};
+use super::{Document, reshaping, review, undo};
 
 /// The oldest give way. What they held is still in a revision, or was told to the agent.
 const MAX_OFFERS: usize = 500;
@@ -83,6 +83,7 @@ impl Document {
                 })
             }
         };
+        reshaping::withdraw_offers(&written, &mut self.offers);
         self.content = text;
         // An offer to remove a text must not come to remove whatever that was made a part of.
         self.offers.retain(|Offer { conflict, .. }| {

@@ -1,6 +1,6 @@
 //! A table's rows mean what its header says. Where its columns have changed, a row is not a block by itself.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::blocks::{Block, Blocks, Kind, Syntax};
@@ -91,29 +91,6 @@ pub fn rearranged(old: &Blocks, new: &Blocks) -> Vec<(Range<usize>, Range<usize>
         }
     }
     found
-}
-
-/// Where the cells of a table are in its rearranged form, as each one's bytes and its new start.
-pub fn moved_cells(old: &Blocks, was: &Range<usize>, new: &Blocks, now: &Range<usize>) -> Vec<(Range<usize>, usize)> {
-    let (mut by_heading, mut by_text) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
-    for (heading, cell, at) in placed_cells(new, now).into_iter().rev() {
-        by_heading.entry((heading, cell)).or_default().push(at);
-        by_text.entry(cell).and_modify(|only| *only = None).or_insert(Some(at));
-    }
-    let moved = placed_cells(old, was).into_iter().filter_map(|(heading, cell, at)| {
-        let to = by_heading.get_mut(&(heading, cell)).map_or_else(|| *by_text.get(cell)?, Vec::pop)?;
-        Some((at..at + cell.len(), to))
-    });
-    moved.collect()
-}
-
-/// Those that are not empty, each with its heading and its place in the text.
-fn placed_cells<'a>(blocks: &Blocks<'a>, table: &Range<usize>) -> Vec<(&'a str, &'a str, usize)> {
-    let header = cells(blocks, table.start);
-    let all = table.clone().flat_map(|row| header.iter().zip(cells(blocks, row)));
-    let placed =
-        |(heading, cell): (&&'a str, &'a str)| (*heading, cell, cell.as_ptr().addr() - blocks.text.as_ptr().addr());
-    all.filter(|(_, cell)| !cell.is_empty()).map(placed).collect()
 }
 
 /// Those whose header the other text lacks.

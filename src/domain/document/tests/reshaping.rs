@@ -1,6 +1,7 @@
 //! Keeping and undoing a change of a table's columns, with typing before, during and after it.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use proptest::prelude::*;
 
@@ -55,16 +56,51 @@ fn typings(shape: &[&str]) -> Vec<(Splice, &'static str)> {
     rows.into_iter().chain(cells).filter_map(|(splice, word)| Some((splice?, word))).collect()
 }
 
-/// Every cell is under its own heading, and every task is there.
-fn check(text: &str, typed: &str) {
+/// A row that has no header, or a cell under another's heading.
+fn misplaced(text: &str) -> Option<&str> {
     let blocks = Blocks::of(text, Syntax::Markdown);
-    for nth in (0..blocks.count()).filter(|nth| blocks.kind(*nth) == Kind::Row) {
-        let head = tables::around(&blocks, nth).unwrap_or_else(|| panic!("a row has no header in {text}")).start;
-        let [headings, cells] = [head, nth].map(|nth| tables::cells_of(blocks.block(nth)));
-        let fits = |(heading, cell): (&&str, &&str)| column(heading).contains(&cell.trim_end_matches(" perhaps"));
-        assert!(headings.len() == cells.len() && headings.iter().zip(&cells).all(fits), "{text}");
-    }
+    let fits = |(heading, cell): (&&str, &&str)| column(heading).iter().any(|own| cell.starts_with(own));
+    let is_in_place = |row: usize| {
+        let [headings, cells] =
+            [tables::around(&blocks, row)?.start, row].map(|nth| tables::cells_of(blocks.block(nth)));
+        (headings.len() == cells.len() && headings.iter().zip(&cells).all(fits)).then_some(())
+    };
+    (0..blocks.count())
+        .find(|nth| blocks.kind(*nth) == Kind::Row && is_in_place(*nth).is_none())
+        .map(|nth| blocks.block(nth))
+}
+
+fn check(text: &str, typed: &str) {
+    assert_eq!(misplaced(text), None, "{text}");
     assert!(column("Task")[..3].iter().chain([&typed]).all(|words| text.contains(words)), "{text}");
+}
+
+/// With the first table in this shape. Its rows are told by their tasks, and keep what was typed in them.
+fn in_shape(text: &str, shape: &[&str]) -> String {
+    let blocks = Blocks::of(text, Syntax::Markdown);
+    let table = tables::all(&blocks).remove(0);
+    let (header, mut lines) = (tables::cells_of(blocks.block(table.start)), vec![shape.join(" | ")]);
+    lines.push(vec!["---"; shape.len()].join(" | "));
+    for cells in table.clone().skip(1).map(|nth| tables::cells_of(blocks.block(nth))) {
+        let nth = column("Task").iter().position(|task| cells[0].starts_with(task)).unwrap();
+        let cell =
+            |heading: &&str| header.iter().position(|own| own == heading).map_or(column(heading)[nth], |at| cells[at]);
+        lines.push(shape.iter().map(cell).collect::<Vec<_>>().join(" | "));
+    }
+    splice::applied(text, &[Splice::new(blocks.span(&table), format!("| {} |", lines.join(" |\n| ")))])
+}
+
+/// Adds a row under one of the first table's, or words to its last cell, or deletes it.
+fn typing_in(text: &str, how: usize, place: usize, mark: usize) -> Splice {
+    let blocks = Blocks::of(text, Syntax::Markdown);
+    let table = tables::all(&blocks).remove(0);
+    let Range { start, end } = blocks.list[table.start + 1 + place % (table.len() - 1)].range;
+    let added = row(&tables::cells_of(blocks.block(table.start)), 3).replace("fence", &format!("fence no{mark}"));
+    match how {
+        0 if table.len() > 3 => Splice::new(start - 1..end, ""),
+        1 => Splice::new(end - 2..end - 2, format!(" note{mark}")),
+        _ => Splice::new(end..end, added),
+    }
 }
 
 /// After any change is undone, and then after the rest are.
@@ -101,6 +137,31 @@ fn it_is_one_change_that_is_drawn_on_the_cells_that_differ() {
     let marks = reshaping::in_cells(&document.content, &document.pending);
     let words = marks.iter().map(|mark| document.content[mark.range()].trim_matches(['|', ' ', '-', '\n']));
     assert_eq!(words.filter(|words| !words.is_empty()).collect::<Vec<_>>(), ["Due", "March", "April", "May"]);
+}
+
+#[test]
+fn a_reordering_is_drawn_on_the_headings_that_moved_and_the_cells_that_changed() {
+    let mut document = document(&plan(&BASE));
+    document.write(plan(SHAPES[3]).replace("150", "175"), Marking::Review);
+    let marks = reshaping::in_cells(&document.content, &document.pending);
+    let drawn: Vec<_> = marks.iter().map(|mark| [&*mark.before, &document.content[mark.range()]]).collect();
+    assert_eq!(drawn, [["", "Cost"], ["", "Owner"], ["150", "175"]]);
+}
+
+#[test]
+fn a_row_that_is_offered_goes_with_its_columns() {
+    let (base, gone) = (plan(&BASE), row(&BASE, 1));
+    let at = base.find(&gone).unwrap();
+    for shape in SHAPES {
+        let mut document = reshaped(shape);
+        let theirs = plan(shape);
+        let Carried { splices, conflicts } =
+            carry(&[Splice::new(at..at + gone.len(), "")], &Alignment::of(&base, &theirs, Syntax::Markdown));
+        document.type_in(Typing { splices, conflicts });
+        document.review(None, false);
+        document.offers.clone().iter().for_each(|offer| _ = document.settle(offer.id, true));
+        assert_eq!(misplaced(&document.content), None);
+    }
 }
 
 #[test]
@@ -143,6 +204,8 @@ fn what_is_added_afterwards_stays_under_its_heading() {
 fn a_cursor_goes_with_its_cell_when_the_columns_are_reordered() {
     let [old, new] = [&BASE[..], SHAPES[3]].map(|shape| plan(shape).replace("Cleo", "Ben"));
     let mapping = Alignment::of(&old, &new, Syntax::Markdown).mapping();
+    let reworded = Alignment::of(&old, &new.replace("150", "175"), Syntax::Markdown).mapping();
+    assert_eq!(reworded.after_previous(old.find("150").unwrap() + 3), new.find("150").unwrap() + 3);
     for ((was, _), (now, _)) in old.match_indices("Ben").zip(new.match_indices("Ben")) {
         assert_eq!([0, 1, 3].map(|into| mapping.after_previous(was + into)), [now, now + 1, now + 3]);
     }
@@ -150,6 +213,30 @@ fn a_cursor_goes_with_its_cell_when_the_columns_are_reordered() {
 
 proptest! {
     #![proptest_config(seeded(300))]
+
+    #[test]
+    fn no_order_of_writing_and_reviewing_puts_a_cell_under_another_heading(
+        steps in prop::collection::vec((0..7_usize, 0..SHAPES.len(), 0..6_usize), 1..6),
+    ) {
+        let (mut document, mut story) = (document(&plan(&BASE)), String::new());
+        for (mark, (action, how, place)) in steps.into_iter().enumerate() {
+            let (text, chosen) = (document.content.clone(), ids(&document).into_iter().cycle().nth(place));
+            let typing = typing_in(&text, how, place, mark);
+            match action {
+                0 | 1 => document.write(in_shape(&text, SHAPES[how]), Marking::Review),
+                2 => document.write(splice::applied(&text, &[typing]), Marking::Review),
+                3 | 4 => document.type_in(Typing { splices: vec![typing], conflicts: Vec::new() }),
+                5 => document.review(chosen, false),
+                _ => document.review(chosen, true),
+            };
+            story += &format!("\n{action}: {}", document.content);
+            for id in ids(&document).into_iter().map(Some).chain([None]) {
+                let mut undone = document.clone();
+                undone.review(id, false);
+                prop_assert_eq!(misplaced(&undone.content), None, "{}\nundone: {}", story, undone.content);
+            }
+        }
+    }
 
     #[test]
     fn it_is_undone_exactly_and_drawn_within_the_text(
