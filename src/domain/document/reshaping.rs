@@ -82,7 +82,7 @@ fn of_table(text: &str, pieces: &[&Pending]) -> Option<Vec<Pending>> {
     let (written, typed) = undo::without_typing(text, start..last.to, pieces);
     let written = Alignment::of(first_table(before)?, first_table(&written)?, Syntax::Markdown);
     let cells = match &written.passages[..] {
-        [only] if only.is_table() => of_rearranged(&written, only),
+        [only] if only.is_table() => of_rearranged(&written, only)?,
         _ => marking::changes(&written, 0),
     };
     let placed = |cell: Pending| Pending { id: first.id, from: start + cell.from, to: start + cell.to, ..cell };
@@ -95,10 +95,10 @@ fn first_table(text: &str) -> Option<&str> {
     Some(blocks.source(&tables::around(&blocks, 0)?))
 }
 
-/// The headings that moved, and the cells that are new or reworded.
-fn of_rearranged(Alignment { old, new, .. }: &Alignment, table: &Passage) -> Vec<Pending> {
-    let now = cells::of(new, &table.new);
-    let pairs = cells::paired(&cells::of(old, &table.old), &now);
+/// The headings that moved, and the cells that are new or reworded. `None` if any is gone, which these would not show.
+fn of_rearranged(Alignment { old, new, .. }: &Alignment, table: &Passage) -> Option<Vec<Pending>> {
+    let (was, now) = (cells::of(old, &table.old), cells::of(new, &table.new));
+    let pairs = Some(cells::paired(&was, &now)).filter(|pairs| pairs.len() == was.len())?;
     let origins: HashMap<_, _> = pairs.into_iter().map(|[was, now]| (now.at, was)).collect();
     let mark = |cell: &Cell| {
         let before = match origins.get(&cell.at) {
@@ -108,7 +108,7 @@ fn of_rearranged(Alignment { old, new, .. }: &Alignment, table: &Passage) -> Vec
         };
         Some(Pending { id: 0, from: cell.at, to: cell.range().end, before: before.into(), blocks: None })
     };
-    now.iter().filter_map(mark).collect()
+    Some(now.iter().filter_map(mark).collect())
 }
 
 /// Without the offers of a row or of some words in a table whose columns change, since they would not fit it.

@@ -146,6 +146,10 @@ fn a_reordering_is_drawn_on_the_headings_that_moved_and_the_cells_that_changed()
     let marks = reshaping::in_cells(&document.content, &document.pending);
     let drawn: Vec<_> = marks.iter().map(|mark| [&*mark.before, &document.content[mark.range()]]).collect();
     assert_eq!(drawn, [["", "Cost"], ["", "Owner"], ["150", "175"]]);
+
+    document.write(document.content.replace(&row(SHAPES[3], 1), ""), Marking::Review);
+    let marks = reshaping::in_cells(&document.content, &document.pending);
+    assert!(marks.iter().any(|mark| mark.before.contains("Build beds")), "a row that is gone shows: {marks:?}");
 }
 
 #[test]
