@@ -84,7 +84,7 @@ test("a monthly report goes out as Word and slides, and again with next month's 
 
   await ui.tab("Document").click();
   await expect(ui.editor.locator(".live-number.changed")).toHaveCount(3);
-  await expect(ui.document.locator("tandem-chart")).toContainText("2026-06");
+  await expect(ui.document.locator("tandem-chart")).toContainText("Jun 2026");
   await picture(page, "report");
   await button(ui.document, "Download").click();
   expect(wordsOf(await download(page, button(page, "Word")))).toContain("The north took €18,680, which is 4.1% more than the month before. The south took €10,060.");
