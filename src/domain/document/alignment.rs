@@ -98,13 +98,15 @@ impl<'a> Alignment<'a> {
 
     fn add_pair(&mut self, Pair { old, new }: Pair, moved: bool) {
         let (before, after) = (self.old.source(&old), self.new.source(&new));
-        let is_rearranged_table = old.len() > 1 && new.len() > 1;
-        let fate = match (before != after).then(|| words::rewording(before, after)) {
-            None => Fate::Kept(Vec::new()),
-            Some(rewording) if rewording.is_light && !is_rearranged_table => Fate::Kept(rewording.splices),
-            Some(_) => Fate::Rewritten,
-        };
-        self.passages.push(Passage { old, new, fate, moved });
+        let mut passage = Passage { old, new, fate: Fate::Rewritten, moved };
+        if before == after {
+            passage.fate = Fate::Kept(Vec::new());
+        } else if !passage.is_table()
+            && let Some(light) = Some(words::rewording(before, after)).filter(|rewording| rewording.is_light)
+        {
+            passage.fate = Fate::Kept(light.splices);
+        }
+        self.passages.push(passage);
     }
 
     /// The blocks without a pair in one place, which starts at the new block `place`.

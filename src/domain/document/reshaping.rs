@@ -14,6 +14,13 @@ use super::{marking, tables, undo};
 
 /// The same texts, with each such table as one passage. `None` if there is none.
 pub fn with_whole_tables<'a>(written: &Alignment<'a>) -> Option<Alignment<'a>> {
+    let (Alignment { old, new, .. }, found) = (written, reshaped(written));
+    (!found.is_empty())
+        .then(|| Alignment::around(Blocks::of(old.text, old.syntax), Blocks::of(new.text, new.syntax), found))
+}
+
+/// The blocks of each such table, in the old text and in the new.
+fn reshaped(written: &Alignment) -> Vec<(Range<usize>, Range<usize>)> {
     let Alignment { old, new, passages } = written;
     let is_head = |blocks: &Blocks, run: &Range<usize>| !run.is_empty() && blocks.kind(run.start) == Kind::TableHead;
     let kept = passages.iter().filter(|head| head.is_paired() && is_head(old, &head.old) && is_head(new, &head.new));
@@ -38,14 +45,13 @@ pub fn with_whole_tables<'a>(written: &Alignment<'a>) -> Option<Alignment<'a>> {
         // Rows that were typed meanwhile stand below it, under a copy of the old header.
         if now.end < new.count() && new.block(now.end) == old.block(was.start) && is_free(now.end) {
             origins.insert(now.end, was.start);
-            now.end = tables::around(new, now.end)?.end;
+            now.end = tables::around(new, now.end).map_or(now.end, |apart| apart.end);
         }
         origins.insert(now.start, was.start);
         was.end = end;
         found.push((was, now));
     }
-    (!found.is_empty())
-        .then(|| Alignment::around(Blocks::of(old.text, old.syntax), Blocks::of(new.text, new.syntax), found))
+    found
 }
 
 /// Those of the new `tables` in which the blocks of an old one are.
@@ -113,15 +119,14 @@ fn of_rearranged(Alignment { old, new, .. }: &Alignment, table: &Passage) -> Opt
 
 /// Without the offers of a row or of some words in a table whose columns change, since they would not fit it.
 pub fn withdraw_offers(written: &Alignment, offers: &mut Vec<Offer>) {
-    let Some(Alignment { old, passages, .. }) = (!offers.is_empty()).then(|| with_whole_tables(written)).flatten()
-    else {
+    if offers.is_empty() {
         return;
-    };
-    let spans: Vec<_> =
-        passages.iter().filter(|passage| passage.is_table()).map(|table| old.span(&table.old)).collect();
+    }
+    let with_rows = reshaped(written).into_iter().filter(|(was, now)| was.len() > 1 && now.len() > 1);
+    let spans: Vec<_> = with_rows.map(|(was, _)| written.old.span(&was)).collect();
     offers.retain(|Offer { conflict, .. }| {
-        let first = Blocks::of(&conflict.other, Syntax::Markdown).ends().map(|(first, _)| first);
-        let is_a_part = !conflict.is_of_blocks() || first == Some(Kind::Row);
-        !(is_a_part && spans.iter().any(|span| (span.start..=span.end + 2).contains(&conflict.from)))
+        let is_in_one = spans.iter().any(|span| (span.start..=span.end + 2).contains(&conflict.from));
+        let first = || Blocks::of(&conflict.other, Syntax::Markdown).ends().map(|(first, _)| first);
+        !(is_in_one && (!conflict.is_of_blocks() || first() == Some(Kind::Row)))
     });
 }

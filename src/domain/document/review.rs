@@ -79,7 +79,7 @@ impl Pending {
     }
 
     pub fn moved(&self) -> Option<(i64, usize)> {
-        self.blocks.as_ref().filter(|whole| whole.moved).map(|whole| (self.id, whole.part))
+        self.blocks.as_ref().filter(|whole| whole.moved).and(self.key())
     }
 }
 
@@ -99,9 +99,10 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             continue;
         }
         let left = mapping.pieces(piece.range());
-        let before = piece.key().and_then(|key| orphaned.remove(&key)).unwrap_or_else(String::new) + &piece.before;
-        if let Some(key) = piece.key().filter(|_| left.is_empty()) {
-            orphaned.insert(key, before.clone());
+        let mut before = piece.key().and_then(|key| orphaned.remove(&key)).unwrap_or_else(String::new) + &piece.before;
+        if left.is_empty() {
+            orphaned.extend(piece.key().map(|key| (key, before)));
+            continue;
         }
         // The old words go on the side where the typing between the pieces brings its own space.
         let ends_in_space = left.first().is_some_and(|first| text[..first.end].ends_with(char::is_whitespace));
@@ -110,7 +111,7 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             id: piece.id,
             from: range.start,
             to: range.end,
-            before: if nth == holder { before.clone() } else { String::new() },
+            before: if nth == holder { std::mem::take(&mut before) } else { String::new() },
             blocks: piece.blocks.clone(),
         }));
     }
