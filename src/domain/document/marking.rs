@@ -28,6 +28,8 @@ struct Part {
     /// The telling words that it took out of the text, and those that it brought.
     lost: Vec<u64>,
     gained: Vec<u64>,
+    /// Which of those that it brought are figures.
+    figures: Bag,
 }
 
 pub fn changes(written: &Alignment, first_id: i64) -> Vec<Pending> {
@@ -91,7 +93,8 @@ impl Marker<'_> {
             |bag: Bag| bag.words().filter(|(_, weight)| *weight >= TELLING / 2).map(|(word, _)| word).collect();
         let is_heading = sort == Sort::Added && new.len() == 1 && self.written.new.kind(new.start) == Kind::Heading;
         let gained = if is_heading { Vec::new() } else { telling(after.without(&before)) };
-        self.parts.push(Part { pieces, sort, lost: telling(before.without(&after)), gained });
+        let figures = words::figures(self.written.new.source(&new)).without(&before);
+        self.parts.push(Part { pieces, sort, lost: telling(before.without(&after)), gained, figures });
     }
 
     /// A piece that stands for a run of old blocks.
@@ -246,6 +249,9 @@ fn handovers(parts: &[Part]) -> Vec<(usize, usize)> {
     }
     let mut links = Vec::new();
     for (nth, taker) in parts.iter().enumerate() {
+        // One figure is enough. Keeping the change that took it out, and undoing this one, would lose it.
+        let of_figures = taker.figures.words().filter_map(|(figure, _)| losers.get(&figure));
+        links.extend(of_figures.filter(|givers| givers.len() == 1).map(|givers| (givers[0], nth)));
         let few = taker.gained.iter().filter_map(|word| losers.get(word)).filter(|givers| givers.len() <= LOST_BY_FEW);
         let mut givers: Vec<_> = few.flatten().copied().collect();
         givers.sort_unstable();

@@ -127,11 +127,16 @@ pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
 
 /// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
 /// block back a second time.
-pub fn forget(pending: &mut Vec<Pending>, conflict: &Conflict) {
-    if conflict.is_of_strays() {
+pub fn forget(pending: &mut Vec<Pending>, text: &str, conflict: &Conflict) {
+    let is_of_blocks = |piece: &Pending| piece.blocks.is_some() && piece.moved().is_none();
+    // No undo brings back a block that was only reworded. One that is like it is then another.
+    let is_only_reworded = |(at, other): (usize, &str)| {
+        !pending.iter().any(|piece| is_of_blocks(piece) && piece.from < at + other.len() && at < piece.to)
+    };
+    let mut places = text.match_indices(&conflict.other).peekable();
+    if conflict.is_of_strays() || (!conflict.other.is_empty() && places.peek().is_some() && places.all(is_only_reworded)) {
         return;
     }
-    let is_of_blocks = |piece: &Pending| piece.blocks.is_some() && piece.moved().is_none();
     let is_whole = |piece: &&mut Pending| is_of_blocks(piece) && piece.before == conflict.was;
     // A long table is one passage, and its rows need not be looked for one by one.
     let stands: Vec<_> = if let Some(piece) = pending.iter_mut().find(is_whole) {

@@ -51,7 +51,7 @@ impl Document {
     /// The typing must fit.
     pub fn type_in(&mut self, Typing { mut splices, conflicts }: Typing) -> Vec<Splice> {
         splices.retain(|splice| self.content[splice.at..splice.end()] != splice.insert);
-        conflicts.iter().for_each(|conflict| review::forget(&mut self.pending, conflict));
+        conflicts.iter().for_each(|conflict| review::forget(&mut self.pending, &self.content, conflict));
         if !splices.is_empty() {
             self.content = splice::applied(&self.content, &splices);
             self.revision += 1;

@@ -164,6 +164,13 @@ impl Bag {
     }
 }
 
+/// The words with a digit in them, but for those as short as the number of a list's item.
+pub fn figures(text: &str) -> Bag {
+    let words = tokens(text).map(|token| &text[token]);
+    let figures = words.filter(|word| word.len() > 2 && word.contains(|c: char| c.is_ascii_digit()));
+    figures.flat_map(|figure| Bag::of(figure).0).collect()
+}
+
 impl FromIterator<(u64, u32)> for Bag {
     fn from_iter<T: IntoIterator<Item = (u64, u32)>>(words: T) -> Self {
         let mut words: Vec<_> = words.into_iter().collect();

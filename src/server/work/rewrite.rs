@@ -48,7 +48,7 @@ impl Rewrite {
             (Some(base), Author::Agent) => merge(&base, &document.content, &content, Syntax::Markdown),
         };
         if origin.author == Author::User {
-            conflicts.iter().for_each(|conflict| review::forget(&mut document.pending, conflict));
+            conflicts.iter().for_each(|conflict| review::forget(&mut document.pending, &document.content, conflict));
         }
         let marking = match (origin.author, origin.cause) {
             (Author::Agent, None) => Marking::Review,

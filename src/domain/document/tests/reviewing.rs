@@ -158,6 +158,29 @@ fn an_undo_leaves_later_typing() {
 }
 
 #[test]
+fn typing_that_stands_against_a_cut_costs_no_paragraph_that_is_like_its_own() {
+    let [north, south] = ["North", "South"].map(|office| {
+        format!("The {office} office opens on weekdays, answers letters within three working days and closes in August.")
+    });
+    let (old, new) = (format!("{north}\n\n{south}"), "The South office opens on weekdays, answers letters");
+    let mut document = written(&old, new);
+    let at = old.rfind(" and closes").unwrap();
+    let mut typing = Typing { splices: vec![Splice::new(at..at, " at most")], conflicts: Vec::new() };
+    typing.carry_over(&old, &Other { text: new.into(), typed: None });
+    document.type_in(typing);
+    document.review(None, false);
+    assert_eq!(document.content, format!("{north}\n\n{}", south.replace("days and", "days at most and")));
+}
+
+#[test]
+fn a_figure_that_goes_to_another_paragraph_makes_one_change_of_both() {
+    let old = "The garden costs 4,000 euros and opens in the spring.\n\nThe town pays for the soil and for the water tank.";
+    let moved = "The garden opens in the spring.\n\nThe town pays 4,000 for the soil and for the water tank.";
+    assert_eq!(ids(&written(old, moved)).len(), 1);
+    assert_eq!(ids(&written(old, &moved.replace("4,000", "2,500"))).len(), 2);
+}
+
+#[test]
 fn an_offer_grows_with_the_typing_so_that_taking_it_leaves_one_version() {
     let other = "Soil and timber take nearly all that we ask for.";
     let rewrite = GARDEN.replace("The budget is 4,000 euros. Most of it goes to soil, timber and a water tank.", other);
