@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::alignment::{Alignment, Passage};
 use super::blocks::{Blocks, Kind, Syntax};
 use super::mapping::Mapping;
 use super::placing;
@@ -64,6 +65,29 @@ impl Conflict {
             (self.from, self.to) = (from, to);
         }
         self.kept = text[self.range(text)].into();
+    }
+
+    /// Into a whole new text, unless taking it would then replace more than it was about.
+    pub fn outlives(&mut self, written: &Alignment, mapping: &Mapping) -> bool {
+        let (was, kept) = (self.from..self.to, self.kept.clone());
+        self.follow(mapping, written.new.text);
+        if self.kept == kept {
+            return true;
+        }
+        let span = |passage: &Passage| written.old.span(&passage.old);
+        let reached = &written.passages[written.passages.partition_point(|passage| span(passage).end <= was.start)..];
+        let mut reached = reached.iter().take_while(|passage| span(passage).start < was.end.max(was.start + 1));
+        if self.is_of_blocks() {
+            let is_joined = |passage: &Passage| span(passage).start < was.start || was.end < span(passage).end;
+            return !self.other.is_empty() && !reached.any(|passage| passage.old.len() > 1 && is_joined(passage));
+        }
+        let places: Vec<_> = self.kept.match_indices(&kept).map(|(at, _)| self.from + at).take(2).collect();
+        if let [from] = places[..] {
+            (self.from, self.to, self.kept) = (from, from + kept.len(), kept);
+            self.follow(&Mapping::of(&[]), written.new.text);
+            return true;
+        }
+        reached.all(|passage| passage.rewording().is_some())
     }
 
     /// What puts the other side's version in place of the person's.

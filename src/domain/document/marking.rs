@@ -38,8 +38,14 @@ pub fn changes(written: &Alignment, first_id: i64) -> Vec<Pending> {
     marker.mark_added_blocks();
     marker.mark_spacing();
     let Marker { mut parts, spacing, .. } = marker;
-    // One run that went and one that came are all but a pair.
+    // One run that went and one that came are all but a pair, if they have their place or a word in common.
     if let [removed, added] = &mut parts.iter_mut().filter(|part| part.sort != Sort::Paired).collect::<Vec<_>>()[..]
+        && (written
+            .new
+            .text
+            .get(removed.pieces[0].to..added.pieces[0].from)
+            .is_some_and(|between| between.trim().is_empty())
+            || added.gained.iter().any(|word| removed.lost.binary_search(word).is_ok()))
         && let (Some(vacancy), Some(arrival)) = (&removed.pieces[0].blocks, &mut added.pieces[0].blocks)
         && removed.sort != added.sort
     {

@@ -30,6 +30,7 @@ pub mod selection;
 mod sequence;
 pub mod splice;
 mod strays;
+mod superseding;
 pub mod tables;
 pub mod typing;
 mod undo;

@@ -7,6 +7,7 @@ use super::blocks::Syntax;
 use super::mapping::Mapping;
 use super::merge::{Merged, merge};
 use super::review::Pending;
+use super::words::Bag;
 use super::{marking, undo};
 
 /// The write made `after` of `before`.
@@ -72,10 +73,15 @@ impl<'a> Evidence<'a> {
     }
 
     fn has_blocks(&self, piece: &Pending) -> bool {
-        let Alignment { old, passages, .. } = &self.from_before;
+        let Alignment { old, new, passages } = &self.from_before;
         old.overlapping(&piece.range()).all(|nth| {
             let passage = &passages[passages.partition_point(|passage| passage.old.end <= nth)];
-            passage.stays() && self.from_before.in_words(passage).is_some()
+            let kept = || {
+                Bag::of(old.block(nth)).without(&Bag::of(new.source(&passage.new))).weight() * 10
+                    <= Bag::of(old.block(nth)).weight()
+            };
+            // A new row or item in the place of one that the write removed is often much like it.
+            passage.stays() && self.from_before.in_words(passage).is_some() && (!piece.before.is_empty() || kept())
         })
     }
 }

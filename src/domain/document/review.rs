@@ -7,14 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::alignment::Alignment;
 use super::blocks::{Blocks, Kind, Syntax};
-use super::conflict::Conflict;
 use super::mapping::Mapping;
-use super::splice::{self, Splice};
-use super::words::Bag;
-use super::{marking, placing, reshaping, tables, undo};
-
-/// How alike a block must be to the one that a conflict started from, to count as that block.
-const THE_SAME_BLOCK: f32 = 0.75;
+use super::{marking, reshaping, tables, undo};
 
 /// The agent put `from..to` where `before` was. The pieces of one change share an id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,46 +117,6 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
 pub fn in_order(mut pending: Vec<Pending>) -> Vec<Pending> {
     pending.sort_by_key(|piece| (piece.from, !piece.is_vacancy()));
     pending
-}
-
-/// The person's version of a block is about to stand in place of the agent's, so no undo may bring that
-/// block back a second time.
-pub fn forget(pending: &mut Vec<Pending>, text: &str, conflict: &Conflict) {
-    let is_of_blocks = |piece: &Pending| piece.blocks.is_some() && piece.moved().is_none();
-    // No undo brings back a block that was only reworded. One that is like it is then another.
-    let is_only_reworded = |(at, other): (usize, &str)| {
-        !pending.iter().any(|piece| is_of_blocks(piece) && piece.from < at + other.len() && at < piece.to)
-    };
-    let mut places = text.match_indices(&conflict.other).peekable();
-    if conflict.is_of_strays() || (!conflict.other.is_empty() && places.peek().is_some() && places.all(is_only_reworded)) {
-        return;
-    }
-    let is_whole = |piece: &&mut Pending| is_of_blocks(piece) && piece.before == conflict.was;
-    // A long table is one passage, and its rows need not be looked for one by one.
-    let stands: Vec<_> = if let Some(piece) = pending.iter_mut().find(is_whole) {
-        piece.before.clear();
-        Vec::new()
-    } else {
-        let blocks = Blocks::of(&conflict.was, Syntax::Markdown);
-        (0..blocks.count()).map(|nth| (blocks.block(nth), Bag::of(blocks.block(nth)))).collect()
-    };
-    for (source, bag) in stands {
-        let mut best: Option<(f32, usize, Splice)> = None;
-        for (index, piece) in pending.iter().enumerate().filter(|(_, piece)| is_of_blocks(piece)) {
-            let blocks = Blocks::of(&piece.before, Syntax::Markdown);
-            for nth in 0..blocks.count() {
-                let likeness =
-                    if blocks.block(nth) == source { 2.0 } else { Bag::of(blocks.block(nth)).likeness(&bag) };
-                if likeness >= THE_SAME_BLOCK && best.as_ref().is_none_or(|(best, ..)| likeness > *best) {
-                    best = Some((likeness, index, placing::remove(&blocks, nth..nth + 1)));
-                }
-            }
-        }
-        if let Some((_, index, removal)) = best {
-            pending[index].before = splice::applied(&pending[index].before, &[removal]);
-        }
-    }
-    pending.retain(|piece| !(piece.is_vacancy() && piece.before.is_empty()));
 }
 
 /// After the agent has made the new text of the old. Earlier changes that it has not touched stay as they

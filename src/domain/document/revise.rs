@@ -8,15 +8,15 @@ use super::mapping::Mapping;
 use super::revert::revert;
 use super::splice::{self, Splice};
 use super::typing::{Other, Typing};
-use super::{Document, reshaping, review, undo};
+use super::{Document, reshaping, review, superseding, undo};
 
 /// The oldest give way. What they held is still in a revision, or was told to the agent.
 const MAX_OFFERS: usize = 500;
 
 /// What a whole text does to the marks.
 pub enum Marking<'a> {
-    /// It is the user's, so the marks only move along.
-    Follow,
+    /// It is the user's, so the marks only move along. In these conflicts it stands against what was there.
+    Follow(&'a [Conflict]),
     Clear,
     /// It is the agent's, and awaits review.
     Review,
@@ -31,10 +31,6 @@ impl Document {
     /// After `content` has changed.
     pub(super) fn move_marks(&mut self, mapping: &Mapping) {
         self.pending = review::follow(&self.pending, mapping, &self.content);
-        self.move_ranges(mapping);
-    }
-
-    fn move_ranges(&mut self, mapping: &Mapping) {
         self.offers.iter_mut().for_each(|offer| offer.conflict.follow(mapping, &self.content));
         self.anchors.iter_mut().for_each(|anchor| anchor.follow(mapping, &self.content));
     }
@@ -51,15 +47,18 @@ impl Document {
     /// The typing must fit.
     pub fn type_in(&mut self, Typing { mut splices, conflicts }: Typing) -> Vec<Splice> {
         splices.retain(|splice| self.content[splice.at..splice.end()] != splice.insert);
-        conflicts.iter().for_each(|conflict| review::forget(&mut self.pending, &self.content, conflict));
+        let mapping = Mapping::of(&splices);
+        conflicts.iter().for_each(|conflict| superseding::forget(&mut self.pending, conflict, &mapping));
+        superseding::forget_cuts(&mut self.pending, &self.content, &splices);
         if !splices.is_empty() {
             self.content = splice::applied(&self.content, &splices);
             self.revision += 1;
-            self.move_marks(&Mapping::of(&splices));
+            self.move_marks(&mapping);
         }
         // The agent's cuts at the edges of a block went with the rest of its version.
         let standing = |at: usize| {
-            conflicts.iter().any(|conflict| conflict.is_of_blocks() && (conflict.from..=conflict.to).contains(&at))
+            let mut stand = conflicts.iter().filter(|conflict| conflict.is_of_blocks() && conflict.from < conflict.to);
+            stand.any(|conflict| (conflict.from..=conflict.to).contains(&at))
         };
         self.pending.retain(|piece| piece.blocks.is_some() || !standing(piece.from));
         self.offer(conflicts);
@@ -74,7 +73,10 @@ impl Document {
         let written = Alignment::of(&self.content, &text, Syntax::Markdown);
         let (splices, mapping) = (written.splices(), written.mapping());
         self.pending = match marking {
-            Marking::Follow => review::follow(&self.pending, &mapping, &text),
+            Marking::Follow(conflicts) => {
+                conflicts.iter().for_each(|conflict| superseding::forget(&mut self.pending, conflict, &mapping));
+                review::follow(&self.pending, &mapping, &text)
+            }
             Marking::Clear => Vec::new(),
             Marking::Review => review::after_agent(&written, &self.pending, self.revision, |accepted| accepted),
             Marking::Revert { before, after } => {
@@ -84,14 +86,9 @@ impl Document {
             }
         };
         reshaping::withdraw_offers(&written, &mut self.offers);
+        self.offers.retain_mut(|offer| offer.conflict.outlives(&written, &mapping));
         self.content = text;
-        // An offer to remove a text must not come to remove whatever that was made a part of.
-        self.offers.retain(|Offer { conflict, .. }| {
-            let mut moved = conflict.clone();
-            moved.follow(&mapping, &self.content);
-            !conflict.is_of_blocks() || !conflict.other.is_empty() || moved.kept == conflict.kept
-        });
-        self.move_ranges(&mapping);
+        self.anchors.iter_mut().for_each(|anchor| anchor.follow(&mapping, &self.content));
         splices
     }
 

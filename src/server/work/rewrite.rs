@@ -6,7 +6,7 @@ use crate::domain::document::blocks::Syntax;
 use crate::domain::document::conflict::Conflict;
 use crate::domain::document::merge::{Merged, merge};
 use crate::domain::document::splice::Splice;
-use crate::domain::document::{Base, Cause, Document, Marking, review};
+use crate::domain::document::{Base, Cause, Document, Marking};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits;
@@ -47,13 +47,11 @@ impl Rewrite {
             (Some(base), Author::User) => merge(&base, &content, &document.content, Syntax::Markdown),
             (Some(base), Author::Agent) => merge(&base, &document.content, &content, Syntax::Markdown),
         };
-        if origin.author == Author::User {
-            conflicts.iter().for_each(|conflict| review::forget(&mut document.pending, &document.content, conflict));
-        }
         let marking = match (origin.author, origin.cause) {
             (Author::Agent, None) => Marking::Review,
             (_, Some(Cause::Restore | Cause::Import)) => Marking::Clear,
-            _ => Marking::Follow,
+            (Author::User, _) => Marking::Follow(&conflicts),
+            (Author::Agent, _) => Marking::Follow(&[]),
         };
         let splices = document.write(text, marking);
         document.offer(conflicts.clone());

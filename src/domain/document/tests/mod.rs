@@ -1,5 +1,6 @@
 //! Merging and review, as examples and as seeded properties.
 
+mod losses;
 mod merging;
 mod reshaping;
 mod restructuring;

@@ -11,7 +11,7 @@ use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{Other, Typing};
 use crate::domain::document::{Document, Marking, append, diff, review};
 
-fn written(old: &str, new: &str) -> Document {
+pub fn written(old: &str, new: &str) -> Document {
     let mut document = document(old);
     document.write(new.into(), Marking::Review);
     document
@@ -26,7 +26,7 @@ pub fn ids(document: &Document) -> Vec<i64> {
     ids
 }
 
-fn type_after(document: &mut Document, words: &str, typed: &str) {
+pub fn type_after(document: &mut Document, words: &str, typed: &str) {
     let at = document.content.find(words).unwrap() + words.len();
     document.type_in(Typing { splices: vec![Splice::new(at..at, typed)], conflicts: Vec::new() });
 }
@@ -155,29 +155,6 @@ fn an_undo_leaves_later_typing() {
     assert_eq!(stood.content, rewritten.content);
     stood.settle(stood.offers[0].id, true);
     assert_eq!(stood.content, "# Plan\n\nOld words.\n\nMy own paragraph.");
-}
-
-#[test]
-fn typing_that_stands_against_a_cut_costs_no_paragraph_that_is_like_its_own() {
-    let [north, south] = ["North", "South"].map(|office| {
-        format!("The {office} office opens on weekdays, answers letters within three working days and closes in August.")
-    });
-    let (old, new) = (format!("{north}\n\n{south}"), "The South office opens on weekdays, answers letters");
-    let mut document = written(&old, new);
-    let at = old.rfind(" and closes").unwrap();
-    let mut typing = Typing { splices: vec![Splice::new(at..at, " at most")], conflicts: Vec::new() };
-    typing.carry_over(&old, &Other { text: new.into(), typed: None });
-    document.type_in(typing);
-    document.review(None, false);
-    assert_eq!(document.content, format!("{north}\n\n{}", south.replace("days and", "days at most and")));
-}
-
-#[test]
-fn a_figure_that_goes_to_another_paragraph_makes_one_change_of_both() {
-    let old = "The garden costs 4,000 euros and opens in the spring.\n\nThe town pays for the soil and for the water tank.";
-    let moved = "The garden opens in the spring.\n\nThe town pays 4,000 for the soil and for the water tank.";
-    assert_eq!(ids(&written(old, moved)).len(), 1);
-    assert_eq!(ids(&written(old, &moved.replace("4,000", "2,500"))).len(), 2);
 }
 
 #[test]
