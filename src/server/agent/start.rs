@@ -23,7 +23,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(5);
 /// Stores the user's message and starts the reply. The turn's events follow the cursor.
 pub async fn start_turn(caller: &Caller, thread: ThreadId, request: TurnRequest) -> AppResult<Cursor> {
     let asker = caller.clone();
-    start(caller, async move { turns::ask(&asker, thread, request).await }).await
+    start(caller, Box::pin(async move { turns::ask(&asker, thread, request).await })).await
 }
 
 /// The same for the page, whose message waits if a turn is running.
@@ -51,7 +51,7 @@ fn send_waiting(app: Arc<App>, thread: Option<ThreadId>) -> BoxFuture<'static, (
         for due in waiting::due(&app, thread).await.unwrap_or_default() {
             let (sender, app) = (Caller::new(&app, due.user_id), app.clone());
             // A refusal is shown with the message.
-            let _ = start(&sender, async move { waiting::ask(&app, due).await }).await;
+            let _ = start(&sender, Box::pin(async move { waiting::ask(&app, due).await })).await;
         }
     })
 }
@@ -65,14 +65,14 @@ pub async fn retake(
     model: Option<String>,
 ) -> AppResult<Cursor> {
     let asker = caller.clone();
-    start(caller, async move { turns::ask_again(&asker, thread, turn_index, text, model).await }).await
+    start(caller, Box::pin(async move { turns::ask_again(&asker, thread, turn_index, text, model).await })).await
 }
 
 /// In a task, so that a caller who hangs up cannot leave a turn stored and not running.
-async fn start(caller: &Caller, asking: impl Future<Output = AppResult<Asked>> + Send + 'static) -> AppResult<Cursor> {
+async fn start(caller: &Caller, asking: BoxFuture<'static, AppResult<Asked>>) -> AppResult<Cursor> {
     let caller = caller.clone();
     let starting = async move {
-        let asked = asking.await?;
+        let asked = caller.app.permits.bookkeeping.run(asking).await?;
         let (cursor, live) = (asked.cursor, Arc::new(Live::new(asked.turn, caller.app.hub.clone())));
         caller.app.replies.add(live.clone());
         tokio::spawn(see_through(caller.within(asked.turn.space_id), live, asked).in_current_span());
@@ -92,7 +92,8 @@ async fn see_through(caller: Caller, live: Arc<Live>, asked: Asked) {
     let (status, bytes) = (ending.status, live.reply().bytes());
     caller.app.metrics.turn_ended(status, bytes);
     tracing::info!(thread = %turn.thread_id, turn = turn.turn_index, ?status, bytes, "turn ended");
-    let has_next = conclude::live_turn(&caller.app.db, &live, ending).await;
+    let has_next =
+        caller.app.permits.bookkeeping.run(Box::pin(conclude::live_turn(&caller.app.db, &live, ending))).await;
     caller.app.replies.end(&live);
     if has_next {
         send_waiting(caller.app, Some(turn.thread_id)).await;

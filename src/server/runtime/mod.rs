@@ -13,6 +13,12 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
     tokio::task::spawn_blocking(work).await.map_err(internal)
 }
 
+/// The same for one pass over a text. For a short one, changing threads would cost more than the work.
+pub async fn over_text<T: Send + 'static>(text: String, work: impl FnOnce(&str) -> T + Send + 'static) -> AppResult<T> {
+    const SHORT: usize = 16 << 10;
+    if text.len() <= SHORT { Ok(work(&text)) } else { off_thread(move || work(&text)).await }
+}
+
 /// Logs a fault of ours, and gives the caller an error that does not expose it.
 pub fn internal(cause: impl std::fmt::Display) -> AppError {
     tracing::error!(cause = unquoted(&cause.to_string()), "internal error");

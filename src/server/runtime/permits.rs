@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, TryAcquireError};
 
@@ -129,9 +131,29 @@ impl Admission {
     }
 }
 
+/// For short jobs that come in bursts. Only a few run at once, which leaves the cores and the connections to others.
+pub struct Lanes(Semaphore);
+
+impl Lanes {
+    /// A job that takes longer is waiting for something else, and goes on without its lane.
+    const LONGEST: Duration = Duration::from_millis(250);
+
+    /// Boxed, so that a long-lived caller does not keep room for it.
+    pub async fn run<T>(&self, mut job: BoxFuture<'_, T>) -> T {
+        let lane = self.0.acquire().await;
+        if let Ok(done) = tokio::time::timeout(Self::LONGEST, &mut job).await {
+            return done;
+        }
+        drop(lane);
+        job.await
+    }
+}
+
 /// One job that needs several takes them in the order of these fields.
 pub struct Permits {
     pub streams: Queues<UserId>,
+    /// What a turn reads and writes as it starts and ends, so that a crowd of those does not stall the running replies.
+    pub bookkeeping: Lanes,
     /// Requests with a large body, which waits in memory or on disk.
     pub uploads: Queues<UserId>,
     pub imports: Pool,
@@ -153,10 +175,12 @@ pub struct Permits {
 
 impl Permits {
     pub fn new() -> Self {
-        let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let half_the_cores = cores.div_ceil(2);
         let by_cores = || Pool::new(half_the_cores, half_the_cores * 4);
         Self {
             streams: Queues::new(limits::STREAMS_PER_USER),
+            bookkeeping: Lanes(Semaphore::new(cores)),
             uploads: Queues::new(8),
             imports: Pool::new(1, 2),
             sources: Pool::new(1, 4),
@@ -191,6 +215,16 @@ mod tests {
         drop(running);
         assert!((&mut backlog).now_or_never().is_none());
         assert!(thirds.now_or_never().is_some(), "it goes before the backlog");
+    }
+
+    #[tokio::test]
+    async fn a_job_waits_for_a_lane_but_not_for_a_job_that_is_stuck() {
+        let lanes = Lanes(Semaphore::new(1));
+        let (mut stuck, mut next) =
+            (lanes.run(std::future::pending::<()>().boxed()).boxed(), lanes.run(async {}.boxed()).boxed());
+        assert!((&mut stuck).now_or_never().is_none() && (&mut next).now_or_never().is_none());
+        let either = tokio::time::timeout(Duration::from_secs(30), futures::future::select(stuck, next));
+        assert!(either.await.is_ok());
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{MessageId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::text::search;
-use crate::server::runtime::off_thread;
+use crate::server::runtime::over_text;
 
 const STARRED_PAGE: usize = 30;
 
@@ -56,14 +56,13 @@ pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppRes
     if text.is_empty() {
         return Ok(());
     }
-    let text = text.to_owned();
     sqlx::query(
         "INSERT INTO message_words (message_id, space_id, words) VALUES ($1, $2, array_to_tsvector($3))
          ON CONFLICT (message_id) DO UPDATE SET words = excluded.words",
     )
     .bind(message)
     .bind(tx.space)
-    .bind(off_thread(move || search::words(&text)).await?)
+    .bind(over_text(text.into(), search::words).await?)
     .execute(tx.db())
     .await?;
     Ok(())

@@ -53,8 +53,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, Postgres, Transaction};
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgRow};
+use sqlx::{AssertSqlSafe, Connection, FromRow, PgConnection, PgPool, Postgres, Transaction};
 use uuid::Uuid;
 
 use quota::Quota;
@@ -263,9 +263,16 @@ impl Db {
         })
     }
 
-    /// The one way to see every user's rows.
+    /// The way to see every user's rows.
     async fn system(&self) -> AppResult<Transaction<'static, Postgres>> {
         Ok(self.pool.begin_with(BEGIN_AS_SYSTEM).await?)
+    }
+
+    /// The same in one round trip, for what every request or turn reads. It takes no parameters.
+    async fn read_as_system<T: for<'r> FromRow<'r, PgRow>>(&self, select: &str) -> AppResult<Vec<T>> {
+        // Statements that are sent together are one transaction.
+        let both = sqlx::raw_sql(AssertSqlSafe(format!("SET LOCAL tandem.system = on; {select}")));
+        Ok(both.fetch_all(&self.pool).await?.iter().map(T::from_row).collect::<Result<_, _>>()?)
     }
 
     /// The same for what the server looks for by the clock. Leases are thus renewed however many requests wait.

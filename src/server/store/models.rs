@@ -7,6 +7,8 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ModelId;
 use crate::domain::model::ModelSpec;
 
+const ALL: &str = "SELECT id, spec, sealed_key FROM models ORDER BY id";
+
 #[derive(sqlx::FromRow)]
 pub struct Stored {
     pub id: ModelId,
@@ -17,11 +19,11 @@ pub struct Stored {
 
 /// Every user's turns need them, so on the system path.
 pub async fn all(db: &Db) -> AppResult<Vec<Stored>> {
-    Ok(all_on(&mut *db.system().await?).await?)
+    db.read_as_system(ALL).await
 }
 
 pub async fn all_on(system: &mut sqlx::PgConnection) -> sqlx::Result<Vec<Stored>> {
-    sqlx::query_as("SELECT id, spec, sealed_key FROM models ORDER BY id").fetch_all(system).await
+    sqlx::query_as(ALL).fetch_all(system).await
 }
 
 pub async fn count(tx: &mut Tx) -> AppResult<usize> {

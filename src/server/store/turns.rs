@@ -83,6 +83,10 @@ pub async fn add(tx: &mut Tx, before: Locked, request: &TurnRequest, model: &str
     .bind(tx.author_id())
     .fetch_one(tx.db())
     .await?;
+    // With no turn hidden it has no other take, and in a person's own space it names no author.
+    if turn == turn_index && tx.author_id().is_none() {
+        return Ok(Added { turn, takes: None, by: None, title });
+    }
     let about = sqlx::query_as(
         "SELECT takes_of(t), person(space_id, author_id) FROM turns t WHERE thread_id = $1 AND turn = $2",
     );

@@ -39,17 +39,18 @@ pub async fn valid_secrets(db: &Db, hashes: &[Vec<u8>]) -> AppResult<Vec<Vec<u8>
 }
 
 pub async fn of_session(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
-    let query = sqlx::query_scalar(
-        "SELECT id FROM sessions JOIN users ON id = user_id WHERE secret_hash = $1 AND expires_at > now() AND NOT disabled",
-    );
-    Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)
+    holder(db, "sessions JOIN users ON users.id = user_id AND expires_at > now()", secret_hash).await
 }
 
 pub async fn of_token(db: &Db, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
-    let query = sqlx::query_scalar(
-        "SELECT user_id FROM api_tokens JOIN users ON users.id = user_id WHERE secret_hash = $1 AND NOT disabled",
-    );
-    Ok(query.bind(secret_hash).fetch_optional(&mut *db.system().await?).await?)
+    holder(db, "api_tokens JOIN users ON users.id = user_id", secret_hash).await
+}
+
+/// The hash is written in hex digits, so it is safe in the statement.
+async fn holder(db: &Db, secrets: &'static str, secret_hash: &[u8]) -> AppResult<Option<UserId>> {
+    let hash = hex::encode(secret_hash);
+    let select = format!("SELECT user_id FROM {secrets} WHERE secret_hash = decode('{hash}', 'hex') AND NOT disabled");
+    Ok(db.read_as_system(&select).await?.pop().map(|(user,)| user))
 }
 
 /// Gives whose it was.
