@@ -63,6 +63,17 @@ test("the grid has real previews, and the list has rows", async ({ page, ui, api
   expect(await top("about us")).toBeGreaterThan(await top("Chart of sales"));
 });
 
+test("what a link shows is marked as shared, and a filter with no choice is left out", async ({ page, ui, api }) => {
+  const [open, closed] = [await api.createChat("Open"), await api.createChat("Closed")];
+  for (const chat of [open, closed]) await api.writeDocument(chat, "# Plan\n\nSome words.");
+  await api.createArtifact(open, "markdown", "Beside the plan", { content: "Not in the link." });
+  await api.shareDocument(open);
+  await ui.open("/artifacts");
+  await expect(select(page, "Type")).toBeVisible();
+  await expect(select(page, "Language")).toHaveCount(0);
+  await expect(page.getByRole("listitem").filter({ hasText: "Shared" })).toHaveText([/Shared · Document.*Open/]);
+});
+
 test("an artifact is deleted after asking, and another leads to its chat", async ({ page, ui, api }) => {
   await fill(api);
   await ui.open("/artifacts?view=list");

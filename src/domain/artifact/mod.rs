@@ -295,6 +295,8 @@ pub struct GalleryItem {
     pub summary: ArtifactSummary,
     /// Set in the grid. Empty for a kind that the frame shows.
     pub thumbnail: Option<String>,
+    /// Whether a share link shows it.
+    pub is_shared: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -35,6 +35,9 @@ pub struct Listed {
     /// The HTML of its opening.
     #[cfg_attr(feature = "ssr", sqlx(skip))]
     pub thumbnail: Option<String>,
+    /// Whether a share link shows it.
+    #[cfg_attr(feature = "ssr", sqlx(skip))]
+    pub is_shared: bool,
 }
 
 /// A line with no marks. A table's row is its cells.

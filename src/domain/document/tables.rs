@@ -23,8 +23,9 @@ pub fn cells_of(row: &str) -> Vec<&str> {
 /// For reading: each row of a table becomes a line of its cells, with `after` at its end.
 pub fn in_words(text: &str, after: &str) -> String {
     let plain = |block: &Block| {
-        let cells = cells_of(&text[block.range.clone()].replace("\\|", "¦")).join(" · ");
-        Splice::new(block.range.clone(), cells + after)
+        let line = text[block.range.clone()].lines().next().unwrap_or_default().replace("\\|", "¦");
+        let cells: Vec<_> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
+        Splice::new(block.range.clone(), cells.join(" · ") + after)
     };
     let blocks = Blocks::of(text, Syntax::Markdown).list;
     let rows = blocks.iter().filter(|block| matches!(block.kind, Kind::TableHead | Kind::Row));

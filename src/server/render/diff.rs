@@ -96,5 +96,6 @@ fn a_table_is_compared_by_its_cells() {
         of_documents(old, new, 400).into_iter().map(words).collect::<String>().replace("\n\n", "\n")
     };
     assert_eq!(read(&old.replace('4', "5")), "Sales\nShop · Sold\nQuay · [-4][+5]\nMill · 9\n\n```\n| a |\n```");
+    assert!(read(&old.replace("Mill", "**Mill** Lane")).replace(['[', '+', ']'], "").contains("**Mill** Lane · 9"));
     assert!(read(&old.replace("---|\n", "--:|\n")).contains("[+"));
 }

@@ -94,6 +94,16 @@ pub async fn followed(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Shared>> {
     Ok(artifacts.into_iter().map(|artifact| Shared::within(thread, artifact)).collect())
 }
 
+/// What any link that has not expired shows of these threads.
+pub async fn shown(tx: &mut Tx, threads: impl Iterator<Item = ThreadId>) -> AppResult<Vec<Shared>> {
+    let query = sqlx::query_as(
+        "SELECT DISTINCT thread_id, artifact_id FROM shares
+         WHERE thread_id = ANY($1) AND (expires_at IS NULL OR expires_at > now())",
+    );
+    let rows: Vec<_> = query.bind(threads.map(|thread| thread.0).collect::<Vec<_>>()).fetch_all(tx.db()).await?;
+    Ok(rows.into_iter().map(|(thread, artifact)| Shared::within(thread, artifact)).collect())
+}
+
 /// How many that have not expired lead into these threads.
 pub async fn count(tx: &mut Tx, threads: &[ThreadId]) -> AppResult<usize> {
     let query = sqlx::query_scalar(

@@ -4,8 +4,9 @@ use super::drawings;
 use crate::domain::artifact::{ArtifactFilter, ArtifactSummary, GalleryItem, Head};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::page::Page;
+use crate::domain::share::Shared;
 use crate::server::app::Caller;
-use crate::server::store::artifact_list;
+use crate::server::store::{artifact_list, shares};
 
 pub const PAGE: usize = 200;
 const PAGE_OF_THUMBNAILS: usize = 24;
@@ -27,10 +28,11 @@ pub async fn facets(caller: &Caller) -> AppResult<(Vec<String>, Vec<String>)> {
 
 pub async fn items(caller: &Caller, filter: &ArtifactFilter, thumbnails: bool) -> AppResult<Page<GalleryItem>> {
     let page = list(caller, filter, if thumbnails { PAGE_OF_THUMBNAILS } else { PAGE }).await?;
-    let mut items = Vec::new();
+    let threads = page.items.iter().map(|summary| summary.thread_id);
+    let (shared, mut items) = (shares::shown(&mut caller.snapshot().await?, threads).await?, Vec::new());
     for summary in page.items {
         let thumbnail = if thumbnails { thumbnail(caller, summary.clone()).await? } else { None };
-        items.push(GalleryItem { summary, thumbnail });
+        items.push(GalleryItem { is_shared: shared.contains(&Shared::Artifact(summary.id)), summary, thumbnail });
     }
     Ok(Page { items, next: page.next })
 }

@@ -13,11 +13,12 @@ use crate::domain::document::finding::{self, Listed};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{SpaceId, ThreadId};
 use crate::domain::page::Page;
+use crate::domain::share::Shared;
 use crate::domain::text::search;
 use crate::server::app::{App, Caller};
 use crate::server::render;
 use crate::server::store::document_index::{self, Entry};
-use crate::server::store::{Actor, Reach, documents, threads};
+use crate::server::store::{Actor, Reach, documents, shares, threads};
 
 const LOOK_EVERY: Duration = Duration::from_secs(15);
 const DOCUMENTS_PER_PAGE: usize = 12;
@@ -55,6 +56,8 @@ pub async fn documents(
     for listed in page.items.iter_mut().filter(|_| thumbnails) {
         listed.thumbnail = Some(document_index::opening(&mut tx, listed.chat.id).await?);
     }
+    let shared = shares::shown(&mut tx, page.items.iter().map(|listed| listed.chat.id)).await?;
+    page.items.iter_mut().for_each(|listed| listed.is_shared = shared.contains(&Shared::Document(listed.chat.id)));
     drop(tx);
     let mut figures = Vec::new();
     for Listed { chat, thumbnail, .. } in &page.items {

@@ -36,7 +36,7 @@ pub fn Documents(filter: Memo<ArtifactFilter>, grid: Memo<bool>) -> impl IntoVie
     view! { <Loaded resource=first_page children=results /> }
 }
 
-fn item(Listed { chat, name, thumbnail }: Listed) -> impl IntoView {
+fn item(Listed { chat, name, thumbnail, is_shared }: Listed) -> impl IntoView {
     let path = chat.path();
     view! {
         <li class="gallery-item of-document">
@@ -46,7 +46,7 @@ fn item(Listed { chat, name, thumbnail }: Listed) -> impl IntoView {
                 <a class="gallery-title" href=path dir="auto">
                     {name}
                 </a>
-                <span class="gallery-kind">"Document"</span>
+                {super::kind_line("Document", is_shared)}
                 <span class="gallery-chat" dir="auto">
                     {chat.title}
                 </span>

@@ -38,19 +38,21 @@ pub fn GalleryPage() -> impl IntoView {
 
     let selects = move || {
         let ((types, languages), projects) = facets.get().and_then(Result::ok).unwrap_or_default();
-        let each = projects.into_iter().map(|project| (project.id.to_string(), project.name));
-        let projects: Vec<_> = [(String::new(), "All projects".into())].into_iter().chain(each).collect();
-        let options = |all: &str, values: Vec<String>, label: fn(&str) -> &str| {
-            [(String::new(), all.to_owned())]
-                .into_iter()
-                .chain(values.iter().map(|value| (value.clone(), label(value).to_owned())))
-                .collect()
+        let projects = projects.into_iter().map(|project| (project.id.to_string(), project.name)).collect();
+        let labelled = |values: Vec<String>, label: fn(&str) -> &str| {
+            values.iter().map(|value| (value.clone(), label(value).to_owned())).collect()
         };
-        view! {
-            {(projects.len() > 1).then(|| view! { <Select url name="project" label="Project" options=projects /> })}
-            <Select url name="type" label="Type" options=options("All types", types, kind::label) />
-            <Select url name="language" label="Language" options=options("All code languages", languages, language::label) />
-        }
+        // One with nothing to choose is left out, unless the URL has it set.
+        let select = |name, label, all: &str, mut options: Vec<_>| {
+            options.insert(0, (String::new(), all.to_owned()));
+            (options.len() > 1 || untrack(|| url.get(name)).is_some())
+                .then(|| view! { <Select url name label options /> })
+        };
+        [
+            select("project", "Project", "All projects", projects),
+            select("type", "Type", "All types", labelled(types, kind::label)),
+            select("language", "Language", "All code languages", labelled(languages, language::label)),
+        ]
     };
     let results = move |page| view! { <Results page viewer filter=filter.get_untracked() grid=grid.get_untracked() /> };
     view! {
@@ -130,6 +132,10 @@ fn Results(page: Page<GalleryItem>, viewer: Viewer, filter: ArtifactFilter, grid
     }
 }
 
+fn kind_line(kind: &str, is_shared: bool) -> impl IntoView + use<> {
+    view! { <span class="gallery-kind">{if is_shared { format!("Shared · {kind}") } else { kind.into() }}</span> }
+}
+
 #[component]
 fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) -> impl IntoView {
     let name = item.summary.name();
@@ -158,7 +164,7 @@ fn Item(item: GalleryItem, items: RwSignal<Vec<GalleryItem>>, viewer: Viewer) ->
                 <button type="button" class="gallery-title" dir="auto" on:click=move |_| viewer.open(Pick::latest(id))>
                     {name.clone()}
                 </button>
-                <span class="gallery-kind">{kind::describe(&artifact_type, language.as_deref())}</span>
+                {kind_line(&kind::describe(&artifact_type, language.as_deref()), item.is_shared)}
                 <a
                     class="gallery-chat"
                     href=format!("/c/{thread_id}?artifact={id}")
