@@ -241,6 +241,9 @@ pub struct Source {
     /// Of a typed query's dataset.
     #[serde(default, skip_serializing_if = "is_default")]
     pub later: Later,
+    /// The result's columns that are known to have 12 for 12%.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_percent: Vec<String>,
 }
 
 /// How many files came after a dataset when a query chose it. So "last month" can stay last month as new files come.

@@ -27,6 +27,8 @@ pub struct Style {
     shows_plus: bool,
     point: char,
     group: Option<char>,
+    /// Whether those two are only guesses, since the digits have no mark.
+    is_bare: bool,
     decimals: usize,
     /// The figure is the cell times ten to this.
     power: i32,
@@ -111,6 +113,7 @@ impl Style {
                 shows_plus: sign == Some('+'),
                 point,
                 group: whole.chars().find(|c| MARKS.contains(c)).or(usual),
+                is_bare: !digits.contains(MARKS),
                 decimals: fraction.len().min(15),
                 power: *power,
                 figure: if minus.is_some() { -size } else { size },
@@ -132,8 +135,11 @@ impl Style {
         (written.contains(CURRENCIES) && !written.contains(own)).then(|| written.replace(CURRENCIES, own))
     }
 
-    /// With the meaning that a column's format gives to a percent sign.
-    pub fn scaled_as(self, stated: Option<Self>) -> Self {
+    /// With the meaning that a column's format gives to a percent sign, and with its marks where it has none itself.
+    pub fn scaled_as(mut self, stated: Option<Self>) -> Self {
+        if let Some(stated) = stated.as_ref().filter(|stated| self.is_bare && !stated.is_bare) {
+            (self.point, self.group) = (stated.point, self.group.and(stated.group));
+        }
         let stated = stated.filter(|stated| stated.is_percent() && self.is_percent());
         Self { power: stated.map_or(self.power, |stated| stated.power), ..self }
     }

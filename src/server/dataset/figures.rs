@@ -129,17 +129,19 @@ fn scaling_of(source: &Source) -> Scaling {
 pub fn cells(artifact: &Artifact) -> Table {
     let (table, source) = (artifact.cells().unwrap_or_default(), Source::of(&artifact.payload));
     let scaling = source.as_ref().map(scaling_of).unwrap_or_default();
-    let suggested = |name: &String| Some((name.clone(), scaling.suggests_percent(name)?));
+    let is_known = |name| source.as_ref().is_some_and(|source| source.in_percent.contains(name));
+    let suggested = |name| Some((String::clone(name), is_known(name) || scaling.suggests_percent(name)?));
     Table { in_percent: table.columns.iter().filter_map(suggested).collect(), ..table }
 }
 
 /// Whether a column has 12 for 12%, as a file with percent signs gives it, and not 0.12.
-fn is_in_percent(Outcome { table, reads_percents, .. }: &Outcome, scaling: &Scaling, column: usize) -> bool {
+fn is_in_percent(Outcome { table, reads_percents, source, .. }: &Outcome, scaling: &Scaling, column: usize) -> bool {
     let sizes: Vec<_> = table.rows.iter().filter_map(|row| row[column].as_f64()).map(f64::abs).collect();
     let over = |size: f64| sizes.iter().filter(|own| **own > size).count();
     let is_likely =
         |has_percents: bool| (has_percents && over(1.0) > 0) || over(LARGEST_USUAL_FRACTION) * 2 > sizes.len();
     match scaling.of_column(&table.columns[column]) {
+        _ if source.in_percent.contains(&table.columns[column]) => true,
         Hundredfold::InColumn => true,
         Hundredfold::Elsewhere => is_likely(true),
         Hundredfold::Nowhere => is_likely(*reads_percents),

@@ -135,3 +135,12 @@ fn only_the_copy_that_was_clicked_is_rewritten() {
     assert_eq!(without_values(&text(["9,5 %", "Rs.50"])), without_values(&text(["1.012,4 %", "Rs.1,050"])));
     assert_ne!(without_values(&before), without_values(&before.replace("[a]", "[b]")));
 }
+
+#[test]
+fn a_figure_with_no_separator_takes_that_of_its_column() {
+    for (example, shown) in [("1.234 €", "1.234 €"), ("12,50 €", "1.234 €"), ("1,234.50 €", "1,234 €")] {
+        let formats = [("Growth (y/y)".to_owned(), example.to_owned())];
+        let versions = [1234, 950].map(|cell| Table { formats: formats.clone().into(), ..table(json!(cell)) });
+        assert_eq!(all("[950 €](artifact:4?column=Growth (y/y))")[0].read(&versions).shown, shown, "{example}");
+    }
+}

@@ -83,8 +83,16 @@ pub fn compare(one: ValueRef, other: ValueRef) -> Ordering {
 /// Its name, how many numbers it takes, what it makes of them, and the note for when that is no number.
 type OfNumbers = (&'static str, i32, fn(f64, f64) -> f64, &'static str);
 
+/// To the 15 digits of the larger one, past which there is only the error of its float. So `0.3 - 0.1 - 0.2` is 0.
+fn difference(one: f64, other: f64) -> f64 {
+    let places = 14.0 - one.abs().max(other.abs()).log10().floor();
+    if (1.0..=22.0).contains(&places) { rounded(one - other, places as i32) + 0.0 } else { one - other }
+}
+
 fn add_numbers(db: &Connection, notes: &Notes) -> Result<()> {
-    let functions: [OfNumbers; 10] = [
+    let functions: [OfNumbers; 12] = [
+        ("tidied", 1, |a, _| tidy(a), UNDEFINED),
+        ("difference", 2, difference, UNDEFINED),
         ("divided", 2, |a, b| a / b, BY_ZERO),
         ("remainder", 2, |a, b| a % b, BY_ZERO),
         ("raised", 2, f64::powf, UNDEFINED),
@@ -98,8 +106,8 @@ fn add_numbers(db: &Connection, notes: &Notes) -> Result<()> {
             |a, places| tidy(a * 10_f64.powi(places as i32)).trunc() / 10_f64.powi(places as i32),
             UNDEFINED,
         ),
-        ("rounded_up", 1, |a, _| a.ceil(), UNDEFINED),
-        ("rounded_down", 1, |a, _| a.floor(), UNDEFINED),
+        ("rounded_up", 1, |a, _| tidy(a).ceil(), UNDEFINED),
+        ("rounded_down", 1, |a, _| tidy(a).floor(), UNDEFINED),
     ];
     for (name, arguments, function, note) in functions {
         let notes = notes.clone();

@@ -90,6 +90,7 @@ impl Plan {
         let headings: Vec<_> = rows.fields.iter().take(6).map(|field| field.name.clone()).collect();
         let mut source = Source {
             later: Default::default(),
+            in_percent: Vec::new(),
             dataset_id: inputs.first().map_or(DatasetId(0), |first| first.dataset_id),
             dataset: Some(listed(&datasets.iter().map(Dataset::title).collect::<Vec<_>>()))
                 .filter(|titles| !titles.is_empty())
@@ -161,6 +162,13 @@ impl Plan {
                 table = shape::split(table, keys)?;
             }
         }
+        source.in_percent = match source.query.split_by {
+            Some(_) if fields.iter().skip(keys + 1).all(|field| field.value.is_percent) => {
+                table.columns.iter().skip(keys).cloned().collect()
+            }
+            Some(_) => Vec::new(),
+            None => fields.iter().filter(|field| field.value.is_percent).map(|field| field.name.clone()).collect(),
+        };
         let total = table.rows.len() + left_out;
         if source.query.split_by.is_some() {
             table.rows.truncate(CHART_ROWS);

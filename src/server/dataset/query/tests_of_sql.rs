@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use super::Outcome;
 use super::tests::{SALES, ask_of};
+use crate::domain::data::table::Table;
+use crate::server::dataset::figures;
 
 const FILES: [(&str, &str); 4] = [
     ("sales.csv", SALES),
@@ -169,5 +171,55 @@ fn what_may_surprise_is_noted_with_its_count() {
             notes.len() == expected.len() && notes.iter().zip(expected).all(|(note, part)| note.contains(part)),
             "{sql}: {notes:?}"
         );
+    }
+}
+
+#[test]
+fn a_percentage_is_known_as_one_however_small_it_is() {
+    let file = [("churn.csv", "Plan,Churn,Lost,Users\nBasic,0.4%,4,1000\nPro,0.9%,9,1000\n")];
+    for (sql, shown) in [
+        ("SELECT Plan, Churn AS x FROM churn", "0.4%"),
+        ("SELECT Plan, round(avg(Churn), 2) AS x FROM churn GROUP BY 1 ORDER BY 1", "0.4%"),
+        ("SELECT Plan, sum(Churn * Users) / sum(Users) AS x FROM churn GROUP BY 1 ORDER BY 1", "0.4%"),
+        ("WITH c AS (SELECT Plan, 100.0 * Lost / Users AS y FROM churn) SELECT Plan, y AS x FROM c", "0.4%"),
+        ("SELECT Plan, Churn / 100 AS x FROM churn", "0.4%"),
+        ("SELECT Plan, Lost / Users AS x FROM churn WHERE Churn > 0", "0.4%"),
+        ("SELECT Plan, Churn / max(Churn) OVER () AS x FROM churn", "44.4%"),
+    ] {
+        let outcome = ask_of(&file, &json!({"sql": sql})).unwrap();
+        let formats = figures::formats(&outcome, &Value::Null, [("x".into(), "12.3%".into())].into()).unwrap();
+        assert_eq!(Table { formats, ..outcome.table }.shown().next().unwrap(), ["Basic", shown], "{sql}");
+    }
+}
+
+#[test]
+fn a_day_that_ends_at_its_start_and_a_division_that_makes_no_bands_are_noted() {
+    let file = [("orders.csv", "Placed,Amount\n2026-01-05 09:00,10\n2026-01-31 14:30,24\n")];
+    let has_note = |sql: &str, word: &str| {
+        ask_of(&file, &json!({"sql": sql})).unwrap().source.notes.iter().any(|note| note.contains(word))
+    };
+    let until = |end: &str| has_note(&format!("SELECT sum(Amount) FROM orders WHERE Placed {end}"), "midnight");
+    assert!(
+        ["<= '2026-01-31'", "BETWEEN '2026-01-01' AND DATE '2026-01-31'", "<= '2026-01-31'::date"]
+            .into_iter()
+            .all(until)
+    );
+    assert!(!["< DATE '2026-02-01'", "<= '2026-01-31 23:59'"].into_iter().any(until));
+    assert!(has_note("SELECT (Amount::int / 10) * 10 FROM orders", "floor"));
+    assert!(!has_note("SELECT floor(Amount / 10) * 10 FROM orders", "floor"));
+}
+
+#[test]
+fn computed_numbers_compare_and_round_as_they_are_shown() {
+    let file = [("bills.csv", "Units,Price,Paid,Gross,Tax\n3,1.10,3.30,1000003.4,1000000.1\n2,4.25,8.50,9,0.5\n")];
+    for (sql, rows) in [
+        ("SELECT count(*) FROM bills WHERE Paid < Units * Price", json!([[0]])),
+        ("SELECT count(*) FROM bills WHERE Paid = Units * Price", json!([[2]])),
+        ("SELECT count(*) FROM (SELECT Paid, Units * Price AS due FROM bills) b WHERE Paid <> due", json!([[0]])),
+        ("SELECT count(*) FROM bills WHERE Gross - Tax - Paid <> 0", json!([[0]])),
+        ("SELECT Gross - Tax FROM bills", json!([[3.3], [8.5]])),
+        ("SELECT floor(0.29 * 100), ceil(0.07 * 100)", json!([[29, 7]])),
+    ] {
+        assert_eq!(json!(ask_of(&file, &json!({"sql": sql})).unwrap().table.rows), rows, "{sql}");
     }
 }

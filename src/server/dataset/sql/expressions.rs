@@ -6,7 +6,7 @@ use sqlparser::ast::{
 
 use super::scope::Scope;
 use super::types::{DAY, MOMENT, Type, Typed, unified};
-use super::{Compiler, refusal, shown, unsupported};
+use super::{Compiler, percents, refusal, shown, unsupported};
 use crate::domain::error::AppResult;
 
 const DEEPEST: usize = 300;
@@ -18,6 +18,16 @@ pub fn whole(expr: &Expr) -> AppResult<usize> {
     number
         .map(|number| number as usize)
         .ok_or_else(|| refusal(format!("{} must be a whole number, written out.", shown(expr))))
+}
+
+/// A number that is written out.
+pub fn constant(expr: &Expr) -> Option<f64> {
+    match expr {
+        Expr::Value(value) => value.to_string().parse().ok(),
+        Expr::Cast { expr, .. } | Expr::Nested(expr) => constant(expr),
+        Expr::UnaryOp { op: UnaryOperator::Minus, expr } => constant(expr).map(|size| -size),
+        _ => None,
+    }
 }
 
 pub fn joined(values: &[Typed]) -> String {
@@ -54,8 +64,10 @@ impl Compiler<'_> {
 
     /// What the query is grouped by covers the columns in it.
     pub(super) fn expr(&mut self, expr: &Expr, scope: &Scope) -> AppResult<Typed> {
-        let loose = scope.loose.borrow().len();
-        let value = self.deeper(|compiler| compiler.by_form(expr, scope))?;
+        let (loose, first) = (scope.loose.borrow().len(), self.percents.len());
+        let mut value = self.deeper(|compiler| compiler.by_form(expr, scope))?;
+        value.is_percent |= percents::is_kept(expr, &self.percents.split_off(first));
+        self.percents.push(value.is_percent);
         self.written_bytes += value.sql.len();
         if scope.keys.contains(&value.sql) {
             scope.loose.borrow_mut().truncate(loose);

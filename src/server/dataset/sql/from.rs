@@ -115,7 +115,11 @@ impl Compiler<'_> {
         let field = |(nth, column): (usize, &crate::domain::data::dataset::Column)| {
             Field::new(
                 &column.name,
-                Typed { origin: Some((index, nth)), ..Typed::new(format!("{alias}.c{nth}"), Type::of(column)) },
+                Typed {
+                    origin: Some((index, nth)),
+                    is_percent: column.unit.as_deref() == Some("%"),
+                    ..Typed::new(format!("{alias}.c{nth}"), Type::of(column))
+                },
             )
         };
         let number =

@@ -58,6 +58,8 @@ pub struct Compiler<'a> {
     relations: usize,
     depth: usize,
     written_bytes: usize,
+    /// For each operand so far of the expressions that are being compiled, whether it is in percent.
+    percents: Vec<bool>,
 }
 
 fn refusal(why: impl Into<String>) -> AppError {
@@ -116,7 +118,7 @@ pub fn name(name: &str) -> String {
 
 impl<'a> Compiler<'a> {
     pub fn new(datasets: &'a [Dataset]) -> Self {
-        let (read, probes, notes, definitions, visible) = Default::default();
+        let (read, probes, notes, definitions, visible, percents) = Default::default();
         Self {
             datasets,
             read,
@@ -128,6 +130,7 @@ impl<'a> Compiler<'a> {
             relations: 0,
             depth: 0,
             written_bytes: 0,
+            percents,
         }
     }
 

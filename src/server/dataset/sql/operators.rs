@@ -2,6 +2,7 @@
 
 use sqlparser::ast::{BinaryOperator as Op, Expr, Interval};
 
+use super::expressions::constant;
 use super::probes::Probe;
 use super::scope::Scope;
 use super::types::{DAY, MOMENT, Type, Typed, unified};
@@ -87,7 +88,13 @@ impl Compiler<'_> {
             return Ok(Typed::new(format!("(({later} - {earlier}) / 86400.0)"), Type::Number));
         }
         let [one, other] = [one.into_a(Type::Number, left)?.sql, other.into_a(Type::Number, right)?.sql];
+        if *op == Op::Multiply && divisor(left).is_some_and(|by| Some(by) == constant(right)) {
+            self.note(format!(
+                "Division keeps the fraction, so this makes no bands. Write floor(… / {right}) * {right}."
+            ));
+        }
         let sql = match op {
+            Op::Minus if constant(right).is_none() => format!("difference({one}, {other})"),
             Op::Divide => format!("divided({one}, {other})"),
             Op::Modulo => format!("remainder({one}, {other})"),
             Op::PGExp => format!("raised({one}, {other})"),
@@ -112,7 +119,8 @@ impl Compiler<'_> {
         }
         let (subject, name) = (written[0].0.clone(), shown(written[0].1).replace(['`', '"'], ""));
         let values: Vec<_> = written[1..].iter().filter_map(|(value, _)| value.literal.as_deref()).collect();
-        let is_equality = ["=", "<>"].contains(&op);
+        let (is_equality, (last, last_written)) = (["=", "<>"].contains(&op), &written[written.len() - 1]);
+        let is_a_day = last.kind == DAY || last.literal.as_ref().is_some_and(|day| !day.contains(':'));
         match (subject.kind, subject.origin, &values[..]) {
             (Type::Text, Some(origin), [_, ..]) if is_equality => {
                 self.probes.push(Probe::of_capitals(
@@ -122,14 +130,34 @@ impl Compiler<'_> {
                 ));
             }
             (Type::Text, Some(_), [first, ..]) if first.parse::<f64>().is_ok() => self.note(by_letters(&name)),
-            (MOMENT, _, [.., last]) if !last.contains(':') && !["<", ">="].contains(&op) => {
-                self.note(format!(
-                    "“{name}” has times of day, and '{last}' means the midnight at which that day starts."
-                ));
+            (MOMENT, ..) if is_a_day && !["<", ">="].contains(&op) => {
+                let day = shown(last_written).replace('`', "");
+                self.note(format!("“{name}” has times of day, and {day} means the midnight at which that day starts."));
             }
             _ => {}
         }
-        Ok(unified(written)?.0)
+        // SQLite finds a join's rows by a bare column.
+        let is_column = |(_, expr): &(_, &Expr)| matches!(expr, Expr::Identifier(_) | Expr::CompoundIdentifier(_));
+        let may_join =
+            op == "=" && (scope.relations.len() > 1 || scope.outer.is_some()) && written.iter().any(is_column);
+        let is_computed = |(value, expr): &(Typed, &Expr)| {
+            value.origin.is_none() && value.literal.is_none() && constant(expr).is_none()
+        };
+        let has_float_error = !may_join && written.iter().any(is_computed);
+        let (mut sides, kind) = unified(written)?;
+        for side in sides.iter_mut().filter(|_| has_float_error && kind == Type::Number) {
+            side.sql = format!("tidied({})", side.sql);
+        }
+        Ok(sides)
+    }
+}
+
+/// The number, written out, by which an expression divides as its last step.
+fn divisor(expr: &Expr) -> Option<f64> {
+    match expr {
+        Expr::Nested(inner) => divisor(inner),
+        Expr::BinaryOp { op: Op::Divide, right, .. } => constant(right),
+        _ => None,
     }
 }
 

@@ -1,8 +1,10 @@
-//! Whether a query has turned a fraction into percent itself.
+//! Whether a query's column has 12 for 12%, because its file has or because it has scaled a fraction.
 
 use std::ops::ControlFlow;
 
 use sqlparser::ast::{BinaryOperator, Expr, SelectItem, Visit, visit_expressions};
+
+use super::expressions::constant;
 
 /// Where a query multiplies by 100.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,10 +74,34 @@ fn is_ratio(column: &Expr) -> bool {
     visit_expressions(column, divides).is_break()
 }
 
+fn is_hundred(expr: &Expr) -> bool {
+    constant(expr) == Some(100.0)
+}
+
+/// Whether an expression is in percent, given which of its operands are.
+pub fn is_kept(expr: &Expr, operands: &[bool]) -> bool {
+    const KEEPING: &str = "abs avg coalesce first_value greatest lag last_value lead least max mean median min nullif \
+        percentile_cont percentile_disc round stddev sum trunc";
+    match (expr, operands) {
+        (Expr::BinaryOp { left, op, right }, &[one, other]) => match op {
+            BinaryOperator::Plus | BinaryOperator::Minus => one || other,
+            BinaryOperator::Multiply => match constant(left).or(constant(right)) {
+                Some(factor) => factor == 100.0 || (factor == 1.0 && (one || other)),
+                None => one || other,
+            },
+            BinaryOperator::Divide => one && !other && !is_hundred(right),
+            _ => false,
+        },
+        (Expr::Function(function), [true, ..]) => {
+            KEEPING.split_whitespace().any(|name| name.eq_ignore_ascii_case(&function.name.to_string()))
+        }
+        (Expr::Cast { .. } | Expr::UnaryOp { .. }, [true]) => true,
+        _ => false,
+    }
+}
+
 /// `round(x * 100) / 100` does not.
 fn scales(part: &impl Visit) -> bool {
-    let is_hundred =
-        |expr: &Expr| expr.to_string().split("::").next().and_then(|digits| digits.parse().ok()) == Some(100.0);
     let mut times = 0;
     _ = visit_expressions(part, |expr| {
         times += match expr {

@@ -156,7 +156,11 @@ pub fn seen_as(alias: &str, fields: &[Field]) -> Vec<Field> {
     let seen = |(nth, field): (usize, &Field)| {
         Field::new(
             &field.name,
-            Typed { origin: field.value.origin, ..Typed::new(format!("{alias}.c{nth}"), field.value.kind) },
+            Typed {
+                origin: field.value.origin,
+                is_percent: field.value.is_percent,
+                ..Typed::new(format!("{alias}.c{nth}"), field.value.kind)
+            },
         )
     };
     fields.iter().enumerate().map(seen).collect()

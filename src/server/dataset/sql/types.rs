@@ -62,6 +62,8 @@ pub struct Typed {
     pub origin: Option<(usize, usize)>,
     /// Quoted text, which is a number or a date where one is wanted.
     pub literal: Option<String>,
+    /// It is known to have 12 for 12%.
+    pub is_percent: bool,
 }
 
 pub fn quoted(text: &str) -> String {
@@ -70,7 +72,7 @@ pub fn quoted(text: &str) -> String {
 
 impl Typed {
     pub fn new(sql: impl Into<String>, kind: Type) -> Self {
-        Self { sql: sql.into(), kind, origin: None, literal: None }
+        Self { sql: sql.into(), kind, origin: None, literal: None, is_percent: false }
     }
 
     /// Always with a point, so that SQLite takes it for no whole number and no column's place.
