@@ -62,6 +62,16 @@ impl Folded {
             if let Some(at) = dash.take().filter(|_| !is_letter(c) || folded.text.ends_with(|last| !is_letter(last))) {
                 folded.push('-', at);
             }
+            // Two figures are not one, unless the second can be a group of thousands.
+            let is_apart = c.is_ascii_digit()
+                && folded.text.ends_with(|last: char| last.is_ascii_digit())
+                && text[..at].strip_suffix(char::is_whitespace).is_some_and(|before| {
+                    let digits = text[at..].bytes().take_while(u8::is_ascii_digit).count();
+                    digits != 3 && before.trim_end().ends_with(|last: char| last.is_ascii_digit())
+                });
+            if is_apart {
+                folded.push(' ', at - 1);
+            }
             folded.add(c, at, &text[..at]);
         }
         folded
@@ -158,13 +168,18 @@ impl<'a> Haystack<'a> {
         let [a, z, b, c] = [back.next(), back.next(), on.next(), on.next()].map(|c| c.unwrap_or(' '));
         let is_wordy = |c: char| (is_letter(c) || c.is_numeric()) && !is_unspaced(c);
         let is_joined = |left: char, mark: char, right: char| match mark {
-            '.' | ',' => left.is_ascii_digit() && right.is_ascii_digit(),
+            '.' | ',' | '\u{a0}' | '\u{2009}' | '\u{202f}' => left.is_ascii_digit() && right.is_ascii_digit(),
             '\'' | '’' => left == 'n' && right == 't',
             _ => HYPHENS.contains(mark) && is_letter(left) && is_letter(right),
         };
-        let is_signed = "-−.".contains(a) && b.is_ascii_digit() && (z.is_whitespace() || z == '(');
+        let is_signed = "-−–.".contains(a) && b.is_ascii_digit() && (z.is_whitespace() || "([=<>≈".contains(z));
+        let is_at_a_power = a.is_ascii_digit() && b == '⁻';
         let is_at_a_note = is_superscript(a) || (is_superscript(b) && takes_a_note(before));
-        (is_wordy(a) && is_wordy(b) && !is_at_a_note) || is_joined(z, a, b) || is_joined(a, b, c) || is_signed
+        (is_wordy(a) && is_wordy(b) && !is_at_a_note)
+            || is_joined(z, a, b)
+            || is_joined(a, b, c)
+            || is_signed
+            || is_at_a_power
     }
 }
 
@@ -274,6 +289,7 @@ mod tests {
             ("she said “it’s so” twice", "she said \"it's so\" twice"),
             ("from 1990–1995 — or later", "from 1990-1995 -- or later"),
             ("Gro\u{308}ße\u{a0}10\u{202f}000", "Größe 10 000"),
+            ("Berlin\t12\n 5 1 250", "Berlin 12 5 1250"),
             ("the metric¹ is odd", "the metric is odd"),
             ("the metric¹ is odd", "the metric1 is odd"),
             ("10³ m² of land", "10^3 m2 of land"),
@@ -298,6 +314,12 @@ mod tests {
             ("a change of 5 points", "-5 points"),
             ("a share of 5 percent", ".5 percent"),
             ("pages 10-20", "pages 1020"),
+            ("a change of –5 points", "5 points"),
+            ("r=-0.45 in all", "0.45 in all"),
+            ("it cost 1\u{202f}250\u{202f}000 euros", "250 000 euros"),
+            ("it cost 10\u{a0}000 euros", "it cost 10"),
+            ("a dose of 10⁻³ mol", "a dose of 10"),
+            ("Berlin\t12\t5", "Berlin 125"),
             ("it is illegal here", "legal here"),
             ("it is non-toxic", "toxic"),
             ("we can't go", "we can"),

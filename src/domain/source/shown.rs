@@ -38,7 +38,7 @@ pub fn beyond(link: Node<'_>, quote: &str) -> Vec<String> {
         .or_else(|| at_the_end(outside_brackets(&before)).filter(|_| !opens_a_sentence(link, &before)))
         .or_else(|| set_off(link, outside_brackets(&before), quote));
     let Some(shown) = shown.filter(|words| is_long(words) && !is_a_title(words)) else { return Vec::new() };
-    let shown = shown.replace(". . .", "…").replace("...", "…");
+    let shown = shown.replace(". . .", "…").replace("...", "…").replace("[…]", "…").replace("(…)", "…");
     // What touches a bracket, as in `[T]he` and `roof[s]`, is a part of a word.
     let parts: Vec<_> = shown.split(['[', ']']).step_by(2).collect();
     let outside = parts.iter().enumerate().map(|(nth, part)| {
@@ -152,6 +152,8 @@ fn words_in_quotation_marks_at_a_citation_count_unless_its_quote_has_them() {
         (r#"It is 12" by 8 or 10" [A]"#, &[]),
         ("The “cool roof” [A]", &[]),
         ("“It is … true that the “green” roofs leak” [A]", &["It is … true that the “green” roofs leak"]),
+        ("“It is […] true that the “green” roofs leak” [A]", &["It is … true that the “green” roofs leak"]),
+        ("“It is not true [...] roofs leak” [A]", &[]),
         ("They say ‘the roofs don’t leak’ [A]", &["the roofs don’t leak"]),
         ("They say 'the roofs don't leak' [A]", &["the roofs don't leak"]),
         ("It is the owners' fear and the tenants' [A]", &[]),
