@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::alignment::Alignment;
 use super::blocks::Syntax;
 use super::mapping::Mapping;
-use super::splice::Splice;
+use super::splice::{Splice, placed};
 use super::typing::{Other, Step};
+use super::words::is_in_word;
 use crate::domain::ids::CommentId;
 
 /// Where a comment's passage is. It is empty once that has gone.
@@ -36,16 +37,17 @@ impl Anchor {
     }
 }
 
-/// Where splices have just brought a quote into the text, as a paste or an undo does.
+/// Where splices have just brought a quote into the text, as a paste or an undo does. It must be there
+/// once, and as whole words.
 pub fn brought_back(quote: &str, text: &str, splices: &[Splice]) -> Option<Range<usize>> {
-    let (mut removed, mut inserted) = (0, 0);
-    splices.iter().find_map(|splice| {
-        let start = splice.at + inserted - removed;
-        (removed, inserted) = (removed + splice.remove, inserted + splice.insert.len());
+    placed(splices).find_map(|(start, splice)| {
         let margin = quote.len().checked_sub(1).filter(|_| !splice.insert.is_empty())?;
         let from = text.ceil_char_boundary(start.saturating_sub(margin));
         let around = text.get(from..text.floor_char_boundary(start + splice.insert.len() + margin))?;
-        around.find(quote).map(|at| from + at..from + at + quote.len())
+        let is_cut = |at: usize| text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word);
+        let places = around.match_indices(quote).map(|(at, _)| from + at..from + at + quote.len());
+        let mut whole = places.filter(|place| !is_cut(place.start) && !is_cut(place.end));
+        whole.next().filter(|_| whole.next().is_none())
     })
 }
 

@@ -1,10 +1,12 @@
 //! Who wrote each part of a text, from the splices that made it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
 use super::mapping::Mapping;
+use super::splice::{Splice, placed};
 use super::typing::{Other, Step};
 use crate::domain::artifact::Author;
 use crate::domain::ids::UserId;
@@ -37,8 +39,52 @@ pub struct Written {
     pub is_undo: bool,
 }
 
-/// How many of the model's last removals an undo's words are looked for in.
+/// How many of the last removals the words of an undo or a paste are looked for in.
 const REMOVALS: usize = 12;
+/// In bytes. Fewer may well have been typed anew.
+const SHORTEST_PASTE: usize = 20;
+
+/// What a person has removed by hand, and may paste or bring back.
+struct Cut {
+    /// Where it was, as its spans count.
+    at: usize,
+    text: String,
+    spans: Vec<Span>,
+}
+
+impl Cut {
+    fn of(text: &str, spans: &[Span], splice: &Splice) -> Option<Self> {
+        let words = Some(text[splice.at..splice.end()].trim()).filter(|words| words.len() >= SHORTEST_PASTE)?;
+        let reached = spans.iter().filter(|span| span.from < splice.end() && splice.at < span.to);
+        let at = splice.end() - text[splice.at..splice.end()].trim_start().len();
+        Some(Self { at, text: words.into(), spans: reached.copied().collect() })
+    }
+
+    /// Where it is now, if it is in what was inserted at `start`, or that is a part of it.
+    fn pasted(&self, start: usize, inserted: &str) -> Option<Mapping> {
+        let words = Some(inserted.trim()).filter(|words| words.len() >= SHORTEST_PASTE)?;
+        let (from, to) = words.find(&self.text).map(|to| (0, to)).or_else(|| Some((self.text.find(words)?, 0)))?;
+        let (from, mut mapping) = (self.at + from, Mapping::default());
+        let to = start + inserted.len() - inserted.trim_start().len() + to;
+        mapping.add_kept(from..from + words.len().min(self.text.len()), to);
+        Some(mapping)
+    }
+}
+
+/// Whether these pieces of the new text hold most of what each splice inserts.
+fn brings_back(pieces: &[Range<usize>], splices: &[Splice]) -> bool {
+    let mut pieces = pieces.to_vec();
+    pieces.sort_by_key(|piece| piece.start);
+    placed(splices).all(|(start, splice)| {
+        let (end, reached) =
+            (start + splice.insert.len(), &pieces[pieces.partition_point(|piece| piece.end <= start)..]);
+        let shared = reached
+            .iter()
+            .take_while(|piece| piece.start < end)
+            .map(|piece| piece.end.min(end) - piece.start.max(start));
+        shared.sum::<usize>() * 10 >= splice.insert.trim().len() * 9
+    })
+}
 
 /// For each revision that brings words back, the revisions that may have them, newest first.
 fn origins(history: &[Written]) -> HashMap<i32, Vec<i32>> {
@@ -63,18 +109,33 @@ pub fn of(history: &[Written]) -> Option<(String, Vec<Span>)> {
         last_use.extend(origins.get(&step.revision).into_iter().flatten().map(|origin| (*origin, step.revision)));
     }
     let mut kept = HashMap::<i32, (String, Vec<Span>)>::new();
-    let (mut text, mut spans) = (String::new(), Vec::new());
+    let (mut text, mut spans, mut cuts) = (String::new(), Vec::new(), Vec::<Cut>::new());
     for Written { step, author, by, .. } in history {
         let next = Other::of(&text, step)?;
         let by = by.filter(|_| *author == Author::User);
         let mut new_words = vec![Span { from: 0, to: next.text.len(), author: *author, by }];
-        let mut earlier: Vec<_> =
-            origins.get(&step.revision).into_iter().flatten().flat_map(|at| kept.get(at)).collect();
-        let has_all = |text: &str| step.splices.iter().all(|splice| text.contains(splice.insert.trim()));
-        earlier.truncate(earlier.iter().position(|(text, _)| has_all(text)).map_or(REMOVALS, |nth| nth + 1));
-        for (earlier, earlier_spans) in earlier.into_iter().rev() {
+        let mut found = Vec::new();
+        for (earlier, earlier_spans) in origins.get(&step.revision).into_iter().flatten().flat_map(|at| kept.get(at)) {
             let mapping = Other { text: next.text.clone(), typed: None }.mapping(earlier);
+            let has_all = brings_back(&mapping.pieces(0..earlier.len()), &step.splices);
+            found.push((earlier_spans, mapping));
+            if has_all {
+                break;
+            }
+        }
+        for (earlier_spans, mapping) in found.into_iter().rev() {
             new_words = laid_over(earlier_spans, &mapping, &new_words);
+        }
+        if step.typed {
+            cuts.extend(step.splices.iter().filter_map(|splice| Cut::of(&text, &spans, splice)));
+            cuts.drain(..cuts.len().saturating_sub(REMOVALS));
+            for (start, splice) in placed(&step.splices) {
+                if let Some((cut, mapping)) =
+                    cuts.iter().rev().find_map(|cut| Some((cut, cut.pasted(start, &splice.insert)?)))
+                {
+                    new_words = laid_over(&cut.spans, &mapping, &new_words);
+                }
+            }
         }
         // One splice cannot be a move, which is all that the costlier mapping would add.
         let mapping = if step.splices.len() == 1 { Mapping::of(&step.splices) } else { next.mapping(&text) };

@@ -114,6 +114,16 @@ impl Op<'_> {
     }
 }
 
+/// Each splice with the place at which its text starts afterwards.
+pub fn placed(splices: &[Splice]) -> impl Iterator<Item = (usize, &Splice)> {
+    let (mut removed, mut inserted) = (0, 0);
+    splices.iter().map(move |splice| {
+        let start = splice.at + inserted - removed;
+        (removed, inserted) = (removed + splice.remove, inserted + splice.insert.len());
+        (start, splice)
+    })
+}
+
 /// One change that does `first` and `then`, which is made from the text that `first` leaves.
 pub fn compose(first: &[Splice], then: &[Splice]) -> Vec<Splice> {
     let (mut first, mut then) = (Ops::of(first), Ops::of(then));

@@ -39,26 +39,69 @@ fn markdown_marks_are_not_words() {
     assert_eq!(word_count("# It's **bold** - yes\n\n売上"), 5);
 }
 
-#[test]
-fn each_word_is_its_last_writers_and_a_move_changes_no_author() {
+#[derive(Clone, Copy, PartialEq)]
+enum By {
+    Agent,
+    Save,
+    Typing,
+    Undo,
+}
+
+/// What an author has written of the last of these revisions.
+fn words_of(who: Author, revisions: &[(&str, By)]) -> String {
     let (mut last, mut history) = ("", Vec::new());
-    for (next, author) in [
-        ("apples pears\n\nmy own words", Author::User),
-        ("my own words\n\napples 😀 pears three", Author::Agent),
-        ("my own words\n\napples 😀 pears four", Author::User),
-    ] {
-        let step = super::typing::Step {
-            revision: history.len() as i32 + 1,
-            splices: diff::splices(last, next),
-            ..Default::default()
-        };
-        history.push(authorship::Written { step, author, by: None, restores: None, is_undo: false });
+    for &(next, by) in revisions {
+        let (revision, splices) = (history.len() as i32 + 1, diff::splices(last, next));
+        let step = super::typing::Step { revision, splices, typed: by == By::Typing, save_id: None };
+        let author = if by == By::Agent { Author::Agent } else { Author::User };
+        history.push(authorship::Written { step, author, by: None, restores: None, is_undo: by == By::Undo });
         last = next;
     }
     let (text, spans) = authorship::of(&history).unwrap();
-    let by_agent = spans.iter().filter(|span| span.author == Author::Agent).map(|span| &text[span.from..span.to]);
-    assert_eq!(by_agent.collect::<String>().trim(), "😀");
     assert_eq!(spans.iter().map(|span| &text[span.from..span.to]).collect::<String>(), text);
+    let own = spans.iter().filter(|span| span.author == who).map(|span| &text[span.from..span.to]);
+    own.collect::<String>().trim().into()
+}
+
+#[test]
+fn each_word_is_its_last_writers_and_a_move_changes_no_author() {
+    let revisions = [
+        ("apples pears\n\nmy own words", By::Save),
+        ("my own words\n\napples 😀 pears three", By::Agent),
+        ("my own words\n\napples 😀 pears four", By::Save),
+    ];
+    assert_eq!(words_of(Author::Agent, &revisions), "😀");
+}
+
+#[test]
+fn words_that_are_cut_and_pasted_keep_their_author() {
+    for (pasted, typed) in [("Mine. The budget is small this year.", "Mine."), ("budget is small this year", "")] {
+        let revisions = [
+            ("The budget is small this year.\n\nWe rest on Sundays.", By::Agent),
+            ("We rest on Sundays.", By::Typing),
+            (&format!("We rest on Sundays.\n\n{pasted}"), By::Typing),
+        ];
+        assert_eq!(words_of(Author::User, &revisions), typed);
+    }
+}
+
+#[test]
+fn an_undone_word_goes_back_to_its_author_though_it_occurs_elsewhere() {
+    let revisions = [
+        ("We leave on Monday.\n\nThe shop shuts on Monday at six.", By::Agent),
+        ("We leave on Friday.\n\nThe shop shuts on Monday at six.", By::Agent),
+        ("We leave on Friday.\n\nThe shop shuts on Monday at seven.", By::Agent),
+        ("We leave on Monday.\n\nThe shop shuts on Monday at seven.", By::Undo),
+    ];
+    assert_eq!(words_of(Author::User, &revisions), "");
+}
+
+#[test]
+fn a_lost_passage_is_found_again_only_once_and_as_whole_words() {
+    let back = |quote, text| anchor::brought_back(quote, text, &[splice::Splice::new(0..0, text)]);
+    assert_eq!(back("very", "We meet every Saturday."), None);
+    assert_eq!(back("very", "Every day is very long."), Some(13..17));
+    assert_eq!(back("high", "The cost is high, and the risk is high."), None);
 }
 
 #[test]
