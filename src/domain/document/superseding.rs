@@ -83,6 +83,7 @@ pub fn forget_cuts(pending: &mut Vec<Pending>, text: &str, splices: &[Splice]) {
         piece.blocks.is_some()
             || piece.from < piece.to
             || piece.before.trim().is_empty()
+            || piece.before.contains('\n')
             || !edges.contains(&piece.from)
     });
 }

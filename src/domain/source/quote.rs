@@ -50,8 +50,9 @@ struct Folded {
 
 impl Folded {
     fn of(text: &str, keeps_notes: bool) -> Self {
-        let (mut folded, mut dash) = (Self::default(), None);
+        let (mut folded, mut dash, mut has_space) = (Self::default(), None, false);
         for (at, c) in text.char_indices() {
+            has_space |= c.is_whitespace();
             if c.is_whitespace() || is_ignored(c) || (!keeps_notes && is_superscript(c) && takes_a_note(&text[..at])) {
                 continue;
             } else if !c.is_ascii_alphanumeric() && DASHES.contains(c) {
@@ -62,19 +63,20 @@ impl Folded {
             if let Some(at) = dash.take().filter(|_| !is_letter(c) || folded.text.ends_with(|last| !is_letter(last))) {
                 folded.push('-', at);
             }
-            // Two figures are not one, unless the second can be a group of thousands.
-            let is_apart = c.is_ascii_digit()
-                && folded.text.ends_with(|last: char| last.is_ascii_digit())
-                && text[..at].strip_suffix(char::is_whitespace).is_some_and(|before| {
-                    let digits = text[at..].bytes().take_while(u8::is_ascii_digit).count();
-                    digits != 3 && before.trim_end().ends_with(|last: char| last.is_ascii_digit())
-                });
-            if is_apart {
+            let is_after_space = std::mem::take(&mut has_space);
+            if (is_after_space || matches!(c, '¼'..='¾' | '⅐'..='⅞')) && folded.needs_space_before(&text[at..]) {
                 folded.push(' ', at - 1);
             }
             folded.add(c, at, &text[..at]);
         }
         folded
+    }
+
+    /// Two figures are not one, unless the second can be a group of thousands.
+    fn needs_space_before(&self, rest: &str) -> bool {
+        self.text.ends_with(|last: char| last.is_ascii_digit())
+            && rest.starts_with(char::is_numeric)
+            && rest.bytes().take_while(u8::is_ascii_digit).count() != 3
     }
 
     fn add(&mut self, c: char, at: usize, before: &str) {
@@ -290,6 +292,10 @@ mod tests {
             ("from 1990–1995 — or later", "from 1990-1995 -- or later"),
             ("Gro\u{308}ße\u{a0}10\u{202f}000", "Größe 10 000"),
             ("Berlin\t12\n 5 1 250", "Berlin 12 5 1250"),
+            ("Founded in 2019\n• 45 employees", "Founded in 2019 45 employees"),
+            ("in 2019¹ 45 people left", "in 2019 45 people left"),
+            ("CO₂\t45%", "CO2 45%"),
+            ("1 ½ or 2½ cups", "1 1/2 or 2 1/2 cups"),
             ("the metric¹ is odd", "the metric is odd"),
             ("the metric¹ is odd", "the metric1 is odd"),
             ("10³ m² of land", "10^3 m2 of land"),

@@ -132,15 +132,15 @@ impl Admission {
 }
 
 /// For short jobs that come in bursts. Only a few run at once, which leaves the cores and the connections to others.
-pub struct Lanes(Semaphore);
+pub struct Lanes(Pool);
 
 impl Lanes {
     /// A job that takes longer is waiting for something else, and goes on without its lane.
     const LONGEST: Duration = Duration::from_millis(250);
 
     /// Boxed, so that a long-lived caller does not keep room for it.
-    pub async fn run<T>(&self, mut job: BoxFuture<'_, T>) -> T {
-        let lane = self.0.acquire().await;
+    pub async fn run<T>(&self, user: UserId, mut job: BoxFuture<'_, T>) -> T {
+        let lane = self.0.take(user).await;
         if let Ok(done) = tokio::time::timeout(Self::LONGEST, &mut job).await {
             return done;
         }
@@ -175,12 +175,11 @@ pub struct Permits {
 
 impl Permits {
     pub fn new() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let half_the_cores = cores.div_ceil(2);
+        let half_the_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(2));
         let by_cores = || Pool::new(half_the_cores, half_the_cores * 4);
         Self {
             streams: Queues::new(limits::STREAMS_PER_USER),
-            bookkeeping: Lanes(Semaphore::new(cores)),
+            bookkeeping: Lanes(Pool::new(half_the_cores, half_the_cores * 2)),
             uploads: Queues::new(8),
             imports: Pool::new(1, 2),
             sources: Pool::new(1, 4),
@@ -219,9 +218,9 @@ mod tests {
 
     #[tokio::test]
     async fn a_job_waits_for_a_lane_but_not_for_a_job_that_is_stuck() {
-        let lanes = Lanes(Semaphore::new(1));
+        let (lanes, user) = (Lanes(Pool::new(1, 1)), UserId(uuid::Uuid::nil()));
         let (mut stuck, mut next) =
-            (lanes.run(std::future::pending::<()>().boxed()).boxed(), lanes.run(async {}.boxed()).boxed());
+            (lanes.run(user, std::future::pending::<()>().boxed()).boxed(), lanes.run(user, async {}.boxed()).boxed());
         assert!((&mut stuck).now_or_never().is_none() && (&mut next).now_or_never().is_none());
         let either = tokio::time::timeout(Duration::from_secs(30), futures::future::select(stuck, next));
         assert!(either.await.is_ok());

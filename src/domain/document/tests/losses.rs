@@ -67,6 +67,17 @@ fn deleting_a_paragraph_leaves_the_cut_above_it_to_be_undone() {
 }
 
 #[test]
+fn deleting_a_line_of_code_leaves_the_removal_of_its_neighbour_to_be_undone() {
+    let old = "```\nlet a = 1;\ncheck(a);\nlog(a);\nrun(a);\n```";
+    for gone in ["log(a);\n", "\nlet a = 1;"] {
+        let mut document = written(old, &old.replace("check(a);\n", ""));
+        let at = document.content.find(gone).unwrap();
+        document.type_in(Typing { splices: vec![Splice::new(at..at + gone.len(), "")], conflicts: Vec::new() });
+        assert!(all_undone(document).contains("check(a);"), "{gone}");
+    }
+}
+
+#[test]
 fn a_figure_that_goes_to_another_paragraph_makes_one_change_of_both() {
     let old = "The garden costs 4,000 euros and opens in spring.\n\nThe town pays for the soil and the tank.";
     let moved = "The garden opens in spring.\n\nThe town pays 4,000 for the soil and the tank.";

@@ -91,7 +91,8 @@ fn difference(one: f64, other: f64) -> f64 {
 
 fn add_numbers(db: &Connection, notes: &Notes) -> Result<()> {
     let functions: [OfNumbers; 12] = [
-        ("tidied", 1, |a, _| tidy(a), UNDEFINED),
+        // Less nothing, which is much quicker than `tidy`.
+        ("tidied", 1, difference, UNDEFINED),
         ("difference", 2, difference, UNDEFINED),
         ("divided", 2, |a, b| a / b, BY_ZERO),
         ("remainder", 2, |a, b| a % b, BY_ZERO),

@@ -185,6 +185,8 @@ fn a_percentage_is_known_as_one_however_small_it_is() {
         ("SELECT Plan, Churn / 100 AS x FROM churn", "0.4%"),
         ("SELECT Plan, Lost / Users AS x FROM churn WHERE Churn > 0", "0.4%"),
         ("SELECT Plan, Churn / max(Churn) OVER () AS x FROM churn", "44.4%"),
+        ("SELECT Plan, Churn / (SELECT max(Churn) FROM churn) AS x FROM churn", "44.4%"),
+        ("SELECT Plan, Churn / max(CASE WHEN Plan = 'Pro' THEN Churn END) OVER () AS x FROM churn", "44.4%"),
     ] {
         let outcome = ask_of(&file, &json!({"sql": sql})).unwrap();
         let formats = figures::formats(&outcome, &Value::Null, [("x".into(), "12.3%".into())].into()).unwrap();

@@ -132,7 +132,7 @@ impl Compiler<'_> {
             // SQLite would take the first of several rows.
             Expr::Subquery(query) => self
                 .one_column(query, scope)
-                .map(|(sql, kind)| Typed::new(format!("(SELECT only(c0) FROM ({sql}))"), kind)),
+                .map(|column| Typed { sql: format!("(SELECT only(c0) FROM ({}))", column.sql), ..column }),
             Expr::Rollup(_) | Expr::Cube(_) | Expr::GroupingSets(_) => {
                 Err(refusal("Tandem's SQL has no ROLLUP, CUBE or GROUPING SETS. Add the total with UNION ALL."))
             }
@@ -164,7 +164,7 @@ impl Compiler<'_> {
                 (format!("{} IN ({})", sides[0].sql, joined(&sides[1..])), *negated)
             }
             Expr::In { expr, target: InTarget::Subquery(query), negated, .. } => {
-                let (sql, kind) = self.one_column(query, scope)?;
+                let Typed { sql, kind, .. } = self.one_column(query, scope)?;
                 // One empty cell there makes NOT IN true of nothing.
                 let sql = if *negated { format!("SELECT watch_not_in(c0) FROM ({sql})") } else { sql };
                 (format!("{} IN ({sql})", self.typed(expr, kind, scope)?.sql), *negated)
@@ -231,7 +231,8 @@ impl Compiler<'_> {
             .map(|(test, result)| format!(" WHEN {} THEN {}", test.sql, result.sql))
             .collect();
         let otherwise = results.get(arms.len()).map_or("NULL", |result| &result.sql);
-        Ok(Typed::new(format!("(CASE {subject}{written} ELSE {otherwise} END)"), kind))
+        let is_percent = results.iter().any(|result| result.is_percent);
+        Ok(Typed { is_percent, ..Typed::new(format!("(CASE {subject}{written} ELSE {otherwise} END)"), kind) })
     }
 }
 

@@ -87,7 +87,7 @@ pub fn is_kept(expr: &Expr, operands: &[bool]) -> bool {
             BinaryOperator::Plus | BinaryOperator::Minus => one || other,
             BinaryOperator::Multiply => match constant(left).or(constant(right)) {
                 Some(factor) => factor == 100.0 || (factor == 1.0 && (one || other)),
-                None => one || other,
+                None => one != other,
             },
             BinaryOperator::Divide => one && !other && !is_hundred(right),
             _ => false,

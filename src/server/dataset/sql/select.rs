@@ -8,7 +8,7 @@ use sqlparser::ast::{
 use super::combining::{combined, has_star};
 use super::expressions::whole;
 use super::scope::{Field, Relation, Scope};
-use super::types::{Type, Typed, unified};
+use super::types::{Typed, unified};
 use super::{Compiler, Rows, refusal, shown, unsupported};
 use crate::domain::error::AppResult;
 use crate::server::dataset::names;
@@ -345,9 +345,11 @@ impl Compiler<'_> {
         rows
     }
 
-    pub(super) fn one_column(&mut self, query: &Query, scope: &Scope) -> AppResult<(String, Type)> {
+    pub(super) fn one_column(&mut self, query: &Query, scope: &Scope) -> AppResult<Typed> {
         match self.subquery(query, scope)? {
-            Rows { sql, fields } if fields.len() == 1 => Ok((sql, fields[0].value.kind)),
+            Rows { sql, fields } if fields.len() == 1 => {
+                Ok(Typed { is_percent: fields[0].value.is_percent, ..Typed::new(sql, fields[0].value.kind) })
+            }
             _ => Err(refusal(format!("{} must give one column.", shown(query)))),
         }
     }
