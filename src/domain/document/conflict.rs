@@ -67,7 +67,7 @@ impl Conflict {
         self.kept = text[self.range(text)].into();
     }
 
-    /// Into a whole new text, unless taking it would then replace more than it was about.
+    /// Into a whole new text, where taking it must replace no more than it was about. False if it has no place there.
     pub fn outlives(&mut self, written: &Alignment, mapping: &Mapping) -> bool {
         let (was, kept) = (self.from..self.to, self.kept.clone());
         self.follow(mapping, written.new.text);
@@ -79,7 +79,11 @@ impl Conflict {
         let mut reached = reached.iter().take_while(|passage| span(passage).start < was.end.max(was.start + 1));
         if self.is_of_blocks() {
             let is_joined = |passage: &Passage| span(passage).start < was.start || was.end < span(passage).end;
-            return !self.other.is_empty() && !reached.any(|passage| passage.old.len() > 1 && is_joined(passage));
+            // Where its blocks were joined to others, the other side's can still be added below.
+            if reached.any(|passage| passage.old.len() > 1 && is_joined(passage)) {
+                (self.from, self.kept) = (self.to, String::new());
+            }
+            return !self.other.is_empty();
         }
         let places: Vec<_> = self.kept.match_indices(&kept).map(|(at, _)| self.from + at).take(2).collect();
         if let [from] = places[..] {

@@ -114,7 +114,8 @@ fn an_offer_does_not_come_to_replace_more_than_it_was_about() {
     document.write(format!("{above}{}", document.content), Marking::Review);
     assert_eq!(document.offers.len(), 1);
     document.write(document.content.replace("\n\n", " "), Marking::Review);
-    assert!(with_offers_taken(document).contains(above.trim_end()));
+    let joined = document.content.clone();
+    assert_eq!(with_offers_taken(document), joined + "\n\nMoney is short.");
 }
 
 #[test]
