@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::RandomState;
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -141,5 +142,10 @@ impl Caller {
     /// Runs work on a text that may be long, in its turn. Call it with no transaction open.
     pub async fn compute<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> AppResult<T> {
         self.app.permits.computing.take(self.user).await?.run(work).await
+    }
+
+    /// For what a turn reads and writes as it starts or ends.
+    pub async fn in_lane<T>(&self, job: BoxFuture<'_, T>) -> T {
+        self.app.permits.bookkeeping.run(self.user, job).await
     }
 }

@@ -72,8 +72,7 @@ impl Cut {
 }
 
 /// Whether these pieces of the new text hold most of what each splice inserts.
-fn brings_back(pieces: &[Range<usize>], splices: &[Splice]) -> bool {
-    let mut pieces = pieces.to_vec();
+fn brings_back(mut pieces: Vec<Range<usize>>, splices: &[Splice]) -> bool {
     pieces.sort_by_key(|piece| piece.start);
     placed(splices).all(|(start, splice)| {
         let (end, reached) =
@@ -117,7 +116,7 @@ pub fn of(history: &[Written]) -> Option<(String, Vec<Span>)> {
         let mut found = Vec::new();
         for (earlier, earlier_spans) in origins.get(&step.revision).into_iter().flatten().flat_map(|at| kept.get(at)) {
             let mapping = Other { text: next.text.clone(), typed: None }.mapping(earlier);
-            let has_all = brings_back(&mapping.pieces(0..earlier.len()), &step.splices);
+            let has_all = brings_back(mapping.pieces(0..earlier.len()), &step.splices);
             found.push((earlier_spans, mapping));
             if has_all {
                 break;

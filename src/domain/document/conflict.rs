@@ -57,6 +57,11 @@ impl Conflict {
     pub fn follow(&mut self, mapping: &Mapping, text: &str) {
         let Range { start, end } = mapping.range(self.from..self.to);
         (self.from, self.to) = (start, end);
+        self.widen(text);
+    }
+
+    /// To whole lines or whole words, which are then what it has `kept`.
+    fn widen(&mut self, text: &str) {
         let Range { start, end } = self.range(text);
         if start < end {
             let belongs = |c: char| if self.is_of_blocks() { !matches!(c, '\r' | '\n') } else { is_in_word(c) };
@@ -87,8 +92,8 @@ impl Conflict {
         }
         let places: Vec<_> = self.kept.match_indices(&kept).map(|(at, _)| self.from + at).take(2).collect();
         if let [from] = places[..] {
-            (self.from, self.to, self.kept) = (from, from + kept.len(), kept);
-            self.follow(&Mapping::of(&[]), written.new.text);
+            (self.from, self.to) = (from, from + kept.len());
+            self.widen(written.new.text);
             return true;
         }
         reached.all(|passage| passage.rewording().is_some())

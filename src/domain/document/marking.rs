@@ -7,7 +7,7 @@ use super::alignment::{Alignment, Passage};
 use super::blocks::Kind;
 use super::review::{self, Gap, Pending, Whole};
 use super::sequence::Table;
-use super::splice::Splice;
+use super::splice::{Splice, placed};
 use super::words::{self, Bag, TELLING};
 
 /// Two changes are one when this many words left the one and came to the other.
@@ -38,14 +38,9 @@ pub fn changes(written: &Alignment, first_id: i64) -> Vec<Pending> {
     marker.mark_added_blocks();
     marker.mark_spacing();
     let Marker { mut parts, spacing, .. } = marker;
-    // One run that went and one that came are all but a pair, if they have their place or a word in common.
+    // One run that went and one that came may be all but a pair.
     if let [removed, added] = &mut parts.iter_mut().filter(|part| part.sort != Sort::Paired).collect::<Vec<_>>()[..]
-        && (written
-            .new
-            .text
-            .get(removed.pieces[0].to..added.pieces[0].from)
-            .is_some_and(|between| between.trim().is_empty())
-            || added.gained.iter().any(|word| removed.lost.binary_search(word).is_ok()))
+        && have_place_or_word_in_common(removed, added, written.new.text)
         && let (Some(vacancy), Some(arrival)) = (&removed.pieces[0].blocks, &mut added.pieces[0].blocks)
         && removed.sort != added.sort
     {
@@ -71,6 +66,12 @@ pub fn changes(written: &Alignment, first_id: i64) -> Vec<Pending> {
         piece.id = *ids.entry(piece.id).or_insert(next);
     }
     pieces
+}
+
+fn have_place_or_word_in_common(removed: &Part, added: &Part, text: &str) -> bool {
+    let between = text.get(removed.pieces[0].to..added.pieces[0].from);
+    between.is_some_and(|between| between.trim().is_empty())
+        || added.gained.iter().any(|word| removed.lost.binary_search(word).is_ok())
 }
 
 impl Alignment<'_> {
@@ -125,13 +126,12 @@ impl Marker<'_> {
 
     fn words_of(&self, passage: &Passage) -> Vec<Pending> {
         let (old, start) = (self.written.old.source(&passage.old), self.written.new.span(&passage.new).start);
-        let (mut pieces, mut old_at, mut new_at) = (Vec::new(), 0, start);
-        for splice in as_phrases(old, self.written.in_words(passage).unwrap_or_default()) {
-            let from = new_at + splice.at - old_at;
-            (old_at, new_at) = (splice.end(), from + splice.insert.len());
-            pieces.push(Pending { id: 0, from, to: new_at, before: old[splice.at..old_at].into(), blocks: None });
-        }
-        pieces
+        let phrases = as_phrases(old, self.written.in_words(passage).unwrap_or_default());
+        let piece = |(at, splice): (usize, &Splice)| {
+            let (from, before) = (start + at, old[splice.at..splice.end()].into());
+            Pending { id: 0, from, to: from + splice.insert.len(), before, blocks: None }
+        };
+        placed(&phrases).map(piece).collect()
     }
 
     fn mark_old_blocks(&mut self) {

@@ -77,8 +77,8 @@ impl<'a> Evidence<'a> {
         old.overlapping(&piece.range()).all(|nth| {
             let passage = &passages[passages.partition_point(|passage| passage.old.end <= nth)];
             let kept = || {
-                Bag::of(old.block(nth)).without(&Bag::of(new.source(&passage.new))).weight() * 10
-                    <= Bag::of(old.block(nth)).weight()
+                let words = Bag::of(old.block(nth));
+                words.shared(&Bag::of(new.source(&passage.new))) * 10 >= words.weight() * 9
             };
             // A new row or item in the place of one that the write removed is often much like it.
             passage.stays() && self.from_before.in_words(passage).is_some() && (!piece.before.is_empty() || kept())

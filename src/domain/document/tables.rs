@@ -15,16 +15,19 @@ fn cells<'a>(blocks: &Blocks<'a>, nth: usize) -> Vec<&'a str> {
     cells_of(blocks.block(nth))
 }
 
+fn between_bars(row: &str) -> impl Iterator<Item = &str> {
+    row.lines().next().unwrap_or_default().trim().trim_matches('|').split('|')
+}
+
 pub fn cells_of(row: &str) -> Vec<&str> {
-    let line = row.lines().next().unwrap_or_default().trim();
-    line.trim_matches('|').split('|').map(|cell| cell.trim_matches([' ', '*'])).collect()
+    between_bars(row).map(|cell| cell.trim_matches([' ', '*'])).collect()
 }
 
 /// For reading: each row of a table becomes a line of its cells, with `after` at its end.
 pub fn in_words(text: &str, after: &str) -> String {
     let plain = |block: &Block| {
-        let line = text[block.range.clone()].lines().next().unwrap_or_default().replace("\\|", "¦");
-        let cells: Vec<_> = line.trim().trim_matches('|').split('|').map(str::trim).collect();
+        let row = text[block.range.clone()].replace("\\|", "¦");
+        let cells: Vec<_> = between_bars(&row).map(str::trim).collect();
         Splice::new(block.range.clone(), cells.join(" · ") + after)
     };
     let blocks = Blocks::of(text, Syntax::Markdown).list;

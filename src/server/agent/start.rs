@@ -72,7 +72,7 @@ pub async fn retake(
 async fn start(caller: &Caller, asking: BoxFuture<'static, AppResult<Asked>>) -> AppResult<Cursor> {
     let caller = caller.clone();
     let starting = async move {
-        let asked = caller.app.permits.bookkeeping.run(caller.user, asking).await?;
+        let asked = caller.in_lane(asking).await?;
         let (cursor, live) = (asked.cursor, Arc::new(Live::new(asked.turn, caller.app.hub.clone())));
         caller.app.replies.add(live.clone());
         tokio::spawn(see_through(caller.within(asked.turn.space_id), live, asked).in_current_span());
@@ -92,12 +92,7 @@ async fn see_through(caller: Caller, live: Arc<Live>, asked: Asked) {
     let (status, bytes) = (ending.status, live.reply().bytes());
     caller.app.metrics.turn_ended(status, bytes);
     tracing::info!(thread = %turn.thread_id, turn = turn.turn_index, ?status, bytes, "turn ended");
-    let has_next = caller
-        .app
-        .permits
-        .bookkeeping
-        .run(caller.user, Box::pin(conclude::live_turn(&caller.app.db, &live, ending)))
-        .await;
+    let has_next = caller.in_lane(Box::pin(conclude::live_turn(&caller.app.db, &live, ending))).await;
     caller.app.replies.end(&live);
     if has_next {
         send_waiting(caller.app, Some(turn.thread_id)).await;

@@ -14,9 +14,13 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'st
 }
 
 /// The same for one pass over a text. For a short one, changing threads would cost more than the work.
-pub async fn over_text<T: Send + 'static>(text: String, work: impl FnOnce(&str) -> T + Send + 'static) -> AppResult<T> {
+pub async fn over_text<T: Send + 'static>(text: &str, work: fn(&str) -> T) -> AppResult<T> {
     const SHORT: usize = 16 << 10;
-    if text.len() <= SHORT { Ok(work(&text)) } else { off_thread(move || work(&text)).await }
+    if text.len() <= SHORT {
+        return Ok(work(text));
+    }
+    let text = text.to_owned();
+    off_thread(move || work(&text)).await
 }
 
 /// Logs a fault of ours, and gives the caller an error that does not expose it.

@@ -62,7 +62,7 @@ pub(super) async fn index(tx: &mut Tx, message: MessageId, text: &str) -> AppRes
     )
     .bind(message)
     .bind(tx.space)
-    .bind(over_text(text.into(), search::words).await?)
+    .bind(over_text(text, search::words).await?)
     .execute(tx.db())
     .await?;
     Ok(())

@@ -45,11 +45,7 @@ pub async fn run(
     selected: Option<Selected>,
 ) -> Ending {
     let page_opens_by = (request.is_from_page && live.turn.turn == 1).then(|| Instant::now() + previews::OPENING);
-    let loading = caller
-        .app
-        .permits
-        .bookkeeping
-        .run(caller.user, Box::pin(Context::load(&caller, live.turn, request, model.spec.clone())));
+    let loading = caller.in_lane(Box::pin(Context::load(&caller, live.turn, request, model.spec.clone())));
     let context = match live.halting().run_until_cancelled(loading).await {
         Some(Ok(context)) => context,
         Some(Err(error)) => return Ending::failed(error),

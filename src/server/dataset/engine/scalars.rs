@@ -91,8 +91,8 @@ fn difference(one: f64, other: f64) -> f64 {
 
 fn add_numbers(db: &Connection, notes: &Notes) -> Result<()> {
     let functions: [OfNumbers; 12] = [
-        // Less nothing, which is much quicker than `tidy`.
-        ("tidied", 1, difference, UNDEFINED),
+        // Not `tidy`, which formats and parses each number.
+        ("tidied", 1, |a, _| difference(a, 0.0), UNDEFINED),
         ("difference", 2, difference, UNDEFINED),
         ("divided", 2, |a, b| a / b, BY_ZERO),
         ("remainder", 2, |a, b| a % b, BY_ZERO),
