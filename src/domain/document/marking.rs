@@ -108,6 +108,7 @@ impl Marker<'_> {
     fn in_place_of(&self, old: Range<usize>, range: Range<usize>, moved: bool) -> Pending {
         let blocks = &self.written.old;
         let whole = Whole {
+            written: None,
             above: Gap::above(blocks, old.start),
             below: Gap::above(blocks, old.end),
             part: self.parts.len(),
@@ -120,7 +121,7 @@ impl Marker<'_> {
     /// A piece for a run of new blocks where there were none.
     fn arrival(&self, new: Range<usize>, moved: bool) -> Pending {
         let (gap, range) = (Gap::above(&self.written.old, self.below[new.start]), self.written.new.span(&new));
-        let whole = Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved, table: false };
+        let whole = Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved, table: false, written: None };
         Pending { id: 0, from: range.start, to: range.end, before: String::new(), blocks: Some(whole) }
     }
 

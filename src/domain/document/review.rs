@@ -37,6 +37,9 @@ pub struct Whole {
     /// Whether it is all of a table whose columns changed. See [`reshaping`].
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub table: bool,
+    /// The part as the agent wrote it, once the user has deleted some of it. Only its first piece has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<String>,
 }
 
 /// It serves again between blocks of the same kinds. No kind is the text's start or end.
@@ -72,6 +75,10 @@ impl Pending {
         self.blocks.as_ref().is_some_and(|whole| whole.table)
     }
 
+    pub(super) fn written(&self) -> Option<&str> {
+        self.blocks.as_ref()?.written.as_deref()
+    }
+
     pub fn moved(&self) -> Option<(i64, usize)> {
         self.blocks.as_ref().filter(|whole| whole.moved).and(self.key())
     }
@@ -80,6 +87,22 @@ impl Pending {
 /// In changes, not pieces.
 pub fn count(pending: &[Pending]) -> usize {
     pending.iter().map(|piece| piece.id).collect::<BTreeSet<_>>().len()
+}
+
+/// Before the user's change of `text`. The pieces forget what is deleted from them, so an undo would take a figure that
+/// was typed over another for one that was added to it.
+pub fn remember_written(pending: &mut [Pending], mapping: &Mapping, text: &str) {
+    let is_cut = |piece: &&Pending| mapping.pieces(piece.range()).iter().map(Range::len).sum::<usize>() < piece.range().len();
+    let cut: BTreeSet<_> = pending.iter().filter(is_cut).filter_map(Pending::key).collect();
+    let mut parts = BTreeMap::<_, (usize, String)>::new();
+    for (nth, piece) in pending.iter().enumerate().filter(|(_, piece)| !piece.is_vacancy() && piece.moved().is_none()) {
+        if let Some(key) = piece.key().filter(|key| cut.contains(key)) {
+            parts.entry(key).or_insert((nth, String::new())).1 += &text[piece.range()];
+        }
+    }
+    for (first, written) in parts.into_values() {
+        pending[first].blocks.iter_mut().for_each(|whole| _ = whole.written.get_or_insert_with(|| written.clone()));
+    }
 }
 
 /// Into the next `text`. Typing inside a piece cuts it in two, and what was typed over is the user's now.
@@ -93,9 +116,10 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             continue;
         }
         let left = mapping.pieces(piece.range());
-        let mut before = piece.key().and_then(|key| orphaned.remove(&key)).unwrap_or_else(String::new) + &piece.before;
+        let (above, written): (String, _) = piece.key().and_then(|key| orphaned.remove(&key)).unwrap_or_default();
+        let (mut before, mut written) = (above + &piece.before, Option::or(written, piece.written()));
         if left.is_empty() {
-            orphaned.extend(piece.key().map(|key| (key, before)));
+            orphaned.extend(piece.key().map(|key| (key, (before, written))));
             continue;
         }
         // The old words go on the side where the typing between the pieces brings its own space.
@@ -106,7 +130,7 @@ pub fn follow(pending: &[Pending], mapping: &Mapping, text: &str) -> Vec<Pending
             from: range.start,
             to: range.end,
             before: if nth == holder { std::mem::take(&mut before) } else { String::new() },
-            blocks: piece.blocks.clone(),
+            blocks: piece.blocks.clone().map(|whole| Whole { written: written.take().map(Into::into), ..whole }),
         }));
     }
     let arrived: BTreeSet<_> = followed.iter().filter(|piece| !piece.is_vacancy()).filter_map(Pending::moved).collect();

@@ -51,6 +51,7 @@ impl Document {
         conflicts.iter().for_each(|conflict| superseding::forget(&mut self.pending, conflict, &mapping));
         superseding::forget_cuts(&mut self.pending, &self.content, &splices);
         if !splices.is_empty() {
+            review::remember_written(&mut self.pending, &mapping, &self.content);
             self.content = splice::applied(&self.content, &splices);
             self.revision += 1;
             self.move_marks(&mapping);
@@ -75,6 +76,7 @@ impl Document {
         self.pending = match marking {
             Marking::Follow(conflicts) => {
                 conflicts.iter().for_each(|conflict| superseding::forget(&mut self.pending, conflict, &mapping));
+                review::remember_written(&mut self.pending, &mapping, &self.content);
                 review::follow(&self.pending, &mapping, &text)
             }
             Marking::Clear => Vec::new(),
@@ -123,16 +125,14 @@ impl Document {
         self.offer(conflicts.iter().filter_map(placed).collect());
     }
 
-    /// A newer offer for the same text takes the older one's place.
+    /// An older offer for the same text stays, since it may hold what somebody else had typed.
     pub fn offer(&mut self, conflicts: Vec<Conflict>) {
         for mut conflict in conflicts {
             let range = conflict.range(&self.content);
             (conflict.from, conflict.to, conflict.kept) = (range.start, range.end, self.content[range.clone()].into());
             let id = self.offers.last().map_or(0, |last| last.id + 1).max(i64::from(self.revision) << 22);
-            let is_outdated = |older: &Conflict| {
-                (older.from..older.to) == range && (!range.is_empty() || older.other == conflict.other)
-            };
-            self.offers.retain(|offer| !is_outdated(&offer.conflict));
+            let is_repeated = |older: &Conflict| (older.from..older.to) == range && older.other == conflict.other;
+            self.offers.retain(|offer| !is_repeated(&offer.conflict));
             self.offers.push(Offer { id, conflict });
         }
         self.offers.drain(..self.offers.len().saturating_sub(MAX_OFFERS));

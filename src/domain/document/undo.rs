@@ -11,6 +11,7 @@ use super::mapping::Mapping;
 use super::merge::Merged;
 use super::review::{self, Gap, Pending};
 use super::splice::{self, Splice};
+use super::{placing, tables};
 
 pub struct Undone {
     pub text: String,
@@ -55,12 +56,32 @@ impl Part<'_> {
     fn old_text(&self, blocks: &Blocks) -> Merged {
         let before: String = self.vacancy.iter().chain(&self.pieces).map(|piece| &*piece.before).collect();
         let (written, typed) = without_typing(blocks.text, blocks.span(&self.run), &self.pieces);
-        if typed.iter().all(|splice| splice.insert.trim().is_empty()) {
+        let remembered = self.pieces.iter().find_map(|piece| piece.written());
+        // To delete from the agent's wording says nothing of the old one, but a table's cells are the same in both.
+        if typed.iter().all(|splice| splice.insert.trim().is_empty()) && !(self.is_table() && remembered.is_some()) {
             return Merged { text: before, conflicts: Vec::new() };
         }
+        let (written, typed) = match remembered {
+            Some(written) => changed_since(written, blocks.source(&self.run), blocks.syntax),
+            None => (written, typed),
+        };
         let Carried { splices, conflicts } = carry(&typed, &Alignment::of(&written, &before, blocks.syntax));
         Merged { text: splice::applied(&before, &splices), conflicts }
     }
+}
+
+/// What the agent wrote, and the user's splices that make `now` of it. The blocks that they deleted are in neither, so
+/// the old ones come back, except for the rows of a table at its start.
+fn changed_since(written: &str, now: &str, syntax: Syntax) -> (String, Vec<Splice>) {
+    let Alignment { old, passages, .. } = Alignment::of(written, now, syntax);
+    let rows_end = (old.count() > 0).then(|| tables::around(&old, 0)).flatten().map_or(0, |table| table.end);
+    let gone: Vec<_> =
+        passages.iter().filter(|passage| passage.new.is_empty() && passage.old.start >= rows_end).collect();
+    let runs = gone.chunk_by(|above, below| above.old.end == below.old.start);
+    let removals: Vec<_> = runs.map(|run| placing::remove(&old, run[0].old.start..run[run.len() - 1].old.end)).collect();
+    let written = splice::applied(written, &removals);
+    let typed = Alignment::of(&written, now, syntax).splices();
+    (written, typed)
 }
 
 /// What the agent's pieces hold of a span, and the user's splices that make the span of that.

@@ -5,9 +5,10 @@ use std::ops::Range;
 use proptest::prelude::*;
 
 use super::reviewing::{ids, type_after, written};
-use super::seeded;
+use super::{document, seeded};
 use crate::domain::document::blocks::Syntax;
 use crate::domain::document::revert::revert;
+use crate::domain::document::conflict::Conflict;
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{Other, Typing};
 use crate::domain::document::{Document, Marking};
@@ -163,4 +164,25 @@ proptest! {
         prop_assert!(OFFICES.iter().all(|name| text.matches(name).count() == 1), "{}", text);
         prop_assert_eq!(text.matches(" at most").count(), typed, "{}", text);
     }
+}
+
+#[test]
+fn a_figure_that_is_typed_over_in_a_changed_block_is_not_joined_to_the_old_one() {
+    let old = "Intro.\n\nThe budget is 4,000 euros and we will not exceed it.\n\nEnd.";
+    let mut document = document(old);
+    document.write(old.replace("The budget", "- The budget"), Marking::Review);
+    let at = document.content.find("4,000").unwrap();
+    document.type_in(Typing { splices: vec![Splice::new(at..at + 5, "250")], conflicts: Vec::new() });
+    document.review(None, false);
+    assert_eq!(document.content, old.replace("4,000", "250"));
+}
+
+#[test]
+fn a_second_offer_for_a_block_leaves_the_first() {
+    let mut document = document("Mine.");
+    for other in ["A colleague's words.", "The model's words.", "The model's words."] {
+        document.offer(vec![Conflict { from: 0, to: 5, kept: "Mine.".into(), other: other.into(), was: "Old.".into() }]);
+    }
+    let offered: Vec<_> = document.offers.iter().map(|offer| &offer.conflict.other).collect();
+    assert_eq!(offered, ["A colleague's words.", "The model's words."]);
 }

@@ -205,6 +205,24 @@ fn what_is_added_afterwards_stays_under_its_heading() {
 }
 
 #[test]
+fn what_is_typed_over_or_deleted_afterwards_stays_so_when_it_is_undone() {
+    for shape in SHAPES {
+        // A table whose columns were reordered stays as the person has it.
+        let undone = if shape == SHAPES[3] { shape } else { &BASE };
+        let changes = |shape| [("900".into(), "1250"), ("150".into(), "15"), ("Build".into(), "Make"), (row(shape, 1), "")];
+        for ((was, now), (old, _)) in changes(shape).into_iter().zip(changes(undone)) {
+            let mut document = reshaped(shape);
+            let at = document.content.find(&was).unwrap();
+            for splice in [Splice::new(at..at + was.len(), ""), Splice::new(at..at, now)] {
+                document.type_in(Typing { splices: vec![splice], conflicts: Vec::new() });
+            }
+            document.review(None, false);
+            assert_eq!(document.content, plan(undone).replace(&old, now));
+        }
+    }
+}
+
+#[test]
 fn a_cursor_goes_with_its_cell_when_the_columns_are_reordered() {
     let [old, new] = [&BASE[..], SHAPES[3]].map(|shape| plan(shape).replace("Cleo", "Ben"));
     let mapping = Alignment::of(&old, &new, Syntax::Markdown).mapping();
