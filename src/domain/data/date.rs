@@ -80,9 +80,9 @@ pub fn month_named(word: &str) -> Option<u32> {
     MONTHS.iter().position(is_start).map(|index| index as u32 + 1)
 }
 
-/// Excel's rule for a year of two digits.
+/// A year of two digits is one from 1950 to 2049, as it is for Windows.
 pub fn with_century(year: i32) -> i32 {
-    year + if year < 30 { 2000 } else { 1900 }
+    year + if year < 50 { 2000 } else { 1900 }
 }
 
 fn day(text: &str, day_first: bool) -> Option<f64> {
@@ -113,6 +113,9 @@ fn day(text: &str, day_first: bool) -> Option<f64> {
             (first, digits(second, 2)?, "1")
         }
         (None, ..) if first.len() == 2 && second.len() == 4 && text.as_bytes()[2] == b'/' => {
+            (second, digits(first, 2)?, "1")
+        }
+        (None, ..) if first.len() == 2 && second.len() == 4 && text.as_bytes()[2..].starts_with(b".20") => {
             (second, digits(first, 2)?, "1")
         }
         (None, ..) => return None,

@@ -146,10 +146,13 @@ fn moves<'a>(members: &[&Origin<'a>], is_fixed: bool) -> Option<Vec<Option<Move<
             false => format!("{} in place of {}", to.name, own.name),
         };
         let is_other = if is_fixed { steps > 0 } else { to.name != own.name };
-        if is_other && !has_its_sheet(own, to) {
+        let picked = member.picked(to);
+        let is_another_table = matches!(picked, Edition::Dataset(next)
+            if member.recipe.table.is_some() && next.shape.read_as.table != member.recipe.table);
+        if is_other && (is_another_table || !has_its_sheet(own, to)) {
             return None;
         }
-        moves.push(is_other.then(|| Move { to: member.picked(to), said }));
+        moves.push(is_other.then_some(Move { to: picked, said }));
     }
     // Otherwise a comparison with last year would become one with last month.
     let is_even = distances.iter().all(|distance| *distance == distances[0]);
@@ -157,10 +160,16 @@ fn moves<'a>(members: &[&Origin<'a>], is_fixed: bool) -> Option<Vec<Option<Move<
     (may_move && moves.iter().any(Option::is_some)).then_some(moves)
 }
 
-/// A sheet that is named after its month may still be there, and be the wrong one.
+/// A sheet that is named after its period may still be there, and be the wrong one. If it was the first or the last, and
+/// has a new one beyond it, that may be its successor under any name.
 fn has_its_sheet(own: &Dataset, next: &Dataset) -> bool {
-    let is_lasting = |sheet: &String| next.shape.sheets.contains(sheet) && !Name::of(sheet).has_date();
-    own.shape.sheets.len().max(next.shape.sheets.len()) <= 1 || own.shape.read_as.sheet.as_ref().is_some_and(is_lasting)
+    let (were, are) = (&own.shape.sheets, &next.shape.sheets);
+    let is_passed = |sheet: &String| {
+        let ends = [(were.first(), are.first()), (were.last(), are.last())];
+        ends.into_iter().any(|(was, is)| was == Some(sheet) && is.is_some_and(|is| !were.contains(is)))
+    };
+    let is_lasting = |sheet: &String| are.contains(sheet) && !Name::of(sheet).has_date() && !is_passed(sheet);
+    were.len().max(are.len()) <= 1 || own.shape.read_as.sheet.as_ref().is_some_and(is_lasting)
 }
 
 /// A label, a heading or a filter with a date in it, which no move changes.

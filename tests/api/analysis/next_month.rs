@@ -331,3 +331,14 @@ async fn a_percent_that_the_query_has_scaled_is_not_scaled_again_until_the_query
         assert_eq!(saved["data"]["first_row_as_shown"], json!(["Quay", "−0.6%"]), "{saved}");
     }
 }
+
+#[tokio::test]
+async fn another_table_never_stands_in_for_a_missing_one() {
+    let (_app, user, thread) = chat().await;
+    let file = |one, other| format!("{one}\nk,n\na,1\nb,2\n\n{other}\nk,n\na,30\nb,40\n");
+    user.upload(&thread, "s-2026-11.csv", file("Costs November", "Sales November")).await.ok();
+    save(&user, &thread, "SELECT sum(n) AS n FROM s_2026_11_costs_november").await;
+    user.upload(&thread, "s-2026-12.csv", file("Sales December", "Costs December")).await.ok();
+    let lines = refresh_all(&user, &thread, Some(true)).await["lines"].clone();
+    assert!(lines.to_string().contains("Kept was not refreshed"), "{lines}");
+}

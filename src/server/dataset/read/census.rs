@@ -137,11 +137,17 @@ impl Census {
         self.values += 1;
         self.words.add(&text);
         let cell = Cell { text: &text, ..cell };
-        // What spares the work: a date such as `2026-03-04` is no number, and a number is nothing else.
+        // What spares the work: a date such as `2026-03-04` is no number, and a number is seldom anything else.
         let is_iso = text.len() >= 10 && text.as_bytes()[4] == b'-' && text.as_bytes()[7] == b'-';
         let numbers = if is_iso { [None; 2] } else { numbers(cell) };
         match numbers {
-            [Some(number), _] | [_, Some(number)] => self.add_number(cell, number, numbers),
+            [Some(number), _] | [_, Some(number)] => {
+                self.add_number(cell, number, numbers);
+                // `10.2026` is a month, if all of its column could be.
+                if !cell.origin.is_typed && text.len() == 7 && text.as_bytes()[2] == b'.' {
+                    self.add_date(&text, false);
+                }
+            }
             _ if cell::truth(&text).is_some() => self.fits[4] += 1,
             _ => self.add_date(&text, is_iso),
         }

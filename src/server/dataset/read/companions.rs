@@ -39,9 +39,13 @@ impl Words {
         if self.has_others { &[] } else { &self.found }
     }
 
-    fn debit(&self) -> Option<&String> {
-        let [one, other] = self.all() else { return None };
+    /// The word for debits alone counts only where the question `is_answered`, as it was for last month's file.
+    fn debit(&self, is_answered: bool) -> Option<&String> {
         let lower = |word: &str| word.trim_end_matches('.').to_lowercase();
+        if let [only] = self.all() {
+            return (is_answered && SIDES.iter().any(|[debit, _]| lower(only) == *debit)).then_some(only);
+        }
+        let [one, other] = self.all() else { return None };
         let is_debit = |(debit, credit): &(&String, &String)| SIDES.contains(&[&*lower(debit), &*lower(credit)]);
         [(one, other), (other, one)].into_iter().find(is_debit).map(|(debit, _)| debit)
     }
@@ -65,17 +69,22 @@ pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen
             let amounts = columns.iter_mut().filter(|(place, _, rule)| is_amount(rule, &censuses[*place]));
             amounts.for_each(|(_, amount, rule)| rule.doubts.push(Doubt::on(amount, text.clone())));
         }
-        let Some(debit) = words.debit() else { continue };
+        let Some(debit) = words.debit(chosen.signed.values().any(|signed| *signed)) else { continue };
         // Banks put the mark after its amount, and some before it.
         let beside = [nth.wrapping_sub(1), nth + 1].into_iter().chain(0..columns.len());
         let mut amounts = beside
             .filter(|other| columns.get(*other).is_some_and(|(place, _, rule)| is_amount(rule, &censuses[*place])));
-        let Some(amount) = amounts.next().filter(|other| !censuses[columns[*other].0].has_negatives) else { continue };
-        let (_, amount, rule) = &mut columns[amount];
+        let Some(amount) = amounts.next() else { continue };
+        let (its_place, amount, rule) = &mut columns[amount];
         let choice = |signed| Reading { signed: [(amount.clone(), signed)].into(), ..Reading::default() };
-        match chosen.signed.get(amount) {
-            Some(signed) => rule.debits = signed.then(|| (place, debit.clone())),
-            None => {
+        match (chosen.signed.get(amount), censuses[*its_place].has_negatives) {
+            (Some(true), true) => {
+                let text = format!("“{amount}” has signs of its own here, so {debit} in “{name}” changed none.");
+                rule.doubts.push(Doubt::on(amount, text));
+            }
+            (_, true) => {}
+            (Some(signed), false) => rule.debits = signed.then(|| (place, debit.clone())),
+            (None, false) => {
                 let text = format!(
                     "“{amount}” has no signs, so debits and credits add up. Should the rows with {debit} in “{name}” count below zero?"
                 );

@@ -126,7 +126,10 @@ impl Rule {
         let in_dollars_or_pounds = matches!(census.first_unit.as_deref(), Some("$" | "£" | "US$"));
         let has_points = example.split(' ').next().is_some_and(|day| day.contains('.'));
         let other = match self.format {
-            Format::Number | Format::NumberComma if in_dollars_or_pounds => return self.format = Format::Number,
+            // `$12.990` may be in pesos.
+            Format::Number | Format::NumberComma if in_dollars_or_pounds && example.contains(',') => {
+                return self.format = Format::Number;
+            }
             Format::DateMonthFirst | Format::DateDayFirst if has_points => return self.format = Format::DateDayFirst,
             _ if is_proven => return,
             Format::Number => Format::NumberComma,

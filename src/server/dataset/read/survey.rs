@@ -268,7 +268,8 @@ fn readers(plan: &Plan, body: &Body, shape: &mut Shape) -> Vec<(usize, Reader)> 
         let mut proven: Vec<_> = censuses.iter().filter_map(|census| census.proves(pair)).collect();
         proven.dedup();
         match proven[..] {
-            [format] => Habit { format, is_proven: true },
+            // Between semicolons, `1.2` is as likely to number a position.
+            [format] => Habit { format, is_proven: !(continental && format == Format::Number) },
             _ => Habit { format: Format::ALL[2 * pair + usize::from(continental)], is_proven: false },
         }
     });

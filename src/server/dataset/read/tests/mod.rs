@@ -108,6 +108,8 @@ fn nothing_is_left_out_in_silence() {
             json!([["a", "b"], [["x", 1], ["y", 2]]]),
             "below the table: “All in thousands”",
         ),
+        ("Pos;n\n1.1;1.200\n1.2;1.350\n", json!([["Pos", "n"], [[1.1, 1.2], [1.2, 1.35]]]), "may mean 1200"),
+        ("k,n\na,$12.990\nb,$1.500\n", json!([["k", "n"], [["a", 12.99], ["b", 1.5]]]), "may mean 12990"),
         ("a,,a\n1,2,3\n", json!([["a", "Column 2", "a 2"], [[1, 2, 3]]]), "“Column 2”, “a 2”"),
         (",a\n0,x\n1,y\n", json!([["Column 1", "a"], [[0, "x"], [1, "y"]]]), "“Column 1”"),
         (
@@ -132,6 +134,7 @@ fn nothing_is_left_out_in_silence() {
 fn what_only_looks_odd_is_kept_with_no_warning() {
     for (text, wanted) in [
         ("Land,2024,2025\nNA,1,2\nZW,,\n", json!([["Land", "2024", "2025"], [["NA", 1, 2], ["ZW", null, null]]])),
+        ("k;kg;n\na;1,5;$12.990\nb;2,25;$1.500\n", json!([["k", "kg", "n"], [["a", 1.5, 12990], ["b", 2.25, 1500]]])),
         ("Wert\n1,5\n2,25\n", json!([["Wert"], [[1.5], [2.25]]])),
         ("Firm,n\nBP,1\nEni,2\nTotal,9\n", json!([["Firm", "n"], [["BP", 1], ["Eni", 2], ["Total", 9]]])),
         ("a,b\n1.200,0.5\n", json!([["a", "b"], [[1.2, 0.5]]])),

@@ -21,6 +21,7 @@ fn a_row_that_adds_up_and_is_set_apart_is_left_out_with_a_note() {
         ("s,n / A,10 / B,20 / C,12 / Total sales,42", 1),
         ("s;n / A;10,5 / B;19,5 / Zwischensumme;30 / C;12 / Zwischensumme;12 / Summe;42", 3),
         ("s,n / A,10 / B,32 / 合計,42", 1),
+        ("s,n / Tea,20 / Cups,37 / Total income,57 / Rent,-6 / Pay,-9 / Total costs,-15 / Net profit,42", 3),
         ("r,s,n / N,A,10 / N,B,20 / N,,30 / S,D,5 / S,E,7 / S,,12 / ,,42", 3),
         ("r,s,n / N,A,30 / N,,30 / S,D,5 / S,E,7 / S,,12", 2),
         ("r,s,n / N,A,10 / N,B,32 / Hlanganisa,,42", 1),
@@ -79,9 +80,20 @@ fn in_a_table_where_keys_are_often_missing_none_is_taken_for_a_total() {
 }
 
 #[test]
+fn an_answer_on_debits_holds_in_a_month_with_no_credits_and_says_so_where_it_cannot() {
+    let chosen = Reading { signed: [("n".into(), true)].into(), ..Reading::default() };
+    let (_, table) = read_as(&file("what,n,Dr/Cr / Fuel,60.00,DR / Rent,900.00,DR"), chosen.clone()).unwrap();
+    assert_eq!(sum_of(&table, "n"), -960.0);
+    let (shape, _) = read_as(&file("what,n,Dr/Cr / Fuel,-60.00,DR / Pay,900.00,CR"), chosen).unwrap();
+    assert!(json!(shape).to_string().contains("signs of its own"));
+}
+
+#[test]
 fn a_row_that_may_be_a_total_is_counted_and_asked_about() {
     for (rows, counted, left_out) in [
         ("s,n / A,10 / B,20 / Total,35", 65.0, 30.0),
+        ("s,n / Total,1000 / US,500 / GB,300 / DE,150", 1950.0, 950.0),
+        ("s,n / North,10.25 / South,20.25 / West,11.25 / All regions,41.76", 83.51, 41.75),
         ("s,n / A,10 / B,20 / Grand total,900", 930.0, 30.0),
         ("r,s,n / N,A,10 / N,B,20 / ,,33", 63.0, 30.0),
         (

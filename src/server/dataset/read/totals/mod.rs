@@ -196,7 +196,9 @@ impl Totals {
         }
         let compare = |mark: &Mark| self.sums.compare(&mark.sums, amounts, &self.previous);
         let mut levels = self.levels.iter().map(compare).enumerate();
-        if sign == Sign::Keyless && self.keyless_is_usual() {
+        // Where costs are below zero, a profit is the sum of all.
+        let is_result = sign == Sign::Result && !self.totals.is_empty() && self.trailing[0] <= 1;
+        if is_result || (sign == Sign::Keyless && self.keyless_is_usual()) {
             return levels.next_back().filter(|(_, of_all)| of_all.proves());
         }
         let groups = self.groups.iter().filter(|group| group.row > self.levels[0].row).map(compare);
@@ -215,7 +217,7 @@ impl Totals {
                 && !self.usual.lacks_key(row, amounts)
         };
         match sign {
-            Sign::Sure if is_bare_total() && !agreements.any(is_close) => Some(Why::Far),
+            Sign::Sure if is_bare_total() && !self.usual.is_unknown() && !agreements.any(is_close) => Some(Why::Far),
             Sign::Sure => Some(Why::Off),
             _ if row.formula() == Formula::Combines => Some(Why::Computed),
             _ if row.formula() != Formula::None => Some(Why::Off),
@@ -225,7 +227,8 @@ impl Totals {
             Sign::Mention => agreements.any(Agreement::proves).then_some(Why::Unmarked),
             Sign::Average | Sign::Statistic => Some(Why::Statistic),
             Sign::Part => Some(Why::Part),
-            Sign::Vague | Sign::Result => None,
+            Sign::Vague => agreements.any(Agreement::confirms).then_some(Why::Off),
+            Sign::Result => None,
         }
     }
 
