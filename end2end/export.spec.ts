@@ -63,7 +63,7 @@ test("the web page opens from disk with its chart and whole tables, and asks for
 test("the page to print is light, has every diagram, and leaves nothing outside the paper", async ({ page, context, ui, api }, info) => {
   const { chat, text } = await createReport(api);
   const columns = `|${" Consignment |".repeat(12)}\n|${"-|".repeat(12)}\n${lines(70, (row) => `|${` ${row} |`.repeat(12)}`)}`;
-  await api.writeDocument(chat, `${text}\n\n${columns}\n${fence("js", `${"total += 1; ".repeat(40)}\n`)}${fence("mermaid", "flowchart TD\nOrder --> Pack --> Ship\n")}End.`);
+  await api.writeDocument(chat, `${text}\n\n${columns}\n${fence("js", `${"total += 1; ".repeat(40)}\n`)}${fence("mermaid", "flowchart TD\nOrder --> Pack --> Ship\n")}<details>\n<summary>More</summary>\n\nFolded away\n\n</details>\n\nEnd.`);
   await context.addInitScript(() => window === top && localStorage.setItem("tandem.theme", "dark"));
   await ui.open(`/c/${chat}`);
   await ui.editor.press("ControlOrMeta+End");
@@ -84,6 +84,7 @@ test("the page to print is light, has every diagram, and leaves nothing outside 
   await sheet.emulateMedia({ media: "print" });
   await expect(sheet.getByRole("banner")).toBeHidden();
   await expect(sheet.locator(".chart-medium")).toBeVisible();
+  expect(await sheet.getByText("Folded away").evaluate((text) => text.checkVisibility())).toBe(true);
   await expect(sheet.getByRole("table").last()).toHaveCSS("display", "table");
   expect(await sheet.locator("html, table, pre").evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth + 1).length)).toBe(0);
 });

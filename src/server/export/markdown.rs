@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use base64::prelude::*;
+use comrak::Arena;
 use comrak::nodes::NodeValue;
-use comrak::{Arena, parse_document};
 
 use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
@@ -15,7 +15,7 @@ use crate::server::runtime::internal;
 
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
     let arena = Arena::new();
-    let root = parse_document(&arena, document, &markdown::options_for_places());
+    let root = markdown::parse_for_places(&arena, document);
     let places = markdown::Places::new(document);
 
     let (mut splices, mut pictures, mut tally, mut number) = (Vec::new(), String::new(), embeds.tally(), 0);

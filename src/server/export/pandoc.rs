@@ -59,7 +59,19 @@ pub fn formula(latex: &str, is_display: bool) -> Value {
     static SIGN: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"([^\\]&)\s*([=<>+]|\\(?:approx|equiv|[lg]eq?|neq?|sim|to)\b)").expect("it is valid")
     });
-    let latex = clean(&SIGN.replace_all(&render::with_known_commands(latex.trim()), r"$1\text{}$2"));
+    // The page's typesetter knows these, and pandoc would leave the whole formula as text for one of them.
+    static UNKNOWN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\\\\|\\(?:text)?color\{\w+\}|\\([a-zA-Z]+)").expect("it is valid"));
+    let known = |found: &regex::Captures| match found.get(1).map(|name| name.as_str()) {
+        Some("degree") => r"{}^\circ ".into(),
+        Some("cfrac") => r"\dfrac".into(),
+        Some(name @ ("argmax" | "argmin")) => format!(r"\operatorname*{{{name}}}"),
+        Some(name @ ("N" | "Z" | "Q" | "R")) => format!(r"\mathbb{{{name}}}"),
+        None if found[0].ends_with('}') => String::new(),
+        _ => found[0].to_owned(),
+    };
+    let latex = render::with_known_commands(latex.trim());
+    let latex = clean(&SIGN.replace_all(&UNKNOWN.replace_all(&latex, known), r"$1\text{}$2"));
     tag("Math", json!([bare(if is_display { "DisplayMath" } else { "InlineMath" }), latex]))
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
 use super::Numbers;
 use crate::domain::document::splice::{self, Splice};
@@ -125,7 +125,7 @@ impl Citations {
     /// The text with a footnote's mark after each citation, and each mark's label and note.
     pub(super) fn noted(&self, text: &str, stay_links: bool, quote_chars: usize) -> (String, Vec<(String, String)>) {
         let (text, arena) = (citation::mended(text).into_owned(), Arena::new());
-        let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
+        let (root, places) = (markdown::parse_for_places(&arena, &text), Places::new(&text));
         let prefix = (0..).map(|nth| format!("cite{nth}-")).find(|prefix| !text.contains(prefix)).unwrap_or_default();
         let (mut splices, mut notes) = (Vec::new(), Vec::new());
         let cited = InTree::within(root);

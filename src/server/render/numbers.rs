@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use comrak::{Arena, parse_document};
+use comrak::Arena;
 use serde_json::json;
 
 use crate::domain::artifact::Head;
@@ -88,7 +88,7 @@ impl Numbers {
             return text.into();
         }
         let (text, arena) = (markdown::mended(text), Arena::new());
-        let (root, places) = (parse_document(&arena, &text, &markdown::options_for_places()), Places::new(&text));
+        let (root, places) = (markdown::parse_for_places(&arena, &text), Places::new(&text));
         let replace = |node| {
             let (number, bytes) = (Number::at(node)?, places.of(node));
             // A year and a full stop at the start of a line would begin a list.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
 use super::embeds::{self, For};
 use super::{derived, numbers, refresh};
@@ -128,7 +128,7 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
     let mut tally = embeds.tally();
     // Mending keeps every line, and may move what is in it.
     let lines = (mended != text).then(|| Places::new(text));
-    let root = parse_document(&arena, &mended, &markdown::options_for_places());
+    let root = markdown::parse_for_places(&arena, &mended);
     let cited = InTree::within(root);
     let concern = |node: Node, text, selector: &str, nth| {
         let line = node.data().sourcepos.start.line;

@@ -272,3 +272,13 @@ async fn brackets_in_a_table_and_in_code_stay_as_they_are_on_a_slide() {
     assert!(!parts["ppt/slides/slide1.xml"].contains("<m:oMath"));
     holds(&parts["ppt/slides/slide2.xml"], &["grid[0][1]", "hlinkClick"]);
 }
+
+#[tokio::test]
+async fn code_under_a_step_does_not_restart_the_numbers_and_a_lone_tag_is_not_printed() {
+    let (_app, user, thread) = chat().await;
+    let content = "# Steps\n1. Install\n   ```\n   npm i\n   ```\n2. Run\n\n<br>\n\nDone";
+    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
+    let slide = &parts_of(&user.download(&format!("{deck}/download?format=pptx")).await.1)["ppt/slides/slide1.xml"];
+    holds(slide.split("<a:p>").find(|paragraph| paragraph.contains("npm i")).unwrap(), &["lvl=\"1\""]);
+    assert!(!slide.contains("&lt;br"));
+}

@@ -308,3 +308,27 @@ async fn a_comment_beside_a_bare_address_leaves_the_link_as_it_is() {
     assert_eq!(texts(&parts["word/document.xml"], "p"), [text]);
     holds(&parts["word/document.xml"], &["<w:commentRangeEnd"]);
 }
+
+#[tokio::test]
+async fn a_live_number_after_a_bar_in_code_is_current() {
+    let (_app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[58]]})).await;
+    user.save(&thread, "| What | n |\n|---|---|\n| `a|b` | [37](artifact:1?column=n) |", 0).await.ok();
+    assert_eq!(texts(&word(&user, &thread, "").await["word/document.xml"], "tc"), ["What", "n", "a|b", "58"]);
+}
+
+#[tokio::test]
+async fn a_caption_with_its_own_number_gets_no_other() {
+    let (_app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Stock", json!({"columns": ["n"], "rows": [[7]]})).await;
+    user.save(&thread, "![Table 2: Stock](artifact:1)", 0).await.ok();
+    assert_eq!(texts(&word(&user, &thread, "").await["word/document.xml"], "p")[0], "Table 2: Stock");
+}
+
+#[tokio::test]
+async fn formulas_with_commands_that_pandoc_lacks_are_still_formulas() {
+    let (_app, user, thread) = chat().await;
+    let formulas = r"$30\degree$, $\cfrac{1}{2}$, $x \in \R \Rightarrow y$, $\argmax_x f$ and $\color{red}{a}$";
+    user.save(&thread, formulas, 0).await.ok();
+    assert_eq!(texts(&word(&user, &thread, "").await["word/document.xml"], "oMath").len(), 5);
+}

@@ -74,3 +74,31 @@ async fn what_could_not_be_kept_is_named() {
         "{answer}"
     );
 }
+
+#[tokio::test]
+async fn a_word_file_reads_as_word_shows_it() {
+    let (_app, user, thread) = chat().await;
+    let mut parts = unzip(&pandoc(b"Start", &["--from=markdown", "--to=docx"]));
+    let run = |words: &str| format!(r#"<w:r><w:t xml:space="preserve">{words}</w:t></w:r>"#);
+    let table = |words: &str| {
+        let grid = r#"<w:tblPr/><w:tblGrid><w:gridCol w:w="900"/></w:tblGrid>"#;
+        format!("<w:tbl>{grid}<w:tr><w:tc><w:p>{}</w:p></w:tc></w:tr></w:tbl>", run(words))
+    };
+    let (top, numbered) = (r#"<w:outlineLvl w:val="0""#, r#"<w:numPr><w:numId w:val="1000"/></w:numPr>"#);
+    let styles =
+        String::from_utf8(parts["word/styles.xml"].clone()).unwrap().replacen(top, &[numbered, top].concat(), 1);
+    parts.insert("word/styles.xml".into(), styles.into());
+    let added = [
+        format!(r#"<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>{}</w:p>"#, run("Scope")),
+        table("Signed"),
+        format!(r#"<w:p><w:pPr><w:pStyle w:val="Caption"/></w:pPr>{}"#, run("Table ")),
+        format!(r#"<w:fldSimple w:instr=" SEQ Table \* ARABIC ">{}</w:fldSimple>{}"#, run("1"), run(": Costs")),
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>Secret</w:t></w:r></w:p>".into(),
+        table("Tea") + "<w:sectPr",
+    ];
+    let body = String::from_utf8(parts["word/document.xml"].clone()).unwrap().replacen("<w:sectPr", &added.concat(), 1);
+    parts.insert("word/document.xml".into(), body.into());
+    let answer = import(&user, &thread, "a.docx", zipped(parts)).await.ok();
+    assert_eq!(answer["content"], "Start\n\n# Scope\n\n| Signed |\n| --- |\n\nTable 1: Costs\n\n| Tea |\n| --- |\n");
+    assert!(["Hidden", "headings"].iter().all(|loss| answer["warnings"].to_string().contains(loss)), "{answer}");
+}

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
 use crate::domain::data::style::Style;
 use crate::domain::data::table::Table;
@@ -48,7 +48,7 @@ pub fn outdated(text: &str, Cells { now, earlier }: &Cells) -> Vec<(String, Rang
         NodeValue::Text(words) => figures(words).map(|figure| (figure, places.of(node))).collect(),
         _ => Vec::new(),
     };
-    let nodes = parse_document(&arena, text, &markdown::options_for_places()).descendants();
+    let nodes = markdown::parse_for_places(&arena, text).descendants();
     let is_in = |tables: &[Table], figure: &str| tables.iter().any(|table| has(table, figure));
     let all = nodes.filter(|node| !is_linked(node)).flat_map(in_node).take(MOST_FIGURES);
     all.filter(|(figure, _)| is_in(earlier, figure) && !is_in(now, figure)).collect()

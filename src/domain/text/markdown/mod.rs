@@ -45,10 +45,10 @@ pub fn options() -> Options<'static> {
 }
 
 /// For finding the [`Places`] of links in a text that is not shielded, where a bare address would swallow those after it.
-pub fn options_for_places() -> Options<'static> {
+pub fn parse_for_places<'a>(arena: &'a Arena<'a>, text: &str) -> Node<'a> {
     let mut options = options();
     options.extension.autolink = false;
-    options
+    parse_document(arena, &shield::without_bars_in_cells(text), &options)
 }
 
 /// Lines with their endings, counted as the parser counts them: a lone CR ends one too.

@@ -58,6 +58,18 @@ pub fn shielded(text: &str) -> String {
     out
 }
 
+/// Of the same length, with a slash for each bar that parts no cells and would push a row's last one out.
+pub fn without_bars_in_cells(text: &str) -> std::borrow::Cow<'_, str> {
+    let Some(shielded) = text.contains('|').then(|| shielded(text)).filter(|shielded| shielded.contains(BAR)) else {
+        return text.into();
+    };
+    let line = |(own, shielded): (&str, &str)| {
+        let mut bars = shielded.chars().filter(|c| matches!(*c, '|' | BAR));
+        own.chars().map(|c| if c == '|' && bars.next() == Some(BAR) { '/' } else { c }).collect::<String>()
+    };
+    lines(text).zip(lines(&shielded).chain(std::iter::repeat(""))).map(line).collect::<String>().into()
+}
+
 /// White space, and up to this many marks of quotation.
 fn margin_bytes(line: &str, mut quotes: usize) -> usize {
     let ends = |c: char| match c {

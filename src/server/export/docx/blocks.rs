@@ -143,6 +143,11 @@ impl<'a> Tree<'a> {
     fn caption(&mut self, of_table: bool, title: &str) -> Value {
         let (word, sequence) = if of_table { (self.language.table, "Table") } else { (self.language.figure, "Figure") };
         self.captions[usize::from(of_table)] += 1;
+        // The text may refer to a number that the writer gave it.
+        let mut after_label = [word, sequence, "Fig."].into_iter().filter_map(|label| title.strip_prefix(label));
+        if after_label.any(|rest| rest.len() < title.len() && rest.trim_start().starts_with(char::is_numeric)) {
+            return paragraph(words(title));
+        }
         let number = format!(
             "<w:fldSimple w:instr=\" SEQ {sequence} \\* ARABIC \"><w:r><w:t>{}</w:t></w:r></w:fldSimple>",
             self.captions[usize::from(of_table)]

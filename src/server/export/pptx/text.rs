@@ -62,6 +62,14 @@ impl Look {
     }
 }
 
+fn without_plain_tags(html: &str) -> String {
+    let shown = |piece: &str| match piece.rfind('<').and_then(|at| Some((at, plain_tag(&piece[at..])?.0))) {
+        Some((at, tag)) => [&piece[..at], if tag == "br" { "\n" } else { "" }].concat(),
+        None => piece.into(),
+    };
+    html.split_inclusive('>').map(shown).collect()
+}
+
 impl Sheet<'_> {
     pub(super) fn paragraphs(&mut self, text: &str, look: Look) -> String {
         let arena = Arena::new();
@@ -86,7 +94,7 @@ impl Sheet<'_> {
             NodeValue::CodeBlock(code) => {
                 (Look { is_code: true, size: look.size * CODE, ..look }.runs(code.literal.trim_end()), false)
             }
-            NodeValue::HtmlBlock(html) => (look.runs(html.literal.trim_end()), false),
+            NodeValue::HtmlBlock(html) => (look.runs(without_plain_tags(&html.literal).trim()), false),
             other => {
                 let look = Look { is_bold: look.is_bold || matches!(other, NodeValue::Heading(_)), ..look };
                 (self.runs(node, look, 0), is_rtl(&plain_text(node)))
@@ -101,6 +109,8 @@ impl Sheet<'_> {
                 format!("<a:buAutoNum type=\"arabicPeriod\" startAt=\"{}\"/>", start.clamp(1, 32_767))
             }
         };
+        // At the level of its list, a paragraph with no number would start the count again.
+        let level = if marker == Marker::None && !is_quoted { depth } else { depth.saturating_sub(1) };
         let side = match look.side {
             Some(TableAlignment::Center) => "ctr",
             side if side == Some(TableAlignment::Right) || is_rtl => "r",
@@ -109,7 +119,7 @@ impl Sheet<'_> {
         format!(
             "<a:p><a:pPr marL=\"{}\" lvl=\"{}\" indent=\"{}\" algn=\"{side}\" rtl=\"{}\"><a:spcBef><a:spcPts val=\"{}\"/></a:spcBef>{bullet}</a:pPr>{runs}{}</a:p>",
             emu(depth.min(9) as f64 * INDENT * look.size),
-            depth.saturating_sub(1).min(8),
+            level.min(8),
             if marker == Marker::None { 0 } else { -emu(INDENT * look.size) },
             u8::from(is_rtl),
             if is_first { 0.0 } else { (GAP * look.size * 100.0).round() },

@@ -1,7 +1,7 @@
 //! Sorts one slide's markdown into its title, its flow of text and tables, its pictures and its sources.
 
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 
 use super::Content;
 use crate::domain::artifact::slides::{Deck, Written};
@@ -76,9 +76,7 @@ impl<'a> Gathered<'a> {
         let is_nested =
             |node: &Node| node.ancestors().skip(1).any(|outer| matches!(outer.data().value, NodeValue::Image(_)));
         let mut splices = Vec::new();
-        for node in
-            parse_document(&arena, body, &markdown::options_for_places()).descendants().filter(|node| !is_nested(node))
-        {
+        for node in markdown::parse_for_places(&arena, body).descendants().filter(|node| !is_nested(node)) {
             let in_table = || node.ancestors().any(|outer| matches!(outer.data().value, NodeValue::Table(_)));
             let is_picture = picture::at(node).is_some()
                 || matches!(&node.data().value, NodeValue::Image(link) if link.url.starts_with("data:image/"));
@@ -120,7 +118,7 @@ fn outside_code(body: &str, mut change: impl FnMut(&str) -> String) -> String {
     let (arena, places) = (Arena::new(), Places::new(body));
     let is_code = |node: &Node| matches!(node.data().value, NodeValue::Code(_) | NodeValue::CodeBlock(_));
     let (mut text, mut reached) = (String::new(), 0);
-    for node in parse_document(&arena, body, &markdown::options_for_places()).descendants().filter(is_code) {
+    for node in markdown::parse_for_places(&arena, body).descendants().filter(is_code) {
         let place = places.of(node);
         let Some((words, code)) = body.get(reached..place.start).zip(body.get(place.clone())) else { continue };
         text.extend([&change(words), code]);

@@ -4,6 +4,7 @@
 mod blocks;
 mod inlines;
 mod package;
+mod readable;
 mod tree;
 
 use std::collections::{BTreeSet, HashMap};
@@ -62,8 +63,12 @@ pub(super) async fn read(file: &Held, kind: SourceKind, with_pictures: bool) -> 
         _ => "html-native_divs",
     };
     let arguments = ["--sandbox", "--quiet", "--data-dir=.", "--from", format, "--to=json", FILE];
-    let json = PANDOC.attempt(file.folder(), &arguments).await?.map_err(|_| refusal("is damaged. Save it again."))?;
-    let path = file.path();
+    let (path, damaged) = (file.path(), || refusal("is damaged. Save it again."));
+    let copy = (kind == SourceKind::Word).then(Held::empty).transpose()?;
+    if let Some([from, to]) = copy.as_ref().map(|copy| [file, copy].map(Held::path)) {
+        off_thread(move || readable::copy(&from, &to)).await?.map_err(|_| damaged())?;
+    }
+    let json = PANDOC.attempt(copy.as_ref().unwrap_or(file).folder(), &arguments).await?.map_err(|_| damaged())?;
     off_thread(move || {
         let whole: Whole =
             serde_json::from_slice(&json).map_err(|_| refusal("has lists or tables nested too deeply to be read."))?;

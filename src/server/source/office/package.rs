@@ -7,6 +7,7 @@ use std::path::Path;
 use base64::prelude::*;
 use zip::ZipArchive;
 
+use super::readable::HIDDEN;
 use crate::domain::limits;
 
 /// Each with the tags that show it, in Word and in OpenDocument.
@@ -56,7 +57,25 @@ impl Package {
         let has_words =
             |xml: String| ["</w:t>", "<style:header>", "<style:footer>"].iter().any(|tag| xml.contains(tag));
         let has_margins = margins.chain(["styles.xml".into()]).any(|name| has_words(self.text(&name)));
-        let changed = [has_margins.then_some("Page headers and footers were left out."), present(COLOURS)];
+        let changed = [
+            has_margins.then_some("Page headers and footers were left out."),
+            present(COLOURS),
+            present((&[HIDDEN], "Hidden text was left out.")),
+            numbers_headings(&body, &self.text("word/styles.xml")).then_some("The numbers of headings were left out."),
+        ];
         (unread, changed.into_iter().flatten().collect())
     }
+}
+
+/// Whether Word numbers a heading of this text, by its style or by itself.
+fn numbers_headings(body: &str, styles: &str) -> bool {
+    let is_numbered =
+        |properties: &str| properties.contains("<w:numPr>") && !properties.contains("<w:numId w:val=\"0\"");
+    let headings =
+        styles.split("w:styleId=\"").filter(|style| style.to_lowercase().contains("<w:name w:val=\"heading "));
+    headings.filter_map(|style| style.split_once('"')).take(9).any(|(id, style)| {
+        let tag = format!("<w:pStyle w:val=\"{id}\"");
+        let uses = body.split(&tag).skip(1).map(|after| after.split("</w:pPr>").next());
+        uses.flatten().any(|own| is_numbered(if own.contains("<w:numPr>") { own } else { style }))
+    })
 }
