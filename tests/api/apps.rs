@@ -261,3 +261,90 @@ async fn with_no_tab_open_a_turn_asks_nothing_about_its_preview() {
     assert_eq!(named(&user.turn(&thread, "An app").await, "step").len(), 0);
     assert_eq!(app.model.requests().len(), 1);
 }
+
+const SHOP: &str =
+    "<!doctype html>\n<title>Shop</title>\n<link rel=\"stylesheet\" href=\"style.css\">\n<h1>Shop</h1>\n";
+
+fn first_app() -> String {
+    fence("App.jsx", APP) + &fence("RegionChart.jsx", CHART) + &fence("App.css", CSS)
+}
+
+/// The first artifact's text after these replies.
+async fn after(replies: &[String]) -> String {
+    let (app, user, thread) = chat().await;
+    for reply in replies {
+        app.model.reply([text(reply)]);
+        user.turn(&thread, "Go").await;
+    }
+    user.get("/artifacts/1").await.ok()["payload"]["content"].as_str().unwrap().into()
+}
+
+#[tokio::test]
+async fn an_addition_beside_its_page_leaves_the_stylesheet() {
+    let second = fence("index.html", &format!("{SHOP}<button>Buy</button>\n"))
+        + "Add this to `style.css`:\n```css\nbutton { color: blue }\n```";
+    let content = after(&[fence("index.html", SHOP) + &fence("style.css", CSS), second]).await;
+    assert!(content.contains("Buy") && content.contains(CSS), "{content}");
+}
+
+#[tokio::test]
+async fn a_long_excerpt_replaces_nothing() {
+    let dark = ".dark { color: white; background: black; border: 0 }\n";
+    for excerpt in [
+        fence("App.css", &format!("/* ... existing styles ... */\n{dark}")),
+        format!("**Add to `App.css`:**\n```css\n{dark}```"),
+        fence("App.jsx", APP) + &format!("Add these styles:\n```css\n{dark}```"),
+    ] {
+        assert!(after(&[first_app(), excerpt.clone()]).await.contains(CSS), "{excerpt}");
+    }
+}
+
+#[tokio::test]
+async fn a_whole_file_may_be_introduced_with_add() {
+    let first = first_app().replace("**App.css**", "Then add the following to `App.css`:");
+    assert!(after(&[first]).await.contains(CSS));
+    let second =
+        format!("To add a button, here is the updated `index.html`:\n```html\n{SHOP}<button>Buy</button>\n```");
+    assert!(after(&[fence("index.html", SHOP) + &fence("style.css", CSS), second]).await.contains("Buy"));
+}
+
+#[tokio::test]
+async fn splitting_a_component_keeps_the_other_files() {
+    let rows: String = (0..30).map(|nth| format!("    <li>Region {nth} sold {nth} crates</li>\n")).collect();
+    let large = format!("export default function RegionChart() {{\n  return <ul>\n{rows}  </ul>;\n}}\n");
+    let small = "import Rows from './Rows';\nexport default function RegionChart() {\n  return <Rows />;\n}\n";
+    let split = fence("RegionChart.jsx", small) + &fence("Rows.jsx", &large.replace("RegionChart", "Rows"));
+    let content = after(&[first_app().replace(CHART, &large), split]).await;
+    assert!([APP, CSS, small].iter().all(|part| content.contains(part)), "{content}");
+}
+
+#[tokio::test]
+async fn another_app_with_the_same_file_names_is_another_artifact() {
+    let weather = "import './App.css';\nexport default function App() {\n  return <h1>Weather for the coming week in Oslo</h1>;\n}\n";
+    let second = fence("App.jsx", weather) + &fence("App.css", "main { display: grid; gap: 2rem; padding: 1rem }\n");
+    assert!(after(&[first_app(), second]).await.contains(CHART));
+}
+
+#[tokio::test]
+async fn a_call_replaces_only_the_file_that_it_means_and_only_whole() {
+    let (_app, user, thread) = chat().await;
+    let create = async |mut arguments: Value| {
+        (arguments["artifact_type"], arguments["title"]) = (json!("react"), json!("Sales"));
+        user.tool(&thread, "create_artifact", arguments).await
+    };
+    let first = create(json!({"content": APP, "files": {"RegionChart.jsx": CHART, "App.css": CSS}})).await;
+    let (id, part) = (
+        &first["artifact_id"],
+        "// ... existing imports\nexport default function App() {\n  return <h1>New</h1>;\n}\n",
+    );
+    for wrong in [
+        json!({"artifact_id": id, "files": {"App.jsx": part}}),
+        json!({"artifact_id": id, "path": "App.css", "content": "h1 { color: blue }\n"}),
+    ] {
+        assert_eq!(create(wrong).await["success"], false);
+    }
+    let wide = APP.replace("<Chart />", "<Chart wide />");
+    create(json!({"artifact_id": id, "files": {"App.tsx": wide}})).await;
+    let whole = listed(&[("App.jsx", &wide), ("App.css", CSS), ("RegionChart.jsx", CHART)]);
+    assert_eq!(only(&user, &thread).await.1["payload"]["content"].as_str().map(str::len), Some(whole.len()));
+}

@@ -145,3 +145,30 @@ async fn a_fenced_rewrite_names_lines_by_hand_and_not_those_of_a_restored_versio
         "The new version of “Shops” leaves out 1 line that you wrote by hand: “<em>Ask at the front desk for keys</em>”."
     );
 }
+
+#[tokio::test]
+async fn a_note_in_place_of_the_rest_replaces_nothing() {
+    let (app, user, thread) = chat().await;
+    let old = format!("# Plan\n\nIntro.\n\n## Costs\n\n{}", "My own words. ".repeat(30));
+    let short = "# Plan\n\nNew.\n\n*[Rest of the document unchanged]*";
+    user.save(&thread, &old, 0).await.ok();
+    user.artifact(&thread, "markdown", "Plan", json!({"content": old})).await;
+    app.model.reply([
+        call("update_document", json!({"content": short})),
+        call("create_artifact", create("markdown", "Plan", short)),
+    ]);
+    user.turn(&thread, "Reword the intro").await;
+    assert_eq!(user.text(&thread).await, old);
+    assert_eq!(listed(&user, &thread).await, ["markdown Plan v1"]);
+}
+
+#[tokio::test]
+async fn what_was_read_in_part_is_not_rewritten_whole() {
+    let (app, user, thread) = chat().await;
+    let long = format!("# Book\n\n{}The end.", "Some words here.\n\n".repeat(3000));
+    user.artifact(&thread, "markdown", "Book", json!({"content": long})).await;
+    app.model.reply([call("get_artifact", json!({"artifact_id": 1}))]);
+    app.model.reply([call("create_artifact", create("markdown", "Book", &long[..25_000]))]);
+    user.turn(&thread, "Fix the typos").await;
+    assert_eq!(listed(&user, &thread).await, ["markdown Book v1"]);
+}

@@ -65,3 +65,15 @@ async fn a_fence_that_is_cut_off_is_not_run() {
         assert_eq!(user.document(&thread).await["revision"], 0);
     }
 }
+
+#[tokio::test]
+async fn a_bare_code_block_does_not_cut_the_document_short() {
+    let (app, user, thread) = chat_with(&TEXT_MODE).await;
+    let old = "# Setup\n\nRun:\n\n```\nmake\n```\n\nThen log in.\n";
+    let new = old.replace("Setup", "Install");
+    user.save(&thread, old, 0).await.ok();
+    app.model.reply([text(format!("```update_document\n{new}```"))]);
+    app.model.reply([text(json!({"content": new}).to_string())]);
+    user.turn(&thread, "Rename it").await;
+    assert_eq!(user.text(&thread).await, new);
+}

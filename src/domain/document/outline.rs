@@ -44,27 +44,31 @@ pub fn for_model(content: &str) -> String {
     headings.iter().step_by(headings.len().div_ceil(MAX_HEADINGS).max(1)).map(line).collect()
 }
 
-/// The range to read: a section by its heading, the text around some words, or from an offset on.
+/// The range to read: a section by its heading, the text around some words, or from an offset on. With whether
+/// it stops short of that.
 pub fn excerpt(
     content: &str,
     section: Option<&str>,
     search: Option<&str>,
     offset: usize,
-) -> AppResult<std::ops::Range<usize>> {
+) -> AppResult<(std::ops::Range<usize>, bool)> {
     let offset = content.floor_char_boundary(offset);
     let (start, end) = match (section, search) {
         (Some(section), _) => {
             let wanted = section.trim_start_matches('#').trim().to_lowercase();
             let headings = headings(content);
+            let end_of = |nth: usize| {
+                let next = headings[nth + 1..].iter().find(|next| next.level <= headings[nth].level);
+                next.map_or(content.len(), |next| next.at)
+            };
             let position = |test: &dyn Fn(&str) -> bool| {
-                headings.iter().position(|heading| heading.at >= offset && test(&heading.text.to_lowercase()))
+                (0..headings.len()).find(|nth| test(&headings[*nth].text.to_lowercase()) && end_of(*nth) > offset)
             };
             let index = position(&|text| text == wanted).or_else(|| position(&|text| text.contains(&wanted)));
             let index = index.ok_or_else(|| {
                 AppError::Invalid(format!("No heading matches {section:?}. Use one from the outline, or `search`."))
             })?;
-            let next = headings[index + 1..].iter().find(|next| next.level <= headings[index].level);
-            (headings[index].at, next.map_or(content.len(), |next| next.at))
+            (headings[index].at.max(offset), end_of(index))
         }
         (None, Some(words)) => {
             let found = content[offset..].to_ascii_lowercase().find(&words.to_ascii_lowercase());
@@ -75,7 +79,7 @@ pub fn excerpt(
         }
         (None, None) => (offset, content.len()),
     };
-    Ok(start..content.floor_char_boundary(end.min(start + EXCERPT_BYTES)))
+    Ok((start..content.floor_char_boundary(end.min(start + EXCERPT_BYTES)), end > start + EXCERPT_BYTES))
 }
 
 #[cfg(test)]
@@ -89,8 +93,16 @@ mod tests {
             headings(content).iter().map(|heading| &*heading.text).collect::<Vec<_>>(),
             ["Plan", "Cöst", "Detail", "Risks"]
         );
-        let section = &content[excerpt(content, Some("## cöst"), None, 0).unwrap()];
+        let section = &content[excerpt(content, Some("## cöst"), None, 0).unwrap().0];
         assert!(section.starts_with("## Cöst") && section.ends_with("x\n\n"));
         assert!(excerpt(content, Some("not one"), None, 0).is_err());
+    }
+
+    #[test]
+    fn a_long_section_is_read_on() {
+        let content = format!("## Methods\n\n{}\n\n## Methods appendix\n\nx", "word ".repeat(2000));
+        let (first, is_cut) = excerpt(&content, Some("Methods"), None, 0).unwrap();
+        let rest = first.end..content.find("## Methods appendix").unwrap();
+        assert_eq!((is_cut, excerpt(&content, Some("Methods"), None, first.end).unwrap()), (true, (rest, false)));
     }
 }

@@ -1,7 +1,7 @@
 //! Apps of several files: which fences a page or a component imports, and which update an earlier one.
 
 use super::fence::Fence;
-use super::revision::{Revision, is_whole};
+use super::revision::{Revision, is_whole, lacks_much};
 use super::{Found, Placed, Title, page, title};
 use crate::domain::artifact::files::{File, Files, references};
 use crate::domain::artifact::kind::{Kind, Text};
@@ -24,15 +24,13 @@ pub struct Offered {
     pub placed: Placed,
     is_closed: bool,
     is_said_whole: bool,
+    is_said_to_add: bool,
 }
 
 pub fn offered(fences: &[Fence], kinds: &[Option<Kind>]) -> Vec<Offered> {
     let offer = |(nth, fence): (usize, &Fence)| {
         let file = File::new(path_of(fence, kinds[nth])?.trim_start_matches(['.', '/']), &fence.code);
-        let said = format!("{} {} ", fence.heading, fence.lead_in).to_lowercase();
-        let is_said_whole = SAYS_WHOLE.iter().any(|word| said.contains(word));
-        let offered = Offered { fence: nth, file, placed: Placed::of(fence), is_closed: fence.closed, is_said_whole };
-        offered.file.check().is_ok().then_some(offered)
+        Offered::of(nth, fence, file)
     };
     let mut all: Vec<_> = fences.iter().enumerate().filter_map(offer).take(MOST_OFFERED).collect();
     all.extend(unnamed_styles(fences, &all));
@@ -42,9 +40,8 @@ pub fn offered(fences: &[Fence], kinds: &[Option<Kind>]) -> Vec<Offered> {
 fn path_of(fence: &Fence, kind: Option<Kind>) -> Option<String> {
     let tagged = fence.language.as_deref().unwrap_or_default();
     let can_be_used = language::is_script(tagged) || ["css", "json", "svg", "csv"].contains(&tagged);
-    let is_part = title::is_addition(fence) && kind != Some(Kind::React) && !fence.code.contains("export ");
     let ending = if matches!(tagged, "tsx" | "typescript") { "tsx" } else { "jsx" };
-    match (kind, title::file_name(fence).filter(|_| !is_part)) {
+    match (kind, title::file_name(fence)) {
         (Some(Kind::Html | Kind::Design), name) => Some(name.unwrap_or_else(|| "index.html".into())),
         (_, Some(name)) => can_be_used.then_some(name),
         (Some(Kind::React), None) => {
@@ -66,8 +63,8 @@ fn unnamed_styles(fences: &[Fence], all: &[Offered]) -> Option<Offered> {
     wanted.retain(|path| path.ends_with(".css"));
     wanted.dedup();
     let [path] = &wanted[..] else { return None };
-    let file = Some(File::new(path.trim_start_matches(['.', '/']), &fence.code)).filter(|file| file.check().is_ok())?;
-    Some(Offered { fence: nth, file, placed: Placed::of(fence), is_closed: fence.closed, is_said_whole: false })
+    let offered = Offered::of(nth, fence, File::new(path.trim_start_matches(['.', '/']), &fence.code))?;
+    Some(Offered { is_said_whole: false, ..offered })
 }
 
 fn files_of(offered: &[Offered]) -> Vec<File> {
@@ -120,23 +117,54 @@ pub fn text(app: &[&Offered], language: Option<String>) -> Text {
 }
 
 impl Offered {
-    /// An excerpt never takes the place of its file.
-    fn can_replace(&self, old: &File) -> bool {
-        let (new, old) = (&self.file.text, &old.text);
+    fn of(nth: usize, fence: &Fence, file: File) -> Option<Self> {
+        let said = format!("{} {} ", fence.heading, fence.lead_in).to_lowercase();
+        file.check().is_ok().then(|| Self {
+            fence: nth,
+            placed: Placed::of(fence),
+            is_closed: fence.closed,
+            is_said_whole: SAYS_WHOLE.iter().any(|word| said.contains(word)),
+            is_said_to_add: title::is_addition(fence) && !file.text.contains("export "),
+            file,
+        })
+    }
+
+    /// An excerpt never takes the place of its file. `moved` is what may have gone from it into new files.
+    fn can_replace(&self, old: &File, moved: &str) -> bool {
+        let (new, old) = (&format!("{}{moved}", self.file.text), &old.text);
         let is_large = new.len() as f64 >= old.len() as f64 * SURELY_WHOLE;
-        is_whole(new, old) && (is_large || self.is_said_whole) && (new.contains("export ") || !old.contains("export "))
+        is_whole(new, old)
+            && (is_large || self.is_said_whole)
+            && (self.file.text.contains("export ") || !old.contains("export "))
+            && !(self.is_said_to_add && lacks_much(new, old))
     }
 }
 
 /// The files of the newest app of several that the reply has only a part of. Such a part is no app of its own.
-pub fn excerpts(found: &mut Vec<Found>, named: Vec<Placed>, earlier: &[Artifact]) -> Vec<String> {
+pub fn excerpts(found: &mut Vec<Found>, named: &[Placed], earlier: &[Artifact]) -> Vec<String> {
     let apps = earlier.iter().take(if named.is_empty() { 0 } else { UPDATABLE }).filter_map(Artifact::files);
     let Some(files) = apps.into_iter().find(Files::are_several) else { return Vec::new() };
     let of_it = |placed: Placed| Some((files.all[files.named(placed.name.as_deref()?)?].path.clone(), placed));
-    let (mut paths, parts): (Vec<_>, Vec<_>) = named.into_iter().filter_map(of_it).unzip();
+    let (mut paths, parts): (Vec<_>, Vec<_>) = named.iter().cloned().filter_map(of_it).unzip();
     found.retain(|found| !matches!(&found.fences[..], [only] if parts.contains(only)));
     paths.dedup();
     paths
+}
+
+/// Puts back the files of a revised page for which it has only these `parts`. Gives those that were whole after all.
+pub fn mend_excerpts(new: &Found, revision: &mut Revision, old: &Artifact, parts: &[Placed]) -> Vec<String> {
+    let (Some(mut files), Some(old)) = (Files::of(new.kind, &revision.content), old.files()) else { return Vec::new() };
+    let mut whole = Vec::new();
+    for name in parts.iter().filter(|part| new.fences.contains(part)).filter_map(|part| part.name.as_deref()) {
+        let Some((own, was)) = files.named(name).zip(old.named(name).map(|nth| &old.all[nth])) else { continue };
+        if lacks_much(&files.all[own].text, &was.text) {
+            files.all[own].text.clone_from(&was.text);
+            revision.content = files.content();
+        } else {
+            whole.push(was.path.clone());
+        }
+    }
+    whole
 }
 
 /// The next versions of earlier apps, where the reply has some of their files. What it takes leaves `found`.
@@ -152,7 +180,10 @@ pub fn updates(found: &mut Vec<Found>, mut offered: Vec<Offered>, earlier: &[Art
         let fences: Vec<_> = taken.iter().map(|nth| offered[*nth].placed.clone()).collect();
         let is_another_app =
             |found: &Found| found.fences.iter().any(|part| fences.contains(part)) && !fences.contains(&found.fences[0]);
-        if found.iter().any(is_another_app) {
+        // With nothing of the earlier app left, it is matched as a whole: most apps have an `App.jsx`.
+        let is_all_new = |found: &Found| files.all.len() <= taken.len() && found.fences.len() == taken.len();
+        let starts_here = |found: &&Found| found.fences.first().is_some_and(|first| fences.contains(first));
+        if found.iter().any(is_another_app) || found.iter().filter(starts_here).any(is_all_new) {
             continue;
         }
         offered.retain(|offered| !fences.contains(&offered.placed));
@@ -171,7 +202,13 @@ pub fn updates(found: &mut Vec<Found>, mut offered: Vec<Offered>, earlier: &[Art
 /// given a file that it lacked all along.
 fn updated(old: &Files, offered: &[Offered], is_newest: bool) -> Option<(Files, Vec<usize>)> {
     let place_of = |nth: &usize| old.named(&offered[*nth].file.path).filter(|_| old.are_several());
-    let replaces = |nth: &usize| place_of(nth).is_some_and(|place| offered[*nth].can_replace(&old.all[place]));
+    let links = references::links(&files_of(offered));
+    let moved = |nth: usize| -> String {
+        let new = references::following(&links, nth).into_iter().filter(|other| place_of(other).is_none());
+        new.map(|other| &*offered[other].file.text).collect()
+    };
+    let replaces =
+        |nth: &usize| place_of(nth).is_some_and(|place| offered[*nth].can_replace(&old.all[place], &moved(*nth)));
     let mut taken: Vec<_> = (0..offered.len()).filter(replaces).collect();
     let is_its_start = |new: &Offered| {
         title::component(&new.file.text).is_some_and(|name| Some(name) == title::component(&old.all[0].text))

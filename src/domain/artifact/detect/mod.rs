@@ -83,11 +83,15 @@ impl Findings {
     pub fn against(mut self, earlier: &[Artifact], turn_index: i32) -> Matched {
         let updates = app::updates(&mut self.found, self.files, earlier);
         self.parts.retain(|part| updates.iter().all(|(update, _)| !update.fences.contains(part)));
-        let excerpts = app::excerpts(&mut self.found, self.parts, earlier);
+        let mut excerpts = app::excerpts(&mut self.found, &self.parts, earlier);
         let is_free = |revision: &Revision| updates.iter().all(|(_, update)| update.index != revision.index);
         let revisions = revision::match_revisions(&self.found, earlier, turn_index);
         let mut all: Vec<_> =
             self.found.into_iter().zip(revisions.into_iter().map(|one| one.filter(is_free))).collect();
+        for (found, revision) in all.iter_mut().filter_map(|(found, revision)| Some((found, revision.as_mut()?))) {
+            let whole = app::mend_excerpts(found, revision, &earlier[revision.index], &self.parts);
+            excerpts.retain(|path| !whole.contains(path));
+        }
         all.extend(updates.into_iter().map(|(found, revision)| (found, Some(revision))));
         all.sort_by_key(|(found, _)| found.fences.first().map(|first| *first.lines.start()));
         Matched { found: all, excerpts }
@@ -130,7 +134,9 @@ pub fn findings(reply: &str, design: bool) -> Findings {
     found.sort_by_key(|found| *found.fences[0].lines.start());
     found.truncate(ARTIFACTS_PER_REPLY);
     found.extend(found.is_empty().then(|| article(root, answer)).flatten());
-    let is_part = |fence: &&Fence| title::is_addition(fence) || revision::elisions(&fence.code) > 0;
+    let is_part = |fence: &&Fence| {
+        (title::is_addition(fence) && !page::is_document(&fence.code)) || revision::elisions(&fence.code) > 0
+    };
     let parts = fences.iter().filter(is_part).map(Placed::of).filter(|part| part.name.is_some());
     Findings { found, files, parts: parts.take(ARTIFACTS_PER_REPLY).collect() }
 }

@@ -126,8 +126,30 @@ fn is_file_of(artifact: &Artifact, title: &str) -> bool {
 
 /// Whether it can stand in the old text's place, and is no excerpt or abridgement of it.
 pub(super) fn is_whole(new: &str, old: &str) -> bool {
-    let shrank = new.len() < old.len();
-    new.len() as f64 >= old.len() as f64 * SMALLEST_WHOLE && !(shrank && elisions(new) > elisions(old))
+    new.len() as f64 >= old.len() as f64 * SMALLEST_WHOLE && !is_abridged(new, old)
+}
+
+/// Whether it has a comment in place of some of the old text.
+pub fn is_abridged(new: &str, old: &str) -> bool {
+    (elisions(new) > elisions(old) && (new.len() < old.len() || lacks_much(new, old))) || is_abridged_prose(new, old)
+}
+
+/// Whether it has a line such as `[Rest of the document unchanged]`, and is shorter.
+pub fn is_abridged_prose(new: &str, old: &str) -> bool {
+    let stands_in = |line: &&str| {
+        let bare = line.trim_matches(['*', '_', ' ', '>']).to_lowercase();
+        let marks = [("[", "]"), ("(", ")"), ("<!--", "-->"), ("...", ""), ("…", "")];
+        let is_aside = marks.iter().any(|(start, end)| bare.starts_with(start) && bare.ends_with(end));
+        is_aside && bare.len() < 120 && ELISIONS.iter().any(|words| bare.contains(words))
+    };
+    new.len() < old.len() && new.lines().filter(stands_in).take(10).any(|line| !old.contains(line.trim()))
+}
+
+/// Whether over a quarter of the old lines are gone.
+pub(super) fn lacks_much(new: &str, old: &str) -> bool {
+    let has: HashSet<_> = new.lines().map(str::trim).collect();
+    let lines: Vec<_> = old.lines().map(str::trim).filter(|line| line.contains(char::is_alphanumeric)).collect();
+    lines.iter().filter(|line| !has.contains(*line)).count() * 4 > lines.len()
 }
 
 /// How many of its comments stand for code that was left out.

@@ -165,7 +165,8 @@ fn only_mentions(text: &str, name: &str) -> bool {
 
 /// As in "add this to `app.py`": the fence is a part of that file.
 pub fn is_addition(fence: &Fence) -> bool {
-    last_words(&fence.lead_in).iter().any(|word| ["add", "append", "insert"].contains(&&**word))
+    let said = if fence.lead_in.is_empty() { &fence.heading } else { &fence.lead_in };
+    last_words(said).iter().any(|word| ["add", "append", "insert"].contains(&&**word))
 }
 
 /// Without its numbering: `Step 2: Parse the file:` is `Parse the file`.

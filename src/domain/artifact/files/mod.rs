@@ -38,6 +38,11 @@ impl File {
         language::of_file(&self.path).unwrap_or_else(|| "text".into())
     }
 
+    /// A script's path with no ending.
+    fn as_imported(&self) -> Option<&str> {
+        Some(self.path.trim_start_matches("src/").rsplit_once('.').filter(|_| self.is_script())?.0)
+    }
+
     pub fn is_script(&self) -> bool {
         language::is_script(&self.language())
     }
@@ -147,13 +152,17 @@ impl Files {
         check(&self.all)
     }
 
-    /// The file that someone means by a path, who may leave out its folders.
+    /// The file that someone means by a path, who may leave out its folders or give a script another ending.
     pub fn named(&self, path: &str) -> Option<usize> {
         let path = File::new(path.trim_start_matches('/'), "").path;
         let ends_in = |long: &str, short: &str| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
         let is_near = |own: &str| ends_in(own, &path) || path.strip_prefix("src/") == Some(own);
         let mut near = (0..self.all.len()).filter(|nth| is_near(&self.all[*nth].path));
-        self.all.iter().position(|file| file.path == path).or(near.next().filter(|_| near.next().is_none()))
+        let exact = self.all.iter().position(|file| file.path == path);
+        exact.or(near.next().filter(|_| near.next().is_none())).or_else(|| {
+            let wanted = File::new(&path, "");
+            self.all.iter().position(|file| file.as_imported().is_some_and(|own| Some(own) == wanted.as_imported()))
+        })
     }
 
     /// With these files in place of those that they name, and the others added. A file that was in use, and that

@@ -12,6 +12,7 @@ pub fn read_arguments(call: &FencedCall, sole: Option<&str>, cut: bool) -> Optio
         (Some('{'), _) => lenient_json(body, call.closed)?,
         _ if cut && !call.closed => return None,
         (None, _) => json!({}),
+        (_, Some("content")) if call.may_go_on => return None,
         (_, Some("content")) => json!({"content": format!("{}\n", unwrapped(body))}),
         (_, Some(name)) => json!({name: lenient_json(body, call.closed)?}),
         (_, None) => return None,
@@ -33,8 +34,8 @@ fn unwrapped(body: &str) -> &str {
 /// finished, so the brackets that it forgot are added.
 pub(super) fn lenient_json(body: &str, closed: bool) -> Option<Value> {
     let (mut quoting, mut mended, mut open) = (Quoting::default(), String::new(), Vec::new());
-    for c in body.chars() {
-        if quoting.escaped && !"\"'\\/bfnrtu".contains(c) {
+    for (at, c) in body.char_indices() {
+        if quoting.escaped && (!"\"'\\/bfnrtu".contains(c) || is_tex(&body[at..])) {
             mended.push('\\');
         }
         match c {
@@ -58,4 +59,12 @@ pub(super) fn lenient_json(body: &str, closed: bool) -> Option<Value> {
         mended.extend(open.iter().rev());
     }
     json5::from_str(&mended).ok()
+}
+
+/// Whether what follows a backslash is a command of a formula, though it starts as one of JSON's escapes does.
+fn is_tex(rest: &str) -> bool {
+    const COMMANDS: [&str; 12] =
+        ["nabla", "neq", "rho", "right", "rightarrow", "tan", "tau", "text", "textbf", "theta", "tilde", "times"];
+    let word = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    (word.len() > 1 && word.starts_with(['b', 'f'])) || COMMANDS.contains(&word)
 }

@@ -15,6 +15,8 @@ pub struct FencedCall {
     pub tool: &'static str,
     pub body: String,
     pub closed: bool,
+    /// A bare fence comes after it, so the one that closed it may have opened a code block in its text.
+    pub may_go_on: bool,
 }
 
 /// Counts the fences that are open. One with a language opens another, and a bare one closes.
@@ -118,6 +120,9 @@ impl FenceSplitter {
         {
             return self.open(tool, ticks);
         }
+        if self.nesting.depth == 0 && word.is_empty() && ticks >= self.nesting.ticks {
+            self.calls.last_mut().into_iter().for_each(|call| call.may_go_on = true);
+        }
         self.nesting.step(ticks, !word.is_empty());
         match (&self.state, self.calls.last_mut()) {
             (State::Json(_) | State::Plain, Some(call)) if self.nesting.depth == 0 => {
@@ -131,7 +136,7 @@ impl FenceSplitter {
     fn open(&mut self, tool: &'static str, ticks: usize) {
         self.nesting = Nesting { ticks, depth: 1 };
         self.state = State::Opening;
-        self.calls.push(FencedCall { tool, body: String::new(), closed: false });
+        self.calls.push(FencedCall { tool, body: String::new(), closed: false, may_go_on: false });
         self.heard.push(Heard::Opened(tool));
     }
 

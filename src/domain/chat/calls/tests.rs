@@ -148,3 +148,9 @@ fn bare_json_is_a_call_only_when_it_names_a_tool_or_follows_a_failure() {
         check_written(answer, None, answer, json!([]));
     }
 }
+
+#[test]
+fn a_formula_keeps_its_backslashes() {
+    let tex = r"$\alpha \times \frac12$";
+    check(&format!("```write\n{{\"content\": \"{tex}\\tauto\"}}\n```"), false, "", &[content(&format!("{tex}\tauto"))]);
+}

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 
 use super::arguments::is_blank;
 use super::{Output, Scope};
+use crate::domain::artifact::detect::revision::{is_abridged, is_abridged_prose};
 use crate::domain::artifact::files::{self, File, Files};
-use crate::domain::artifact::kind::Kind;
+use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::artifact::{Artifact, data};
 use crate::domain::data::query::Query;
 use crate::domain::document::edits::{self, Edit};
@@ -113,7 +114,10 @@ impl Given {
         };
         let old = old.filter(|old| old.are_several() || is_added_to(old));
         if files.is_empty() && (old.is_none() || has_parts) {
-            return Ok(content);
+            // In prose, `# Rest of the year` is no comment.
+            let abridges = if kind.facts().form == Form::Prose { is_abridged_prose } else { is_abridged };
+            let is_part = earlier.and_then(Artifact::content).is_some_and(|was| abridges(&content, was));
+            return if is_part { Err(not_whole("it")) } else { Ok(content) };
         }
         let usual = if kind == Kind::React { "App.jsx" } else { "index.html" };
         let path = old.as_ref().map_or(usual, |old| old.path_for(&content));
@@ -122,12 +126,26 @@ impl Given {
             let path = if files.iter().any(has_it_already) { format!("main-{usual}") } else { path.into() };
             files.insert(0, File::new(&path, &content));
         }
+        for file in &files {
+            let Some(was) = old.as_ref().and_then(|old| Some(&old.all[old.named(&file.path)?])) else { continue };
+            let is_another = file.text == content && was.text.contains('<') && !content.contains('<');
+            if is_another || is_abridged(&file.text, &was.text) {
+                return Err(not_whole(&was.path));
+            }
+        }
         let whole = match old {
             Some(old) => old.with(files),
             None => Files::gathered(kind, files)?,
         };
         whole.check().map(|()| whole.content())
     }
+}
+
+fn not_whole(name: &str) -> AppError {
+    AppError::Invalid(format!(
+        "Nothing was changed, since that is not the whole of {name}. Write it out in full, with no comment in place of \
+         a part, or call edit_artifact. An app's other files go in `files`."
+    ))
 }
 
 /// With a `path`, the edits are looked for in that file alone.

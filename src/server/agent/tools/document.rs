@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Output, Scope, Tool, parse, schema, selection};
 use crate::domain::artifact::Author;
+use crate::domain::artifact::detect::revision::is_abridged_prose;
 use crate::domain::document::edits::{self, Edit};
 use crate::domain::document::{self, Base, Document, outline, word_count};
 use crate::domain::error::{AppError, AppResult};
@@ -115,6 +116,11 @@ async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
             "You have seen only the document's outline, so replacing it would lose text. Use edit_document.",
         ));
     }
+    if scope.sight.document.as_ref().is_some_and(|seen| is_abridged_prose(&content, seen)) {
+        return Err(AppError::invalid(
+            "Nothing was changed, since a note stands in place of a part. Write it out in full, or use edit_document.",
+        ));
+    }
     let base =
         scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
     let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
@@ -179,11 +185,13 @@ async fn read(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let document = scope.document().await?;
     scope.caller.compute(move || {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
-        let range = outline::excerpt(&document.content, given(section).as_deref(), given(search).as_deref(), offset.unwrap_or(0))?;
+        let (section, search) = (given(section), given(search));
+        let (range, is_cut) = outline::excerpt(&document.content, section.as_deref(), search.as_deref(), offset.unwrap_or(0))?;
+        let more = if is_cut && section.is_some() { " The section goes on at next_offset." } else { "" };
         let content = &document.content[range.clone()];
         let next_offset = (range.end < document.content.len()).then_some(range.end);
         let data = json!({"content": content, "offset": range.start, "next_offset": next_offset, "revision": document.revision});
-        Ok(Output { data: Some(data), ..Output::new(format!("Read {} of the document.", counted(word_count(content), "word"))) })
+        Ok(Output { data: Some(data), ..Output::new(format!("Read {} of the document.{more}", counted(word_count(content), "word"))) })
     })
     .await?
 }

@@ -62,6 +62,10 @@ async fn get(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let end = source.floor_char_boundary(start.saturating_add(scope.sight.read_limit.unwrap_or(usize::MAX)));
     let mut data = json!(artifact);
     if end - start < source.len() {
+        let read_to = scope.sight.read_to.entry(artifact.id).or_default();
+        if start <= *read_to {
+            *read_to = if end == source.len() { usize::MAX } else { end.max(*read_to) };
+        }
         data["payload"] = json!({"part": source[start..end], "next_offset": (end < source.len()).then_some(end), "bytes": source.len()});
     }
     // An app's rows would fill a model's window.

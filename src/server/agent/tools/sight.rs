@@ -20,6 +20,8 @@ pub struct Sight {
     pub selected: Option<Selected>,
     /// How many bytes one read may give, for the model's window to hold it.
     pub read_limit: Option<usize>,
+    /// How far the model has read each artifact that takes several reads.
+    pub read_to: std::collections::HashMap<ArtifactId, usize>,
 }
 
 impl Sight {

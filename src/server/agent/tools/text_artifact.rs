@@ -151,6 +151,13 @@ async fn next_version(
     text: Text,
 ) -> AppResult<Output> {
     scope.sight.refuse_while_fenced()?;
+    // A call may change just one file of an app.
+    let is_one_text = !earlier.files().is_some_and(|files| files.are_several());
+    if let Some(at) = scope.sight.read_to.get(&earlier.id).filter(|at| is_one_text && **at != usize::MAX) {
+        return Err(AppError::Invalid(format!(
+            "You have read only a part of it, so replacing it would lose text. Read on from offset {at}, or use edit_artifact."
+        )));
+    }
     let mut tx = scope.read().await?;
     let title = if artifacts::is_renamed(&mut tx, earlier.id).await? { earlier.name() } else { title };
     let edits = HandEdits::load(&mut tx, scope.thread, scope.sight.turn, earlier.id).await?;
