@@ -29,10 +29,13 @@ impl Positions {
             let is_padded = label.starts_with('0') && label[1..].starts_with(|c: char| c.is_ascii_digit());
             label.parse::<f64>().ok().filter(|number| number.abs() < 1e100 && !is_padded)
         };
+        // `3.10` beside `3.9` is a version.
+        let has_one_decimal = |label: &String| label.split_once('.').is_some_and(|(_, rest)| rest.len() == 1);
+        let are_versions = labels.iter().any(|label| label.ends_with(".10")) && labels.iter().any(has_one_decimal);
         read(true, date::parse_iso)
             .or_else(|| read(true, year))
             .or_else(|| read(true, quarter))
-            .or_else(|| read(false, number))
+            .or_else(|| read(false, number).filter(|_| !are_versions))
     }
 
     /// Whether equal bands, in the rows' own order, would be true as well.

@@ -10,7 +10,6 @@ use crate::domain::limits::CHART_SERIES;
 
 /// The label keys that always are one. The rest name a time, which may also be what was measured.
 const NAME_KEYS: usize = 4;
-const ROW_NUMBER_KEYS: [&str; 2] = ["id", "index"];
 
 /// `order` is the `series` list of a stored payload.
 pub fn columns(rows: &[Value], order: &Value, repeats: bool) -> Result<Columns, String> {
@@ -34,7 +33,10 @@ pub fn columns(rows: &[Value], order: &Value, repeats: bool) -> Result<Columns, 
     }
 
     let cells = |key: &str| rows.iter().map(|row| row[key].clone()).collect::<Vec<_>>();
-    let is_row_number = |key: &str| ROW_NUMBER_KEYS.contains(&&*key.to_lowercase());
+    // An index that does not count the rows is a measure, as a stock market's is.
+    let counts = |key: &str| [0, 1].into_iter().any(|first| rows.iter().zip(first..).all(|(row, nth)| row[key] == nth));
+    let is_row_number =
+        |key: &str| key.eq_ignore_ascii_case("id") || (key.eq_ignore_ascii_case("index") && counts(key));
     let describes = |key: &&str| {
         let words = rows.iter().any(|row| holds_words(&row[*key])) && !rows.iter().any(|row| is_number(&row[*key]));
         !listed.contains(key) && *key != "value" && (words || is_row_number(key) || key.eq_ignore_ascii_case("year"))
@@ -57,6 +59,12 @@ pub fn columns(rows: &[Value], order: &Value, repeats: bool) -> Result<Columns, 
             pivot(&cells(group), &labels, cells(measure))
         }
         ([measure], Some(group)) => pivot(&labels, &cells(group), cells(measure)),
+        ([_, _, ..], Some(group)) if !repeats => {
+            let both =
+                |(own, other): (&Value, Value)| [own, &other].map(|part| label(part).unwrap_or_default()).join(" · ");
+            let labels = labels.iter().zip(cells(group)).map(both).map(Value::from).collect();
+            Ok(Columns { labels, series: measures.iter().map(|key| ((*key).to_owned(), cells(key))).collect() })
+        }
         _ => {
             let series = if measures.is_empty() { keys } else { measures };
             Ok(Columns { labels, series: series.into_iter().map(|key| (key.to_owned(), cells(key))).collect() })
@@ -73,7 +81,11 @@ fn label_key(row: &Object) -> Option<&String> {
     let time = find_key(row, &LABEL_KEYS[NAME_KEYS..]);
     let worded = row.keys().find(|key| holds_words(&row[*key]) && !is_style(key) && !key.eq_ignore_ascii_case("unit"));
     let first = row.keys().next().filter(|key| row.len() > 1 && *key != "value");
-    find_key(row, &LABEL_KEYS[..NAME_KEYS]).or(time.filter(|key| holds_words(&row[*key]))).or(worded).or(time).or(first)
+    // It is also the name of a social network.
+    let is_a_series =
+        |key: &String| key == "X" && is_number(&row[key]) && worded.is_some() && find_key(row, &["y"]).is_none();
+    let named = find_key(row, &LABEL_KEYS[..NAME_KEYS]).filter(|key| !is_a_series(key));
+    named.or(time.filter(|key| holds_words(&row[*key]))).or(worded).or(time).or(first)
 }
 
 fn distinct(cells: &[Value]) -> Vec<&Value> {

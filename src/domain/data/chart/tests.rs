@@ -138,3 +138,13 @@ fn scatter_points_are_placed_by_their_numbers() {
     }
     assert!(read(json!([["a", 1]])).unwrap_err().contains("both axes"));
 }
+
+#[test]
+fn no_column_of_numbers_vanishes() {
+    let data = json!([{"name": "Jan", "Fund": 104, "Index": 102}, {"name": "Feb", "Fund": 99, "Index": 105}]);
+    assert_eq!(rows(json!({"data": data})), Ok(data));
+    let years = [2023, 2024].map(|year| json!({"name": "North", "year": year, "sales": 1, "cost": 2}));
+    assert_eq!(rows(json!({"data": years})).unwrap()[1]["name"], "North · 2024");
+    let networks = rows(json!({"data": [{"month": "Jan", "Facebook": 10, "X": 5}]}));
+    assert_eq!(networks, Ok(json!([{"name": "Jan", "Facebook": 10, "X": 5}])));
+}

@@ -196,3 +196,9 @@ fn values_side_by_side_have_one_count_of_decimals() {
         assert_eq!(values.map(super::scale::alike(values.into_iter())), written);
     }
 }
+
+#[test]
+fn versions_keep_their_order() {
+    let sheet = drawn(ChartKind::Line, json!({"labels": ["3.8", "3.9", "3.10", "3.11"], "values": [1, 2, 3, 4]}), &[]);
+    assert!(lines(&sheet)[0].windows(2).all(|pair| pair[1].1 < pair[0].1));
+}
