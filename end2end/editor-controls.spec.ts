@@ -98,3 +98,35 @@ test("pasted words in square brackets stay words", async ({ ui, api }) => {
   await paste(ui.editor, { "text/html": '<p><b>As</b> shown [3–5] and [<a href="https://example.org/">1</a>], not [a](b)</p><ul><li>[x] is [^1]</li></ul>' });
   await api.expectDocument(chat, "**As** shown [3–5] and [[1](https://example.org/)], not [a\\](b)\n\n- [x\\] is [\\^1]");
 });
+
+const wordItem = (number: number, text: string) => `<p style="mso-list:l0 level1 lfo1"><span style="mso-list:Ignore">${number}.</span>${text}</p>`;
+const PASTES = [
+  ["Word's numbers", `${wordItem(7, "Mix")}<p>Wait.</p>${wordItem(8, "Bake")}`, "7. Mix\n\nWait.\n\n8. Bake"],
+  ["headings over their columns", "<table><tr><th>2023</th><th><button>2024</button></th></tr><tr><td>North</td><td>5</td><td>7</td></tr></table>",
+    "|  | 2023 | 2024 |\n| --- | --- | --- |\n| North | 5 | 7 |"],
+] as const;
+
+for (const [name, html, markdown] of PASTES) {
+  test(`pasting keeps ${name}`, async ({ ui, api }) => {
+    const chat = await api.createChat();
+    await ui.open(`/c/${chat}`);
+    await ui.editor.click();
+    await paste(ui.editor, { "text/html": html });
+    await api.expectDocument(chat, markdown);
+  });
+}
+
+test("a formula, a live number and a citation that are copied from a reply stay what they were", async ({ page, ui, api, model }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Totals", { columns: ["n"], rows: [[12]] });
+  const source = await api.addSource(chat, "survey.txt", "Most roofs are flat in this town.");
+  const said = `We sold [12](artifact:${table}?column=n) of $x^2 + \\frac{1}{2}$, says [the survey](source:${source}#page=1 "Most roofs are flat") here.`;
+  model.reply(said);
+  await api.turn(chat, "How many?");
+  await ui.open(`/c/${chat}`);
+  await page.locator("p", { has: page.locator("math") }).selectText();
+  await page.keyboard.press("ControlOrMeta+c");
+  await ui.editor.click();
+  await page.keyboard.press("ControlOrMeta+v");
+  await api.expectDocument(chat, said);
+});

@@ -115,3 +115,22 @@ test("a column that the model removed is shown without bars or dashes", async ({
   await ui.more("Markdown source");
   await expect(ui.editor.getByRole("deletion").last()).toHaveText("Ana |");
 });
+
+test("a column's move is not undone past a row that somebody has added since", async ({ page, ui, api }) => {
+  const [before, moved] = ["| Cost | Price |\n|-|-|\n| 4 | 9 |", "| Price | Cost |\n|-|-|\n| 9 | 4 |"];
+  const chat = await api.createChatWith(before);
+  await ui.open(`/c/${chat}`);
+  await ui.editor.locator('[data-column="0"]').last().click();
+  await page.keyboard.press("Alt+F10");
+  await page.getByRole("option", { name: "Move column right" }).click();
+  await api.expectDocument(chat, moved);
+  await page.keyboard.press("ControlOrMeta+z");
+  await api.expectDocument(chat, before);
+  await page.keyboard.press("ControlOrMeta+Shift+z");
+  await api.expectDocument(chat, moved);
+  await api.writeDocument(chat, `${moved}\n| 7 | 2 |`);
+  await expect(ui.editor).toContainText("7");
+  await page.keyboard.press("ControlOrMeta+z");
+  await expect(page.getByText("Rows were added since these columns changed")).toBeVisible();
+  await api.expectDocument(chat, `${moved}\n| 7 | 2 |`);
+});

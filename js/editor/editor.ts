@@ -19,6 +19,7 @@ import { goTo, reveal, revealing } from "./reveal";
 import { review, setChanges } from "./review";
 import { showSource } from "./source-view";
 import { type Surroundings, surroundings } from "./surroundings";
+import { MISPLACES, misplacesCells } from "./tables/undoing";
 
 export interface EditorOptions extends Surroundings {
   text: string;
@@ -77,6 +78,8 @@ export function mountWith(mode: Extension, parent: HTMLElement, options: EditorO
   const view = new EditorView({
     parent,
     doc: options.text,
+    // No filter is asked about an undo.
+    dispatchTransactions: (all, view) => (all.some(misplacesCells) ? options.onNotice?.(MISPLACES) : view.update(all)),
     extensions: [
       EditorView.cspNonce.of(nonce),
       // The explicit tab stop tells accessibility checkers that the scroller can be reached.

@@ -48,10 +48,16 @@ export function targets(state: EditorState, most = Infinity): Span[] {
     for (const { from, to } of textOf(state, doc.line(number))) {
       const start = Math.max(main.from, from);
       const text = state.sliceDoc(start, Math.max(start, Math.min(main.to, to)));
-      if (text.trim()) spans.push({ from: start + text.search(/\S/), to: start + text.trimEnd().length });
+      if (text.trim()) spans.push(withWholeLinks(state, { from: start + text.search(/\S/), to: start + text.trimEnd().length }));
     }
   }
   return spans;
+}
+
+/** A mark that opens outside a link cannot close inside it. */
+function withWholeLinks(state: EditorState, span: Span): Span {
+  const crossed = touching(state, "Link", span).filter((link) => link.from < span.to && span.from < link.to && (span.from < link.from || link.to < span.to));
+  return { from: Math.min(span.from, crossed[0]?.from ?? span.from), to: Math.max(span.to, crossed.at(-1)?.to ?? span.to) };
 }
 
 /** The nodes of one kind that overlap or touch a span. */

@@ -1,6 +1,7 @@
 // Commands that toggle headings, lists and quotes on the selected lines.
 import type { EditorState, Line, TransactionSpec } from "@codemirror/state";
-import { takesNoMarks } from "./format-command";
+import { takesNoMarks, touching } from "./format-command";
+import type { Span } from "./spans";
 import { tableAt } from "./tables/table";
 
 // Each pattern captures what stays ahead of the mark, and then the mark to replace.
@@ -64,12 +65,27 @@ function setMarks(
 ): TransactionSpec {
   // A whole table or code block can be quoted, but none of its lines can be an item or a heading.
   const marked = pattern === QUOTE && lines.length > 1 ? lines : lines.filter((line) => !takesNoMarks(state, line) && !tableAt(state, line.from));
-  const changes = state.changes(
-    marked.map((line, index) => {
-      const [, lead = "", old = ""] = pattern.exec(line.text) ?? [];
-      const from = line.from + lead.length;
-      return { from, to: from + old.length, insert: mark(index, old) };
-    }),
-  );
+  // How many lines there have been at each depth, since the last one that was less deep.
+  const counts: number[] = [];
+  const marks = marked.map((line) => {
+    const [, lead = "", old = ""] = pattern.exec(line.text) ?? [];
+    const [from, index] = [line.from + lead.length, counts[lead.length] ?? 0];
+    counts.length = lead.length;
+    counts.push(index + 1);
+    return { from, to: from + old.length, insert: mark(index, old) };
+  });
+  const changes = state.changes([pattern === BLOCK ? marks.map((own) => indentsUnder(state, own)) : [], marks]);
   return { changes, selection: state.selection.map(changes, 1) };
+}
+
+/** What is in an item must be indented as far as its words, so it follows a mark that grows. */
+function indentsUnder(state: EditorState, { from, to, insert }: Span & { insert: string }) {
+  const width = (mark: string) => /^(?:[-*+]|\d+[.)]) +/.exec(mark)?.[0].length ?? 0;
+  const [line, growth] = [state.doc.lineAt(from), width(insert) - width(state.sliceDoc(from, to))];
+  const item = growth > 0 && touching(state, "ListItem", { from, to }).find((node) => node.from >= line.from);
+  if (!item) return [];
+  const depth = from - line.from;
+  const below = Array.from({ length: state.doc.lineAt(item.to).number - line.number }, (_, nth) => state.doc.line(line.number + 1 + nth));
+  const indented = below.filter(({ text }) => text.search(/[^\s>]/) > depth);
+  return indented.map((own) => ({ from: own.from + depth, insert: " ".repeat(growth) }));
 }

@@ -1,12 +1,29 @@
 // Makes, changes and removes links.
 import type { EditorState, TransactionSpec } from "@codemirror/state";
 import { enclosing, type SyntaxNode, targets, touching } from "./format-command";
+import type { Span } from "./spans";
+
+/** A citation or a live number. */
+const isBound = (state: EditorState, { from, to }: Span) => /\]\(<?(?:source:|artifact:[\d@]+\?)/.test(state.sliceDoc(from, to));
+
+/** The parts of a span that are outside those. */
+function unbound(state: EditorState, span: Span): Span[] {
+  const bound = touching(state, "Link", span).filter((link) => isBound(state, link));
+  if (bound.length === 0) return [span];
+  const gaps = [...bound, { from: span.to }].map(({ from: end }, nth) => {
+    const start = bound[nth - 1]?.to ?? span.from;
+    const text = state.sliceDoc(start, Math.max(start, end));
+    return { from: start + text.search(/\S|$/), to: start + text.trimEnd().length };
+  });
+  return gaps.filter(({ from, to }) => from < to);
+}
 
 function linkAt(state: EditorState): SyntaxNode | undefined {
   const { from, to, empty } = state.selection.main;
   const overlapping = touching(state, "Link", { from, to }).filter((node) => empty || (node.from < to && from < node.to));
+  const isMeant = (node: SyntaxNode) => !isBound(state, node) || (node.from <= from && to <= node.to);
   // Any text in brackets is parsed as a link, but only one with an address after them is one.
-  return overlapping.find((node) => node.getChildren("LinkMark").length > 2 || node.getChild("LinkLabel"));
+  return overlapping.filter(isMeant).find((node) => node.getChildren("LinkMark").length > 2 || node.getChild("LinkLabel"));
 }
 
 function addressOf(link: SyntaxNode): SyntaxNode | undefined {
@@ -38,7 +55,7 @@ export function setLink(state: EditorState, typed: string): TransactionSpec {
     return { changes: { from: link.getChildren("LinkMark")[1]!.to, to: link.to, insert: `(${address})` } };
   }
   const changes = state.changes(
-    targets(state).map(({ from, to }) => {
+    targets(state).flatMap((span) => unbound(state, span)).map(({ from, to }) => {
       if (from === to) return { from, insert: `[${typed.replace(/[[\]|\\]/g, "\\$&")}](${address})` };
       const brackets = [...state.sliceDoc(from, to).matchAll(/\\.|[[\]]|\\$/g)].filter(([found]) => found.length === 1);
       const bare = brackets.map(({ index }) => from + index).filter((at) => !enclosing(state, "InlineCode", { from: at, to: at + 1 }));

@@ -7,7 +7,7 @@ import { escapePipes, tableMarkdown } from "./tables/table";
 export const PICTURE = "\ufdd0";
 export const EMBEDDED = 'img[src^="data:"]';
 
-const FORMATTING = "h1, h2, h3, h4, h5, h6, b, strong, i, em, s, del, strike, a[href], img, li, table, blockquote, code, pre, hr, sub, sup, p + p";
+const FORMATTING = "h1, h2, h3, h4, h5, h6, b, strong, i, em, s, del, strike, a[href], img, li, table, blockquote, code, pre, hr, sub, sup, math, .live-number, p + p";
 
 const turndown = new Turndown({
   headingStyle: "atx",
@@ -44,6 +44,29 @@ turndown.addRule("embedded picture", {
 turndown.addRule("empty link", {
   filter: (node) => node.matches("a") && !node.textContent?.trim() && !node.querySelector("img"),
   replacement: () => "",
+});
+
+// What is copied from a reply or the panel stays a formula, a live number or a citation.
+turndown.addRule("formula", {
+  filter: (node) => node.localName === "math",
+  replacement(content, node) {
+    const latex = node.getAttribute("alttext") ?? node.querySelector('annotation[encoding="application/x-tex"]')?.textContent;
+    const mark = node.getAttribute("display") === "block" ? "$$" : "$";
+    return latex ? mark + latex.trim() + mark : content;
+  },
+});
+
+turndown.addRule("live number", {
+  filter: (node) => node.matches('.live-number[data-number^="{"]'),
+  replacement: (_, { dataset }) => (JSON.parse(dataset.number!) as { link: string }).link,
+});
+
+turndown.addRule("citation", {
+  filter: (node) => node.matches('.citation[data-citation*="source_id"]'),
+  replacement(words, { dataset }) {
+    const { source_id, page, quote } = JSON.parse(dataset.citation!) as { source_id: number; page: number | null; quote: string };
+    return `[${words}](source:${source_id}${page ? `#page=${page}` : ""} "${quote.replace(/["\\&|]/g, "\\$&")}")`;
+  },
 });
 
 turndown.addRule("bare code block", {
@@ -104,6 +127,9 @@ function cellsOf({ rows }: HTMLTableElement): string[][] {
       grid[top]![left] = escapePipes(text.replace(/\s*\n\s*/g, "<br>").replace(/\s+/g, " "));
     }
   });
+  // A selection that starts at the first heading lacks the empty corner before it.
+  const [head = [], next = []] = grid;
+  if (head.length > 1 && head.length === next.length - 1 && !rows[0]!.querySelector("[rowspan]")) head.unshift("");
   return grid.filter((row) => row.length > 0).map((row) => Array.from(row, (text) => text ?? ""));
 }
 

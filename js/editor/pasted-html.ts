@@ -8,7 +8,13 @@ export function parsePasted(html: string): HTMLElement {
   const unstyled = html.replace(/<style\b[^]*?<\/style>/gi, "");
   const { body } = new DOMParser().parseFromString(unstyled, "text/html");
   rebuildWordLists(body);
-  for (const junk of body.querySelectorAll("script, meta, link, title, button, svg")) junk.remove();
+  // A heading that sorts a table or opens an answer has its words in a button.
+  for (const heading of body.querySelectorAll("th, h1, h2, h3, h4, h5, h6, dt, summary")) {
+    const button = heading.querySelector("button");
+    if (button?.textContent.trim() === heading.textContent.trim()) button.replaceWith(...button.childNodes);
+  }
+  // KaTeX draws each formula beside its MathML.
+  for (const junk of body.querySelectorAll("script, meta, link, title, button, svg, .citation-mark, .katex-html")) junk.remove();
   // Local pictures are out of reach. Google Docs draws a task's box as a picture, and a pixel is a tracker or a spacer.
   for (const image of body.querySelectorAll("img")) {
     const isReachable = /^(?:https?:|data:image\/(?:png|jpeg|gif|webp);base64,)/.test(image.getAttribute("src") ?? "");
@@ -34,7 +40,7 @@ function stylesToTags(body: HTMLElement): void {
     if (/^(normal|400)$/.test(bold.style.fontWeight)) bold.replaceWith(...bold.childNodes);
   }
   for (const span of body.querySelectorAll<HTMLElement>("span[style]")) {
-    if (span.closest("pre, code")) continue;
+    if (span.closest("pre, code, .live-number")) continue;
     const { fontFamily, fontStyle, fontWeight, textDecoration, verticalAlign } = span.style;
     if (MONOSPACE.test(fontFamily)) wrapContents(span, "code");
     if (fontStyle === "italic" && !span.closest("i, em")) wrapContents(span, "em");
@@ -70,13 +76,15 @@ function rebuildWordLists(body: HTMLElement): void {
     const level = Number(/mso-list:\s*l\d+ level(\d+)/.exec(paragraph.getAttribute("style") ?? "")?.[1]);
     if (!level) continue;
     const marker = paragraph.querySelector('[style*="mso-list"][style*="Ignore"]');
-    const tag = /^\(?[\w.]+[.)]/.test(marker?.textContent?.trim() ?? "") ? "ol" : "ul";
+    const mark = marker?.textContent?.trim() ?? "";
+    const tag = /^\(?[\w.]+[.)]/.test(mark) ? "ol" : "ul";
     marker?.remove();
 
     open = paragraph.previousElementSibling === open[0] ? open.slice(0, level) : [];
     if (open.length === level && !open.at(-1)?.matches(tag)) open.pop();
     if (open.length < level) {
       const list = body.ownerDocument.createElement(tag);
+      list.setAttribute("start", /(\d+)[.)]?$/.exec(mark)?.[1] ?? "1");
       const parentItem = open.at(-1)?.lastElementChild;
       if (parentItem) parentItem.append(list);
       else paragraph.before(list);

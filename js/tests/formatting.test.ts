@@ -28,6 +28,10 @@ const TOGGLES = [
 ];
 
 const STEPS = [
+  [bold, "«a [b» c](source:1)", "**«a [b» c](source:1)**"],
+  [link, "«a [12](artifact:3?column=x) b»", `[a](${ADDRESS}) [12](artifact:3?column=x) [b](${ADDRESS})‸`],
+  [numbers, "- «a\n  - b\n    - c\n  - d\n- e»", "1. «a\n   1. b\n      1. c\n   2. d\n2. e»"],
+  [numbers, "- a‸\n  - b", "1. a‸\n   - b"],
   [bold, "a« b »c", "a« **b** »c"],
   [bold, "«# a\n\n- [ ] b»", "«# **a**\n\n- [ ] **b»**"],
   [bold, "«a **b** c»", "**«a b c»**"],

@@ -12,6 +12,10 @@ const BARE = "a | b\n--- | ---\n";
 
 const edit = (change) => (state) => change(state, placeAt(state));
 const type = (text) => (state) => ({ ...state.replaceSelection(text), userEvent: "input.type" });
+const replaceAll = (pattern, insert) => (state) => ({
+  changes: [...state.doc.toString().matchAll(pattern)].map(({ 0: found, index }) => ({ from: index, to: index + found.length, insert })),
+  userEvent: "input.replace.all",
+});
 const erase = (step) => (state) => {
   const { head } = state.selection.main;
   return { changes: { from: Math.min(head, head + step), to: Math.max(head, head + step) }, userEvent: "delete" };
@@ -33,6 +37,7 @@ const CASES = [
   ["alignment changes the rule alone", edit(align("center")), `${HEAD}| c | d‸ |`, "| a | b |\n|---|:--:|\n| c | d‸ |"],
   ["pasted cells grow the table", edit((state, place) => fill(state, place, [["1", "2"], ["3", "4"]])), `${HEAD}| c | d‸ |`,
     "| a | b |  |\n|---|--:| --- |\n| c | 1 | 2 |\n|  | 3 | 4‸ |"],
+  ["Replace all spares the rule", replaceAll(/--/g, "—"), `‸x -- y\n\n${HEAD}`, `‸x — y\n\n${HEAD}`],
   ["a pipe is escaped", type("|"), `${HEAD}| c‸ | d |`, `${HEAD}| c\\|‸ | d |`],
   ["a line end is a space", type("x\ny\n"), `${HEAD}| c‸ | d |`, `${HEAD}| cx y‸ | d |`],
   ["a backslash spares the pipe", type("\\"), `${HEAD}|c‸|d|`, `${HEAD}|c\\‸ |d|`],

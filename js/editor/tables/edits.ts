@@ -2,6 +2,7 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { ChangeSpec, EditorState, TransactionSpec } from "@codemirror/state";
 import { needsOpeningPipe, type Place, type Row, rowAt, RULE, type Table, tableOf, widthOf } from "./table";
+import { columnsChanged } from "./undoing";
 
 export type TableEdit = (state: EditorState, place: Place) => TransactionSpec | null;
 export type Alignment = "left" | "center" | "right";
@@ -47,6 +48,11 @@ function ending(state: EditorState, specs: ChangeSpec, { table, row, column }: P
   const { cells } = rowAt(after, tableOf(after, { from: table.from, to: changes.mapPos(table.to, 1) }), row);
   const anchor = (cells[column] ?? cells.at(-1)!).text.to;
   return { changes, selection: { anchor }, userEvent: "input.table", annotations: isolateHistory.of("full"), scrollIntoView: true };
+}
+
+function reshaping(state: EditorState, specs: ChangeSpec, place: Place): TransactionSpec {
+  const { from, height } = place.table;
+  return { ...ending(state, specs, place), effects: columnsChanged.of({ at: from, height }) };
 }
 
 /** Goes to a cell, which a short row is first given. */
@@ -113,7 +119,7 @@ function inEveryRow(state: EditorState, table: Table, reach: number, change: (ce
 export const addColumn = (offset: 0 | 1): TableEdit => (state, place) => {
   const column = Math.min(place.column + offset, widthOf(state, place.table));
   const add = (cells: string[], row: number) => [...padded(cells, column).slice(0, column), row === RULE ? " --- " : EMPTY, ...cells.slice(column)];
-  return ending(state, inEveryRow(state, place.table, column, add), { ...place, column });
+  return reshaping(state, inEveryRow(state, place.table, column, add), { ...place, column });
 };
 
 export const moveColumn = (step: -1 | 1): TableEdit => (state, place) => {
@@ -124,13 +130,13 @@ export const moveColumn = (step: -1 | 1): TableEdit => (state, place) => {
     swapped.splice(left, 2, swapped[left + 1]!, swapped[left]!);
     return swapped;
   });
-  return ending(state, changes, { ...place, column: place.column + step });
+  return reshaping(state, changes, { ...place, column: place.column + step });
 };
 
 export const removeColumn: TableEdit = (state, place) => {
   if (place.column === 0 && widthOf(state, place.table) === 1) return removeTable(state, place);
   const remove = (cells: string[]) => padded(cells.filter((_, column) => column !== place.column), 1);
-  return ending(state, inEveryRow(state, place.table, place.column + 1, remove), place);
+  return reshaping(state, inEveryRow(state, place.table, place.column + 1, remove), place);
 };
 
 export function alignmentOf(rule: string): Alignment {

@@ -3,7 +3,7 @@ import { EditorSelection, EditorState, Transaction, type TransactionSpec } from 
 import { EditorView } from "@codemirror/view";
 import type { Span } from "../spans";
 import { difference } from "./edits";
-import { type Cell, cellAt, escapePipes, isGridShown, needsOpeningPipe, placeAt, type Row, rowAt, shownText, type Table, tableAt } from "./table";
+import { type Cell, cellAt, escapePipes, isGridShown, needsOpeningPipe, placeAt, type Row, rowAt, rowOfLine, RULE, shownText, type Table, tableAt } from "./table";
 
 interface Change extends Span {
   insert: string;
@@ -73,6 +73,9 @@ function mend(state: EditorState, change: Change): Mended {
 
   const opening = first && from >= state.doc.lineAt(first.from).from ? first : null;
   const closing = last && to <= last.to ? last : null;
+  // Replace all also finds the dashes under the header, which are not shown.
+  const line = state.doc.lineAt(from);
+  if (opening && from < to && to <= line.to && rowOfLine(opening, line) === RULE) return { changes: [], cursor: from };
   if (opening && from <= opening.to && to <= opening.to) return inCells(state, opening, change);
   if (from === to) return besideTable(state, change, opening, closing) ?? plain;
 

@@ -6,10 +6,12 @@ import { tableGuard } from "./guard";
 import { openTableMenu, tableHandles } from "./handles";
 import { tableKeys } from "./keys";
 import { tablePointer } from "./pointer";
+import { columnHistory } from "./undoing";
 
 export const tables: Extension = [
   Prec.high([grid, keymap.of([...tableKeys, { key: "Alt-F10", run: openTableMenu }])]),
   tableGuard,
+  columnHistory,
   tablePointer,
   tableHandles,
 ];

@@ -148,7 +148,8 @@ fn Editing(viewer: Viewer, artifact: Artifact, start: Start) -> impl IntoView {
         <Show when=move || !is_kept.get()>
             <Banner message="The browser has no room to keep this edit. Save it before you leave the page." />
         </Show>
-        <div class="live-edit">
+        // The editor closes once it is saved, so what was typed meanwhile would be lost.
+        <div class="live-edit" inert=saving>
             {field}
             {artifact
                 .kind()

@@ -3,6 +3,7 @@
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 use super::chemistry;
+use crate::domain::text::escape_html;
 
 /// The typesetter recurses, and a stack overflow would end the process. So a formula's size is
 /// bounded, and it gets a stack that holds the deepest one of that size.
@@ -14,6 +15,8 @@ pub fn typeset(latex: &str, display: bool) -> Option<String> {
     let is_modest = |latex: &&str| {
         latex.len() <= MAX_FORMULA_BYTES && latex.matches(['{', '\\', '^', '_']).count() <= MAX_FORMULA_GROUPS
     };
+    // It lets a formula be pasted into the document.
+    let source = format!(" alttext=\"{}\">", escape_html(latex.trim()));
     let latex = with_known_commands(Some(latex).filter(is_modest)?);
     let latex = Some(&*latex).filter(is_modest)?;
     let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
@@ -21,7 +24,7 @@ pub fn typeset(latex: &str, display: bool) -> Option<String> {
         // Models mark an answer with a box, which MathML Core lacks.
         let macros = vec![("boxed".into(), r"\underline{#1}".into())];
         let converter = LatexToMathML::new(MathCoreConfig { macros, ..MathCoreConfig::default() }).ok()?;
-        Some(converter.convert_with_local_state(latex, display).ok()?.mathml)
+        Some(converter.convert_with_local_state(latex, display).ok()?.mathml.replacen('>', &source, 1))
     };
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(FORMULA_STACK_BYTES).spawn_scoped(scope, convert).ok()?.join().ok()?

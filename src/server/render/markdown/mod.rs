@@ -50,7 +50,8 @@ const MATH_TAGS: [&str; 25] = [
     "mtr",
     "mtd",
 ];
-const MATH_ATTRIBUTES: [&str; 23] = [
+const MATH_ATTRIBUTES: [&str; 24] = [
+    "alttext",
     "display",
     "displaystyle",
     "scriptlevel",

@@ -9,7 +9,9 @@ use crate::domain::testing::corpus;
 
 #[track_caller]
 fn check(markdown: &str, has: &[&str], lacks: &[&str]) {
-    let html = document(markdown, Audience::Owner("x-"));
+    // A formula's source is not shown.
+    let unseen = regex::Regex::new(" alttext=\"[^\"]*\"").unwrap();
+    let html = unseen.replace_all(&document(markdown, Audience::Owner("x-")), "").into_owned();
     assert!(has.iter().all(|part| html.contains(part)) && !lacks.iter().any(|part| html.contains(part)), "{html}");
 }
 
