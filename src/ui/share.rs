@@ -60,7 +60,7 @@ pub fn ShareForm(shared: Shared, version: i32) -> impl IntoView {
         </header>
         <p>
             {format!(
-                "Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table names the file it came from.",
+                "Anyone with the link can see {what} without signing in, and nothing else of the chat. A chart or table shows the line and the notes under it, which name its file.",
             )}
         </p>
         <div class="share-terms">

@@ -252,3 +252,21 @@ async fn all_my_data_is_every_threads_archive_and_comes_in_once() {
     assert_eq!(other.server_fn("load_account", json!({})).await.text.matches("Be brief").count(), 1);
     assert_eq!(other.import(other.download("/export").await.1).await.ok()["already_here"], 2);
 }
+
+#[tokio::test]
+async fn live_numbers_in_replies_and_options_follow_an_import() {
+    let (app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[37]]})).await;
+    let sold = "We sold [37](artifact:1?column=n).";
+    app.model.reply([text(sold)]);
+    user.turn(&thread, "How many?").await;
+    let options = json!([{"label": "A", "content": sold}, {"label": "B", "content": "b"}]);
+    user.tool(&thread, "propose_options", json!({"title": "T", "options": options})).await;
+    let copy = path(&user.import(user.download(&format!("{thread}/export?format=archive")).await.1).await.ok());
+    let options = user.artifacts(&copy).await.into_iter().find(|own| own["artifact_type"] == "options").unwrap();
+    user.server_fn("pick_option", json!({"artifact": options["id"], "index": 0})).await.ok();
+    for format in ["transcript", "md"] {
+        let said = user.get(&format!("{copy}/export?format={format}")).await.text;
+        assert!(said.contains("We sold 37"), "{format}: {said}");
+    }
+}

@@ -144,3 +144,16 @@ async fn history_before_a_fork_outlives_the_parent_and_goes_with_the_last_branch
     user.send(Method::DELETE, &grandchild, json!({})).await.ok();
     assert_eq!([left("threads").await, left("document_revisions").await, left("turns").await], [0; 3]);
 }
+
+#[tokio::test]
+async fn regenerate_in_a_branch_undoes_a_text_with_the_parents_id() {
+    let (app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[37]]})).await;
+    user.save(&thread, "# Report", 0).await.ok();
+    let branch = branch(&user, &thread, 0).await;
+    let sold = json!({"content": "We sold [37](artifact:1?column=n) roofs this year."});
+    app.model.reply([call("append_to_document", sold)]);
+    user.turn(&branch, "Write").await;
+    user.retake(&branch, 1, None).await;
+    assert_eq!(user.text(&branch).await.trim(), "# Report");
+}

@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use crate::archives::path;
-use crate::harness::{Answer, Client, chat};
+use crate::harness::{Answer, Client, call, chat};
 
 /// Gives its path.
 async fn chart(user: &Client, thread: &str, dataset: &Value, column: &str) -> String {
@@ -163,4 +163,24 @@ async fn a_correction_reaches_the_chart_of_a_hidden_take_when_that_is_shown() {
     assert!(user.artifacts(&thread).await.is_empty());
     user.switch(&thread, 1, 1).await.ok();
     assert_eq!(shown().await, 1200);
+}
+
+#[tokio::test]
+async fn a_chart_that_a_branch_or_a_restore_brings_back_follows_the_corrections_that_it_missed() {
+    let (app, user, thread) = chat().await;
+    let dataset = user.upload(&thread, "a.csv", "k,n\na,1.200\n").await.ok();
+    let chart = json!({"chart_type": "bar", "title": "Sum", "query": {"sql": "SELECT k, n FROM a"}});
+    let embed = call("update_document", json!({"content": "![Sum](artifact:2)"}));
+    app.model.reply([call("chart_generator", chart.clone())]);
+    user.turn(&thread, "Chart it").await;
+    app.model.reply([call("chart_generator", chart), embed]);
+    user.turn(&thread, "And another").await;
+    user.retake(&thread, 2, None).await;
+    correct(&user, &dataset, json!({"formats": {"n": "number_comma"}})).await;
+
+    user.post(&format!("{thread}/document/restore"), json!({"revision": 1})).await.ok();
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok());
+    for id in [&json!(2), &user.artifacts(&branch).await[0]["id"]] {
+        assert_eq!(user.get(&format!("/artifacts/{id}")).await.ok()["payload"]["data"][0]["n"], 1200);
+    }
 }

@@ -215,3 +215,15 @@ async fn an_artifact_stays_with_the_slides_that_embed_it_and_returns_with_a_text
     user.edit(&thread, 0, "paste", &[(0, 0, "![x](artifact:2)")]).await.ok();
     assert_eq!(titles(&user, &thread).await, ["Deck", "On a slide", "Pasted"]);
 }
+
+#[tokio::test]
+async fn in_a_branch_an_artifact_stays_with_the_slides_that_embed_it() {
+    let (app, user, thread) = chat().await;
+    let deck = json!({"artifact_type": "slides", "title": "Deck", "content": "# One\n![x](artifact:1)"});
+    app.model.reply([note("On a slide", "A"), call("create_artifact", deck)]);
+    user.turn(&thread, "Make some").await;
+    let branch = path(&user.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok());
+    user.post("/artifacts/4/shares", json!({})).await.ok();
+    user.retake(&branch, 1, None).await;
+    assert_eq!(titles(&user, &branch).await, ["Deck", "On a slide"]);
+}

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::brief::{Brief, BriefChange};
+use crate::domain::document::anchor::Anchor;
 use crate::domain::document::conflict::Conflict;
 use crate::domain::error::AppResult;
 
@@ -30,6 +31,9 @@ pub struct Effects {
     /// The offers that went when those writes were made, and that come back when they are undone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub withdrawn: Vec<Conflict>,
+    /// The comments that lost their passages to those writes, at their places before them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unanchored: Vec<Anchor>,
     /// While it is hidden: whether its changes still awaited review.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unreviewed: bool,

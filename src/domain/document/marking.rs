@@ -121,7 +121,8 @@ impl Marker<'_> {
     /// A piece for a run of new blocks where there were none.
     fn arrival(&self, new: Range<usize>, moved: bool) -> Pending {
         let (gap, range) = (Gap::above(&self.written.old, self.below[new.start]), self.written.new.span(&new));
-        let whole = Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved, table: false, written: None };
+        let whole =
+            Whole { above: gap.clone(), below: gap, part: self.parts.len(), moved, table: false, written: None };
         Pending { id: 0, from: range.start, to: range.end, before: String::new(), blocks: Some(whole) }
     }
 

@@ -92,7 +92,8 @@ pub fn count(pending: &[Pending]) -> usize {
 /// Before the user's change of `text`. The pieces forget what is deleted from them, so an undo would take a figure that
 /// was typed over another for one that was added to it.
 pub fn remember_written(pending: &mut [Pending], mapping: &Mapping, text: &str) {
-    let is_cut = |piece: &&Pending| mapping.pieces(piece.range()).iter().map(Range::len).sum::<usize>() < piece.range().len();
+    let is_cut =
+        |piece: &&Pending| mapping.pieces(piece.range()).iter().map(Range::len).sum::<usize>() < piece.range().len();
     let cut: BTreeSet<_> = pending.iter().filter(is_cut).filter_map(Pending::key).collect();
     let mut parts = BTreeMap::<_, (usize, String)>::new();
     for (nth, piece) in pending.iter().enumerate().filter(|(_, piece)| !piece.is_vacancy() && piece.moved().is_none()) {

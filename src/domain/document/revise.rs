@@ -2,6 +2,7 @@
 //! where the text stays the same.
 
 use super::alignment::Alignment;
+use super::anchor::Anchor;
 use super::blocks::Syntax;
 use super::conflict::{Conflict, Offer};
 use super::mapping::Mapping;
@@ -123,6 +124,18 @@ impl Document {
             Some(Conflict { from, to: from + conflict.kept.len(), ..conflict.clone() })
         };
         self.offer(conflicts.iter().filter_map(placed).collect());
+    }
+
+    /// Of these anchors in an earlier text, those that are lost and whose words are here again.
+    pub fn anchor_again(&mut self, earlier: &[Anchor], then: &str) {
+        let mapping = Alignment::of(then, &self.content, Syntax::Markdown).mapping();
+        for anchor in self.anchors.iter_mut().filter(|anchor| anchor.is_lost()) {
+            let Some(was) = earlier.iter().find(|was| was.id == anchor.id) else { continue };
+            let now = mapping.range(was.from..was.to);
+            if then.get(was.from..was.to).is_some_and(|words| self.content.get(now.clone()) == Some(words)) {
+                (anchor.from, anchor.to) = (now.start, now.end);
+            }
+        }
     }
 
     /// An older offer for the same text stays, since it may hold what somebody else had typed.

@@ -78,7 +78,8 @@ fn changed_since(written: &str, now: &str, syntax: Syntax) -> (String, Vec<Splic
     let gone: Vec<_> =
         passages.iter().filter(|passage| passage.new.is_empty() && passage.old.start >= rows_end).collect();
     let runs = gone.chunk_by(|above, below| above.old.end == below.old.start);
-    let removals: Vec<_> = runs.map(|run| placing::remove(&old, run[0].old.start..run[run.len() - 1].old.end)).collect();
+    let removals: Vec<_> =
+        runs.map(|run| placing::remove(&old, run[0].old.start..run[run.len() - 1].old.end)).collect();
     let written = splice::applied(written, &removals);
     let typed = Alignment::of(&written, now, syntax).splices();
     (written, typed)

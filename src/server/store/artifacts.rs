@@ -96,6 +96,7 @@ pub async fn reveal(tx: &mut Tx, thread: Locked, id: ArtifactId) -> AppResult<()
          UPDATE artifact_versions SET turn_index = $2 FROM revealed WHERE artifact_id = revealed.id",
     );
     if query.bind(id).bind(thread.turn_index).execute(tx.db()).await?.rows_affected() > 0 {
+        tx.revealed.push(id);
         events::append(tx, thread, &Event::Artifacts { view: None }).await?;
     }
     Ok(())

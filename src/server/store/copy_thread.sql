@@ -19,7 +19,7 @@ WITH line AS MATERIALIZED (
 ), copied_turns AS (
     INSERT INTO turns (thread_id, turn, turn_index, parent, revision_before, brief_before, effects, space_id, author_id, status, error, design,
                        selection, report, seen, lease_until, started_at, finished_at)
-    SELECT $3, turn, turn_index, parent, revision_before, brief_before, effects, space_id, author_id, status, error, design,
+    SELECT $3, turn, turn_index, parent, revision_before, brief_before, effects, space_id, asker(turns), status, error, design,
            coalesce(jsonb_set(selection, '{artifact_id}', to_jsonb(ids.new)), selection), report, seen, lease_until, started_at, finished_at
     FROM turns JOIN line USING (turn) LEFT JOIN artifact_ids ids ON ids.old = (selection ->> 'artifact_id')::bigint
     WHERE thread_id = $1

@@ -20,7 +20,7 @@ const SELECT: &str = "
            CASE m.role WHEN 'assistant' THEN t.error END AS error,
            CASE m.role WHEN 'user' THEN t.selection END AS selection,
            CASE m.role WHEN 'assistant' THEN t.report END AS report,
-           takes_of(t) AS takes, person(t.space_id, t.author_id) AS by,
+           takes_of(t) AS takes, person(t.space_id, CASE m.role WHEN 'user' THEN asker(t) ELSE t.author_id END) AS by,
            (SELECT coalesce(jsonb_agg(jsonb_build_object('id', id, 'name', name, 'media_type', media_type) ORDER BY id), '[]')
             FROM attachments WHERE message_id = m.id) AS attachments,
            (SELECT coalesce(jsonb_agg(artifact_ref(a, v) ORDER BY v.created_at, v.ordinal), '[]')

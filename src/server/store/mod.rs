@@ -60,7 +60,7 @@ use uuid::Uuid;
 use quota::Quota;
 
 use crate::domain::error::{AppError, AppResult};
-use crate::domain::ids::{SpaceId, ThreadId, UserId};
+use crate::domain::ids::{ArtifactId, SpaceId, ThreadId, UserId};
 use crate::server::runtime::permits::{Place, Queues};
 
 static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
@@ -144,6 +144,8 @@ pub struct Tx {
     /// The threads whose readers are woken once this is committed.
     changed: Vec<ThreadId>,
     typed: Option<events::Stored>,
+    /// The artifacts of hidden takes that it has brought back.
+    pub revealed: Vec<ArtifactId>,
     quota: Option<Arc<Quota>>,
     spending: quota::Spending,
     _connection: Place,
@@ -254,6 +256,7 @@ impl Db {
             user,
             space,
             typed: None,
+            revealed: Vec::new(),
             announce: self.announce.clone(),
             changed: Vec::new(),
             quota: self.quota.clone(),

@@ -60,11 +60,12 @@ pub async fn hide_artifacts(tx: &mut Tx, thread: Locked, turns: &[i32], embedded
                     OR EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND turn IS NULL))
          )
          UPDATE artifacts a SET hidden = true
-         WHERE thread_id = $1 AND turn_index > $4 AND NOT hidden AND id <> ALL($3) AND id NOT IN (SELECT id FROM worked_on)
+         WHERE thread_id = $1 AND turn_index > $4 AND NOT hidden AND NOT (earlier_ids || id) && $3
+           AND id NOT IN (SELECT id FROM worked_on)
            AND EXISTS (SELECT FROM artifact_versions WHERE artifact_id = a.id AND version = 1 AND turn = ANY($2))
            AND NOT EXISTS (
                SELECT FROM worked_on host JOIN artifact_versions v ON (v.artifact_id, v.version) = (host.id, host.version)
-               WHERE v.payload ->> 'content' ~ ('artifact:' || a.id || '\\M'))",
+               WHERE v.payload ->> 'content' ~ ('artifact:(' || array_to_string(a.earlier_ids || a.id, '|') || ')\\M'))",
     );
     let query = query.bind(thread.id).bind(turns).bind(embedded).bind(thread.turn_index);
     Ok(query.execute(tx.db()).await?.rows_affected() > 0)

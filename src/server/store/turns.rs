@@ -47,8 +47,6 @@ pub fn still_running() -> AppError {
 /// A turn that has no messages yet.
 pub struct Added {
     pub turn: i32,
-    pub takes: Option<Takes>,
-    pub by: Option<Person>,
     /// The thread's, if it has one that is settled.
     pub title: Option<String>,
 }
@@ -83,15 +81,20 @@ pub async fn add(tx: &mut Tx, before: Locked, request: &TurnRequest, model: &str
     .bind(tx.author_id())
     .fetch_one(tx.db())
     .await?;
+    Ok(Added { turn, title })
+}
+
+/// Of the thread's last turn, once it has its message.
+pub async fn takes_and_asker(tx: &mut Tx, thread: Locked, turn: i32) -> AppResult<(Option<Takes>, Option<Person>)> {
     // With no turn hidden it has no other take, and in a person's own space it names no author.
-    if turn == turn_index && tx.author_id().is_none() {
-        return Ok(Added { turn, takes: None, by: None, title });
+    if turn == thread.turn_index && tx.author_id().is_none() {
+        return Ok((None, None));
     }
     let about = sqlx::query_as(
-        "SELECT takes_of(t), person(space_id, author_id) FROM turns t WHERE thread_id = $1 AND turn = $2",
+        "SELECT takes_of(t), person(space_id, asker(t)) FROM turns t WHERE thread_id = $1 AND turn = $2",
     );
-    let (takes, by): (Option<Json<_>>, Option<Json<_>>) = about.bind(thread).bind(turn).fetch_one(tx.db()).await?;
-    Ok(Added { turn, takes: takes.map(|Json(takes)| takes), by: by.map(|Json(person)| person), title })
+    let (takes, by): (Option<Json<_>>, Option<Json<_>>) = about.bind(thread.id).bind(turn).fetch_one(tx.db()).await?;
+    Ok((takes.map(|Json(takes)| takes), by.map(|Json(person)| person)))
 }
 
 /// The label of the model that the thread used last.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
+use super::refresh::commit_and_catch_up;
 use super::rewrite::{Rewrite, base_text};
 use super::writing_in;
 use crate::domain::artifact::Author;
@@ -178,7 +179,7 @@ async fn save_typing(caller: &Caller, thread: ThreadId, base: i32, save: Save) -
         steps.push(Step { revision, splices: splices.clone(), typed: true, save_id: save_id.clone() });
     }
     store_typing(&mut tx, thread, (document, splices), save_id, has_conflicts).await?;
-    tx.commit_with((revision, steps)).await
+    commit_and_catch_up(caller, tx, thread.id).await.map(|()| (revision, steps))
 }
 
 /// Typing that was made from `base`, as it is made from the document. There are no `steps` if they are too many.
@@ -255,7 +256,7 @@ pub async fn save(
         return Ok((current, Vec::new()));
     }
     let saved = write(&mut tx, thread, current, content, base, Origin { save_id, ..Origin::by(Author::User) }).await?;
-    tx.commit_with(saved).await
+    commit_and_catch_up(caller, tx, thread.id).await.map(|()| saved)
 }
 
 /// As of a turn, or at a revision, or else as it is now. Only that last has its marks.
@@ -292,7 +293,7 @@ pub async fn restore(caller: &Caller, thread: ThreadId, revision: i32) -> AppRes
     let current = documents::get(&mut tx, thread.id).await?;
     let origin = Origin { restores: Some(revision), ..Origin::of(Cause::Restore, Author::User) };
     let (document, _) = write(&mut tx, thread, current, content, Base::Latest, origin).await?;
-    tx.commit_with(document).await
+    commit_and_catch_up(caller, tx, thread.id).await.map(|()| document)
 }
 
 /// Keeps or undoes one of the agent's changes, or with no id all of them.
@@ -301,7 +302,7 @@ pub async fn review(caller: &Caller, thread: ThreadId, id: Option<i64>, keep: bo
     let mut document = documents::get(&mut tx, thread.id).await?;
     let (splices, document) = off_thread(move || (document.review(id, keep), document)).await?;
     store(&mut tx, thread, &document, splices, Origin::of(Cause::Undo, Author::User)).await?;
-    tx.commit_with(document).await
+    commit_and_catch_up(caller, tx, thread.id).await.map(|()| document)
 }
 
 /// Takes or dismisses the other side of a conflict.
@@ -310,5 +311,5 @@ pub async fn settle(caller: &Caller, thread: ThreadId, id: i64, take: bool) -> A
     let mut document = documents::get(&mut tx, thread.id).await?;
     let (splices, document) = off_thread(move || (document.settle(id, take), document)).await?;
     store_typing(&mut tx, thread, (document, splices), None, true).await?;
-    tx.commit().await
+    commit_and_catch_up(caller, tx, thread.id).await
 }

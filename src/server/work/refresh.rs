@@ -34,7 +34,14 @@ pub async fn correct(caller: &Caller, id: DatasetId, thread: Option<ThreadId>, r
     tokio::spawn(correct).await.map_err(internal)?
 }
 
-/// For artifacts that are `shown` again, and may have been hidden while their files were corrected.
+/// Commits a write that may have brought hidden artifacts back.
+pub(super) async fn commit_and_catch_up(caller: &Caller, mut tx: store::Tx, thread: ThreadId) -> AppResult<()> {
+    let revealed = std::mem::take(&mut tx.revealed);
+    tx.commit().await?;
+    follow_missed_corrections(caller, thread, revealed).await
+}
+
+/// For artifacts that are `shown` again, and may have been out of sight while their files were corrected.
 pub(super) async fn follow_missed_corrections(
     caller: &Caller,
     thread: ThreadId,
@@ -45,6 +52,9 @@ pub(super) async fn follow_missed_corrections(
     }
     let (mut tx, mut behind) = (caller.snapshot().await?, Vec::new());
     let held = store::datasets::of_thread(&mut tx, thread).await?;
+    if held.is_empty() {
+        return Ok(());
+    }
     let is_corrected = |part: &Source| {
         held.iter().find(|own| own.has_id(part.dataset_id)).is_some_and(|own| own.shape.recipe() != part.reading)
     };

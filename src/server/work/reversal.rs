@@ -7,6 +7,7 @@ use crate::domain::artifact::data;
 use crate::domain::artifact::{Artifact, Author, Draft, Pick};
 use crate::domain::chat::brief::Brief;
 use crate::domain::chat::takes::{BriefEdit, Effect, Effects, runs_backwards};
+use crate::domain::document::anchor::Anchor;
 use crate::domain::document::blocks::Syntax;
 use crate::domain::document::merge::Merged;
 use crate::domain::document::revert::revert;
@@ -35,12 +36,14 @@ async fn of_document(tx: &mut Tx, thread: Locked, effects: &Effects, now: Effect
     // What was written before a fork names the parent's artifacts.
     let copies = artifacts::inherited(tx, thread.id).await?;
     let is_for_review = now == Effect::Undone && effects.unreviewed;
+    let anchored = document.anchors.clone();
     for (from, to) in runs_backwards(&effects.revisions) {
         let before = embed::following(&revisions::text(tx, thread.id, from).await?, &copies);
         let after = embed::following(&revisions::text(tx, thread.id, to).await?, &copies);
         let marked = marked_bytes(&document);
+        let current = embed::following(&document.content, &copies);
         let (splices, reverted) = off_thread(move || {
-            let Merged { text, conflicts } = revert(&before, &after, &document.content, Syntax::Markdown);
+            let Merged { text, conflicts } = revert(&before, &after, &current, Syntax::Markdown);
             let marking =
                 if is_for_review { Marking::Review } else { Marking::Revert { before: &before, after: &after } };
             let splices = document.write(text, marking);
@@ -54,11 +57,19 @@ async fn of_document(tx: &mut Tx, thread: Locked, effects: &Effects, now: Effect
             next.revisions.push(document.revision);
             let origin = Origin { restores: Some(from), ..Origin::of(Cause::Take, Author::Agent) };
             documents::store(tx, thread, &document, splices, origin).await?;
+            // Storing looks for the passages of lost comments.
+            document.anchors = store::documents::marks(tx, thread.id).await?.anchors;
         }
     }
+    if let Some(first) = effects.revisions.first().filter(|_| !effects.unanchored.is_empty()) {
+        let (then, lost) = (revisions::text(tx, thread.id, first - 1).await?, effects.unanchored.clone());
+        ((), document) = off_thread(move || (document.anchor_again(&lost, &then), document)).await?;
+    }
+    let is_lost_now = |was: &Anchor| document.anchors.iter().any(|now| now.id == was.id && now.is_lost());
+    next.unanchored = anchored.into_iter().filter(|was| !was.is_lost() && is_lost_now(was)).collect();
     document.offer_again(&effects.withdrawn);
     next.offers = document.offers.iter().map(|offer| offer.id).filter(|id| !other_ids.contains(id)).collect();
-    if !(next.offers.is_empty() && next.withdrawn.is_empty()) {
+    if !(next.offers.is_empty() && next.withdrawn.is_empty() && effects.unanchored.is_empty()) {
         documents::store(tx, thread, &document, Vec::new(), Origin::by(Author::Agent)).await?;
     }
     Ok(next)

@@ -70,7 +70,9 @@ pub async fn branch(caller: &Caller, parent: ThreadId, turn_index: i32) -> AppRe
     documents::write(&mut tx, locked, document, followed, Base::Latest, Origin::of(Cause::Branch, Author::Agent))
         .await?;
     let branch = threads::get(&mut tx, branch).await?;
-    tx.commit_with(branch).await
+    tx.commit().await?;
+    // It has the datasets as they are now, and the charts as they were then.
+    super::refresh::follow_missed_corrections(caller, branch.id, copies.into_values().collect()).await.map(|()| branch)
 }
 
 /// What deleting it would leave.

@@ -168,3 +168,14 @@ async fn a_comment_that_does_not_fit_is_refused_with_its_cause() {
     }
     assert_eq!(all(&owner, &thread).await, json!([]));
 }
+
+#[tokio::test]
+async fn a_comment_on_a_repeated_word_returns_with_its_take() {
+    let Team { app, thread, owner, commenter, .. } = team().await;
+    app.model.reply([call("update_document", json!({"content": "Revenue rose. Revenue will fall."}))]);
+    owner.turn(&thread, "Write").await;
+    comment(&commenter, &thread, "Revenue", json!({"text": "Better", "suggestion": "Profit"})).await;
+    owner.retake(&thread, 1, None).await;
+    owner.switch(&thread, 1, 1).await.ok();
+    assert_eq!(passages(&owner, &thread).await, ["Revenue"]);
+}

@@ -192,3 +192,15 @@ async fn pages_hear_who_is_there_and_who_has_left_and_none_of_it_is_stored() {
     let names: BTreeSet<_> = script.through("document").await.into_iter().map(|event| event.name).collect();
     assert_eq!(names, ["document".into()].into());
 }
+
+#[tokio::test]
+async fn a_message_that_is_answered_again_keeps_its_author_unless_it_is_reworded() {
+    let Team { app: _app, thread, owner, editor, .. } = team().await;
+    let author = async |thread: &str| owner.get(thread).await.ok()["messages"][0]["by"]["name"].clone();
+    editor.turn(&thread, "I approve the budget").await;
+    owner.retake(&thread, 1, None).await;
+    let branch = path(&owner.post(&format!("{thread}/branch"), json!({"turn_index": 1})).await.ok());
+    assert_eq!([author(&thread).await, author(&branch).await], ["editor", "editor"]);
+    owner.retake(&thread, 1, Some("I doubt the budget")).await;
+    assert_eq!(author(&thread).await, "owner");
+}

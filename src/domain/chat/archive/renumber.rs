@@ -1,13 +1,13 @@
 //! Gives an archive's artifacts and datasets the ids that they have on this server, wherever it names them.
 
-use crate::domain::artifact::data;
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Archive, damaged};
-use crate::domain::artifact::Pick;
+use super::{Archive, Said, damaged};
 use crate::domain::artifact::kind::{Form, Kind};
+use crate::domain::artifact::{Pick, data, detect};
+use crate::domain::document::conflict::Conflict;
 use crate::domain::document::mapping::Mapping;
 use crate::domain::document::{WHOLE_EVERY, diff, embed, splice};
 use crate::domain::error::AppResult;
@@ -31,7 +31,13 @@ impl Archive {
             artifact.id = *fresh;
         }
         let new = |old: ArtifactId| ids.get(&old).copied().filter(|id| id.0 != GONE);
+        let mut keys = HashMap::new();
         for turn in self.turns.iter_mut().chain(&mut self.hidden_turns) {
+            keys.extend(follow_reply(&mut turn.reply, &ids));
+            turn.selection.iter_mut().for_each(|selection| selection.text = embed::following(&selection.text, &ids));
+            turn.effects.withdrawn.iter_mut().for_each(|conflict| follow_conflict(conflict, &ids));
+            // Comments get other ids, and are then found again by their words alone.
+            turn.effects.unanchored.clear();
             if let Some(id) = turn.selection.as_mut().and_then(|selection| selection.artifact_id.as_mut()) {
                 *id = new(*id).unwrap_or(ArtifactId(GONE));
             }
@@ -41,7 +47,14 @@ impl Archive {
         }
         for version in self.artifacts.iter_mut().flat_map(|artifact| &mut artifact.versions) {
             let kind = Kind::of(&version.artifact_type);
+            version.body_key.iter_mut().for_each(|key| *key = keys.get(key).unwrap_or(key).clone());
             if kind == Some(Kind::Options) {
+                let options = 0..version.payload["options"].as_array().map_or(0, Vec::len);
+                for place in options.map(|nth| format!("/options/{nth}/content")).chain(["/replaces/text".into()]) {
+                    if let Some(Value::String(text)) = version.payload.pointer_mut(&place) {
+                        *text = embed::following(text, &ids);
+                    }
+                }
                 point(&mut version.payload, "/replaces/artifact_id", |id| new(ArtifactId(id)).map(|id| id.0));
             } else if kind.is_some_and(|kind| kind.facts().form == Form::Prose)
                 && let Some(Value::String(text)) = version.payload.get_mut("content")
@@ -87,9 +100,13 @@ impl Archive {
         for change in &mut self.pending {
             let range = mapping.range(change.range());
             (change.from, change.to) = (range.start, range.end);
-            change.before = embed::following(&change.before, ids);
+            let written = change.blocks.iter_mut().flat_map(|whole| &mut whole.written);
+            written.chain([&mut change.before]).for_each(|text| *text = embed::following(text, ids));
         }
-        self.offers.iter_mut().for_each(|offer| offer.conflict.follow(&mapping, &followed));
+        for offer in &mut self.offers {
+            follow_conflict(&mut offer.conflict, ids);
+            offer.conflict.follow(&mapping, &followed);
+        }
         if self.anchors.iter().any(|anchor| text.get(anchor.from..anchor.to).is_none()) {
             return Err(damaged("a comment is outside the document"));
         }
@@ -99,6 +116,28 @@ impl Archive {
             passages.for_each(|passage| *passage = embed::following(passage, ids));
         }
         Ok(wholes)
+    }
+}
+
+/// Gives the keys by which cards find their fences in it, each with the one that it has become.
+fn follow_reply(reply: &mut Said, ids: &HashMap<ArtifactId, ArtifactId>) -> Vec<(String, String)> {
+    let moved = embed::moves(&reply.text, ids);
+    if moved.is_empty() {
+        return Vec::new();
+    }
+    let keys = |text: &str| {
+        let own = |found: detect::Found| found.fences.into_iter().map(|fence| fence.body_key).chain([found.body_key]);
+        detect::detect(text, false).into_iter().flat_map(own).collect::<Vec<_>>()
+    };
+    let (before, mapping) = (keys(&reply.text), Mapping::of(&moved));
+    reply.steps.iter_mut().for_each(|step| step.at = mapping.after_previous(step.at));
+    reply.text = embed::following(&reply.text, ids);
+    before.into_iter().zip(keys(&reply.text)).collect()
+}
+
+fn follow_conflict(conflict: &mut Conflict, ids: &HashMap<ArtifactId, ArtifactId>) {
+    for text in [&mut conflict.kept, &mut conflict.other, &mut conflict.was] {
+        *text = embed::following(text, ids);
     }
 }
 

@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use super::reviewing::{ids, type_after, written};
 use super::{document, seeded};
 use crate::domain::document::blocks::Syntax;
-use crate::domain::document::revert::revert;
 use crate::domain::document::conflict::Conflict;
+use crate::domain::document::revert::revert;
 use crate::domain::document::splice::Splice;
 use crate::domain::document::typing::{Other, Typing};
 use crate::domain::document::{Document, Marking};
@@ -181,7 +181,13 @@ fn a_figure_that_is_typed_over_in_a_changed_block_is_not_joined_to_the_old_one()
 fn a_second_offer_for_a_block_leaves_the_first() {
     let mut document = document("Mine.");
     for other in ["A colleague's words.", "The model's words.", "The model's words."] {
-        document.offer(vec![Conflict { from: 0, to: 5, kept: "Mine.".into(), other: other.into(), was: "Old.".into() }]);
+        document.offer(vec![Conflict {
+            from: 0,
+            to: 5,
+            kept: "Mine.".into(),
+            other: other.into(),
+            was: "Old.".into(),
+        }]);
     }
     let offered: Vec<_> = document.offers.iter().map(|offer| &offer.conflict.other).collect();
     assert_eq!(offered, ["A colleague's words.", "The model's words."]);

@@ -209,7 +209,8 @@ fn what_is_typed_over_or_deleted_afterwards_stays_so_when_it_is_undone() {
     for shape in SHAPES {
         // A table whose columns were reordered stays as the person has it.
         let undone = if shape == SHAPES[3] { shape } else { &BASE };
-        let changes = |shape| [("900".into(), "1250"), ("150".into(), "15"), ("Build".into(), "Make"), (row(shape, 1), "")];
+        let changes =
+            |shape| [("900".into(), "1250"), ("150".into(), "15"), ("Build".into(), "Make"), (row(shape, 1), "")];
         for ((was, now), (old, _)) in changes(shape).into_iter().zip(changes(undone)) {
             let mut document = reshaped(shape);
             let at = document.content.find(&was).unwrap();

@@ -140,7 +140,7 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
     };
     limits::MESSAGE.check(request.selection.as_ref().map_or(0, |in_source| in_source.text.len()))?;
     request.selection = selected.as_ref().map(Selected::selection).or(request.selection);
-    let Added { turn, takes, by, title } = turns::add(&mut tx, before, &request, &model.spec.label).await?;
+    let Added { turn, title } = turns::add(&mut tx, before, &request, &model.spec.label).await?;
     limits::TURNS_PER_CHAT.check(turn as usize)?;
     let (thread, design) = (Locked { turn_index: before.turn_index + 1, ..before }, request.is_design());
     let title = match title {
@@ -153,7 +153,7 @@ async fn store(caller: &Caller, mut tx: Tx, before: Locked, question: Question) 
     for file in &files {
         attachments.push(attachments::add(&mut tx, user_message_id, file).await?);
     }
-    let turn_index = thread.turn_index;
+    let ((takes, by), turn_index) = (turns::takes_and_asker(&mut tx, thread, turn).await?, thread.turn_index);
     let start = Event::Start {
         turn_index,
         turn: (turn != turn_index).then_some(turn),
