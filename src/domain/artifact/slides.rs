@@ -198,6 +198,10 @@ fn start_of_notes(line: &str, is_first: bool) -> Option<(&str, &str, Option<&'st
 /// What follows a label for notes, however that is set off.
 fn labelled(line: &str) -> Option<&str> {
     let (label, rest) = line.split_once(':').unwrap_or((line, ""));
+    // A row of accounts may be named so.
+    if label.contains('|') || (label == line && line.contains(char::is_numeric)) {
+        return None;
+    }
     let rest = if label.contains(['(', '[']) { rest.trim_end_matches([')', ']', '*', '_', ' ']) } else { rest };
     let is_item = label.trim_start().starts_with(['-', '+']) || label.trim_start().starts_with("* ");
     let label = label.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase();
@@ -213,6 +217,12 @@ mod tests {
 
     fn cut(text: &str) -> Vec<(String, String)> {
         Deck::read(text).slides.into_iter().map(|slide| (slide.body, slide.notes)).collect()
+    }
+
+    #[test]
+    fn a_row_named_notes_stays_in_its_table() {
+        let text = "# Debt\n| Kind | 2025 |\n|---|---|\n| Notes | 1,200 |\n| Loans | 300 |";
+        assert_eq!(cut(text), [(text.into(), String::new())]);
     }
 
     #[test]

@@ -50,10 +50,16 @@ struct Folded {
 
 impl Folded {
     fn of(text: &str, keeps_notes: bool) -> Self {
-        let (mut folded, mut dash, mut has_space) = (Self::default(), None, false);
+        let (mut folded, mut dash, mut has_space, mut in_note) = (Self::default(), None, false, false);
         for (at, c) in text.char_indices() {
             has_space |= c.is_whitespace();
-            if c.is_whitespace() || is_ignored(c) || (!keeps_notes && is_superscript(c) && takes_a_note(&text[..at])) {
+            // Marks come in lists and ranges, as in `¹,³–⁵`.
+            let joins_marks = || ",–-".contains(c) && text[at + c.len_utf8()..].starts_with(is_superscript);
+            in_note = match is_superscript(c) {
+                true => in_note || (!keeps_notes && takes_a_note(&text[..at])),
+                false => in_note && joins_marks(),
+            };
+            if c.is_whitespace() || is_ignored(c) || in_note {
                 continue;
             } else if !c.is_ascii_alphanumeric() && DASHES.contains(c) {
                 dash = dash.or(Some(at));
@@ -286,6 +292,8 @@ mod tests {
     #[test]
     fn a_quote_is_found_however_it_is_typed() {
         for (text, quote) in [
+            ("causes diabetes¹,² in adults", "causes diabetes in adults"),
+            ("a known risk.³–⁵ The rest", "a known risk. The rest"),
             ("the ﬁrst ofﬁce", "The first office."),
             ("a well-\nknown hyphen-\nation", "a well-known hyphenation"),
             ("she said “it’s so” twice", "she said \"it's so\" twice"),

@@ -39,10 +39,20 @@ pub fn folded(word: &str) -> String {
     plain.nfc().collect()
 }
 
+/// A folded word as it is typed on any keyboard, where that differs: `co2` for `co₂`, and a ligature as its letters.
+fn as_typed(word: &str) -> Option<String> {
+    let typed = || word.nfkc().collect::<String>().to_lowercase();
+    (!word.is_ascii()).then(typed).filter(|typed| typed != word && typed.chars().all(char::is_alphanumeric))
+}
+
 /// The distinct words of a text, in order of first use.
 pub fn words(text: &str) -> Vec<String> {
     let (mut written, mut seen, mut bytes) = (HashSet::new(), HashSet::new(), 0);
-    let distinct = split(text).filter(|word| written.insert(*word)).map(folded);
+    let distinct = split(text)
+        .filter(|word| written.insert(*word))
+        .map(folded)
+        .flat_map(|word| [as_typed(&word), Some(word)])
+        .flatten();
     let has_room = |word: &String| {
         bytes += word.len() + 4;
         bytes < MAX_WORDS_BYTES
@@ -55,7 +65,8 @@ pub fn find(text: &str, wanted: &[String]) -> Option<(Range<usize>, usize)> {
     let (mut first, mut found) = (None, HashSet::new());
     for word in split(text) {
         let plain = folded(word);
-        found.extend(wanted.iter().filter(|start| plain.starts_with(*start)));
+        let forms = [as_typed(&plain), Some(plain)];
+        found.extend(wanted.iter().filter(|start| forms.iter().flatten().any(|form| form.starts_with(*start))));
         let at = word.as_ptr().addr() - text.as_ptr().addr();
         first = first.or((!found.is_empty()).then_some(at..at + word.len()));
     }
@@ -64,7 +75,13 @@ pub fn find(text: &str, wanted: &[String]) -> Option<(Range<usize>, usize)> {
 
 /// A tsquery for texts with a word that starts with each word typed. `None` when nothing was typed.
 pub fn query(typed: &str) -> Option<String> {
-    let terms: Vec<_> = words(typed).iter().take(MAX_QUERY_WORDS).map(|word| format!("'{word}':*")).collect();
+    let all = words(typed);
+    let term = |word: &String| match as_typed(word) {
+        Some(other) => format!("('{word}':* | '{other}':*)"),
+        None => format!("'{word}':*"),
+    };
+    let others: HashSet<_> = all.iter().filter_map(|word| as_typed(word)).collect();
+    let terms: Vec<_> = all.iter().filter(|word| !others.contains(*word)).take(MAX_QUERY_WORDS).map(term).collect();
     // Punctuation alone gives the empty query, which matches nothing.
     (!typed.trim().is_empty()).then(|| terms.join(" & "))
 }
@@ -100,6 +117,13 @@ mod tests {
     fn words_are_split_at_punctuation_and_between_scripts() {
         assert_eq!(words("src/Main.rs <script>draw_all(main)"), ["src", "main", "rs", "script", "draw", "all"]);
         assert_eq!(words("Q3の売上"), ["q3", "の売", "売上", "上"]);
+    }
+
+    #[test]
+    fn a_lowered_digit_or_a_ligature_is_found_as_it_is_typed() {
+        assert_eq!(words("CO₂ ofﬁce"), ["co2", "co₂", "office", "ofﬁce"]);
+        assert_eq!(find("Less CO₂", &["co2".into()]), Some((5..10, 1)));
+        assert_eq!(query("CO₂ tax").unwrap(), "('co₂':* | 'co2':*) & 'tax':*");
     }
 
     #[test]

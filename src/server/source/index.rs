@@ -33,7 +33,9 @@ const LATIN: [(&str, Algorithm); 13] = [
 
 /// Stored terms were made by this, so a change to it needs them made again.
 pub fn stem(word: &str, language: &str) -> String {
-    let word = search::folded(word);
+    // A footnote's mark, and no power as in `km²`.
+    let bare = word.trim_end_matches(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c));
+    let word = search::folded(if bare.chars().nth(2).is_some() { bare } else { word });
     let algorithm = match word.chars().next() {
         Some('a'..='z') => LATIN.iter().find(|(code, _)| *code == language).unwrap_or(&LATIN[0]).1,
         Some('\u{400}'..='\u{4ff}') => Algorithm::Russian,
@@ -186,4 +188,14 @@ pub fn excerpt(passage: &str, terms: &[String], language: &str) -> [String; 3] {
         None => format!("…{}", &text[from..at]),
     };
     [before, word.into(), crate::domain::text::shorten(&text[at + word.len()..], 130)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_footnotes_mark_is_no_part_of_a_word_and_a_power_is() {
+        assert_eq!(["Runoffs¹²", "km²"].map(|word| stem(word, "eng")), ["runoff", "km²"]);
+    }
 }

@@ -203,3 +203,33 @@ async fn a_page_reads_the_same_whichever_way_it_is_turned() {
         assert_eq!(text(&user, &thread, id, 1).await, words, "{degrees}");
     }
 }
+
+#[tokio::test]
+async fn a_table_across_two_columns_keeps_its_rows() {
+    let (_app, user, thread) = chat().await;
+    let mut lines: Vec<Line> = Vec::new();
+    for (nth, town) in (0..).zip(["Berlin", "Vienna", "Madrid", "Lisbon"]) {
+        let cells =
+            [(72, town.to_owned()), (200, format!("1{nth}")), (320, format!("2{nth}")), (440, format!("3{nth}"))];
+        lines.extend(cells.map(|(left, cell)| (left, 100 + 13 * nth, 10, cell)));
+    }
+    for (left, word) in [(72, "First"), (310, "Other")] {
+        lines.extend(
+            (0..12).map(|nth| (left, 170 + 13 * nth, 10, format!("{word} column says this on its line {nth}"))),
+        );
+    }
+    let id = added(&user, &thread, "a.pdf", pdf(&[lines])).await;
+    let read = text(&user, &thread, id, 1).await;
+    assert!(
+        read.contains("Vienna\t11\t21\t31") && read.find("First column says this on its line 11") < read.find("Other"),
+        "{read}"
+    );
+}
+
+#[tokio::test]
+async fn a_scan_with_a_stamp_is_named() {
+    let (_app, user, thread) = chat().await;
+    let pages = [1, 2, 3].map(|nth| page(&format!("Scanned with a phone {nth}")));
+    let source = user.source(&thread, "a.pdf", pdf(&pages)).await.ok();
+    assert!(source["warnings"][0].as_str().unwrap().starts_with("Pages 1–3 have no text"), "{source}");
+}

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lines::{Line, Rect};
+use super::lines::{Line, Rect, Word};
 
 /// A column has at least this many full lines, of at least this many words.
 const FULL_LINES: usize = 5;
@@ -71,13 +71,16 @@ fn second_edge(lines: &[Line]) -> Option<f32> {
     counts.into_iter().max_by_key(|(_, count)| *count).map(|(edge, _)| edge as f32 - 2.0)
 }
 
-/// A line that was drawn across both columns is two.
+/// A line that was drawn across both columns is two, unless it is a row of a table.
 fn parted(line: &Line, edge: f32) -> Vec<Line> {
     let is_at_edge = |nth: &usize| {
         let indent = line.words[*nth].rect.left - edge;
         line.words[nth - 1].rect.right < edge && (0.0..3.0 * line.rect.height()).contains(&indent)
     };
-    match starts(line).skip(1).find(is_at_edge) {
+    let has_cells =
+        |words: &[Word]| words.windows(2).any(|pair| pair[1].rect.left - pair[0].rect.right > 1.6 * line.rect.height());
+    let is_a_row = |nth: usize| has_cells(&line.words[..nth]) && has_cells(&line.words[nth..]);
+    match starts(line).skip(1).find(is_at_edge).filter(|nth| !is_a_row(*nth)) {
         Some(nth) => vec![Line::new(line.words[..nth].into()), Line::new(line.words[nth..].into())],
         None => vec![line.clone()],
     }

@@ -31,6 +31,8 @@ pub const POPPLER: [Program; 3] = [INFO, TEXT, PICTURE];
 const BATCH: usize = 100;
 const WHOLE_SECONDS: u64 = 300;
 const LONGEST_SIDE: &str = "1800";
+/// As much as a scanner or a library stamps on each page.
+const STAMP_BYTES: usize = 200;
 const RUNS_NAMED: usize = 20;
 
 async fn run(program: &Program, file: &Held, arguments: &[&str]) -> AppResult<Vec<u8>> {
@@ -124,6 +126,16 @@ fn warnings(pages: &[Page]) -> AppResult<Vec<String>> {
         pages.iter().filter(|page| test(page)).map(|page| page.number).collect()
     };
     let (blank, garbled) = (numbers(&is_blank), numbers(&is_garbled));
+    let stamp = |page: &Page| {
+        let letters =
+            (page.text.len() < STAMP_BYTES).then(|| page.text.matches(char::is_alphabetic).collect::<String>());
+        letters.filter(|letters| !letters.is_empty())
+    };
+    let mut uses = std::collections::HashMap::<_, usize>::new();
+    pages.iter().filter_map(stamp).for_each(|stamp| *uses.entry(stamp).or_default() += 1);
+    // With many figures, it is a table under the same headings.
+    let has_figures = |page: &Page| page.text.matches(char::is_numeric).count() > 20;
+    let stamped = numbers(&|page| stamp(page).is_some_and(|stamp| uses[&stamp] > 1) && !has_figures(page));
     if blank.len() + garbled.len() == pages.len() {
         let cause = if garbled.is_empty() {
             "has no text: it is a scan, or only pictures"
@@ -139,10 +151,12 @@ fn warnings(pages: &[Page]) -> AppResult<Vec<String>> {
             format!("{subject} {} {verb} {cause}, so nothing on {object} can be found or quoted.", runs(numbers))
         })
     };
-    Ok([warning(&blank, "no text (scanned or blank)"), warning(&garbled, "fonts that hide the text")]
-        .into_iter()
-        .flatten()
-        .collect())
+    let only_a_stamp = (!stamped.is_empty()).then(|| {
+        format!("Pages {} have no text but a line that repeats. If they are scans, nothing else on them can be found or quoted.", runs(&stamped))
+    });
+    let all =
+        [warning(&blank, "no text (scanned or blank)"), only_a_stamp, warning(&garbled, "fonts that hide the text")];
+    Ok(all.into_iter().flatten().collect())
 }
 
 /// `2, 5–7 and 9`.
