@@ -103,6 +103,18 @@ impl Comment {
         document.anchor(self.id()).filter(|range| !range.is_empty())
     }
 
+    /// The part of its passage that a suggestion is for. That is all of it, unless the model has suggested more since.
+    pub fn place_of(&self, remark: &Remark, document: &Document) -> Option<Range<usize>> {
+        let (passage, own) = (self.passage(document)?, remark.replaces.as_deref()?);
+        let now = document.content.get(passage.clone())?;
+        let was_widened =
+            self.remarks().any(|other| other.author == Author::Agent && other.replaces.as_deref() == Some(now));
+        match now.match_indices(own).take(2).collect::<Vec<_>>()[..] {
+            [(at, _)] if was_widened => Some(passage.start + at..passage.start + at + own.len()),
+            _ => Some(passage),
+        }
+    }
+
     /// Whether it is open, and neither has the model's answer as its last word nor a suggestion to decide on.
     pub fn is_to_address(&self) -> bool {
         let is_answered = self.replies.last().is_some_and(|last| last.author == Author::Agent && last.error.is_none());

@@ -332,3 +332,18 @@ async fn formulas_with_commands_that_pandoc_lacks_are_still_formulas() {
     user.save(&thread, formulas, 0).await.ok();
     assert_eq!(texts(&word(&user, &thread, "").await["word/document.xml"], "oMath").len(), 5);
 }
+
+#[tokio::test]
+async fn a_comment_that_cannot_mark_its_passage_names_it_and_changes_no_word() {
+    let (_app, user, thread) = chat().await;
+    let text = "Costs rose.[^1]\n\n- **Budget:** We spend a lot here.\n\nLast line.\n\n[^1]: Survey of 1989.";
+    user.save(&thread, text, 0).await.ok();
+    for words in [" We spend", "1989"] {
+        let from = text.find(words).unwrap();
+        let new = json!({"text": "Check", "from": from, "to": from + words.len(), "revision": 1});
+        user.post(&format!("{thread}/comments"), new).await.ok();
+    }
+    let (plain, commented) = (word(&user, &thread, "").await, word(&user, &thread, "&comments=true").await);
+    assert_eq!(texts(&commented["word/document.xml"], "p"), texts(&plain["word/document.xml"], "p"));
+    assert!(commented["word/comments.xml"].contains("1989"));
+}

@@ -149,3 +149,19 @@ async fn an_answer_that_is_deleted_or_loses_its_asker_or_its_server_is_not_await
     app.restart(Signal::SIGKILL, &mut owner);
     assert!(settled(&owner, &thread).await[2]["replies"][0]["error"].as_str().unwrap().contains("server stopped"));
 }
+
+#[tokio::test]
+async fn a_suggestion_outlives_another_in_its_comment() {
+    let Team { app, thread, owner, editor, commenter, .. } = team().await;
+    owner.save(&thread, TEXT, 0).await.ok();
+    let first = comment(&commenter, &thread, "small", json!({"suggestion": "tight"})).await;
+    editor.post(&format!("{first}/replies"), json!({"suggestion": "modest"})).await.ok();
+    assert_eq!(change(&owner, &first, json!({"outcome": "rejected"})).await.ok()["resolved"], false);
+
+    let second = comment(&commenter, &thread, "very fast", json!({"suggestion": "quickly"})).await;
+    app.model.reply([text("<suggestion>Releases go out in two days.</suggestion>")]);
+    owner.post(&format!("{second}/answer"), json!({})).await.ok();
+    settled(&owner, &thread).await;
+    change(&owner, &second, json!({"outcome": "accepted"})).await.ok();
+    assert_eq!(owner.text(&thread).await, TEXT.replace("very fast", "quickly"));
+}

@@ -17,6 +17,7 @@ use crate::server::export::pandoc::{tag, words};
 /// Of the last plane for private use. Comment n starts at the character 2n after it, and ends at the next.
 pub const FIRST_MARK: char = '\u{10e000}';
 
+#[derive(Clone)]
 pub struct Margin {
     author: String,
     made_at: DateTime<Utc>,
@@ -52,7 +53,8 @@ impl Margin {
 }
 
 /// A mark goes among plain words, or beside a link or the like, where it changes nothing of how the text is read.
-pub fn marked(text: &str, comments: &[Margin]) -> String {
+/// A comment whose passage has no such place, as a footnote or a code block, then quotes it.
+pub fn marked(text: &str, comments: &mut [Margin]) -> String {
     if comments.is_empty() {
         return text.into();
     }
@@ -75,7 +77,9 @@ pub fn marked(text: &str, comments: &[Margin]) -> String {
                 true => written.trim_start_matches(|c: char| !c.is_whitespace()).trim_start(),
                 false => written,
             };
-            (!rest.is_empty()).then(|| (written == words, place.end - rest.len()..place.end))
+            // Between `:**` and the space after it, a mark would keep the bold from closing.
+            let (start, rest) = (place.end - rest.trim_start().len(), rest.trim());
+            (!rest.is_empty()).then(|| (written == words, start..start + rest.len()))
         }
         (NodeValue::Link(_), place) if text.get(place.clone())?.starts_with('[') => Some((false, place)),
         (NodeValue::Code(_), place) => Some((false, place)),
@@ -90,14 +94,19 @@ pub fn marked(text: &str, comments: &[Margin]) -> String {
         return format!("{}\n\n{text}", (0..2 * comments.len()).map(mark).collect::<String>());
     };
     let mut splices = Vec::new();
-    for (nth, Margin { passage, .. }) in comments.iter().enumerate() {
+    for (nth, Margin { passage, text: said, .. }) in comments.iter_mut().enumerate() {
         let first = stretches.partition_point(|(_, place)| place.end <= passage.start).min(last);
         let closing = stretches.partition_point(|(_, place)| place.start < passage.end).saturating_sub(1).max(first);
         let within = |(is_plain, place): &(bool, Range<usize>), at: usize| {
-            (*is_plain && !passage.is_empty() && place.contains(&at)).then_some(at)
+            (*is_plain && passage.start < passage.end && place.contains(&at)).then_some(at)
         };
         let from = within(&stretches[first], passage.start).unwrap_or(stretches[first].1.start);
         let to = within(&stretches[closing], passage.end).unwrap_or(stretches[closing].1.end);
+        if let Some(quote) = text.get(passage.clone()).filter(|quote| !quote.is_empty())
+            && (passage.end <= from || to <= passage.start)
+        {
+            *said = format!("On “{quote}”:\n{said}");
+        }
         splices.extend([Splice::new(from..from, mark(2 * nth)), Splice::new(to..to, mark(2 * nth + 1))]);
     }
     splices.sort_by_key(|splice| splice.at);

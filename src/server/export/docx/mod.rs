@@ -36,7 +36,8 @@ pub struct Choices {
 
 pub fn write(title: &str, document: &str, embeds: &Embeds, choices: &Choices) -> AppResult<Vec<u8>> {
     let (temporary, arena) = (tempfile::tempdir().map_err(internal)?, Arena::new());
-    let document = comments::marked(document, &choices.comments);
+    let mut margins = choices.comments.clone();
+    let document = comments::marked(document, &mut margins);
     let root = markdown::parse(&arena, &embeds.citations.as_footnotes(&document));
     markdown::align_numbers(root);
     let (words, template) = (markdown::plain_text(root), &choices.template);
@@ -56,7 +57,7 @@ pub fn write(title: &str, document: &str, embeds: &Embeds, choices: &Choices) ->
         in_note: false,
     };
     let (mut blocks, last_section) = tree.body(root, choices.contents)?;
-    split_words(&mut blocks, &|text| comments::spans(text, &choices.comments));
+    split_words(&mut blocks, &|text| comments::spans(text, &margins));
     if tree.has_rtl {
         split_words(&mut blocks, &direction::spans);
     }

@@ -201,7 +201,7 @@ async fn decide(tx: &mut Tx, thread: Locked, comment: &Comment, remark: &Remark,
     }
     if outcome == Decision::Accepted {
         let mut document = store::documents::get(tx, thread.id).await?;
-        let passage = comment.passage(&document);
+        let passage = comment.place_of(remark, &document);
         let splices =
             passage.clone().and_then(|passage| remark.splices(&document.content, passage)).ok_or_else(|| {
                 AppError::Conflict("The passage has changed since this was suggested, so it was not applied.".into())
@@ -215,7 +215,8 @@ async fn decide(tx: &mut Tx, thread: Locked, comment: &Comment, remark: &Remark,
         anchor_at(tx, thread, comment.id(), passage.map(|passage| passage.start..passage.start + length)).await?;
     }
     comments::decide(tx, remark.id, outcome).await?;
-    if outcome == Decision::Accepted || remark.id == comment.id() {
+    let is_the_last_word = remark.id == comment.id() && !comment.replies.iter().any(Remark::is_undecided);
+    if outcome == Decision::Accepted || is_the_last_word {
         comments::resolve(tx, comment.id(), true).await?;
     }
     telling::of_decision(tx, remark, outcome).await
