@@ -104,6 +104,9 @@ const PASTES = [
   ["Word's numbers", `${wordItem(7, "Mix")}<p>Wait.</p>${wordItem(8, "Bake")}`, "7. Mix\n\nWait.\n\n8. Bake"],
   ["headings over their columns", "<table><tr><th>2023</th><th><button>2024</button></th></tr><tr><td>North</td><td>5</td><td>7</td></tr></table>",
     "|  | 2023 | 2024 |\n| --- | --- | --- |\n| North | 5 | 7 |"],
+  ["headings beside a column of buttons", "<table><tr><th>Name</th><th>Price</th></tr><tr><td>Tea</td><td>3</td><td><button>Edit</button></td></tr></table>",
+    "| Name | Price |  |\n| --- | --- | --- |\n| Tea | 3 |  |"],
+  ["a formula with no MathML", '<p><b>So</b> <span class="katex"><span class="katex-html">x+1</span></span> holds</p>', "**So** x+1 holds"],
 ] as const;
 
 for (const [name, html, markdown] of PASTES) {

@@ -129,7 +129,8 @@ function cellsOf({ rows }: HTMLTableElement): string[][] {
   });
   // A selection that starts at the first heading lacks the empty corner before it.
   const [head = [], next = []] = grid;
-  if (head.length > 1 && head.length === next.length - 1 && !rows[0]!.querySelector("[rowspan]")) head.unshift("");
+  const lacksOne = head.length > 1 && head.length === next.length - 1 && grid.some((row) => row[head.length]);
+  if (lacksOne && !rows[0]!.querySelector("[rowspan]")) head.unshift("");
   return grid.filter((row) => row.length > 0).map((row) => Array.from(row, (text) => text ?? ""));
 }
 

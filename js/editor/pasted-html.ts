@@ -14,7 +14,7 @@ export function parsePasted(html: string): HTMLElement {
     if (button?.textContent.trim() === heading.textContent.trim()) button.replaceWith(...button.childNodes);
   }
   // KaTeX draws each formula beside its MathML.
-  for (const junk of body.querySelectorAll("script, meta, link, title, button, svg, .citation-mark, .katex-html")) junk.remove();
+  for (const junk of body.querySelectorAll("script, meta, link, title, button, svg, .citation-mark, .katex-mathml + .katex-html")) junk.remove();
   // Local pictures are out of reach. Google Docs draws a task's box as a picture, and a pixel is a tracker or a spacer.
   for (const image of body.querySelectorAll("img")) {
     const isReachable = /^(?:https?:|data:image\/(?:png|jpeg|gif|webp);base64,)/.test(image.getAttribute("src") ?? "");

@@ -348,3 +348,19 @@ async fn a_call_replaces_only_the_file_that_it_means_and_only_whole() {
     let whole = listed(&[("App.jsx", &wide), ("App.css", CSS), ("RegionChart.jsx", CHART)]);
     assert_eq!(only(&user, &thread).await.1["payload"]["content"].as_str().map(str::len), Some(whole.len()));
 }
+
+#[tokio::test]
+async fn a_rewritten_stylesheet_is_no_addition() {
+    let new = "h1 { color: white }\np { margin: 1rem }\nli { margin: 0 }\nbody { background: black }\n";
+    for said in ["To add a dark theme, here is the updated `style.css`:", "### Step 2: Add the styles (`style.css`)"] {
+        let second = fence("index.html", &format!("{SHOP}<p>Dark</p>\n")) + &format!("{said}\n```css\n{new}```");
+        assert!(after(&[fence("index.html", SHOP) + &fence("style.css", CSS), second]).await.contains(new), "{said}");
+    }
+}
+
+#[tokio::test]
+async fn an_addition_does_not_displace_its_file_in_one_reply() {
+    let whole = fence("App.css", CSS) + &fence("App.jsx", APP) + &fence("RegionChart.jsx", CHART);
+    let reply = whole + "For dark mode, add this to `App.css`:\n```css\n.dark { color: white }\n```";
+    assert!(after(&[reply]).await.contains(CSS));
+}

@@ -94,7 +94,10 @@ pub fn count(pending: &[Pending]) -> usize {
 pub fn remember_written(pending: &mut [Pending], mapping: &Mapping, text: &str) {
     let is_cut =
         |piece: &&Pending| mapping.pieces(piece.range()).iter().map(Range::len).sum::<usize>() < piece.range().len();
-    let cut: BTreeSet<_> = pending.iter().filter(is_cut).filter_map(Pending::key).collect();
+    let replacing: BTreeSet<_> =
+        pending.iter().filter(|piece| !piece.before.is_empty()).filter_map(Pending::key).collect();
+    let cut: BTreeSet<_> =
+        pending.iter().filter(is_cut).filter_map(Pending::key).filter(|key| replacing.contains(key)).collect();
     let mut parts = BTreeMap::<_, (usize, String)>::new();
     for (nth, piece) in pending.iter().enumerate().filter(|(_, piece)| !piece.is_vacancy() && piece.moved().is_none()) {
         if let Some(key) = piece.key().filter(|key| cut.contains(key)) {

@@ -33,6 +33,8 @@ pub fn offered(fences: &[Fence], kinds: &[Option<Kind>]) -> Vec<Offered> {
         Offered::of(nth, fence, file)
     };
     let mut all: Vec<_> = fences.iter().enumerate().filter_map(offer).take(MOST_OFFERED).collect();
+    let whole: Vec<_> = all.iter().filter(|one| !one.is_said_to_add).map(|one| one.file.path.clone()).collect();
+    all.retain(|one| !one.is_said_to_add || !whole.contains(&one.file.path));
     all.extend(unnamed_styles(fences, &all));
     all
 }

@@ -140,9 +140,23 @@ pub fn is_abridged_prose(new: &str, old: &str) -> bool {
         let bare = line.trim_matches(['*', '_', ' ', '>']).to_lowercase();
         let marks = [("[", "]"), ("(", ")"), ("<!--", "-->"), ("...", ""), ("…", "")];
         let is_aside = marks.iter().any(|(start, end)| bare.starts_with(start) && bare.ends_with(end));
-        is_aside && bare.len() < 120 && ELISIONS.iter().any(|words| bare.contains(words))
+        is_aside && bare.len() < 120 && ELISIONS.iter().any(|words| bare.contains(words)) && is_about_the_text(&bare)
     };
     new.len() < old.len() && new.lines().filter(stands_in).take(10).any(|line| !old.contains(line.trim()))
+}
+
+/// Unlike "sort the rest of the list" or "prices stay the same".
+fn is_about_the_text(line: &str) -> bool {
+    const PARTS: &str = "app chapter class code component content css document file function html implementation import \
+                         logic method page paragraph row script section slide style table text";
+    let words: Vec<_> = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let is_a_part =
+        |word: &&str| PARTS.split(' ').any(|part| word.strip_prefix(part).is_some_and(|end| ["", "s"].contains(&end)));
+    words.len() <= 3
+        || line.contains("...")
+        || line.contains('…')
+        || line.contains("unchanged")
+        || words.iter().any(is_a_part)
 }
 
 /// Whether over a quarter of the old lines are gone.
@@ -157,7 +171,8 @@ pub(super) fn elisions(code: &str) -> usize {
     let elides = |line: &&str| {
         let line = line.trim().to_lowercase();
         let is_comment = ["#", "//", "/*", "<!--", "--", "{/*", "..."].iter().any(|mark| line.starts_with(mark));
-        is_comment && line.len() < 100 && ELISIONS.iter().any(|words| line.contains(words))
+        let says = |words: &&str| line.contains(words) && (*words != "rest of " || is_about_the_text(&line));
+        is_comment && line.len() < 100 && ELISIONS.iter().any(says)
     };
     code.lines().filter(elides).count()
 }

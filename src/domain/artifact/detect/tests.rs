@@ -385,3 +385,16 @@ fn an_app_starts_at_what_mounts_it_and_a_page_takes_its_modules() {
         fence("js:game.js", "import { roll } from './dice.js';\n") + &fence("js:dice.js", "export const roll = 4;\n");
     assert_eq!(paths(&check(&(html + &modules), &["html: Game"])[0]), ["index.html", "game.js", "dice.js"]);
 }
+
+#[test]
+fn an_aside_or_a_comment_that_is_not_about_the_text_stands_for_nothing() {
+    let old = "Start.\n\nThe proof is long, and it goes by induction on the depth of the tree.\n";
+    let stands_in = |line: &str| revision::is_abridged(&format!("Start.\n{line}\n"), old);
+    let plain = [
+        "(In the interest of time, no proof.)",
+        "*(Prices remain the same for members.)*",
+        "# Sort the rest of the list",
+    ];
+    assert_eq!(plain.map(stands_in), [false; 3]);
+    assert_eq!(["[Other sections stay the same]", "(as before)", "// rest of the component"].map(stands_in), [true; 3]);
+}

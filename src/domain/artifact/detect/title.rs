@@ -165,8 +165,12 @@ fn only_mentions(text: &str, name: &str) -> bool {
 
 /// As in "add this to `app.py`": the fence is a part of that file.
 pub fn is_addition(fence: &Fence) -> bool {
-    let said = if fence.lead_in.is_empty() { &fence.heading } else { &fence.lead_in };
-    last_words(said).iter().any(|word| ["add", "append", "insert"].contains(&&**word))
+    let is_heading = fence.lead_in.is_empty();
+    let words = last_words(if is_heading { &fence.heading } else { &fence.lead_in });
+    let Some(verb) = words.iter().position(|word| ["add", "append", "insert"].contains(&&**word)) else { return false };
+    let goes_on_with = |any: &[&str]| words[verb..].iter().any(|word| any.contains(&&**word));
+    // Neither "To add a theme, here is the updated file" nor "Step 2: Add the styles" says that it is a part.
+    goes_on_with(&["to", "into"]) || !(is_heading || goes_on_with(&["updated", "replace", "entire", "whole"]))
 }
 
 /// Without its numbering: `Step 2: Parse the file:` is `Parse the file`.

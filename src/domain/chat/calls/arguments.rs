@@ -35,7 +35,7 @@ fn unwrapped(body: &str) -> &str {
 pub(super) fn lenient_json(body: &str, closed: bool) -> Option<Value> {
     let (mut quoting, mut mended, mut open) = (Quoting::default(), String::new(), Vec::new());
     for (at, c) in body.char_indices() {
-        if quoting.escaped && (!"\"'\\/bfnrtu".contains(c) || is_tex(&body[at..])) {
+        if quoting.escaped && (!"\"'\\/bfnrtu".contains(c) || is_tex(body, at)) {
             mended.push('\\');
         }
         match c {
@@ -62,9 +62,11 @@ pub(super) fn lenient_json(body: &str, closed: bool) -> Option<Value> {
 }
 
 /// Whether what follows a backslash is a command of a formula, though it starts as one of JSON's escapes does.
-fn is_tex(rest: &str) -> bool {
+fn is_tex(body: &str, at: usize) -> bool {
+    let (before, rest) = (&body[body.floor_char_boundary(at.saturating_sub(200))..at], &body[at..]);
+    let is_in_a_formula = || ["$", r"\(", r"\["].iter().any(|mark| before.contains(mark));
     const COMMANDS: [&str; 12] =
         ["nabla", "neq", "rho", "right", "rightarrow", "tan", "tau", "text", "textbf", "theta", "tilde", "times"];
     let word = rest.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
-    (word.len() > 1 && word.starts_with(['b', 'f'])) || COMMANDS.contains(&word)
+    (word.len() > 1 && word.starts_with(['b', 'f'])) || (COMMANDS.contains(&word) && is_in_a_formula())
 }

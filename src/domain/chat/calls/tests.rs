@@ -154,3 +154,9 @@ fn a_formula_keeps_its_backslashes() {
     let tex = r"$\alpha \times \frac12$";
     check(&format!("```write\n{{\"content\": \"{tex}\\tauto\"}}\n```"), false, "", &[content(&format!("{tex}\tauto"))]);
 }
+
+#[test]
+fn code_keeps_its_line_ends_and_tabs() {
+    let code = "x = 1\neq1 = Eq(x, 2)\n\text := f(p)";
+    check(&format!("```write\n{}\n```", json!({"content": code})), false, "", &[content(code)]);
+}

@@ -35,7 +35,7 @@ impl Positions {
         read(true, date::parse_iso)
             .or_else(|| read(true, year))
             .or_else(|| read(true, quarter))
-            .or_else(|| read(false, number).filter(|_| !are_versions))
+            .or_else(|| read(false, number).filter(|own| !are_versions || own.along.is_sorted()))
     }
 
     /// Whether equal bands, in the rows' own order, would be true as well.

@@ -148,3 +148,9 @@ fn no_column_of_numbers_vanishes() {
     let networks = rows(json!({"data": [{"month": "Jan", "Facebook": 10, "X": 5}]}));
     assert_eq!(networks, Ok(json!([{"name": "Jan", "Facebook": 10, "X": 5}])));
 }
+
+#[test]
+fn doses_are_no_versions() {
+    let data = json!({"labels": ["0.05", "0.10", "0.5", "1.0"], "values": [1, 2, 3, 4]});
+    assert!(Chart::read(ChartKind::Scatter, &data).is_ok());
+}

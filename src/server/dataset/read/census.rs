@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
+use chrono::Datelike;
+
 use super::cell::{self, Dated};
 use super::companions::Words;
 use super::number::{self, Number, Tag};
 use super::row::Cell;
 use crate::domain::data::dataset::Format;
+use crate::domain::data::date;
 
 /// From 1950 to 2100, as Excel counts days.
 const USUAL_DAYS: std::ops::Range<f64> = 18_264.0..73_051.0;
@@ -48,6 +51,8 @@ pub struct Census {
     /// How many are numbers that Excel would take for a day of these decades.
     pub day_numbers: usize,
     pub dotted: Dotted,
+    /// The first date whose year of two digits was read as one from 2030 on.
+    pub far_year: Option<String>,
 
     pub words: Words,
     pub remarks: usize,
@@ -207,6 +212,13 @@ impl Census {
         self.fits[3] += usize::from(day_first.is_some());
         if month_first.zip(day_first).is_some_and(|(one, other)| one.0 != other.0) {
             self.two_ways[1].get_or_insert_with(|| text.into());
+        }
+        let year = month_first
+            .or(day_first)
+            .filter(|_| !is_iso && self.far_year.is_none())
+            .map(|(at, _)| date::moment(at).year());
+        if year.is_some_and(|year| (2030..2050).contains(&year) && !text.contains(&year.to_string())) {
+            self.far_year = Some(text.into());
         }
         match month_first.or(day_first) {
             Some((_, Dated::WithRemark)) => self.remarks += 1,

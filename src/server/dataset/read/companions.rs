@@ -58,6 +58,8 @@ impl Words {
 
 /// `columns` have their places in a row, and their names.
 pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen: &Reading) {
+    let has_both_sides = columns.iter().any(|(place, ..)| censuses[*place].words.debit(false).is_some());
+    let is_answered = !has_both_sides && chosen.signed.values().any(|signed| *signed);
     for nth in 0..columns.len() {
         let (place, name) = (columns[nth].0, columns[nth].1.clone());
         let words = &censuses[place].words;
@@ -69,12 +71,16 @@ pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen
             let amounts = columns.iter_mut().filter(|(place, _, rule)| is_amount(rule, &censuses[*place]));
             amounts.for_each(|(_, amount, rule)| rule.doubts.push(Doubt::on(amount, text.clone())));
         }
-        let Some(debit) = words.debit(chosen.signed.values().any(|signed| *signed)) else { continue };
+        let Some(debit) = words.debit(is_answered) else { continue };
         // Banks put the mark after its amount, and some before it.
         let beside = [nth.wrapping_sub(1), nth + 1].into_iter().chain(0..columns.len());
         let mut amounts = beside
             .filter(|other| columns.get(*other).is_some_and(|(place, _, rule)| is_amount(rule, &censuses[*place])));
         let Some(amount) = amounts.next() else { continue };
+        // A word that is in every row may be a card's type, so it counts only beside the amount.
+        if words.all().len() == 1 && amount.abs_diff(nth) > 1 {
+            continue;
+        }
         let (its_place, amount, rule) = &mut columns[amount];
         let choice = |signed| Reading { signed: [(amount.clone(), signed)].into(), ..Reading::default() };
         match (chosen.signed.get(amount), censuses[*its_place].has_negatives) {

@@ -75,6 +75,10 @@ impl Rule {
         if chosen.is_none() {
             rule.find_format(name, census, setting.habits);
         }
+        if let Some(example) = census.far_year.as_ref().filter(|_| rule.format.column_type() == ColumnType::Date) {
+            let text = format!("In “{name}”, years of two digits, as in {example}, were read as 1950 to 2049.");
+            rule.doubts.push(Doubt::on(name, text));
+        }
         rule.settle_repeats(name, is_first, census, setting);
         rule
     }

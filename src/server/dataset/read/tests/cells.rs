@@ -12,7 +12,12 @@ fn file(name: &str, cells: &str) -> Vec<u8> {
 fn each_column_has_its_cells_and_its_note() {
     for (name, cells, wanted, note) in [
         ("Amount", "900.00 CR / 600.00 DR / 50.00 DR", json!([900, -600, -50]), "DR is below zero"),
-        ("Due", "Dec-29 / Jan-30 / Jan-35", json!(["2029-12-01", "2030-01-01", "2035-01-01"]), ""),
+        (
+            "Due",
+            "Dec-29 / Jan-30 / Jan-35",
+            json!(["2029-12-01", "2030-01-01", "2035-01-01"]),
+            "as in Jan-30, were read as 1950 to 2049",
+        ),
         ("Monat", "09.2026 / 10.2026", json!(["2026-09-01", "2026-10-01"]), ""),
         ("Latitude", "11.2034 / 11.3021 / 11.2017", json!([11.2034, 11.3021, 11.2017]), ""),
         ("Amount", "12.00 / 30.00 / 5.00 CR", json!([12, 30, -5]), "CR is below zero"),

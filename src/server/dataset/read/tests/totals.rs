@@ -84,6 +84,8 @@ fn an_answer_on_debits_holds_in_a_month_with_no_credits_and_says_so_where_it_can
     let chosen = Reading { signed: [("n".into(), true)].into(), ..Reading::default() };
     let (_, table) = read_as(&file("what,n,Dr/Cr / Fuel,60.00,DR / Rent,900.00,DR"), chosen.clone()).unwrap();
     assert_eq!(sum_of(&table, "n"), -960.0);
+    let with_cards = file("what,n,Dr/Cr,Card / Fuel,60.00,DR,Debit / Pay,900.00,CR,Debit");
+    assert_eq!(sum_of(&read_as(&with_cards, chosen.clone()).unwrap().1, "n"), 840.0);
     let (shape, _) = read_as(&file("what,n,Dr/Cr / Fuel,-60.00,DR / Pay,900.00,CR"), chosen).unwrap();
     assert!(json!(shape).to_string().contains("signs of its own"));
 }
