@@ -65,9 +65,6 @@ pub fn follow(reader: Reader, mut cursor: Cursor) -> impl Stream<Item = (Cursor,
                     for item in with_reply(&mut cursor, live.as_deref(), typed) {
                         yield item;
                     }
-                    if let Some(rest) = Some(listener.rest()).filter(|rest| !rest.is_zero()) {
-                        tokio::time::sleep(rest).await;
-                    }
                     continue;
                 }
                 match Box::pin(read_stored(&reader, cursor)).await {

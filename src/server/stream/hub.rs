@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::{Notify, watch};
@@ -13,14 +13,11 @@ use crate::domain::ids::{ThreadId, UserId};
 use crate::server::store::events::Stored;
 
 const TYPING_KEPT: usize = 128;
-const A_CROWD: usize = 50;
-const REST_FOR_EACH: Duration = Duration::from_micros(500);
 
 /// A thread that has a reader.
 #[derive(Default)]
 struct Room {
     commits: u64,
-    readers: usize,
     /// The events of the last commits, as far back as each was only typing. Whatever ends someone's access is another
     /// kind of commit, so it sends every reader back to the database.
     typing: VecDeque<Stored>,
@@ -71,7 +68,6 @@ impl Hub {
         let mut threads = self.threads();
         let room = threads.entry(thread).or_default();
         room.send_if_modified(|room| {
-            room.readers += 1;
             page_of.inspect(|user| *room.pages.entry(*user).or_default() += 1);
             false
         });
@@ -166,11 +162,6 @@ impl Listener {
         (seq + 1..).zip(&events).all(|(next, stored)| stored.seq == next).then_some((room.commits, events))
     }
 
-    /// How long to rest after passing typing on. Every key goes to every reader, so in a crowd several share a write.
-    pub fn rest(&self) -> Duration {
-        REST_FOR_EACH * self.receiver.borrow().readers.saturating_sub(A_CROWD).min(150) as u32
-    }
-
     /// Those that a page has not been given yet.
     pub fn presences(&mut self) -> Vec<Presence> {
         let room = self.receiver.borrow();
@@ -193,13 +184,10 @@ impl Drop for Listener {
         let (mut threads, mut has_left) = (self.hub.threads(), None);
         // Let go under the lock, so that of two that leave together one sees that it is the last.
         self.receiver = watch::channel(Room::default()).1;
-        if let Some(room) = threads.get(&self.thread) {
+        if let Some((room, user)) = threads.get(&self.thread).zip(self.page_of) {
             room.send_if_modified(|room| {
-                room.readers -= 1;
-                if let Some(user) = self.page_of {
-                    room.pages.entry(user).and_modify(|pages| *pages -= 1);
-                    has_left = (room.pages[&user] == 0 && room.present.contains_key(&user)).then_some(user);
-                }
+                room.pages.entry(user).and_modify(|pages| *pages -= 1);
+                has_left = (room.pages[&user] == 0 && room.present.contains_key(&user)).then_some(user);
                 false
             });
         }
