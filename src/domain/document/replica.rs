@@ -171,8 +171,7 @@ impl Replica {
     pub fn shown(&self) -> Document {
         let mut shown = self.stored.clone();
         for Save { typing, .. } in &self.saves {
-            shown.content = splice::applied(&shown.content, &typing.splices);
-            shown.move_marks(&Mapping::of(&typing.splices));
+            shown.move_on(splice::applied(&shown.content, &typing.splices), &Mapping::of(&typing.splices));
         }
         shown
     }

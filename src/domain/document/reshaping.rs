@@ -86,13 +86,18 @@ fn of_table(text: &str, pieces: &[&Pending]) -> Option<Vec<Pending>> {
     let before = &pieces.iter().find(|piece| !piece.before.is_empty())?.before;
     let start = text[..first.from].rfind('\n').map_or(0, |line_end| line_end + 1);
     let (written, typed) = undo::without_typing(text, start..last.to, pieces);
-    let written = Alignment::of(first_table(before)?, first_table(&written)?, Syntax::Markdown);
+    // What the user has deleted is no change of the agent's.
+    let (written, since) = match pieces.iter().find_map(|piece| piece.written()) {
+        Some(whole) => (whole, Alignment::of(whole, &text[start..last.to], Syntax::Markdown).mapping()),
+        None => (&*written, Mapping::of(&typed)),
+    };
+    let written = Alignment::of(first_table(before)?, first_table(written)?, Syntax::Markdown);
     let cells = match &written.passages[..] {
         [only] if only.is_table() => of_rearranged(&written, only)?,
         _ => marking::changes(&written, 0),
     };
     let placed = |cell: Pending| Pending { id: first.id, from: start + cell.from, to: start + cell.to, ..cell };
-    let cells = review::follow(&cells, &Mapping::of(&typed), &text[start..]);
+    let cells = review::follow(&cells, &since, &text[start..]);
     (!cells.is_empty()).then(|| cells.into_iter().map(placed).collect())
 }
 

@@ -29,8 +29,10 @@ pub enum Marking<'a> {
 }
 
 impl Document {
-    /// After `content` has changed.
-    pub(super) fn move_marks(&mut self, mapping: &Mapping) {
+    /// Takes a person's next text, and moves the marks along.
+    pub(super) fn move_on(&mut self, text: String, mapping: &Mapping) {
+        review::remember_written(&mut self.pending, mapping, &self.content);
+        self.content = text;
         self.pending = review::follow(&self.pending, mapping, &self.content);
         self.offers.iter_mut().for_each(|offer| offer.conflict.follow(mapping, &self.content));
         self.anchors.iter_mut().for_each(|anchor| anchor.follow(mapping, &self.content));
@@ -39,10 +41,11 @@ impl Document {
     /// As a reader does, who is told of a revision.
     pub(super) fn follow(&mut self, other: &Other, revision: i32) {
         let has_marks = !(self.pending.is_empty() && self.offers.is_empty() && self.anchors.is_empty());
-        let mapping = has_marks.then(|| other.mapping(&self.content));
-        self.content.clone_from(&other.text);
+        match has_marks {
+            true => self.move_on(other.text.clone(), &other.mapping(&self.content)),
+            false => self.content.clone_from(&other.text),
+        }
         self.revision = revision;
-        mapping.iter().for_each(|mapping| self.move_marks(mapping));
     }
 
     /// The typing must fit.
@@ -52,10 +55,8 @@ impl Document {
         conflicts.iter().for_each(|conflict| superseding::forget(&mut self.pending, conflict, &mapping));
         superseding::forget_cuts(&mut self.pending, &self.content, &splices);
         if !splices.is_empty() {
-            review::remember_written(&mut self.pending, &mapping, &self.content);
-            self.content = splice::applied(&self.content, &splices);
+            self.move_on(splice::applied(&self.content, &splices), &mapping);
             self.revision += 1;
-            self.move_marks(&mapping);
         }
         // The agent's cuts at the edges of a block went with the rest of its version.
         let standing = |at: usize| {
@@ -138,15 +139,18 @@ impl Document {
         }
     }
 
-    /// An older offer for the same text stays, since it may hold what somebody else had typed.
+    /// An older offer for the same text stays, behind the new one, since it may hold what somebody else had typed.
     pub fn offer(&mut self, conflicts: Vec<Conflict>) {
         for mut conflict in conflicts {
             let range = conflict.range(&self.content);
             (conflict.from, conflict.to, conflict.kept) = (range.start, range.end, self.content[range.clone()].into());
-            let id = self.offers.last().map_or(0, |last| last.id + 1).max(i64::from(self.revision) << 22);
+            let id =
+                self.offers.iter().map(|offer| offer.id + 1).max().unwrap_or(0).max(i64::from(self.revision) << 22);
             let is_repeated = |older: &Conflict| (older.from..older.to) == range && older.other == conflict.other;
             self.offers.retain(|offer| !is_repeated(&offer.conflict));
-            self.offers.push(Offer { id, conflict });
+            let older =
+                self.offers.iter().position(|offer| !range.is_empty() && offer.conflict.range(&self.content) == range);
+            self.offers.insert(older.unwrap_or(self.offers.len()), Offer { id, conflict });
         }
         self.offers.drain(..self.offers.len().saturating_sub(MAX_OFFERS));
     }

@@ -10,7 +10,7 @@ use super::words;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::source::Place;
-use crate::domain::text::{one_line, shorten};
+use crate::domain::text::{markdown, one_line, shorten};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
@@ -42,7 +42,12 @@ impl Selection {
     }
 
     pub fn excerpt(&self) -> String {
-        shorten(&one_line(&shorten(&self.text, 400)), 140)
+        let start = shorten(&self.text, 1_000);
+        // A citation's or a live number's address would fill it.
+        let has_address = ["](source:", "](artifact:"].iter().any(|opening| start.contains(opening));
+        let words =
+            if has_address { markdown::plain_text(markdown::parse(&comrak::Arena::new(), &start)) } else { start };
+        shorten(&one_line(&words), 140)
     }
 
     /// The part of `source` behind this selection, which was made in `shown`: its rendering.

@@ -65,7 +65,9 @@ impl Part<'_> {
             Some(written) => changed_since(written, blocks.source(&self.run), blocks.syntax),
             None => (written, typed),
         };
-        let Carried { splices, conflicts } = carry(&typed, &Alignment::of(&written, &before, blocks.syntax));
+        let Carried { splices, mut conflicts } = carry(&typed, &Alignment::of(&written, &before, blocks.syntax));
+        // A row that they deleted is the same row under the old columns.
+        conflicts.retain(|conflict| !(self.is_table() && conflict.kept.is_empty()));
         Merged { text: splice::applied(&before, &splices), conflicts }
     }
 }

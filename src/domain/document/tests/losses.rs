@@ -190,5 +190,5 @@ fn a_second_offer_for_a_block_leaves_the_first() {
         }]);
     }
     let offered: Vec<_> = document.offers.iter().map(|offer| &offer.conflict.other).collect();
-    assert_eq!(offered, ["A colleague's words.", "The model's words."]);
+    assert_eq!(offered, ["The model's words.", "A colleague's words."]);
 }

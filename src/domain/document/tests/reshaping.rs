@@ -11,6 +11,7 @@ use super::{document, seeded};
 use crate::domain::document::alignment::Alignment;
 use crate::domain::document::blocks::{Blocks, Kind, Syntax};
 use crate::domain::document::carry::{Carried, carry};
+use crate::domain::document::review::Pending;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::document::typing::Typing;
 use crate::domain::document::{Document, Marking, diff, reshaping, tables};
@@ -217,8 +218,12 @@ fn what_is_typed_over_or_deleted_afterwards_stays_so_when_it_is_undone() {
             for splice in [Splice::new(at..at + was.len(), ""), Splice::new(at..at, now)] {
                 document.type_in(Typing { splices: vec![splice], conflicts: Vec::new() });
             }
+            let marks = reshaping::in_cells(&document.content, &document.pending);
+            let is_theirs = |mark: &Pending| ["900", "150", "Build"].iter().any(|word| mark.before.contains(word));
+            assert!(!marks.is_empty() && !marks.iter().any(is_theirs), "{shape:?} {was}: {marks:?}");
             document.review(None, false);
             assert_eq!(document.content, plan(undone).replace(&old, now));
+            assert_eq!(document.offers.is_empty(), undone == BASE);
         }
     }
 }
