@@ -43,6 +43,18 @@ test("a comment follows its passage, is answered and resolved, and outlives the 
   await expect(owner.cards).toContainText("stayed level");
 });
 
+test("a suggestion can still be accepted after the model has made a wider one", async ({ team, model }) => {
+  const [owner, reader] = [team.owner, await team.colleague("Reader", "commenter")];
+  await team.chat(TEXT, owner, reader);
+  await reader.suggest("sharply", "slightly");
+  model.reply("<suggestion>Landings rose by 21%.</suggestion>");
+  await owner.openComments();
+  await button(owner.cards, "Ask the model").click();
+  await expect(button(owner.cards, "Accept")).toHaveCount(2);
+  await button(owner.cards, "Accept").first().click();
+  await reader.ui.expectText(TEXT.replace("sharply", "slightly"));
+});
+
 test("a commenter's suggestions are accepted or rejected by an editor, and are the commenter's words", async ({ team }) => {
   const [owner, reader] = [team.owner, await team.colleague("Reader", "commenter")];
   const chat = await team.chat(TEXT, owner, reader);

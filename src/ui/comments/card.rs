@@ -43,6 +43,17 @@ pub fn Card(id: CommentId) -> impl IntoView {
             .filter(|words| !words.is_empty())
             .map(str::to_owned)
     });
+    // Its suggestions whose words are still as they were.
+    let acceptable = Memo::new(move |_| {
+        let (document, comment) = (stored.read(), comment.read());
+        let Some(comment) = comment.as_ref() else { return Vec::new() };
+        let fits = |remark: &&Remark| {
+            comment
+                .place_of(remark, &document)
+                .is_some_and(|place| document.content.get(place) == remark.replaces.as_deref())
+        };
+        comment.remarks().filter(fits).map(|remark| remark.id).collect()
+    });
     let (is_active, card, writing) =
         (Memo::new(move |_| comments.active.get() == Some(id)), NodeRef::<html::Article>::new(), RwSignal::new(None));
     Effect::new(move |_| card.get().filter(|_| is_active.get()).map(|card| crate::ui::browser::bring_into_view(&card)));
@@ -100,7 +111,7 @@ pub fn Card(id: CommentId) -> impl IntoView {
         <article class="comment" class:active=is_active aria-label="Comment" node_ref=card on:focusin=move |_| comments.active.set(Some(id))>
             {quote}
             <For each=remarks key=key let:remark>
-                <Spoken remark of=id passage />
+                <Spoken remark of=id acceptable />
             </For>
             {remounting(move || writing.get().map(|kind| untrack(|| form(kind))))}
             <div class="comment-actions" hidden=move || writing.read().is_some()>
@@ -123,7 +134,7 @@ pub fn Card(id: CommentId) -> impl IntoView {
 }
 
 #[component]
-fn Spoken(remark: Remark, of: CommentId, passage: Memo<Option<String>>) -> impl IntoView {
+fn Spoken(remark: Remark, of: CommentId, acceptable: Memo<Vec<CommentId>>) -> impl IntoView {
     let (Workspace { team, tasks, .. }, confirmations) = (Workspace::of_page(), Confirmations::of_page());
     let Remark { id, author, awaited, edited, created_at, .. } = remark;
     let (is_own, is_editing) = (team.me.is_some_and(|me| remark.is_by(me)), RwSignal::new(false));
@@ -179,7 +190,7 @@ fn Spoken(remark: Remark, of: CommentId, passage: Memo<Option<String>>) -> impl 
             {awaited.then(|| view! { <p class="hint awaited" role="status">{if id == of { "Reviewing against the brief…" } else { "Answering…" }}</p> })}
             {remark.error.clone().map(|message| view! { <Banner message /> })}
             {words}
-            {remark.replaces.zip(remark.suggestion).map(|(old, new)| view! { <Suggested id old new outcome=remark.outcome passage /> })}
+            {remark.replaces.zip(remark.suggestion).map(|(old, new)| view! { <Suggested id old new outcome=remark.outcome acceptable /> })}
         </div>
     }
 }
@@ -201,7 +212,7 @@ fn Suggested(
     old: String,
     new: String,
     outcome: Option<Decision>,
-    passage: Memo<Option<String>>,
+    acceptable: Memo<Vec<CommentId>>,
 ) -> impl IntoView {
     let workspace = Workspace::of_page();
     let piece = |piece| match piece {
@@ -211,7 +222,7 @@ fn Suggested(
         Piece::Skipped => "…".into_any(),
     };
     let pieces = diff::pieces(&old, &new, CONTEXT_BYTES).into_iter().map(piece).collect_view();
-    let is_outdated = Memo::new(move |_| passage.read().as_ref() != Some(&old));
+    let is_outdated = Memo::new(move |_| !acceptable.read().contains(&id));
     let verdict = match outcome {
         Some(Decision::Accepted) => view! { <p class="hint">"Accepted"</p> }.into_any(),
         Some(Decision::Rejected) => view! { <p class="hint">"Rejected"</p> }.into_any(),
