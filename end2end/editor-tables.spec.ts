@@ -134,3 +134,14 @@ test("a column's move is not undone past a row that somebody has added since", a
   await expect(page.getByText("Rows were added since these columns changed")).toBeVisible();
   await api.expectDocument(chat, `${moved}\n| 7 | 2 |`);
 });
+
+test("on a phone, the buttons of a change in a wide table are in sight", async ({ page, ui, api, model }) => {
+  const table = (more: string, rule: string) => `| Region | May | June | July | August |${more}\n|-|-|-|-|-|${rule}\n| North | 1 | 2 | 3 | 4 |${more}\n`;
+  const chat = await api.createChatWith(table("", ""));
+  model.reply(rewriteDocument(table(" Share |", "-|"))).reply("Done.");
+  await api.turn(chat, "Add the share");
+  await page.setViewportSize({ width: 390, height: 800 });
+  await ui.open(`/c/${chat}`);
+  await showPane(page, "Canvas");
+  await expect(button(ui.editor, "Undo this change")).toBeInViewport({ ratio: 1 });
+});

@@ -181,12 +181,16 @@ fn in_place(shown: Shown, pick: Pick, title: &str, audience: Audience) -> String
 }
 
 fn captioned(head: &Head, figure: Option<&Figure>, pick: Pick, title: &str, is_owner: bool) -> String {
+    let is_drawn = matches!(figure.map(|figure| &figure.drawing), Some(Drawing::Chart { drawn, .. }) if drawn.is_titled(&head.name()));
     let name = if title.is_empty() { escape_html(&head.name()) } else { title.into() };
+    let is_repeated =
+        is_drawn && name == escape_html(&head.name()) && figure.is_some_and(|figure| figure.caption.is_some());
     let name = match is_owner {
         true => format!(
             "<button type=\"button\" data-artifact=\"{}\" data-version=\"{}\">{name}</button>",
             head.id, head.version
         ),
+        false if is_repeated => String::new(),
         false => format!("<b>{name}</b>"),
     };
     let facts = [

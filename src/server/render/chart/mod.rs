@@ -155,8 +155,12 @@ impl Drawn {
 
     /// How much of the top of `standalone` only says again what its caption says.
     pub fn repeating(&self, caption: &str) -> f32 {
-        let lines = if caption.trim() == self.title.trim() { title_lines(&self.title, LAYOUTS[0].1).len() } else { 0 };
-        lines as f32 * TITLE_LINE as f32
+        let height = || MARGIN + title_lines(&self.title, LAYOUTS[0].1).len() as f64 * TITLE_LINE;
+        if self.is_titled(caption) { height() as f32 } else { 0.0 }
+    }
+
+    pub fn is_titled(&self, title: &str) -> bool {
+        title.trim() == self.title.trim()
     }
 
     /// `js/chart/element.ts` brings it to life. The legend of one that is `stored` can switch series off.

@@ -202,3 +202,13 @@ fn versions_keep_their_order() {
     let sheet = drawn(ChartKind::Line, json!({"labels": ["3.8", "3.9", "3.10", "3.11"], "values": [1, 2, 3, 4]}), &[]);
     assert!(lines(&sheet)[0].windows(2).all(|pair| pair[1].1 < pair[0].1));
 }
+
+#[test]
+fn a_title_that_the_caption_repeats_is_cut_off_whole() {
+    let mut chart = Chart::read(ChartKind::Bar, &json!({"labels": ["a", "b"], "values": [1, 2]})).unwrap();
+    chart.look.title = "Quarterly hiring by region".into();
+    let drawn = Drawn::of(&chart, &[]);
+    let picture = png_below(&drawn.standalone, 1.0, drawn.repeating(&chart.look.title)).unwrap();
+    let picture = resvg::tiny_skia::Pixmap::decode_png(&picture).unwrap();
+    assert!(picture.data()[..picture.width() as usize * 4 * 3].iter().all(|channel| *channel == 255));
+}
