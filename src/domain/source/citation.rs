@@ -102,6 +102,8 @@ impl Citation {
     pub fn markdown(&self, label: &str) -> String {
         let escaped = |c: char| "\"\\&|".contains(c).then_some('\\').into_iter().chain([c]);
         let quote: String = self.quote.chars().flat_map(escaped).collect();
+        // Or a citation among the quoted words would be mended as one.
+        let quote = quote.replace(OPENING, &OPENING.replace('(', "\\("));
         let page = self.page.map(|page| format!("#page={page}")).unwrap_or_default();
         let label = markdown::literal(&label.replace('[', "(").replace(']', ")"));
         format!("[{label}]({SCHEME}{}{page} \"{quote}\")", self.source_id)
