@@ -96,8 +96,12 @@ pub fn remember_written(pending: &mut [Pending], mapping: &Mapping, text: &str) 
         |piece: &&Pending| mapping.pieces(piece.range()).iter().map(Range::len).sum::<usize>() < piece.range().len();
     let replacing: BTreeSet<_> =
         pending.iter().filter(|piece| !piece.before.is_empty()).filter_map(Pending::key).collect();
-    let cut: BTreeSet<_> =
-        pending.iter().filter(is_cut).filter_map(Pending::key).filter(|key| replacing.contains(key)).collect();
+    let cut: BTreeSet<_> = pending
+        .iter()
+        .filter(|piece| piece.key().is_some_and(|key| replacing.contains(&key)))
+        .filter(is_cut)
+        .filter_map(Pending::key)
+        .collect();
     let mut parts = BTreeMap::<_, (usize, String)>::new();
     for (nth, piece) in pending.iter().enumerate().filter(|(_, piece)| !piece.is_vacancy() && piece.moved().is_none()) {
         if let Some(key) = piece.key().filter(|key| cut.contains(key)) {
@@ -105,7 +109,9 @@ pub fn remember_written(pending: &mut [Pending], mapping: &Mapping, text: &str) 
         }
     }
     for (first, written) in parts.into_values() {
-        pending[first].blocks.iter_mut().for_each(|whole| _ = whole.written.get_or_insert_with(|| written.clone()));
+        if let Some(whole) = &mut pending[first].blocks {
+            whole.written.get_or_insert(written);
+        }
     }
 }
 

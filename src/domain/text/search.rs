@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfkc};
 
 const MAX_WORD_CHARS: usize = 64;
 /// A tsvector holds under 1 MB.
@@ -42,7 +42,9 @@ pub fn folded(word: &str) -> String {
 /// A folded word as it is typed on any keyboard, where that differs: `co2` for `co₂`, and a ligature as its letters.
 fn as_typed(word: &str) -> Option<String> {
     let typed = || word.nfkc().collect::<String>().to_lowercase();
-    (!word.is_ascii()).then(typed).filter(|typed| typed != word && typed.chars().all(char::is_alphanumeric))
+    (!word.is_ascii() && !is_nfkc(word))
+        .then(typed)
+        .filter(|typed| typed != word && typed.chars().all(char::is_alphanumeric))
 }
 
 /// The distinct words of a text, in order of first use.

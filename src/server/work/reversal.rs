@@ -58,7 +58,9 @@ async fn of_document(tx: &mut Tx, thread: Locked, effects: &Effects, now: Effect
             let origin = Origin { restores: Some(from), ..Origin::of(Cause::Take, Author::Agent) };
             documents::store(tx, thread, &document, splices, origin).await?;
             // Storing looks for the passages of lost comments.
-            document.anchors = store::documents::marks(tx, thread.id).await?.anchors;
+            if document.anchors.iter().any(Anchor::is_lost) {
+                document.anchors = store::documents::marks(tx, thread.id).await?.anchors;
+            }
         }
     }
     if let Some(first) = effects.revisions.first().filter(|_| !effects.unanchored.is_empty()) {

@@ -155,9 +155,14 @@ pub fn excerpts(found: &mut Vec<Found>, named: &[Placed], earlier: &[Artifact]) 
 
 /// Puts back the files of a revised page for which it has only these `parts`. Gives those that were whole after all.
 pub fn mend_excerpts(new: &Found, revision: &mut Revision, old: &Artifact, parts: &[Placed]) -> Vec<String> {
+    let names: Vec<_> =
+        parts.iter().filter(|part| new.fences.contains(part)).filter_map(|part| part.name.as_deref()).collect();
+    if names.is_empty() {
+        return Vec::new();
+    }
     let (Some(mut files), Some(old)) = (Files::of(new.kind, &revision.content), old.files()) else { return Vec::new() };
     let mut whole = Vec::new();
-    for name in parts.iter().filter(|part| new.fences.contains(part)).filter_map(|part| part.name.as_deref()) {
+    for name in names {
         let Some((own, was)) = files.named(name).zip(old.named(name).map(|nth| &old.all[nth])) else { continue };
         if lacks_much(&files.all[own].text, &was.text) {
             files.all[own].text.clone_from(&was.text);
