@@ -46,12 +46,17 @@ export function targets(state: EditorState, most = Infinity): Span[] {
   const spans: Span[] = [];
   for (let number = doc.lineAt(main.from).number; number <= doc.lineAt(main.to).number && spans.length < most; number++) {
     for (const { from, to } of textOf(state, doc.line(number))) {
-      const start = Math.max(main.from, from);
-      const text = state.sliceDoc(start, Math.max(start, Math.min(main.to, to)));
-      if (text.trim()) spans.push(withWholeLinks(state, { from: start + text.search(/\S/), to: start + text.trimEnd().length }));
+      const words = wordsBetween(state, Math.max(main.from, from), Math.min(main.to, to));
+      if (words) spans.push(withWholeLinks(state, words));
     }
   }
   return spans;
+}
+
+/** Without the spaces at its ends. Null if there is nothing else. */
+export function wordsBetween(state: EditorState, from: number, to: number): Span | null {
+  const text = state.sliceDoc(from, Math.max(from, to));
+  return text.trim() ? { from: from + text.search(/\S/), to: from + text.trimEnd().length } : null;
 }
 
 /** A mark that opens outside a link cannot close inside it. */

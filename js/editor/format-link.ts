@@ -1,6 +1,6 @@
 // Makes, changes and removes links.
 import type { EditorState, TransactionSpec } from "@codemirror/state";
-import { enclosing, type SyntaxNode, targets, touching } from "./format-command";
+import { enclosing, type SyntaxNode, targets, touching, wordsBetween } from "./format-command";
 import type { Span } from "./spans";
 
 /** A citation or a live number. */
@@ -10,12 +10,7 @@ const isBound = (state: EditorState, { from, to }: Span) => /\]\(<?(?:source:|ar
 function unbound(state: EditorState, span: Span): Span[] {
   const bound = touching(state, "Link", span).filter((link) => isBound(state, link));
   if (bound.length === 0) return [span];
-  const gaps = [...bound, { from: span.to }].map(({ from: end }, nth) => {
-    const start = bound[nth - 1]?.to ?? span.from;
-    const text = state.sliceDoc(start, Math.max(start, end));
-    return { from: start + text.search(/\S|$/), to: start + text.trimEnd().length };
-  });
-  return gaps.filter(({ from, to }) => from < to);
+  return [...bound, { from: span.to }].flatMap((next, nth) => wordsBetween(state, bound[nth - 1]?.to ?? span.from, next.from) ?? []);
 }
 
 function linkAt(state: EditorState): SyntaxNode | undefined {

@@ -63,11 +63,10 @@ impl Remark {
         self.suggestion.is_some() && self.outcome.is_none()
     }
 
-    /// What accepting it does to a text. `None` unless the passage is still the one that it was made for.
-    pub fn splices(&self, text: &str, passage: Range<usize>) -> Option<Vec<Splice>> {
+    /// What accepting it does, at the place that [`Comment::place_of`] gives.
+    pub fn splices(&self, place: Range<usize>) -> Option<Vec<Splice>> {
         let (old, new) = self.replaces.as_ref().zip(self.suggestion.as_ref())?;
-        let in_place = |splice: &Splice| splice.shifted(0, passage.start);
-        (text.get(passage.clone())? == old).then(|| diff::splices(old, new).iter().map(in_place).collect())
+        Some(diff::splices(old, new).iter().map(|splice| splice.shifted(0, place.start)).collect())
     }
 }
 
@@ -104,6 +103,7 @@ impl Comment {
     }
 
     /// The part of its passage that a suggestion is for. That is all of it, unless the model has suggested more since.
+    /// `None` once those words have changed.
     pub fn place_of(&self, remark: &Remark, document: &Document) -> Option<Range<usize>> {
         let (passage, own) = (self.passage(document)?, remark.replaces.as_deref()?);
         let now = document.content.get(passage.clone())?;
@@ -111,7 +111,7 @@ impl Comment {
             self.remarks().any(|other| other.author == Author::Agent && other.replaces.as_deref() == Some(now));
         match now.match_indices(own).take(2).collect::<Vec<_>>()[..] {
             [(at, _)] if was_widened => Some(passage.start + at..passage.start + at + own.len()),
-            _ => Some(passage),
+            _ => (now == own).then_some(passage),
         }
     }
 

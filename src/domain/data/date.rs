@@ -112,10 +112,11 @@ fn day(text: &str, day_first: bool) -> Option<f64> {
         (None, ..) if first.len() == 4 && second.len() == 2 && text.as_bytes()[4] == b'-' => {
             (first, digits(second, 2)?, "1")
         }
-        (None, ..) if first.len() == 2 && second.len() == 4 && text.as_bytes()[2] == b'/' => {
-            (second, digits(first, 2)?, "1")
-        }
-        (None, ..) if first.len() == 2 && second.len() == 4 && text.as_bytes()[2..].starts_with(b".20") => {
+        (None, ..)
+            if first.len() == 2
+                && second.len() == 4
+                && matches!(text.as_bytes()[2..], [b'/', ..] | [b'.', b'2', b'0', ..]) =>
+        {
             (second, digits(first, 2)?, "1")
         }
         (None, ..) => return None,

@@ -27,7 +27,7 @@ fn is_letter(c: char) -> bool {
     c.is_alphabetic() || is_combining_mark(c)
 }
 
-fn is_superscript(c: char) -> bool {
+pub fn is_superscript(c: char) -> bool {
     !c.is_ascii() && SUPERSCRIPTS.contains(c)
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::domain::source::Page;
+use crate::domain::source::quote::is_superscript;
 use crate::domain::text::{one_line, search};
 
 /// A shorter paragraph, such as a heading, joins the next.
@@ -34,7 +35,7 @@ const LATIN: [(&str, Algorithm); 13] = [
 /// Stored terms were made by this, so a change to it needs them made again.
 pub fn stem(word: &str, language: &str) -> String {
     // A footnote's mark, and no power as in `km²`.
-    let bare = word.trim_end_matches(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c));
+    let bare = word.trim_end_matches(is_superscript);
     let word = search::folded(if bare.chars().nth(2).is_some() { bare } else { word });
     let algorithm = match word.chars().next() {
         Some('a'..='z') => LATIN.iter().find(|(code, _)| *code == language).unwrap_or(&LATIN[0]).1,

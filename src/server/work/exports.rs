@@ -189,7 +189,7 @@ async fn written(caller: &Caller, prose: Prose, form: Written, word: WordChoices
             Written::Docx => {
                 let template =
                     template.map_or(Ok(Template::plain(word.paper)), |file| Template::read(&file, word.paper))?;
-                docx::write(&title, &text, &embeds, &docx::Choices { template, contents: word.contents, comments })
+                docx::write(&title, &text, &embeds, docx::Choices { template, contents: word.contents, comments })
             }
             Written::Pptx => pptx::write(&title, &text, &embeds),
         }

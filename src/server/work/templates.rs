@@ -42,7 +42,7 @@ pub async fn put(
         let file = std::fs::read(&spooled).map_err(internal)?;
         let choices =
             Choices { template: Template::read(&file, Paper::default())?, contents: true, comments: Vec::new() };
-        match docx::write("Trial", TRIAL, &Embeds::default(), &choices) {
+        match docx::write("Trial", TRIAL, &Embeds::default(), choices) {
             Err(AppError::Internal(_)) => {
                 Err(AppError::invalid("This file cannot be the template: no Word file could be written in its styles."))
             }

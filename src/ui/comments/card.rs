@@ -47,11 +47,7 @@ pub fn Card(id: CommentId) -> impl IntoView {
     let acceptable = Memo::new(move |_| {
         let (document, comment) = (stored.read(), comment.read());
         let Some(comment) = comment.as_ref() else { return Vec::new() };
-        let fits = |remark: &&Remark| {
-            comment
-                .place_of(remark, &document)
-                .is_some_and(|place| document.content.get(place) == remark.replaces.as_deref())
-        };
+        let fits = |remark: &&Remark| comment.place_of(remark, &document).is_some();
         comment.remarks().filter(fits).map(|remark| remark.id).collect()
     });
     let (is_active, card, writing) =

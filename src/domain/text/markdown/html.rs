@@ -23,6 +23,14 @@ pub fn plain_tag(html: &str) -> Option<(&str, bool)> {
     Some((tag.trim_start_matches('/'), !tag.starts_with('/'))).filter(|(name, _)| PLAIN_TAGS.contains(name))
 }
 
+/// Raw HTML in pieces: each is some text, and the plain tag after it if there is one.
+pub fn at_plain_tags(html: &str) -> impl Iterator<Item = (&str, Option<(&str, bool)>)> {
+    html.split_inclusive('>').map(|piece| {
+        let tagged = piece.rfind('<').and_then(|at| Some((&piece[..at], Some(plain_tag(&piece[at..])?))));
+        tagged.unwrap_or((piece, None))
+    })
+}
+
 /// Gives what stands before a citation's words, and after them.
 pub type Cite<'a> = &'a dyn Fn(&Citation) -> [String; 2];
 

@@ -17,7 +17,6 @@ use crate::server::export::pandoc::{tag, words};
 /// Of the last plane for private use. Comment n starts at the character 2n after it, and ends at the next.
 pub const FIRST_MARK: char = '\u{10e000}';
 
-#[derive(Clone)]
 pub struct Margin {
     author: String,
     made_at: DateTime<Utc>,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Tree, direction};
 use crate::domain::error::AppResult;
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::text::markdown::html::PLAIN_TAGS;
+use crate::domain::text::markdown::html::at_plain_tags;
 use crate::domain::text::markdown::plain_text;
 use crate::server::export::figure::{self, Bitmap};
 use crate::server::export::package::clean;
@@ -32,16 +32,13 @@ impl Line {
 
     /// Raw HTML stays text, but for the plain tags.
     pub fn add_html(&mut self, html: &str) {
-        for piece in html.split_inclusive('>') {
-            let tagged = piece
-                .rsplit_once('<')
-                .and_then(|(before, tag)| Some((before, tag.strip_suffix('>')?.trim_end_matches([' ', '/']))));
-            match tagged.filter(|(_, tag)| PLAIN_TAGS.contains(&tag.trim_start_matches('/'))) {
-                None => self.add(words(piece)),
-                Some((before, "br")) => self.add(words(&format!("{before}\n"))),
-                Some((before, tag)) => {
-                    self.add(words(before.trim_matches('\n')));
-                    self.switch(tag.trim_start_matches('/'), !tag.starts_with('/'));
+        for (text, tag) in at_plain_tags(html) {
+            match tag {
+                None => self.add(words(text)),
+                Some(("br", true)) => self.add(words(&format!("{text}\n"))),
+                Some((tag, is_on)) => {
+                    self.add(words(text.trim_matches('\n')));
+                    self.switch(tag, is_on);
                 }
             }
         }

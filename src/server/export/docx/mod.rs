@@ -34,10 +34,9 @@ pub struct Choices {
     pub comments: Vec<Margin>,
 }
 
-pub fn write(title: &str, document: &str, embeds: &Embeds, choices: &Choices) -> AppResult<Vec<u8>> {
+pub fn write(title: &str, document: &str, embeds: &Embeds, mut choices: Choices) -> AppResult<Vec<u8>> {
     let (temporary, arena) = (tempfile::tempdir().map_err(internal)?, Arena::new());
-    let mut margins = choices.comments.clone();
-    let document = comments::marked(document, &mut margins);
+    let document = comments::marked(document, &mut choices.comments);
     let root = markdown::parse(&arena, &embeds.citations.as_footnotes(&document));
     markdown::align_numbers(root);
     let (words, template) = (markdown::plain_text(root), &choices.template);
@@ -57,7 +56,7 @@ pub fn write(title: &str, document: &str, embeds: &Embeds, choices: &Choices) ->
         in_note: false,
     };
     let (mut blocks, last_section) = tree.body(root, choices.contents)?;
-    split_words(&mut blocks, &|text| comments::spans(text, &margins));
+    split_words(&mut blocks, &|text| comments::spans(text, &choices.comments));
     if tree.has_rtl {
         split_words(&mut blocks, &direction::spans);
     }

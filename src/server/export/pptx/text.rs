@@ -6,7 +6,7 @@ use comrak::{Arena, Node};
 use super::Sheet;
 use super::skeleton::{emu, filled};
 use crate::domain::limits::MARKDOWN_DEPTH;
-use crate::domain::text::markdown::html::plain_tag;
+use crate::domain::text::markdown::html::{at_plain_tags, plain_tag};
 use crate::domain::text::markdown::{self, plain_text};
 use crate::server::export::figure;
 use crate::server::export::package::escaped;
@@ -63,11 +63,7 @@ impl Look {
 }
 
 fn without_plain_tags(html: &str) -> String {
-    let shown = |piece: &str| match piece.rfind('<').and_then(|at| Some((at, plain_tag(&piece[at..])?.0))) {
-        Some((at, tag)) => [&piece[..at], if tag == "br" { "\n" } else { "" }].concat(),
-        None => piece.into(),
-    };
-    html.split_inclusive('>').map(shown).collect()
+    at_plain_tags(html).flat_map(|(text, tag)| [text, if matches!(tag, Some(("br", _))) { "\n" } else { "" }]).collect()
 }
 
 impl Sheet<'_> {

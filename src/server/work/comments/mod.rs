@@ -202,10 +202,9 @@ async fn decide(tx: &mut Tx, thread: Locked, comment: &Comment, remark: &Remark,
     if outcome == Decision::Accepted {
         let mut document = store::documents::get(tx, thread.id).await?;
         let passage = comment.place_of(remark, &document);
-        let splices =
-            passage.clone().and_then(|passage| remark.splices(&document.content, passage)).ok_or_else(|| {
-                AppError::Conflict("The passage has changed since this was suggested, so it was not applied.".into())
-            })?;
+        let splices = passage.clone().and_then(|passage| remark.splices(passage)).ok_or_else(|| {
+            AppError::Conflict("The passage has changed since this was suggested, so it was not applied.".into())
+        })?;
         let splices = document.type_in(Typing { splices, conflicts: Vec::new() });
         let author_id = remark.by.as_ref().map(|person| person.id);
         let origin = Origin { author_id, typed: true, ..Origin::of(Cause::Suggestion, remark.author) };

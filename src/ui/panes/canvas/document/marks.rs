@@ -100,9 +100,8 @@ pub fn show_comments(editor: EditorHandle, workspace: Workspace, stored: RwSigna
         let mut mark = |comment: &Comment| {
             let passage = comment.passage(&marked).filter(|_| !comment.resolved)?;
             let mut undecided = comment.remarks().rev().filter(|remark| remark.is_undecided());
-            let suggestion = undecided.find_map(|remark| {
-                Some((remark.id, remark.splices(&marked.content, comment.place_of(remark, &marked)?)?))
-            });
+            let suggestion =
+                undecided.find_map(|remark| Some((remark.id, remark.splices(comment.place_of(remark, &marked)?)?)));
             let (from, to) = (offset(passage.start), offset(passage.end));
             let suggestion = suggestion.map(|(id, splices)| {
                 let change = |splice: Splice| Change {
