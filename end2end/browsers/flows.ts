@@ -56,6 +56,8 @@ test("after signing in, a reply streams and is there after a reload", async ({ a
   model.reply("Pack **light**", halfway, " and leave early.");
   await tab.open(app.url);
   await send(tab, "Any advice?");
+  await halfway.reached;
+  await tab.see("[aria-label=Reply][aria-busy]");
   await tab.see("[aria-label=Reply][aria-busy] strong", "light");
   halfway.release();
   await replied(tab, "Pack light and leave early.");

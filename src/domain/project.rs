@@ -147,6 +147,8 @@ pub struct Move {
     pub to: Option<Project>,
     pub lost_links: usize,
     pub kept_links: usize,
+    /// Waiting ones, from people who lose the chat.
+    pub lost_messages: usize,
     pub other_branches: usize,
 }
 
@@ -170,6 +172,8 @@ impl Move {
         let losing: Vec<_> =
             self.others(self.from.as_ref()).filter(|member| !stays(member)).map(|member| member.name.clone()).collect();
         said.extend((!losing.is_empty()).then(|| format!("{} will no longer see it.", listed(&losing))));
+        let unsent = format!("{} of theirs will be deleted.", counted(self.lost_messages, "waiting message"));
+        said.extend((self.lost_messages > 0).then_some(unsent));
         said.push(match &self.from {
             None => "Your preferences for all chats stay private, and no longer apply to it.".into(),
             Some(from) => {

@@ -21,6 +21,7 @@ impl Shared {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct ShareTerms {
     /// Pins the link to this version, or to this revision of a document. Without it, it is pinned to the latest.
     #[serde(alias = "revision")]

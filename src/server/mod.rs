@@ -22,7 +22,6 @@ use std::time::Duration;
 
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::timeout;
 
 use app::App;
@@ -34,17 +33,19 @@ use ops::database::Database;
 pub use ops::settings::Settings;
 use work::turns::{stop, upkeep};
 
-/// Runs the app until SIGINT or SIGTERM.
+/// Runs the app until it is told to stop.
 pub async fn serve(settings: Settings, assets: Assets) -> anyhow::Result<()> {
     ops::logging::start();
     agent::check(&settings)?;
     let listener = listen(settings.addr)
         .with_context(|| format!("cannot listen on {} (set TANDEM_ADDR to another address)", settings.addr))?;
-    let stop = stop_signal()?;
+    let stop = ops::stop_signal()?;
     let mut database = Database::start(&settings.storage).await?;
 
     let served = async {
         let vault = Vault { folder: settings.storage.data_folder()? };
+        // Now, so that it is there to be copied. If it cannot be made, whatever first needs it says why.
+        let _ = vault.create_key();
         let db = work::open_database(&database, &vault).await?;
         let app = Arc::new(App::new(settings, assets, db, vault)?);
         // No other node can be on the private cluster.
@@ -101,16 +102,4 @@ async fn announce(app: &App, address: SocketAddr) -> anyhow::Result<()> {
     }
     println!("Tandem is running at {url}");
     Ok(())
-}
-
-/// Listens from this call on, so that a signal during start-up still stops the cluster.
-fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
 }

@@ -113,3 +113,12 @@ async fn an_element_that_is_pointed_at_guides_and_does_not_fence() {
         "<style>button:hover{color:red}</style><i>Go</i><button>Stop</button>"
     );
 }
+
+#[tokio::test]
+async fn a_follow_up_still_knows_the_passage() {
+    let (app, user, thread) = chat().await;
+    user.artifact(&thread, "markdown", "Terms", json!({"content": "Intro. Force majeure applies."})).await;
+    ask(&user, &thread, json!({"text": "Force majeure applies.", "artifact_id": 1})).await;
+    user.turn(&thread, "Say it more simply").await;
+    assert!(app.model.last_prompt().contains("Force majeure applies."));
+}

@@ -181,3 +181,41 @@ async fn a_cluster_that_a_too_old_postgres_made_and_never_used_is_set_aside() {
     app.user().await.thread().await;
     assert!(app.data.path().join("postgres.unused/base/5/1259").exists());
 }
+
+#[tokio::test]
+async fn a_backup_goes_through_a_link_and_replaces_no_pipe() {
+    let (app, ..) = chat_alone(&[]).await;
+    let folder = tempfile::tempdir().unwrap();
+    let [kept, link, pipe] = ["kept", "link", "pipe"].map(|name| folder.path().join(name));
+    std::fs::write(&kept, "stale").unwrap();
+    std::os::unix::fs::symlink(&kept, &link).unwrap();
+    run(&app, &["backup"], &link, None).unwrap();
+    assert!(link.is_symlink() && sql_of(&kept).contains("dump complete"));
+    nix::unistd::mkfifo(&pipe, nix::sys::stat::Mode::S_IRWXU).unwrap();
+    assert!(run(&app, &["backup"], &pipe, None).unwrap_err().contains("ordinary file"));
+}
+
+#[tokio::test]
+async fn a_restore_at_a_url_names_what_is_in_its_way() {
+    let host = TestApp::alone(&[]).await;
+    let url = host.lend_database().await;
+    let (mut app, user, thread) = chat_alone(&[("DATABASE_URL", &url)]).await;
+    let file = app.data.path().join("all.dump");
+    run(&app, &["backup"], &file, None).unwrap();
+    user.save(&thread, "Later", 0).await.ok();
+    assert!(run(&app, &["restore", "--overwrite"], &file, None).unwrap_err().contains("another Tandem"));
+    assert_eq!(user.text(&thread).await, "Later");
+    app.end(Signal::SIGTERM);
+
+    let mut superuser = PgConnection::connect(&url.replace("ordinary@", "tandem@")).await.unwrap();
+    sqlx::raw_sql("ALTER SCHEMA public OWNER TO tandem").execute(&mut superuser).await.unwrap();
+    let said = run(&app, &["restore", "--overwrite"], &file, None).unwrap_err();
+    sqlx::raw_sql(AssertSqlSafe(said.split('`').nth(1).unwrap())).execute(&mut superuser).await.unwrap();
+
+    let mut cramped = std::process::Command::new("sh");
+    let script = r#"trap '' XFSZ; ulimit -f 8; exec "$0" restore --overwrite "$1""#;
+    cramped.args(["-c", script, env!("CARGO_BIN_EXE_tandem")]).arg(&file);
+    let said = cramped.env("TANDEM_DATA", app.data.path()).env("DATABASE_URL", &url).output().unwrap().stderr;
+    assert!(String::from_utf8(said).unwrap().contains("set TMPDIR"));
+    assert!(run(&app, &["restore", "--overwrite"], &file, None).unwrap().contains("Restored 1 account"));
+}

@@ -157,3 +157,13 @@ async fn regenerate_in_a_branch_undoes_a_text_with_the_parents_id() {
     user.retake(&branch, 1, None).await;
     assert_eq!(user.text(&branch).await.trim(), "# Report");
 }
+
+#[tokio::test]
+async fn a_copy_is_found_by_words_that_its_original_has_lost() {
+    let (_app, user, thread) = chat().await;
+    let original = user.artifact(&thread, "code", "Shape", json!({"content": "circle"})).await;
+    let branch = branch(&user, &thread, 0).await;
+    user.post(&format!("{original}/versions"), json!({"payload": {"content": "square"}})).await.ok();
+    let found = user.get("/artifacts?q=circle").await.ok();
+    assert_eq!(found["artifacts"][0]["thread_id"], branch.trim_start_matches("/threads/"));
+}

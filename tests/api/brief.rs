@@ -80,3 +80,28 @@ async fn what_the_model_takes_away_is_named_and_can_be_brought_back() {
     let back = &brief["preferences"][0];
     assert_eq!([&brief["objective"], &back["text"], &back["strength"]], ["Win the grant", "No jargon", "must"]);
 }
+
+#[tokio::test]
+async fn a_preference_that_is_given_again_as_a_must_becomes_one_and_stays_one() {
+    let (_app, user, thread) = chat().await;
+    let again = [json!({"text": "No jargon", "strength": "must"}), json!({"text": "No jargon"})];
+    for given in [json!({"text": "No jargon", "inferred": true})].into_iter().chain(again) {
+        user.tool(&thread, "update_brief", json!({"add_preferences": [given]})).await;
+    }
+    assert_eq!(
+        user.get(&thread).await.ok()["brief"]["preferences"],
+        json!([{"id": 1, "text": "No jargon", "strength": "must", "suggested": false}])
+    );
+}
+
+#[tokio::test]
+async fn a_finished_todo_comes_back_finished() {
+    let (app, user, thread) = chat().await;
+    let change = async |changes| user.post(&format!("{thread}/brief"), json!({"changes": changes})).await.ok();
+    change(json!([{"change": "add_todo", "text": "Draft"}, {"change": "set_done", "id": 1, "done": true}])).await;
+    app.model.reply([call("update_brief", json!({"remove": [1]}))]);
+    user.turn(&thread, "Tidy up").await;
+    let undo = user.last_message(&thread).await["steps"][0]["undo"].clone();
+    change(undo.clone()).await;
+    assert_eq!(change(undo).await["todos"], json!([{"id": 2, "text": "Draft", "done": true}]));
+}

@@ -51,3 +51,17 @@ async fn an_empty_database_is_sound_and_a_missing_one_is_named_once() {
     assert!(empty.contains("ok    Postgres") && !empty.contains("internal error"), "{empty}");
     assert!(missing.contains("cannot connect to Postgres: database \"absent\" does not exist. Check"), "{missing}");
 }
+
+#[tokio::test]
+async fn a_table_that_is_not_tandems_is_named_before_anything_is_migrated() {
+    let host = TestApp::alone(&[]).await;
+    let url = host.lend_database().await;
+    let db = &mut <sqlx::PgConnection as sqlx::Connection>::connect(&url).await.unwrap();
+    sqlx::query("CREATE TABLE notes ()").execute(&mut *db).await.unwrap();
+    for command in [&["doctor"][..], &[]] {
+        let (sound, said) = host.run(command, &[("DATABASE_URL", &url)]).await;
+        assert!(!sound && said.contains("not Tandem's: notes"), "{said}");
+    }
+    let untouched = sqlx::query_scalar::<_, bool>("SELECT to_regclass('threads') IS NULL");
+    assert!(untouched.fetch_one(db).await.unwrap());
+}

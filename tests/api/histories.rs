@@ -277,3 +277,13 @@ async fn what_is_damaged_in_a_persons_data_is_listed_before_their_projects_files
     assert_eq!([0, 1].map(|nth| report["skipped"][nth]["chat"].clone()), ["Your preferences", "Trip.tandem"]);
     assert_eq!(report["skipped_count"], 1_002);
 }
+
+#[tokio::test]
+async fn a_chat_that_was_moved_is_not_imported_again() {
+    let app = TestApp::start().await;
+    let (user, export) = (app.user().await, json!([short("First")]).to_string());
+    let (thread, _) = first_chat(&user, &user.import(export.clone()).await.ok()).await;
+    user.move_to(&thread, Some(&user.project("Atlas").await)).await.ok();
+    let again = user.import(export).await.ok();
+    assert_eq!([&again["imported"], &again["already_here"]], [0, 1]);
+}

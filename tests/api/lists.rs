@@ -113,3 +113,16 @@ async fn chats_are_titled_pinned_and_found_and_their_messages_starred() {
     user.send(Method::DELETE, &star, json!({})).await.ok();
     assert!(starred("").await.is_empty());
 }
+
+#[tokio::test]
+async fn a_field_is_heeded_or_refused() {
+    let (_app, user, thread) = chat().await;
+    assert_eq!(user.post("/threads", json!({"pinned": true})).await.ok()["pinned"], true);
+    for (path, body, field) in [
+        (format!("{thread}/document/review"), json!({"change_id": 1, "keep": false}), "change_id"),
+        (format!("{thread}/document/shares"), json!({"expires": "2099-01-01T00:00:00Z"}), "expires"),
+        ("/projects".into(), json!({"name": "A", "instructions": "B"}), "instructions"),
+    ] {
+        user.post(&path, body).await.refused(422, field);
+    }
+}

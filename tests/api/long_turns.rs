@@ -74,3 +74,14 @@ async fn a_step_keeps_its_arguments_and_result_but_no_copy_of_an_artifact() {
         "{steps}"
     );
 }
+
+#[tokio::test]
+async fn what_it_wrote_in_rounds_that_were_dropped_cannot_be_written_over_unseen() {
+    let (app, user, thread) = chat().await;
+    for nth in 0..14 {
+        app.model.reply([call("append_to_document", json!({"content": format!("word{nth} ").repeat(1_300)}))]);
+    }
+    app.model.reply([call("update_document", json!({"content": "Only the end."}))]);
+    user.turn(&thread, "Write the report").await;
+    assert!(user.text(&thread).await.contains("word0 "));
+}

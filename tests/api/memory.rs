@@ -90,3 +90,46 @@ async fn it_knows_the_date_the_artifacts_the_columns_and_what_it_found_last() {
     user.turn(&thread, "And then?").await;
     assert!(!app.model.last_prompt().contains("5555"));
 }
+
+#[tokio::test]
+async fn a_message_that_fills_the_window_does_not_shrink_the_summary_for_good() {
+    let (app, user, thread) = chat().await;
+    app.model.usually(sums_up);
+    let fact = |nth| format!("fact{nth}-{}", "x".repeat(24));
+    for nth in 1..=30 {
+        user.turn(&thread, &fact(nth)).await;
+    }
+    user.turn(&thread, &"word ".repeat(14_800)).await;
+    user.turn(&thread, "And now?").await;
+    let prompt = app.model.last_prompt();
+    assert!((1..=30).all(|nth| prompt.contains(&fact(nth))), "{prompt}");
+}
+
+#[tokio::test]
+async fn a_long_russian_chat_keeps_its_first_file_and_the_end_of_its_summary() {
+    let (app, user, thread) = chat().await;
+    app.model.usually(|request| {
+        let asked = request["messages"][1].to_string();
+        let words = asked.rsplit_once("at most ").and_then(|(_, rest)| rest.split(' ').next()?.parse::<usize>().ok());
+        let summary = words.filter(|_| is_for_summary(request)).map(|words| "выбор ".repeat(words - 1) + "итог");
+        vec![text(summary.unwrap_or("Done.".into()))]
+    });
+    let body = json!({"text": "Keep to this", "attachments": [file("style.txt", b"Never say utilise")]});
+    user.start_turn(&thread, body).await.through("complete").await;
+    for _ in 2..=53 {
+        user.turn(&thread, &"решение ".repeat(20)).await;
+    }
+    let prompt = app.model.last_prompt();
+    assert!(prompt.contains("Never say utilise") && prompt.contains("итог"), "{prompt}");
+    assert!(!prompt.contains("Keep to this"), "{prompt}");
+}
+
+#[tokio::test]
+async fn a_text_file_outlives_a_reply_that_broke_off() {
+    let (app, user, thread) = chat().await;
+    app.model.reply([text("It says"), Part::Raw(Vec::new())]);
+    let body = json!({"text": "Read", "attachments": [file("notes.txt", b"Meet at nine")]});
+    user.start_turn(&thread, body).await.through("complete").await;
+    user.turn(&thread, "Go on").await;
+    assert!(app.model.last_prompt().contains("Meet at nine"));
+}

@@ -44,15 +44,17 @@ async fn a_server_that_is_down_is_named_and_the_text_is_kept() {
 #[tokio::test]
 async fn a_reply_that_breaks_off_keeps_its_text() {
     let (app, user, thread) = chat().await;
-    for (ending, cause) in
-        [("data: {\"error\": {\"message\": \"Overloaded\"}}\n\n", "Overloaded"), ("", "before the reply was complete")]
-    {
+    for (ending, cause) in [
+        ("data: {\"error\": {\"message\": \"Overloaded\"}}\n\n", "Overloaded"),
+        ("error: {\"code\": 500, \"message\": \"Context shift is disabled\"}\n\ndata: [DONE]\n\n", "Context shift"),
+        ("", "before the reply was complete"),
+    ] {
         app.model.reply([text("Partial"), Part::Raw(ending.into())]);
         let error = failure(&user, &thread).await;
         assert!(error.contains(cause), "{error}");
         assert_eq!(user.last_message(&thread).await["text"], "Partial");
     }
-    assert_eq!(app.model.requests().len(), 2, "nothing is tried again after output");
+    assert_eq!(app.model.requests().len(), 3, "nothing is tried again after output");
 }
 
 #[tokio::test]
@@ -152,4 +154,15 @@ async fn a_reply_cut_by_length_says_so() {
     user.turn(&thread, "Go").await;
     let reply = user.last_message(&thread).await;
     assert_eq!([&reply["status"], &reply["report"]["cut_off"]], [&json!("done"), &json!(true)]);
+}
+
+#[tokio::test]
+async fn a_retry_of_continue_still_sees_where_the_reply_stopped() {
+    let (app, user, thread) = chat().await;
+    let code: String = (0..40).map(|nth| format!("note_{nth} = 'one of the many notes'\n")).collect();
+    app.model.reply([text(format!("```python\n{code}last = ")), Part::Finish("length")]).reply([refuse(400, "No")]);
+    for said in ["Write it", "Continue", "Continue"] {
+        user.turn(&thread, said).await;
+    }
+    assert!(app.model.last_prompt().contains("note_39"));
 }

@@ -129,3 +129,9 @@ async fn what_no_notice_told_of_is_found_in_the_tables() {
     eventually(async || sqlx::query(listeners).execute(&mut *db.lock().await).await.unwrap().rows_affected() == 2)
         .await;
 }
+
+#[tokio::test]
+async fn the_first_start_makes_the_key_that_other_nodes_are_given() {
+    let first = TestApp::start().await;
+    assert_eq!(std::fs::read(first.data.path().join("secret.key")).unwrap().len(), 32);
+}

@@ -74,6 +74,8 @@ pub enum BriefChange {
     },
     AddTodo {
         text: String,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        done: bool,
     },
     Reword {
         id: u32,
@@ -101,7 +103,7 @@ impl BriefChange {
         match self {
             Self::SetObjective { text }
             | Self::AddPreference { text, .. }
-            | Self::AddTodo { text }
+            | Self::AddTodo { text, .. }
             | Self::Reword { text, .. } => Some(text),
             _ => None,
         }
@@ -145,22 +147,29 @@ impl Brief {
         self.objective.is_empty() && self.preferences.is_empty() && self.todos.is_empty()
     }
 
-    /// Adding what is already there changes nothing.
+    /// Adding what is already there adds nothing, but it confirms a suggestion and can make it a Must.
     pub fn apply(&mut self, change: BriefChange) -> AppResult<()> {
         match change {
             BriefChange::SetObjective { text } => self.objective = bounded(text.trim().to_owned())?,
             BriefChange::AddPreference { text, strength, suggested } => {
                 let text = item_text(&text)?;
-                if self.preferences.iter().all(|known| known.text != text) {
-                    let id = self.next_id()?;
-                    self.preferences.push(Preference { id, text, strength, suggested });
+                match self.preferences.iter_mut().find(|known| known.text == text) {
+                    Some(_) if suggested => {}
+                    Some(known) => {
+                        known.strength = if known.strength == Strength::Must { Strength::Must } else { strength };
+                        known.suggested = false;
+                    }
+                    None => {
+                        let id = self.next_id()?;
+                        self.preferences.push(Preference { id, text, strength, suggested });
+                    }
                 }
             }
-            BriefChange::AddTodo { text } => {
+            BriefChange::AddTodo { text, done } => {
                 let text = item_text(&text)?;
-                if self.todos.iter().all(|known| known.done || known.text != text) {
+                if self.todos.iter().all(|known| (known.done && !done) || known.text != text) {
                     let id = self.next_id()?;
-                    self.todos.push(Todo { id, text, done: false });
+                    self.todos.push(Todo { id, text, done });
                 }
             }
             BriefChange::Reword { id, text } => match self.todo(id) {
@@ -216,8 +225,8 @@ impl Brief {
             let back = BriefChange::AddPreference { text, strength, suggested };
             lost.extend(after.text_of(id).is_none().then_some((words, back)));
         }
-        for Todo { text, .. } in self.todos.iter().filter(|todo| after.text_of(todo.id).is_none()).cloned() {
-            lost.push((format!("Removed the todo {}.", quoted(&text)), BriefChange::AddTodo { text }));
+        for Todo { text, done, .. } in self.todos.iter().filter(|todo| after.text_of(todo.id).is_none()).cloned() {
+            lost.push((format!("Removed the todo {}.", quoted(&text)), BriefChange::AddTodo { text, done }));
         }
         lost
     }

@@ -162,6 +162,7 @@ impl NewComment {
 /// What to change; the rest stays.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
 pub struct CommentChange {
     /// Of one's own.
     pub text: Option<String>,

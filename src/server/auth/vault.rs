@@ -43,7 +43,7 @@ impl Vault {
     }
 
     /// Whole or not at all, readable by its owner alone, and never over one that is there.
-    fn create_key(&self) -> io::Result<()> {
+    pub fn create_key(&self) -> io::Result<()> {
         let path = self.folder.join(KEY_FILE);
         if path.exists() {
             return Ok(());

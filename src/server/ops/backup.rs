@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{BufRead, BufReader, BufWriter, Cursor, ErrorKind, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -15,7 +15,7 @@ use url::Url;
 
 use super::cluster;
 use super::database::Database;
-use crate::server::store::schema_version;
+use crate::server::store::{SERVER_NAME, schema_version};
 
 /// Without it, row-level security makes a dump come out empty.
 const SYSTEM_PATH: &str = "-c tandem.system=on";
@@ -95,7 +95,13 @@ async fn accounts(connection: &mut PgConnection) -> Result<Option<i64>> {
 pub async fn back_up(database: &Database, file: &Path) -> Result<()> {
     let (programs, mut connection) = Programs::of(database).await?;
     accounts(&mut connection).await?.context("this database has no data of Tandem's")?;
-    let file = std::path::absolute(file)?;
+    ensure!(
+        file != "-" && (file.is_file() || !file.exists()),
+        "FILE must be an ordinary file, which {} is not",
+        file.display()
+    );
+    // Behind a link, it is the file that is replaced.
+    let file = file.canonicalize().or_else(|_| std::path::absolute(file))?;
     let folder = file.parent().context("FILE must name a file")?;
     let unfinished = NamedTempFile::new_in(folder).with_context(|| format!("cannot write in {}", folder.display()))?;
     let flags = ["--enable-row-security", "--compress=6", "--no-password", "--dbname", programs.url.as_str(), "--file"];
@@ -113,10 +119,31 @@ pub async fn restore(database: &Database, file: &Path, overwrite: bool) -> Resul
     let is_empty = !has_others && accounts(&mut connection).await?.is_none_or(|count| count == 0);
     ensure!(overwrite || is_empty, "there is data here already. To replace all of it, add --overwrite");
 
+    let in_use = sqlx::query_scalar(
+        "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1)",
+    );
+    let in_use: bool = in_use.bind(SERVER_NAME).fetch_one(&mut connection).await?;
+    ensure!(!in_use, "another Tandem is using this database. Stop it first, on every node");
+    let owns_schema = sqlx::query_scalar(
+        "SELECT bool_and(pg_has_role(nspowner, 'USAGE')) FROM pg_namespace WHERE nspname = 'public'",
+    );
+    let owns_schema: Option<bool> = owns_schema.fetch_one(&mut connection).await?;
+    ensure!(
+        owns_schema != Some(false),
+        "the schema public is not this role's, as happens in a database from before Postgres 15. As a superuser, \
+         run `ALTER SCHEMA public OWNER TO pg_database_owner` in it, and restore again"
+    );
+
     let settings: Vec<String> = sqlx::query_scalar("SELECT name FROM pg_settings").fetch_all(&mut connection).await?;
     let sql = unpack(&programs, &std::path::absolute(file)?).await?;
     let script = NamedTempFile::new()?;
-    fit(BufReader::new(sql), &settings, BufWriter::new(script.as_file())).with_context(|| not_whole(file))?;
+    fit(BufReader::new(sql), &settings, BufWriter::new(script.as_file())).map_err(|error| {
+        match error.downcast_ref().map(std::io::Error::kind) {
+            Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => error
+                .context(format!("cannot unpack it in {}. Make room, or set TMPDIR", std::env::temp_dir().display())),
+            _ => error.context(not_whole(file)),
+        }
+    })?;
 
     let known = schema_version();
     let not_newer = format!(
@@ -145,11 +172,12 @@ fn not_whole(file: &Path) -> String {
 
 /// The backup's SQL.
 async fn unpack(programs: &Programs, file: &Path) -> Result<Box<dyn Read + Send>> {
-    let open = || File::open(file).with_context(|| format!("cannot read {}", file.display()));
+    // Opened once, since it may be a pipe.
+    let opened = File::open(file).with_context(|| format!("cannot read {}", file.display()))?;
     let mut start = Vec::new();
-    open()?.take(ARCHIVE_MARK.len() as u64).read_to_end(&mut start)?;
+    (&opened).take(ARCHIVE_MARK.len() as u64).read_to_end(&mut start)?;
     if start != ARCHIVE_MARK {
-        return Ok(Box::new(MultiGzDecoder::new(open()?)));
+        return Ok(Box::new(MultiGzDecoder::new(Cursor::new(start).chain(opened))));
     }
     let sql = NamedTempFile::new()?;
     let unpacked =

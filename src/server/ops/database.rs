@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use sqlx::postgres::PgConnectOptions;
 use url::Url;
 
@@ -74,7 +74,12 @@ impl Database {
 
     /// Does one job, and then stops what was started for it.
     pub async fn once<T>(self, job: impl AsyncFnOnce(&Self) -> Result<T>) -> Result<T> {
-        let outcome = job(&self).await;
+        let stop = super::stop_signal()?;
+        // Dropping the job ends its programs and deletes its unfinished files.
+        let outcome = tokio::select! {
+            outcome = job(&self) => outcome,
+            () = stop => Err(anyhow!("it was interrupted")),
+        };
         self.stop().await;
         outcome
     }

@@ -11,12 +11,14 @@ use crate::domain::ids::{ArtifactId, ThreadId};
 use crate::domain::page::Page;
 use crate::domain::text::search;
 
-/// A branch's copy is left out while an older artifact has the same version under the same title.
+/// A branch's copy is left out while an older artifact has the same version under the same title. A search
+/// (`$6`) reads only latest versions, so there it must be the older one's latest.
 const NOT_A_MERE_COPY: &str = "(a.origin_id IS NULL OR NOT EXISTS (
     SELECT FROM artifact_versions own JOIN artifact_versions same USING (identity)
     JOIN artifacts older ON older.id = same.artifact_id
     WHERE own.artifact_id = a.id AND own.version = a.version AND older.id < a.id AND NOT older.hidden AND older.space_id = a.space_id
-      AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)))";
+      AND (a.title IS NOT DISTINCT FROM older.title OR a.title IS NOT DISTINCT FROM same.title)
+      AND ($6::text IS NULL OR same.version = older.version)))";
 
 const SELECT: &str = "
     SELECT a.id, a.thread_id, coalesce(t.title, $2) AS thread_title, a.turn_index, a.artifact_type, a.title,

@@ -117,6 +117,16 @@ pub async fn list(tx: &mut Tx, thread: ThreadId, window: Window) -> AppResult<Ve
     with_running_reply(tx, thread, messages).await
 }
 
+/// Those of the last turns before this one that have attachments. Oldest first.
+pub async fn with_files(tx: &mut Tx, thread: ThreadId, before: i32, most_turns: usize) -> AppResult<Vec<Message>> {
+    let query = sqlx::query_scalar(
+        "SELECT DISTINCT turn FROM attachments JOIN messages m ON m.id = message_id JOIN turns USING (thread_id, turn)
+         WHERE thread_id = $1 AND shown AND turn_index < $2 ORDER BY turn DESC LIMIT $3",
+    );
+    let turns = query.bind(thread).bind(before).bind(most_turns as i64).fetch_all(tx.db()).await?;
+    of_turns(tx, thread, &turns).await
+}
+
 /// Oldest first.
 pub async fn all(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<Message>> {
     let query =

@@ -69,6 +69,10 @@ static MIGRATIONS: sqlx::migrate::Migrator = sqlx::migrate!();
 const ROLE: &str = "pg_database_owner";
 const BEGIN_AS_SYSTEM: &str = "BEGIN; SET LOCAL tandem.system = on";
 pub const OLDEST_POSTGRES: u32 = 15;
+/// Of the connection for rounds, which stays open. By it a restore knows that a server is running.
+pub const SERVER_NAME: &str = "tandem server";
+/// Its migration changes every table of the schema, and would fail half-way through an upgrade at somebody else's.
+const SCHEMA_OF_SPACES: i64 = 9;
 /// For requests. One more is for the server's own rounds.
 const CONNECTIONS: u32 = 15;
 const CONNECTIONS_PER_USER: usize = 8;
@@ -165,7 +169,7 @@ impl Db {
         let options = options.options([("role", ROLE), ("jit", "off")]);
         Ok(Self {
             pool: pool(CONNECTIONS, options.clone()),
-            rounds: pool(1, options),
+            rounds: pool(1, options.application_name(SERVER_NAME)),
             announce: Arc::new(|_, _| ()),
             node: getrandom::u64().map_err(crate::server::runtime::internal)?,
             quota: None,
@@ -200,6 +204,18 @@ impl Db {
             "this database is from a newer Tandem: its schema is version {newest}, and this one knows up to {known}. \
              Run the newer Tandem, or restore a backup from before the upgrade"
         );
+        if newest < SCHEMA_OF_SPACES {
+            let others = sqlx::query_scalar(
+                "SELECT tablename::text FROM pg_tables t WHERE schemaname = current_schema() AND tablename <> '_sqlx_migrations'
+                 AND NOT EXISTS (SELECT FROM pg_policies WHERE (schemaname, policyname) = (t.schemaname, t.tablename || '_select_own'))",
+            );
+            let others: Vec<String> = others.fetch_all(&mut connection).await?;
+            ensure!(
+                others.is_empty(),
+                "this database has tables that are not Tandem's: {}. Move them to another schema first",
+                others.join(", ")
+            );
+        }
         Ok(connection)
     }
 

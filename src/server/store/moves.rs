@@ -3,7 +3,7 @@
 use super::threads::Locked;
 use super::{Tx, branches, datasets, files, quota, shelves};
 use crate::domain::error::AppResult;
-use crate::domain::ids::{SpaceId, ThreadId};
+use crate::domain::ids::{DatasetId, SpaceId, ThreadId};
 
 /// In each, `$1` is the thread, `$2` the space that it leaves and `$3` the one that it enters.
 const BEFORE: [&str; 5] = [
@@ -41,9 +41,11 @@ const BEFORE: [&str; 5] = [
          WHERE space_id = $2
      )
      UPDATE datasets d SET space_id = $3, cells_id = new FROM own JOIN ids USING (cells_id) WHERE d.id = own.id",
-    "DELETE FROM waiting_messages WHERE thread_id = $1 AND space_id = $2",
+    "DELETE FROM waiting_messages WHERE thread_id = $1 AND user_id NOT IN (SELECT user_id FROM members WHERE space_id = $3)",
     // Every row of the thread follows, by its foreign key.
-    "UPDATE threads SET space_id = $3, imported_from = NULL WHERE id = $1",
+    "UPDATE threads t SET space_id = $3, imported_from = nullif(
+         imported_from, (SELECT imported_from FROM threads WHERE space_id = $3 AND imported_from = t.imported_from))
+     WHERE id = $1",
 ];
 
 const AFTER: [&str; 3] = [
@@ -130,7 +132,11 @@ async fn take_copies(tx: &mut Tx, thread: Locked) -> AppResult<()> {
          WHERE own.thread_id = $1 AND other.thread_id <> $1",
     );
     let mut shared = shared.bind(thread.id).fetch_all(tx.db()).await?;
-    shared.extend(shelves::charted(tx, thread.id).await?);
+    let copied = sqlx::query_scalar(
+        "SELECT unnest(earlier_ids) FROM datasets JOIN thread_datasets ON dataset_id = id WHERE thread_id = $1",
+    );
+    let copied: Vec<DatasetId> = copied.bind(thread.id).fetch_all(tx.db()).await?;
+    shared.extend(shelves::charted(tx, thread.id).await?.into_iter().filter(|id| !copied.contains(id)));
     for dataset in shared {
         datasets::part(tx, thread, dataset).await?;
     }

@@ -17,7 +17,8 @@ pub async fn cited(tx: &mut Tx, thread: ThreadId) -> AppResult<Vec<SourceId>> {
                   UNION ALL SELECT text FROM messages WHERE thread_id = $1
                   UNION ALL SELECT concat(text, ' ', suggestion) FROM comments WHERE thread_id = $1
                   UNION ALL SELECT splices::text FROM lineage($1) JOIN document_revisions USING (thread_id) WHERE revision <= last_revision
-                  UNION ALL SELECT payload ->> 'content' FROM artifacts a JOIN artifact_versions ON artifact_id = a.id WHERE thread_id = $1
+                  UNION ALL SELECT concat(payload ->> 'content', ' ', payload ->> 'options')
+                  FROM artifacts a JOIN artifact_versions ON artifact_id = a.id WHERE thread_id = $1
               ) texts)",
     );
     let text = documents::get(tx, thread).await?.content;

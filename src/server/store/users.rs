@@ -153,6 +153,12 @@ pub async fn is_admin(tx: &mut Tx) -> AppResult<bool> {
 /// With their own space, and their name in every other.
 pub async fn delete(tx: &mut Tx) -> AppResult<()> {
     tx.see_all(true).await?;
+    let unname = sqlx::query(
+        r#"UPDATE events SET event = jsonb_set(event, '{by,name}', '"A deleted account"')
+         WHERE thread_id IN (SELECT t.id FROM threads t JOIN names USING (space_id) WHERE names.id = $1)
+           AND event #>> '{by,id}' = $1::text"#,
+    );
+    unname.bind(tx.user).execute(tx.db()).await?;
     let query = sqlx::query("WITH known AS (DELETE FROM names WHERE id = $1) DELETE FROM users WHERE id = $1");
     query.bind(tx.user).execute(tx.db()).await?;
     tx.see_all(false).await

@@ -165,3 +165,16 @@ async fn a_suggestion_outlives_another_in_its_comment() {
     change(&owner, &second, json!({"outcome": "accepted"})).await.ok();
     assert_eq!(owner.text(&thread).await, TEXT.replace("very fast", "quickly"));
 }
+
+#[tokio::test]
+async fn a_chat_does_not_move_while_the_model_answers_a_comment() {
+    let Team { app, thread, owner, .. } = team().await;
+    owner.save(&thread, TEXT, 0).await.ok();
+    let gate = Gate::default();
+    app.model.reply([gate.wait(), text("Because.")]);
+    comment(&owner, &thread, "fast", json!({"text": "@model, why?"})).await;
+    owner.move_to(&thread, None).await.refused(409, "still");
+    gate.open();
+    assert_eq!(settled(&owner, &thread).await[0]["replies"][0]["text"], "Because.");
+    owner.move_to(&thread, None).await.ok();
+}

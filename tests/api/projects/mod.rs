@@ -247,3 +247,12 @@ async fn a_name_or_instructions_that_are_too_long_or_outdated_are_refused() {
     change(json!({"instructions": "One", "base_instructions": ""})).await.ok();
     change(json!({"instructions": "Two", "base_instructions": ""})).await.refused(409, "meanwhile");
 }
+
+#[tokio::test]
+async fn a_deleted_accounts_name_is_in_no_event() {
+    let Team { app: _app, thread, owner, editor, .. } = team().await;
+    editor.turn(&thread, "Hi").await;
+    editor.send(Method::DELETE, "/account", json!({"password": PASSWORD})).await.ok();
+    let events = owner.follow(&thread, "0").await.through("start").await;
+    assert_eq!(crate::harness::named(&events, "start")[0]["by"]["name"], "A deleted account");
+}

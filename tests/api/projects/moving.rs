@@ -141,3 +141,21 @@ async fn a_chat_that_is_moved_out_takes_what_it_uses_and_its_authors_names() {
     let saw = get("turns/1/workspace").await.to_string();
     assert!(saw.contains("rise twice") && !saw.contains("Atlas only") && !saw.contains("unused"), "{saw}");
 }
+
+#[tokio::test]
+async fn a_chat_takes_one_copy_of_what_it_charts_or_cites_in_options_however_often_it_moves() {
+    let Team { app: _app, project, thread, owner, .. } = team().await;
+    owner.upload(&project, "sales.csv", "k,n\na,2\n").await.ok();
+    owner
+        .tool(&thread, "chart_generator", json!({"chart_type": "bar", "query": {"sql": "SELECT k, n FROM sales"}}))
+        .await;
+    let source = owner.source(&project, "a.txt", "Tides rise twice a day.").await.ok()["id"].clone();
+    let cited = format!("[A](source:{source}#page=1 \"rise twice\")");
+    let options = json!([{"label": "One", "content": cited}, {"label": "Two", "content": "Plain."}]);
+    owner.tool(&thread, "propose_options", json!({"title": "Pick", "options": options})).await;
+    for to in [None, Some(&*project), None] {
+        owner.move_to(&thread, to).await.ok();
+    }
+    assert_eq!(each(&owner.get(&format!("{thread}/datasets")).await.ok()["datasets"], "/table"), json!(["sales"]));
+    assert_eq!(each(&owner.get(&format!("{thread}/sources")).await.ok()["sources"], "/name"), json!(["a.txt"]));
+}

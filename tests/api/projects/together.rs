@@ -204,3 +204,14 @@ async fn a_message_that_is_answered_again_keeps_its_author_unless_it_is_reworded
     owner.retake(&thread, 1, Some("I doubt the budget")).await;
     assert_eq!(author(&thread).await, "owner");
 }
+
+#[tokio::test]
+async fn a_script_is_told_when_its_revision_has_words_that_it_has_not_read() {
+    let Team { app: _app, thread, owner, editor, .. } = team().await;
+    owner.save(&thread, "One.\n\nTwo.", 0).await.ok();
+    editor.type_after(&thread, "Two.", " Typed.").await;
+    let first = owner.tool(&thread, "update_document", json!({"content": "Uno.\n\nTwo.", "base_revision": 1})).await;
+    assert_eq!(first["data"]["content"], "Uno.\n\nTwo. Typed.");
+    let next = json!({"content": "Eins.\n\nTwo. Typed.", "base_revision": first["data"]["revision"]});
+    assert_eq!(owner.tool(&thread, "update_document", next).await["data"]["content"], Value::Null);
+}

@@ -51,3 +51,23 @@ async fn a_waiting_message_outlasts_a_restart_and_one_that_is_refused_says_why()
     assert_eq!(each(&left, "/text"), json!(["Refused"]));
     assert!(left[0]["error"].as_str().unwrap().contains("commenter"));
 }
+
+#[tokio::test]
+async fn a_waiting_message_moves_with_its_chat_if_its_sender_does() {
+    let Team { app, project, thread, owner, editor, .. } = team().await;
+    let (gate, other) = (Gate::default(), owner.project("Other").await);
+    owner.add_member(&other, "editor@example.com", "editor").await;
+    app.model.reply([text("One"), gate.wait()]);
+    owner.start_turn(&thread, json!({"text": "First"})).await.through("text").await;
+    editor.send_from_page(&thread, "Long in the writing").await.ok();
+    owner.add_member(&project, "editor@example.com", "commenter").await;
+    gate.open();
+    eventually(async || waiting(&owner, &thread).await[0]["error"].is_string()).await;
+    owner.move_to(&thread, Some(&other)).await.ok();
+    assert_eq!(each(&waiting(&editor, &thread).await, "/text"), json!(["Long in the writing"]));
+
+    let warning = owner.server_fn("move_statement", json!({"thread": id(&thread), "project": null})).await.ok();
+    assert!(warning.to_string().contains("1 waiting message of theirs will be deleted."), "{warning}");
+    owner.move_to(&thread, None).await.ok();
+    assert_eq!(waiting(&owner, &thread).await, json!([]));
+}

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::replay::{step_lines, turns};
+use super::replay::{passage, step_lines, turns};
 use crate::domain::artifact::detect::cards;
 use crate::domain::chat::message::{Message, Summary};
 use crate::domain::text::cut;
@@ -23,7 +23,10 @@ fn transcript(history: &[Message], span: RangeInclusive<i32>, room: usize, most_
     let told = |(asked, reply): (&Message, &Message)| {
         let names: String = asked.attachments.iter().map(|file| format!("[{}] ", file.name)).collect();
         let answer = cards::with_pointers(&reply.text, &reply.artifacts);
-        [format!("User: {names}{}", asked.text), format!("Assistant: {answer}\n{}", step_lines(&reply.steps, 0))]
+        [
+            format!("User: {names}{}\n{}", asked.text, passage(asked)),
+            format!("Assistant: {answer}\n{}", step_lines(&reply.steps, 0)),
+        ]
     };
     let all: Vec<_> = turns(history).filter(|(asked, _)| span.contains(&asked.turn_index)).collect();
     let skipped = all.len().saturating_sub(room / TURN_BYTES.start());
@@ -64,9 +67,11 @@ pub fn request(history: &[Message], last: &Summary, through: i32, bytes: usize, 
     };
     let room = room.saturating_sub(before.len() + SUMMARY_PROMPT.len());
     let turns = transcript(history, last.through + 1..=through, room, usize::MAX);
+    // Most scripts take two or three bytes for a letter, and what goes past `bytes` is lost.
+    let words = bytes / 8 * (turns.chars().count() + 1) / (turns.len() + 1);
     let mut conversation = Conversation::default();
     conversation.open(SUMMARY_PROMPT);
     conversation
-        .add_user(format!("{before}<chat>\n{turns}</chat>\n\nWrite the summary, in at most {} words.", bytes / 8), &[]);
+        .add_user(format!("{before}<chat>\n{turns}</chat>\n\nWrite the summary, in at most {words} words."), &[]);
     conversation
 }

@@ -13,18 +13,23 @@ use crate::server::store::{Tx, attachments};
 
 /// Hosted providers cap a request's size and its number of images.
 const MOST_IMAGES: usize = 12;
-const MOST_FILES: usize = 60;
+pub const MOST_FILES: usize = 60;
 /// About what providers count for a large image.
 const IMAGE_BYTES: usize = 1_600 * BYTES_PER_TOKEN;
 
 pub struct Files(HashMap<AttachmentId, File>);
 
 impl Files {
-    /// The newest that could fit. Those of a turn that failed stay out, because they may be why it did.
+    /// The newest that could fit. The images of a turn that failed stay out, because they may be why it did.
     pub async fn load(tx: &mut Tx, history: &[Message], spec: &ModelSpec) -> AppResult<Self> {
         let turns = history.chunk_by(|a, b| a.turn_index == b.turn_index).rev();
-        let sound = turns.filter(|turn| turn.iter().all(|message| message.status != Status::Failed));
-        let newest: Vec<_> = sound.flatten().flat_map(|message| &message.attachments).take(MOST_FILES).collect();
+        let usable = turns.flat_map(|turn| {
+            let has_failed = turn.iter().any(|message| message.status == Status::Failed);
+            turn.iter()
+                .flat_map(|message| &message.attachments)
+                .filter(move |listed| !(has_failed && listed.is_image()))
+        });
+        let newest: Vec<_> = usable.take(MOST_FILES).collect();
         let (mut files, mut images) = (HashMap::new(), 0);
         for listed in newest {
             images += usize::from(listed.is_image());

@@ -50,7 +50,7 @@ pub struct Context {
     spec: ModelSpec,
     request: TurnRequest,
     turn_index: i32,
-    /// Up to and including this turn's question.
+    /// Up to and including this turn's question. Of turns that were summed up long ago, only those that have files.
     history: Vec<Message>,
     /// The last that an earlier turn had written.
     pub summary: Summary,
@@ -81,6 +81,9 @@ impl Context {
         let mut history = messages::list(&mut tx, thread, last(Window::default().size)).await?;
         if history.first().is_some_and(|first| first.turn_index > earlier::summary(&history).through + 1) {
             history = messages::list(&mut tx, thread, last(MOST_MESSAGES_SUMMED)).await?;
+        }
+        if let Some(first) = history.first().map(|first| first.turn_index).filter(|first| *first > 1) {
+            history.splice(..0, messages::with_files(&mut tx, thread, first, files::MOST_FILES).await?);
         }
         name_senders(&mut history);
         let last_answer = history
@@ -181,6 +184,9 @@ impl Context {
         let block = [&*sources.texts, &seen.before, document, &seen.after].concat();
 
         let past = self.add_past(conversation, earlier, summary, budget.saturating_sub(block.len()));
+        // A summary outlasts this turn, so what crowds only this prompt does not shrink it.
+        let usual_room = prompt_room(window).saturating_sub(instructions + block.len());
+        let summary_bytes = summary_share(usual_room).max(summary.text.len().min(summary_share(prompt_room(window))));
         let mut question = past.left_over;
         question.text.insert_str(0, &format!("{block}\n\n"));
         asked.iter().for_each(|asked| own_files.add_message(asked, &mut question));
@@ -194,7 +200,7 @@ impl Context {
             seen: Seen { before: past.stand_in + &seen.before, ..seen },
             unseen_files: unseen.map(|listed| listed.name.clone()).collect(),
             summary_through: past.summary_through,
-            summary_bytes: past.summary_bytes,
+            summary_bytes,
         }
     }
 
@@ -208,8 +214,9 @@ impl Context {
     ) -> Past<'_> {
         let said: usize = earlier.iter().map(|message| message.text.len()).sum();
         let files = self.files.fitting(earlier, room - said.min(room / 4));
-        let (room, summary_bytes) = (room - files.bytes, (room / 5).clamp(400, MOST_SUMMARY_BYTES));
-        let newest = |room: usize, most: usize| replay::newest(earlier, &self.request.text, room, most);
+        let (room, summary_bytes) = (room - files.bytes, summary_share(room));
+        let asking = self.history.last().map_or("", |asked| &asked.text);
+        let newest = |room: usize, most: usize| replay::newest(earlier, asking, room, most);
         let before = |kept: &replay::Kept| kept.first_turn.unwrap_or(self.turn_index) - 1;
 
         let (mut kept, mut stand_in, mut summary_through) = (newest(room, MOST_TURNS), String::new(), 0);
@@ -232,7 +239,7 @@ impl Context {
             files.add(listed, &mut lead);
         }
         let left_over = kept.add_to(conversation, &files, lead);
-        Past { bytes, dropped_through, stand_in, left_over, summary_through, summary_bytes }
+        Past { bytes, dropped_through, stand_in, left_over, summary_through }
     }
 
     pub fn summary_request(&self, last: &Summary, fitted: &Fitted, window: usize) -> Conversation {
@@ -258,7 +265,10 @@ struct Past<'a> {
     /// What goes into the new message.
     left_over: Question<'a>,
     summary_through: i32,
-    summary_bytes: usize,
+}
+
+fn summary_share(room: usize) -> usize {
+    (room / 5).clamp(400, MOST_SUMMARY_BYTES)
 }
 
 /// In bytes. A quarter of the window is kept for the answer.

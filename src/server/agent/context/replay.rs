@@ -1,6 +1,7 @@
 //! Earlier turns, replayed as what was said. What was done in them is noted on the user's side.
 
 use super::files::{Question, Shown};
+use super::sources::defused;
 use crate::domain::artifact::detect::cards;
 use crate::domain::chat::message::{Message, Role, Step, StepStatus};
 use crate::domain::text::{cut, shorten};
@@ -8,6 +9,7 @@ use crate::server::agent::model::Conversation;
 
 /// What an attachment's tags take.
 const TAG_BYTES: usize = 100;
+const PASSAGE_BYTES: usize = 1_000;
 
 /// Each question with its reply, oldest first.
 pub fn turns(history: &[Message]) -> impl DoubleEndedIterator<Item = (&Message, &Message)> {
@@ -29,11 +31,11 @@ pub struct Kept<'a> {
 /// The newest turns, up to `most`, that fit in `budget` bytes. `asking` is the new message.
 pub fn newest<'a>(history: &'a [Message], asking: &'a str, budget: usize, most: usize) -> Kept<'a> {
     let (mut kept, mut next_text) = (Kept::default(), asking);
-    for (age, (asked, reply)) in turns(history).rev().take(most).enumerate() {
-        let left = budget - kept.bytes;
-        let steps = steps_block(reply, if age == 0 { left / 3 } else { 0 });
-        let fixed = asked.text.len() + asked.attachments.len() * TAG_BYTES + steps.len();
-        let answer = answer(reply, (age == 0).then(|| left.saturating_sub(fixed)));
+    for (asked, reply) in turns(history).rev().take(most) {
+        let (left, is_latest) = (budget - kept.bytes, kept.turns.is_empty());
+        let steps = steps_block(reply, if is_latest { left / 3 } else { 0 });
+        let fixed = passage(asked).len() + asked.text.len() + asked.attachments.len() * TAG_BYTES + steps.len();
+        let answer = answer(reply, is_latest.then(|| left.saturating_sub(fixed)));
         let asked_again = std::mem::replace(&mut next_text, &asked.text) == asked.text;
         let bytes = fixed + answer.len();
         // A message that got nothing, such as one too long for any window, must not push the rest out.
@@ -47,6 +49,12 @@ pub fn newest<'a>(history: &'a [Message], asking: &'a str, budget: usize, most: 
         kept.first_turn = Some(asked.turn_index);
     }
     kept
+}
+
+/// The words that were selected for a message, without which its "this" means nothing.
+pub fn passage(asked: &Message) -> String {
+    let quoted = asked.selection.as_ref().map(|selection| defused(&cut(selection.text.trim(), PASSAGE_BYTES)));
+    quoted.map(|quoted| format!("<was_selected>\n{quoted}\n</was_selected>\n\n")).unwrap_or_default()
 }
 
 /// The latest has `room`. A follow-up is about it, so part of it is better than none: its start, or its end
@@ -73,6 +81,7 @@ impl Kept<'_> {
         mut carried: Question<'a>,
     ) -> Question<'a> {
         for (asked, answer, steps) in self.turns.into_iter().rev() {
+            carried.text += &passage(asked);
             files.add_message(asked, &mut carried);
             if answer.trim().is_empty() {
                 carried.text += "\n\n";

@@ -19,6 +19,10 @@ pub fn take_out(body: impl Stream<Item = Result<Bytes>>, hear: impl Fn(String)) 
                 if !event.ends_with(b"\n\n") && !event.ends_with(b"\n\r\n") {
                     continue;
                 }
+                // llama.cpp before September 2025 names its errors so, and the library would pass over them.
+                if let Some(error) = event.strip_prefix(b"error:") {
+                    event = [b"data: {\"error\":", error.trim_ascii(), b"}\n\n"].concat();
+                }
                 match text_of(&event) {
                     Some(text) if has_begun => hear(text),
                     text => {

@@ -51,7 +51,7 @@ impl Arguments {
         changes.extend(self.complete_todos.into_iter().flatten().map(|id| BriefChange::SetDone { id, done: true }));
         changes.extend(self.remove.into_iter().flatten().map(|id| BriefChange::Remove { id }));
         changes.extend(self.add_preferences.into_iter().flatten().map(preference));
-        changes.extend(self.add_todos.into_iter().flatten().map(|text| BriefChange::AddTodo { text }));
+        changes.extend(self.add_todos.into_iter().flatten().map(|text| BriefChange::AddTodo { text, done: false }));
         changes
     }
 }

@@ -113,7 +113,7 @@ async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     scope.sight.refuse_while_fenced()?;
     if scope.sight.only_outline {
         return Err(AppError::invalid(
-            "You have seen only the document's outline, so replacing it would lose text. Use edit_document.",
+            "You cannot see the whole document as it is now, so replacing it would lose text. Use edit_document.",
         ));
     }
     if scope.sight.document.as_ref().is_some_and(|seen| is_abridged_prose(&content, seen)) {
@@ -125,7 +125,14 @@ async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
     let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
     let current = scope.document().await?;
-    let output = write(&scope, current, content.clone(), base, summary).await?;
+    let mut output = write(&scope, current, content.clone(), base, summary).await?;
+    // A script's next draft builds on the revision that it is given, and would delete words that it has never read.
+    if let (None, Some(rewrite), Some(data)) = (&scope.sight.turn, &output.document, &mut output.data)
+        && rewrite.document.content != content
+    {
+        data["content"] = rewrite.document.content.clone().into();
+        output.summary += " It was merged with later changes. Go on from `content`.";
+    }
     scope.sight.document.iter_mut().for_each(|believed| believed.clone_from(&content));
     Ok(output)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Runner;
 use super::listen::{self, Round};
-use crate::domain::chat::message::Summary;
+use crate::domain::chat::message::{Step, Summary};
 use crate::domain::chat::think;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::model::ToolMode;
@@ -115,16 +115,20 @@ impl Runner {
         }
         self.opening_bytes = fitted.bytes;
         self.report.dropped_through = fitted.dropped_through;
-        self.sight.only_outline = !fitted.whole_document;
+        // The prompt has the document as the turn found it, so what dropped rounds wrote is in it nowhere.
+        self.sight.only_outline = !fitted.whole_document || self.dropped_steps().any(Step::wrote_document);
         self.sight.read_limit = Some(fitted.read_limit);
         (self.seen, self.unseen_files) = (fitted.seen, fitted.unseen_files);
         Ok(())
     }
 
+    fn dropped_steps(&self) -> impl Iterator<Item = &Step> {
+        self.narrator.steps().take(self.round_ends[..self.dropped_rounds].last().copied().unwrap_or(0))
+    }
+
     async fn fitted(&mut self) -> AppResult<Fitted> {
         let (context, window, summary) = (self.context.clone(), self.window, self.summary().clone());
-        let dropped_steps = self.round_ends[..self.dropped_rounds].last().copied().unwrap_or(0);
-        let done: Vec<_> = self.narrator.steps().take(dropped_steps).cloned().collect();
+        let done: Vec<_> = self.dropped_steps().cloned().collect();
         let mut conversation = std::mem::take(&mut self.conversation);
         let fit = move || (context.fit(&mut conversation, window, &summary, &done), conversation);
         let fitted;

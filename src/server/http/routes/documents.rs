@@ -72,6 +72,7 @@ pub async fn edit(
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Decision {
     id: Option<i64>,
     keep: bool,

@@ -18,6 +18,7 @@ use crate::server::http::extract::{Body, Path, Query, RawBody};
 use crate::server::work::{inbox, members, projects, shelves};
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct NewProject {
     name: String,
 }

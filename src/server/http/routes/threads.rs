@@ -32,9 +32,15 @@ pub struct InProject {
 
 pub async fn create(
     caller: Caller,
-    Body(ThreadChange { title, project_id, .. }): Body<ThreadChange>,
+    Body(ThreadChange { title, pinned, project_id }): Body<ThreadChange>,
 ) -> AppResult<Json<Thread>> {
-    work::threads::create(&caller, title.as_deref(), project_id.flatten()).await.map(Json)
+    let thread = work::threads::create(&caller, title.as_deref(), project_id.flatten()).await?;
+    match pinned {
+        Some(true) => {
+            work::threads::change(&caller, thread.id, ThreadChange { pinned, ..Default::default() }).await.map(Json)
+        }
+        _ => Ok(Json(thread)),
+    }
 }
 
 #[derive(Serialize, JsonSchema)]

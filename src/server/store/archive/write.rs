@@ -68,12 +68,13 @@ async fn fresh_ids(tx: &mut Tx, table: &str, count: usize) -> AppResult<Vec<i64>
     Ok(query.bind(table).bind(count as i64).fetch_all(tx.db()).await?)
 }
 
-/// How many turns the user's chat from that origin has, if they have it.
+/// How many turns the user's chat from that origin has, if they have it, also in a project.
 pub async fn turns_imported(tx: &mut Tx, origin: &str, own: Option<ThreadId>) -> AppResult<Option<i32>> {
     let query = sqlx::query_scalar(
-        "SELECT last_turn FROM threads WHERE (space_id = $1 AND imported_from = $2 OR id = $3) AND NOT deleted",
+        "SELECT max(last_turn) FROM threads
+         WHERE (space_id = ANY(reach('editor')) AND imported_from = $1 OR id = $2) AND NOT deleted",
     );
-    Ok(query.bind(tx.space).bind(origin).bind(own).fetch_optional(tx.db()).await?)
+    Ok(query.bind(origin).bind(own).fetch_one(tx.db()).await?)
 }
 
 pub struct Written {

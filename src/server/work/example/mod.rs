@@ -51,7 +51,7 @@ async fn fill(caller: &Caller, thread: ThreadId) -> AppResult<()> {
     let changes = vec![
         BriefChange::SetObjective { text: "A one-page review of the year, for the bakery's staff.".into() },
         BriefChange::AddPreference { text: "Plain words".into(), strength: Strength::Must, suggested: false },
-        BriefChange::AddTodo { text: "Add a plan for the summer".into() },
+        BriefChange::AddTodo { text: "Add a plan for the summer".into(), done: false },
     ];
     brief::change(caller, thread, changes).await.map(drop)
 }

@@ -128,7 +128,7 @@ pub fn Todos(of: Editable) -> impl IntoView {
         <ul class="brief-list" aria-label="To do">
             <For each=move || of.brief.read().todos.clone() key=|item| item.id children=row />
         </ul>
-        <Adder of label="Add a to-do" change=|text| BriefChange::AddTodo { text } />
+        <Adder of label="Add a to-do" change=|text| BriefChange::AddTodo { text, done: false } />
     }
 }
 
