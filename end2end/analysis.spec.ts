@@ -117,3 +117,29 @@ test("Refresh asks before it moves on to next month's file, under the table and 
   await button(ui.panel, "Query").click();
   await expect(page.getByRole("textbox", { name: "SQL" })).toHaveValue("SELECT * FROM sales_2026_12");
 });
+
+const sold = (count: number) => ({ columns: ["Shop", "Sold"], rows: [["Quay", count]] });
+
+test("a figure in a reply follows its cell through a second change", async ({ ui, api, model }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Sold", sold(37));
+  model.reply(`We sold [37](artifact:${table}?row=Quay&column=Sold).`);
+  await api.turn(chat, "How many?");
+  await ui.open(`/c/${chat}`);
+  for (const count of [58, 64]) {
+    await api.addVersion(table, sold(count));
+    await expect(ui.reply.locator(".live-number")).toHaveText(`${count}changed`);
+  }
+});
+
+test("a text whose table changed during a cancelled edit has the new figure", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Sold", sold(37));
+  const notes = await api.createArtifact(chat, "markdown", "Notes", { content: `We sold [37](artifact:${table}?row=Quay&column=Sold)` });
+  await ui.open(`/c/${chat}?artifact=${notes}`);
+  await button(ui.panel, "Edit").click();
+  await expect(ui.panel.locator(".cm-content")).toBeVisible();
+  await Promise.all([page.waitForResponse(/load_artifact/).then((answer) => answer.finished()), api.addVersion(table, sold(58))]);
+  await button(ui.panel, "Cancel").click();
+  await expect(ui.panel.locator(".live-number")).toHaveText("58changed");
+});

@@ -171,3 +171,28 @@ test("with no click, a page copies and saves nothing unasked", async ({ page, pr
   await expect(preview.dialog).toContainText("Copy this text?North,3");
   expect(downloads).toEqual([]);
 });
+
+test("a file that imports the first one shares its context", async ({ preview }) => {
+  const app = 'import { createContext } from "react";\nimport Total from "./Total";\nexport const Cart = createContext(0);\nexport default () => <Cart.Provider value={42}><Total /></Cart.Provider>;';
+  const total = 'import { useContext } from "react";\nimport { Cart } from "./App";\nexport default () => <h1>Total {useContext(Cart)}</h1>;';
+  await preview.show("react", `==> App.jsx <==\n${app}\n==> Total.jsx <==\n${total}\n`);
+  await expect(preview.frame.getByRole("heading")).toHaveText("Total 42");
+});
+
+test("a page's files run once each and in a browser's order, and its stylesheets follow their imports", async ({ preview }) => {
+  const modules = ["one", "two", "three"].map((name) => `<script type="module" src="${name}.js"></script>`).join("");
+  const files = {
+    "index.html": `<!doctype html><link rel="stylesheet" href="style.css"><script defer src="late.js"></script>${modules}<h1></h1><h2></h2>`,
+    "late.js": 'const title = document.querySelector("h2");\ndocument.addEventListener("DOMContentLoaded", () => title.append("Ready"));',
+    "one.js": 'export const say = (word) => document.querySelector("h1").append(word);\nsay("1");',
+    "two.js": 'import { say } from "./one.js";\nimport "./three.js";\nsay("2");',
+    "three.js": 'document.querySelector("h1").append("3");',
+    "style.css": `@import "./green.css";\n@import url('wide.css');\nh1 { color: var(--green); margin-left: var(--wide) }`,
+    "green.css": '@import "./style.css";\n:root { --green: #0a7d55 }',
+    "wide.css": ":root { --wide: 33px }",
+  };
+  await preview.show("html", Object.entries(files).map(([path, text]) => `==> ${path} <==\n${text}\n`).join(""));
+  await expect(preview.frame.getByRole("heading")).toHaveText(["132", "Ready"]);
+  await expect(preview.frame.locator("h1")).toHaveCSS("color", "rgb(10, 125, 85)");
+  await expect(preview.frame.locator("h1")).toHaveCSS("margin-left", "33px");
+});

@@ -1,5 +1,5 @@
 // Images and text files that go with a message.
-import { expect, httpError, test } from "./support/fixtures";
+import { expect, gate, httpError, test } from "./support/fixtures";
 import { button, link } from "./support/screen";
 
 /** Runs in the page. */
@@ -63,4 +63,21 @@ test("a small photo reaches the model without the camera's notes", async ({ ui, 
   await ui.ask("What is this?");
   const [, sent] = /data:image\/jpeg;base64,([^"]+)/.exec(JSON.stringify(model.requests[0].body))!;
   expect(atob(sent)).not.toContain("harbour");
+});
+
+test("a message that is taken back brings its files", async ({ ui, model }) => {
+  const working = gate();
+  model.reply("Working", working).reply("A picture.");
+  await ui.open("/");
+  await ui.send("First");
+  await working.reached;
+  await ui.composer.evaluate(bringImage, { how: "paste", width: 100 });
+  await expect(ui.chat.getByRole("list", { name: "Attached files" }).locator("img")).toHaveCount(1);
+  await ui.composer.fill("And this?");
+  await ui.composer.press("Enter");
+  await button(ui.chat, "Take back").click();
+  await expect(ui.composer).toHaveValue("And this?");
+  working.release();
+  await ui.composer.press("Enter");
+  await expect(ui.chat.getByRole("list", { name: "Files", exact: true }).getByRole("img", { name: "paste.png" })).toBeVisible();
 });

@@ -255,3 +255,18 @@ test("Seattle's mean high by month is charted and embedded, and only the sample 
   // The last day is there as the end of its column's range.
   expect(days.map(([date]) => date).filter((date) => sent.includes(date))).toEqual(["2012-01-01", "2012-01-02", "2012-01-03", "2015-12-31"]);
 });
+
+test("files that wait to be uploaded arrive after their chat is left", async ({ page, ui, api }) => {
+  const arrival = gate();
+  await page.route("**/datasets?name=a.csv", (route) => arrival.pass().then(() => route.continue()));
+  await ui.open(`/c/${await api.createChat()}`);
+  await ui.showInSide("Data");
+  await pick(ui, [file("a.csv", ORDERS), file("b.csv", "k,n\na,1\n")]);
+  await arrival.reached;
+  await page.getByRole("link", { name: "New chat", exact: true }).click();
+  await expect(page).toHaveURL(/\/$/);
+  arrival.release();
+  await page.goBack();
+  await ui.showInSide("Data");
+  for (const name of ["a.csv", "b.csv"]) await expect(card(ui, name)).toBeVisible();
+});

@@ -142,3 +142,16 @@ test("typing that an earlier release left in the browser is saved, and merged wi
   await api.expectDocument(chat, both);
   await expect.poll(() => page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith("tandem.unsaved.")))).toEqual([]);
 });
+
+test("an unsent message outlasts one that another tab sends", async ({ page, ui, api, model, openTab }) => {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await ui.composer.fill("A long thought");
+  await expect.poll(() => page.evaluate(() => Object.values(localStorage))).toContain("A long thought");
+  model.reply("Yes.");
+  await (await openTab(`/c/${chat}`)).ui.ask("A quick one");
+  await page.getByRole("link", { name: "New chat", exact: true }).click();
+  await expect(ui.composer).toHaveValue("");
+  await page.goBack();
+  await expect(ui.composer).toHaveValue("A long thought");
+});

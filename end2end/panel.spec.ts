@@ -204,3 +204,22 @@ test("the lines of a long listing are numbered to its end", async ({ page, conte
   const session = await context.newCDPSession(page);
   await expect.poll(async () => (await session.send("DOMSnapshot.captureSnapshot", { computedStyles: [] })).strings).toContain("177");
 });
+
+test("closing a chart's controls leaves another artifact's edit alone", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
+  await api.createArtifact(chat, "bar_chart", "Sales", { data: [{ name: "North", Tea: 1 }], series: ["Tea"] });
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  await ui.open(`/c/${chat}`);
+  await ui.tab("rate.py").click();
+  await button(ui.panel, "Edit").click();
+  await editor.fill("rate = 2");
+  await page.goBack();
+  await expect(ui.panel).toBeHidden();
+  await ui.tab("Sales").click();
+  await button(ui.panel, "Edit").click();
+  await button(ui.panel, "Close").click();
+  await expect(ui.panel).toBeHidden();
+  await ui.tab("rate.py").click();
+  await expect(editor).toHaveText("rate = 2");
+});

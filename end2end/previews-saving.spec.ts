@@ -52,7 +52,7 @@ test("two tabs keep each other's keys, and each hears of the other's", async ({ 
   expect(await preview.stored(id)).toEqual({ a: "1", b: "2" });
 
   // The first tab has not heard of `b`, so clearing its storage leaves that.
-  const [request] = await Promise.all([page.waitForRequest(STORAGE), change(preview, "clear")]);
+  const [request] = await Promise.all([page.waitForRequest((request) => request.method() === "PATCH"), change(preview, "clear")]);
   expect(request.postDataJSON()).toEqual({ set: {}, remove: ["a"] });
   await expect(shown(preview)).toHaveText("Has b,2");
 
@@ -199,4 +199,17 @@ test("a page that another tab is just starting runs as soon as it has answered t
   await expect(screen.panel).toContainText("got stuck last time");
   await page.evaluate((key) => localStorage.removeItem(key), mark);
   await expect(shown(new Preview(tab, screen, api))).toHaveText("Has");
+});
+
+test("a value that someone else has written since is not replaced unasked", async ({ page, preview }) => {
+  await page.clock.install();
+  const id = await preview.show("html", KEYS);
+  await expect(shown(preview)).toHaveText("Has");
+  await store(page, id, { list: "theirs" });
+  await page.clock.fastForward(3000);
+  await change(preview, "list=mine");
+  await expect(preview.dialog).toContainText("Which data should the page keep?");
+  expect(await preview.stored(id)).toEqual({ list: "theirs" });
+  await preview.dialog.getByRole("button", { name: /stored/ }).click();
+  await expect(shown(preview)).toHaveText("Has list,theirs");
 });

@@ -98,3 +98,17 @@ test("an owner adds a member, changes their role and removes them, and their ope
   await expect(guest.page.getByText("You no longer have this chat")).toBeVisible();
   expect(await owner.api.documentText(chat)).toBe("Shared words. Theirs.");
 });
+
+alone("instructions that were not saved are there on coming back, until they are discarded", async ({ page, ui, api }) => {
+  await ui.open(`/projects/${await api.createProject("Estuary")}`);
+  const field = page.getByLabel("Instructions for the model");
+  await field.fill("Write in British English.");
+  await button(page, "New chat here").click();
+  await expect(ui.composer).toBeVisible();
+  await page.goBack();
+  await expect(field).toHaveValue("Write in British English.");
+  await expect(button(page, "Save instructions")).toBeEnabled();
+  await button(page, "Discard").click();
+  await ui.reload();
+  await expect(field).toHaveValue("");
+});

@@ -121,3 +121,12 @@ test("the view goes with a cursor that was in sight when its paragraph is moved"
   await ui.expectMarkdown(moved);
   await expect(ui.editor.getByText(DIARY[2])).toBeInViewport();
 });
+
+test("a tab learns that its chat is deleted, though its first look failed", async ({ page, ui, api, browserConsole }) => {
+  browserConsole.allowFailedRequest(/404|ERR_FAILED/);
+  const chat = await api.createChatWith("Some text");
+  await ui.open(`/c/${chat}`);
+  await page.route("**/load_thread", (route) => route.abort(), { times: 1 });
+  await expect(await page.request.delete(`/api/app/threads/${chat}`, { data: {} })).toBeOK();
+  await expect(page.getByRole("banner").getByRole("status")).toHaveText("This chat has been deleted", { timeout: 15_000 });
+});

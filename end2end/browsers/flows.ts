@@ -52,12 +52,13 @@ async function answer(tab: Tab, question: string, choice: "OK" | "Cancel"): Prom
 }
 
 test("after signing in, a reply streams and is there after a reload", async ({ app, tab, model }) => {
-  const halfway = gate();
-  model.reply("Pack **light**", halfway, " and leave early.");
+  const [start, halfway] = [gate(), gate()];
+  model.reply(start, "Pack **light**", halfway, " and leave early.");
   await tab.open(app.url);
   await send(tab, "Any advice?");
-  await halfway.reached;
+  // The reply is drawn empty first, as it is while a real model thinks.
   await tab.see("[aria-label=Reply][aria-busy]");
+  start.release();
   await tab.see("[aria-label=Reply][aria-busy] strong", "light");
   halfway.release();
   await replied(tab, "Pack light and leave early.");

@@ -26,7 +26,9 @@ export function mount(...candidates: unknown[]): void {
 
 export async function componentPage(job: Job, libraries: Libraries): Promise<Page> {
   const { source } = job;
-  const whole: Written = { range: libraries.own.files[0]?.range ?? [0, source.length], dialect: "component" };
+  const [first] = libraries.own.files;
+  if (first) libraries.own.taken.add(first.path);
+  const whole: Written = { range: first?.range ?? [0, source.length], dialect: "component" };
   const asking = await surveyPage(job, [whole], [], libraries);
   const script = await prepareScript(source, whole, asking, libraries);
   if (!script) return { html: "" };
@@ -43,7 +45,7 @@ export async function componentPage(job: Job, libraries: Libraries): Promise<Pag
       Object.assign(window, Object.fromEntries(react.filter(([name]) => /^(use[A-Z]|Fragment|memo|forwardRef|createContext)/.test(name))));
       // Settings that a bundler would fill in. Only now, or a library would take the page for Node.
       if (/(process|import\.meta)\.env/.test(source)) Object.assign(window, { process: { env: {} } });
-      runScript(named(asModule(script.code + mounting), script.firstLine), "module");
+      runScript(named(asModule(script.code + mounting, first?.path), script.firstLine), "module");
     },
   };
 }

@@ -22,7 +22,7 @@ export class Libraries {
 
   constructor({ files, source }: Job) {
     this.#embedded = files;
-    this.own = new Modules(source);
+    this.own = new Modules(source, !files);
   }
 
   /** The tags that load what is wanted, less any that the page has been given. */

@@ -1,5 +1,5 @@
 // The artifact's own files as modules. Each runs when it is first required.
-import { type File, filesOf, resolve } from "./files";
+import { type File, filesOf, isLocal, resolve } from "./files";
 import { withoutRemoteBackgrounds } from "./images";
 import { Interruption } from "./interruption";
 
@@ -12,10 +12,14 @@ export class Modules {
   readonly files: File[];
   /** The paths that have been given to the page. */
   readonly taken = new Set<string>();
+  readonly #styled = new Set<string>();
   readonly #factories = new Map<string, Factory>();
   readonly #run = new Map<string, { exports: unknown }>();
+  /** A downloaded page has the network. */
+  readonly #sealed: boolean;
 
-  constructor(readonly source: string) {
+  constructor(readonly source: string, sealed: boolean) {
+    this.#sealed = sealed;
     this.files = filesOf(source);
   }
 
@@ -30,15 +34,26 @@ export class Modules {
 
   define = (path: string, factory: Factory): void => void this.#factories.set(path, factory);
 
+  /** From now on, whoever requires the file gets this module. */
+  begin = (path: string): { exports: object } => {
+    const module = { exports: {} };
+    this.#run.set(path, module);
+    return module;
+  };
+
   require(path: string): unknown {
     const [known, factory] = [this.#run.get(path), this.#factories.get(path)];
     if (known) return known.exports;
     // Its error has been reported.
     if (!factory) throw new Interruption(`${path} does not compile.`);
-    const module = { exports: {} };
-    this.#run.set(path, module);
+    const module = this.begin(path);
     factory(module.exports, module);
     return module.exports;
+  }
+
+  /** As `find`, for an address in a tag or a stylesheet, which needs no `./`. */
+  at(offset: number, address: string): File | undefined {
+    return /^(\w+:|\/\/)/.test(address) ? undefined : this.find(offset, isLocal(address) ? address : `./${address}`);
   }
 
   /** Lets the page fetch its own files. */
@@ -50,9 +65,18 @@ export class Modules {
     };
   }
 
-  /** As a tag. Tailwind is in the page already, and builds what needs it. */
-  styles({ range }: File): string {
-    const css = withoutRemoteBackgrounds(this.source.slice(...range)).replace(/@tailwind \w+;|@import ["']tailwindcss[^;]*;|@import (url\()?["']\.[^;]*;/g, "");
-    return `<style${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
+  /** As a tag, after those of the files that it imports. Tailwind is in the page already, and builds what needs it. */
+  styles({ path, range }: File): string {
+    if (this.#styled.has(path)) return "";
+    this.#styled.add(path);
+    const text = this.source.slice(...range).replace(/@tailwind \w+;|@import ["']tailwindcss[^;]*;/g, "");
+    let imported = "";
+    const own = text.replace(/@import\s*(?:url\(\s*)?["']?([^"')\s;]+)[^;]*;/g, (rule, address: string) => {
+      const file = this.at(range[0], address);
+      if (file) imported += this.styles(file);
+      return file || address.startsWith(".") ? "" : rule;
+    });
+    const css = this.#sealed ? withoutRemoteBackgrounds(own) : own;
+    return `${imported}<style${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
   }
 }

@@ -3,9 +3,10 @@ import { type DefaultTreeAdapterTypes, parse, type Token } from "parse5";
 import { byAddress, isWebFont, LIBRARIES } from "./catalog";
 import type { Names } from "./compiler/survey";
 import type { Dialect } from "./compiler/tree";
-import { type File, filesOf, isLocal } from "./files";
+import { type File, filesOf } from "./files";
 import { withoutRemoteBackgrounds } from "./images";
 import type { Libraries } from "./libraries";
+import { OWN } from "./modules";
 import { CHECKPOINT, waitingScript } from "./pausing/steps";
 import type { Job } from "./protocol";
 import { report } from "./report";
@@ -61,6 +62,8 @@ function isInTemplate({ parentNode }: DefaultTreeAdapterTypes.Element): boolean 
 class Rewrite {
   /** Scripts in JSX, which run once the page is parsed, as they do under Babel. */
   readonly late: (() => void)[] = [];
+  /** Those that run just before `DOMContentLoaded`. */
+  readonly deferred: (() => void)[] = [];
   readonly #source: string;
   readonly #libraries: Libraries;
   /** A downloaded page has the network, so what we lack stays in it. */
@@ -96,15 +99,11 @@ class Rewrite {
     const [relation = "", address = ""] = [attribute(tag, "rel"), attribute(tag, "href")];
     if (this.#sealed && HINTS.test(relation)) return "";
     if (!/stylesheet/i.test(relation)) return null;
-    const own = this.#ownFile(address);
+    const own = this.#libraries.own.at(0, address);
     if (own) return this.#libraries.own.styles(own);
     if (!isWebFont(address)) return this.#external(tag, address, "stylesheet");
     report("log", `A system font stands in for ${address}`, tag.sourceCodeLocation.startLine);
     return this.#sealed ? "" : null;
-  }
-
-  #ownFile(address: string): File | undefined {
-    return /^(\w+:|\/\/)/.test(address) ? undefined : this.#libraries.own.find(0, isLocal(address) ? address : `./${address}`);
   }
 
   #external(tag: Tag, address: string, as: "script" | "stylesheet"): string | null {
@@ -117,15 +116,20 @@ class Rewrite {
   async #script(tag: Tag): Promise<string | null> {
     const address = attribute(tag, "src");
     const range = contentOf(tag);
-    const own = address ? this.#ownFile(address) : undefined;
+    const own = address ? this.#libraries.own.at(0, address) : undefined;
     if (address && !own) return this.#external(tag, address, "script");
     if (typeOf(tag) === "importmap") return this.#importMap(tag, this.#source.slice(...range));
     const written = own ? linkedScript(tag, own) : scriptIn(tag);
     if (!written) return null;
 
+    // A module runs once, whether it is linked, imported or both.
+    const [{ taken }, path] = [this.#libraries.own, typeOf(tag) === "module" ? own?.path : undefined];
+    if (path && taken.has(path)) return `<script type="module">tandemFrame.require(${inTag(JSON.stringify(OWN + path))})</script>`;
+    if (path) taken.add(path);
     const script = await prepareScript(this.#source, written, this.#asking, this.#libraries);
     if (!script) return "";
-    const code = named(script.isModule ? asModule(script.code) : script.code, script.firstLine);
+    const isModule = script.isModule || path !== undefined;
+    const code = named(isModule ? asModule(script.code, path) : script.code, script.firstLine);
     const isDeferred = own && written.dialect === "classic" && attribute(tag, "defer") !== undefined;
     if (written.dialect !== "jsx" && !isDeferred) {
       const ofOwn = `<script${written.dialect === "classic" ? "" : ' type="module"'}>`;
@@ -134,7 +138,7 @@ class Rewrite {
       const checkpoint = script.hasSteps && !isInTemplate(tag) ? CHECKPOINT : "";
       return `${script.tags}${startTag}${own ? inTag(code) : code}</script>${checkpoint}`;
     }
-    this.late.push(() => runScript(code, script.isModule ? "module" : ""));
+    (isDeferred ? this.deferred : this.late).push(() => runScript(code, isModule ? "module" : ""));
     return (written.dialect === "jsx" && script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
   }
 
@@ -182,5 +186,8 @@ export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
   const edits: Edit[] = [];
   for (const tag of tags) edits.push(...(await rewrite.editsFor(tag)));
   const assumed = assumesTailwind(job) ? libraries.tagsForImport("tailwindcss", null) : "";
-  return { html: assumed + applyEdits(html, edits), asks: asking !== null, parsed: () => runInTurn(rewrite.late) };
+  let deferred = Promise.resolve();
+  document.addEventListener("readystatechange", () => void (deferred = runInTurn(rewrite.deferred)), { once: true });
+  const parsed = () => deferred.then(() => runInTurn(rewrite.late));
+  return { html: assumed + applyEdits(html, edits), asks: asking !== null, parsed };
 }

@@ -71,21 +71,16 @@ async function tagsOfFile(file: File, asking: Names | null, libraries: Libraries
     return script ? script.tags + defined(script.code) : "";
   }
   if (file.path.endsWith(".css")) {
-    let tags = "";
-    for (const [, specifier = ""] of text.matchAll(/@import (?:url\()?["'](\.[^"']+)/g)) {
-      const inner = own.find(file.range[0], specifier);
-      tags += inner ? await tagsOfFile(inner, asking, libraries) : "";
-    }
     // As a CSS module, each class goes by its own name.
-    return tags + own.styles(file) + defined('module.exports = new Proxy({}, { get: (_, name) => (name === "__esModule" ? false : name) })');
+    return own.styles(file) + defined('module.exports = new Proxy({}, { get: (_, name) => (name === "__esModule" ? false : name) })');
   }
   const literal = JSON.stringify(file.path.endsWith(".svg") ? `data:image/svg+xml,${encodeURIComponent(text)}` : text);
   return defined(`module.exports = ${file.path.endsWith(".json") ? `JSON.parse(${literal})` : literal}`);
 }
 
-/** The body of a module script that has `require` and `exports` in scope. */
-export function asModule(code: string): string {
-  return `const { require } = tandemFrame, exports = {}, module = { exports }; {${code}\n}`;
+/** The body of a module script that has `require` and `exports` in scope. Other files import it by `path`. */
+export function asModule(code: string, path = ""): string {
+  return `const { require } = tandemFrame, module = tandemFrame.begin(${JSON.stringify(path)}), { exports } = module; {${code}\n}`;
 }
 
 export function runScript(text: string, type = ""): void {

@@ -1,20 +1,5 @@
 // Lets a page written for Tailwind 3, as most are, look right under Tailwind 4.
-
-/** Utilities are outside any layer, so that a page's `* { margin: 0 }` does not beat them. */
-const BASE = `
-@layer theme, base, components;
-@import "tailwindcss/theme" layer(theme);
-@import "tailwindcss/preflight" layer(base);
-@import "tailwindcss/utilities";
-@layer base {
-  *, ::before, ::after { border-color: var(--color-gray-200); }
-  button:enabled, [role="button"] { cursor: pointer; }
-}
-@utility bg-* { --plain-background: --value(--color-*); }
-@utility bg-opacity-* {
-  background-color: color-mix(in srgb, var(--plain-background) calc(--value(integer) * 1%), transparent) !important;
-}
-`;
+import BASE from "./tailwind-3.css" with { type: "text" };
 
 const VARIABLES: Record<string, string> = {
   colors: "color",

@@ -10,7 +10,7 @@ declare module "lucide-react/dist/cjs/lucide-react.js" {
   export default text;
 }
 
-declare module "*/theme.css" {
+declare module "*.css" {
   const text: string;
   export default text;
 }

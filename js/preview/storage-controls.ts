@@ -48,7 +48,7 @@ export class StorageControls {
       this.#withdrawConflict = undefined;
       this.#store.resolveConflict(side);
     };
-    const text = "The page made changes in this browser while the server was out of reach. Saving them would replace other data that is stored there.";
+    const text = "Saving the page's changes would replace data that another tab or person has stored meanwhile.";
     return this.#questions.choose("Which data should the page keep?", text, [
       { label: "The stored data", choose: keep("stored") },
       { label: "My changes", choose: keep("mine") },

@@ -6,6 +6,8 @@ import { type Change, Unsaved } from "./unsaved";
 const SAVE_AFTER_MS = 300;
 /** A save that takes longer is shown as unsaved, although it has not failed yet. */
 const SLOW_MS = 2000;
+/** What the server was seen to hold longer ago is read again before a save, since someone else may have written it. */
+const TRUSTED_MS = 2000;
 const RETRY_MS = { first: 1000, longest: 5000 };
 
 /** `conflict`: changes that were made without sight of the server would replace something else that it holds. */
@@ -27,6 +29,7 @@ export class Sync {
   /** What the server holds for each key that is in conflict. */
   #conflicts = new Map<string, string | null>();
   #exchanges = Promise.resolve();
+  #seenAt = 0;
   #timer?: number;
   #retryMs = RETRY_MS.first;
 
@@ -35,7 +38,7 @@ export class Sync {
     this.#follower = follower;
     this.unsaved = new Unsaved(artifact);
     addEventListener("online", () => this.trouble && void this.exchange());
-    addEventListener("pagehide", () => this.isLoaded && this.hasUnsaved && void this.#send());
+    addEventListener("pagehide", () => this.isLoaded && !this.#conflicts.size && this.hasUnsaved && void this.#send());
     addEventListener("beforeunload", (event) => this.hasUnsaved && !this.unsaved.isKept && event.preventDefault());
   }
 
@@ -67,7 +70,8 @@ export class Sync {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     const slow = setTimeout(() => this.hasUnsaved && this.#report(this.trouble ?? { outcome: "unreachable" }), SLOW_MS);
-    const trouble = await (this.isLoaded ? this.#update() : this.#load());
+    const isBlind = this.hasUnsaved && this.trouble?.outcome !== "refused" && performance.now() - this.#seenAt > TRUSTED_MS;
+    const trouble = await (!this.isLoaded || this.#conflicts.size || isBlind ? this.#load() : this.#update());
     clearTimeout(slow);
 
     if (trouble?.outcome === "deleted") this.unsaved.settle(new Map(this.unsaved.changes));
@@ -81,8 +85,9 @@ export class Sync {
     if (reply.outcome !== "done") return reply;
     this.#conflicts = this.#conflictsWith(reply.items);
     if (this.#conflicts.size) return { outcome: "conflict" };
-    this.isLoaded = true;
-    this.#follower.received(reply.items, this.trouble !== null);
+    const isLate = this.isLoaded ? this.trouble?.outcome === "conflict" : this.trouble !== null;
+    [this.isLoaded, this.#seenAt] = [true, performance.now()];
+    this.#follower.received(reply.items, isLate);
     return this.hasUnsaved ? this.#update() : null;
   }
 
@@ -90,7 +95,10 @@ export class Sync {
     const reply = await (this.hasUnsaved ? this.#send() : fetchItems(this.#artifact));
     // Someone who may not write still follows what the others do.
     const seen = reply.outcome === "refused" && this.hasUnsaved ? await fetchItems(this.#artifact) : reply;
-    if (seen.outcome === "done") this.#follower.received(seen.items, false);
+    if (seen.outcome === "done") {
+      this.#seenAt = performance.now();
+      this.#follower.received(seen.items, false);
+    }
     return reply.outcome === "done" ? null : reply;
   }
 

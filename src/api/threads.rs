@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use leptos::server_fn::codec::Json;
 
 use crate::domain::artifact::Pick;
+use crate::domain::chat::attachment::Upload;
 use crate::domain::chat::branch::Remains;
 use crate::domain::chat::opening::Opening;
 use crate::domain::chat::presence::Caret;
@@ -79,7 +80,7 @@ pub async fn list_waiting(thread: ThreadId) -> Result<Vec<Waiting>, AppError> {
 }
 
 #[server(prefix = "/api/fn", endpoint = "withdraw_message", input = Json)]
-pub async fn withdraw_message(thread: ThreadId, waiting: WaitingId) -> Result<(), AppError> {
+pub async fn withdraw_message(thread: ThreadId, waiting: WaitingId) -> Result<Vec<Upload>, AppError> {
     turns::waiting::withdraw(&caller().await?, thread, waiting).await
 }
 

@@ -85,7 +85,7 @@ pub async fn change(caller: &Caller, id: SpaceId, change: ProjectChange) -> AppR
     limits::check_chars("Instructions", instructions.as_deref().unwrap_or_default(), limits::INSTRUCTION_CHARS)?;
     if change.base_instructions.is_some_and(|base| base != before.instructions) {
         return Err(AppError::Conflict(
-            "Someone has changed the instructions meanwhile, so yours were not saved. Copy them, and reload the page."
+            "Someone has changed the instructions meanwhile, so yours were not saved. Copy them, and press Discard to see theirs."
                 .into(),
         ));
     }

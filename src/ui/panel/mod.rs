@@ -73,6 +73,8 @@ pub fn ArtifactPanel(viewer: Viewer) -> impl IntoView {
             }
             .into_any(),
             Some(Ok(view)) if editing && view.artifact.content().is_none() => {
+                // An edit of a text that was left earlier is not this one's to discard.
+                viewer.unsaved_edit.set_value(None);
                 view! { <EditChart viewer artifact=view.artifact /> }.into_any()
             }
             Some(Ok(view)) if editing => view! { <Edit viewer artifact=view.artifact /> }.into_any(),

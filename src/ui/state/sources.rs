@@ -89,7 +89,9 @@ impl Workspace {
                 self.tasks.attempt(self.reload_sources());
             }
         };
-        Effect::watch(move || versions.get(), reload, false);
+        // The panel's view is not replaced during an edit, so it catches up at the end of one.
+        let is_editing = Memo::new(move |_| self.viewer.editing.get());
+        Effect::watch(move || (versions.get(), is_editing.get()), reload, false);
     }
 
     /// The list, and all that shows how a citation was checked or what a live number is.

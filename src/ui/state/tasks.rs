@@ -34,6 +34,25 @@ impl Tasks {
         }));
     }
 
+    /// For work that must outlast the component, such as files that wait to be sent. The browser asks before it leaves
+    /// the page meanwhile. What the task gives is handed to `then` while the component lives, and after that only a
+    /// failure is told.
+    pub fn see_through<T>(
+        self,
+        task: impl Future<Output = AppResult<T>> + 'static,
+        then: impl FnOnce(AppResult<T>) + 'static,
+    ) {
+        let guard = window_event_listener(leptos::ev::beforeunload, |event| event.prevent_default());
+        spawn_local(async move {
+            match task.await {
+                outcome if !self.alive.is_disposed() => then(outcome),
+                Err(error) => self.notices.show(error),
+                Ok(_) => {}
+            }
+            guard.remove();
+        });
+    }
+
     /// Starts it once typing has paused: the next key is to end these tasks.
     pub fn after_pause(self, task: impl Future<Output = ()> + 'static) {
         set_timeout(move || self.spawn(task), Duration::from_millis(150));

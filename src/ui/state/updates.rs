@@ -93,13 +93,16 @@ fn notice_deletion(Workspace { thread, connected, is_deleted, .. }: Workspace) {
     Effect::new(move |_| {
         let (false, Some(thread)) = (connected.get(), thread.get_untracked()) else { return };
         let tasks = Tasks::new();
-        let check = async move {
-            if let Err(AppError::NotFound(_)) = load_thread(thread).await {
-                is_deleted.set(true);
+        let check = move || async move {
+            match load_thread(thread).await {
+                Err(AppError::NotFound(_)) => is_deleted.set(true),
+                Err(error) if error.can_wait() => return Err(error),
+                _ => {}
             }
+            Ok(())
         };
         // By then the tab that deleted it has left, and a stream that only faltered is back.
-        set_timeout(move || tasks.spawn(check), std::time::Duration::from_secs(2));
+        set_timeout(move || tasks.insist(check), std::time::Duration::from_secs(2));
     });
 }
 

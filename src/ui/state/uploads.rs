@@ -12,7 +12,7 @@ use super::layout::SideTab;
 use super::workspace::Workspace;
 use crate::api::sources::reading_progress;
 use crate::domain::data::dataset::{Dataset, is_spreadsheet};
-use crate::domain::error::AppResult;
+use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits;
 use crate::domain::source::{Progress, Source};
 use crate::ui::browser;
@@ -58,6 +58,35 @@ pub struct Uploads {
     line: StoredValue<Arc<Mutex<()>>>,
 }
 
+pub enum Stored {
+    Dataset(Box<Dataset>),
+    Source(Source),
+}
+
+/// `holder` is the path of a chat or a project. A failure names the file.
+pub async fn send_file(
+    holder: &str,
+    kind: As,
+    name: &str,
+    body: &JsValue,
+    sent: ArcRwSignal<f64>,
+) -> AppResult<Stored> {
+    let (limit, route) = if kind == As::Dataset { (limits::DATASET, "datasets") } else { (limits::SOURCE, "sources") };
+    let url = format!("/api/app/{holder}/{route}?name={}", Url::escape(name));
+    let stored = async {
+        limit.check(body.dyn_ref::<web_sys::File>().map_or(0, |file| file.size() as usize))?;
+        match kind {
+            As::Dataset => browser::post(&url, body, sent).await.map(Stored::Dataset),
+            As::Source => browser::post(&url, body, sent).await.map(Stored::Source),
+        }
+    };
+    let named = |error: AppError| match error.to_string().contains(name) {
+        true => error,
+        false => AppError::Invalid(format!("{name}: {error}")),
+    };
+    stored.await.map_err(named)
+}
+
 impl Workspace {
     pub fn uploads(self, kind: As) -> Uploads {
         if kind == As::Dataset { self.data.uploads } else { self.sources.uploads }
@@ -73,11 +102,18 @@ impl Workspace {
         if !in_chat {
             self.show_in_side(kind);
         }
-        self.tasks.spawn(async move {
-            let _line = uploads.line.get_value().lock_owned().await;
-            let stage = match self.send_file(kind, &upload, &body).await {
-                Err(error) if error.to_string().contains(&upload.name) => Stage::Failed(error.to_string()),
-                Err(error) => Stage::Failed(format!("{}: {error}", upload.name)),
+        let (slot, line) = (self.slot.get_value(), uploads.line.get_value());
+        if kind == As::Source {
+            self.watch_reading(upload.clone());
+        }
+        let sending = async move {
+            let _line = line.lock().await;
+            let holder = format!("threads/{}", slot.ensure().await?);
+            send_file(&holder, kind, &upload.name, &body, upload.sent).await
+        };
+        self.tasks.see_through(sending, move |stored| {
+            let stage = match stored.map(|stored| self.take_stored(stored)) {
+                Err(error) => Stage::Failed(error.to_string()),
                 Ok(_) if !in_chat => return uploads.dismiss(key),
                 Ok(size) => {
                     self.show_in_side(kind);
@@ -98,21 +134,17 @@ impl Workspace {
     }
 
     /// Gives its size, in words.
-    async fn send_file(self, kind: As, upload: &Upload, body: &JsValue) -> AppResult<String> {
-        let (limit, route) =
-            if kind == As::Dataset { (limits::DATASET, "datasets") } else { (limits::SOURCE, "sources") };
-        limit.check(body.dyn_ref::<web_sys::File>().map_or(0, |file| file.size() as usize))?;
-        let url =
-            format!("/api/app/threads/{}/{route}?name={}", self.ensure_thread().await?, Url::escape(&upload.name));
-        if kind == As::Dataset {
-            let dataset: Dataset = browser::post(&url, body, upload.sent.clone()).await?;
-            self.data.take(dataset.clone());
-            return Ok(dataset.size());
+    fn take_stored(self, stored: Stored) -> String {
+        match stored {
+            Stored::Dataset(dataset) => {
+                self.data.take((*dataset).clone());
+                dataset.size()
+            }
+            Stored::Source(source) => {
+                self.sources.take(source.clone());
+                source.size()
+            }
         }
-        self.watch_reading(upload.clone());
-        let source: Source = browser::post(&url, body, upload.sent.clone()).await?;
-        self.sources.take(source.clone());
-        Ok(source.size())
     }
 
     fn watch_reading(self, upload: Upload) {

@@ -34,7 +34,7 @@ use crate::domain::share::Shared;
 pub struct Workspace {
     /// None until a new chat has something to keep.
     pub thread: RwSignal<Option<ThreadId>>,
-    slot: StoredValue<ThreadSlot>,
+    pub(super) slot: StoredValue<ThreadSlot>,
     pub title: RwSignal<String>,
     pub has_model: bool,
     /// The labels of those on offer, and of the one that the next message goes to.

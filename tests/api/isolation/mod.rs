@@ -330,6 +330,9 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
     let body = match &*path {
         "/api/app/import" => json!([]),
         _ if path.ends_with("/comments") => json!({"text": "x", "from": 0, "to": 1}),
+        "/api/app/projects" => json!({"name": "x"}),
+        _ if door.path.ends_with("/comments/{comment}") => json!({"text": "x"}),
+        _ if path.ends_with("/review") => json!({"id": 1, "keep": true}),
         _ if path.ends_with("/shares") => json!({"version": 1}),
         _ if path.ends_with("take") || path.ends_with("/takes") => {
             json!({"thread": thread, "turn_index": 1, "take": 1})

@@ -83,14 +83,22 @@ impl<'a> Head<'a> {
             && self.over_values(index).all(|(own, _)| own != Class::Words)
     }
 
-    /// The row above names its first column, and the groups that its others belong to.
+    /// The row above names the groups that its columns belong to. That shows in a name that comes again in each group,
+    /// or in a first column that only the row above names.
     fn has_groups_above(&self, index: usize) -> bool {
         let Some(above) = index.checked_sub(1) else { return false };
-        self.rows[above].number + 1 == self.rows[index].number
-            && self.rows[above].filled().count() > 1
-            && [self.classes[above][0], self.classes[index][0]] == [Class::Words, Class::Blank]
+        let (upper, lower) = (&self.rows[above], &self.rows[index]);
+        let corner =
+            self.classes[above].iter().zip(&self.classes[index]).find(|pair| pair != &(&Class::Blank, &Class::Blank));
+        let names_corner =
+            corner == Some((&Class::Words, &Class::Blank)) && !self.classes[above].contains(&Class::Date);
+        let mut seen = HashSet::new();
+        let again = lower.texts().position(|name| !name.is_empty() && !seen.insert(name));
+        let starts_group = again.is_some_and(|column| !upper.cell(column).text.is_empty());
+        upper.number + 1 == lower.number
+            && upper.filled().count() > 1
             && self.is_wordy(above)
-            && !self.classes[above].contains(&Class::Date)
+            && (names_corner || starts_group)
     }
 
     pub fn find(&self) -> Header {

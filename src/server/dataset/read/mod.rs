@@ -41,7 +41,10 @@ pub type Sink<'a> = &'a mut dyn FnMut(Vec<Cells>) -> AppResult<()>;
 pub fn read(bytes: &[u8], chosen: Reading, sink: Sink) -> AppResult<Shape> {
     let mut shape = Shape { chosen, ..Shape::default() };
     if bytes.starts_with(b"PK\x03\x04") {
-        return sheet(&mut workbook::Sheet::open(bytes, &mut shape)?, shape, sink);
+        let mut rows = workbook::Sheet::open(bytes, &mut shape)?;
+        let mut shape = sheet(&mut rows, shape, sink)?;
+        rows.doubts().into_iter().for_each(|doubt| shape.doubt(doubt));
+        return Ok(shape);
     } else if bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(AppError::invalid(
             "This is an old xls workbook, or one with a password. Save it as a plain xlsx or as CSV.",
@@ -60,8 +63,8 @@ pub fn read(bytes: &[u8], chosen: Reading, sink: Sink) -> AppResult<Shape> {
         ))
     } else if opens(&["[{", "[[", "[]", "{\"", "{}"]) {
         let mut records = Records::new(&text, &mut shape)?;
-        let has_keys = records.has_keys();
-        let surveyed = survey(&mut records, has_keys, &mut shape)?;
+        let has_names = records.has_names();
+        let surveyed = survey(&mut records, has_names, &mut shape)?;
         cells(&mut records, surveyed, shape, sink)
     } else {
         sheet(&mut Delimited::new(&text, &mut shape)?, shape, sink)

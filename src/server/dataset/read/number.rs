@@ -1,6 +1,7 @@
 //! Numbers as spreadsheets write them, and the marks that stand for none.
 
 const SIGNS: [char; 16] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '₫', '฿', '₦', '円', '元', '%', '‰'];
+const ANY_CURRENCY: char = '¤';
 const CODES: [&str; 18] = [
     "US$", "R$", "A$", "C$", "USD", "EUR", "GBP", "CHF", "JPY", "CAD", "AUD", "INR", "SEK", "NOK", "DKK", "PLN", "kr",
     "zł",
@@ -121,6 +122,11 @@ pub fn is_unit(text: &str) -> bool {
     without_unit(text).is_some_and(|(rest, _)| rest.is_empty())
 }
 
+/// A name that a workbook says is a currency's, such as Kč, written so that it is read as one.
+pub fn as_currency(name: &str) -> String {
+    if name.is_empty() || is_unit(name) { name.into() } else { format!("{ANY_CURRENCY}{name}") }
+}
+
 /// Digits that a number would not keep: `00123`, or more of them than a float holds.
 pub fn is_identifier(text: &str) -> bool {
     let is_long = || text.parse::<u64>().map_or(true, |whole| whole > 1 << 53);
@@ -164,7 +170,8 @@ fn without_unit(text: &str) -> Option<(&str, &str)> {
     let coded = CODES.iter().find_map(|code| Some((text.strip_prefix(code).or(text.strip_suffix(code))?, *code)));
     let before = || text.strip_prefix(SIGNS).map(|rest| (rest, &text[..text.len() - rest.len()]));
     let after = || text.strip_suffix(SIGNS).map(|rest| (rest, &text[rest.len()..]));
-    coded.or_else(before).or_else(after).map(|(rest, unit)| (rest.trim(), unit))
+    let marked = text.split_once(ANY_CURRENCY).filter(|(_, name)| !name.is_empty() && !name.contains(char::is_numeric));
+    marked.or(coded).or_else(before).or_else(after).map(|(rest, unit)| (rest.trim(), unit))
 }
 
 fn plain(digits: &str, decimal: u8) -> Option<f64> {

@@ -15,6 +15,8 @@ pub struct Records<'a> {
     records: Vec<&'a RawValue>,
     /// Empty where the records are lists.
     places: HashMap<String, usize>,
+    /// Of the lists' items, where they stand beside them as `columns`.
+    names: Vec<String>,
 }
 
 fn malformed(error: serde_json::Error) -> AppError {
@@ -29,6 +31,7 @@ impl<'a> Records<'a> {
     pub fn new(text: &'a str, shape: &mut Shape) -> AppResult<Self> {
         let top = serde_json::Deserializer::from_str(text).into_iter().take(DATASET_ROWS + 1);
         let top: Vec<&RawValue> = top.collect::<Result<_, _>>().map_err(malformed)?;
+        let mut names = Vec::new();
         let records = match top[..] {
             [only] if only.get().starts_with('[') => list(only)?,
             [only] => {
@@ -41,10 +44,12 @@ impl<'a> Records<'a> {
                 let (key, records) = longest.ok_or_else(|| {
                     AppError::invalid("This JSON holds no list of records, such as [{\"name\": \"A\", \"value\": 1}].")
                 })?;
+                let beside = fields.get("columns").filter(|_| records.get()[1..].trim_start().starts_with('['));
+                names = beside.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default();
                 let only = format!("Only the list under “{key}” was read.");
                 if fields.values().filter(|json| holds_records(json)).count() > 1 {
                     shape.doubt(crate::domain::data::dataset::Doubt::new(only));
-                } else if fields.len() > 1 {
+                } else if fields.len() > 1 + usize::from(!names.is_empty()) {
                     shape.warnings.push(only);
                 }
                 list(records)?
@@ -66,11 +71,14 @@ impl<'a> Records<'a> {
                 }
             }
         }
-        Ok(Self { records, places })
+        if names.len() > DATASET_COLUMNS {
+            return Err(too_many(DATASET_COLUMNS, "column"));
+        }
+        Ok(Self { records, places, names })
     }
 
-    pub fn has_keys(&self) -> bool {
-        !self.places.is_empty()
+    pub fn has_names(&self) -> bool {
+        !(self.places.is_empty() && self.names.is_empty())
     }
 }
 
@@ -104,13 +112,12 @@ impl Rows for Records<'_> {
             }
             row.visit(visitor)
         };
-        if self.has_keys()
-            && visit(self.places.iter().map(|(key, index)| (*index, (**key).into())).collect())?.is_break()
-        {
+        let names = self.places.iter().map(|(key, index)| (*index, key)).chain(self.names.iter().enumerate());
+        if self.has_names() && visit(names.map(|(index, name)| (index, (**name).into())).collect())?.is_break() {
             return Ok(());
         }
         for record in &self.records {
-            let cells = match self.has_keys() {
+            let cells = match !self.places.is_empty() {
                 true => fields(record)?.into_iter().map(|(key, value)| (self.places[&key], value)).collect(),
                 false => (0..).zip(serde_json::from_str::<Vec<Value>>(record.get()).unwrap_or_default()).collect(),
             };

@@ -54,10 +54,10 @@ pub fn zip(artifact: &Artifact, Files { mut all, .. }: Files) -> AppResult<Vec<u
     }
     let needs_tailwind = !is_page
         || project.0.contains_key(KIT[0].0)
-        || all.iter().any(|file| file.text.contains("@tailwind ") || file.text.contains("@apply"));
+        || all.iter().any(|file| file.text.lines().any(loads_tailwind) || file.text.contains("@apply"));
     let mut head = String::from("<link rel=\"icon\" href=\"data:,\">\n");
     if needs_tailwind {
-        project.0.insert(STYLES.into(), format!("{}\n{THEME}", include_str!("styles.css")));
+        project.0.insert(STYLES.into(), format!("{}\n{THEME}", include_str!("../../../../js/frame/tailwind-3.css")));
         head += &format!("<link rel=\"stylesheet\" href=\"/{STYLES}\">\n");
     }
     let tables = data::for_page(artifact);
@@ -103,11 +103,14 @@ fn relative(from: &str, to: &str) -> String {
     format!("{}{}", if up.is_empty() { "./" } else { &up }, parts[shared..].join("/"))
 }
 
+fn loads_tailwind(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("@tailwind ") || (line.starts_with("@import") && line.contains("tailwindcss"))
+}
+
 /// Tailwind is loaded once, for the whole project.
 fn for_tailwind(css: &str, path: &str) -> String {
-    let loads_it =
-        |line: &&str| line.starts_with("@tailwind ") || (line.starts_with("@import") && line.contains("tailwindcss"));
-    let own: String = css.split_inclusive('\n').filter(|line| !loads_it(line)).collect();
+    let own: String = css.split_inclusive('\n').filter(|line| !loads_tailwind(line)).collect();
     if own.contains("@apply") { format!("@reference \"{}\";\n{own}", relative(path, STYLES)) } else { own }
 }
 

@@ -38,17 +38,23 @@ pub async fn list(caller: &Caller, thread: ThreadId) -> AppResult<Vec<Waiting>> 
 }
 
 /// One's own, or for an owner anyone's. One that has gone meanwhile is refused, since it is being answered.
-pub async fn withdraw(caller: &Caller, thread: ThreadId, id: WaitingId) -> AppResult<()> {
+/// Gives the files of one's own.
+pub async fn withdraw(caller: &Caller, thread: ThreadId, id: WaitingId) -> AppResult<Vec<Upload>> {
     let mut tx = caller.begin_in(thread).await?;
     let (thread, role) = threads::lock_as(&mut tx, thread, Role::Commenter).await?;
     let message = waiting::of_thread(&mut tx, thread.id).await?.into_iter().find(|message| message.id == id);
     let message = message.ok_or_else(|| AppError::NotFound("That message has been sent already.".into()))?;
-    if message.by.is_some_and(|person| person.id != caller.user) {
-        role.require(Role::Owner)?;
-    }
+    let files = match message.by.is_some_and(|person| person.id != caller.user) {
+        true => role.require(Role::Owner).map(|()| Vec::new())?,
+        false => parsed(waiting::request(&mut tx, id).await?).await?.attachments,
+    };
     waiting::remove(&mut tx, thread, id).await?;
     events::append(&mut tx, thread, &Event::Waiting).await?;
-    tx.commit().await
+    tx.commit_with(files).await
+}
+
+async fn parsed(json: String) -> AppResult<TurnRequest> {
+    off_thread(move || serde_json::from_str(&json)).await?.map_err(internal)
 }
 
 /// In one thread, or in all.
@@ -60,7 +66,7 @@ pub async fn due(app: &App, thread: Option<ThreadId>) -> AppResult<Vec<Due>> {
 pub async fn ask(app: &Arc<App>, Due { id, thread_id, space_id, user_id }: Due) -> AppResult<Asked> {
     let sender = Caller::new(app, user_id);
     let json = waiting::request(&mut sender.snapshot().await?, id).await?;
-    let request = off_thread(move || serde_json::from_str(&json)).await?.map_err(internal)?;
+    let request = parsed(json).await?;
     let refusal = match ask_in_place_of(&sender, thread_id, request, Some(id)).await {
         Err(refusal) if !refusal.is_passing() && !is_for_a_running_turn(&refusal) => refusal,
         outcome => return outcome,

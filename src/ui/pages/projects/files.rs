@@ -1,34 +1,27 @@
 //! A project's sources and datasets.
 
+use std::sync::Arc;
+
+use futures::lock::Mutex;
 use icondata_lu as icons;
 use leptos::prelude::*;
-use leptos_router::location::Url;
 
 use crate::api::projects::{remove_project_dataset, remove_project_source};
-use crate::domain::data::dataset::{Dataset, is_spreadsheet};
-use crate::domain::error::AppResult;
+use crate::domain::data::dataset::Dataset;
 use crate::domain::ids::{DatasetId, SourceId, SpaceId};
-use crate::domain::limits;
 use crate::domain::project::Role;
 use crate::domain::source::Source;
 use crate::domain::text::counted;
 use crate::ui::browser;
 use crate::ui::state::dialogs::{Confirmations, Question};
 use crate::ui::state::tasks::Tasks;
+use crate::ui::state::uploads::{As, send_file};
 use crate::ui::widgets::{Banner, FileDialog, FileInput, Icon, IconButton};
 
 #[derive(Clone, Copy)]
 enum File {
     Source(SourceId),
     Dataset(DatasetId),
-}
-
-async fn upload(project: SpaceId, file: &web_sys::File) -> AppResult<()> {
-    let (limit, route) =
-        if is_spreadsheet(&file.name()) { (limits::DATASET, "datasets") } else { (limits::SOURCE, "sources") };
-    limit.check(file.size() as usize)?;
-    let url = format!("/api/app/projects/{project}/{route}?name={}", Url::escape(&file.name()));
-    browser::post::<serde_json::Value>(&url, file, ArcRwSignal::default()).await.map(drop)
 }
 
 #[component]
@@ -41,19 +34,23 @@ pub fn Files(
 ) -> impl IntoView {
     let (tasks, confirmations, dialog) = (Tasks::new(), Confirmations::of_page(), FileDialog::default());
     let (reading, failures) = (RwSignal::new(Vec::<String>::new()), RwSignal::new(Vec::<String>::new()));
+    let line = StoredValue::new(Arc::new(Mutex::new(())));
     let add = move |files: Vec<web_sys::File>| {
         failures.set(Vec::new());
         reading.write().extend(files.iter().map(web_sys::File::name));
-        tasks.spawn(async move {
-            for file in files {
-                let failure = upload(id, &file).await.err().map(|why| format!("{}: {why}", file.name()));
-                failures.write().extend(failure);
-                reading.write().retain(|name| *name != file.name());
+        for file in files {
+            let (name, line) = (file.name(), line.get_value());
+            let sending = async move {
+                let (_line, name) = (line.lock().await, file.name());
+                send_file(&format!("projects/{id}"), As::fitting(&name), &name, &file, ArcRwSignal::default()).await
+            };
+            tasks.see_through(sending, move |stored| {
+                failures.write().extend(stored.err().map(|why| why.to_string()));
+                reading.write().retain(|other| *other != name);
                 reload.run(());
-            }
-        });
+            });
+        }
     };
-    browser::guard_unload(move || !reading.read_untracked().is_empty());
     let dropped = move |event: web_sys::DragEvent| {
         event.prevent_default();
         add(browser::dropped_files(&event));

@@ -5,6 +5,7 @@ use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
+use serde_json::json;
 
 use super::files::Files;
 use super::members::Members;
@@ -22,6 +23,7 @@ use crate::ui::pages::PlainPage;
 use crate::ui::pages::word_template::WordTemplate;
 use crate::ui::share::ShareList;
 use crate::ui::state::dialogs::{Confirmations, Question};
+use crate::ui::state::kept::Kept;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::url::UrlQuery;
 use crate::ui::widgets::{Ago, Banner, Icon, IconButton, Loaded, RenameField, ShowMore};
@@ -138,17 +140,40 @@ fn Chats(id: SpaceId, chats: Page<Thread>) -> impl IntoView {
 #[component]
 fn Instructions(project: RwSignal<Project>) -> impl IntoView {
     let (tasks, field, id) = (Tasks::new(), NodeRef::<html::Textarea>::new(), project.read_untracked().id);
-    let (base, is_changed) = (StoredValue::new(project.read_untracked().instructions.clone()), RwSignal::new(false));
+    let (base, is_changed) = (StoredValue::new(String::new()), RwSignal::new(false));
     let outcome = RwSignal::new(None::<Result<(), String>>);
-    Effect::new(move |_| field.get().map(|field| field.set_value(&base.get_value())));
-    browser::guard_unload(move || is_changed.get_untracked());
+    // With the text that it was typed over, so that it cannot replace what someone has saved since.
+    let kept = Kept::new(move || format!("instructions.{id}"));
+    kept.guard();
+    let typed = move || field.get_untracked().map(|field| field.value()).unwrap_or_default();
+    let keep = move || {
+        let has_changed = typed().trim() != base.read_value().trim();
+        is_changed.set(has_changed);
+        if has_changed { kept.set(json!([base.get_value(), typed()]).to_string()) } else { kept.clear() }
+    };
+    let show = move |left: Option<[String; 2]>| {
+        let [was, text] = left.unwrap_or_else(|| [(); 2].map(|()| project.read_untracked().instructions.clone()));
+        base.set_value(was);
+        field.get_untracked().inspect(|field| field.set_value(&text));
+        outcome.set(None);
+        keep();
+    };
+    Effect::new(move |_| field.get().map(|_| show(kept.get().and_then(|json| serde_json::from_str(&json).ok()))));
+    let discard = move |_| {
+        tasks.attempt_alone(
+            async move { open_project(id).await.map(|now| project.set(now.project)).map(|()| show(None)) },
+        )
+    };
     let save = move |event: SubmitEvent| {
         event.prevent_default();
-        let instructions = field.get_untracked().map(|field| field.value());
-        let change = ProjectChange { name: None, instructions, base_instructions: Some(base.get_value()) };
+        let change =
+            ProjectChange { name: None, instructions: Some(typed()), base_instructions: Some(base.get_value()) };
         tasks.attempt_alone(async move {
-            let saved = change_project(id, change).await.map(|now| base.set_value(now.instructions));
-            is_changed.set(saved.is_err());
+            let saved = change_project(id, change).await.map(|now| {
+                base.set_value(now.instructions.clone());
+                project.set(now);
+            });
+            keep();
             outcome.set(Some(saved.map_err(|refusal| refusal.to_string())));
             Ok(())
         });
@@ -159,10 +184,11 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
             <h2>"Instructions"</h2>
             <p class="hint">"The model reads these with every message in the project. Members' own preferences for all chats do not apply here."</p>
             <form class="comment-form" on:submit=save>
-                <textarea aria-label="Instructions for the model" dir="auto" rows="3" readonly=may_not node_ref=field on:input=move |_| is_changed.set(true)></textarea>
+                <textarea aria-label="Instructions for the model" dir="auto" rows="3" readonly=may_not node_ref=field on:input=move |_| keep()></textarea>
                 {move || outcome.get().and_then(Result::err).map(|message| view! { <Banner message /> })}
                 <div class="actions" hidden=may_not>
                     <span class="hint" role="status">{move || (outcome.get() == Some(Ok(())) && !is_changed.get()).then_some("Saved")}</span>
+                    <button type="button" class="button" hidden=move || !is_changed.get() on:click=discard>"Discard"</button>
                     <button type="submit" class="button" disabled=move || !is_changed.get()>"Save instructions"</button>
                 </div>
             </form>

@@ -54,9 +54,7 @@ impl Tray {
                 self.workspace.upload(As::fitting(&file.name()), file.name(), file.into(), true);
                 continue;
             }
-            self.last_key.update_value(|key| *key += 1);
-            let key = self.last_key.get_value();
-            self.files.write().push(Staged { key, name: file.name(), url: None });
+            let key = self.stage(file.name(), None);
             self.tasks.attempt(async move {
                 let url = read(&file).await.inspect_err(|_| self.remove(&[key]))?;
                 self.files
@@ -68,6 +66,22 @@ impl Tray {
             });
         }
         any
+    }
+
+    /// Those of a message that was taken back.
+    pub fn put_back(self, files: Vec<Upload>) {
+        for file in files {
+            if let Upload::New { name, data } = file {
+                self.stage(name, Some(format!("data:;base64,{data}")));
+            }
+        }
+    }
+
+    fn stage(self, name: String, url: Option<String>) -> usize {
+        self.last_key.update_value(|key| *key += 1);
+        let key = self.last_key.get_value();
+        self.files.write().push(Staged { key, name, url });
+        key
     }
 
     pub fn remove(self, keys: &[usize]) {

@@ -12,6 +12,8 @@ mod step;
 mod unsent;
 mod waiting;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use icondata_lu as icons;
 use leptos::ev::DragEvent;
 use leptos::prelude::*;
@@ -28,6 +30,8 @@ pub use waiting::WaitingMessages;
 
 use crate::api::messages::earlier_messages;
 use crate::domain::chat::message::{MessageView, Role};
+use crate::domain::document::embed;
+use crate::domain::source::citation;
 use crate::ui::browser;
 use crate::ui::deferred::deferred;
 use crate::ui::state::url::UrlQuery;
@@ -41,9 +45,12 @@ pub fn ChatPane() -> impl IntoView {
     let target = untrack(|| UrlQuery::new().parse("message"));
     let follower = Follower::new(target);
 
-    // Ids only: cloning every message for each new one would grow with the chat. The length changes with the
-    // outcome of a citation.
-    let key = |view: &MessageView| (view.message.id, view.html.iter().map(String::len).sum::<usize>());
+    // Ids only: cloning every message for each new one would grow with the chat. Only one that has a citation
+    // or a live number is drawn again.
+    let key = |MessageView { message, html }: &MessageView| {
+        let can_change = message.text.contains(citation::SCHEME) || message.text.contains(embed::SCHEME);
+        (message.id, can_change.then(|| BuildHasherDefault::<DefaultHasher>::new().hash_one(html)))
+    };
     let ids = move || messages.read().iter().map(key).collect::<Vec<_>>();
     let window_starts = Memo::new(move |_| first_turn_seen(&messages.read()));
     let item = move |(id, _)| {
@@ -59,6 +66,7 @@ pub fn ChatPane() -> impl IntoView {
         })
     };
     let (field, tray, dropping) = (NodeRef::new(), Tray::new(), RwSignal::new(false));
+    provide_context(tray);
     let drag_over = move |event: DragEvent| {
         if workspace.has_model && browser::drags_files(&event) {
             event.prevent_default();

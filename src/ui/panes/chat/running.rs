@@ -93,8 +93,10 @@ fn Segment(index: usize, hidden: Signal<bool>) -> impl IntoView {
     Effect::new(move |_| catch_up().or(first.take()).map(|fence| canvas.draft_grew(fence)));
     let last = NodeRef::<leptos::html::Div>::new();
     Effect::new(move |_| last.get().map(|last| browser::patch(&last, &open.read())));
+    // Not left to a style rule, since Safari does not notice when `:has(:empty)` stops matching.
+    let is_hidden = Memo::new(move |_| hidden.get() || (settled.read().is_empty() && open.read().is_empty()));
     view! {
-        <div class="segment" class:folded=hidden>
+        <div class="segment" class:folded=is_hidden>
             <For each=move || 0..settled.read().len() key=|nth| *nth let:nth>
                 <Prose html=settled.read_untracked()[nth].clone() />
             </For>

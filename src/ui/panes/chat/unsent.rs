@@ -34,6 +34,7 @@ impl Unsent {
         unsent.later.hurry_on_leaving();
         // Another tab on this chat may have written over it, and storage may be full.
         browser::guard_unload(move || unsent.text().is_some() && !unsent.keep());
+        on_cleanup(move || _ = unsent.text().is_some() && unsent.keep());
         unsent
     }
 

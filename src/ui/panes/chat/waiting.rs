@@ -5,6 +5,7 @@ use icondata_lu as icons;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 
+use super::attachments::Tray;
 use super::message::sender;
 use crate::api::threads::withdraw_message;
 use crate::domain::chat::thread::Waiting;
@@ -12,17 +13,18 @@ use crate::domain::project::Role;
 use crate::ui::state::workspace::Workspace;
 use crate::ui::widgets::{Banner, Icon};
 
-/// One's own goes back into the composer's `field`.
+/// One's own goes back into the composer's `field`, with its files.
 #[component]
 pub fn WaitingMessages(field: NodeRef<Textarea>) -> impl IntoView {
     let Workspace { waiting, team, thread, tasks, .. } = Workspace::of_page();
+    let tray = expect_context::<Tray>();
     let item = move |Waiting { id, by, text, files, error }| {
         let (is_own, words) =
             (by.as_ref().is_none_or(|person| Some(person.id) == team.me), StoredValue::new(text.clone()));
         let withdraw = move |_| {
             let (Some(thread), words) = (thread.get_untracked(), words.get_value()) else { return };
             tasks.attempt(async move {
-                withdraw_message(thread, id).await?;
+                tray.put_back(withdraw_message(thread, id).await?);
                 if let Some(field) = field.get_untracked().filter(|_| is_own) {
                     browser::type_into(&field, [words, field.value()].join("\n\n").trim());
                 }

@@ -214,3 +214,10 @@ fn day_numbers_measures_and_wrapped_json_are_not_misread_in_silence() {
         );
     }
 }
+
+#[test]
+fn lists_take_their_names_from_the_columns_beside_them() {
+    let rows = json!([["Ann", "Bern"], ["Bo", "Bonn"], ["Cy", "Rome"]]);
+    let text = json!({"columns": ["Name", "City"], "data": rows}).to_string();
+    assert_eq!(table_of(&text).0, json!([["Name", "City"], rows]));
+}

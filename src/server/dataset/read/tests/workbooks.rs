@@ -25,9 +25,11 @@ fn a_label_that_is_merged_down_stands_on_each_of_its_rows() {
 
 #[test]
 fn an_amount_that_is_merged_down_counts_once_and_is_asked_about() {
-    let file = book("Item|Price|Shipping\nTea|3|5\nCups|8|\nPot|20|4", &["C2:C3"]);
-    assert_eq!(sum_of(&read_as(&file, Reading::default()).unwrap().1, "Shipping"), 9.0);
-    assert_eq!([0, 1].map(|nth| sum_of(&answered(&file, nth).1, "Shipping")), [9.0, 14.0]);
+    for covered in ["", "5"] {
+        let file = book(&format!("Item|Price|Shipping\nTea|3|5\nCups|8|{covered}\nPot|20|4"), &["C2:C3"]);
+        assert_eq!(sum_of(&read_as(&file, Reading::default()).unwrap().1, "Shipping"), 9.0);
+        assert_eq!([0, 1].map(|nth| sum_of(&answered(&file, nth).1, "Shipping")), [9.0, 14.0]);
+    }
 }
 
 #[test]
@@ -82,4 +84,47 @@ fn hidden_rows_are_named_and_results_of_a_statement_are_totals() {
     let statement =
         "k|n\nSales|1000\nReturns|-100\nNet sales|=B2+B3\nGoods|-400\nGross profit|=B4+B5\nRent|-150\nEBIT|=B6+B7";
     assert_eq!(sum_of(&check(statement, &[]).1, "n"), 350.0);
+}
+
+#[test]
+fn a_formula_that_numbers_the_rows_totals_nothing() {
+    for first in ["=MAX(A$1:A1)+1>1", "1"] {
+        let rest = "=MAX(A$1:A2)+1>2|Cups|25\n=MAX(A$1:A3)+1>3|Pot|70\n=MAX(A$1:A4)+1>4|Jug|8";
+        let (shape, table) = check(&format!("No|Item|n\n{first}|Tea|10\n{rest}"), &[]);
+        assert_eq!((sum_of(&table, "n"), shape.warnings), (113.0, vec![]), "{first}");
+    }
+}
+
+#[test]
+fn a_currency_that_no_list_knows_is_not_taken_for_another() {
+    let (shape, _) = check("k|n\na|100@[$€-407]0.00\nb|2500@[$Kč-405]0.00", &[]);
+    assert_eq!(shape.columns[1].mixed_units, ["€", "Kč"]);
+    let (shape, table) = check("k|n\na|-100.5@[$Kč-405]0.00\nb|2500@[$Kč-405]0.00", &[]);
+    assert_eq!((sum_of(&table, "n"), shape.columns[1].unit.as_deref(), shape.warnings.len()), (2399.5, Some("Kč"), 0));
+}
+
+#[test]
+fn a_header_of_two_rows_is_joined_wherever_its_corner_is() {
+    let body = "\nNorth|1|2|3|4\nSouth|5|6|7|8\nWest|9|11|13|17";
+    for (rows, last) in [
+        (format!("Region|46023@mmm-yy||46054@mmm-yy|\n|Actual|Budget|Actual|Budget{body}"), "2026-02-01 Budget"),
+        (format!("|2025||2026|\nRegion|Q1|Q2|Q1|Q2{body}"), "2026 Q2"),
+        ("|Region|Sales|\n||Old|New\n|North|1|2\n|South|3|4\n|West|5|6".into(), "Sales New"),
+    ] {
+        let (shape, _) = check(&rows, &[]);
+        assert_eq!([&*shape.columns[0].name, &*shape.columns.last().unwrap().name], ["Region", last]);
+    }
+}
+
+#[test]
+fn a_time_keeps_its_hours_past_midnight_and_its_tenths() {
+    let (_, table) = check("k|End|Lap|n\na|0.75@h:mm|0.000965277777777778@mm:ss.0|1\nb|1@h:mm||2", &[]);
+    assert_eq!(table[1], json!([["a", "18:00:00", "00:01:23.400", 1], ["b", "24:00:00", null, 2]]));
+}
+
+#[test]
+fn numbers_that_are_shown_in_thousands_are_read_in_full_and_named() {
+    let (shape, table) = check("k|Revenue ($000)\na|1234567@#,##0,\nb|2000000@#,##0,", &[]);
+    assert_eq!(sum_of(&table, "Revenue ($000)"), 3_234_567.0);
+    assert!(shape.doubts.iter().any(|doubt| doubt.text.contains("thousands")), "{:?}", shape.warnings);
 }

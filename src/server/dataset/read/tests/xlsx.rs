@@ -7,7 +7,7 @@ use crate::domain::text::escape_html;
 const MAIN: &str = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
 const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 /// A cell that ends in `@` and one of these has it as its format.
-const FORMATS: [&str; 3] = ["0%", "[$€-407]0.00", "00000"];
+const FORMATS: [&str; 8] = ["0%", "[$€-407]0.00", "00000", "[$Kč-405]0.00", "mmm-yy", "h:mm", "mm:ss.0", "#,##0,"];
 
 /// A row that starts with `~` is hidden. Cells are separated by `|`. `=SUM(A1:A2)` has no value stored, and `=SUM(A1:A2)>3` has.
 pub fn workbook(rows: &str, merged: &[String]) -> Vec<u8> {

@@ -122,6 +122,8 @@ fn kind(formula: &str, (row, column): Place) -> Formula {
     let aggregates = ["SUM(", "SUBTOTAL(", "AGGREGATE(", "AVERAGE(", "MEDIAN(", "MIN(", "MAX(", "COUNT("];
     match aggregates.iter().any(|start| formula.starts_with(start)) {
         _ if formula.contains('!') => Formula::None,
+        // These number the rows, or mark each that a filter shows.
+        _ if formula.trim_end_matches(')').ends_with("+1") || formula.contains("#This Row") => Formula::None,
         // The total row of an Excel table names its column, and no cell.
         true if count > 0 || formula.starts_with("SUBTOTAL(") => Formula::Aggregates,
         false if count > 1 && !formula.contains(['*', '/', '(']) => Formula::Combines,

@@ -14,7 +14,11 @@ pub struct Look {
     is_share: bool,
     /// As in `00000`, for a postcode.
     digits: usize,
-    is_date: bool,
+    pub is_date: bool,
+    /// As in `#,##0,`, which shows thousands.
+    pub is_scaled: bool,
+    /// As in `mm:ss.0`.
+    pub splits_seconds: bool,
     pub indent: usize,
 }
 
@@ -37,8 +41,9 @@ impl Look {
                 // `[$€-407]` is a currency and a locale, and `[Red]` is neither.
                 '[' => {
                     let inner: String = rest.by_ref().take_while(|c| *c != ']').collect();
-                    literals
-                        .extend(inner.strip_prefix('$').and_then(|inner| inner.split('-').next()).map(String::from));
+                    let currency =
+                        inner.strip_prefix('$').and_then(|inner| inner.split('-').next()).unwrap_or_default();
+                    literals.push(number::as_currency(&cell::folded(currency.trim())));
                 }
                 c => {
                     bare.push(c);
@@ -48,6 +53,8 @@ impl Look {
         }
         look.is_share = bare.contains('%');
         look.is_date = bare.contains(['y', 'Y', 'd', 'D']);
+        look.is_scaled = bare.trim_end().ends_with(',') && !look.is_date;
+        look.splits_seconds = bare.contains("s.0");
         look.digits = if bare.len() > 2 && bare.bytes().all(|byte| byte == b'0') { bare.len() } else { 0 };
         let mut units = literals.iter().map(|literal: &String| cell::folded(literal.trim()).into_owned());
         look.side =

@@ -28,6 +28,7 @@ pub struct Sheet<'a> {
     formulas: Formulas,
     /// Those that reach over several rows, by where they start.
     merged: Vec<Dimensions>,
+    has_scaled_numbers: bool,
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> AppError {
@@ -41,7 +42,13 @@ impl<'a> Sheet<'a> {
         let mut listed = workbook.sheets_metadata().to_vec();
         listed.retain(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
         listed.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-        let mut sheet = Self { workbook, name: String::new(), formulas: Formulas::default(), merged: Vec::new() };
+        let mut sheet = Self {
+            workbook,
+            name: String::new(),
+            formulas: Formulas::default(),
+            merged: Vec::new(),
+            has_scaled_numbers: false,
+        };
         let mut first_table = None;
         for listed in listed {
             sheet.name = listed.name;
@@ -85,7 +92,14 @@ impl<'a> Sheet<'a> {
             sheet.merged.retain(|area| area.end.0 > area.start.0);
             sheet.merged.sort_unstable();
         }
+        sheet.has_scaled_numbers = false;
         Ok(sheet)
+    }
+
+    /// What is known only once its rows have been read.
+    pub fn doubts(&self) -> Option<Doubt> {
+        let note = "The sheet shows some numbers in thousands or millions. They were read in full, whatever their heading says.";
+        self.has_scaled_numbers.then(|| Doubt::new(note.into()))
     }
 }
 
@@ -133,11 +147,16 @@ impl Rows for Sheet<'_> {
             } else if index < row.cells.len() {
                 return Err(unreadable("its cells are out of order"));
             }
+            // Some programs leave a value in the cells that a merged one covers.
+            if reaching.0.binary_search_by_key(&place.1, |(area, ..)| area.start.1).is_ok() {
+                reaching.fill(&mut row, index + 1);
+                continue;
+            }
+            self.has_scaled_numbers |= is_typed && look.is_scaled;
             reaching.fill(&mut row, index);
             row.put(index, &text, Origin { formula: self.formulas.kind(place), ..Origin::typed(is_typed) });
             row.indent = row.indent.max(if is_typed { 0 } else { look.indent });
             if let Ok(found) = self.merged.binary_search_by_key(&place, |area| area.start) {
-                reaching.0.retain(|(area, ..)| area.start.1 != place.1);
                 let at = reaching.0.partition_point(|(area, ..)| area.start.1 < place.1);
                 reaching.0.insert(at, (self.merged[found], text, is_typed));
             }
@@ -154,18 +173,21 @@ fn text_of(value: &DataRef, look: &Look) -> (String, bool) {
         DataRef::Int(number) => (look.written(*number as f64), !look.pads()),
         DataRef::Float(number) => (look.written(*number), !look.pads()),
         DataRef::Bool(truth) => (truth.to_string(), true),
-        DataRef::DateTime(moment) => (moment_text(moment), true),
+        DataRef::DateTime(moment) => (moment_text(moment, look), true),
         DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => (text.clone(), false),
         DataRef::SharedString(text) => ((*text).to_owned(), false),
         DataRef::Error(error) => (error.to_string(), false),
     }
 }
 
-fn moment_text(moment: &ExcelDateTime) -> String {
-    let seconds = (moment.as_f64() * date::DAY).round() as i64;
-    if moment.is_duration() || moment.as_f64() < 1.0 {
-        let (sign, seconds) = (if seconds < 0 { "-" } else { "" }, seconds.abs());
-        return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+fn moment_text(moment: &ExcelDateTime, look: &Look) -> String {
+    // A shift may end at 24:00 or later, which is no day of January 1900.
+    if moment.is_duration() || moment.as_f64() < if look.is_date { 1.0 } else { 31.0 } {
+        let parts = if look.splits_seconds { 1_000 } else { 1 };
+        let count = (moment.as_f64() * date::DAY * parts as f64).round() as i64;
+        let (sign, seconds) = (if count < 0 { "-" } else { "" }, (count / parts).abs());
+        let fraction = if look.splits_seconds { format!(".{:03}", (count % parts).abs()) } else { String::new() };
+        return format!("{sign}{:02}:{:02}:{:02}{fraction}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let time = f64::from(hour) * 3600.0 + f64::from(minute) * 60.0 + f64::from(second) + f64::from(milli >= 500);
