@@ -143,3 +143,24 @@ test("a text whose table changed during a cancelled edit has the new figure", as
   await button(ui.panel, "Cancel").click();
   await expect(ui.panel.locator(".live-number")).toHaveText("58changed");
 });
+
+test("typed SQL outlasts the panel until it is discarded, and its dataset opens with the Details pane closed", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "sold.csv", "Shop,Sold\nQuay,3\n");
+  const stored = "SELECT Shop, Sold FROM sold ORDER BY 2";
+  await ui.open(`/c/${chat}?artifact=${await api.make(chat, "query_dataset", { sql: stored, save_as_table: "Shops" })}`);
+  const query = page.getByRole("dialog", { name: "Query" });
+  const field = query.getByRole("textbox", { name: "SQL" });
+  await button(page, "Details pane").click();
+  await button(ui.panel, "Query").click();
+  await field.fill(`${stored} DESC`);
+  await page.keyboard.press("Escape");
+  await button(ui.panel, "Close").click();
+  await ui.tab("Shops").click();
+  await button(ui.panel, "Query").click();
+  await expect(field).toHaveValue(`${stored} DESC`);
+  await button(query, "Discard changes").click();
+  await expect(field).toHaveValue(stored);
+  await button(query, "sold.csv").click();
+  await expect(ui.dataset).toBeVisible();
+});

@@ -182,17 +182,18 @@ test("a file that imports the first one shares its context", async ({ preview })
 test("a page's files run once each and in a browser's order, and its stylesheets follow their imports", async ({ preview }) => {
   const modules = ["one", "two", "three"].map((name) => `<script type="module" src="${name}.js"></script>`).join("");
   const files = {
-    "index.html": `<!doctype html><link rel="stylesheet" href="style.css"><script defer src="late.js"></script>${modules}<h1></h1><h2></h2>`,
-    "late.js": 'const title = document.querySelector("h2");\ndocument.addEventListener("DOMContentLoaded", () => title.append("Ready"));',
+    "index.html": `<!doctype html><link rel="stylesheet" href="style.css">${modules}<script defer src="late.js"></script><h1></h1><h2></h2>`,
+    "late.js": 'const title = document.querySelector("h2");\ndocument.querySelector("h1").append("4");\ndocument.addEventListener("DOMContentLoaded", () => title.append("Ready"));',
     "one.js": 'export const say = (word) => document.querySelector("h1").append(word);\nsay("1");',
     "two.js": 'import { say } from "./one.js";\nimport "./three.js";\nsay("2");',
     "three.js": 'document.querySelector("h1").append("3");',
-    "style.css": `@import "./green.css";\n@import url('wide.css');\nh1 { color: var(--green); margin-left: var(--wide) }`,
+    "style.css": `@import "./green.css";\n@import url('wide.css');\n/* @import "paper.css"; */\n@import "paper.css" print;\nh1 { color: var(--green); margin-left: var(--wide) }`,
     "green.css": '@import "./style.css";\n:root { --green: #0a7d55 }',
+    "paper.css": "h2 { display: none }",
     "wide.css": ":root { --wide: 33px }",
   };
   await preview.show("html", Object.entries(files).map(([path, text]) => `==> ${path} <==\n${text}\n`).join(""));
-  await expect(preview.frame.getByRole("heading")).toHaveText(["132", "Ready"]);
+  await expect(preview.frame.getByRole("heading")).toHaveText(["1324", "Ready"]);
   await expect(preview.frame.locator("h1")).toHaveCSS("color", "rgb(10, 125, 85)");
   await expect(preview.frame.locator("h1")).toHaveCSS("margin-left", "33px");
 });

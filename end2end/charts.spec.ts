@@ -1,7 +1,7 @@
 // Charts and tables to work with: their marks, values, legends, controls and downloads.
 import { readFile } from "node:fs/promises";
 import type { Locator } from "@playwright/test";
-import { choice, drawing, expectRows, expectValues, marks, values } from "./support/data";
+import { choice, drawing, expectRows, expectValues, marks, ORDERS, values } from "./support/data";
 import { test as base, expect, SALES } from "./support/fixtures";
 import { box, button, link } from "./support/screen";
 
@@ -198,4 +198,33 @@ test("a table sorts and filters all its rows, and only those in view are in the 
   await button(ui.panel, "Count").click();
   await expect(ui.panel.getByRole("columnheader", { name: "Count" })).toHaveAttribute("aria-sort", "descending");
   await expect(rows.nth(1).getByRole("cell").last()).toHaveText("19999");
+});
+
+test("a pie of one series keeps its slices after Refresh", async ({ ui, api }) => {
+  const chat = await api.createChat();
+  await api.upload(chat, "orders.csv", ORDERS);
+  const sql = "SELECT Region, Product, sum(Revenue) AS Revenue FROM orders GROUP BY 1, 2 ORDER BY 1, 2";
+  const chart = await api.make(chat, "chart_generator", { chart_type: "bar", title: "Tea alone", query: { sql } });
+  await ui.open(`/c/${chat}?artifact=${chart}`);
+  const form = ui.panel.getByRole("form", { name: "Chart" });
+  await button(ui.panel, "Edit").click();
+  await choice(form, "Type").selectOption("Pie");
+  await form.getByRole("checkbox", { name: "Coffee" }).uncheck();
+  await button(form, "Save version").click();
+  await expect(ui.version).toHaveValue("2");
+  await button(ui.panel, "Refresh").click();
+  await expect(ui.panel).toContainText("Up to date with orders.csv");
+  await button(ui.panel, "Data").click();
+  await expectRows(ui.panel, ["North | 130", "South | 40"]);
+});
+
+test("a reference line at zero is saved", async ({ ui, show }) => {
+  await show("bar_chart", DRINKS);
+  const form = ui.panel.getByRole("form", { name: "Chart" });
+  await button(ui.panel, "Edit").click();
+  await form.getByRole("textbox", { name: "Reference line at" }).fill("0");
+  await expect(drawing(form)).toContainText("Reference: 0");
+  await button(form, "Save version").click();
+  await expect(form).toBeHidden();
+  await expect(drawing(ui.panel)).toContainText("Reference: 0");
 });

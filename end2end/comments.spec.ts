@@ -136,3 +136,18 @@ test("on a phone, the comments open at the passage that was tapped", async ({ te
   await button(owner.page, /^Comments/).click();
   await expect(owner.page.locator(".comment.active")).toContainText("By how much?");
 });
+
+test("a name that was typed inside a comment takes none of its words", async ({ team }) => {
+  const { owner } = team;
+  await team.colleague("Reader", "commenter");
+  await team.chat(TEXT, owner);
+  await owner.select("Landings");
+  await button(owner.ui.formatBar, "Comment").click();
+  const field = owner.comments.getByRole("textbox", { name: "Comment" });
+  await field.fill("Thanks, please check March");
+  await field.evaluate((box: HTMLTextAreaElement) => box.setSelectionRange(6, 6));
+  await owner.page.keyboard.type(" @Reader");
+  await field.press("End");
+  await field.press("Enter");
+  await expect(owner.cards).toContainText("Thanks @Reader, please check March");
+});

@@ -270,3 +270,16 @@ test("files that wait to be uploaded arrive after their chat is left", async ({ 
   await ui.showInSide("Data");
   for (const name of ["a.csv", "b.csv"]) await expect(card(ui, name)).toBeVisible();
 });
+
+test("a correction that is made while another is being read keeps that one", async ({ page, ui }) => {
+  const arrival = gate();
+  let line: Promise<unknown> = arrival.pass();
+  await page.route("**/read_dataset_again", (route) => (line = line.then(() => route.fetch()).then((response) => route.fulfill({ response }))));
+  await openData(ui);
+  await pick(ui, file("sizes.csv", "City,Price,Size\nKöln,1.50,2.50\nBonn,2.25,3.75\n"));
+  await button(card(ui, "sizes.csv"), "Open").click();
+  await choice(ui.dataset, "Type of Price").selectOption("Text");
+  await choice(ui.dataset, "Type of Size").selectOption("Text");
+  arrival.release();
+  await expectRows(ui.dataset, ["Köln | 1.50 | 2.50", "Bonn | 2.25 | 3.75"]);
+});

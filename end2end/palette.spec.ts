@@ -58,3 +58,12 @@ test("a chat that is named by the words comes before newer ones that only contai
   await page.keyboard.type("harb\n");
   await expect(ui.title).toHaveText("Harbour dues");
 });
+
+test("the palette shows a tab that the comments cover", async ({ page, ui, api }) => {
+  await ui.open(`/c/${await api.createChatWith("Some text")}`);
+  await ui.more("Comments");
+  await expect(ui.brief).toBeHidden();
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.keyboard.type("show the brief\n");
+  await expect(ui.brief).toBeVisible();
+});

@@ -8,6 +8,8 @@ type Factory = (exports: object, module: { exports: unknown }) => void;
 /** No import of a page's starts with it. */
 export const OWN = "\0";
 
+const COMMENT_OR_IMPORT = /\/\*[^]*?\*\/|@import\s*(?:url\(\s*)?["']?([^"')\s;]+)["']?\s*\)?([^;"]*);/g;
+
 export class Modules {
   readonly files: File[];
   /** The paths that have been given to the page. */
@@ -66,17 +68,18 @@ export class Modules {
   }
 
   /** As a tag, after those of the files that it imports. Tailwind is in the page already, and builds what needs it. */
-  styles({ path, range }: File): string {
+  styles({ path, range }: File, media = ""): string {
     if (this.#styled.has(path)) return "";
     this.#styled.add(path);
     const text = this.source.slice(...range).replace(/@tailwind \w+;|@import ["']tailwindcss[^;]*;/g, "");
     let imported = "";
-    const own = text.replace(/@import\s*(?:url\(\s*)?["']?([^"')\s;]+)[^;]*;/g, (rule, address: string) => {
+    const own = text.replace(COMMENT_OR_IMPORT, (rule, address?: string, condition?: string) => {
+      if (!address) return rule;
       const file = this.at(range[0], address);
-      if (file) imported += this.styles(file);
+      if (file) imported += this.styles(file, condition?.replace(/layer(\(.*?\))?/, "").trim() || media);
       return file || address.startsWith(".") ? "" : rule;
     });
     const css = this.#sealed ? withoutRemoteBackgrounds(own) : own;
-    return `${imported}<style${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
+    return `${imported}<style${media && ` media="${media}"`}${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
   }
 }

@@ -62,8 +62,6 @@ function isInTemplate({ parentNode }: DefaultTreeAdapterTypes.Element): boolean 
 class Rewrite {
   /** Scripts in JSX, which run once the page is parsed, as they do under Babel. */
   readonly late: (() => void)[] = [];
-  /** Those that run just before `DOMContentLoaded`. */
-  readonly deferred: (() => void)[] = [];
   readonly #source: string;
   readonly #libraries: Libraries;
   /** A downloaded page has the network, so what we lack stays in it. */
@@ -100,7 +98,7 @@ class Rewrite {
     if (this.#sealed && HINTS.test(relation)) return "";
     if (!/stylesheet/i.test(relation)) return null;
     const own = this.#libraries.own.at(0, address);
-    if (own) return this.#libraries.own.styles(own);
+    if (own) return this.#libraries.own.styles(own, attribute(tag, "media")?.replaceAll('"', ""));
     if (!isWebFont(address)) return this.#external(tag, address, "stylesheet");
     report("log", `A system font stands in for ${address}`, tag.sourceCodeLocation.startLine);
     return this.#sealed ? "" : null;
@@ -123,7 +121,7 @@ class Rewrite {
     if (!written) return null;
 
     // A module runs once, whether it is linked, imported or both.
-    const [{ taken }, path] = [this.#libraries.own, typeOf(tag) === "module" ? own?.path : undefined];
+    const [{ taken }, path] = [this.#libraries.own, written.dialect === "module" ? own?.path : undefined];
     if (path && taken.has(path)) return `<script type="module">tandemFrame.require(${inTag(JSON.stringify(OWN + path))})</script>`;
     if (path) taken.add(path);
     const script = await prepareScript(this.#source, written, this.#asking, this.#libraries);
@@ -131,15 +129,17 @@ class Rewrite {
     const isModule = script.isModule || path !== undefined;
     const code = named(isModule ? asModule(script.code, path) : script.code, script.firstLine);
     const isDeferred = own && written.dialect === "classic" && attribute(tag, "defer") !== undefined;
-    if (written.dialect !== "jsx" && !isDeferred) {
+    // A script in the page cannot be deferred, but a module waits in the same line.
+    if (isDeferred) return `${script.tags}<script type="module">tandemFrame.run(${inTag(JSON.stringify(code))})</script>`;
+    if (written.dialect !== "jsx") {
       const ofOwn = `<script${written.dialect === "classic" ? "" : ' type="module"'}>`;
       const startTag = own ? ofOwn : this.#source.slice(tag.sourceCodeLocation.startOffset, range[0]);
       // In a template it would never run, and the rest of the page would never be written.
       const checkpoint = script.hasSteps && !isInTemplate(tag) ? CHECKPOINT : "";
       return `${script.tags}${startTag}${own ? inTag(code) : code}</script>${checkpoint}`;
     }
-    (isDeferred ? this.deferred : this.late).push(() => runScript(code, isModule ? "module" : ""));
-    return (written.dialect === "jsx" && script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
+    this.late.push(() => runScript(code, isModule ? "module" : ""));
+    return (script.code.includes(".createElement(") ? this.#libraries.tags({ name: "react", library: LIBRARIES.react }, null) : "") + script.tags;
   }
 
   #importMap(tag: Tag, json: string): string {
@@ -186,8 +186,5 @@ export async function htmlPage(job: Job, libraries: Libraries): Promise<Page> {
   const edits: Edit[] = [];
   for (const tag of tags) edits.push(...(await rewrite.editsFor(tag)));
   const assumed = assumesTailwind(job) ? libraries.tagsForImport("tailwindcss", null) : "";
-  let deferred = Promise.resolve();
-  document.addEventListener("readystatechange", () => void (deferred = runInTurn(rewrite.deferred)), { once: true });
-  const parsed = () => deferred.then(() => runInTurn(rewrite.late));
-  return { html: assumed + applyEdits(html, edits), asks: asking !== null, parsed };
+  return { html: assumed + applyEdits(html, edits), asks: asking !== null, parsed: () => runInTurn(rewrite.late) };
 }

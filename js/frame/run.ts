@@ -16,6 +16,7 @@ import { offerPicking } from "./pick";
 import { picturePage } from "./picture";
 import type { Job } from "./protocol";
 import { watchConsole, watchExceptions, watchRequests } from "./report";
+import { runScript } from "./scripts";
 import { seal } from "./seal";
 import { provideStorage, sendStorage } from "./storage";
 
@@ -94,7 +95,7 @@ export async function run(job: Job): Promise<void> {
   const compiler = page.asks ? await libraries.compiler() : null;
 
   if (sealed) supervise(job, compiler);
-  Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, define: libraries.own.define, begin: libraries.own.begin, mount, turn: sealed ? loopGuard() : undefined } });
+  Object.assign(window, { tandemFrame: { require: libraries.require, import: libraries.import, define: libraries.own.define, begin: libraries.own.begin, run: runScript, mount, turn: sealed ? loopGuard() : undefined } });
   if (libraries.own.files.length > 0) libraries.own.provideFetch();
   Object.assign(window, { tandem: { data: job.data ?? {} } });
   const drawn = next("DOMContentLoaded").then(page.parsed);

@@ -30,6 +30,8 @@ export class Sync {
   #conflicts = new Map<string, string | null>();
   #exchanges = Promise.resolve();
   #seenAt = 0;
+  /** What was sent with no answer, and so may be what the server holds. */
+  #unanswered: Map<string, Change>[] = [];
   #timer?: number;
   #retryMs = RETRY_MS.first;
 
@@ -106,6 +108,7 @@ export class Sync {
     const sent = new Map(this.unsaved.changes);
     const reply = await sendChanges(this.#artifact, sent);
     if (reply.outcome === "done") this.unsaved.settle(sent);
+    this.#unanswered = reply.outcome === "unreachable" ? [...this.#unanswered.slice(-10), sent] : [];
     return reply;
   }
 
@@ -114,7 +117,8 @@ export class Sync {
     const conflicts = new Map<string, string | null>();
     for (const [key, { value, base }] of this.unsaved.changes) {
       const stored = items.get(key) ?? null;
-      if (stored !== base && stored !== value) conflicts.set(key, stored);
+      const isOwn = this.#unanswered.some((sent) => sent.get(key)?.value === stored);
+      if (stored !== base && stored !== value && !isOwn) conflicts.set(key, stored);
     }
     return conflicts;
   }

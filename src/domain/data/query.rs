@@ -54,8 +54,10 @@ impl Query {
         if self.sql.is_none() {
             return Ok(self);
         }
-        let Self { sql, bound, takes_all_rows, split_by, .. } = self.clone();
-        let alone = Self { sql, bound, takes_all_rows, split_by, ..Self::default() };
+        let Self { sql, bound, takes_all_rows, split_by, sort, limit, .. } = self.clone();
+        // These apply to the rows that a split makes, which the SQL does not have.
+        let (sort, limit) = if split_by.is_some() { (sort, limit) } else { Default::default() };
+        let alone = Self { sql, bound, takes_all_rows, split_by, sort, limit, ..Self::default() };
         match alone == (Self { dataset_id: Value::Null, ..self }) {
             true => Ok(alone),
             false => Err(AppError::invalid("Give `sql` alone, with its filters, groups, order and limit in it.")),

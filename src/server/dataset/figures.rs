@@ -165,8 +165,9 @@ pub fn charted(mut query: Query, look: &Look) -> Query {
 /// SQL gives several series as rows of a label, a series' name and a number.
 fn series_column(table: &Table, source: &Source, look: &Look) -> Option<usize> {
     let is_long = table.columns.len() == 3 && !table.is_numeric(1) && table.is_numeric(2);
-    (is_long && source.query.sql.is_some() && source.query.split_by.is_none() && look.kind != ChartKind::Pie)
-        .then_some(1)
+    // A pie that leaves series out was made from a chart that had them.
+    let has_series = look.kind != ChartKind::Pie || !look.omitted.is_empty();
+    (is_long && has_series && source.query.sql.is_some() && source.query.split_by.is_none()).then_some(1)
 }
 
 /// Of a [`charted`] query's outcome. It is not checked against its look yet.

@@ -137,12 +137,14 @@ pub async fn restore(database: &Database, file: &Path, overwrite: bool) -> Resul
     let settings: Vec<String> = sqlx::query_scalar("SELECT name FROM pg_settings").fetch_all(&mut connection).await?;
     let sql = unpack(&programs, &std::path::absolute(file)?).await?;
     let script = NamedTempFile::new()?;
-    fit(BufReader::new(sql), &settings, BufWriter::new(script.as_file())).map_err(|error| {
-        match error.downcast_ref().map(std::io::Error::kind) {
-            Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => error
-                .context(format!("cannot unpack it in {}. Make room, or set TMPDIR", std::env::temp_dir().display())),
-            _ => error.context(not_whole(file)),
+    // On a thread that nothing waits for, so that a signal ends the restore at once.
+    let (written, (tell, fitted)) = (script.reopen()?, tokio::sync::oneshot::channel());
+    std::thread::spawn(move || tell.send(fit(BufReader::new(sql), &settings, BufWriter::new(written))));
+    fitted.await?.map_err(|error| match error.downcast_ref().map(std::io::Error::kind) {
+        Some(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => {
+            error.context(format!("cannot unpack it in {}. Make room, or set TMPDIR", std::env::temp_dir().display()))
         }
+        _ => error.context(not_whole(file)),
     })?;
 
     let known = schema_version();

@@ -44,7 +44,8 @@ pub async fn of(caller: &Caller, pick: Pick) -> AppResult<Working> {
 pub async fn attempt(caller: &Caller, pick: Pick, sql: String, behind: bool) -> AppResult<Tried> {
     let (artifact, query, _) = opened(caller, pick).await?;
     let sql = if behind { caller.compute(move || sql::rows_behind(&sql)).await?? } else { sql };
-    let query = Query { sql: Some(sql), split_by: query.split_by.filter(|_| !behind), ..query };
+    let query = if behind { Query { bound: query.bound, ..Query::default() } } else { query };
+    let query = Query { sql: Some(sql), ..query };
     let first = |Outcome { mut table, total, source, .. }: Outcome| {
         table.rows.truncate(ROWS_SHOWN);
         Ok(Tried { table, total, notes: source.notes })

@@ -152,6 +152,11 @@ impl Mentions {
     fn pick(self, nth: usize) -> Option<()> {
         let (field, (mut text, place)) = (self.field.get_untracked()?, self.begun()?);
         let name = format!("{} ", self.offered.read_untracked().get(nth)?);
+        // The cursor may have moved on since the names were offered.
+        if !name.to_lowercase().starts_with(&text[place.clone()].to_lowercase()) {
+            self.offered.set(Vec::new());
+            return None;
+        }
         text.replace_range(place.clone(), &name);
         let cursor = editor_offsets(&text)(place.start + name.len()) as u32;
         field.set_value(&text);
@@ -166,7 +171,7 @@ impl Mentions {
             _ if count == 0 => return false,
             "ArrowDown" => self.chosen.set((chosen + 1) % count),
             "ArrowUp" => self.chosen.set((chosen + count - 1) % count),
-            "Enter" | "Tab" => _ = self.pick(chosen),
+            "Enter" | "Tab" => return self.pick(chosen).is_some(),
             "Escape" => self.offered.set(Vec::new()),
             _ => return false,
         }

@@ -56,11 +56,18 @@ impl Corrector {
     }
 
     fn change(self, change: impl FnOnce(&mut Reading)) {
-        let mut reading = self.chosen.get_value();
+        let correcting = self.workspace.data.correcting;
+        let under_way = correcting.get_value().filter(|(id, _)| *id == self.id);
+        let mut reading = under_way.map_or(self.chosen.get_value(), |(_, reading)| reading);
         change(&mut reading);
+        let asked = Some((self.id, reading.clone()));
+        correcting.set_value(asked.clone());
         self.busy.set(true);
         self.workspace.tasks.attempt(async move {
             let read = read_dataset_again(self.workspace.thread.get_untracked(), self.id, reading).await;
+            if correcting.get_value() == asked {
+                correcting.set_value(None);
+            }
             if self.busy.try_set(false).is_none() && read.is_err() {
                 self.refused.notify();
             }

@@ -110,7 +110,7 @@ fn act(action: Action, palette: Palette, workspace: Option<Workspace>) {
             focus(".document .cm-content");
         }
         (Action::Side(tab), Some(workspace)) => {
-            workspace.layout.reveal(Pane::Side);
+            workspace.show_side_tabs();
             workspace.side_tab.set(tab);
             focus(".side-pane .pane-head [aria-pressed=true]");
         }

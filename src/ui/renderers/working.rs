@@ -11,6 +11,7 @@ use crate::domain::error::AppResult;
 use crate::domain::ids::DatasetId;
 use crate::domain::text::counted_large;
 use crate::ui::state::data::Face;
+use crate::ui::state::kept::Kept;
 use crate::ui::state::tasks::Tasks;
 use crate::ui::state::viewer::Viewer;
 use crate::ui::state::workspace::Workspace;
@@ -18,8 +19,7 @@ use crate::ui::widgets::{Banner, Grid, Icon, IconButton, Spinner, Tabs, modal, n
 
 #[component]
 pub fn QueryButton(viewer: Viewer, pick: Pick, is_latest: bool) -> impl IntoView {
-    // What is typed outlives the dialog, which Escape closes.
-    let (is_open, typed) = (RwSignal::new(false), RwSignal::new(None));
+    let is_open = RwSignal::new(false);
     let dialog = modal(move || is_open.get(), move || is_open.set(false));
     view! {
         <button type="button" class="button small" title="See how it is worked out" on:click=move |_| is_open.set(true)>
@@ -28,20 +28,24 @@ pub fn QueryButton(viewer: Viewer, pick: Pick, is_latest: bool) -> impl IntoView
         </button>
         <dialog class="dataset-dialog" aria-label="Query" node_ref=dialog>
             <Show when=move || is_open.get()>
-                <OpenWorking viewer pick is_latest is_open typed />
+                <OpenWorking viewer pick is_latest is_open />
             </Show>
         </dialog>
     }
 }
 
 #[component]
-fn OpenWorking(
-    viewer: Viewer,
-    pick: Pick,
-    is_latest: bool,
-    is_open: RwSignal<bool>,
-    typed: RwSignal<Option<String>>,
-) -> impl IntoView {
+fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bool>) -> impl IntoView {
+    // What is typed outlives the dialog, and the version that it was typed in.
+    let kept = Kept::new(move || {
+        format!("query.{}{}", pick.id, if is_latest { String::new() } else { format!(".{:?}", pick.version) })
+    });
+    kept.guard();
+    let typed = RwSignal::new(kept.get());
+    let set_typed = move |text: Option<String>| {
+        text.clone().map_or_else(|| kept.clear(), |text| kept.set(text));
+        typed.set(text);
+    };
     let (working, tried) = (RwSignal::new(None::<Working>), RwSignal::new(None::<AppResult<Tried>>));
     let (face, runs, is_saving, tasks) = (RwSignal::new(0), Trigger::new(), RwSignal::new(false), Tasks::new());
     let stored = move || working.read().as_ref().map(|working| working.sql.clone()).unwrap_or_default();
@@ -61,18 +65,22 @@ fn OpenWorking(
     });
     let save = move |_| {
         is_saving.set(true);
-        tasks.spawn(async move {
-            match save_query(pick, untrack(sql)).await {
-                Ok(()) => {
-                    is_open.set(false);
-                    viewer.tasks.attempt(viewer.show_latest(pick.id));
-                }
-                Err(error) => {
-                    is_saving.set(false);
-                    tried.set(Some(Err(error)));
-                }
+        // The new version may take this dialog's place before the answer comes.
+        let (request, forget) = (save_query(pick, untrack(sql)), kept.clearing());
+        tasks.see_through(async move { request.await.map(|()| forget()) }, move |saved| match saved {
+            Ok(()) => {
+                is_open.set(false);
+                viewer.tasks.attempt(viewer.show_latest(pick.id));
+            }
+            Err(error) => {
+                is_saving.set(false);
+                tried.set(Some(Err(error)));
             }
         });
+    };
+    let discard = move |_| {
+        set_typed(None);
+        runs.notify();
     };
     let key = move |event: KeyboardEvent| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
@@ -120,7 +128,7 @@ fn OpenWorking(
                 spellcheck="false"
                 autocapitalize="off"
                 prop:value=sql
-                on:input=move |event| typed.set(Some(event_target_value(&event)))
+                on:input=move |event| set_typed(Some(event_target_value(&event)).filter(|text| *text != untrack(stored)))
                 on:keydown=key
             ></textarea>
             <ul aria-label="Datasets">
@@ -128,6 +136,9 @@ fn OpenWorking(
             </ul>
             <div class="query-bar">
                 <Tabs label="Show" options=vec!["Result", "Rows behind it"] chosen=face on_choose=move |nth| face.set(nth) />
+                <button type="button" class="button" hidden=move || sql() == stored() on:click=discard>
+                    "Discard changes"
+                </button>
                 <button type="button" class="button" title="Ctrl+Enter" on:click=move |_| runs.notify()>
                     "Run"
                 </button>

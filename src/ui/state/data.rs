@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::latest::Latest;
 use super::uploads::Uploads;
 use crate::api::datasets::list_datasets;
-use crate::domain::data::dataset::Dataset;
+use crate::domain::data::dataset::{Dataset, Reading};
 use crate::domain::error::AppResult;
 use crate::domain::ids::{DatasetId, ThreadId};
 
@@ -22,6 +22,8 @@ pub struct Data {
     /// What the dialog shows.
     pub open: RwSignal<Option<(DatasetId, Face)>>,
     pub uploads: Uploads,
+    /// The last correction, while the file is still being read with it. The next one adds to it.
+    pub correcting: StoredValue<Option<(DatasetId, Reading)>>,
     asked: Latest,
 }
 
@@ -31,6 +33,7 @@ impl Data {
             datasets: RwSignal::new(datasets),
             open: RwSignal::new(None),
             uploads: Uploads::default(),
+            correcting: StoredValue::new(None),
             asked: Latest::default(),
         }
     }

@@ -221,6 +221,13 @@ impl Workspace {
         self.layout.reveal(Pane::Canvas);
     }
 
+    /// An open source or the comments would cover them.
+    pub fn show_side_tabs(self) {
+        self.sources.open.set(None);
+        self.comments.is_open.set(false);
+        self.layout.reveal(Pane::Side);
+    }
+
     /// At the change that a revision made.
     pub fn show_change(self, revision: Option<i32>) {
         self.show_document();

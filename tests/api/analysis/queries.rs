@@ -159,3 +159,25 @@ async fn sql_draws_series_and_histograms_however_a_model_passes_it() {
         .await;
     assert!(logged["summary"].as_str().unwrap().contains("A log axis cannot show -0.1"), "{logged}");
 }
+
+#[tokio::test]
+async fn the_sql_of_a_split_query_keeps_its_largest_groups() {
+    let (_app, user, thread) = chat().await;
+    let file = "Region,Product,Sold\nEast,Tea,1\nEast,Jam,9\nNorth,Tea,5\nNorth,Jam,6\nWest,Tea,7\nWest,Jam,1\n";
+    user.upload(&thread, "sold.csv", file).await.ok();
+    for (by, first) in [("sum", "North"), ("Tea", "West"), ("Region", "West")] {
+        let query = json!({"group_by": "Region", "split_by": "Product", "aggregates": [{"fn": "sum", "column": "Sold"}], "sort": [{"column": by, "descending": true}], "limit": 1});
+        let made =
+            user.tool(&thread, "chart_generator", json!({"chart_type": "bar", "title": by, "query": query})).await;
+        let pick = json!({"id": made["artifact_id"], "version": 1});
+        let sql = user.server_fn("load_working", json!({"pick": pick})).await.ok()["sql"].clone();
+        let rows = async |behind| {
+            let tried = user.server_fn("try_query", json!({"pick": pick, "sql": sql, "behind": behind})).await.ok();
+            tried["table"]["rows"].as_array().unwrap().iter().map(|row| row[0].clone()).collect::<Vec<_>>()
+        };
+        assert_eq!((rows(false).await, rows(true).await.len()), (vec![json!(first)], 6), "{by}");
+        user.server_fn("save_query", json!({"pick": pick, "sql": sql})).await.ok();
+        let saved = user.get(&format!("/artifacts/{}", made["artifact_id"])).await.ok();
+        assert_eq!(saved["payload"]["data"].as_array().unwrap().len(), 1, "{saved}");
+    }
+}

@@ -214,4 +214,6 @@ async fn a_script_is_told_when_its_revision_has_words_that_it_has_not_read() {
     assert_eq!(first["data"]["content"], "Uno.\n\nTwo. Typed.");
     let next = json!({"content": "Eins.\n\nTwo. Typed.", "base_revision": first["data"]["revision"]});
     assert_eq!(owner.tool(&thread, "update_document", next).await["data"]["content"], Value::Null);
+    let added = owner.tool(&thread, "append_to_document", json!({"content": "Three.", "base_revision": 1})).await;
+    assert_eq!(added["data"]["content"], owner.text(&thread).await);
 }

@@ -105,6 +105,10 @@ impl Look {
     /// The titles, and all else that is set.
     pub(super) fn payload(&self) -> Value {
         let mut fields = json!(self).as_object().cloned().unwrap_or_default();
+        // Without a name, it would be read back as none.
+        if self.reference_value == Some(0.0) && self.reference_label.is_empty() {
+            fields.insert("reference_label".into(), "Reference".into());
+        }
         let unset = [json!(false), json!([]), json!(""), Value::Null];
         fields.retain(|key, value| key.ends_with("title") || (key != "kind" && !unset.contains(value)));
         fields.into()

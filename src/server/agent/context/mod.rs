@@ -185,8 +185,7 @@ impl Context {
 
         let past = self.add_past(conversation, earlier, summary, budget.saturating_sub(block.len()));
         // A summary outlasts this turn, so what crowds only this prompt does not shrink it.
-        let usual_room = prompt_room(window).saturating_sub(instructions + block.len());
-        let summary_bytes = summary_share(usual_room).max(summary.text.len().min(summary_share(prompt_room(window))));
+        let summary_bytes = summary_share(prompt_room(window).saturating_sub(instructions + block.len()));
         let mut question = past.left_over;
         question.text.insert_str(0, &format!("{block}\n\n"));
         asked.iter().for_each(|asked| own_files.add_message(asked, &mut question));

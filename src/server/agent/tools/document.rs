@@ -108,6 +108,25 @@ pub(super) async fn write(
     Ok(Output { data: Some(data), document: Some(rewrite), ..Output::new(summary) })
 }
 
+/// A script's next draft builds on the revision that it is given, and would delete words that it has never read. So
+/// one that last `read` an older revision gets the text too.
+async fn write_from(
+    scope: &Scope<'_>,
+    read: Option<i32>,
+    current: Document,
+    content: String,
+    base: Base,
+    summary: String,
+) -> AppResult<Output> {
+    let is_behind = scope.sight.turn.is_none() && read.is_some_and(|read| read != current.revision);
+    let mut output = write(scope, current, content, base, summary).await?;
+    if let (true, Some(rewrite), Some(data)) = (is_behind, &output.document, &mut output.data) {
+        data["content"] = rewrite.document.content.clone().into();
+        output.summary += " It was merged with later changes. Go on from `content`.";
+    }
+    Ok(output)
+}
+
 async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Content { content, base_revision } = parse(&arguments)?;
     scope.sight.refuse_while_fenced()?;
@@ -125,21 +144,14 @@ async fn update(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         scope.sight.document.clone().map(Base::Text).or(base_revision.map(Base::Revision)).unwrap_or(Base::Latest);
     let summary = format!("Wrote the document ({}).", counted(word_count(&content), "word"));
     let current = scope.document().await?;
-    let mut output = write(&scope, current, content.clone(), base, summary).await?;
-    // A script's next draft builds on the revision that it is given, and would delete words that it has never read.
-    if let (None, Some(rewrite), Some(data)) = (&scope.sight.turn, &output.document, &mut output.data)
-        && rewrite.document.content != content
-    {
-        data["content"] = rewrite.document.content.clone().into();
-        output.summary += " It was merged with later changes. Go on from `content`.";
-    }
+    let output = write_from(&scope, base_revision, current, content.clone(), base, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| believed.clone_from(&content));
     Ok(output)
 }
 
 /// Adding to the end overwrites nothing, so any base will do.
 async fn append(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
-    let Content { content, .. } = parse(&arguments)?;
+    let Content { content, base_revision } = parse(&arguments)?;
     scope.sight.refuse_while_fenced()?;
     if content.trim().is_empty() {
         return Err(AppError::invalid("`content` is empty. Give the markdown to add."));
@@ -147,7 +159,7 @@ async fn append(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let current = scope.document().await?;
     let longer = document::append(&current.content, &content);
     let summary = format!("Added {} to the document.", counted(word_count(&content), "word"));
-    let output = write(&scope, current, longer, Base::Latest, summary).await?;
+    let output = write_from(&scope, base_revision, current, longer, Base::Latest, summary).await?;
     scope.sight.document.iter_mut().for_each(|believed| *believed = document::append(believed, &content));
     Ok(output)
 }
@@ -180,7 +192,7 @@ async fn edit(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         (Err(_), Some(as_believed)) => as_believed,
         (Err(error), None) => return Err(error),
     };
-    let output = write(&scope, current, content, Base::Text(base), summary).await?;
+    let output = write_from(&scope, base_revision, current, content, Base::Text(base), summary).await?;
     if let Some((edited, _)) = believed {
         scope.sight.document = Some(edited);
     }

@@ -88,6 +88,7 @@ impl Plan {
         }
         let datasets: Vec<_> = tables.iter().map(|table| datasets[table.dataset].clone()).collect();
         let headings: Vec<_> = rows.fields.iter().take(6).map(|field| field.name.clone()).collect();
+        let first = query.limit.map(|limit| format!(", first {limit}")).unwrap_or_default();
         let mut source = Source {
             later: Default::default(),
             in_percent: Vec::new(),
@@ -95,7 +96,7 @@ impl Plan {
             dataset: Some(listed(&datasets.iter().map(Dataset::title).collect::<Vec<_>>()))
                 .filter(|titles| !titles.is_empty())
                 .unwrap_or("typed values".into()),
-            description: typed.as_ref().map_or(headings.join(", "), |typed| typed.description.clone()),
+            description: typed.as_ref().map_or(headings.join(", ") + &first, |typed| typed.description.clone()),
             notes: [doubts(&datasets, &inputs), notes].concat(),
             reading: inputs.first().filter(|_| typed.is_some()).map(|only| only.reading.clone()).unwrap_or_default(),
             inputs: if typed.is_some() { Vec::new() } else { inputs },
@@ -109,7 +110,9 @@ impl Plan {
     pub fn as_sql(&self) -> Query {
         let Some(typed) = &self.typed else { return self.source.query.clone() };
         let split_by = self.source.query.split_by.as_ref().map(|_| self.fields[typed.keys].name.clone());
-        Query { sql: Some(typed.sql.clone()), split_by, ..Query::default() }
+        let headings: Vec<_> = self.fields.iter().map(|field| field.name.clone()).collect();
+        let (sort, limit) = typed.after_split(&self.source.query, &headings);
+        Query { sql: Some(typed.sql.clone()), split_by, sort, limit, ..Query::default() }
     }
 
     pub fn finish(self, Answer { results, notes }: Answer) -> AppResult<Outcome> {
@@ -159,7 +162,11 @@ impl Plan {
                         "Select the labels, then the column to split by, and then the values.",
                     ));
                 }
+                let measures = table.columns[keys + 1..].to_vec();
                 table = shape::split(table, keys)?;
+                let columns = [&table.columns[..], &measures].concat();
+                let place = |name: &str| names::find(&columns.iter().map(String::as_str).collect::<Vec<_>>(), name);
+                super::typed::ranked(&mut table, (keys, measures.len()), &source.query, place)?;
             }
         }
         source.in_percent = match source.query.split_by {

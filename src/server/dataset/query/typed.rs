@@ -202,15 +202,37 @@ impl Typed {
         if self.measure_names.is_empty() {
             return Ok(table);
         }
-        shape::add_totals(&mut table.rows, self.keys, self.measure_names.len());
-        let order =
-            |order: &Order| Ok((self.sorted_by(&order.column, &table.columns, table.columns.len())?, order.descending));
-        let orders: Orders = query.sort.iter().map(order).collect::<AppResult<_>>()?;
-        shape::sort(&mut table.rows, &orders);
-        table.rows.truncate(query.limit.unwrap_or(usize::MAX));
-        table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
+        let (columns, measures) = (table.columns.clone(), self.measure_names.len());
+        ranked(&mut table, (self.keys, measures), query, |name| self.sorted_by(name, &columns, columns.len()))?;
         Ok(table)
     }
+
+    /// The sort and limit that its SQL lacks because it is split. The sort then names one of these headings, or a series.
+    pub fn after_split(&self, query: &Query, headings: &[String]) -> (Vec<Order>, Option<usize>) {
+        let by_heading = |order: &Order| match self.sorted_by(&order.column, headings, self.keys + 1) {
+            Ok(nth) => Order { column: headings[nth].clone(), ..order.clone() },
+            Err(_) => order.clone(),
+        };
+        match query.split_by.is_some() && !self.measure_names.is_empty() {
+            true => (query.sort.iter().map(by_heading).collect(), query.limit),
+            false => Default::default(),
+        }
+    }
+}
+
+/// Sorts and cuts a table that has been split. `place` gives a name's column, where each measure's total follows the last.
+pub fn ranked(
+    table: &mut Table,
+    (keys, measures): (usize, usize),
+    query: &Query,
+    place: impl Fn(&str) -> AppResult<usize>,
+) -> AppResult<()> {
+    shape::add_totals(&mut table.rows, keys, measures);
+    let orders = query.sort.iter().map(|order| Ok((place(&order.column)?, order.descending)));
+    shape::sort(&mut table.rows, &orders.collect::<AppResult<Orders>>()?);
+    table.rows.truncate(query.limit.unwrap_or(usize::MAX));
+    table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
+    Ok(())
 }
 
 fn names_of_key(field: &Field) -> Vec<String> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::package::Package;
@@ -26,6 +27,10 @@ const KIT_CHART: (&str, &str) = kit!("chart.tsx")[0];
 const NEXT: (&str, &str) = kit!("next.tsx")[0];
 const THEME: &str = kit!("theme.css")[0].1;
 const STYLES: &str = "tandem/styles.css";
+
+/// With the keyframes in it.
+static OWN_THEME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"@theme[\w\s]*\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\}").expect("it is valid"));
 
 /// The libraries that previews have, at their versions.
 static OURS: LazyLock<Value> =
@@ -57,7 +62,13 @@ pub fn zip(artifact: &Artifact, Files { mut all, .. }: Files) -> AppResult<Vec<u
         || all.iter().any(|file| file.text.lines().any(loads_tailwind) || file.text.contains("@apply"));
     let mut head = String::from("<link rel=\"icon\" href=\"data:,\">\n");
     if needs_tailwind {
-        project.0.insert(STYLES.into(), format!("{}\n{THEME}", include_str!("../../../../js/frame/tailwind-3.css")));
+        // The utilities are built in this file, so it needs the colours and sizes that the others declare.
+        let themes =
+            all.iter().filter(|file| file.path.ends_with(".css")).flat_map(|file| OWN_THEME.find_iter(&file.text));
+        let themes: String = themes.map(|theme| format!("{}\n", theme.as_str())).collect();
+        project
+            .0
+            .insert(STYLES.into(), format!("{}\n{THEME}{themes}", include_str!("../../../../js/frame/tailwind-3.css")));
         head += &format!("<link rel=\"stylesheet\" href=\"/{STYLES}\">\n");
     }
     let tables = data::for_page(artifact);

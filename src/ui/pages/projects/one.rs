@@ -152,7 +152,9 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
         if has_changed { kept.set(json!([base.get_value(), typed()]).to_string()) } else { kept.clear() }
     };
     let show = move |left: Option<[String; 2]>| {
-        let [was, text] = left.unwrap_or_else(|| [(); 2].map(|()| project.read_untracked().instructions.clone()));
+        let Project { instructions, role, .. } = project.get_untracked();
+        let left = left.filter(|[_, text]| role >= Role::Editor && text.trim() != instructions.trim());
+        let [was, text] = left.unwrap_or_else(|| [instructions.clone(), instructions]);
         base.set_value(was);
         field.get_untracked().inspect(|field| field.set_value(&text));
         outcome.set(None);

@@ -10,6 +10,7 @@ use leptos_meta::Title;
 use super::live_links::LiveLinks;
 use super::splitter::Splitter;
 use crate::ui::browser;
+use crate::ui::data::DatasetDialog;
 use crate::ui::nav::TopBar;
 use crate::ui::panes::canvas::CanvasPane;
 use crate::ui::panes::chat::ChatPane;
@@ -114,6 +115,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
                 <Splitter pane=Pane::Side />
                 <SidePane />
             </main>
+            <DatasetDialog />
             {move || workspace.thread.get().filter(|_| team.is_moving.get()).map(|thread| deferred(move |parts| (parts.move_dialog)(thread)))}
         </div>
     }
@@ -123,8 +125,7 @@ pub fn Panes(workspace: Workspace) -> impl IntoView {
 fn take_dropped(workspace: Workspace, event: &DragEvent) {
     for file in browser::dropped_files(event) {
         if !(event.default_prevented() && file.type_().starts_with("image/")) {
-            workspace.sources.open.set(None);
-            workspace.layout.reveal(Pane::Side);
+            workspace.show_side_tabs();
             workspace.upload(As::fitting(&file.name()), file.name(), file.into(), false);
         }
     }

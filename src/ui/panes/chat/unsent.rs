@@ -43,7 +43,7 @@ impl Unsent {
     }
 
     fn text(self) -> Option<String> {
-        self.field.get_untracked().map(|field| field.value()).filter(|text| !text.is_empty())
+        self.field.try_get_untracked().flatten().map(|field| field.value()).filter(|text| !text.is_empty())
     }
 
     /// Notes which turn the text is about to become, since the page may be gone when the answer comes.

@@ -15,7 +15,6 @@ use crate::api::history::load_history;
 use crate::domain::chat::history::History;
 use crate::domain::ids::ThreadId;
 use crate::ui::browser;
-use crate::ui::data::DatasetDialog;
 use crate::ui::deferred::deferred;
 use crate::ui::history::{BranchTree, Timeline};
 use crate::ui::state::layout::SideTab;
@@ -65,7 +64,6 @@ pub fn SidePane() -> impl IntoView {
                     {history}
                 </section>
             </Show>
-            <DatasetDialog />
         </aside>
     }
 }

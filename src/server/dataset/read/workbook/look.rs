@@ -5,6 +5,9 @@ use calamine::Style;
 use crate::domain::data::date;
 use crate::server::dataset::read::{cell, number};
 
+/// Excel quotes the currency of its own region as it would any word. These are the usual ones that text files do not settle.
+const QUOTED_CURRENCIES: [&str; 12] = ["Kč", "Ft", "lei", "kr.", "Fr.", "R", "Rp", "RM", "HK$", "NT$", "лв.", "₴"];
+
 #[derive(Default)]
 pub struct Look {
     unit: String,
@@ -34,7 +37,14 @@ impl Look {
         let (mut rest, mut bare, mut literals) = (code.chars(), String::new(), Vec::new());
         while let Some(c) = rest.next().filter(|c| *c != ';') {
             match c {
-                '"' => literals.push(rest.by_ref().take_while(|c| *c != '"').collect()),
+                '"' => {
+                    let words: String = rest.by_ref().take_while(|c| *c != '"').collect();
+                    literals.push(if QUOTED_CURRENCIES.contains(&words.trim()) {
+                        number::as_currency(words.trim())
+                    } else {
+                        words
+                    });
+                }
                 '\\' => literals.extend(rest.next().map(String::from)),
                 // A space as wide as the next character, or a filling of it.
                 '_' | '*' => _ = rest.next(),
@@ -95,6 +105,7 @@ mod tests {
             ("0\"%\"", 7.0, "7 %"),
             ("\"$\"#,##0_);[Red]\\(\"$\"#,##0\\)", -1200.5, "-1200.5 $"),
             ("#,##0.00\\ [$€-407]", 3.0, "3 €"),
+            ("#,##0.00\\ \"Kč\"", 3.0, "3 ¤Kč"),
             ("_-* #,##0.00\\ _€_-", 3.0, "3"),
             ("[$-409]0.0", 3.0, "3"),
             ("\"D +\"0.0;[Red]\"R +\"0.0", 3.0, "3"),
