@@ -148,7 +148,8 @@ test("typed SQL outlasts the panel until it is discarded, and its dataset opens 
   const chat = await api.createChat();
   await api.upload(chat, "sold.csv", "Shop,Sold\nQuay,3\n");
   const stored = "SELECT Shop, Sold FROM sold ORDER BY 2";
-  await ui.open(`/c/${chat}?artifact=${await api.make(chat, "query_dataset", { sql: stored, save_as_table: "Shops" })}`);
+  const table = await api.make(chat, "query_dataset", { sql: stored, save_as_table: "Shops" });
+  await ui.open(`/c/${chat}?artifact=${table}`);
   const query = page.getByRole("dialog", { name: "Query" });
   const field = query.getByRole("textbox", { name: "SQL" });
   await button(page, "Details pane").click();
@@ -159,8 +160,15 @@ test("typed SQL outlasts the panel until it is discarded, and its dataset opens 
   await ui.tab("Shops").click();
   await button(ui.panel, "Query").click();
   await expect(field).toHaveValue(`${stored} DESC`);
+  await expect(query.getByRole("alert")).toHaveCount(0);
+  const theirs = "SELECT Shop, Sold * 2 AS Twice FROM sold";
+  await expect(await page.request.post("/api/fn/save_query", { data: { pick: { id: table, version: 1 }, sql: theirs } })).toBeOK();
+  await ui.reload();
+  await ui.version.selectOption("2");
+  await button(ui.panel, "Query").click();
+  await expect(query.getByRole("alert")).toContainText("The query has changed since you typed this");
   await button(query, "Discard changes").click();
-  await expect(field).toHaveValue(stored);
+  await expect(field).toHaveValue(theirs);
   await button(query, "sold.csv").click();
   await expect(ui.dataset).toBeVisible();
 });

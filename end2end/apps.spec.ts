@@ -197,3 +197,10 @@ test("a page's files run once each and in a browser's order, and its stylesheets
   await expect(preview.frame.locator("h1")).toHaveCSS("color", "rgb(10, 125, 85)");
   await expect(preview.frame.locator("h1")).toHaveCSS("margin-left", "33px");
 });
+
+test("a theme's colour is there for a script, and a ring takes Tailwind 3's opacity", async ({ preview }) => {
+  const app = 'import "./index.css";\nexport default () => <h1 className="ring-1 ring-black ring-opacity-5" style={{ color: "var(--color-leaf)" }}>Leaf</h1>;';
+  await preview.show("react", `==> App.jsx <==\n${app}\n==> index.css <==\n@import "tailwindcss";\n@theme { --color-leaf: #0a7d55; }\n`);
+  await expect(preview.frame.getByRole("heading")).toHaveCSS("color", "rgb(10, 125, 85)");
+  await expect(preview.frame.getByRole("heading")).toHaveCSS("box-shadow", /0\.05\) 0px 0px 0px 1px/);
+});

@@ -145,3 +145,16 @@ test("on a phone, the buttons of a change in a wide table are in sight", async (
   await showPane(page, "Canvas");
   await expect(button(ui.editor, "Undo this change")).toBeInViewport({ ratio: 1 });
 });
+
+test("cells that are cut and pasted within a table stay cells", async ({ page, ui, api }) => {
+  const table = (...rows: string[]) => ["| Name | Cost |", "| --- | --- |", ...rows].join("\n");
+  const chat = await api.createChatWith(table("| Tea | **4** net |", "| Jam | 6 |"));
+  await ui.open(`/c/${chat}`);
+  await ui.editor.getByText("Tea").click();
+  await page.keyboard.press("Home");
+  await ui.editor.locator('[data-column="1"]', { hasText: "net" }).click({ modifiers: ["Shift"] });
+  await page.keyboard.press("ControlOrMeta+x");
+  await ui.editor.getByText("Jam").click();
+  await page.keyboard.press("ControlOrMeta+v");
+  await expect.poll(async () => (await api.documentText(chat)).split("\n").at(-1)).toBe("| Tea | **4** net |");
+});

@@ -213,3 +213,18 @@ test("a value that someone else has written since is not replaced unasked", asyn
   await preview.dialog.getByRole("button", { name: /stored/ }).click();
   await expect(shown(preview)).toHaveText("Has list,theirs");
 });
+
+test("a page that ignores what another tab wrote does not replace it unasked", async ({ page, preview }) => {
+  const adds = `<button>Add</button><script>let list = localStorage.list ?? ""; document.querySelector("button").onclick = () => (localStorage.list = list += "x"); onstorage = () => document.body.append("Heard")</script>`;
+  const id = await preview.show("html", adds);
+  await preview.frame.getByRole("button").click();
+  await expect.poll(() => preview.stored(id)).toEqual({ list: "x" });
+  await store(page, id, { list: "xy" });
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(preview.frame.locator("body")).toContainText("Heard");
+  await preview.frame.getByRole("button").click();
+  await expect(preview.dialog).toContainText("Which data should the page keep?");
+  expect(await preview.stored(id)).toEqual({ list: "xy" });
+  await preview.dialog.getByRole("button", { name: "My changes" }).click();
+  await expect.poll(() => preview.stored(id)).toEqual({ list: "xx" });
+});

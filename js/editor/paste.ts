@@ -6,7 +6,7 @@ import { addPictures } from "./controls/pictures";
 import { EMBEDDED, htmlCells, htmlToMarkdown, PICTURE } from "./html-to-markdown";
 import { isSourceCode, parsePasted } from "./pasted-html";
 import { surroundings } from "./surroundings";
-import { fill } from "./tables/edits";
+import { fill, selectedCells } from "./tables/edits";
 import { tabSeparated } from "./tables/tab-separated";
 import { placeAt, tableMarkdown } from "./tables/table";
 
@@ -14,9 +14,19 @@ const BLOCK_START = /^(?:#{1,6} |[-*+] |\d+\. |> |\||```|!\[.*\]\((?:file|artifa
 /** Text that starts with a table, a picture or a chart, as the editor copies them. */
 const OWN_BLOCK = /^(?:\|.*\n\|[ :|-]+|!\[.*\]\((?:file|artifact):[\d@]+\))(?:\n|$)/;
 
+/** The clipboard gets their markdown, in which nothing tells a bar between cells from one that someone wrote. */
+let copiedCells: { text: string; cells: string[][] } | undefined;
+
+function noteCopy(_: Event, { state }: EditorView): void {
+  const cells = selectedCells(state);
+  copiedCells = cells ? { text: state.sliceDoc(state.selection.main.from, state.selection.main.to), cells } : undefined;
+}
+
 // Mod-Shift-v, a code editor's copies and this editor's own, unless they are an `OWN_BLOCK`, fall through to the plain paste.
 export const pasteAsMarkdown = ViewPlugin.define(() => ({ isPlain: false }), {
   eventObservers: {
+    copy: noteCopy,
+    cut: noteCopy,
     keydown({ shiftKey, code }) {
       this.isPlain = shiftKey && code === "KeyV";
     },
@@ -45,7 +55,8 @@ function paste(view: EditorView, clipboard: DataTransfer): boolean {
   if (inCode(state)) return false;
 
   const place = placeAt(state, from);
-  const cells = place && ((body && htmlCells(body)) ?? tabSeparated(text));
+  const own = copiedCells?.text === text.replaceAll("\r\n", "\n") ? copiedCells.cells : null;
+  const cells = place && (own ?? (body && htmlCells(body)) ?? tabSeparated(text));
   if (cells) {
     view.dispatch(fill(state, place, cells));
     return true;

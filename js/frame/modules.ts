@@ -79,7 +79,8 @@ export class Modules {
       if (file) imported += this.styles(file, condition?.replace(/layer(\(.*?\))?/, "").trim() || media);
       return file || address.startsWith(".") ? "" : rule;
     });
-    const css = this.#sealed ? withoutRemoteBackgrounds(own) : own;
-    return `${imported}<style${media && ` media="${media}"`}${/@apply|@theme/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
+    // Tailwind sees only classes here, and would drop a variable that only a script names.
+    const css = (this.#sealed ? withoutRemoteBackgrounds(own) : own).replace(/@theme(?=[\w\s]*\{)/g, "@theme static");
+    return `${imported}<style${media && ` media="${media}"`}${/@(apply|theme|utility|custom-variant)/.test(css) ? ' type="text/tailwindcss"' : ""}>${css.replace(/<\/style/gi, "<\\/style")}</style>`;
   }
 }

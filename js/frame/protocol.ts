@@ -54,7 +54,8 @@ export type FromFrame =
   | { type: "notice"; text: string }
   | { type: "blank"; blank: boolean }
   | { type: "uses"; file: string }
-  | { type: "storage"; area: Area; changes: Changes; serial: number }
+  /** `unread` are the keys among them whose value from another tab the page never looked at. */
+  | { type: "storage"; area: Area; changes: Changes; serial: number; unread: string[] }
   | { type: "dialog"; dialog: Dialog; text: string; value: string }
   | { type: "link"; url: string }
   | { type: "copy"; copied: string }

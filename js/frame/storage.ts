@@ -10,6 +10,9 @@ class Store {
   readonly #area: Area;
   /** The keys whose change the app has not confirmed, each with the serial of the first message to carry it. */
   readonly #unheard = new Map<string, number>();
+  /** The keys that another tab has changed since the page last read them, and those of them that it has since written. */
+  readonly #unread = new Set<string>();
+  #overwritten: string[] = [];
   #serial = 0;
   #bytes: number;
   #changed = false;
@@ -21,6 +24,11 @@ class Store {
     this.#bytes = sizeOf(items);
   }
 
+  get(key: string): string | undefined {
+    this.#unread.delete(key);
+    return this.items.get(key);
+  }
+
   set(key: string, value: string): void {
     if (this.items.get(key) === value) return;
     const growth = byteLength(key) + byteLength(value) - this.#bytesOf(key);
@@ -28,6 +36,7 @@ class Store {
     const isTooMuch = growth > 0 && this.#bytes + growth > STORAGE_BYTES;
     // A `DOMException` has no stack of its own to tell the line.
     if (isTooMuch) throw Object.assign(new DOMException("A preview can store 1 MB.", "QuotaExceededError"), { stack: new Error().stack });
+    if (this.#unread.delete(key)) this.#overwritten.push(key);
     this.#change(key, value);
   }
 
@@ -39,6 +48,7 @@ class Store {
   adopt(key: string, value: string | null): boolean {
     if (this.#unheard.has(key) || (this.items.get(key) ?? null) === value) return false;
     this.#write(key, value);
+    this.#unread.add(key);
     return true;
   }
 
@@ -51,7 +61,7 @@ class Store {
     if (!this.#changed) return;
     this.#changed = false;
     const changes = Object.fromEntries([...this.#unheard.keys()].map((key) => [key, this.items.get(key) ?? null]));
-    send({ type: "storage", area: this.#area, changes, serial: ++this.#serial });
+    send({ type: "storage", area: this.#area, changes, serial: ++this.#serial, unread: this.#overwritten.splice(0) });
   }
 
   #bytesOf(key: string): number {
@@ -92,14 +102,14 @@ function webStorage(store: Store): object {
       return items.size;
     },
     key: (index: number) => [...items.keys()][index] ?? null,
-    getItem: (key: unknown) => items.get(String(key)) ?? null,
+    getItem: (key: unknown) => store.get(String(key)) ?? null,
     setItem: (key: unknown, value: unknown) => store.set(String(key), String(value)),
     removeItem: (key: unknown) => store.remove(String(key)),
     clear: () => items.forEach((_, key) => store.remove(key)),
   };
   // Items are also properties: `localStorage.theme = "dark"`.
   return new Proxy(methods, {
-    get: (_, key): unknown => (key in methods ? Reflect.get(methods, key) : items.get(String(key))),
+    get: (_, key): unknown => (key in methods ? Reflect.get(methods, key) : store.get(String(key))),
     set: (_, key, value) => (methods.setItem(key, value), true),
     deleteProperty: (_, key) => (methods.removeItem(key), true),
     has: (_, key) => key in methods || items.has(String(key)),
@@ -135,7 +145,7 @@ function announce(changes: Changes, store: Store, storageArea: object): void {
     if (!store.adopt(key, newValue)) continue;
     const event = new StorageEvent("storage", { key, oldValue, newValue, url: location.href });
     // The constructor takes only the browser's own kind of storage.
-    dispatchEvent(Object.defineProperty(event, "storageArea", { value: storageArea }));
+    dispatchEvent(Object.defineProperties(event, { storageArea: { value: storageArea }, newValue: { get: () => (store.get(key), newValue) } }));
   }
 }
 

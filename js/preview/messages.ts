@@ -32,7 +32,7 @@ const SHAPES: Record<FromFrame["type"], Record<string, Check>> = {
   notice: { text },
   blank: { blank: oneOf([true, false]) },
   uses: { file: oneOf([...FILES]) },
-  storage: { area: oneOf(AREAS), changes, serial: count },
+  storage: { area: oneOf(AREAS), changes, serial: count, unread: (value) => Array.isArray(value) && value.every((key) => typeof key === "string") },
   dialog: { dialog: oneOf(DIALOGS), text, value: text },
   link: { url: address },
   copy: { copied: (value) => typeof value === "string" && value.length <= STORAGE_BYTES },

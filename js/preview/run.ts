@@ -65,7 +65,7 @@ export class Run {
         if (message.type === "uses") this.used.add(message.file);
         // Half-typed code must not write over real data.
         if (message.type === "storage" && mode !== "draft") {
-          this.#store?.change(message.area, message.changes, reader);
+          this.#store?.change(message.area, message.changes, reader, message.unread);
           this.tell({ type: "storage-heard", area: message.area, serial: message.serial });
         }
         watcher.hear(message);

@@ -1,6 +1,7 @@
 // An artifact's storage as this tab knows it: `localStorage` from the server, and the rest for as long as this page is open.
 import { type Area, AREAS, type Changes, type Items, sizeOf, STORAGE_BYTES } from "../frame/protocol";
 import { Sync } from "./sync";
+import { UNSEEN } from "./unsaved";
 
 /** A frame keeps to the limit by itself. This bounds one that does not, with room for what other tabs wrote. */
 const MOST_BYTES = 2 * STORAGE_BYTES;
@@ -97,14 +98,15 @@ export class Store extends EventTarget {
     until.addEventListener("abort", () => this.#readers.delete(reader));
   }
 
-  change(area: Area, changes: Changes, writer?: Reader): void {
+  change(area: Area, changes: Changes, writer?: Reader, unread: string[] = []): void {
     const before = this.#areas[area];
     const now = withChanges(before, Object.entries(changes));
     const changed = differences(before, now);
     if (!Object.keys(changed).length || sizeOf(Object.fromEntries(now)) > MOST_BYTES) return;
     this.#areas[area] = now;
     if (area !== "local") return;
-    this.#sync?.change(new Map(Object.entries(changed).map(([key, value]) => [key, { value, base: before.get(key) ?? null }])));
+    const baseOf = (key: string) => (unread.includes(key) ? UNSEEN : (before.get(key) ?? null));
+    this.#sync?.change(new Map(Object.entries(changed).map(([key, value]) => [key, { value, base: baseOf(key) }])));
     for (const reader of this.#readers) if (reader !== writer) reader.changed(changed);
     this.dispatchEvent(new Event("status"));
   }

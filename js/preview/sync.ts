@@ -1,7 +1,7 @@
 // Keeps an artifact's `localStorage` in step with the server: sends what this tab has changed, key by key,
 // learns what other tabs have, and tries again until the server answers.
 import { type Failure, fetchItems, type Reply, sendChanges } from "./storage-requests";
-import { type Change, Unsaved } from "./unsaved";
+import { type Change, Unsaved, UNSEEN } from "./unsaved";
 
 const SAVE_AFTER_MS = 300;
 /** A save that takes longer is shown as unsaved, although it has not failed yet. */
@@ -50,6 +50,7 @@ export class Sync {
 
   change(changes: Map<string, Change>): void {
     this.unsaved.add(changes);
+    if ([...changes.values()].some(({ base }) => base === UNSEEN)) this.#seenAt = -Infinity;
     this.#timer ??= setTimeout(() => void this.exchange(), SAVE_AFTER_MS);
   }
 

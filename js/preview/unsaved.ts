@@ -8,6 +8,9 @@ export interface Change {
   base: string | null;
 }
 
+/** The base of a change that was made without reading the stored value, so that it clashes with any. */
+export const UNSEEN = "\0";
+
 const isValue = (value: unknown) => value === null || typeof value === "string";
 
 function isEntry(entry: unknown): entry is [string, Change] {

@@ -17,8 +17,8 @@ const CASES = [
   [{ type: "height", height: 10 }, { height: [1.5, NaN, Infinity] }],
   [{ type: "exported", blob: new Blob(["a"]) }, { blob: [{ size: 1 }] }],
   [
-    { type: "storage", area: "local", changes: { kept: full, removed: null }, serial: 1 },
-    { area: ["disk"], serial: [-1], changes: [null, ["a"], new Map(), { a: 1 }, { a: `${full}a` }, { a: "é".repeat(STORAGE_BYTES) }, { [full + full]: "a" }] },
+    { type: "storage", area: "local", changes: { kept: full, removed: null }, serial: 1, unread: ["kept"] },
+    { area: ["disk"], unread: ["kept", [1]], serial: [-1], changes: [null, ["a"], new Map(), { a: 1 }, { a: `${full}a` }, { a: "é".repeat(STORAGE_BYTES) }, { [full + full]: "a" }] },
   ],
 ];
 

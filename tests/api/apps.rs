@@ -368,11 +368,15 @@ async fn an_addition_does_not_displace_its_file_in_one_reply() {
 #[tokio::test]
 async fn the_zip_has_tailwind_as_the_preview_does() {
     let (_app, user, thread) = chat().await;
+    let own =
+        "@theme { --color-brand: red; }\n@custom-variant dark (&:where(.dark, .dark *));\n@utility tight { top: 0; }\n";
     let page = format!("{SHOP}<div class=\"bg-black bg-opacity-50\"></div>\n");
-    let content =
-        listed(&[("index.html", &page), ("style.css", "@import \"tailwindcss\";\n@theme { --color-brand: red; }\n")]);
+    let content = listed(&[
+        ("index.html", &page),
+        ("style.css", &format!("@import \"tailwindcss\";\n{own}h1 {{ margin: 0 }}\n")),
+    ]);
     let shop = user.artifact(&thread, "html", "Shop", json!({"content": content})).await;
     let files = unzip(&user.download(&format!("{shop}/download?format=zip")).await.1);
     let styles = String::from_utf8_lossy(&files["tandem/styles.css"]);
-    assert!(styles.contains("@utility bg-opacity-*") && styles.ends_with("@theme { --color-brand: red; }\n"));
+    assert!(styles.contains("@utility bg-opacity-*") && styles.ends_with(own));
 }

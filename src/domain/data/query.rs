@@ -304,6 +304,8 @@ impl Input {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Working {
     pub sql: String,
+    /// What is done with the SQL's rows, in words.
+    pub afterwards: Option<String>,
     /// Each dataset's name in the SQL and its title, with its id if the chat still has it.
     pub datasets: Vec<(String, String, Option<DatasetId>)>,
 }

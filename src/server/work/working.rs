@@ -31,9 +31,25 @@ async fn opened(caller: &Caller, pick: Pick) -> AppResult<(Artifact, Query, Work
     }
     let listed =
         |input: Input| (sql::name(&input.table), input.dataset, own(input.dataset_id).map(|dataset| dataset.id));
-    let working =
-        Working { sql: query.sql.clone().unwrap_or_default(), datasets: inputs.into_iter().map(listed).collect() };
+    let working = Working {
+        sql: query.sql.clone().unwrap_or_default(),
+        afterwards: afterwards(&query),
+        datasets: inputs.into_iter().map(listed).collect(),
+    };
     Ok((artifact, query, working))
+}
+
+fn afterwards(Query { split_by, sort, limit, .. }: &Query) -> Option<String> {
+    let mut said = format!("Each value of “{}” then becomes a series.", split_by.as_ref()?);
+    if let Some(order) = sort.first() {
+        said += &format!(
+            " The rows are sorted by “{}”{}.",
+            order.column,
+            if order.descending { ", largest first" } else { "" }
+        );
+    }
+    said.extend(limit.map(|limit| format!(" The first {limit} are kept.")));
+    Some(said)
 }
 
 pub async fn of(caller: &Caller, pick: Pick) -> AppResult<Working> {

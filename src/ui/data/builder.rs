@@ -139,7 +139,7 @@ pub fn Builder(dataset: Dataset) -> impl IntoView {
                 move || picks.get().split,
                 move |split| picks.write().split = split,
             )}
-            {choice("Keep", tops.into(), move || picks.get().top, move |top| picks.write().top = top)}
+            {choice("Labels to keep", tops.into(), move || picks.get().top, move |top| picks.write().top = top)}
         </ChartForm>
     })
 }

@@ -41,15 +41,20 @@ fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bo
         format!("query.{}{}", pick.id, if is_latest { String::new() } else { format!(".{:?}", pick.version) })
     });
     kept.guard();
-    let typed = RwSignal::new(kept.get());
-    let set_typed = move |text: Option<String>| {
-        text.clone().map_or_else(|| kept.clear(), |text| kept.set(text));
-        typed.set(text);
-    };
+    // The stored SQL that it was typed over, and the text.
+    let typed = RwSignal::new(kept.get().and_then(|json| serde_json::from_str::<[String; 2]>(&json).ok()));
     let (working, tried) = (RwSignal::new(None::<Working>), RwSignal::new(None::<AppResult<Tried>>));
     let (face, runs, is_saving, tasks) = (RwSignal::new(0), Trigger::new(), RwSignal::new(false), Tasks::new());
     let stored = move || working.read().as_ref().map(|working| working.sql.clone()).unwrap_or_default();
-    let sql = move || typed.get().unwrap_or_else(stored);
+    let sql = move || typed.get().map_or_else(stored, |[_, text]| text);
+    let is_outdated = move || typed.get().is_some_and(|[was, text]| was != stored() && text != stored());
+    let set_typed = move |text: String| {
+        let stored = untrack(stored);
+        let next = (text != stored).then(|| [typed.get_untracked().map_or(stored, |[was, _]| was), text]);
+        next.as_ref().map_or_else(|| kept.clear(), |next| kept.set(serde_json::json!(next).to_string()));
+        typed.set(next);
+    };
+    let field = NodeRef::<leptos::html::Textarea>::new();
     tasks.spawn(async move {
         match load_working(pick).await {
             Ok(loaded) => working.set(Some(loaded)),
@@ -79,7 +84,8 @@ fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bo
         });
     };
     let discard = move |_| {
-        set_typed(None);
+        set_typed(untrack(stored));
+        field.get_untracked().map(|field| field.focus());
         runs.notify();
     };
     let key = move |event: KeyboardEvent| {
@@ -123,22 +129,27 @@ fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bo
             <IconButton icon=icons::LuX label="Close" on_press=move |()| is_open.set(false) />
         </header>
         <div class="query-editor" hidden=move || working.read().is_none()>
+            <Show when=is_outdated>
+                <Banner message="The query has changed since you typed this, perhaps to a newer file. Discard your changes to see it." />
+            </Show>
             <textarea
+                node_ref=field
                 aria-label="SQL"
                 spellcheck="false"
                 autocapitalize="off"
                 prop:value=sql
-                on:input=move |event| set_typed(Some(event_target_value(&event)).filter(|text| *text != untrack(stored)))
+                on:input=move |event| set_typed(event_target_value(&event))
                 on:keydown=key
             ></textarea>
+            {move || working.get()?.afterwards.map(|said| view! { <p class="hint">{said}</p> })}
             <ul aria-label="Datasets">
                 {move || working.get().map(|working| working.datasets.into_iter().map(dataset).collect_view())}
             </ul>
+            <button type="button" class="link" hidden=move || sql() == stored() on:click=discard>
+                "Discard changes"
+            </button>
             <div class="query-bar">
                 <Tabs label="Show" options=vec!["Result", "Rows behind it"] chosen=face on_choose=move |nth| face.set(nth) />
-                <button type="button" class="button" hidden=move || sql() == stored() on:click=discard>
-                    "Discard changes"
-                </button>
                 <button type="button" class="button" title="Ctrl+Enter" on:click=move |_| runs.notify()>
                     "Run"
                 </button>

@@ -337,7 +337,7 @@ pub async fn knock(client: &Client, door: &Door, things: &Belongings) -> Answer 
         _ if path.ends_with("take") || path.ends_with("/takes") => {
             json!({"thread": thread, "turn_index": 1, "take": 1})
         }
-        "/api/fn/change_comment" => json!({"thread": thread, "comment": comment, "change": {"text": "x"}}),
+        "/api/fn/change_comment" => json!({"comment": comment, "change": {}}),
         "/api/fn/save_typing" => json!({"thread": thread, "base": 1, "save": {"save_id": "x", "splices": []}}),
         "/api/fn/report_preview" => {
             json!({"thread": thread, "started": {"is_shown": true, "report": {"artifact_id": artifact, "version": 1, "problems": []}}})

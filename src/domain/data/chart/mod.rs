@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 pub use look::{Look, number_in};
-pub use normalise::{reads, style_keys};
+pub use normalise::{passed_over, reads};
 pub use number::to_json as number_json;
 pub use positions::{NO_LABEL, Positions};
 

@@ -63,10 +63,17 @@ pub fn reads(source: &Value, key: &str) -> bool {
     }
 }
 
-/// Those that the first row of `source` has, and that are passed over.
-pub fn style_keys(source: &Value) -> impl Iterator<Item = &String> {
+/// The keys of the first row of `source` that were meant to show and do not: a colour, or a measure such as "35 ms".
+pub fn passed_over(source: &Value) -> impl Iterator<Item = &String> {
+    let is_left_out = |text: &str| {
+        table(source, false).is_ok_and(|(labels, series)| {
+            !labels.iter().chain(series.iter().map(|series| &series.name)).any(|shown| shown.contains(text))
+        })
+    };
+    let is_lost_measure =
+        move |value: &Value| value.as_str().is_some_and(|text| text.starts_with(char::is_numeric) && is_left_out(text));
     let first = source["data"][0].as_object().into_iter().flatten();
-    first.filter(|(key, value)| is_style(key) && !is_number(value)).map(|(key, _)| key)
+    first.filter(move |(key, value)| !is_number(value) && (is_style(key) || is_lost_measure(value))).map(|(key, _)| key)
 }
 
 fn too_many_rows() -> String {

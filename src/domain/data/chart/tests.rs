@@ -154,3 +154,11 @@ fn doses_are_no_versions() {
     let data = json!({"labels": ["0.05", "0.10", "0.5", "1.0"], "values": [1, 2, 3, 4]});
     assert!(Chart::read(ChartKind::Scatter, &data).is_ok());
 }
+
+#[test]
+fn a_measure_with_a_unit_is_named_unless_it_labels_something() {
+    let named = |data: Value| passed_over(&json!({"data": data})).cloned().collect::<Vec<_>>();
+    let row = |name, time| json!({"name": name, "calls": 3, "time": time, "note": "slow"});
+    assert_eq!(named(json!([row("Read", "35 ms"), row("Write", "60 ms")])), ["time"]);
+    assert_eq!(named(json!([row("Read", "35 ms"), row("Read", "60 ms")])), [""; 0]);
+}

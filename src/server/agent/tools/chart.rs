@@ -136,7 +136,7 @@ fn ignored(arguments: &Value, look: &Look, is_queried: bool) -> Vec<String> {
     };
     let fields = arguments.as_object().into_iter().flatten();
     let unused = fields.filter(|(key, value)| !is_blank(value) && !is_taken(key, value)).map(|(key, _)| key.clone());
-    unused.chain(chart::style_keys(arguments).filter(|_| !is_queried).map(|key| format!("data.{key}"))).collect()
+    unused.chain(chart::passed_over(arguments).filter(|_| !is_queried).map(|key| format!("data.{key}"))).collect()
 }
 
 /// Some models fill every field, so a query beside `data` counts only where there is a dataset to ask.

@@ -165,7 +165,11 @@ impl Plan {
                 let measures = table.columns[keys + 1..].to_vec();
                 table = shape::split(table, keys)?;
                 let columns = [&table.columns[..], &measures].concat();
-                let place = |name: &str| names::find(&columns.iter().map(String::as_str).collect::<Vec<_>>(), name);
+                let (columns, totals) = (columns.iter().map(String::as_str).collect::<Vec<_>>(), table.columns.len());
+                let place = |name: &str| match name {
+                    super::typed::TOTAL => Ok(totals),
+                    _ => names::find(&columns, name),
+                };
                 super::typed::ranked(&mut table, (keys, measures.len()), &source.query, place)?;
             }
         }

@@ -207,9 +207,11 @@ impl Typed {
         Ok(table)
     }
 
-    /// The sort and limit that its SQL lacks because it is split. The sort then names one of these headings, or a series.
+    /// The sort and limit that its SQL lacks because it is split. The sort then names one of these headings, a series, or
+    /// [`TOTAL`].
     pub fn after_split(&self, query: &Query, headings: &[String]) -> (Vec<Order>, Option<usize>) {
         let by_heading = |order: &Order| match self.sorted_by(&order.column, headings, self.keys + 1) {
+            Ok(nth) if nth == self.keys + 1 => Order { column: TOTAL.into(), ..order.clone() },
             Ok(nth) => Order { column: headings[nth].clone(), ..order.clone() },
             Err(_) => order.clone(),
         };
@@ -219,6 +221,9 @@ impl Typed {
         }
     }
 }
+
+/// In the sort of SQL that is split, the first number of all series together, whatever the SQL calls it.
+pub const TOTAL: &str = "total";
 
 /// Sorts and cuts a table that has been split. `place` gives a name's column, where each measure's total follows the last.
 pub fn ranked(

@@ -28,9 +28,11 @@ const NEXT: (&str, &str) = kit!("next.tsx")[0];
 const THEME: &str = kit!("theme.css")[0].1;
 const STYLES: &str = "tandem/styles.css";
 
-/// With the keyframes in it.
-static OWN_THEME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"@theme[\w\s]*\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\}").expect("it is valid"));
+/// What a stylesheet tells Tailwind, with the blocks in it.
+static OWN_THEME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[ \t]*@(theme|utility|custom-variant)[^{;]*(;|\{([^{}]|\{([^{}]|\{[^{}]*\})*\})*\})")
+        .expect("it is valid")
+});
 
 /// The libraries that previews have, at their versions.
 static OURS: LazyLock<Value> =
@@ -62,7 +64,7 @@ pub fn zip(artifact: &Artifact, Files { mut all, .. }: Files) -> AppResult<Vec<u
         || all.iter().any(|file| file.text.lines().any(loads_tailwind) || file.text.contains("@apply"));
     let mut head = String::from("<link rel=\"icon\" href=\"data:,\">\n");
     if needs_tailwind {
-        // The utilities are built in this file, so it needs the colours and sizes that the others declare.
+        // The utilities are built in this file, so it needs the colours, utilities and variants that the others declare.
         let themes =
             all.iter().filter(|file| file.path.ends_with(".css")).flat_map(|file| OWN_THEME.find_iter(&file.text));
         let themes: String = themes.map(|theme| format!("{}\n", theme.as_str())).collect();

@@ -162,6 +162,7 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
     };
     Effect::new(move |_| field.get().map(|_| show(kept.get().and_then(|json| serde_json::from_str(&json).ok()))));
     let discard = move |_| {
+        field.get_untracked().map(|field| field.focus());
         tasks.attempt_alone(
             async move { open_project(id).await.map(|now| project.set(now.project)).map(|()| show(None)) },
         )
@@ -189,9 +190,9 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
                 <textarea aria-label="Instructions for the model" dir="auto" rows="3" readonly=may_not node_ref=field on:input=move |_| keep()></textarea>
                 {move || outcome.get().and_then(Result::err).map(|message| view! { <Banner message /> })}
                 <div class="actions" hidden=may_not>
-                    <span class="hint" role="status">{move || (outcome.get() == Some(Ok(())) && !is_changed.get()).then_some("Saved")}</span>
+                    <span class="hint" role="status">{move || if is_changed.get() { Some("Not saved") } else { (outcome.get() == Some(Ok(()))).then_some("Saved") }}</span>
                     <button type="button" class="button" hidden=move || !is_changed.get() on:click=discard>"Discard"</button>
-                    <button type="submit" class="button" disabled=move || !is_changed.get()>"Save instructions"</button>
+                    <button type="submit" class="button" class:primary=is_changed disabled=move || !is_changed.get()>"Save instructions"</button>
                 </div>
             </form>
         </section>
