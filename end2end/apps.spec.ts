@@ -204,3 +204,10 @@ test("a theme's colour is there for a script, and a ring takes Tailwind 3's opac
   await expect(preview.frame.getByRole("heading")).toHaveCSS("color", "rgb(10, 125, 85)");
   await expect(preview.frame.getByRole("heading")).toHaveCSS("box-shadow", /0\.05\) 0px 0px 0px 1px/);
 });
+
+test("a deferred script waits for the answer that the one before it asked for", async ({ preview }) => {
+  const page = '<script defer src="ask.js"></script><script defer src="greet.js"></script><h1></h1>';
+  await preview.show("html", `==> index.html <==\n${page}\n==> ask.js <==\nconst guest = prompt("Name?", "Ada");\n==> greet.js <==\ndocument.querySelector("h1").append("Hi " + guest);\n`);
+  await preview.dialog.getByRole("button", { name: "OK" }).click();
+  await expect(preview.frame.getByRole("heading")).toHaveText("Hi Ada");
+});

@@ -158,3 +158,15 @@ test("cells that are cut and pasted within a table stay cells", async ({ page, u
   await page.keyboard.press("ControlOrMeta+v");
   await expect.poll(async () => (await api.documentText(chat)).split("\n").at(-1)).toBe("| Tea | **4** net |");
 });
+
+test("parts of cells that are pasted replace nothing", async ({ page, ui, api }) => {
+  const chat = await api.createChatWith("| Name | Cost |\n| --- | --- |\n| Tea | 45 |\n| Jam | 6 |");
+  await ui.open(`/c/${chat}`);
+  await ui.editor.getByText("Tea").click();
+  await page.keyboard.press("Home");
+  await ui.editor.locator('[data-column="1"]', { hasText: "45" }).click({ modifiers: ["Shift"] });
+  for (const key of ["Shift+ArrowLeft", "ControlOrMeta+c"]) await page.keyboard.press(key);
+  await ui.editor.getByText("Jam").click();
+  await page.keyboard.press("ControlOrMeta+v");
+  await expect.poll(async () => (await api.documentText(chat)).split("\n").at(-1)).toMatch(/^\| JamTea.*4 \| 6 \|$/);
+});

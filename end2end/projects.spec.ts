@@ -109,6 +109,7 @@ alone("instructions that were not saved are there on coming back, until they are
   await expect(field).toHaveValue("Write in British English.");
   await expect(button(page, "Save instructions")).toBeEnabled();
   await button(page, "Discard").click();
+  await expect(field).toHaveValue("");
   await ui.reload();
   await expect(field).toHaveValue("");
 });

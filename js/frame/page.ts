@@ -7,6 +7,7 @@ import { type File, filesOf } from "./files";
 import { withoutRemoteBackgrounds } from "./images";
 import type { Libraries } from "./libraries";
 import { OWN } from "./modules";
+import { AFTER_EARLIER_MODULES } from "./pausing/names";
 import { CHECKPOINT, waitingScript } from "./pausing/steps";
 import type { Job } from "./protocol";
 import { report } from "./report";
@@ -121,16 +122,18 @@ class Rewrite {
     if (!written) return null;
 
     // A module runs once, whether it is linked, imported or both.
-    const [{ taken }, path] = [this.#libraries.own, written.dialect === "module" ? own?.path : undefined];
+    const [{ taken }, path] = [this.#libraries.own, typeOf(tag) === "module" ? own?.path : undefined];
     if (path && taken.has(path)) return `<script type="module">tandemFrame.require(${inTag(JSON.stringify(OWN + path))})</script>`;
     if (path) taken.add(path);
     const script = await prepareScript(this.#source, written, this.#asking, this.#libraries);
     if (!script) return "";
+    // It runs late, so a module further down that imports it needs its own way to it.
+    if (path && written.dialect === "jsx") taken.delete(path);
     const isModule = script.isModule || path !== undefined;
     const code = named(isModule ? asModule(script.code, path) : script.code, script.firstLine);
     const isDeferred = own && written.dialect === "classic" && attribute(tag, "defer") !== undefined;
     // A script in the page cannot be deferred, but a module waits in the same line.
-    if (isDeferred) return `${script.tags}<script type="module">tandemFrame.run(${inTag(JSON.stringify(code))})</script>`;
+    if (isDeferred) return `${script.tags}<script type="module">${this.#asking ? AFTER_EARLIER_MODULES : ""}tandemFrame.run(${inTag(JSON.stringify(code))})</script>`;
     if (written.dialect !== "jsx") {
       const ofOwn = `<script${written.dialect === "classic" ? "" : ' type="module"'}>`;
       const startTag = own ? ofOwn : this.#source.slice(tag.sourceCodeLocation.startOffset, range[0]);

@@ -119,7 +119,8 @@ export class Sync {
     for (const [key, { value, base }] of this.unsaved.changes) {
       const stored = items.get(key) ?? null;
       const isOwn = this.#unanswered.some((sent) => sent.get(key)?.value === stored);
-      if (stored !== base && stored !== value && !isOwn) conflicts.set(key, stored);
+      const isFree = base === UNSEEN && stored === null;
+      if (stored !== base && stored !== value && !isOwn && !isFree) conflicts.set(key, stored);
     }
     return conflicts;
   }

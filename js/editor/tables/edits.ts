@@ -1,7 +1,7 @@
 // Adds, moves, fills and removes rows and columns. Cells that stay keep their bytes.
 import { isolateHistory } from "@codemirror/commands";
 import type { ChangeSpec, EditorState, TransactionSpec } from "@codemirror/state";
-import { type Cell, needsOpeningPipe, type Place, placeAt, type Row, rowAt, RULE, type Table, tableOf, widthOf } from "./table";
+import { needsOpeningPipe, type Place, placeAt, type Row, rowAt, RULE, type Table, tableOf, widthOf } from "./table";
 import { columnsChanged } from "./undoing";
 
 export type TableEdit = (state: EditorState, place: Place) => TransactionSpec | null;
@@ -174,12 +174,13 @@ export function fill(state: EditorState, place: Place, values: string[][]): Tran
   return ending(state, [changes, { from: table.to, insert: added.join("") }], last);
 }
 
-/** The selected parts of several cells, as markdown, if `fill` would lay them out as they are. */
+/** The markdown of the selected cells, if they are several and whole, and `fill` would lay them out as they are. */
 export function selectedCells(state: EditorState): string[][] | null {
   const { from, to } = state.selection.main;
   const [start, end] = [placeAt(state, from), placeAt(state, to)];
   if (!start || start.table.from !== end?.table.from || (start.row === end.row ? start.column === end.column : start.column > 0)) return null;
-  const selected = ({ text }: Cell) => state.sliceDoc(Math.max(from, text.from), Math.min(to, text.to));
-  const rows = Array.from({ length: end.row - start.row + 1 }, (_, nth) => start.row + nth);
-  return rows.map((row) => rowAt(state, start.table, row).cells.slice(start.column, row === end.row ? end.column + 1 : undefined).map(selected));
+  const indexes = Array.from({ length: end.row - start.row + 1 }, (_, nth) => start.row + nth);
+  const rows = indexes.map((row) => rowAt(state, start.table, row).cells.slice(start.column, row === end.row ? end.column + 1 : undefined));
+  const areWhole = rows.flat().every(({ text }) => from <= text.from && text.to <= to);
+  return areWhole ? rows.map((cells) => cells.map(({ text }) => state.sliceDoc(text.from, text.to))) : null;
 }

@@ -1,6 +1,6 @@
 // Turns a script into one that runs in the frame. Every line keeps its number.
 import { transform, type Transform } from "sucrase";
-import { RUNTIME } from "../pausing/names";
+import { AFTER_EARLIER_MODULES } from "../pausing/names";
 import { applyEdits, type Edit, insert, stamp } from "../source";
 import { pausableFunctions, pauseAt, pausePoints, type Setting } from "./pausable";
 import { askingNames, asksQuestions, mayAsk, type Names } from "./survey";
@@ -21,8 +21,6 @@ export interface Compiled {
 const LOOPS = new Set(["WhileStatement", "DoWhileStatement", "ForStatement", "ForOfStatement"]);
 // Through `globalThis`, because a function's text may be sent to a worker.
 const GUARD = "globalThis.tandemFrame?.turn?.();";
-/** A browser starts a module even while the one before it is awaiting. */
-const AFTER_EARLIER_MODULES = `if(${RUNTIME}.isBehind())await ${RUNTIME}.caughtUp();`;
 
 function editsFor(node: Node, offset: number): Edit[] {
   if (node.type === "Import") return [{ start: node.start, end: node.end, text: "tandemFrame.import" }];

@@ -13,3 +13,6 @@ export const QUESTION_CALL = /\b(confirm|prompt)\s*\(/;
 
 /** The text of a function that can pause ends with this, so it can be told from the function itself. */
 export const signature = (id: number): string => `/*pausable ${id}*/}`;
+
+/** A browser starts a module even while the one before it is awaiting. */
+export const AFTER_EARLIER_MODULES = `if(${RUNTIME}.isBehind())await ${RUNTIME}.caughtUp();`;

@@ -166,8 +166,9 @@ pub fn charted(mut query: Query, look: &Look) -> Query {
 fn series_column(table: &Table, source: &Source, look: &Look) -> Option<usize> {
     let is_long = table.columns.len() == 3 && !table.is_numeric(1) && table.is_numeric(2);
     // A pie that leaves series out was made from a chart that had them.
-    let has_series = look.kind != ChartKind::Pie || !look.omitted.is_empty();
-    (is_long && has_series && source.query.sql.is_some() && source.query.split_by.is_none()).then_some(1)
+    let is_omitted = |row: &Vec<Value>| look.omitted.contains(&text(&row[1]));
+    let has_series = || look.kind != ChartKind::Pie || table.rows.iter().any(is_omitted);
+    (is_long && has_series() && source.query.sql.is_some() && source.query.split_by.is_none()).then_some(1)
 }
 
 /// Of a [`charted`] query's outcome. It is not checked against its look yet.

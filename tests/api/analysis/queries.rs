@@ -176,7 +176,8 @@ async fn the_sql_of_a_split_query_keeps_its_largest_groups() {
             tried["table"]["rows"].as_array().unwrap().iter().map(|row| row[0].clone()).collect::<Vec<_>>()
         };
         assert_eq!((rows(false).await, rows(true).await.len()), (vec![json!(first)], 6), "{by}");
-        let renamed = sql.as_str().unwrap().replace("sum of Sold", "Units");
+        let renamed =
+            sql.as_str().unwrap().replace("sum of Sold", "Units").replacen(", Product", " AS Area, Product", 1);
         assert_ne!(renamed, sql);
         user.server_fn("save_query", json!({"pick": pick, "sql": renamed})).await.ok();
         let saved = user.get(&format!("/artifacts/{}", made["artifact_id"])).await.ok();

@@ -61,7 +61,7 @@ pub fn block(history: &[Message], summary: &Summary, through: i32, room: usize) 
 
 /// Asks for a summary of `bytes` that goes on from the last one, with a prompt of `room` bytes.
 pub fn request(history: &[Message], last: &Summary, through: i32, bytes: usize, room: usize) -> Conversation {
-    let before = match cut(last.text.trim(), bytes) {
+    let before = match cut(last.text.trim(), super::summary_share(room)) {
         text if text.is_empty() => text,
         text => format!("<summary_so_far>\n{text}\n</summary_so_far>\n\n"),
     };

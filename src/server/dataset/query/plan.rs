@@ -167,6 +167,7 @@ impl Plan {
                 let columns = [&table.columns[..], &measures].concat();
                 let (columns, totals) = (columns.iter().map(String::as_str).collect::<Vec<_>>(), table.columns.len());
                 let place = |name: &str| match name {
+                    super::typed::LABEL => Ok(0),
                     super::typed::TOTAL => Ok(totals),
                     _ => names::find(&columns, name),
                 };

@@ -207,10 +207,11 @@ impl Typed {
         Ok(table)
     }
 
-    /// The sort and limit that its SQL lacks because it is split. The sort then names one of these headings, a series, or
-    /// [`TOTAL`].
+    /// The sort and limit that its SQL lacks because it is split. The sort then names one of these headings, a series,
+    /// [`LABEL`] or [`TOTAL`].
     pub fn after_split(&self, query: &Query, headings: &[String]) -> (Vec<Order>, Option<usize>) {
         let by_heading = |order: &Order| match self.sorted_by(&order.column, headings, self.keys + 1) {
+            Ok(0) => Order { column: LABEL.into(), ..order.clone() },
             Ok(nth) if nth == self.keys + 1 => Order { column: TOTAL.into(), ..order.clone() },
             Ok(nth) => Order { column: headings[nth].clone(), ..order.clone() },
             Err(_) => order.clone(),
@@ -222,7 +223,9 @@ impl Typed {
     }
 }
 
-/// In the sort of SQL that is split, the first number of all series together, whatever the SQL calls it.
+/// In the sort of SQL that is split, the first column and the first number of all series together, whatever the SQL
+/// calls them.
+pub const LABEL: &str = "label";
 pub const TOTAL: &str = "total";
 
 /// Sorts and cuts a table that has been split. `place` gives a name's column, where each measure's total follows the last.
