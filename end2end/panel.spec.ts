@@ -1,9 +1,21 @@
 // The artifact panel: versions, its header's actions, and where it sits.
 import { readFile } from "node:fs/promises";
+import type { Locator, Page } from "@playwright/test";
 import { expect, lines, SALES, test, toolCall } from "./support/fixtures";
-import { box, button, expectWidth, link } from "./support/screen";
+import { box, button, expectWidth, link, type Screen } from "./support/screen";
 
 const source = (content: string) => ({ content, language: "python" });
+
+/** Types in `rate.py` and presses Back. Gives its editor. */
+async function leaveAnEdit(page: Page, ui: Screen): Promise<Locator> {
+  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
+  await ui.tab("rate.py").click();
+  await button(ui.panel, "Edit").click();
+  await editor.fill("rate = 2");
+  await page.goBack();
+  await expect(ui.panel).toBeHidden();
+  return editor;
+}
 
 test("an edit is a new version, and an earlier one can be picked and restored", async ({ page, ui, api }) => {
   const chat = await api.createChat();
@@ -157,13 +169,8 @@ test("where there is no canvas, the panel slides in from the right", async ({ pa
 test("an unsaved edit outlasts the browser's Back, and resumes when its artifact is opened", async ({ page, ui, api }) => {
   const chat = await api.createChat();
   await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
-  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
   await ui.open(`/c/${chat}`);
-  await ui.tab("rate.py").click();
-  await button(ui.panel, "Edit").click();
-  await editor.fill("rate = 2");
-  await page.goBack();
-  await expect(ui.panel).toBeHidden();
+  const editor = await leaveAnEdit(page, ui);
 
   await ui.tab("rate.py").click();
   await expect(ui.panel).toContainText("Resumed your unsaved edit of version 1");
@@ -209,13 +216,8 @@ test("closing a chart's controls leaves another artifact's edit alone", async ({
   const chat = await api.createChat();
   await api.createArtifact(chat, "code", "rate.py", source("rate = 1"));
   await api.createArtifact(chat, "bar_chart", "Sales", { data: [{ name: "North", Tea: 1 }], series: ["Tea"] });
-  const editor = ui.panel.getByRole("textbox", { name: "Artifact text" });
   await ui.open(`/c/${chat}`);
-  await ui.tab("rate.py").click();
-  await button(ui.panel, "Edit").click();
-  await editor.fill("rate = 2");
-  await page.goBack();
-  await expect(ui.panel).toBeHidden();
+  const editor = await leaveAnEdit(page, ui);
   await ui.tab("Sales").click();
   await button(ui.panel, "Edit").click();
   await button(ui.panel, "Close").click();

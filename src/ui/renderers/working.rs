@@ -41,8 +41,7 @@ fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bo
         format!("query.{}{}", pick.id, if is_latest { String::new() } else { format!(".{:?}", pick.version) })
     });
     kept.guard();
-    // The stored SQL that it was typed over, and the text.
-    let typed = RwSignal::new(kept.get().and_then(|json| serde_json::from_str::<[String; 2]>(&json).ok()));
+    let typed = RwSignal::new(kept.edit());
     let (working, tried) = (RwSignal::new(None::<Working>), RwSignal::new(None::<AppResult<Tried>>));
     let (face, runs, is_saving, tasks) = (RwSignal::new(0), Trigger::new(), RwSignal::new(false), Tasks::new());
     let stored = move || working.read().as_ref().map(|working| working.sql.clone()).unwrap_or_default();
@@ -51,7 +50,7 @@ fn OpenWorking(viewer: Viewer, pick: Pick, is_latest: bool, is_open: RwSignal<bo
     let set_typed = move |text: String| {
         let stored = untrack(stored);
         let next = (text != stored).then(|| [typed.get_untracked().map_or(stored, |[was, _]| was), text]);
-        next.as_ref().map_or_else(|| kept.clear(), |next| kept.set(serde_json::json!(next).to_string()));
+        kept.set_edit(next.as_ref());
         typed.set(next);
     };
     let field = NodeRef::<leptos::html::Textarea>::new();

@@ -44,6 +44,15 @@ impl Kept {
         });
     }
 
+    /// An edit is the stored text that it was typed over, and what was typed.
+    pub fn edit(self) -> Option<[String; 2]> {
+        serde_json::from_str(&self.get()?).ok()
+    }
+
+    pub fn set_edit(self, edit: Option<&[String; 2]>) {
+        edit.map_or_else(|| self.clear(), |edit| self.set(serde_json::json!(edit).to_string()));
+    }
+
     pub fn clear(self) {
         self.later.cancel();
         let stored_under = self.typed.try_update_value(Option::take).flatten().and_then(|(_, key)| key);

@@ -83,15 +83,16 @@ impl Workspace {
         let versions = Memo::new(move |_| {
             self.artifacts.read().iter().map(|listed| (listed.id, listed.version)).collect::<Vec<_>>()
         });
-        let reload = move |_: &_, _: Option<&_>, _| {
+        let reload = move || {
             let in_panel = matches!(&*self.viewer.shown.read_untracked(), Some(Ok(view)) if view.artifact.prose().is_some_and(|text| text.contains(embed::SCHEME)));
             if in_panel || self.messages.read_untracked().iter().any(|view| number::has_any(&view.message.text)) {
                 self.tasks.attempt(self.reload_sources());
             }
         };
+        Effect::watch(move || versions.get(), move |_, _, _| reload(), false);
         // The panel's view is not replaced during an edit, so it catches up at the end of one.
         let is_editing = Memo::new(move |_| self.viewer.editing.get());
-        Effect::watch(move || (versions.get(), is_editing.get()), reload, false);
+        Effect::watch(move || is_editing.get(), move |is_editing, _, _| (!is_editing).then(reload), false);
     }
 
     /// The list, and all that shows how a citation was checked or what a live number is.

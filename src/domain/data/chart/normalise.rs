@@ -1,5 +1,7 @@
 //! Turns the shapes in which models send chart data into labels and series.
 
+use std::cell::LazyCell;
+
 use serde_json::{Map, Value};
 
 use super::number::{self, Cell};
@@ -65,8 +67,9 @@ pub fn reads(source: &Value, key: &str) -> bool {
 
 /// The keys of the first row of `source` that were meant to show and do not: a colour, or a measure such as "35 ms".
 pub fn passed_over(source: &Value) -> impl Iterator<Item = &String> {
-    let is_left_out = |text: &str| {
-        table(source, false).is_ok_and(|(labels, series)| {
+    let drawn = LazyCell::new(|| table(source, false).ok());
+    let is_left_out = move |text: &str| {
+        drawn.as_ref().is_some_and(|(labels, series)| {
             !labels.iter().chain(series.iter().map(|series| &series.name)).any(|shown| shown.contains(text))
         })
     };

@@ -162,16 +162,7 @@ impl Plan {
                         "Select the labels, then the column to split by, and then the values.",
                     ));
                 }
-                let measures = table.columns[keys + 1..].to_vec();
-                table = shape::split(table, keys)?;
-                let columns = [&table.columns[..], &measures].concat();
-                let (columns, totals) = (columns.iter().map(String::as_str).collect::<Vec<_>>(), table.columns.len());
-                let place = |name: &str| match name {
-                    super::typed::LABEL => Ok(0),
-                    super::typed::TOTAL => Ok(totals),
-                    _ => names::find(&columns, name),
-                };
-                super::typed::ranked(&mut table, (keys, measures.len()), &source.query, place)?;
+                table = shape::split_and_rank(table, keys, &source.query)?;
             }
         }
         source.in_percent = match source.query.split_by {

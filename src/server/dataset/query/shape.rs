@@ -5,11 +5,17 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use crate::domain::data::chart::NO_LABEL;
+use crate::domain::data::query::Query;
 use crate::domain::data::table::{self, Table};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::limits::TABLE_CELLS;
+use crate::server::dataset::names;
 
 const MOST_SPLITS: usize = 100;
+/// In the sort of SQL that is split, the first column and the first number of all series together, whatever the SQL
+/// calls them.
+pub const LABEL: &str = "label";
+pub const TOTAL: &str = "total";
 
 /// Each is a column, and whether it descends.
 pub type Orders = Vec<(usize, bool)>;
@@ -75,4 +81,33 @@ pub fn add_totals(rows: &mut [Vec<Value>], keys: usize, measures: usize) {
         let totals: Vec<_> = (0..measures).map(total).collect();
         row.extend(totals);
     }
+}
+
+/// Sorts and cuts a table that has been split. `place` gives a name's column, where each measure's total follows the last.
+pub fn rank(
+    table: &mut Table,
+    (keys, measures): (usize, usize),
+    query: &Query,
+    place: impl Fn(&str) -> AppResult<usize>,
+) -> AppResult<()> {
+    add_totals(&mut table.rows, keys, measures);
+    let orders = query.sort.iter().map(|order| Ok((place(&order.column)?, order.descending)));
+    sort(&mut table.rows, &orders.collect::<AppResult<Orders>>()?);
+    table.rows.truncate(query.limit.unwrap_or(usize::MAX));
+    table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
+    Ok(())
+}
+
+/// Splits the rows of SQL by their column `keys`, and ranks them as the query says.
+pub fn split_and_rank(long: Table, keys: usize, query: &Query) -> AppResult<Table> {
+    let measures = long.columns[keys + 1..].to_vec();
+    let mut table = split(long, keys)?;
+    let (totals, columns) = (table.columns.len(), [&table.columns[..], &measures].concat());
+    let place = |name: &str| match name {
+        LABEL => Ok(0),
+        TOTAL => Ok(totals),
+        _ => names::find(&columns.iter().map(String::as_str).collect::<Vec<_>>(), name),
+    };
+    rank(&mut table, (keys, measures.len()), query, place)?;
+    Ok(table)
 }

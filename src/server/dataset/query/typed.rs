@@ -3,7 +3,7 @@
 use super::filter::Test;
 use super::frame::Frame;
 use super::groups::{Field, Measure};
-use super::shape::{self, Orders};
+use super::shape::{self, LABEL, TOTAL};
 use crate::domain::data::dataset::{ColumnType, Dataset};
 use crate::domain::data::query::{Aggregate, Function, Order, Query};
 use crate::domain::data::table::Table;
@@ -203,7 +203,7 @@ impl Typed {
             return Ok(table);
         }
         let (columns, measures) = (table.columns.clone(), self.measure_names.len());
-        ranked(&mut table, (self.keys, measures), query, |name| self.sorted_by(name, &columns, columns.len()))?;
+        shape::rank(&mut table, (self.keys, measures), query, |name| self.sorted_by(name, &columns, columns.len()))?;
         Ok(table)
     }
 
@@ -221,26 +221,6 @@ impl Typed {
             false => Default::default(),
         }
     }
-}
-
-/// In the sort of SQL that is split, the first column and the first number of all series together, whatever the SQL
-/// calls them.
-pub const LABEL: &str = "label";
-pub const TOTAL: &str = "total";
-
-/// Sorts and cuts a table that has been split. `place` gives a name's column, where each measure's total follows the last.
-pub fn ranked(
-    table: &mut Table,
-    (keys, measures): (usize, usize),
-    query: &Query,
-    place: impl Fn(&str) -> AppResult<usize>,
-) -> AppResult<()> {
-    shape::add_totals(&mut table.rows, keys, measures);
-    let orders = query.sort.iter().map(|order| Ok((place(&order.column)?, order.descending)));
-    shape::sort(&mut table.rows, &orders.collect::<AppResult<Orders>>()?);
-    table.rows.truncate(query.limit.unwrap_or(usize::MAX));
-    table.rows.iter_mut().for_each(|row| row.truncate(table.columns.len()));
-    Ok(())
 }
 
 fn names_of_key(field: &Field) -> Vec<String> {

@@ -5,7 +5,6 @@ use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
-use serde_json::json;
 
 use super::files::Files;
 use super::members::Members;
@@ -149,7 +148,7 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
     let keep = move || {
         let has_changed = typed().trim() != base.read_value().trim();
         is_changed.set(has_changed);
-        if has_changed { kept.set(json!([base.get_value(), typed()]).to_string()) } else { kept.clear() }
+        kept.set_edit(has_changed.then(|| [base.get_value(), typed()]).as_ref());
     };
     let show = move |left: Option<[String; 2]>| {
         let Project { instructions, role, .. } = project.get_untracked();
@@ -160,7 +159,7 @@ fn Instructions(project: RwSignal<Project>) -> impl IntoView {
         outcome.set(None);
         keep();
     };
-    Effect::new(move |_| field.get().map(|_| show(kept.get().and_then(|json| serde_json::from_str(&json).ok()))));
+    Effect::new(move |_| field.get().map(|_| show(kept.edit())));
     let discard = move |_| {
         field.get_untracked().map(|field| field.focus());
         tasks.attempt_alone(

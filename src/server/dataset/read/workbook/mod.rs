@@ -92,6 +92,7 @@ impl<'a> Sheet<'a> {
             sheet.merged.retain(|area| area.end.0 > area.start.0);
             sheet.merged.sort_unstable();
         }
+        // The other sheets were peeked at too.
         sheet.has_scaled_numbers = false;
         Ok(sheet)
     }
