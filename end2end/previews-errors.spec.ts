@@ -168,9 +168,9 @@ test("a page's own messages start no turn, save no file, and write nothing but i
   { type: "dialog", dialog: "print", text: "Unknown", value: "" },
   { type: "link", url: "javascript:alert(1)" },
   { type: "uses", file: "../../api/app/threads" },
-  { type: "storage", area: "local", serial: 1, unread: [], changes: { mine: "yes" }, id: ${other}, artifact_id: ${other} },
-  { type: "storage", area: "local", serial: 1, unread: [], changes: { big: "x".repeat(2e6) } },
-  { type: "storage", area: "local", serial: 1, unread: [], changes: { odd: 1 } },
+  { type: "storage", area: "local", serial: 1, bases: {}, since: {}, changes: { mine: "yes" }, id: ${other}, artifact_id: ${other} },
+  { type: "storage", area: "local", serial: 1, bases: {}, since: {}, changes: { big: "x".repeat(2e6) } },
+  { type: "storage", area: "local", serial: 1, bases: {}, since: {}, changes: { odd: 1 } },
   { type: "log", level: "log", text: "<b>The end</b>", line: null },
 ]`;
   const downloads: unknown[] = [];

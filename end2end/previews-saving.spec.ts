@@ -1,4 +1,5 @@
 // A preview's `localStorage` on its way to the server: from two tabs, without a server, and when it is reset.
+import { readFile } from "node:fs/promises";
 import type { BrowserContext, Page } from "@playwright/test";
 import { expect, Preview, test } from "./support/preview";
 import { button, Screen } from "./support/screen";
@@ -227,4 +228,81 @@ test("a page that ignores what another tab wrote does not replace it unasked", a
   expect(await preview.stored(id)).toEqual({ list: "xy" });
   await preview.dialog.getByRole("button", { name: "My changes" }).click();
   await expect.poll(() => preview.stored(id)).toEqual({ list: "xx" });
+});
+
+/** Like most pages, it reads its list once and keeps it in memory. */
+const ROWS = `<form><input aria-label="Row"></form><h1>Rows</h1><script>
+const rows = JSON.parse(localStorage.rows ?? "[]");
+document.forms[0].onsubmit = (event) => {
+  event.preventDefault();
+  rows.push(event.target[0].value);
+  localStorage.rows = JSON.stringify(rows);
+};
+</script>`;
+
+test("two tabs add rows to one list in turn, and all are kept with no question", async ({ page, context, api, preview, browserConsole }) => {
+  browserConsole.allowFailedRequest(/409/);
+  const id = await preview.show("html", ROWS);
+  const tab = await context.newPage();
+  const screen = new Screen(tab);
+  const other = new Preview(tab, screen, api);
+  await screen.open(page.url());
+  await expect(shown(other)).toHaveText("Rows");
+  const added: string[] = [];
+  for (const [writer, row] of [[preview, "a"], [other, "b"], [preview, "c"], [other, "d"], [other, "e"], [preview, "f"]] as const) {
+    await change(writer, row);
+    added.push(row);
+    await expect.poll(async () => (JSON.parse((await preview.stored(id)).rows ?? "[]") as string[]).sort()).toEqual(added);
+  }
+  for (const each of [preview, other]) await expect(each.dialog).toBeHidden();
+});
+
+test("a write that crosses another tab's value on its way out of the frame does not replace it", async ({ page, preview, browserConsole }) => {
+  browserConsole.allowFailedRequest(/409/);
+  // It writes twice on hearing of `first`, which is just before it would hear of `rows`.
+  const crossing = `<h1>Rows</h1><script>onstorage = ({ key }) => {
+    if (key !== "first") return;
+    localStorage.rows = '["mine"]';
+    queueMicrotask(() => (localStorage.rows = '["mine","more"]'));
+  }</script>`;
+  const id = await preview.show("html", crossing);
+  await expect(shown(preview)).toHaveText("Rows");
+  await store(page, id, { first: "1", rows: '["theirs"]' });
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect.poll(async () => (await preview.stored(id)).rows).toBe('["theirs","mine","more"]');
+});
+
+test("a write that was sent before another tab's value arrived does not replace it", async ({ page, preview, browserConsole }) => {
+  browserConsole.allowFailedRequest(/409/);
+  const id = await preview.show("html", ROWS);
+  await expect(shown(preview)).toHaveText("Rows");
+  await store(page, id, { rows: '["theirs"]' });
+  // The frame's message is held up until the tab has passed the stored value on.
+  await page.evaluate(() => {
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data")!;
+    Object.defineProperty(MessageEvent.prototype, "data", {
+      get(this: MessageEvent) {
+        const data = get!.call(this);
+        if (data?.type !== "storage" || !this.isTrusted) return data;
+        const { source } = this;
+        document.dispatchEvent(new Event("visibilitychange"));
+        setTimeout(() => dispatchEvent(new MessageEvent("message", { data, source })), 1000);
+        return null;
+      },
+    });
+  });
+  await change(preview, "mine");
+  await expect.poll(() => preview.stored(id)).toEqual({ rows: '["theirs","mine"]' });
+});
+
+test("values that cannot be merged can be downloaded before one is given up", async ({ page, ui, preview, browserConsole }) => {
+  browserConsole.allowFailedRequest(/409/);
+  const id = await preview.show("html", KEYS);
+  await expect(shown(preview)).toHaveText("Has");
+  await store(page, id, { note: "theirs" });
+  await change(preview, "note=mine");
+  const download = await preview.download("Download both");
+  expect(JSON.parse(await readFile(await download.path(), "utf8"))).toEqual({ note: { mine: "mine", stored: "theirs" } });
+  await ui.confirm("Which data should the page keep?", "The stored data");
+  await expect(shown(preview)).toHaveText("Has note,theirs");
 });

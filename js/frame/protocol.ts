@@ -48,14 +48,25 @@ export type ToFrame =
   | { type: "zoom"; zoom: Zoom }
   | { type: "export"; format: Format };
 
+export interface StorageMessage {
+  type: "storage";
+  area: Area;
+  serial: number;
+  /** All that the app has not confirmed. */
+  changes: Changes;
+  /** For each of those keys, the value that the page had last read or written before. */
+  bases: Changes;
+  /** For each, the serial of the first message to carry it. */
+  since: Record<string, number>;
+}
+
 export type FromFrame =
   | { type: "ready" | "shown" | "loaded" | "pong" | "pick-cancelled" }
   | { type: "log"; level: Level; text: string; line: number | null }
   | { type: "notice"; text: string }
   | { type: "blank"; blank: boolean }
   | { type: "uses"; file: string }
-  /** `unread` are the keys among them whose value from another tab the page never looked at. */
-  | { type: "storage"; area: Area; changes: Changes; serial: number; unread: string[] }
+  | StorageMessage
   | { type: "dialog"; dialog: Dialog; text: string; value: string }
   | { type: "link"; url: string }
   | { type: "copy"; copied: string }

@@ -5,14 +5,21 @@ import { type Area, byteLength, type Changes, type Items, sizeOf, STORAGE_BYTES 
 
 const SEND_EVERY_MS = 100;
 
+interface Unheard {
+  /** What the page knew the key to hold before. */
+  base: string | null;
+  /** The serials of the first messages to carry the key, and its latest value. */
+  since: number;
+  sentIn: number;
+}
+
 class Store {
   readonly items: Map<string, string>;
   readonly #area: Area;
-  /** The keys whose change the app has not confirmed, each with the serial of the first message to carry it. */
-  readonly #unheard = new Map<string, number>();
-  /** The keys that another tab has changed since the page last read them, and those of them that it has since written. */
-  readonly #unread = new Set<string>();
-  readonly #overwritten = new Set<string>();
+  /** The keys whose change the app has not confirmed. */
+  readonly #unheard = new Map<string, Unheard>();
+  /** The keys that another tab has changed since the page last read them, each with the value that the page knows. */
+  readonly #unread = new Map<string, string | null>();
   #serial = 0;
   #bytes: number;
   #changed = false;
@@ -30,7 +37,7 @@ class Store {
   }
 
   set(key: string, value: string): void {
-    if (this.items.get(key) === value) return;
+    if (this.items.get(key) === value) return void this.#unread.delete(key);
     const growth = byteLength(key) + byteLength(value) - this.#bytesOf(key);
     // Another tab's keys can take it past the limit, and the page must then be able to make room.
     const isTooMuch = growth > 0 && this.#bytes + growth > STORAGE_BYTES;
@@ -45,30 +52,29 @@ class Store {
 
   /** Takes another tab's change, unless this page has a newer one on its way. Says whether it did. */
   adopt(key: string, value: string | null): boolean {
-    if ((this.items.get(key) ?? null) === value) return false;
-    if (this.#unheard.has(key)) {
-      this.#overwritten.add(key);
-      return false;
-    }
+    if ((this.items.get(key) ?? null) === value || this.#unheard.has(key)) return false;
+    this.#unread.set(key, this.#known(key));
     this.#write(key, value);
-    this.#unread.add(key);
     return true;
   }
 
   heard(serial: number): void {
-    for (const [key, sentIn] of this.#unheard) {
-      if (sentIn > serial) continue;
-      this.#unheard.delete(key);
-      this.#overwritten.delete(key);
-    }
+    for (const [key, { sentIn }] of this.#unheard) if (sentIn <= serial) this.#unheard.delete(key);
   }
 
   /** A message carries all that is unconfirmed, because the app drops those that come too fast. */
   send(): void {
     if (!this.#changed) return;
     this.#changed = false;
-    const changes = Object.fromEntries([...this.#unheard.keys()].map((key) => [key, this.items.get(key) ?? null]));
-    send({ type: "storage", area: this.#area, changes, serial: ++this.#serial, unread: [...this.#overwritten] });
+    const unheard = [...this.#unheard];
+    const changes = Object.fromEntries(unheard.map(([key]) => [key, this.items.get(key) ?? null]));
+    const bases = Object.fromEntries(unheard.map(([key, { base }]) => [key, base]));
+    const since = Object.fromEntries(unheard.map(([key, { since }]) => [key, since]));
+    send({ type: "storage", area: this.#area, serial: ++this.#serial, changes, bases, since });
+  }
+
+  #known(key: string): string | null {
+    return (this.#unread.has(key) ? this.#unread : this.items).get(key) ?? null;
   }
 
   #bytesOf(key: string): number {
@@ -84,9 +90,10 @@ class Store {
   }
 
   #change(key: string, value: string | null): void {
-    if (this.#unread.delete(key)) this.#overwritten.add(key);
+    const sentIn = this.#serial + 1;
+    this.#unheard.set(key, { base: this.#known(key), since: sentIn, ...this.#unheard.get(key), sentIn });
+    this.#unread.delete(key);
     this.#write(key, value);
-    this.#unheard.set(key, this.#serial + 1);
     this.#changed = true;
     this.#sendSoon();
   }

@@ -11,12 +11,11 @@ const count: Check = (value) => Number.isInteger(value) && (value as number) >= 
 const file: Check = (value) => value instanceof Blob && value.size <= FILE_BYTES;
 const oneOf = (values: readonly unknown[]): Check => (value) => values.includes(value);
 const orNull = (check: Check): Check => (value) => value === null || check(value);
+const isRecord = (value: unknown): value is object => typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 /** Removed keys count too, so replacing all that is stored can come to twice the limit. */
 const changes: Check = (value) =>
-  typeof value === "object" &&
-  value !== null &&
-  Object.getPrototypeOf(value) === Object.prototype &&
+  isRecord(value) &&
   Object.values(value).every((item) => item === null || (typeof item === "string" && item.length <= STORAGE_BYTES)) &&
   sizeOf(value as Changes) <= 2 * STORAGE_BYTES;
 
@@ -32,7 +31,7 @@ const SHAPES: Record<FromFrame["type"], Record<string, Check>> = {
   notice: { text },
   blank: { blank: oneOf([true, false]) },
   uses: { file: oneOf([...FILES]) },
-  storage: { area: oneOf(AREAS), changes, serial: count, unread: (value) => Array.isArray(value) && value.every((key) => typeof key === "string") },
+  storage: { area: oneOf(AREAS), changes, serial: count, bases: changes, since: (value) => isRecord(value) && Object.values(value).every(count) },
   dialog: { dialog: oneOf(DIALOGS), text, value: text },
   link: { url: address },
   copy: { copied: (value) => typeof value === "string" && value.length <= STORAGE_BYTES },

@@ -1,11 +1,12 @@
 // One run of an artifact: gives the frame its job and storage, and remembers a run that got stuck.
-import type { FromFrame, ToFrame } from "../frame/protocol";
+import type { Area, FromFrame, StorageMessage, ToFrame } from "../frame/protocol";
 import { dataOf } from "../frame/tables";
 import { isRemembered, remember } from "./remembered";
 import { Sandbox } from "./sandbox";
 import { type Reader, Store } from "./storage";
 import { isPicture, type Subject } from "./subject";
 import { isDark } from "./theme";
+import { newWrites } from "./writes";
 
 export interface Watcher {
   hear(message: FromFrame): void;
@@ -25,6 +26,7 @@ export class Run {
   readonly #store?: Store;
   readonly #subject: Subject;
   readonly #life = new AbortController();
+  readonly #lastStored = new Map<Area, StorageMessage>();
   #sandbox?: Sandbox;
 
   constructor(stage: Element, subject: Subject, watcher: Watcher) {
@@ -63,14 +65,23 @@ export class Run {
       lost: (how) => watcher.lost(how),
       hear: (message) => {
         if (message.type === "uses") this.used.add(message.file);
+        // A page that reloads itself counts its messages anew.
+        if (message.type === "ready") this.#lastStored.clear();
         // Half-typed code must not write over real data.
-        if (message.type === "storage" && mode !== "draft") {
-          this.#store?.change(message.area, message.changes, reader, message.unread);
-          this.tell({ type: "storage-heard", area: message.area, serial: message.serial });
-        }
+        if (message.type === "storage" && mode !== "draft") this.#keep(message, reader);
         watcher.hear(message);
       },
     });
+  }
+
+  #keep(message: StorageMessage, reader: Reader): void {
+    const { area, serial } = message;
+    const { changes, bases } = newWrites(message, this.#lastStored.get(area));
+    this.#lastStored.set(area, message);
+    this.#store?.change(area, changes, reader, bases);
+    this.tell({ type: "storage-heard", area, serial });
+    // Only now, as a frame takes no value for a key whose change is unconfirmed.
+    if (area === "local") this.#store?.correct(reader, message.changes);
   }
 
   #unmarkIfWell(): void {

@@ -1,5 +1,6 @@
 // What a preview shows of its storage: how much there is, whether it is saved, and the way to reset it.
 import { button, element } from "./dom";
+import { saveAs } from "./download";
 import type { Notices } from "./notices";
 import type { Questions } from "./questions";
 import type { Store } from "./storage";
@@ -48,8 +49,14 @@ export class StorageControls {
       this.#withdrawConflict = undefined;
       this.#store.resolveConflict(side);
     };
-    const text = "Saving the page's changes would replace data that another tab or person has stored meanwhile.";
+    const download = () => {
+      saveAs(JSON.stringify(this.#store.clashes, null, 2), "page-data.json");
+      this.#withdrawConflict = this.#askWhichToKeep();
+      this.#questions.focus();
+    };
+    const text = "Another tab or person has changed the same data, and the two cannot be merged. The one that you do not keep is lost, unless you download both first.";
     return this.#questions.choose("Which data should the page keep?", text, [
+      { label: "Download both", choose: download },
       { label: "The stored data", choose: keep("stored") },
       { label: "My changes", choose: keep("mine") },
     ]);

@@ -1,7 +1,8 @@
 // An artifact's storage as this tab knows it: `localStorage` from the server, and the rest for as long as this page is open.
 import { type Area, AREAS, type Changes, type Items, sizeOf, STORAGE_BYTES } from "../frame/protocol";
-import { Sync } from "./sync";
-import { UNSEEN } from "./unsaved";
+import { merged } from "./merge";
+import { type Clash, Sync } from "./sync";
+import { type Change, UNSEEN } from "./unsaved";
 
 /** A frame keeps to the limit by itself. This bounds one that does not, with room for what other tabs wrote. */
 const MOST_BYTES = 2 * STORAGE_BYTES;
@@ -69,6 +70,10 @@ export class Store extends EventTarget {
     return this.#sync?.trouble?.outcome === "conflict";
   }
 
+  get clashes(): Record<string, Clash> {
+    return this.#sync?.clashes ?? {};
+  }
+
   /** What the user must know about the state of the data, if anything. */
   get warning(): string | null {
     const sync = this.#sync;
@@ -98,17 +103,26 @@ export class Store extends EventTarget {
     until.addEventListener("abort", () => this.#readers.delete(reader));
   }
 
-  change(area: Area, changes: Changes, writer?: Reader, unread: string[] = []): void {
+  /** `bases` has the values that the writer made its changes from, which may have been replaced since. */
+  change(area: Area, changes: Changes, writer?: Reader, bases: Changes = {}): void {
     const before = this.#areas[area];
-    const now = withChanges(before, Object.entries(changes));
+    const known = new Map(Object.entries(bases));
+    const made = Object.entries(changes).map(([key, value]) => [key, area === "local" ? this.#overLatest(key, value, known.get(key)) : { value, base: null }] as const);
+    const now = withChanges(before, made.map(([key, { value }]) => [key, value]));
     const changed = differences(before, now);
     if (!Object.keys(changed).length || sizeOf(Object.fromEntries(now)) > MOST_BYTES) return;
     this.#areas[area] = now;
     if (area !== "local") return;
-    const baseOf = (key: string) => (unread.includes(key) ? UNSEEN : (before.get(key) ?? null));
-    this.#sync?.change(new Map(Object.entries(changed).map(([key, value]) => [key, { value, base: baseOf(key) }])));
+    this.#sync?.change(new Map(made.filter(([key]) => Object.hasOwn(changed, key))));
     for (const reader of this.#readers) if (reader !== writer) reader.changed(changed);
     this.dispatchEvent(new Event("status"));
+  }
+
+  /** Tells a writer of the keys that do not hold what it wrote, as after a merge. */
+  correct(writer: Reader, written: Changes): void {
+    const held = Object.keys(written).map((key) => [key, this.#areas.local.get(key) ?? null] as const);
+    const others = held.filter(([key, value]) => value !== written[key]);
+    if (others.length) writer.changed(Object.fromEntries(others));
   }
 
   resolveConflict(keep: "mine" | "stored"): void {
@@ -121,6 +135,16 @@ export class Store extends EventTarget {
     await this.refresh();
     for (const area of AREAS) this.change(area, differences(this.#areas[area], new Map()));
     return this.#sync?.isLoaded ?? true;
+  }
+
+  /** A change that was made from `known`, as one of the value that this tab has now. */
+  #overLatest(key: string, value: string | null, known?: string | null): Change {
+    const latest = this.#areas.local.get(key) ?? null;
+    // A page that started without its data may write samples, which do not belong among the real rows.
+    if (latest === null && this.#sync?.isLoaded === false) return { value, base: UNSEEN };
+    if (known === undefined || known === latest) return { value, base: latest };
+    const both = merged(known, value, latest);
+    return both === undefined ? { value, base: UNSEEN } : { value: both, base: latest };
   }
 
   #withUnsaved(stored: Map<string, string>): Map<string, string> {

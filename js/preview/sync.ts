@@ -1,5 +1,6 @@
 // Keeps an artifact's `localStorage` in step with the server: sends what this tab has changed, key by key,
 // learns what other tabs have, and tries again until the server answers.
+import { merged } from "./merge";
 import { type Failure, fetchItems, type Reply, sendChanges } from "./storage-requests";
 import { type Change, Unsaved, UNSEEN } from "./unsaved";
 
@@ -12,6 +13,12 @@ export interface Follower {
   /** All that the server holds. `isLate` when pages may have started without it. */
   received(items: Map<string, string>, isLate: boolean): void;
   statusChanged(): void;
+}
+
+/** The two values of a key that cannot be merged. `null` is a key that was removed. */
+export interface Clash {
+  mine: string | null;
+  stored: string | null;
 }
 
 export class Sync {
@@ -41,6 +48,10 @@ export class Sync {
 
   get hasUnsaved(): boolean {
     return this.unsaved.changes.size > 0;
+  }
+
+  get clashes(): Record<string, Clash> {
+    return Object.fromEntries([...this.#conflicts].map(([key, stored]) => [key, { mine: this.unsaved.changes.get(key)?.value ?? null, stored }]));
   }
 
   change(changes: Map<string, Change>): void {
@@ -79,11 +90,14 @@ export class Sync {
   async #load(): Promise<Failure | null> {
     const reply = await fetchItems(this.#artifact);
     if (reply.outcome !== "done") return reply;
-    this.#conflicts = this.#conflictsWith(reply.items);
+    const overtaken = this.#overtakenBy(reply.items);
+    const merges = this.#mergesWith(overtaken);
+    this.#conflicts = new Map([...overtaken].filter(([key]) => !merges.has(key)));
+    // No merge is taken until the page can be told of it, or the page's next change would undo it.
     if (this.#conflicts.size) return { outcome: "conflict" };
     const isLate = this.isLoaded ? this.trouble?.outcome === "conflict" : this.trouble !== null;
     this.isLoaded = true;
-    this.unsaved.rebase(reply.items);
+    this.unsaved.rebase(reply.items, merges);
     this.#follower.received(reply.items, isLate);
     return this.hasUnsaved ? this.#update() : null;
   }
@@ -115,15 +129,24 @@ export class Sync {
   }
 
   /** The server's side of each key where it holds neither what a change started from nor what it came to. */
-  #conflictsWith(items: Map<string, string>): Map<string, string | null> {
-    const conflicts = new Map<string, string | null>();
+  #overtakenBy(items: Map<string, string>): Map<string, string | null> {
+    const overtaken = new Map<string, string | null>();
     for (const [key, { value, base }] of this.unsaved.changes) {
       const stored = items.get(key) ?? null;
-      const isOwn = this.#unanswered.some((sent) => sent.get(key)?.value === stored);
+      const isOwn = base !== UNSEEN && this.#unanswered.some((sent) => sent.get(key)?.value === stored);
       const isFree = base === UNSEEN && stored === null;
-      if (stored !== base && stored !== value && !isOwn && !isFree) conflicts.set(key, stored);
+      if (stored !== base && stored !== value && !isOwn && !isFree) overtaken.set(key, stored);
     }
-    return conflicts;
+    return overtaken;
+  }
+
+  #mergesWith(stored: Map<string, string | null>): Map<string, string> {
+    const merges = new Map<string, string>();
+    for (const [key, { value, base }] of this.unsaved.changes) {
+      const both = stored.has(key) && base !== UNSEEN ? merged(base, value, stored.get(key) ?? null) : undefined;
+      if (both !== undefined) merges.set(key, both);
+    }
+    return merges;
   }
 
   #retryLater(): void {

@@ -21,21 +21,24 @@ function isEntry(entry: unknown): entry is [string, Change] {
 
 export class Unsaved {
   readonly changes: Map<string, Change>;
-  /** Whether they would outlive this page. The browser's storage may be full or forbidden. */
+  /** Whether they would outlive this page. The browser's storage may be full or forbidden, or hold another tab's change of the same key. */
   isKept = true;
   readonly #key: string;
+  /** What this tab has put in the browser's copy, or taken over from it. */
+  #copied: Map<string, Change>;
 
   constructor(artifact: number) {
     this.#key = `tandem.unsaved.preview.${artifact}`;
     this.changes = this.#read();
+    this.#copied = new Map(this.changes);
   }
 
   add(changes: Map<string, Change>): void {
     for (const [key, { value, base }] of changes) {
       const earlier = this.changes.get(key);
-      this.changes.set(key, { value, base: earlier ? earlier.base : base });
+      this.changes.set(key, { value, base: earlier && base !== UNSEEN ? earlier.base : base });
     }
-    this.#write(new Map());
+    this.#write();
   }
 
   /** These are saved or given up. A key that has changed again since stays, with the saved value as its base. */
@@ -43,9 +46,9 @@ export class Unsaved {
     for (const [key, { value }] of settled) {
       const latest = this.changes.get(key);
       if (latest?.value === value) this.changes.delete(key);
-      else if (latest) this.changes.set(key, { value: latest.value, base: value });
+      else if (latest && latest.base !== UNSEEN) this.changes.set(key, { value: latest.value, base: value });
     }
-    this.#write(settled);
+    this.#write();
   }
 
   /** Those that have changed again since these count as made from them. */
@@ -53,9 +56,10 @@ export class Unsaved {
     this.settle(new Map([...earlier].filter(([key, { value }]) => this.changes.get(key)?.value !== value)));
   }
 
-  /** The changes have been found to go with what is stored, so from now on they count as made from it. */
-  rebase(stored: Map<string, string>): void {
-    for (const [key, { value }] of this.changes) this.changes.set(key, { value, base: stored.get(key) ?? null });
+  /** The changes have been found to go with what is stored, or been merged with it, so from now on they count as made from it. */
+  rebase(stored: Map<string, string>, merges: Map<string, string>): void {
+    for (const [key, { value }] of this.changes) this.changes.set(key, { value: merges.get(key) ?? value, base: stored.get(key) ?? null });
+    if (merges.size) this.#write();
   }
 
   #read(): Map<string, Change> {
@@ -67,14 +71,16 @@ export class Unsaved {
   }
 
   /** Every tab shares the one copy, so what the others have put in it is left there. */
-  #write(settled: Map<string, Change>): void {
+  #write(): void {
     const copy = this.#read();
-    for (const [key, { value }] of settled) if (copy.get(key)?.value === value) copy.delete(key);
-    for (const [key, change] of this.changes) copy.set(key, change);
+    for (const [key, { value }] of [...this.#copied, ...this.changes]) if (copy.get(key)?.value === value) copy.delete(key);
+    const free = new Map([...this.changes].filter(([key]) => !copy.has(key)));
+    for (const [key, change] of free) copy.set(key, change);
     try {
       if (copy.size) localStorage.setItem(this.#key, JSON.stringify([...copy]));
       else localStorage.removeItem(this.#key);
-      this.isKept = true;
+      this.#copied = free;
+      this.isKept = free.size === this.changes.size;
     } catch {
       this.isKept = false;
     }

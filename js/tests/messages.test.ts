@@ -17,8 +17,8 @@ const CASES = [
   [{ type: "height", height: 10 }, { height: [1.5, NaN, Infinity] }],
   [{ type: "exported", blob: new Blob(["a"]) }, { blob: [{ size: 1 }] }],
   [
-    { type: "storage", area: "local", changes: { kept: full, removed: null }, serial: 1, unread: ["kept"] },
-    { area: ["disk"], unread: ["kept", [1]], serial: [-1], changes: [null, ["a"], new Map(), { a: 1 }, { a: `${full}a` }, { a: "é".repeat(STORAGE_BYTES) }, { [full + full]: "a" }] },
+    { type: "storage", area: "local", changes: { kept: full, removed: null }, serial: 1, bases: { kept: null, removed: full }, since: { kept: 1, removed: 1 } },
+    { area: ["disk"], bases: ["kept", { kept: 1 }, { kept: `${full}a` }], since: [null, [1], { kept: "1" }], serial: [-1], changes: [null, ["a"], new Map(), { a: 1 }, { a: `${full}a` }, { a: "é".repeat(STORAGE_BYTES) }, { [full + full]: "a" }] },
   ],
 ];
 

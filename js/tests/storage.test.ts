@@ -1,6 +1,7 @@
 // A preview's storage, from the store down to its requests. Nothing is sent but by `refresh`, as no timer runs.
 import { expect, test } from "@playwright/test";
 import { STORAGE_BYTES } from "../frame/protocol";
+import { newWrites } from "../preview/writes";
 import { loader } from "./load";
 
 const load = loader("preview/storage");
@@ -106,6 +107,64 @@ for (const value of ["mine", null]) {
   });
 }
 
+test("rows that two tabs add at once are both saved, and the page hears of it", async () => {
+  const { server, kept, open } = world({ list: '["a"]' });
+  const store = await open();
+  const page = reader(store);
+  server.items.list = '["a","theirs"]';
+  store.change("local", { list: '["a","mine"]' }, page);
+  await store.refresh();
+  const merged = { list: '["a","theirs","mine"]' };
+  expect([store.warning, server.items, page.heard, kept.size]).toEqual([null, merged, [merged], 0]);
+});
+
+test("a list is merged even if it changes while another key waits for a choice", async () => {
+  const { server, open } = world({ list: "[1]", name: "old" });
+  const store = await open();
+  Object.assign(server.items, { list: "[1,2]", name: "theirs" });
+  store.change("local", { list: "[1,3]", name: "mine" });
+  await store.refresh();
+  expect(store.clashes).toEqual({ name: { mine: "mine", stored: "theirs" } });
+  store.change("local", { list: "[1,3,4]" });
+  store.resolveConflict("mine");
+  await store.refresh();
+  expect(server.items).toEqual({ list: "[1,2,3,4]", name: "mine" });
+});
+
+test("what a page made from an older value is merged, or else asked about", async () => {
+  const { server, open } = world({ list: '["a","theirs"]' });
+  const store = await open();
+  store.change("local", { list: '["a","mine"]' }, undefined, { list: '["a"]' });
+  expect(store.areas.local).toEqual({ list: '["a","theirs","mine"]' });
+  store.change("local", { list: "none" }, undefined, { list: '["a","mine"]' });
+  await store.refresh();
+  expect([store.hasConflict, server.writes]).toEqual([true, []]);
+});
+
+test("the samples of a page that started without its data are not merged into that", async () => {
+  const { server, open } = world({ list: '["real"]' });
+  server.status = 503;
+  const store = await open();
+  store.change("local", { list: '["sample"]' });
+  server.status = 200;
+  await store.refresh();
+  expect([store.hasConflict, server.writes]).toEqual([true, []]);
+});
+
+test("a tab does not replace what a closed one has left unsaved under the same key", async () => {
+  const { server, open } = world({ list: "[1]" });
+  const [closed, second] = [await open(), await open()];
+  server.status = 503;
+  closed.change("local", { list: "[1,2]" });
+  second.change("local", { list: "[1,3]" });
+  await second.refresh();
+  expect(second.warning).toContain("Keep this tab open");
+  server.status = 200;
+  await second.refresh();
+  await open();
+  expect(server.items).toEqual({ list: "[1,3,2]" });
+});
+
 test("a save whose answer was lost is no conflict for the next", async () => {
   const { server, open } = world({ a: "0" });
   const store = await open();
@@ -144,4 +203,10 @@ test("a reset also removes what another tab has written", async () => {
   await store.reset();
   await store.refresh();
   expect(server.items).toEqual({});
+});
+
+test("a change that a frame repeats is written once, and is the base of the next", () => {
+  const first = { serial: 1, changes: { same: "1", again: "1", anew: "1" } };
+  const second = { serial: 2, changes: { same: "1", again: "2", anew: "2" }, bases: { same: "0", again: "0", anew: "read" }, since: { same: 1, again: 1, anew: 2 } };
+  expect(newWrites(second, first)).toEqual({ changes: { again: "2", anew: "2" }, bases: { same: "1", again: "1", anew: "read" } });
 });
