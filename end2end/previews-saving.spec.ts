@@ -297,10 +297,12 @@ test("a write that was sent before another tab's value arrived does not replace 
 
 test("values that cannot be merged can be downloaded before one is given up", async ({ page, ui, preview, browserConsole }) => {
   browserConsole.allowFailedRequest(/409/);
+  await page.setViewportSize({ width: 390, height: 800 });
   const id = await preview.show("html", KEYS);
   await expect(shown(preview)).toHaveText("Has");
   await store(page, id, { note: "theirs" });
   await change(preview, "note=mine");
+  await expect(preview.dialog).toBeInViewport({ ratio: 1 });
   const download = await preview.download("Download both");
   expect(JSON.parse(await readFile(await download.path(), "utf8"))).toEqual({ note: { mine: "mine", stored: "theirs" } });
   await ui.confirm("Which data should the page keep?", "The stored data");

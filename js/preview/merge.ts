@@ -18,8 +18,8 @@ function clash(): never {
 /** A value with both sides' changes, or `undefined` if there is none. `null` is a key that is not stored. */
 export function merged(base: string | null, mine: string | null, theirs: string | null): string | undefined {
   try {
-    const [from, ...sides] = [parsed(base), parsed(mine), parsed(theirs)];
-    return sides.every((side) => Array.isArray(side) || isObject(side)) ? JSON.stringify(merge(from, ...sides)) : undefined;
+    const sides: [Part, Part] = [parsed(mine), parsed(theirs)];
+    return sides.every((side) => Array.isArray(side) || isObject(side)) ? JSON.stringify(merge(parsed(base), sides[0], sides[1])) : undefined;
   } catch {
     return undefined;
   }
