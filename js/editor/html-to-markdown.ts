@@ -5,6 +5,8 @@ import { escapePipes, tableMarkdown } from "./tables/table";
 
 /** Stands where an embedded picture was, whose bytes would be megabytes of text. */
 export const PICTURE = "\ufdd0";
+/** Stands on both sides of a footnote's label, whose own syntax would be escaped. */
+export const NOTE = "\ufdd1";
 export const EMBEDDED = 'img[src^="data:"]';
 
 const FORMATTING = "h1, h2, h3, h4, h5, h6, b, strong, i, em, s, del, strike, a[href], img, li, table, blockquote, code, pre, hr, sub, sup, math, .live-number, p + p";
@@ -100,6 +102,11 @@ turndown.addRule("table", {
   },
 });
 
+function convert(element: HTMLElement): string {
+  // Right after a note's mark, a parenthesis would make a link of it.
+  return turndown.turndown(element).replace(/\ufdd1(\d+)\ufdd1(?=(\(?))/g, (_, label: string, next: string) => `[^${label}]${next && "\\"}`);
+}
+
 function taskBox(item: HTMLElement): string {
   const box = item.querySelector('input[type="checkbox"]');
   if (box?.closest("li") === item) return box.hasAttribute("checked") ? "[x] " : "[ ] ";
@@ -123,7 +130,7 @@ function cellsOf({ rows }: HTMLTableElement): string[][] {
         for (let nth = 0; nth < cell.colSpan; nth++) covered[left + nth] = "";
       }
       // Neither a number nor a minus starts a list in a cell.
-      const text = turndown.turndown(cell).trim().replace(/^\\-/, "-").replace(/^(\d+)\\\./, "$1.");
+      const text = convert(cell).trim().replace(/^\\-/, "-").replace(/^(\d+)\\\./, "$1.");
       grid[top]![left] = escapePipes(text.replace(/\s*\n\s*/g, "<br>").replace(/\s+/g, " "));
     }
   });
@@ -144,8 +151,7 @@ export function htmlCells(body: HTMLElement): string[][] | null {
 /** Null when the HTML has no formatting to keep, and the clipboard's plain text is the better copy. */
 export function htmlToMarkdown(body: HTMLElement): string | null {
   if (isSourceCode(body) || !(body.querySelector(FORMATTING) || "mended" in body.dataset)) return null;
-  return turndown
-    .turndown(body)
+  return convert(body)
     .replaceAll("\u00a0", " ")
     // Word and Google Docs space their paragraphs with empty ones. Code keeps its blank lines.
     .replace(/^(`{3,})[^]*?^\1$|\n(?: *\n){2,}/gm, (match, fence) => (fence ? match : "\n\n"))

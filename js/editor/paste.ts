@@ -1,12 +1,14 @@
 // Pastes rich text as markdown, cells as a table, and pictures as files.
 import { syntaxTree } from "@codemirror/language";
-import type { EditorState } from "@codemirror/state";
+import type { EditorState, TransactionSpec } from "@codemirror/state";
 import { type EditorView, ViewPlugin } from "@codemirror/view";
 import { OWN_COPY } from "../boot/copy";
+import { nextNoteNumber } from "./controls/footnotes";
 import { addPictures } from "./controls/pictures";
 import { noteCopy, ownCopy } from "./copied";
 import { EMBEDDED, htmlCells, htmlToMarkdown, PICTURE } from "./html-to-markdown";
 import { isSourceCode, parsePasted } from "./pasted-html";
+import { takeNotes } from "./pasted-notes";
 import { surroundings } from "./surroundings";
 import { fill } from "./tables/edits";
 import { tabSeparated } from "./tables/tab-separated";
@@ -50,12 +52,13 @@ function paste(view: EditorView, clipboard: DataTransfer): boolean {
     return true;
   }
   if (inCode(state)) return false;
+  const notes = body ? takeNotes(body, nextNoteNumber(state.doc.toString())) : [];
   if (body && "lacksPictures" in body.dataset) state.facet(surroundings).onNotice?.("Pictures or formulas were left out of the paste, since the browser cannot reach them.");
 
   const place = placeAt(state, from);
   const cells = place && (own?.cells ?? (body && htmlCells(body)) ?? tabSeparated(text));
   if (cells) {
-    view.dispatch(fill(state, place, cells));
+    dispatchWithNotes(view, fill(state, place, cells), notes);
     return true;
   }
   const markdown = (body && htmlToMarkdown(body)) ?? (body && isSourceCode(body) ? null : asTable(text)) ?? (!place && OWN_BLOCK.test(text) ? text : null);
@@ -64,7 +67,7 @@ function paste(view: EditorView, clipboard: DataTransfer): boolean {
     if (isRestored) insert(view, text, []);
     return isRestored;
   }
-  insert(view, place ? markdown : setApart(state, markdown), [...(body?.querySelectorAll<HTMLImageElement>(EMBEDDED) ?? [])]);
+  insert(view, place ? markdown : setApart(state, markdown), [...(body?.querySelectorAll<HTMLImageElement>(EMBEDDED) ?? [])], notes);
   return true;
 }
 
@@ -73,9 +76,19 @@ function asTable(text: string): string | null {
   return cells && cells.length > 1 ? tableMarkdown(cells) : null;
 }
 
-function insert(view: EditorView, markdown: string, pictures: HTMLImageElement[]): void {
+/** The notes go to the document's end, in the same step of the history. */
+function dispatchWithNotes(view: EditorView, paste: TransactionSpec, notes: string[]): void {
+  const pasted = view.state.update(paste);
+  if (!notes.length || !pasted.docChanged) return view.dispatch(pasted);
+  const end = pasted.newDoc.length;
+  const gap = "\n\n".slice(/\n*$/.exec(pasted.newDoc.sliceString(Math.max(0, end - 2)))![0].length);
+  // The paste has been through the filters, and a table's would take the notes for text in its last cell.
+  view.dispatch(pasted, { changes: { from: end, insert: gap + notes.join("\n\n") }, sequential: true, filter: false });
+}
+
+function insert(view: EditorView, markdown: string, pictures: HTMLImageElement[], notes: string[] = []): void {
   const [, ...following] = markdown.split(PICTURE);
-  view.dispatch(view.state.replaceSelection(markdown.replaceAll(PICTURE, "")), { userEvent: "input.paste", scrollIntoView: true });
+  dispatchWithNotes(view, { ...view.state.replaceSelection(markdown.replaceAll(PICTURE, "")), userEvent: "input.paste", scrollIntoView: true }, notes);
   const { head } = view.state.selection.main;
   following.forEach((_, nth) => {
     const file = pictures[nth] && fileOf(pictures[nth].src);

@@ -9,10 +9,14 @@ import { button } from "./elements";
 
 const DEFINITION = /^(\[\^[^\]\s]+\]):/;
 
+/** This number and all after it are free as labels. */
+export function nextNoteNumber(text: string): number {
+  return [...text.matchAll(/\[\^(\d{1,9})\]/g)].reduce((most, [, number]) => Math.max(most, Number(number)), 0) + 1;
+}
+
 export function addFootnote(state: EditorState): TransactionSpec {
   const text = state.doc.toString();
-  const highest = [...text.matchAll(/\[\^(\d{1,9})\]/g)].reduce((most, [, number]) => Math.max(most, Number(number)), 0);
-  const mark = `[^${highest + 1}]`;
+  const mark = `[^${nextNoteNumber(text)}]`;
   const { to } = state.selection.main;
   // The space that was typed to open the menu does not belong before the mark.
   const from = /[^\s|] $/.test(text.slice(Math.max(0, to - 2), to)) ? to - 1 : to;
