@@ -2,6 +2,7 @@
 import type { Page } from "@playwright/test";
 import { expectAccessible, paste } from "./support/editing";
 import { expect, test } from "./support/fixtures";
+import { showPane } from "./support/scene";
 import { button } from "./support/screen";
 
 /** In base64. */
@@ -54,6 +55,26 @@ test("the bar formats a selection, and makes, changes and removes a link", async
   await keyboard.press("ControlOrMeta+Shift+8");
   await api.expectDocument(chat, "- Buy **boots**");
 });
+
+for (const width of [1440, 390]) {
+  test(`the link form shows all of a long address at ${width} px`, async ({ page, ui, api }) => {
+    const long = "https://www.example.com/reports/2026/annual-harvest-report.html?region=north#totals";
+    const address = page.getByRole("textbox", { name: "Link address" });
+    const hidden = () => address.evaluate((field) => [field.scrollWidth - field.clientWidth, field.scrollHeight - field.clientHeight]);
+    const chat = await api.createChatWith(`See [the report](${long})`);
+    await page.setViewportSize({ width, height: 800 });
+    await ui.open(`/c/${chat}`);
+    if (width === 390) await showPane(page, "Canvas");
+    await ui.editor.getByText("the report").click();
+    await page.keyboard.press("ControlOrMeta+k");
+    await expect.poll(hidden).toEqual([0, 0]);
+    await address.fill(`${long}\n-and-the-tables-that-go-with-them`);
+    await expect.poll(hidden).toEqual([0, 0]);
+    await expect(page.getByRole("form", { name: "Link" })).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press("Enter");
+    await api.expectDocument(chat, `See [the report](${long}-and-the-tables-that-go-with-them)`);
+  });
+}
 
 test("a picture lands where it was pasted, and a photo is drawn again", async ({ page, ui, api }) => {
   const chat = await api.createChatWith("One\n\nTwo");

@@ -78,10 +78,12 @@ class FormatBar {
     this.form?.remove();
     const form = linkForm(this.view, () => this.view.focus());
     form.onkeydown = (event) => this.onKey(event);
+    // It grows with its address.
+    form.oninput = () => this.refresh();
     this.form = this.view.dom.appendChild(form);
     // Asking for a position runs a pending `show`, which closes a form that lacks the focus.
-    form.querySelector("input")?.focus({ preventScroll: true });
-    form.querySelector("input")?.select();
+    form.querySelector("textarea")?.focus({ preventScroll: true });
+    form.querySelector("textarea")?.select();
     Object.assign(form.style, this.position(form));
   }
 

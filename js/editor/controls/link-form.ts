@@ -9,7 +9,10 @@ import { button, iconButton } from "./elements";
 
 export function linkForm(view: EditorView, close: () => void): HTMLFormElement {
   const address = addressAt(view.state);
-  const field = Object.assign(element("input", ""), {
+  // An address is often longer than a line. The rows are for a browser that cannot fit a field to its text.
+  const field = Object.assign(element("textarea", ""), {
+    rows: 3,
+    enterKeyHint: "done",
     ariaLabel: "Link address",
     placeholder: "Paste or type an address",
     inputMode: "url",
@@ -22,13 +25,19 @@ export function linkForm(view: EditorView, close: () => void): HTMLFormElement {
     close();
     if (typed !== address) format((state) => (typed ? setLink(state, typed) : removeLink(state)))(view);
   }
-  const form = Object.assign(element("form", "format-bar", field), { ariaLabel: "Link" });
-  form.append(button({ class: "button small primary" }, () => form.requestSubmit(), "Apply"));
-  if (address && OPENS.test(address)) form.append(iconButton("Open link", ExternalLink, () => openLink(address)));
-  if (address !== null) form.append(iconButton("Remove link", Unlink, () => apply("")));
+  const actions = element("div", "", button({ class: "button small primary" }, () => form.requestSubmit(), "Apply"));
+  const form: HTMLFormElement = Object.assign(element("form", "format-bar link-form", field, actions), { ariaLabel: "Link" });
+  if (address && OPENS.test(address)) actions.append(iconButton("Open link", ExternalLink, () => openLink(address)));
+  if (address !== null) actions.append(iconButton("Remove link", Unlink, () => apply("")));
+  field.onkeydown = (event) => {
+    // Safari tells the key that ends a composition only by this code.
+    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
-    apply(field.value.trim());
+    apply(field.value.replaceAll("\n", "").trim());
   };
   return form;
 }
