@@ -201,3 +201,34 @@ test("a passage is copied formatted for other programs, and comes back as it was
   await page.keyboard.press("ControlOrMeta+v");
   await api.expectDocument(chat, `So: ${said(37)}`);
 });
+
+test("a sign that is typed beside a live number stays on its line", async ({ page, ui, api }) => {
+  const chat = await api.createChat();
+  const table = await api.createArtifact(chat, "table", "Totals", { columns: ["n"], rows: [[64400]] });
+  const number = `[64,400](artifact:${table}?column=n)`;
+  await api.writeDocument(chat, `We sold $${number} or ${number}€ in all.`);
+  await ui.open(`/c/${chat}`);
+  await expect(ui.editor.locator(".live-number")).toHaveCount(2);
+  const widthsThatPart = await ui.editor.locator(".cm-line").evaluate((line) => {
+    const texts = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+    const signs: Range[] = [];
+    while (texts.nextNode()) {
+      const at = texts.currentNode.textContent!.search(/[$€]/);
+      if (at < 0) continue;
+      signs.push(new Range());
+      signs.at(-1)!.setStart(texts.currentNode, at);
+      signs.at(-1)!.setEnd(texts.currentNode, at + 1);
+    }
+    const isApart = (number: Element, nth: number) => Math.abs(number.getBoundingClientRect().top - signs[nth].getBoundingClientRect().top) > 8;
+    return Array.from({ length: 60 }, (_, step) => 100 + 4 * step).filter((width) => {
+      line.style.width = `${width}px`;
+      return [...line.querySelectorAll(".live-number")].some(isApart);
+    });
+  });
+  expect(widthsThatPart).toEqual([]);
+
+  await ui.editor.locator(".live-number").first().click();
+  await page.getByLabel("Written as").fill("64.4k");
+  await page.keyboard.press("Enter");
+  await api.expectDocument(chat, `We sold $${number.replace("64,400", "64.4k")} or ${number}€ in all.`);
+});

@@ -1,7 +1,7 @@
 // A citation: its words as a link, and in place of its target a mark that says how the server's check came out.
 import { syntaxTree } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
-import { Decoration, EditorView, keymap } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { linkAround } from "../link-around";
 import { surroundings } from "../surroundings";
 import { Drawing } from "./drawing";
@@ -14,7 +14,6 @@ const LAST_WORD = /\S{0,16}$/u;
 const PUNCTUATION = /^[.,;:!?)”’»…。，、；：！？）]*/;
 const ENDS_IN_A_QUOTATION = /["”“»«」][^\p{L}\p{N}]{0,12}(\([^)]{0,80})?$/u;
 const LONGEST_QUOTATION = 4000;
-const unbroken = Decoration.mark({ class: "cm-unbroken", inclusive: true });
 
 export function citation(sketch: Sketch, node: SyntaxNode, address: string): void {
   const [opening, closing, parenthesis] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode, SyntaxNode?];
@@ -28,7 +27,7 @@ export function citation(sketch: Sketch, node: SyntaxNode, address: string): voi
   // The last word, the mark and the punctuation after it stay on one line.
   const lastWord = words.to - LAST_WORD.exec(sketch.text(words))![0].length;
   const punctuation = PUNCTUATION.exec(sketch.text({ from: node.to, to: node.to + 3 }))![0];
-  sketch.ranges.push(unbroken.range(lastWord, node.to + punctuation.length));
+  sketch.keepOnOneLine({ from: lastWord, to: node.to + punctuation.length });
   sketch.style({ from: words.from, to: lastWord }, "cm-citation", "span");
   sketch.style({ from: lastWord, to: words.to }, "cm-citation", "span");
 }

@@ -9,6 +9,7 @@ import type { Sketch } from "./sketch";
 import type { SyntaxNode } from "./syntax";
 
 export const CELL = /^artifact:[\d@]+\?/;
+const SIGN = /[\p{Sc}%]/u;
 
 export function liveNumber(sketch: Sketch, node: SyntaxNode, address: string): void {
   const [opening, closing] = node.getChildren("LinkMark") as [SyntaxNode, SyntaxNode];
@@ -16,9 +17,19 @@ export function liveNumber(sketch: Sketch, node: SyntaxNode, address: string): v
   // What is written may be out of date, so it is not shown while the value is on its way.
   const isAside = !sketch.canHide([node]);
   const widget = new Drawing({ place: "inline", markdown, drawings: sketch.state.field(drawings), alt: "…", isMark: true, isAside });
-  if (!isAside) return void sketch.ranges.push(Decoration.replace({ widget, link: { opening: node, ending: node } }).range(node.from, node.to));
+  if (!isAside) {
+    sketch.ranges.push(Decoration.replace({ widget, link: { opening: node, ending: node } }).range(node.from, node.to));
+    return keepWithSigns(sketch, node);
+  }
   sketch.hide([opening, { from: closing.from, to: node.to }], false);
   if (!sketch.isSource) sketch.ranges.push(Decoration.widget({ widget, side: -4 }).range(node.to));
+}
+
+/** A line may break on either side of any drawing, which would part an amount from a sign that is typed beside it. */
+function keepWithSigns(sketch: Sketch, { from, to }: SyntaxNode): void {
+  const before = Number(SIGN.test(sketch.text({ from: Math.max(0, from - 1), to: from })));
+  const after = Number(SIGN.test(sketch.text({ from: to, to: to + 1 })));
+  if (before || after) sketch.keepOnOneLine({ from: from - before, to: to + after });
 }
 
 function linkOf(view: EditorView, number: Node): SyntaxNode | undefined {

@@ -7,6 +7,7 @@ import { cursorOf } from "./cursor";
 import { exposure } from "./exposed";
 
 const hidden = Decoration.replace({});
+const unbroken = Decoration.mark({ class: "cm-unbroken", inclusive: true });
 const shownMark = Decoration.mark({ class: "cm-markup" });
 
 /** The syntax before and after the words of a link that is drawn with a mark. */
@@ -42,6 +43,10 @@ export class Sketch {
 
   style({ from, to }: Span, className: string, tagName?: string, attributes?: Record<string, string>): void {
     if (from < to) this.ranges.push(Decoration.mark({ class: className, tagName, attributes }).range(from, to));
+  }
+
+  keepOnOneLine({ from, to }: Span): void {
+    this.ranges.push(unbroken.range(from, to));
   }
 
   /** Hides marks that belong together, or shows them all. It says whether they are hidden. */
