@@ -199,6 +199,22 @@ async fn a_files_bytes_are_stored_once_and_go_with_their_last_use() {
 }
 
 #[tokio::test]
+async fn a_file_goes_when_its_chats_are_deleted_at_once() {
+    let (app, user, first) = chat().await;
+    let threads = [first, user.thread().await, user.thread().await];
+    for thread in &threads {
+        user.upload(thread, "a.csv", "k,n\na,1\n").await.ok();
+    }
+    // So that each has swept before any has committed.
+    let slow_commits = "CREATE FUNCTION linger() RETURNS trigger AS 'BEGIN PERFORM pg_sleep(0.2); RETURN NULL; END' LANGUAGE plpgsql;
+        CREATE CONSTRAINT TRIGGER linger AFTER DELETE ON documents INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION linger()";
+    sqlx::raw_sql(slow_commits).execute(&mut app.database().await).await.unwrap();
+    let deletes = threads.iter().map(async |thread| user.send(Method::DELETE, thread, json!({})).await.ok());
+    futures::future::join_all(deletes).await;
+    assert_eq!([count(&app, "files").await, count(&app, "dataset_cells").await], [0, 0]);
+}
+
+#[tokio::test]
 async fn an_artifact_stays_with_the_slides_that_embed_it_and_returns_with_a_text_that_does() {
     let (app, user, thread) = chat().await;
     let deck = json!({"artifact_type": "slides", "title": "Deck", "content": "# One\n![x](artifact:1)"});

@@ -8,9 +8,8 @@
 //! 3. stored files;
 //! 4. threads' rows, by id where there are several, as a change to a whole project takes all of its threads;
 //! 5. the rows within those threads, such as artifacts and datasets;
-//! 6. the quota, as the transaction commits.
-//!
-//! A sweep of files or cells comes later than that, and passes over what is locked.
+//! 6. the right to sweep a space's files and cells, which passes over those that are locked;
+//! 7. the quota, as the transaction commits.
 
 pub mod archive;
 pub mod artifact_list;
@@ -229,13 +228,13 @@ impl Db {
 
     pub async fn begin(&self, actor: impl Into<Actor>) -> AppResult<Tx> {
         let actor = actor.into();
-        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock_shared({})", lock_key(Lock::Account, actor.user)), actor)
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock_shared({})", lock_key(Lock::Account(actor.user))), actor)
             .await
     }
 
     /// Once the user's other writes have ended. None begins until it has.
     pub async fn begin_alone(&self, user: UserId) -> AppResult<Tx> {
-        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account, user)), user.into()).await
+        self.bind(format!("BEGIN; SELECT pg_advisory_xact_lock({})", lock_key(Lock::Account(user))), user.into()).await
     }
 
     pub async fn next_writer(&self, actor: Actor, thread: ThreadId) -> AppResult<NextWriter> {
@@ -346,6 +345,12 @@ impl Tx {
         Ok(set.execute(self.db()).await.map(drop)?)
     }
 
+    /// Of two deletes at once, each would see the other's reference to a file, and neither would sweep it.
+    async fn wait_for_other_sweeps(&mut self) -> AppResult<()> {
+        let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Sweep(self.space)));
+        Ok(sqlx::raw_sql(AssertSqlSafe(lock)).execute(self.db()).await.map(drop)?)
+    }
+
     /// Commits, then announces. In a task of its own: a caller that hangs up cannot split the two.
     pub async fn commit(mut self) -> AppResult<()> {
         quota::settle(&mut self).await?;
@@ -367,13 +372,19 @@ impl Tx {
 }
 
 enum Lock {
-    Account = 1,
-    Quota,
+    Account(UserId),
+    Quota(UserId),
+    Sweep(SpaceId),
 }
 
 /// The arguments of an advisory lock. Two users may share one, which only makes them wait.
-fn lock_key(lock: Lock, user: UserId) -> String {
-    format!("{}, {}", lock as i32, user.0.as_fields().0 >> 1)
+fn lock_key(lock: Lock) -> String {
+    let (kind, id) = match lock {
+        Lock::Account(user) => (1, user.0),
+        Lock::Quota(payer) => (2, payer.0),
+        Lock::Sweep(space) => (3, space.0),
+    };
+    format!("{kind}, {}", id.as_fields().0 >> 1)
 }
 
 /// Runs a `SELECT count(*)` that takes one key.

@@ -95,7 +95,7 @@ pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
     if !tx.spending.must_settle {
         return Ok(());
     }
-    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota, payer(tx).await?));
+    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota(payer(tx).await?)));
     sqlx::raw_sql(sqlx::AssertSqlSafe(lock)).execute(tx.db()).await?;
     count(tx, 0).await
 }
