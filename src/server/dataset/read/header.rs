@@ -136,19 +136,31 @@ impl<'a> Head<'a> {
         if self.has_groups_above(start) {
             return start - 1..start + 1;
         }
-        // A second line, of units or of the parts of a group.
-        let next = start + 1;
-        let goes_on = next + 2 < self.rows.len() && !self.classes[next].iter().any(|class| class.is_value()) && {
-            let words = self.over_values(next).filter(|(own, _)| *own == Class::Words).count();
-            let only_over_values =
-                words > 0 && words == self.rows[next].filled().count() && self.classes[next][0] == Class::Blank;
-            // SurveyMonkey's, which may stand over nothing but words.
-            let names_answers = self.classes[next][0] == Class::Blank
-                && self.rows[next].filled().any(|text| matches!(text, "Response" | "Open-Ended Response"));
-            only_over_values || names_answers || words * 2 > self.over_values(next).count().max(2)
-        };
-        start..next + usize::from(goes_on)
+        start..start + 1 + usize::from(self.goes_on_with_header(start + 1))
     }
+
+    /// As a second line does, of units or of the parts of a group.
+    fn goes_on_with_header(&self, index: usize) -> bool {
+        if index + 2 >= self.rows.len() || self.classes[index].iter().any(|class| class.is_value()) {
+            return false;
+        }
+        let (row, classes) = (&self.rows[index], &self.classes[index]);
+        let words = classes.iter().filter(|class| **class == Class::Words).count();
+        let over_values = self.over_values(index).filter(|(own, _)| *own == Class::Words).count();
+        let only_over_values = words > 0 && words == over_values;
+        let has_no_label = classes[0] == Class::Blank;
+        let names_units =
+            over_values > 0 && row.filled().filter(|text| is_written_as_unit(text)).count() >= over_values;
+        // SurveyMonkey's, which may stand over nothing but words.
+        let names_answers = row.filled().any(|text| matches!(text, "Response" | "Open-Ended Response"));
+        (has_no_label && (only_over_values || names_answers))
+            || (only_over_values && names_units)
+            || over_values * 2 > self.over_values(index).count().max(2)
+    }
+}
+
+fn is_written_as_unit(text: &str) -> bool {
+    number::is_unit(text) || (text.starts_with(['(', '[']) && text.ends_with([')', ']']))
 }
 
 /// A name for each column, in order. Each comes with whether it had to be made up.
@@ -162,6 +174,10 @@ pub fn names(header: &[Row], columns: &[usize]) -> Vec<(String, bool)> {
             _ => None,
         };
         let mut parts: Vec<_> = header.iter().map(|row| row.cell(index).own_text()).collect();
+        // In a line of units, a dash says that the column has none.
+        if let [_, unit @ ("-" | "–" | "—")] = &mut parts[..] {
+            *unit = "";
+        }
         if let Some(top @ &mut "") = parts.first_mut() {
             *top = group().unwrap_or_default();
         }

@@ -193,6 +193,17 @@ fn sparse_headers_and_a_line_of_units_name_their_columns() {
     assert_eq!(table_of(official).0[0], json!(["Column 1", "Column 2", "Column 3", "Invested EUR", "Share %"]));
     let (table, _) = table_of("Name,Mass,Count\n,kg,\na,1,2\nb,3,4\nc,5,6\n");
     assert_eq!(table, json!([["Name", "Mass kg", "Count"], [["a", 1, 2], ["b", 3, 4], ["c", 5, 6]]]));
+    for (units, names) in [
+        (",$,-", ["a", "b $", "c"]),
+        ("-,-,kg", ["a", "b", "c kg"]),
+        ("[s],,", ["a [s]", "b", "c"]),
+        ("%,-,-", ["a %", "b", "c"]),
+    ] {
+        let (table, _) = table_of(&format!("a,b,c\n{units}\n1,12,5\n7,30,2\n4,51,9\n"));
+        assert_eq!(table, json!([names, [[1, 12, 5], [7, 30, 2], [4, 51, 9]]]), "{units}");
+    }
+    let (table, _) = table_of("Name,Mass,Count\nfirst,(none),-\na,1,2\nb,3,4\nc,5,6\n");
+    assert_eq!((&table[0], &table[1][0][0]), (&json!(["Name", "Mass", "Count"]), &json!("first")));
 }
 
 #[test]
