@@ -260,8 +260,17 @@ async fn a_long_mark_is_raised_too() {
 async fn line_numbers_are_left_out() {
     let words = "The trial ran for a year, and in all\npatients were cured by the new\ndrug, which was given each day\n\
                  with food and with some water\nin the morning.";
-    let lines = (23..).zip(page(words)).flat_map(|(nth, line): (i32, Line)| [(51, line.1, 10, nth.to_string()), line]);
-    assert_eq!(read_pdf(pdf(&[lines.collect()])).await, words);
+    let numbered = |left: i32| {
+        (23..).zip(page(words)).map(move |(nth, line): (i32, Line)| ((left, line.1, 10, nth.to_string()), line))
+    };
+    let drawn_first = numbered(51).flat_map(|(number, line)| [number, line]).collect();
+    let drawn_after = |left| numbered(left).flat_map(|(number, line)| [line, number]).collect();
+    let drawn_last = page(words).into_iter().chain(numbered(51).map(|(number, _)| number)).collect();
+    for lines in [drawn_first, drawn_after(51), drawn_after(540), drawn_last] {
+        assert_eq!(read_pdf(pdf(&[lines])).await, words);
+    }
+    let ranks = ["Oslo\t1", "Bergen\t2", "Trondheim\t3", "Stavanger\t4", "Drammen\t5"];
+    assert_eq!(read_pdf(pdf(&[table(&[72, 300], &ranks)])).await, ranks.join("\n"));
 }
 
 #[tokio::test]

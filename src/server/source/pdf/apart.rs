@@ -7,7 +7,7 @@ const FEWEST_NUMBERED: usize = 5;
 /// In words.
 const LONGEST_ANSWER: usize = 12;
 const LONGEST_LABEL: usize = 4;
-/// Each answer is compared with every line.
+/// Each answer and each number is compared with every line.
 const MOST_LINES: usize = 400;
 
 /// Poppler gives one that runs across the page at a slant as a stair of large letters.
@@ -27,20 +27,32 @@ pub fn without_watermark(words: Vec<Word>) -> Vec<Word> {
     words.chunk_by(is_step).filter(|run| !is_stair(run)).flatten().cloned().collect()
 }
 
-/// Numbers that count up in the left margin, beside sentences that run on, would be read as figures in them.
+/// Numbers that count up in a margin, beside sentences that run on, would be read as figures in them.
 pub fn without_line_numbers(lines: Vec<Line>) -> Vec<Line> {
-    let number = |word: &Word| word.text.parse::<u16>().ok().map(u32::from);
-    let others = lines.iter().flat_map(|line| &line.words).filter(|word| number(word).is_none());
-    let margin = others.map(|word| word.rect.left).fold(f32::MAX, f32::min);
-    let is_numbered = |line: &Line| line.words[0].rect.right < margin;
-    let numbered: Vec<_> = lines.iter().filter(|line| is_numbered(line)).map(|line| &line.words).collect();
-    let counts_up = numbered.windows(2).all(|pair| number(&pair[0][0]).map(|nth| nth + 1) == number(&pair[1][0]));
-    let running_on = numbered.iter().filter(|words| words.len() > 5 && words[1].text.starts_with(char::is_lowercase));
-    if numbered.len() < FEWEST_NUMBERED || !counts_up || running_on.count() * 3 <= numbered.len() {
+    let others = || lines.iter().flat_map(|line| &line.words).filter(|word| number(word).is_none());
+    let left = others().map(|word| word.rect.left).fold(f32::MAX, f32::min);
+    let right = others().map(|word| word.rect.right).fold(f32::MIN, f32::max);
+    let lines = without_numbers_in(lines, |word| word.rect.right < left);
+    without_numbers_in(lines, |word| word.rect.left > right)
+}
+
+fn number(word: &Word) -> Option<u32> {
+    word.text.parse::<u16>().ok().map(u32::from)
+}
+
+fn without_numbers_in(lines: Vec<Line>, is_in_margin: impl Fn(&Word) -> bool) -> Vec<Line> {
+    let numbers: Vec<_> = lines.iter().flat_map(|line| &line.words).filter(|word| is_in_margin(word)).collect();
+    let counts_up = numbers.windows(2).all(|pair| number(pair[0]).map(|nth| nth + 1) == number(pair[1]));
+    if !(FEWEST_NUMBERED..=MOST_LINES).contains(&numbers.len()) || !counts_up {
         return lines;
     }
-    let rest = |line: Line| line.words[usize::from(is_numbered(&line))..].to_vec();
-    lines.into_iter().map(rest).filter(|words| !words.is_empty()).map(Line::new).collect()
+    let rest = |line: &Line| line.words.iter().filter(|word| !is_in_margin(word)).cloned().collect::<Vec<_>>();
+    let rest: Vec<_> = lines.iter().map(rest).filter(|words| !words.is_empty()).map(Line::new).collect();
+    // A number that is drawn after its line, or after the whole page, is a line of its own.
+    let is_numbered = |line: &&Line| numbers.iter().any(|number| number.rect.is_level_with(line.rect));
+    let runs_on = |line: &&Line| line.words.len() > 4 && line.words[0].text.starts_with(char::is_lowercase);
+    let running_on = rest.iter().filter(runs_on).filter(is_numbered).count();
+    if running_on * 3 > numbers.len() { rest } else { lines }
 }
 
 /// A form's fields are drawn after its page. Each goes beside the label that it is level with, or else under the one
