@@ -2,13 +2,15 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::process::Stdio;
 
-use nix::sys::signal::Signal;
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use crate::harness::{Answer, PASSWORD, TestApp, chat_alone};
+use crate::harness::{Answer, PASSWORD, TestApp, chat_alone, eventually};
 use crate::isolation::{seed, tables};
 use crate::shares::share;
 
@@ -218,4 +220,49 @@ async fn a_restore_at_a_url_names_what_is_in_its_way() {
     let said = cramped.env("TANDEM_DATA", app.data.path()).env("DATABASE_URL", &url).output().unwrap().stderr;
     assert!(String::from_utf8(said).unwrap().contains("set TMPDIR"));
     assert!(run(&app, &["restore", "--overwrite"], &file, None).unwrap().contains("Restored 1 account"));
+}
+
+/// Runs a command as far as a table that is held, and interrupts it there. Gives its complaint.
+async fn interrupted(app: &TestApp, url: &str, arguments: &[&str], file: &Path, temporary: &Path) -> String {
+    let connect = async || PgConnection::connect(url).await.unwrap();
+    let are_others = async |condition: &str| {
+        let query = format!(
+            "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE application_name IN ('psql', 'pg_dump') AND {condition})"
+        );
+        sqlx::query_scalar::<_, bool>(AssertSqlSafe(query)).fetch_one(&mut connect().await).await.unwrap()
+    };
+    let mut holder = connect().await;
+    sqlx::raw_sql("BEGIN; LOCK documents").execute(&mut holder).await.unwrap();
+    let running =
+        app.command().args(arguments).arg(file).env("TMPDIR", temporary).stderr(Stdio::piped()).spawn().unwrap();
+    eventually(async || are_others("wait_event_type = 'Lock'").await).await;
+    kill(Pid::from_raw(running.id().cast_signed()), Signal::SIGINT).unwrap();
+    let output = running.wait_with_output().unwrap();
+    assert!(!output.status.success());
+    holder.close().await.unwrap();
+    eventually(async || !are_others("true").await).await;
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[tokio::test]
+async fn an_interrupted_backup_or_restore_changes_nothing_and_leaves_no_file() {
+    let host = TestApp::alone(&[]).await;
+    let url = host.lend_database().await;
+    let (mut app, mut user, thread) = chat_alone(&[("DATABASE_URL", &url)]).await;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("all.dump");
+    run(&app, &["backup"], &file, None).unwrap();
+    let backup = std::fs::read(&file).unwrap();
+    user.save(&thread, "Later", 0).await.ok();
+    app.end(Signal::SIGTERM);
+
+    for arguments in [&["backup"][..], &["restore", "--overwrite"]] {
+        let said = interrupted(&app, &url, arguments, &file, folder.path()).await;
+        assert!(said.contains("it was interrupted"), "{said}");
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1, "{arguments:?}");
+        assert!(std::fs::read(&file).unwrap() == backup);
+    }
+    app.launch();
+    user.url.clone_from(&app.url);
+    assert_eq!(user.text(&thread).await, "Later");
 }

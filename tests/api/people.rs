@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 
-use crate::harness::{Answer, Client, Gate, PASSWORD, TestApp, chat};
+use crate::harness::{Answer, Client, Gate, PASSWORD, TestApp, chat, text};
 use crate::isolation::{seed, tables};
 
 async fn log_in(app: &TestApp, member: &Value, password: &str) -> Answer {
@@ -93,6 +93,25 @@ async fn a_disabled_account_is_shut_out_and_keeps_its_work() {
     act(&admin, &them, "enable").await.ok();
     assert_eq!(statuses().await, [200, 200]);
     act(&admin, &member(&admin, 0).await, "disable").await.refused(422, "own account");
+}
+
+#[tokio::test]
+async fn a_project_goes_on_while_its_only_owner_is_disabled() {
+    let app = TestApp::start().await;
+    let (admin, owner) = (app.user().await, app.user().await);
+    let (editor, project) = (app.user_with("editor@example.com").await, owner.project("Report").await);
+    owner.add_member(&project, "editor@example.com", "editor").await;
+    let thread = owner.thread_in(&project).await;
+    act(&admin, &member(&admin, 1).await, "disable").await.ok();
+
+    editor.save(&thread, "Still ours", 0).await.ok();
+    editor.upload(&thread, "a.csv", "k,n\na,1\n").await.ok();
+    app.model.reply([text("Yes")]);
+    assert_eq!(editor.turn(&thread, "Is anyone there?").await.pop().unwrap().data["status"], "done");
+    editor.send(Method::DELETE, &project, json!({})).await.refused(403, "owner");
+    act(&admin, &member(&admin, 1).await, "enable").await.ok();
+    let owner = signed_in(&app, &log_in(&app, &member(&admin, 1).await, PASSWORD).await);
+    assert_eq!(owner.text(&thread).await, "Still ours");
 }
 
 #[tokio::test]
