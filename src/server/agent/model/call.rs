@@ -13,14 +13,11 @@ use rig_core::streaming::{CompletionStream, Item, Part, StreamEvent};
 use tokio::time::{Instant, Sleep, sleep};
 
 use super::line::Line;
-use super::pace::Pace;
 use super::{Answer, Conversation, Failure, Model, Shape, plain_text};
 use crate::domain::model::Provider;
 
 /// Ollama and Gemini send nothing while the model writes a tool call, which may be a whole document.
 const WRITING_PATIENCES: u32 = 12;
-/// A model that has sent more than this many chunks is read on without a rest.
-const CHUNKS_AT_ONCE: usize = 32;
 
 pub enum Piece {
     Text(String),
@@ -71,9 +68,6 @@ pub struct Call<'a> {
     calls: Vec<Part>,
     patience: Duration,
     silence: Pin<Box<Sleep>>,
-    pace: Pace,
-    /// All that had come was read, last time. The first piece is not waited for.
-    has_caught_up: bool,
 }
 
 impl Model {
@@ -85,15 +79,15 @@ impl Model {
         let line = Line::to(self, &heard);
         let stream = self.stream(conversation, shape, line.clone()).map_err(|error| self.failure(&error))?;
         let silence = Box::pin(sleep(patience));
-        let (text, calls, has_caught_up) = Default::default();
-        Ok(Call { model: self, stream, line, heard, text, calls, patience, silence, pace: Pace::join(), has_caught_up })
+        Ok(Call { model: self, stream, line, heard, text: String::new(), calls: Vec::new(), patience, silence })
     }
 }
 
 impl Call<'_> {
     pub async fn next(&mut self) -> Next {
         if self.heard.is_empty() {
-            self.gather().await;
+            self.wait_anew();
+            poll_fn(|context| self.poll_piece(context)).await;
         }
         let piece = self.heard.take().expect("something was gathered")?;
         if let Some(Piece::Text(more)) = &piece {
@@ -112,29 +106,6 @@ impl Call<'_> {
 
     fn wait_anew(&mut self) {
         self.silence.as_mut().reset(Instant::now() + self.patience);
-    }
-
-    /// Waits for a piece, and adds all that has come with it.
-    async fn gather(&mut self) {
-        if self.has_caught_up {
-            self.pace.beat().await;
-        }
-        self.wait_anew();
-        poll_fn(|context| self.poll_piece(context)).await;
-        self.has_caught_up = false;
-        // The connection has a task of its own, which hands over one chunk at a time.
-        for _ in 0..CHUNKS_AT_ONCE {
-            if !self.line.was_active() || self.heard.has_ended() {
-                self.has_caught_up = true;
-                break;
-            }
-            tokio::task::yield_now().await;
-            poll_fn(|context| {
-                self.read(context);
-                Poll::Ready(())
-            })
-            .await;
-        }
     }
 
     fn poll_piece(&mut self, context: &mut Context) -> Poll<()> {

@@ -11,7 +11,7 @@ use rig_core::http_client::{HttpClientExt, LazyBody, MultipartForm, Request, Res
 use rig_reqwest::ReqwestClient;
 
 use super::call::Heard;
-use super::{Model, Piece, plain_text};
+use super::{Model, Piece, plain_text, reader};
 use crate::domain::model::Provider;
 
 /// For one call.
@@ -63,18 +63,19 @@ impl HttpClientExt for Line {
         &self,
         request: Request<T>,
     ) -> impl Future<Output = Result<Response<LazyBody<U>>>> + Send + 'static {
-        self.http.send(self.signed(request))
+        reader::run(self.http.send(self.signed(request)))
     }
 
     fn send_multipart<U: From<Bytes> + Send + 'static>(
         &self,
         request: Request<MultipartForm>,
     ) -> impl Future<Output = Result<Response<LazyBody<U>>>> + Send + 'static {
-        self.http.send_multipart(self.signed(request))
+        reader::run(self.http.send_multipart(self.signed(request)))
     }
 
     async fn send_streaming<T: Into<Bytes> + Send>(&self, request: Request<T>) -> Result<StreamingResponse> {
-        let (head, body) = self.http.send_streaming(self.signed(request)).await?.into_parts();
+        let (http, request) = (self.http.clone(), self.signed(request).map(Into::<Bytes>::into));
+        let (head, body) = reader::fetch(async move { http.send_streaming(request).await }).await?.into_parts();
         let was_active = self.was_active.clone();
         let body = body.inspect(move |_| was_active.store(true, Ordering::Relaxed));
         Ok(match self.plain_text.clone() {

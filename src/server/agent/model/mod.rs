@@ -6,10 +6,10 @@ mod conversation;
 mod ending;
 mod failure;
 mod line;
-mod pace;
 mod plain_text;
 mod probe;
 mod protocol;
+mod reader;
 
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -28,7 +28,7 @@ use crate::server::work::models::Chosen;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// All models share its connections.
+/// All models share its connections. Its requests are made through [`reader`].
 static CLIENT: OnceLock<reqwest::Client> = OnceLock::new();
 
 /// It follows no redirect, which could take a key to another host.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::line::Line;
-use super::{Cause, Conversation, Failure, Model, Piece, Shape, ToolSpec};
+use super::{Cause, Conversation, Failure, Model, Piece, Shape, ToolSpec, reader};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::model::{OfferedModel, Provider, ToolMode, Verdict};
 
@@ -132,7 +132,7 @@ impl Model {
             _ if self.api_key.is_empty() => get("/models"),
             _ => get("/models").bearer_auth(&self.api_key),
         };
-        let response = request.send().await.map_err(|error| self.unreachable(Some(&error)))?;
+        let response = reader::run(request.send()).await.map_err(|error| self.unreachable(Some(&error)))?;
         let status = response.status().as_u16();
         let body = response.text().await.map_err(|error| self.unreachable(Some(&error)))?;
         let json: Value = serde_json::from_str(&body).unwrap_or_default();
