@@ -113,9 +113,12 @@ export class Sync {
 
   async #send(): Promise<Reply> {
     const sent = new Map(this.unsaved.changes);
+    const firstSent = [...sent.keys()].filter((key) => !sent.get(key)?.mayHaveArrived);
     this.#onItsWay = sent;
+    this.unsaved.mark(firstSent, true);
     const reply = await sendChanges(this.#artifact, sent);
     this.#onItsWay = undefined;
+    if (reply.outcome !== "unreachable") this.unsaved.mark(firstSent, false);
     if (reply.outcome === "done") this.unsaved.settle(sent);
     if (reply.outcome === "done") this.#unanswered = [];
     if (reply.outcome === "unreachable") this.#unanswered = [...this.#unanswered.slice(-10), sent];
@@ -142,8 +145,9 @@ export class Sync {
 
   #mergesWith(stored: Map<string, string | null>): Map<string, string> {
     const merges = new Map<string, string>();
-    for (const [key, { value, base }] of this.unsaved.changes) {
-      const both = stored.has(key) && base !== UNSEEN ? merged(base, value, stored.get(key) ?? null) : undefined;
+    for (const [key, { value, base, mayHaveArrived }] of this.unsaved.changes) {
+      // From the wrong base, a row that someone has deleted since would come back.
+      const both = stored.has(key) && base !== UNSEEN && !mayHaveArrived ? merged(base, value, stored.get(key) ?? null) : undefined;
       if (both !== undefined) merges.set(key, both);
     }
     return merges;

@@ -6,6 +6,8 @@ export interface Change {
   value: string | null;
   /** What the tab believed the server to hold, which later tells whether someone else has written since. */
   base: string | null;
+  /** It was sent with no answer, so the server may have held a later value than `base`. */
+  mayHaveArrived?: boolean;
 }
 
 /** The base of a change that was made without reading the stored value, so that it clashes with any. */
@@ -36,7 +38,15 @@ export class Unsaved {
   add(changes: Map<string, Change>): void {
     for (const [key, { value, base }] of changes) {
       const earlier = this.changes.get(key);
-      this.changes.set(key, { value, base: earlier && base !== UNSEEN ? earlier.base : base });
+      this.changes.set(key, { ...earlier, value, base: earlier && base !== UNSEEN ? earlier.base : base });
+    }
+    this.#write();
+  }
+
+  mark(keys: string[], mayHaveArrived: boolean): void {
+    for (const key of keys) {
+      const change = this.changes.get(key);
+      if (change) this.changes.set(key, { ...change, mayHaveArrived });
     }
     this.#write();
   }

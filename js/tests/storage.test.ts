@@ -162,7 +162,7 @@ test("a tab does not replace what a closed one has left unsaved under the same k
   server.status = 200;
   await second.refresh();
   await open();
-  expect(server.items).toEqual({ list: "[1,3,2]" });
+  expect(server.items).toEqual({ list: "[1,2,3]" });
 });
 
 test("a save whose answer was lost is no conflict for the next", async () => {
@@ -175,6 +175,17 @@ test("a save whose answer was lost is no conflict for the next", async () => {
   store.change("local", { a: "2" });
   await store.refresh();
   expect([store.warning, server.items]).toEqual([null, { a: "2" }]);
+});
+
+test("a save whose answer was lost does not bring back a row that was deleted since", async () => {
+  const { server, open } = world({ list: '["a"]' });
+  const closed = await open();
+  closed.change("local", { list: '["a","x"]' });
+  server.meanwhile = () => (server.status = 503);
+  await closed.refresh();
+  Object.assign(server, { status: 200, meanwhile: () => {} });
+  server.items.list = '["a","y"]';
+  expect([(await open()).hasConflict, server.items]).toEqual([true, { list: '["a","y"]' }]);
 });
 
 test("a refusal keeps the changes, and a deletion drops them", async () => {
