@@ -164,8 +164,9 @@ pub async fn remove(caller: &Caller, thread: ThreadId, id: DatasetId) -> AppResu
     let own = datasets::of_thread(&mut tx, thread.id).await?.into_iter().find(|dataset| dataset.has_id(id));
     let own = own.ok_or_else(|| AppError::not_found("dataset"))?;
     super::shelves::check_holds(&tx, thread, &own.name, own.of_project)?;
-    datasets::release(&mut tx, thread.id, Some(own.id)).await?;
+    // It may lock a chat that is new, which comes before a sweep in the order of locks.
     events::tell_all(&mut tx, thread, &Event::Datasets).await?;
+    datasets::release(&mut tx, thread.id, Some(own.id)).await?;
     tx.commit().await
 }
 

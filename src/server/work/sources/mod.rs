@@ -150,7 +150,8 @@ pub(super) async fn take_out(caller: &Caller, holder: ThreadId, id: SourceId) ->
     let holder = threads::lock_holder(&mut tx, holder, Role::Editor).await?;
     let source = sources::get(&mut tx, holder.id, id).await?.source;
     super::shelves::check_holds(&tx, holder, &source.name, source.of_project)?;
-    sources::remove(&mut tx, holder, id).await?;
+    // It may lock a chat that is new, which comes before a sweep in the order of locks.
     events::tell_all(&mut tx, holder, &Event::Sources).await?;
+    sources::remove(&mut tx, holder, id).await?;
     tx.commit().await
 }
