@@ -8,6 +8,8 @@ use crate::domain::text::{one_line, shorten};
 
 /// How many rows may stand above the header.
 const SEARCHED: usize = 40;
+/// In a line of units.
+const NO_UNIT: [&str; 3] = ["-", "–", "—"];
 const NAME_CHARS: usize = 120;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +147,7 @@ impl<'a> Head<'a> {
             return false;
         }
         let (row, classes) = (&self.rows[index], &self.classes[index]);
-        let words = classes.iter().filter(|class| **class == Class::Words).count();
+        let words = row.filled().filter(|text| !NO_UNIT.contains(text)).count();
         let over_values = self.over_values(index).filter(|(own, _)| *own == Class::Words).count();
         let only_over_values = words > 0 && words == over_values;
         let has_no_label = classes[0] == Class::Blank;
@@ -160,7 +162,7 @@ impl<'a> Head<'a> {
 }
 
 fn is_written_as_unit(text: &str) -> bool {
-    number::is_unit(text) || (text.starts_with(['(', '[']) && text.ends_with([')', ']']))
+    number::is_unit(text) || (text.starts_with(['(', '[']) && text.ends_with([')', ']']) && !text.contains(' '))
 }
 
 /// A name for each column, in order. Each comes with whether it had to be made up.
@@ -174,8 +176,9 @@ pub fn names(header: &[Row], columns: &[usize]) -> Vec<(String, bool)> {
             _ => None,
         };
         let mut parts: Vec<_> = header.iter().map(|row| row.cell(index).own_text()).collect();
-        // In a line of units, a dash says that the column has none.
-        if let [_, unit @ ("-" | "–" | "—")] = &mut parts[..] {
+        if let [_, unit] = &mut parts[..]
+            && NO_UNIT.contains(unit)
+        {
             *unit = "";
         }
         if let Some(top @ &mut "") = parts.first_mut() {

@@ -202,8 +202,13 @@ fn sparse_headers_and_a_line_of_units_name_their_columns() {
         let (table, _) = table_of(&format!("a,b,c\n{units}\n1,12,5\n7,30,2\n4,51,9\n"));
         assert_eq!(table, json!([names, [[1, 12, 5], [7, 30, 2], [4, 51, 9]]]), "{units}");
     }
-    let (table, _) = table_of("Name,Mass,Count\nfirst,(none),-\na,1,2\nb,3,4\nc,5,6\n");
-    assert_eq!((&table[0], &table[1][0][0]), (&json!(["Name", "Mass", "Count"]), &json!("first")));
+    for first in ["first,(none),-", ",pending,n/a", ",-,-"] {
+        let (table, _) = table_of(&format!("Name,Mass,Count\n{first}\na,1,2\nb,3,4\nc,5,6\n"));
+        assert_eq!(table[0], json!(["Name", "Mass", "Count"]), "{first}");
+    }
+    let (table, _) =
+        table_of("Date,Debit,Credit\n(Opening balance),,\n2026-01-05,1,2\n2026-01-06,3,4\n2026-01-07,5,9\n");
+    assert_eq!(table[0], json!(["Date", "Debit", "Credit"]));
 }
 
 #[test]
