@@ -269,8 +269,26 @@ async fn line_numbers_are_left_out() {
     for lines in [drawn_first, drawn_after(51), drawn_after(540), drawn_last] {
         assert_eq!(read_pdf(pdf(&[lines])).await, words);
     }
-    let ranks = ["Oslo\t1", "Bergen\t2", "Trondheim\t3", "Stavanger\t4", "Drammen\t5"];
-    assert_eq!(read_pdf(pdf(&[table(&[72, 300], &ranks)])).await, ranks.join("\n"));
+}
+
+#[tokio::test]
+async fn figures_that_only_look_like_line_numbers_or_a_watermark_stay() {
+    let at = |left: i32, nth: i32, words: &str| (left, 100 + 14 * nth, 10, words.to_owned());
+    let beside =
+        |words: &str| (0..5).flat_map(|nth| [at(72, nth, words), at(400, nth, &(nth + 21).to_string())]).collect();
+    let years = (0..5).flat_map(|nth| [at(72, nth, &(nth + 2021).to_string()), at(110, nth, "Opened")]);
+    let prose = || (0..5).map(|nth| at(330, nth, "and so the firm went on growing"));
+    let bars = (0..5).map(|nth| (72 + 35 * nth, 400 - 25 * nth, 26, (nth + 21).to_string()));
+    for lines in [
+        beside("Oslo"),
+        beside("a) the scope of this agreement"),
+        beside("agree with it more than not ........"),
+        years.chain(prose()).collect(),
+        prose().chain(bars).collect(),
+    ] {
+        let read = read_pdf(pdf(&[lines])).await;
+        assert!((21..26).all(|figure| read.contains(&figure.to_string())), "{read}");
+    }
 }
 
 #[tokio::test]

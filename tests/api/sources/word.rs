@@ -131,6 +131,16 @@ async fn a_row_that_starts_late_keeps_its_columns() {
 }
 
 #[tokio::test]
+async fn text_that_was_hidden_before_a_tracked_change_is_read() {
+    let change = r#"w:id="1" w:author="A""#;
+    let paragraph =
+        format!(r#"<w:pPr><w:pPrChange {change}><w:pPr><w:pStyle w:val="Advice"/></w:pPr></w:pPrChange></w:pPr>"#);
+    let look = format!("<w:r><w:rPr><w:rPrChange {change}><w:rPr><w:vanish/></w:rPr></w:rPrChange></w:rPr>");
+    let body = format!("<w:p>{paragraph}{}</w:p><w:p>{}</w:p>", run("One"), run("Two").replace("<w:r>", &look));
+    assert_eq!(opened(&body).await.0, "One\n\nTwo");
+}
+
+#[tokio::test]
 async fn text_that_a_style_hides_is_left_out() {
     let with = |look: &str, words: &str| run(words).replace("<w:r>", &format!("<w:r><w:rPr>{look}</w:rPr>"));
     let styled = |style: &str, runs: &str| format!(r#"<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{runs}</w:p>"#);

@@ -39,5 +39,6 @@ pub fn left_out(xml: &str, styles: &HashSet<String>) -> String {
             is_plain && said.unwrap_or_else(|| is_hidden_whole || (!styles.is_empty() && has_style(run, "rStyle")))
         })
     };
-    xml.split_inclusive("</w:p>").map(paragraph).collect()
+    // The paragraphs of a text box lie inside another.
+    xml.split_inclusive("</w:p>").flat_map(|part| part.split_inclusive("<w:txbxContent")).map(paragraph).collect()
 }

@@ -38,6 +38,7 @@ pub fn copy(from: &Path, to: &Path, with_headings: bool) -> ZipResult<BTreeSet<&
             let (size, mut xml) = (part.size(), String::new());
             part.take(size).read_to_string(&mut xml)?;
             let steps = [as_it_is_seen, as_accepted, with_signs, with_answers, with_late_rows];
+            let xml = without_earlier_looks(&xml);
             let seen = hidden::left_out(&xml, &hiding);
             lacks.extend((seen.len() < xml.len()).then_some("Hidden text was left out."));
             let xml = steps.iter().fold(seen, |xml, step| step(&xml));
@@ -61,6 +62,11 @@ pub fn without(xml: &str, tag: &str, is_gone: impl Fn(&str) -> bool) -> String {
         start.filter(|start| is_gone(&piece[*start..])).map_or(piece, |start| &piece[..start])
     });
     left.collect()
+}
+
+/// A tracked change keeps the style that the text had before, which may have hidden it.
+fn without_earlier_looks(xml: &str) -> String {
+    without(&without(xml, "w:pPrChange", |_| true), "w:rPrChange", |_| true)
 }
 
 /// Pandoc drops the words of a simple field, such as a caption's number. It also hands the captions that

@@ -22,7 +22,11 @@ pub fn without_watermark(words: Vec<Word>) -> Vec<Word> {
         is_letter(a) && is_letter(b) && across > 0.0 && up > 1.0 && across.max(up) < 1.5 * size(a)
     };
     let is_stair = |run: &[Word]| {
-        run.len() >= FEWEST_STEPS && (run[0].rect.bottom - run[run.len() - 1].rect.bottom).abs() > 6.0 * usual
+        // The figures on a chart's rising bars are a stair too.
+        let has_letters = run.iter().any(|word| word.text.contains(char::is_alphabetic));
+        run.len() >= FEWEST_STEPS
+            && has_letters
+            && (run[0].rect.bottom - run[run.len() - 1].rect.bottom).abs() > 6.0 * usual
     };
     words.chunk_by(is_step).filter(|run| !is_stair(run)).flatten().cloned().collect()
 }
@@ -40,6 +44,15 @@ fn number(word: &Word) -> Option<u32> {
     word.text.parse::<u16>().ok().map(u32::from)
 }
 
+/// In the midst of a sentence, as an item of a scale or a table of contents is not.
+fn runs_on(line: &Line) -> bool {
+    let (first, prose) =
+        (&line.words[0].text, line.words.iter().filter(|word| word.text.contains(char::is_alphabetic)));
+    let is_marker = first.len() <= 4 && first.ends_with(['.', ')']);
+    let has_leaders = line.words.iter().any(|word| word.text.contains("....") || word.text == ".");
+    first.starts_with(char::is_lowercase) && prose.count() > 4 && !is_marker && !has_leaders
+}
+
 fn without_numbers_in(lines: Vec<Line>, is_in_margin: impl Fn(&Word) -> bool) -> Vec<Line> {
     let numbers: Vec<_> = lines.iter().flat_map(|line| &line.words).filter(|word| is_in_margin(word)).collect();
     let counts_up = numbers.windows(2).all(|pair| number(pair[0]).map(|nth| nth + 1) == number(pair[1]));
@@ -49,9 +62,11 @@ fn without_numbers_in(lines: Vec<Line>, is_in_margin: impl Fn(&Word) -> bool) ->
     let rest = |line: &Line| line.words.iter().filter(|word| !is_in_margin(word)).cloned().collect::<Vec<_>>();
     let rest: Vec<_> = lines.iter().map(rest).filter(|words| !words.is_empty()).map(Line::new).collect();
     // A number that is drawn after its line, or after the whole page, is a line of its own.
-    let is_numbered = |line: &&Line| numbers.iter().any(|number| number.rect.is_level_with(line.rect));
-    let runs_on = |line: &&Line| line.words.len() > 4 && line.words[0].text.starts_with(char::is_lowercase);
-    let running_on = rest.iter().filter(runs_on).filter(is_numbered).count();
+    let line_of = |number: &&Word| {
+        let away = |line: &Line| (line.rect.left - number.rect.left).abs();
+        rest.iter().filter(|line| line.rect.is_level_with(number.rect)).min_by(|a, b| away(a).total_cmp(&away(b)))
+    };
+    let running_on = numbers.iter().filter_map(line_of).filter(|line| runs_on(line)).count();
     if running_on * 3 > numbers.len() { rest } else { lines }
 }
 
