@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::{Notify, watch};
@@ -13,10 +13,15 @@ use crate::domain::ids::{ThreadId, UserId};
 use crate::server::store::events::Stored;
 
 const TYPING_KEPT: usize = 128;
+/// In a crowd, every key would be a write to everyone. So a reader rests this long for each of them, and sends several at once.
+const REST_PER_READER: Duration = Duration::from_micros(200);
+const LONGEST_REST: Duration = Duration::from_millis(40);
+const CROWD: u32 = 20;
 
 /// A thread that has a reader.
 #[derive(Default)]
 struct Room {
+    readers: u32,
     commits: u64,
     /// The events of the last commits, as far back as each was only typing. Whatever ends someone's access is another
     /// kind of commit, so it sends every reader back to the database.
@@ -68,6 +73,7 @@ impl Hub {
         let mut threads = self.threads();
         let room = threads.entry(thread).or_default();
         room.send_if_modified(|room| {
+            room.readers += 1;
             page_of.inspect(|user| *room.pages.entry(*user).or_default() += 1);
             false
         });
@@ -174,6 +180,10 @@ impl Listener {
     }
 
     pub async fn woken(&mut self) {
+        let readers = self.receiver.borrow().readers;
+        if readers >= CROWD {
+            tokio::time::sleep((REST_PER_READER * readers).min(LONGEST_REST)).await;
+        }
         // The sender lives as long as any listener.
         let _ = self.receiver.changed().await;
     }
@@ -184,10 +194,13 @@ impl Drop for Listener {
         let (mut threads, mut has_left) = (self.hub.threads(), None);
         // Let go under the lock, so that of two that leave together one sees that it is the last.
         self.receiver = watch::channel(Room::default()).1;
-        if let Some((room, user)) = threads.get(&self.thread).zip(self.page_of) {
+        if let Some(room) = threads.get(&self.thread) {
             room.send_if_modified(|room| {
-                room.pages.entry(user).and_modify(|pages| *pages -= 1);
-                has_left = (room.pages[&user] == 0 && room.present.contains_key(&user)).then_some(user);
+                room.readers -= 1;
+                if let Some(user) = self.page_of {
+                    room.pages.entry(user).and_modify(|pages| *pages -= 1);
+                    has_left = (room.pages[&user] == 0 && room.present.contains_key(&user)).then_some(user);
+                }
                 false
             });
         }

@@ -194,6 +194,20 @@ async fn pages_hear_who_is_there_and_who_has_left_and_none_of_it_is_stored() {
 }
 
 #[tokio::test]
+async fn each_reader_in_a_crowd_gets_every_key_in_order() {
+    let Team { app: _app, thread, editor, commenter, .. } = team().await;
+    let pages = futures::future::join_all((0..24).map(|_| commenter.watch(&thread))).await;
+    for (nth, key) in (0..).zip(["a", "b", "c", "d", "e", "f"]) {
+        editor.edit(&thread, nth, key, &[(nth as usize, 0, key)]).await.ok();
+    }
+    for mut page in pages {
+        let events = page.until(|events| named(events, "document").len() == 6).await;
+        let text = named(&events, "document").iter().fold(String::new(), |text, step| applied(&text, &step["splices"]));
+        assert_eq!(text, "abcdef");
+    }
+}
+
+#[tokio::test]
 async fn a_message_that_is_answered_again_keeps_its_author_unless_it_is_reworded() {
     let Team { app: _app, thread, owner, editor, .. } = team().await;
     let author = async |thread: &str| owner.get(thread).await.ok()["messages"][0]["by"]["name"].clone();
