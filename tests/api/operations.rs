@@ -142,6 +142,21 @@ async fn assets_come_compressed_and_are_cached_under_their_hash() {
 }
 
 #[tokio::test]
+async fn the_markdown_parser_comes_with_the_second_wasm_file() {
+    let app = TestApp::start().await;
+    if get(&app.nobody(), "/login").await.text.contains("no browser half") {
+        return eprintln!("skipped: this build has no browser half");
+    }
+    let build = get(&app.nobody(), "/healthz").await.header("tandem-build").to_owned();
+    let has_parser = async |file: &str| {
+        let wasm = app.nobody().request_at(Method::GET, &format!("/assets/{build}/{file}")).send().await.unwrap();
+        // From its table of HTML's entities.
+        String::from_utf8_lossy(&wasm.bytes().await.unwrap()).contains("CounterClockwiseContourIntegral")
+    };
+    assert_eq!([has_parser("tandem_bg.wasm").await, has_parser("split_rest.wasm").await], [false, true]);
+}
+
+#[tokio::test]
 async fn a_page_does_not_depend_on_the_default_size_of_a_stack() {
     let app = TestApp::with(&[("RUST_MIN_STACK", "131072")]).await;
     let page = get(&app.user().await, "/").await;

@@ -10,7 +10,7 @@ use super::words;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::ArtifactId;
 use crate::domain::source::Place;
-use crate::domain::text::{markdown, one_line, shorten};
+use crate::domain::text::{one_line, shorten};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ssr", derive(schemars::JsonSchema))]
@@ -42,12 +42,7 @@ impl Selection {
     }
 
     pub fn excerpt(&self) -> String {
-        let start = shorten(&self.text, 1_000);
-        // A citation's or a live number's address would fill it.
-        let has_address = ["](source:", "](artifact:"].iter().any(|opening| start.contains(opening));
-        let words =
-            if has_address { markdown::plain_text(markdown::parse(&comrak::Arena::new(), &start)) } else { start };
-        shorten(&one_line(&words), 140)
+        shorten(&one_line(&without_addresses(&shorten(&self.text, 1_000))), 140)
     }
 
     /// The part of `source` behind this selection, which was made in `shown`: its rendering.
@@ -93,6 +88,21 @@ impl Selection {
     }
 }
 
+/// Citations and live numbers as their words. It does without the markdown parser, which would add a sixth to a page's first wasm.
+fn without_addresses(mut text: &str) -> String {
+    let mut words = String::new();
+    while let Some(at) = ["](source:", "](artifact:"].iter().filter_map(|opening| text.find(opening)).min() {
+        let (before, address) = text.split_at(at);
+        let (earlier, label) = before.rsplit_once('[').unwrap_or(("", before));
+        words.extend([earlier.trim_end_matches('!'), &label.replace('\\', "")]);
+        let has_quote = address.split(')').next().is_some_and(|target| target.contains(" \""));
+        let mut ends = address.match_indices(if has_quote { "\")" } else { ")" });
+        let end = ends.find(|(at, _)| !address[..*at].ends_with('\\'));
+        text = end.map_or("", |(at, mark)| &address[at + mark.len()..]);
+    }
+    words + text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -115,5 +125,17 @@ mod tests {
         let behind = |range| Selection::of(shown, range).behind(shown, source).map(|found| (found.start, found.text));
         assert_eq!(behind(18..24), Some((Some(26), "A **bold**".into())));
         assert_eq!(behind(7..11), Some((Some(12), "bold".into())));
+    }
+
+    #[test]
+    fn an_excerpt_has_a_links_words_and_not_its_address() {
+        for (text, excerpt) in [
+            (r#"So [Act](source:7#page=3 "the firm (\"Acme\") pays (all)") says."#, "So Act says."),
+            (r"From [\$12](artifact:3#row=a) to [14](artifact:3#row=b) (net)", "From $12 to 14 (net)"),
+            (r#"Act](source:7) and [Law](source:8 "cut o"#, "Act and Law"),
+            ("![Sales](artifact:3) and rows[0]", "Sales and rows[0]"),
+        ] {
+            assert_eq!(Selection::of(text, 0..text.len()).excerpt(), excerpt);
+        }
     }
 }
