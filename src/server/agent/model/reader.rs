@@ -1,5 +1,5 @@
 //! The thread that holds the connections to models. Most of a token's cost is in waking a thread for it, and in the
-//! read and the write that pass it on. So on a busy server this one sleeps between beats, and takes several at once.
+//! read and the write that pass it on. So this one sleeps between beats, and takes several at once.
 
 use std::future::poll_fn;
 use std::sync::LazyLock;
@@ -17,8 +17,10 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tokio_util::task::AbortOnDropHandle;
 
-/// What each other open call adds to the time between two beats.
+/// What each open call adds to the time between two beats.
 const PER_CALL: Duration = Duration::from_millis(1);
+/// Less than a screen's frame. Only a model that sends faster than this has to wait when it is alone.
+const SHORTEST: Duration = Duration::from_millis(4);
 /// Text that grows 25 times a second still flows.
 const LONGEST: Duration = Duration::from_millis(40);
 /// How long the thread stays awake for a new call's first bytes, so that no step of a handshake waits for a beat.
@@ -62,10 +64,10 @@ impl Drop for Counted {
     }
 }
 
-/// Whenever the thread has nothing to do, and before it listens to its sockets. A call alone does not wait.
+/// Whenever the thread has nothing to do, and before it listens to its sockets.
 fn sleep_until_beat() {
-    let between = (PER_CALL * OPEN.load(Ordering::Relaxed).saturating_sub(1)).min(LONGEST);
-    let Some(past) = FIRST_BEAT.elapsed().as_micros().checked_rem(between.as_micros()) else { return };
+    let between = (PER_CALL * OPEN.load(Ordering::Relaxed)).clamp(SHORTEST, LONGEST);
+    let past = FIRST_BEAT.elapsed().as_micros() % between.as_micros();
     let beat = Instant::now() + between - Duration::from_micros(past as u64);
     while NEW.load(Ordering::Relaxed) == 0
         && let Some(left) = beat.checked_duration_since(Instant::now())
