@@ -1,6 +1,6 @@
 // The menu of blocks, the bar by a selection, and bringing in pictures and rich text.
 import type { Page } from "@playwright/test";
-import { expectAccessible, paste } from "./support/editing";
+import { expectAccessible, expectPastedAs, paste } from "./support/editing";
 import { expect, test } from "./support/fixtures";
 import { showPane } from "./support/scene";
 import { button } from "./support/screen";
@@ -139,13 +139,7 @@ const PASTES = [
 ] as const;
 
 for (const [name, html, markdown] of PASTES) {
-  test(`pasting keeps ${name}`, async ({ ui, api }) => {
-    const chat = await api.createChat();
-    await ui.open(`/c/${chat}`);
-    await ui.editor.click();
-    await paste(ui.editor, { "text/html": html });
-    await api.expectDocument(chat, markdown);
-  });
+  test(`pasting keeps ${name}`, ({ ui, api }) => expectPastedAs(ui, api, html, markdown));
 }
 
 test("a paste says when Word's formulas were left out", async ({ page, ui, api }) => {

@@ -1,5 +1,5 @@
 // Footnotes and endnotes that are pasted with a text, in the shapes that word processors give them.
-import { paste } from "./support/editing";
+import { expectPastedAs, paste } from "./support/editing";
 import { expect, test } from "./support/fixtures";
 
 function wordAnchor(id: string, href: string, name: string): string {
@@ -37,13 +37,7 @@ const PASTES = [
 ] as const;
 
 for (const [name, html, markdown] of PASTES) {
-  test(`pasting keeps ${name}`, async ({ ui, api }) => {
-    const chat = await api.createChat();
-    await ui.open(`/c/${chat}`);
-    await ui.editor.click();
-    await paste(ui.editor, { "text/html": html });
-    await api.expectDocument(chat, markdown);
-  });
+  test(`pasting keeps ${name}`, ({ ui, api }) => expectPastedAs(ui, api, html, markdown));
 }
 
 test("pasted notes get free labels at the document's end, and are undone with their text", async ({ page, ui, api }) => {

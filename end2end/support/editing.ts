@@ -1,6 +1,8 @@
 // What the editor's tests share: the clipboard, and axe on the document.
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
+import type { Api } from "./api";
+import type { Screen } from "./screen";
 
 /** Pastes text by its types, and files given in base64. */
 export async function paste(editor: Locator, texts: Record<string, string>, files: Record<string, string> = {}): Promise<void> {
@@ -16,4 +18,12 @@ export async function expectAccessible(page: Page): Promise<void> {
   const options = { iframes: false, rules: { "target-size": { enabled: true } } };
   const { violations } = await new AxeBuilder({ page }).setLegacyMode().options(options).include(".cm-editor").analyze();
   expect.soft(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`))).toEqual([]);
+}
+
+export async function expectPastedAs(ui: Screen, api: Api, html: string, markdown: string): Promise<void> {
+  const chat = await api.createChat();
+  await ui.open(`/c/${chat}`);
+  await ui.editor.click();
+  await paste(ui.editor, { "text/html": html });
+  await api.expectDocument(chat, markdown);
 }

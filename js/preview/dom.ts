@@ -23,3 +23,6 @@ export function button(className: string, press: () => void, ...children: (Node 
 export function iconButton(drawing: IconNode, label: string, press: () => void): HTMLButtonElement {
   return Object.assign(button("icon-button", press, icon(drawing)), { ariaLabel: label, title: label });
 }
+
+/** Safari tells the key that ends a composition only by its code. */
+export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;

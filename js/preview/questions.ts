@@ -1,6 +1,6 @@
 // What the user is asked over a preview, one at a time: a page's dialogs, whether to open a link, and Tandem's own choices.
 import type { Answer, Dialog } from "../frame/protocol";
-import { button, described, element } from "./dom";
+import { button, described, element, isComposing } from "./dom";
 
 const WAITING = 5;
 /** A link that appears under the pointer must not be opened by a click meant for the page. */
@@ -38,8 +38,7 @@ export class Questions {
       if (dialog !== "alert") answer(given);
     };
     card.onkeydown = (event) => {
-      // Safari tells the key that ends a composition only by this code.
-      if (event.isComposing || event.keyCode === 229) return;
+      if (isComposing(event)) return;
       if (event.key !== "Escape" && (event.key !== "Enter" || event.target !== field)) return;
       event.preventDefault();
       event.stopPropagation();

@@ -1,7 +1,7 @@
 // The small field that asks for a link's address.
 import type { EditorView } from "@codemirror/view";
 import { ExternalLink, Unlink } from "lucide";
-import { element } from "../../preview/dom";
+import { element, isComposing } from "../../preview/dom";
 import { openLink, OPENS } from "../drawn/links";
 import { format } from "../format-command";
 import { addressAt, removeLink, setLink } from "../format-link";
@@ -30,8 +30,7 @@ export function linkForm(view: EditorView, close: () => void): HTMLFormElement {
   if (address && OPENS.test(address)) actions.append(iconButton("Open link", ExternalLink, () => openLink(address)));
   if (address !== null) actions.append(iconButton("Remove link", Unlink, () => apply("")));
   field.onkeydown = (event) => {
-    // Safari tells the key that ends a composition only by this code.
-    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+    if (event.key !== "Enter" || isComposing(event)) return;
     event.preventDefault();
     form.requestSubmit();
   };

@@ -9,7 +9,7 @@ use sqlx::AssertSqlSafe;
 use sqlx::types::Json;
 
 use super::threads::{self, Locked};
-use super::{Tx, files};
+use super::{Lock, Tx, files};
 use crate::domain::data::cells::{Cells, chunk_rows};
 use crate::domain::data::dataset::{Dataset, Shape, name_tables};
 use crate::domain::error::{AppError, AppResult};
@@ -77,7 +77,7 @@ pub async fn set_cells(tx: &mut Tx, id: DatasetId, cells: CellsId, shape: &Shape
 /// Deletes the cells that no dataset has. It looks again once it holds them, since a branch may have been
 /// committed meanwhile.
 pub async fn sweep(tx: &mut Tx) -> AppResult<()> {
-    tx.wait_for_other_sweeps().await?;
+    tx.hold(Lock::Sweep(tx.space)).await?;
     let hold = AssertSqlSafe(format!("SELECT id FROM dataset_cells c WHERE {UNUSED} FOR UPDATE SKIP LOCKED"));
     let held: Vec<i64> = sqlx::query_scalar(hold).bind(tx.space).fetch_all(tx.db()).await?;
     let delete = AssertSqlSafe(format!("DELETE FROM dataset_cells c WHERE id = ANY($2) AND {UNUSED}"));

@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 use sqlx::AssertSqlSafe;
 use tokio::io::AsyncWriteExt;
 
-use super::{Tx, quota};
+use super::{Lock, Tx, quota};
 use crate::domain::error::AppResult;
 use crate::server::runtime::internal;
 
@@ -64,7 +64,7 @@ pub async fn copy_to(tx: &mut Tx, hash: &[u8], file: &mut tokio::fs::File) -> Ap
 /// Deletes those that nothing refers to. It looks again once it holds them, since a reference may have been
 /// committed meanwhile.
 pub async fn sweep(tx: &mut Tx) -> AppResult<()> {
-    tx.wait_for_other_sweeps().await?;
+    tx.hold(Lock::Sweep(tx.space)).await?;
     let hold = AssertSqlSafe(format!("SELECT hash FROM files f WHERE {UNUSED} FOR UPDATE SKIP LOCKED"));
     let held: Vec<Vec<u8>> = sqlx::query_scalar(hold).bind(tx.space).fetch_all(tx.db()).await?;
     let delete = AssertSqlSafe(format!("DELETE FROM files f WHERE hash = ANY($2) AND {UNUSED}"));

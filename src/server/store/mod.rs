@@ -345,9 +345,9 @@ impl Tx {
         Ok(set.execute(self.db()).await.map(drop)?)
     }
 
-    /// Of two deletes at once, each would see the other's reference to a file, and neither would sweep it.
-    async fn wait_for_other_sweeps(&mut self) -> AppResult<()> {
-        let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Sweep(self.space)));
+    /// Waits for it, and has it alone until the transaction ends.
+    async fn hold(&mut self, lock: Lock) -> AppResult<()> {
+        let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(lock));
         Ok(sqlx::raw_sql(AssertSqlSafe(lock)).execute(self.db()).await.map(drop)?)
     }
 
@@ -374,6 +374,7 @@ impl Tx {
 enum Lock {
     Account(UserId),
     Quota(UserId),
+    /// Without it, two deletes at once would each see the other's reference to a file, and neither would sweep it.
     Sweep(SpaceId),
 }
 

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::{Lock, Tx, lock_key};
+use super::{Lock, Tx};
 use crate::domain::chat::event::EventName;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::UserId;
@@ -95,8 +95,8 @@ pub(super) async fn settle(tx: &mut Tx) -> AppResult<()> {
     if !tx.spending.must_settle {
         return Ok(());
     }
-    let lock = format!("SELECT pg_advisory_xact_lock({})", lock_key(Lock::Quota(payer(tx).await?)));
-    sqlx::raw_sql(sqlx::AssertSqlSafe(lock)).execute(tx.db()).await?;
+    let payer = payer(tx).await?;
+    tx.hold(Lock::Quota(payer)).await?;
     count(tx, 0).await
 }
 

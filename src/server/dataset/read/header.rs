@@ -151,8 +151,7 @@ impl<'a> Head<'a> {
         let over_values = self.over_values(index).filter(|(own, _)| *own == Class::Words).count();
         let only_over_values = words > 0 && words == over_values;
         let has_no_label = classes[0] == Class::Blank;
-        let names_units =
-            over_values > 0 && row.filled().filter(|text| is_written_as_unit(text)).count() >= over_values;
+        let names_units = row.filled().filter(|text| is_written_as_unit(text)).count() >= over_values;
         // SurveyMonkey's, which may stand over nothing but words.
         let names_answers = row.filled().any(|text| matches!(text, "Response" | "Open-Ended Response"));
         (has_no_label && (only_over_values || names_answers))
