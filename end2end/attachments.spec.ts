@@ -1,4 +1,6 @@
 // Images and text files that go with a message.
+import { crc32 } from "node:zlib";
+
 import { expect, gate, httpError, test } from "./support/fixtures";
 import { button, link } from "./support/screen";
 
@@ -95,6 +97,25 @@ test("a PNG reaches the model with its pixels as they are, and without the camer
   model.reply("A square.");
   await ui.ask("What is this?");
   expect(/data:image\/png;base64,([^"]+)/.exec(JSON.stringify(model.requests[0].body))![1]).toBe(plain);
+});
+
+test("a PNG that its notes turn reaches the model upright", async ({ ui, model }) => {
+  await ui.open("/");
+  const chunk = Buffer.from("eXIfMM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0", "latin1");
+  const notes = Buffer.concat([Buffer.from([0, 0, 0, chunk.length - 4]), chunk, Buffer.alloc(4)]);
+  notes.writeUInt32BE(crc32(chunk), notes.length - 4);
+  await ui.chat.evaluate(async (target, notes) => {
+    const canvas = new OffscreenCanvas(60, 40);
+    canvas.getContext("2d");
+    const [picture, data] = [await canvas.convertToBlob(), new DataTransfer()];
+    data.items.add(new File([picture.slice(0, 33), new Uint8Array(notes), picture.slice(33)], "a.png", { type: picture.type }));
+    target.dispatchEvent(new DragEvent("drop", { bubbles: true, cancelable: true, dataTransfer: data }));
+  }, [...notes]);
+  await expect(ui.chat.getByRole("list", { name: "Attached files" }).locator("img")).toHaveCount(1);
+  model.reply("Nothing.");
+  await ui.ask("What is this?");
+  const sent = Buffer.from(/data:image\/png;base64,([^"]+)/.exec(JSON.stringify(model.requests[0].body))![1], "base64");
+  expect([sent.readUInt32BE(16), sent.readUInt32BE(20), sent.includes("eXIf")]).toEqual([40, 60, false]);
 });
 
 test("a message that is taken back brings its files", async ({ ui, model }) => {

@@ -3,6 +3,7 @@
 const LONGEST_SIDE = 2400;
 const ANIMATED = 0x02;
 const HAS_NOTES = 0x0c;
+const ORIENTATION = 0x0112;
 const PNG_NOTES = ["eXIf", "iTXt", "tEXt", "zTXt"];
 
 /** Going by its bytes, as a file's name may mislead. */
@@ -15,13 +16,26 @@ async function photoType(picture: Blob): Promise<string | null> {
   return start.startsWith("WEBP", 8) && !isAnimation ? "image/webp" : null;
 }
 
-/** Its pixels stay as they are, so that a screenshot keeps its sharpness and an animation its frames. */
-async function pngWithoutNotes(picture: Blob): Promise<Blob> {
+/** Whether Exif says that the picture is to be turned or mirrored. Its entry is a tag, a type, a count and a value. */
+function isTurned(exif: DataView): boolean {
+  if (exif.byteLength < 8) return false;
+  const isLittle = exif.getUint8(0) === "I".charCodeAt(0);
+  const first = exif.getUint32(4, isLittle) + 2;
+  const count = first <= exif.byteLength ? exif.getUint16(first - 2, isLittle) : 0;
+  for (let at = first; at < first + 12 * count && at + 12 <= exif.byteLength; at += 12) {
+    if (exif.getUint16(at, isLittle) === ORIENTATION) return exif.getUint16(at + 8, isLittle) > 1;
+  }
+  return false;
+}
+
+/** Its pixels stay as they are, so that a screenshot keeps its sharpness and an animation its frames. Null if it must be turned. */
+async function pngWithoutNotes(picture: Blob): Promise<Blob | null> {
   const bytes = await picture.arrayBuffer();
   const [view, kept] = [new DataView(bytes), [picture.slice(0, 8)]];
   for (let at = 8, end; at + 8 <= bytes.byteLength; at = end) {
     end = at + 12 + view.getUint32(at);
     const chunk = String.fromCharCode(...new Uint8Array(bytes, at + 4, 4));
+    if (chunk === "eXIf" && isTurned(new DataView(bytes.slice(at + 8, end - 4)))) return null;
     if (!PNG_NOTES.includes(chunk)) kept.push(picture.slice(at, end));
     if (chunk === "IEND") break;
   }
@@ -32,8 +46,8 @@ async function pngWithoutNotes(picture: Blob): Promise<Blob> {
 export async function withoutCameraData(picture: Blob): Promise<Blob> {
   const type = await photoType(picture);
   if (!type) return picture;
-  if (type === "image/png") return pngWithoutNotes(picture);
-  return redrawn(await createImageBitmap(picture, { imageOrientation: "from-image" }), LONGEST_SIDE, type);
+  const unchanged = type === "image/png" ? await pngWithoutNotes(picture) : null;
+  return unchanged ?? redrawn(await createImageBitmap(picture, { imageOrientation: "from-image" }), LONGEST_SIDE, type);
 }
 
 export function redrawn(bitmap: ImageBitmap, longestSide: number, type: string): Promise<Blob> {

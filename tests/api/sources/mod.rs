@@ -3,6 +3,7 @@
 mod citing;
 mod corpus;
 mod drafts;
+mod pictures;
 mod prompts;
 mod reading;
 mod word;

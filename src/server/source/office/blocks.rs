@@ -87,7 +87,7 @@ impl Writer {
         if let ([Block::Para(words)], [Block::Para(shown)]) = (caption, content)
             && let [Inline::Image(_, _, target)] = &shown[..]
         {
-            return self.image(words, &target.0);
+            return self.image(words, target);
         }
         [self.blocks(content), self.blocks(caption)].join("\n\n").trim().into()
     }

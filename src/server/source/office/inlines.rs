@@ -108,7 +108,7 @@ impl Writer {
                 }
             }
             Inline::Link(_, words, target) => self.link(words, &target.0),
-            Inline::Image(_, words, target) => self.image(words, &target.0),
+            Inline::Image(_, words, target) => self.image(words, target),
             Inline::Note(blocks) => {
                 let note = self.blocks(blocks);
                 self.notes.push(note);
@@ -138,13 +138,17 @@ impl Writer {
         format!("[{}]({})", without_brackets(&label), written_address(address))
     }
 
-    pub(super) fn image(&mut self, words: &[Inline], address: &str) -> String {
+    pub(super) fn image(&mut self, words: &[Inline], (address, title): &(String, String)) -> String {
         // Word describes a picture by itself, and that is no caption.
         let is_words_own =
             |text: &String| ["automatically generated", "AI-generated content"].iter().any(|sign| text.contains(sign));
         let caption = Some(self.line(words, " ")).filter(|text| !is_words_own(text)).unwrap_or_default();
         let is_remote = self.with_pictures && matches!(&*scheme(address), "http" | "https");
-        match if is_remote { Some(written_address(address)) } else { self.picture(address) } {
+        match if is_remote {
+            Some(written_address(address))
+        } else {
+            self.picture(address, super::Crop::in_title(title))
+        } {
             Some(target) => format!("![{}]({target})", without_brackets(&caption)),
             None => caption,
         }

@@ -6,6 +6,7 @@ mod clauses;
 mod hidden;
 mod inlines;
 mod package;
+mod pictures;
 mod readable;
 mod tree;
 
@@ -20,10 +21,14 @@ use crate::domain::source::SourceKind;
 use crate::server::runtime::child::Program;
 use crate::server::runtime::off_thread;
 use package::Package;
+use pictures::Crop;
 use tree::{Block, Meta, Whole};
 
 const PANDOC: Program =
     Program { name: "pandoc", package: "pandoc", job: "Reading this file", seconds: 120, megabytes: 2048 };
+
+const PICTURES_LEFT_OUT: &str = "Pictures that are not inside the file, are over 10 MB, or are not PNG, JPEG, GIF or WebP \
+    were left out. So was a GIF or WebP that is cropped or has a camera's notes.";
 
 /// A picture's number stands between two of these, which no text has.
 const PICTURE_MARK: char = '\0';
@@ -51,8 +56,8 @@ struct Writer {
     package: Package,
     with_pictures: bool,
     pictures: Vec<File>,
-    /// By their addresses. One that cannot be kept has no number.
-    numbers: HashMap<String, Option<usize>>,
+    /// By their addresses and crops. One that cannot be kept has no number.
+    numbers: HashMap<(String, Crop), Option<usize>>,
     notes: Vec<String>,
     changed: BTreeSet<&'static str>,
 }
@@ -81,7 +86,7 @@ pub(super) async fn read(file: &Held, kind: SourceKind, is_draft: bool) -> AppRe
         let mut writer = Writer { package: Package::open(&path), with_pictures, pictures, numbers, notes, changed };
         let markdown = writer.whole(with_front(whole, kind));
         limits::SOURCE_TEXT.check(markdown.len())?;
-        let (unread, of_the_package) = writer.package.losses();
+        let (unread, of_the_package) = writer.package.losses(!writer.pictures.is_empty());
         let changed = of_the_package.into_iter().chain(writer.changed).map(Into::into).collect();
         Ok(Draft { markdown, pictures: writer.pictures, unread: unread.into_iter().map(Into::into).collect(), changed })
     })
@@ -120,19 +125,20 @@ impl Writer {
     }
 
     /// Its target in markdown.
-    fn picture(&mut self, address: &str) -> Option<String> {
+    fn picture(&mut self, address: &str, crop: Crop) -> Option<String> {
+        let key = (address.to_owned(), crop);
         if !self.with_pictures {
             return None;
-        } else if !self.numbers.contains_key(address) {
+        } else if !self.numbers.contains_key(&key) {
             let held: usize = self.pictures.iter().map(|file| file.bytes.len()).sum();
             let bytes = self.package.picture(address).filter(|_| held < limits::SOURCE.bytes);
-            let file = bytes.and_then(|bytes| File::picture("Picture", bytes).ok());
-            self.numbers.insert(address.into(), file.as_ref().map(|_| self.pictures.len()));
+            let file = bytes.and_then(|bytes| File::picture("Picture", pictures::as_seen(bytes, crop)?).ok());
+            self.numbers.insert(key.clone(), file.as_ref().map(|_| self.pictures.len()));
             self.pictures.extend(file);
         }
-        let target = self.numbers[address].map(|number| format!("file:{PICTURE_MARK}{number}{PICTURE_MARK}"));
+        let target = self.numbers[&key].map(|number| format!("file:{PICTURE_MARK}{number}{PICTURE_MARK}"));
         if target.is_none() {
-            self.changed.insert("Pictures that are not inside the file, are over 10 MB, or are not PNG, JPEG, GIF or WebP were left out.");
+            self.changed.insert(PICTURES_LEFT_OUT);
         }
         target
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use base64::prelude::*;
 use zip::ZipArchive;
 
+use super::pictures;
 use crate::domain::limits;
 
 /// Each with the tags that show it, in Word and in OpenDocument.
@@ -21,6 +22,8 @@ const UNREAD: [(&[&str], &str); 3] = [
 const TRACKED: (&[&str], &str) =
     (&["<w:ins ", "<w:del ", "<w:moveTo ", "<text:changed-region"], "Tracked changes were read as accepted.");
 const COLOURS: (&[&str], &str) = (&["<w:highlight ", "<w:color w:val=\"FF"], "Colours and highlighting were left out.");
+const UNCROPPED: &str =
+    "Some pictures that were cropped are now shown whole. Look at them before you share the document.";
 
 /// A web page has none.
 pub struct Package(Option<ZipArchive<File>>);
@@ -48,7 +51,7 @@ impl Package {
     }
 
     /// The words that were not read, and what else was not kept.
-    pub fn losses(&mut self) -> (Vec<&'static str>, Vec<&'static str>) {
+    pub fn losses(&mut self, has_pictures: bool) -> (Vec<&'static str>, Vec<&'static str>) {
         let body = self.text("word/document.xml") + &self.text("content.xml");
         let present = |(tags, loss): (&[&str], &'static str)| tags.iter().any(|tag| body.contains(tag)).then_some(loss);
         let unread = UNREAD.into_iter().chain([TRACKED]).filter_map(present).collect();
@@ -56,7 +59,11 @@ impl Package {
         let has_words =
             |xml: String| ["</w:t>", "<style:header>", "<style:footer>"].iter().any(|tag| xml.contains(tag));
         let has_margins = margins.chain(["styles.xml".into()]).any(|name| has_words(self.text(&name)));
-        let changed = [has_margins.then_some("Page headers and footers were left out."), present(COLOURS)];
+        let changed = [
+            has_margins.then_some("Page headers and footers were left out."),
+            present(COLOURS),
+            (has_pictures && pictures::has_other_crops(&body)).then_some(UNCROPPED),
+        ];
         (unread, changed.into_iter().flatten().collect())
     }
 }

@@ -13,6 +13,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 use super::clauses::{self, Numbered};
 use super::hidden;
 use super::package::Package;
+use super::pictures::with_crops_as_titles;
 use crate::domain::limits;
 
 const TEXTS: [&str; 3] = ["word/document.xml", "word/footnotes.xml", "word/endnotes.xml"];
@@ -37,7 +38,7 @@ pub fn copy(from: &Path, to: &Path, with_headings: bool) -> ZipResult<BTreeSet<&
         if TEXTS.contains(&&*name) && part.size() <= limits::SOURCE.bytes as u64 {
             let (size, mut xml) = (part.size(), String::new());
             part.take(size).read_to_string(&mut xml)?;
-            let steps = [as_it_is_seen, as_accepted, with_signs, with_answers, with_late_rows];
+            let steps = [as_it_is_seen, as_accepted, with_signs, with_answers, with_late_rows, with_crops_as_titles];
             let xml = without_earlier_looks(&xml);
             let seen = hidden::left_out(&xml, &hiding);
             lacks.extend((seen.len() < xml.len()).then_some("Hidden text was left out."));

@@ -91,6 +91,6 @@ pub enum Inline {
     #[serde(rename = "RawInline")]
     Raw(Any),
     Link(Any, Vec<Inline>, Box<(String, Any)>),
-    Image(Any, Vec<Inline>, Box<(String, Any)>),
+    Image(Any, Vec<Inline>, Box<(String, String)>),
     Note(Vec<Block>),
 }
