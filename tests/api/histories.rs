@@ -287,3 +287,46 @@ async fn a_chat_that_was_moved_is_not_imported_again() {
     let again = user.import(export).await.ok();
     assert_eq!([&again["imported"], &again["already_here"]], [0, 1]);
 }
+
+#[tokio::test]
+async fn an_edit_that_claudes_tool_refused_is_not_made() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    for (chat, id) in [("new", json!("1")), ("old", Value::Null)] {
+        let replace = |old: &str, new: &str| json!({"path": "a.py", "old_str": old, "new_str": new});
+        let content = json!([
+            {"type": "tool_use", "name": "create_file", "input": {"path": "a.py", "file_text": "a = 1\nb = 1"}},
+            {"type": "tool_use", "id": id, "name": "str_replace", "input": replace("= 1", "= 2")},
+            {"type": "tool_result", "tool_use_id": id, "is_error": true},
+            {"type": "tool_use", "name": "str_replace", "input": replace("b = 1", "b = 2")},
+            {"type": "tool_result", "is_error": false},
+        ]);
+        let messages = json!([{"sender": "human", "text": "Go"}, {"sender": "assistant", "content": content}]);
+        let report = user.import(json!([{"uuid": chat, "chat_messages": messages}]).to_string()).await.ok();
+        assert_eq!(made(&user, &first_chat(&user, &report).await.0).await, json!([["code", 2, "a = 1\nb = 2"]]));
+    }
+}
+
+#[tokio::test]
+async fn a_replys_sources_are_listed_under_it() {
+    let app = TestApp::start().await;
+    let user = app.user().await;
+    let cited = json!({"details": {"type": "web_search_citation", "url": "https://example.com/a b"}});
+    let claude = json!({"uuid": "a", "chat_messages": [{"sender": "human", "text": "Rain?"},
+        {"sender": "assistant", "content": [{"type": "text", "text": "Yes.", "citations": [cited, cited]}]}]});
+    let sources = json!([
+        {"source": {"id": "f", "name": "a_b.pdf"}, "document": ["x", "y"]},
+        {"source": {"name": "search"}, "document": ["z"], "metadata": [{"source": "https://example.com/"}]},
+    ]);
+    let open_webui = json!({"history": {"currentId": "b", "messages": {
+        "a": {"role": "user", "content": "Rain?"},
+        "b": {"parentId": "a", "role": "assistant", "content": "Yes [2].", "sources": sources},
+    }}});
+    for (chat, reply) in [
+        (claude, "Yes.\n\nSources:\n\n1. <https://example.com/a%20b>"),
+        (open_webui, "Yes [2].\n\nSources:\n\n1. a\\_b.pdf\n2. <https://example.com/>"),
+    ] {
+        let report = user.import(json!([chat]).to_string()).await.ok();
+        assert_eq!(first_chat(&user, &report).await.1[1]["text"], reply);
+    }
+}

@@ -1,6 +1,6 @@
 //! What every product's chat is read into.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
@@ -16,7 +16,7 @@ use crate::domain::chat::thread;
 use crate::domain::document;
 use crate::domain::ids::ArtifactId;
 use crate::domain::limits::TITLE_CHARS;
-use crate::domain::text::markdown::writing;
+use crate::domain::text::markdown::{literal, writing};
 use crate::domain::text::{one_line, shorten};
 
 pub const FILES: &str = "file";
@@ -181,6 +181,19 @@ impl Chat {
             let turn = self.turn();
             (turn.reply.text, turn.status) =
                 (document::append(&turn.reply.text, &writing::without_marks(text)), Status::Done);
+        }
+    }
+
+    /// A numbered list under the reply, with each id once. A name that is an address becomes a link.
+    pub fn list_sources<'a>(&mut self, ids_and_names: impl Iterator<Item = (&'a str, &'a str)>) {
+        let mut seen = HashSet::new();
+        let line = |(number, (_, name)): (usize, (_, &str))| match url::Url::parse(name) {
+            Ok(address) if matches!(address.scheme(), "http" | "https") => format!("\n{number}. <{address}>"),
+            _ => format!("\n{number}. {}", literal(&short(name))),
+        };
+        let list: String = (1..).zip(ids_and_names.filter(|(id, _)| seen.insert(*id))).map(line).collect();
+        if !list.is_empty() {
+            self.answer(&format!("Sources:\n{list}"));
         }
     }
 

@@ -1,5 +1,7 @@
 //! Claude's `conversations.json`: each chat lists `chat_messages`, whose `content` is a list of blocks.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::chat::{Chat, FILES, TOOL_CALLS, items, short, text, time};
@@ -40,14 +42,28 @@ fn read_messages(chat: &mut Chat, messages: &[&Value]) {
         match items(&message["content"]) {
             _ if message["sender"] == "human" => ask(chat, message),
             [] => answer(chat, text(&message["text"])),
-            blocks => blocks.iter().for_each(|block| match text(&block["type"]) {
-                "text" => answer(chat, text(&block["text"])),
-                "thinking" => chat.think(text(&block["thinking"])),
-                "tool_use" => use_tool(chat, text(&block["name"]), &block["input"]),
-                _ => {}
-            }),
+            blocks => read_blocks(chat, blocks),
         }
     }
+}
+
+fn read_blocks(chat: &mut Chat, blocks: &[Value]) {
+    let is_refusal = |block: &&Value| block["type"] == "tool_result" && block["is_error"] == true;
+    let refused: HashSet<_> = blocks.iter().filter(is_refusal).filter_map(|it| it["tool_use_id"].as_str()).collect();
+    for (nth, block) in blocks.iter().enumerate() {
+        // In an older export a result has no id, and follows its call.
+        let was_refused = refused.contains(text(&block["id"]))
+            || blocks.get(nth + 1).filter(is_refusal).is_some_and(|result| result["tool_use_id"].is_null());
+        match text(&block["type"]) {
+            "text" => answer(chat, text(&block["text"])),
+            "thinking" => chat.think(text(&block["thinking"])),
+            "tool_use" if was_refused => chat.leave_out(TOOL_CALLS, 1),
+            "tool_use" => use_tool(chat, text(&block["name"]), &block["input"]),
+            _ => {}
+        }
+    }
+    let cited = blocks.iter().flat_map(|block| items(&block["citations"]));
+    chat.list_sources(cited.filter_map(|cited| cited["details"]["url"].as_str()).map(|url| (url, url)));
 }
 
 /// An export has the text of an attached document, and only the names of other files.

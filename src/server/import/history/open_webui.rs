@@ -37,12 +37,22 @@ fn read_turn(chat: &mut Chat, messages: &[&Value]) {
                     "" => items(&message["output"]).iter().for_each(|item| output(chat, item)),
                     content => answer(chat, content),
                 }
+                chat.list_sources(items(&message["sources"]).iter().flat_map(passages));
                 chat.by_model(message["modelName"].as_str().unwrap_or(text(&message["model"])));
                 chat.leave_out(FILES, items(&message["files"]).len());
             }
             _ => {}
         }
     }
+}
+
+/// The id and the name of where each was found. A reply's `[1]` means the first of the different ids.
+fn passages(source: &Value) -> impl Iterator<Item = (&str, &str)> {
+    (0..items(&source["document"]).len()).map(|nth| {
+        let field = |own: &str, outer: &str| source["metadata"][nth][own].as_str().or(source["source"][outer].as_str());
+        let id = field("source", "id").unwrap_or("Unknown source");
+        (id, if id.starts_with("http") { id } else { field("name", "name").unwrap_or(id) })
+    })
 }
 
 /// A picture is a `data:` URL, and a document has its text.
