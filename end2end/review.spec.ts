@@ -110,3 +110,16 @@ test("picking an option applies it, another pick replaces it, and the model is t
   await expect(button(option("Blunt"), "In use")).toBeVisible();
   await expect.poll(async () => (await box(option("Blunt"))).y - (await box(option("Warm"))).y, "side by side").toBe(0);
 });
+
+test("what stood under a table is marked below it, and a heading's new level has its buttons after its words", async ({ ui, api, model }) => {
+  const [table, advice] = ["| Option | Cost |\n|---|---|\n| Vans | 3 |", "We advise the second option, with a fund for sole traders."];
+  const chat = await api.createChatWith(`The town has broken the limit six times.\n\n# Options\n\n${table}\n\n${advice}`);
+  model.reply(toolCall("update_document", { content: `${advice}\n\nThe town has broken the limit six times.\n\n## Options\n\n${table}` })).reply("Done.");
+  await ui.open(`/c/${chat}`);
+  await ui.ask("Put the advice first");
+  await expect(ui.editor).toContainText("OptionsKeepUndo");
+  await expect(ui.editor.locator(".cm-under-grid")).toContainText("Moved from here: We advise");
+  await expect(ui.editor.locator(".cm-line .cm-agent-moved")).toHaveCount(0);
+  await button(ui.editor.locator(".cm-under-grid"), "Undo this change").click();
+  await api.expectDocument(chat, `The town has broken the limit six times.\n\n## Options\n\n${table}\n\n${advice}`);
+});

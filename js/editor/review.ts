@@ -84,11 +84,18 @@ function endInGrid(state: EditorState, { from, to }: Piece): number {
   return changed ? Math.min(to, changed.text.to) : (row.cells[0]?.text.from ?? to);
 }
 
-/** The last change within a link's target has its buttons after the link. */
+/** The last change within a link's target has its buttons after the link, and one of a heading's level after the heading. */
 function placeOfButtons(state: EditorState, to: number, next?: Piece): number {
+  const line = state.doc.lineAt(to);
+  if (/^#{1,6} ?$/.test(line.text.slice(0, Math.min(to - line.from, 8))) && !(next && next.from <= line.to)) return line.to;
   const link = linkAround(state, to);
   const closing = link?.getChildren("LinkMark")[1];
   return link && closing && closing.from < to && !(next && next.from < link.to) ? link.to : to;
+}
+
+/** Blocks that stood under a table have left their place at its end, which is in its last cell. */
+function isUnderGrid(state: EditorState, { from, to, before, blocks }: Piece): boolean {
+  return blocks !== undefined && from === to && isGridShown(state) && tableAt(state, from)?.to === from && !before.trimStart().startsWith("|");
 }
 
 function decorate(state: EditorState): DecorationSet {
@@ -98,6 +105,10 @@ function decorate(state: EditorState): DecorationSet {
     const { id, from, to, blocks } = piece;
     const [before, end] = [removedText(state, piece), endInGrid(state, piece)];
     const removal = !blocks || from < to ? "words" : blocks.moved ? "moved" : "blocks";
+    if (isUnderGrid(state, piece)) {
+      const widget = new OwnLine(new Removed(before, removal), last.get(id) === piece ? new Buttons(id) : undefined);
+      return Decoration.widget({ widget, block: true, side: 1 }).range(from);
+    }
     // The sides keep a piece's parts in order and together, with the cursor outside them.
     const [removedSide, buttonsSide] = from < to ? [1, -3] : [-2, -1];
     return [
@@ -176,6 +187,25 @@ class Buttons extends WidgetType {
     return buttonPair(view, ["Keep", "Undo"], "change", (keep) => {
       for (const onReview of view.state.facet(reviewers)) onReview(this.id, keep);
     });
+  }
+}
+
+class OwnLine extends WidgetType {
+  constructor(
+    readonly removed: Removed,
+    readonly buttons?: Buttons,
+  ) {
+    super();
+  }
+
+  override eq(other: OwnLine): boolean {
+    return other.removed.eq(this.removed) && other.buttons?.id === this.buttons?.id;
+  }
+
+  toDOM(view: EditorView): HTMLElement {
+    const line = Object.assign(document.createElement("div"), { className: "cm-under-grid" });
+    line.append(this.removed.toDOM(), this.buttons?.toDOM(view) ?? "");
+    return line;
   }
 }
 

@@ -12,6 +12,7 @@ use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{CommentId, UserId};
 use crate::domain::limits::{self, COMMENT_CHARS};
 use crate::domain::project::{Member, Person};
+use crate::domain::text::search::is_unspaced;
 
 /// A mention of this name asks the model.
 pub const MODEL: &str = "model";
@@ -186,7 +187,8 @@ pub fn mentions<'a>(text: &str, names: &[&'a str]) -> Vec<(Range<usize>, &'a str
         let rest = &text[at + 1..];
         let fits = |name: &&&str| {
             rest.split_at_checked(name.len()).is_some_and(|(written, after)| {
-                written.to_lowercase() == name.to_lowercase() && !after.starts_with(|c: char| c.is_ascii_alphanumeric())
+                let goes_on = after.starts_with(|c: char| c.is_alphanumeric() && !is_unspaced(c));
+                written.to_lowercase() == name.to_lowercase() && !goes_on
             })
         };
         let name = names.iter().filter(fits).max_by_key(|name| name.len());
@@ -221,6 +223,7 @@ mod tests {
             ("@ann@example.com and @éva", &["ann@example.com", "Éva"]),
             ("Write to info@model.org or @Anna, @models", &[]),
             ("(@Model) @", &[MODEL]),
+            ("@Annïk, @Annさん", &["Ann"]),
         ] {
             assert_eq!(mentions(text, &names).iter().map(|(_, name)| *name).collect::<Vec<_>>(), meant, "{text}");
         }

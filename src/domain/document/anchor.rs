@@ -11,6 +11,7 @@ use super::splice::{Splice, placed};
 use super::typing::{Other, Step};
 use super::words::is_in_word;
 use crate::domain::ids::CommentId;
+use crate::domain::source::citation;
 
 /// Where a comment's passage is. It is empty once that has gone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,8 +48,17 @@ pub fn brought_back(quote: &str, text: &str, splices: &[Splice]) -> Option<Range
         let around = text.get(from..text.floor_char_boundary(start + splice.insert.len() + margin))?;
         let is_cut = |at: usize| text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word);
         let places = around.match_indices(quote).map(|(at, _)| from + at..from + at + quote.len());
-        let mut whole = places.filter(|place| !is_cut(place.start) && !is_cut(place.end));
+        let mut whole =
+            places.filter(|place| !is_cut(place.start) && !is_cut(place.end) && !is_in_citation(text, place.start));
         whole.next().filter(|_| whole.next().is_none())
+    })
+}
+
+/// In its target, which repeats the words of a quotation where nobody sees them.
+fn is_in_citation(text: &str, at: usize) -> bool {
+    let before = &text[text.floor_char_boundary(at.saturating_sub(citation::LONGEST_BYTES))..at];
+    before.rsplit_once(citation::OPENING).is_some_and(|(_, target)| {
+        target.split_once('"').is_some_and(|(address, quote)| !address.contains(')') && !quote.contains("\")"))
     })
 }
 

@@ -44,7 +44,10 @@ const REMOVALS: usize = 12;
 /// In bytes. Fewer may well have been typed anew.
 const SHORTEST_PASTE: usize = 20;
 
-/// What a person has removed by hand, or the model in one piece, and may paste or bring back.
+/// A revision of the model's with more is not looked through for moved sentences, which takes the square of their number.
+const MOST_SPLICES: usize = 200;
+
+/// What a person has removed by hand, or the model, and may paste or bring back.
 struct Cut {
     /// Where it was, as its spans count.
     at: usize,
@@ -58,6 +61,13 @@ impl Cut {
         let reached = spans.iter().filter(|span| span.from < splice.end() && splice.at < span.to);
         let at = splice.end() - text[splice.at..splice.end()].trim_start().len();
         Some(Self { at, text: words.into(), spans: reached.copied().collect() })
+    }
+
+    /// Without the signs at its ends, which a comparison may have left in place around a sentence that moved.
+    fn bared(mut self) -> Self {
+        let is_sign = |c: char| !c.is_alphanumeric();
+        self.at += self.text.len() - self.text.trim_start_matches(is_sign).len();
+        Self { text: self.text.trim_matches(is_sign).into(), ..self }
     }
 
     /// Where it is now, if it is in what was inserted at `start`, or that is a part of it.
@@ -112,9 +122,13 @@ pub fn of(history: &[Written]) -> Option<(String, Vec<Span>)> {
     for Written { step, author, by, .. } in history {
         splice::fit(&text, &step.splices).then_some(())?;
         let own = Span { from: 0, to: 0, author: *author, by: by.filter(|_| *author == Author::User) };
-        if step.typed || (*author == Author::Agent && step.splices.len() == 1) {
-            cuts.extend(step.splices.iter().filter_map(|splice| Cut::of(&text, &spans, splice)));
-            cuts.drain(..cuts.len().saturating_sub(REMOVALS));
+        let (removed, known) = (|| step.splices.iter().filter_map(|splice| Cut::of(&text, &spans, splice)), cuts.len());
+        let is_rewrite = *author == Author::Agent && (2..=MOST_SPLICES).contains(&step.splices.len());
+        if is_rewrite {
+            cuts.extend(removed().map(Cut::bared).filter(|cut| cut.text.len() >= SHORTEST_PASTE));
+        }
+        if step.typed || is_rewrite || (*author == Author::Agent && step.splices.len() == 1) {
+            cuts.extend(removed());
         }
         match (&step.splices[..], origins.get(&step.revision)) {
             // Most revisions are a key, which must not cost a copy of the text.
@@ -131,6 +145,9 @@ pub fn of(history: &[Written]) -> Option<(String, Vec<Span>)> {
                 (text, spans) = (next.text, laid_over(&spans, &mapping, &new_words));
             }
         }
+        // They would push out what a person is about to paste.
+        cuts.truncate(if is_rewrite { known } else { cuts.len() });
+        cuts.drain(..cuts.len().saturating_sub(REMOVALS));
         kept.retain(|revision, _| last_use[revision] > step.revision);
         if last_use.contains_key(&step.revision) {
             kept.insert(step.revision, (text.clone(), spans.clone()));
@@ -161,8 +178,8 @@ fn new_words<'a>(
         words = laid_over(earlier_spans, &mapping, &words);
     }
     for (start, splice) in placed(&step.splices).filter(|_| step.typed || own.author == Author::Agent) {
-        if let Some((cut, mapping)) = cuts.iter().rev().find_map(|cut| Some((cut, cut.pasted(start, &splice.insert)?)))
-        {
+        // The latest goes on top.
+        for (cut, mapping) in cuts.iter().filter_map(|cut| Some((cut, cut.pasted(start, &splice.insert)?))) {
             words = laid_over(&cut.spans, &mapping, &words);
         }
     }

@@ -15,6 +15,7 @@ pub mod finding;
 pub mod mapping;
 mod marking;
 pub mod merge;
+mod notes;
 pub mod number;
 pub mod offsets;
 pub mod outline;

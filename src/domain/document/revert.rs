@@ -8,7 +8,7 @@ use super::mapping::Mapping;
 use super::merge::{Merged, merge};
 use super::review::Pending;
 use super::words::Bag;
-use super::{marking, undo};
+use super::{marking, notes, undo};
 
 /// The write made `after` of `before`.
 pub fn revert(before: &str, after: &str, current: &str, syntax: Syntax) -> Merged {
@@ -20,7 +20,8 @@ pub fn revert(before: &str, after: &str, current: &str, syntax: Syntax) -> Merge
     let evidence = Evidence::of(before, after, current, syntax);
     let to_do: BTreeSet<_> = changes.iter().filter(|piece| !evidence.shows(piece)).map(|piece| piece.id).collect();
     let base = undo::undo(before, &changes, syntax, |id| to_do.contains(&id)).text;
-    merge(&base, current, before, syntax)
+    let Merged { text, conflicts } = merge(&base, current, before, syntax);
+    Merged { text: if syntax == Syntax::Markdown { notes::kept(text, &conflicts, current) } else { text }, conflicts }
 }
 
 /// What the current text has of the text before the write, and of that after it.

@@ -10,7 +10,7 @@ use super::revert::revert;
 use super::splice::{self, Splice};
 use super::typing::{Other, Typing};
 use super::words::{Rewording, rewording};
-use super::{Document, reshaping, review, superseding, undo};
+use super::{Document, notes, reshaping, review, superseding, undo};
 
 /// The oldest give way. What they held is still in a revision, or was told to the agent.
 const MAX_OFFERS: usize = 500;
@@ -105,7 +105,7 @@ impl Document {
             return Vec::new();
         }
         let undone = undo::undo(&self.content, &self.pending, Syntax::Markdown, is_chosen);
-        let splices = self.write(undone.text, Marking::Clear);
+        let splices = self.write(notes::kept(undone.text, &undone.conflicts, &self.content), Marking::Clear);
         self.pending = undone.pending;
         self.offer(undone.conflicts);
         splices

@@ -12,10 +12,10 @@ use crate::domain::ids::SourceId;
 use crate::domain::text::{markdown, one_line};
 
 pub const SCHEME: &str = "source:";
-const OPENING: &str = "](source:";
+pub const OPENING: &str = "](source:";
 const QUOTE_MARKS: [char; 7] = ['"', '“', '”', '„', '«', '»', '\''];
 /// How far the end of a citation is looked for.
-const LONGEST_BYTES: usize = 4_000;
+pub const LONGEST_BYTES: usize = 4_000;
 
 pub const WHAT_FOUND_MEANS: &str = "Tandem checks that the quoted words are there. That does not prove the claim.";
 
@@ -29,6 +29,9 @@ pub struct Citation {
     /// Words in quotation marks at it that `quote` lacks. They must be in the source too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shown: Vec<String>,
+    /// The parts of that quotation that have gaps, which must hide no negation.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gapped: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::IntoStaticStr)]
@@ -83,7 +86,7 @@ impl Check {
 
 impl Citation {
     pub fn new(source_id: SourceId, page: Option<i32>, quote: String) -> Self {
-        Self { source_id, page, quote, shown: Vec::new() }
+        Self { source_id, page, quote, shown: Vec::new(), gapped: Vec::new() }
     }
 
     fn of(link: &NodeLink) -> Option<Self> {
@@ -96,7 +99,16 @@ impl Citation {
 
     fn at(node: Node<'_>) -> Option<Self> {
         let NodeValue::Link(link) = &node.data().value else { return None };
-        Self::of(link).map(|cited| Self { shown: shown::beyond(node, &cited.quote), ..cited })
+        let mut cited = Self::of(link)?;
+        cited.answer_for(node);
+        Some(cited)
+    }
+
+    /// For the quotation that a reader sees at this node.
+    fn answer_for(&mut self, node: Node<'_>) {
+        let shown::Beyond { runs, gapped } = shown::beyond(node, &self.quote);
+        self.shown.extend(runs);
+        self.gapped.extend(gapped);
     }
 
     pub fn markdown(&self, label: &str) -> String {
@@ -134,9 +146,7 @@ impl InTree {
             if let [only] = keys[..]
                 && let Some(citation) = cited.0.get_mut(&only)
             {
-                let before =
-                    marks.get(&name).into_iter().flatten().flat_map(|mark| shown::beyond(mark, &citation.quote));
-                citation.shown.extend(before);
+                marks.get(&name).into_iter().flatten().for_each(|mark| citation.answer_for(mark));
             }
         }
         cited

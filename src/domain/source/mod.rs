@@ -2,7 +2,7 @@
 
 pub mod citation;
 pub mod quote;
-mod shown;
+pub mod shown;
 
 use serde::{Deserialize, Serialize};
 

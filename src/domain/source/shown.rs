@@ -28,9 +28,17 @@ const LONGEST_BYTES: usize = 4_000;
 /// Fewer are a term or a name more often than a quotation.
 const FEWEST_WORDS: usize = 3;
 
-/// Its runs of words that the citation's own `quote` lacks. A gap or an insertion in brackets ends a run.
+/// What of a quotation the citation's own quote cannot vouch for.
+#[derive(Default)]
+pub struct Beyond {
+    /// The runs of words that it lacks. A gap or an insertion in brackets ends a run.
+    pub runs: Vec<String>,
+    /// The parts that have gaps, and such a run.
+    pub gapped: Vec<String>,
+}
+
 /// `link` is the citation, or the mark of the footnote that holds it.
-pub fn beyond(mut link: Node<'_>, quote: &str) -> Vec<String> {
+pub fn beyond(mut link: Node<'_>, quote: &str) -> Beyond {
     let label = plain_text(link);
     let is_emphasis = |outer: &Node| matches!(outer.data().value, NodeValue::Emph(_) | NodeValue::Strong(_));
     while let Some(outer) = link.parent().filter(|outer| link.previous_sibling().is_none() && is_emphasis(outer)) {
@@ -49,7 +57,7 @@ pub fn beyond(mut link: Node<'_>, quote: &str) -> Vec<String> {
         .or_else(|| at_the_end(outside_brackets(&before)).filter(|_| !opens_a_sentence(link, &before)))
         .or_else(|| at_the_end(signed()?.0))
         .or_else(|| set_off(link, outside_brackets(&before), quote));
-    let Some(shown) = shown.filter(|words| is_long(words) && !is_a_title(words)) else { return Vec::new() };
+    let Some(shown) = shown.filter(|words| is_long(words) && !is_a_title(words)) else { return Beyond::default() };
     let shown = shown.replace(". . .", "…").replace("...", "…").replace("[…]", "…").replace("(…)", "…");
     // What touches a bracket, as in `[T]he` and `roof[s]`, is a part of a word.
     let parts: Vec<_> = shown.split(['[', ']']).step_by(2).collect();
@@ -58,11 +66,36 @@ pub fn beyond(mut link: Node<'_>, quote: &str) -> Vec<String> {
         if nth + 1 < parts.len() { part.trim_end_matches(char::is_alphabetic) } else { part }
     });
     if outside.clone().any(|part| part.contains('…') && hides_a_denial(part, quote)) {
-        return vec![one_line(&shown)];
+        return Beyond { runs: vec![one_line(&shown)], gapped: Vec::new() };
     }
-    let runs = outside.flat_map(|part| part.split('…'));
+    let runs = outside.clone().flat_map(|part| part.split('…'));
     let is_new = |run: &&str| Quote::new(run).is_some_and(|words| quote::place_in(quote, &words).is_none());
-    if is_new(&&*shown) { runs.filter(is_new).map(one_line).collect() } else { Vec::new() }
+    if !is_new(&&*shown) {
+        return Beyond::default();
+    }
+    let gapped = outside.filter(|part| part.contains('…') && part.split('…').any(|run| is_new(&run)));
+    Beyond { gapped: gapped.map(one_line).collect(), runs: runs.filter(is_new).map(one_line).collect() }
+}
+
+/// The same as [`hides_a_denial`] for a whole page. A short run stands in many places there, so the longer one is looked for.
+pub fn hides_a_denial_on(page: &str, shown: &str) -> bool {
+    let words = |text: &str| -> Vec<_> { search::split(&spelt_out(text)).map(search::folded).collect() };
+    let hides = |pair: &[&str]| {
+        let is_first_longer = pair[0].len() > pair[1].len();
+        let (longer, shorter) = if is_first_longer { (pair[0], pair[1]) } else { (pair[1], pair[0]) };
+        let place = quote::place_in(page, &Quote::new(longer)?)?;
+        let mut sides = [if is_first_longer { &page[place.end..] } else { &page[..place.start] }, shorter].map(words);
+        // Both then go away from the longer run.
+        sides.iter_mut().filter(|_| !is_first_longer).for_each(|side| side.reverse());
+        let [beside, wanted] = sides;
+        let gap = (0..=LONGEST_DENIAL).find(|gap| beside.get(*gap..).is_some_and(|rest| rest.starts_with(&wanted)))?;
+        Some(beside[..gap].iter().any(|word| NEGATIONS.contains(&&**word)))
+    };
+    shown.split('…').collect::<Vec<_>>().windows(2).any(|pair| hides(pair) == Some(true))
+}
+
+fn spelt_out(text: &str) -> String {
+    text.to_lowercase().replace("n’t", " not").replace("n't", " not")
 }
 
 /// Whether a gap stands where the `quote` has little but a negation, as in "it is … true".
@@ -70,8 +103,7 @@ fn hides_a_denial(shown: &str, quote: &str) -> bool {
     let places: Vec<_> = shown.split('…').map(|run| quote::place_in(quote, &Quote::new(run)?)).collect();
     let gap = |pair: &[Option<Range<usize>>]| quote.get(pair[0].as_ref()?.end..pair[1].as_ref()?.start);
     places.windows(2).filter_map(gap).any(|gap| {
-        let gap = gap.to_lowercase().replace("n’t", " not").replace("n't", " not");
-        let words = search::words(&gap);
+        let words = search::words(&spelt_out(gap));
         words.len() <= LONGEST_DENIAL && words.iter().any(|word| NEGATIONS.contains(&&**word))
     })
 }

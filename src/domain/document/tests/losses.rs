@@ -204,3 +204,15 @@ fn a_digit_that_is_typed_in_the_agents_figure_is_not_joined_to_the_old_one() {
         assert_eq!(with_offers_taken(document), old);
     }
 }
+
+#[test]
+fn a_paragraph_that_stands_against_an_undo_keeps_its_footnote() {
+    let (old, paragraph, note) =
+        ("We met in May.", "The Chamber asks for three years.[^1]", "[^1]: Its letter,\n    page 2.");
+    let new = format!("{old}\n\n{paragraph}\n\nOthers agree.[^2]\n\n{note}\n\n[^2]: Minutes.");
+    let mut document = written(old, &new);
+    type_after(&mut document, "Chamber", " of Trade");
+    let wanted = format!("{old}\n\n{}\n\n{note}", paragraph.replace("Chamber", "Chamber of Trade"));
+    assert_eq!(revert(old, &new, &document.content, Syntax::Markdown).text, wanted);
+    assert_eq!(all_undone(document), wanted);
+}

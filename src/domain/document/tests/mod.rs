@@ -101,6 +101,7 @@ fn a_lost_passage_is_found_again_only_once_and_as_whole_words() {
     let back = |quote, text| anchor::brought_back(quote, text, &[splice::Splice::new(0..0, text)]);
     assert_eq!(back("very", "We meet every Saturday."), None);
     assert_eq!(back("very", "Every day is very long."), Some(13..17));
+    assert_eq!(back("big", r#"[A](source:1 "x") "a big rise" [B](source:2#page=2 "a big rise")"#), Some(21..24));
     assert_eq!(back("high", "The cost is high, and the risk is high."), None);
 }
 
@@ -140,4 +141,26 @@ fn a_paragraph_that_the_agent_moves_in_two_steps_keeps_its_author() {
         ("We rest on Sundays.\n\nThe budget is small this year.", By::Agent),
     ];
     assert_eq!(words_of(Author::Agent, &revisions), "");
+}
+
+#[test]
+fn sentences_that_the_agent_moves_to_other_blocks_keep_their_author() {
+    let [first, second] = [
+        "The zone opens in May, once the signs are up in every street.",
+        "Fines start in June and go to the buses of the town.",
+    ];
+    let [one, other] = ["Legal confirmed this on Tuesday", "Finance has not answered us yet"];
+    for moved in [
+        format!("{first}\n\n{second} {one}. {other}."),
+        format!("{first} {other}.\n\n{one}. {second}"),
+        format!("{first}\n\n{second}\n\n- {one}.\n- {other}."),
+    ] {
+        let revisions = [
+            (&*format!("{first}\n\n{second}"), By::Agent),
+            (&format!("{first} {one}.\n\n{second} {other}."), By::Save),
+            (&moved, By::Agent),
+        ];
+        let own = words_of(Author::User, &revisions);
+        assert!(own.contains(one) && own.contains(other) && !own.contains("Fines"), "{own} of {moved}");
+    }
 }
