@@ -18,6 +18,19 @@ test("pointing at the second of two equal elements sends its source, and changes
   expect(model.requests[0].prompt).toContain(`\n${buy}\n</selection>`);
 });
 
+test("pointing at a component of the kit sends that, and not what is around it", async ({ page, ui, model, preview }) => {
+  const badge = '<Badge variant="outline">Low</Badge>';
+  await preview.show("react", `import { Badge } from "@/components/ui/badge";\nexport default () => <div><h1>Stock</h1>${badge}</div>;`);
+  model.reply("It is.");
+  await expect(preview.frame.getByText("Low")).toBeVisible();
+  await preview.button("Point and ask").click();
+  await preview.frame.getByText("Low").click();
+  await ui.askBar.getByRole("textbox", { name: "Change to ask for" }).fill("Is it red?");
+  await page.keyboard.press("Enter");
+  await expect(ui.chat).toContainText("It is.");
+  expect(model.requests[0].prompt).toContain(`\n${badge}\n</selection>`);
+});
+
 test("a request about a pointed element may change the page's style", async ({ page, ui, model, preview }) => {
   const id = await preview.show("html", htmlPage("Shop", "<button>Buy</button>", "<style>\nbutton { color: navy; }\n</style>\n"));
   const buy = button(preview.frame, "Buy");

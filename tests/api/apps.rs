@@ -431,3 +431,33 @@ async fn a_dynamic_route_is_not_the_home_page() {
     let first = file("app/layout.tsx", "RootLayout", "{children}") + &file("app/page.tsx", "Home", "Tide times");
     assert!(after(&[first, file("app/ports/[id]/page.tsx", "Port", "One harbour")]).await.contains("Tide times"));
 }
+
+#[tokio::test]
+async fn an_app_never_mixes_two_uploads_of_a_file_and_a_change_of_file_is_told() {
+    let (app, user, thread) = chat().await;
+    user.upload(&thread, "stock-2026-11.csv", "Item,Qty\nTea,10\nMug,20\n").await.ok();
+    let content = "export default () => <p>{tandem.data.total.length} {tandem.data.items?.length}</p>";
+    let total = json!({"total": "SELECT sum(Qty) FROM stock_2026_11"});
+    let made = json!({"artifact_type": "react", "title": "Stock", "content": content, "data": total});
+    let id = user.tool(&thread, "create_artifact", made).await["artifact_id"].clone();
+    let revise = async |data: &Value| {
+        let arguments =
+            json!({"artifact_id": id, "artifact_type": "react", "title": "Stock", "content": content, "data": data});
+        user.tool(&thread, "create_artifact", arguments).await
+    };
+    user.upload(&thread, "stock-2026-11.csv", "Item,Qty\nTea,100\nMug,200\n").await.ok();
+    revise(&json!({"items": "SELECT Item, Qty FROM stock_2026_11"})).await;
+    assert_eq!(only(&user, &thread).await.1["payload"]["data"]["total"]["rows"], json!([[300]]));
+
+    app.model.reply([text("Done.")]);
+    user.turn(&thread, "Thanks").await;
+    user.upload(&thread, "stock-2026-12.csv", "Item,Qty\nTea,1\n").await.ok();
+    user.server_fn("refresh_all", json!({"thread": thread.trim_start_matches("/threads/"), "moves_on": true}))
+        .await
+        .ok();
+    app.model.reply([text("Done.")]);
+    user.turn(&thread, "Make it blue").await;
+    assert!(app.model.requests()[1].to_string().contains(&format!("Moved artifact {id} on to stock-2026-12.csv.")));
+    let back = revise(&total).await["summary"].to_string();
+    assert!(back.contains("It now reads stock-2026-11.csv in place of stock-2026-12.csv."), "{back}");
+}

@@ -121,3 +121,22 @@ async fn a_table_made_by_hand_has_its_title_and_the_ticked_series() {
     let table = user.post(&format!("{path}/refresh"), json!({})).await.ok();
     assert_eq!((&table["title"], &table["payload"]["rows"]), (&json!("Tea by region"), &json!([["North", 2]])));
 }
+
+#[tokio::test]
+async fn a_chart_that_is_only_restyled_keeps_its_query_and_one_that_loses_it_says_so() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales.csv", SALES).await.ok();
+    let made = chart(&user, &thread).await;
+    let change = async |mut arguments: Value| {
+        arguments["artifact_id"] = made["artifact_id"].clone();
+        user.tool(&thread, "chart_generator", arguments).await
+    };
+    change(json!({"unit": "£", "horizontal": true})).await;
+    let retitled = change(json!({"chart_type": "bar", "title": "Takings", "horizontal": false, "data": []})).await;
+    let mut wanted = made["artifact"]["payload"].clone();
+    (wanted["title"], wanted["unit"]) = (json!("Takings"), json!("£"));
+    assert_eq!(retitled["artifact"]["payload"], wanted);
+    assert_eq!(change(json!({"chart_type": "histogram"})).await["success"], false);
+    let typed = change(json!({"chart_type": "bar", "title": "Takings", "data": {"North": 4}})).await;
+    assert!(typed["summary"].as_str().unwrap().ends_with("Refresh no longer changes it."), "{typed}");
+}

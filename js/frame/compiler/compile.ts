@@ -22,20 +22,26 @@ const LOOPS = new Set(["WhileStatement", "DoWhileStatement", "ForStatement", "Fo
 // Through `globalThis`, because a function's text may be sent to a worker.
 const GUARD = "globalThis.tandemFrame?.turn?.();";
 
-function editsFor(node: Node, offset: number): Edit[] {
+/** What a script imports of shadcn/ui. Those hand their attributes on to an element, as a plain tag does. */
+function kitNames(program: Node): Set<string> {
+  const imports = (program.body as Node[]).filter((node) => node.type === "ImportDeclaration" && /\/ui(\/|$)/.test((node.source as Node).value as string));
+  return new Set(imports.flatMap((node) => node.specifiers as Node[]).map(({ local }) => (local as Node).name as string));
+}
+
+function editsFor(node: Node, offset: number, ofKit: Set<string>): Edit[] {
   if (node.type === "Import") return [{ start: node.start, end: node.end, text: "tandemFrame.import" }];
   if (node.type !== "JSXElement") return [];
   const tag = (node.openingElement as Node).name as Node;
-  const isPlain = typeof tag.name === "string" && /^[a-z]/.test(tag.name);
+  const isPlain = typeof tag.name === "string" && (/^[a-z]/.test(tag.name) || ofKit.has(tag.name));
   return isPlain ? [insert(tag.end, stamp(offset + node.start, offset + node.end))] : [];
 }
 
 /** What every script gets: guarded loops, stamped elements and the frame's `import()`. */
 function usualChanges(program: Node, offset: number): Changes {
-  const changes: Changes = { wraps: [], edits: [] };
+  const [changes, ofKit]: [Changes, Set<string>] = [{ wraps: [], edits: [] }, kitNames(program)];
   walk(program, (node) => {
     if (LOOPS.has(node.type)) changes.wraps.push(wrap(node.body as Node, `{${GUARD}`, "}"));
-    changes.edits.push(...editsFor(node, offset));
+    changes.edits.push(...editsFor(node, offset, ofKit));
   });
   return changes;
 }

@@ -241,7 +241,10 @@ pub struct Shape {
 
 impl Shape {
     pub fn doubt(&mut self, doubt: Doubt) {
-        self.warnings.push(doubt.text.clone());
+        // One note may be on several columns.
+        if !self.warnings.contains(&doubt.text) {
+            self.warnings.push(doubt.text.clone());
+        }
         self.doubts.push(doubt);
     }
 

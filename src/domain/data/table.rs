@@ -138,7 +138,9 @@ impl Format {
         let exact = text(cell);
         let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
         match (cell.as_f64(), self.decimals.or_else(|| decimals(cell))) {
-            (Some(number), Some(decimals)) if fraction.len() > decimals => format!("{number:.decimals$}"),
+            (Some(number), Some(decimals)) if fraction.len() > decimals => {
+                format!("{:.decimals$}", rounded(number, decimals as i32))
+            }
             // Padded as text, since a float would fill the places with its binary error.
             (Some(_), Some(decimals @ 1..)) => format!("{whole}.{fraction:0<decimals$}"),
             _ => exact,

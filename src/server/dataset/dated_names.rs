@@ -68,6 +68,18 @@ impl Name {
     }
 }
 
+/// Each `Q3` and the like, from 1.
+pub fn quarters(text: &str) -> Vec<u8> {
+    let bytes = [b" ", text.as_bytes(), b" "].concat();
+    let quarter = |around: &[u8]| match *around {
+        [before, b'q' | b'Q', nth @ b'1'..=b'4', after] if !before.is_ascii_alphabetic() && !after.is_ascii_digit() => {
+            Some(nth - b'0')
+        }
+        _ => None,
+    };
+    bytes.windows(4).filter_map(quarter).collect()
+}
+
 /// Earliest first. Those of one date stay as they are.
 pub fn sort<T>(files: &mut [T], name_of: impl Fn(&T) -> Name) {
     let names: Vec<_> = files.iter().map(&name_of).collect();

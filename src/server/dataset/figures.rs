@@ -24,7 +24,14 @@ const LARGEST_USUAL_FRACTION: f64 = 5.0;
 fn whole(outcome: &Outcome) -> AppResult<()> {
     match (outcome.total, outcome.table.rows.len()) {
         (0, _) => {
-            Err(AppError::invalid("No rows match the query. Text is compared exactly, unless the op is `contains`."))
+            let hint = match (super::series::date_in(&outcome.source), &outcome.source.query.sql) {
+                (Some(date), _) => {
+                    format!("It says “{}”, which may be another period than its file's.", shorten(&date, 40))
+                }
+                (None, Some(_)) => "Text is compared exactly, unless with ILIKE.".into(),
+                (None, None) => "Text is compared exactly, unless the op is `contains`.".into(),
+            };
+            Err(AppError::Invalid(format!("No rows match the query. {hint}")))
         }
         (total, held) if total > held => Err(AppError::Invalid(format!(
             "The query gives {}, and at most {} can be kept. Filter or group them, or set a limit.",
@@ -239,10 +246,30 @@ pub fn chart(outcome: Outcome, mut look: Look) -> AppResult<Chart> {
     if chart.look.kind == ChartKind::Scatter && chart.look.x_axis_title.is_empty() {
         chart.look.x_axis_title = chart.x_series().map_or(&table.columns[0], |series| &series.name).clone();
     }
+    if let Some(source) = chart.source.as_mut().filter(|_| are_months_by_letters(&chart.labels)) {
+        source.notes.push("The months are in alphabetical order. Order the query by a date.".into());
+    }
     let skips_months = matches!(chart.look.kind, ChartKind::Line | ChartKind::Bar)
         && chart.positions().is_some_and(|positions| positions.skip_months());
     if let Some(source) = chart.source.as_mut().filter(|_| skips_months) {
         source.notes.push("Some months have no rows, and the chart passes over them.".into());
     }
     Ok(chart)
+}
+
+/// As `ORDER BY to_char(day, 'Mon YYYY')` leaves them.
+fn are_months_by_letters(labels: &[String]) -> bool {
+    let month = |label: &String| crate::domain::data::date::month_named(label.split([' ', '-']).next()?);
+    let months: Option<Vec<_>> = labels.iter().map(month).collect();
+    let is_next = |pair: &[u32]| pair[1] == pair[0] % 12 + 1;
+    labels.len() > 2
+        && labels.is_sorted()
+        && months.is_some_and(|months| !months.is_sorted() && !months.windows(2).all(is_next))
+}
+
+#[test]
+fn months_in_the_order_of_their_letters_are_told_from_those_in_their_own() {
+    let is_by_letters = |labels: &str| are_months_by_letters(&labels.split(',').map(Into::into).collect::<Vec<_>>());
+    assert!(is_by_letters("Apr 2026,Feb 2026,Jan 2026,Mar 2026"));
+    assert_eq!(["Jan,Feb,Mar", "Apr,Jun,Oct", "April,Ben,Jan"].map(is_by_letters), [false; 3]);
 }

@@ -11,3 +11,4 @@ pub mod read;
 pub mod series;
 pub mod sql;
 pub mod succession;
+mod time;

@@ -180,9 +180,20 @@ pub fn date_in(source: &Source) -> Option<String> {
     in_sql.chain(in_filters).chain(headings).find(|text| Name::of(text).has_date())
 }
 
-/// Whether a title names a month, and the files that it is made from are all named after others.
-pub fn is_misdated(title: &str, parts: &[Source]) -> bool {
+/// "month" or "quarter", if a title names one, and the files that it is made from are all named after others.
+pub fn misdated(title: &str, parts: &[Source]) -> Option<&'static str> {
     let month_of = |part: &Source| Name::of_file(part.file()).month_of_year();
     let months: Vec<_> = parts.iter().filter_map(month_of).collect();
-    !months.is_empty() && Name::of_title(title).month_of_year().is_some_and(|month| !months.contains(&month))
+    if !months.is_empty() && Name::of_title(title).month_of_year().is_some_and(|month| !months.contains(&month)) {
+        return Some("month");
+    }
+    let quarters: Vec<_> = parts.iter().flat_map(|part| dated_names::quarters(part.file())).collect();
+    let named = dated_names::quarters(title);
+    (!quarters.is_empty() && !named.is_empty() && named.iter().all(|own| !quarters.contains(own))).then_some("quarter")
+}
+
+/// Whether a file has come that follows another of the chat's.
+pub fn has_moved_on(held: &[Dataset]) -> bool {
+    let mut uploads = std::collections::HashMap::new();
+    held.iter().any(|file| *uploads.entry(Name::of_file(&file.name).words).or_insert(file.upload_id) != file.upload_id)
 }

@@ -8,6 +8,7 @@ use super::{artifacts, datasets, figures};
 use crate::domain::artifact::{Artifact, Draft, Pick, data};
 use crate::domain::data::dataset::{Dataset, Reading, Refreshed, RefreshedAll};
 use crate::domain::data::query::{Query, Source};
+use crate::domain::data::table::Table;
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::ids::{ArtifactId, DatasetId, ThreadId};
 use crate::domain::project::Role;
@@ -20,6 +21,7 @@ use crate::server::runtime::internal;
 use crate::server::store;
 
 const OUTDATED: &str = "Out of date:";
+const TYPED: &str = "has typed numbers, which do not follow newer files";
 const MOVED: &str = "It reads other files now,";
 
 /// Reads a dataset's file in another way, and computes again what was made from it. In a task, so that a caller
@@ -256,22 +258,26 @@ pub(super) fn why_behind(artifact: &Artifact, held: &[Dataset]) -> Option<String
     if data::sources(artifact).iter().flat_map(|(_, source)| &source.notes).any(|note| note.starts_with(OUTDATED)) {
         return Some("no longer fits how its file is read".into());
     }
-    succession::why_behind(&parts_of(artifact), held)
+    let (parts, has_numbers) = (parts_of(artifact), |table: Table| table.rows.iter().flatten().any(Value::is_number));
+    if parts.is_empty() && series::has_moved_on(held) && artifact.cells().is_some_and(has_numbers) {
+        return Some(TYPED.into());
+    }
+    succession::why_behind(&parts, held)
 }
 
 /// What a reader of its figures should know. That a limit cut its rows, or that a file's totals are left out, is as meant.
 pub(super) fn warnings(artifact: &Artifact) -> Vec<String> {
     let notes = data::sources(artifact).into_iter().flat_map(|(_, source)| source.notes);
     let is_usual = |note: &str| note.starts_with(sql::probes::OF_A_LIMIT) || read::is_of_total_rows(note);
-    let misdated = series::is_misdated(&artifact.name(), &parts_of(artifact))
-        .then(|| "Its title names another month than its files do.".to_owned());
+    let misdated = series::misdated(&artifact.name(), &parts_of(artifact))
+        .map(|period| format!("Its title names another {period} than its files do."));
     notes.filter(|note| !note.starts_with(OUTDATED) && !is_usual(note)).chain(misdated).collect()
 }
 
 /// Refreshes all that has a query, and gives a line for each outcome. None is guessed at: what needs a choice is named.
 pub async fn refresh_all(caller: &Caller, thread: ThreadId, moves_on: Option<bool>) -> AppResult<RefreshedAll> {
     let (mut changed, mut same, mut waiting) = (0, 0, 0);
-    let (mut lines, mut offers, mut told) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut failures, mut lines, mut offers, mut told) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut tx = caller.snapshot().await?;
     store::threads::enter(&mut tx, thread, Role::Editor).await?;
     let queried = store::artifacts::with_queries(&mut tx, thread).await?;
@@ -292,13 +298,15 @@ pub async fn refresh_all(caller: &Caller, thread: ThreadId, moves_on: Option<boo
                 offers.extend(own);
             }
             Ok(Refreshed::Asks { why, .. }) => {
-                lines.push(format!("{title} was not refreshed. {why} Open it to choose a file."))
+                failures.push(format!("{title} was not refreshed. {why} Open it to choose a file."))
             }
-            Err(error) => lines.push(format!("{title} was not refreshed. {error}")),
+            Err(error) => failures.push(format!("{title} was not refreshed. {error}")),
         }
     }
-    let waiting = if waiting > 0 { format!(", {waiting} waiting for your answer") } else { String::new() };
-    lines.insert(0, format!("{changed} refreshed, {same} up to date{waiting}."));
+    let others = [(waiting, "waiting for your answer"), (failures.len(), "not refreshed")];
+    let others: String =
+        others.iter().filter(|(count, _)| *count > 0).map(|(count, how)| format!(", {count} {how}")).collect();
+    lines.splice(..0, [format!("{changed} refreshed, {same} up to date{others}.")].into_iter().chain(failures));
     offers.sort();
     offers.dedup();
     Ok(RefreshedAll { lines, offers })

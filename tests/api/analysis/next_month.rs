@@ -342,3 +342,33 @@ async fn another_table_never_stands_in_for_a_missing_one() {
     let lines = refresh_all(&user, &thread, Some(true)).await["lines"].clone();
     assert!(lines.to_string().contains("Kept was not refreshed"), "{lines}");
 }
+
+#[tokio::test]
+async fn what_stays_behind_in_last_quarter_is_pointed_out() {
+    let (_app, user, thread) = chat().await;
+    user.upload(&thread, "sales Q3 2026.csv", "Day,n\n2026-07-14,5\n").await.ok();
+    let mut text = String::new();
+    for (title, numbers) in [
+        ("Sales, Q3", json!({"sql": "SELECT 'All', sum(n) FROM sales_q3_2026"})),
+        ("Typed", json!({"data": {"All": 5}})),
+    ] {
+        let mut arguments = numbers;
+        (arguments["chart_type"], arguments["title"]) = (json!("bar"), json!(title));
+        text += &format!("![](artifact:{})\n\n", user.tool(&thread, "chart_generator", arguments).await["artifact_id"]);
+    }
+    save(&user, &thread, "SELECT n FROM sales_q3_2026 WHERE Day < '2026-10-01'").await;
+    user.save(&thread, &text, 0).await.ok();
+    assert_eq!(concerns(&user, &thread).await, [""; 0]);
+
+    user.upload(&thread, "sales Q4 2026.csv", "Day,n\n2026-10-14,7\n").await.ok();
+    let lines = refresh_all(&user, &thread, Some(true)).await["lines"].clone();
+    assert_eq!(lines[0], "1 refreshed, 0 up to date, 1 not refreshed.");
+    assert!(lines[1].as_str().unwrap().contains("No rows match the query. It says “2026-10-01”"), "{lines}");
+    assert_eq!(
+        concerns(&user, &thread).await,
+        [
+            "“Sales, Q3”: Its title names another quarter than its files do.",
+            "“Typed” has typed numbers, which do not follow newer files"
+        ]
+    );
+}

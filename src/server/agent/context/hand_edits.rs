@@ -1,12 +1,14 @@
 //! What the user changed by hand since the model last answered, as a compact diff.
 
+use std::collections::BTreeSet;
+
 use crate::domain::artifact::options::Options;
-use crate::domain::artifact::{Artifact, Author, Pick};
+use crate::domain::artifact::{Artifact, Author, Pick, data};
 use crate::domain::document::diff::{self, Piece};
 use crate::domain::document::{Cause, splice};
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
-use crate::domain::text::shorten;
+use crate::domain::text::{listed, shorten};
 use crate::server::runtime::off_thread;
 use crate::server::store::revisions::{self, Revision};
 use crate::server::store::{Tx, artifacts, timeline};
@@ -76,7 +78,19 @@ fn artifact_note(before: &Artifact, after: &Artifact) -> Option<String> {
         ));
     }
     let change = before.content().zip(after.content()).map(|(before, after)| format!(": {}", compact(before, after)));
-    Some(format!("Made version {} of artifact {}{}", after.version, after.id, change.unwrap_or_default()))
+    let read =
+        |artifact| data::sources(artifact).into_iter().map(|(_, source)| source.dataset).collect::<BTreeSet<_>>();
+    let moved = (read(before) != read(after) && !read(after).is_empty()).then(|| {
+        let files = shorten(&listed(&Vec::from_iter(read(after))), MAX_NOTE_CHARS);
+        format!("\nMoved artifact {} on to {files}. Your earlier queries would take it back: leave them out, or read it first.", after.id)
+    });
+    Some(format!(
+        "Made version {} of artifact {}{}{}",
+        after.version,
+        after.id,
+        change.unwrap_or_default(),
+        moved.unwrap_or_default()
+    ))
 }
 
 fn compact(old: &str, new: &str) -> String {

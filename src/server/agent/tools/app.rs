@@ -1,5 +1,7 @@
 //! What the tools for text artifacts do for a page or a component: its files and its data.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
@@ -11,10 +13,11 @@ use crate::domain::artifact::detect::revision::{is_abridged, is_abridged_prose};
 use crate::domain::artifact::files::{self, File, Files};
 use crate::domain::artifact::kind::{Form, Kind};
 use crate::domain::artifact::{Artifact, data};
-use crate::domain::data::query::Query;
+use crate::domain::data::query::{Query, Source};
 use crate::domain::document::edits::{self, Edit};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::{listed, one_line, shorten};
+use crate::server::dataset::editions::is_one_name;
 use crate::server::work::figures;
 
 const MOST_NAMED: usize = 10;
@@ -181,8 +184,50 @@ pub async fn add_data(
         output.summary += &format!(" It reads {}.", listed(&said));
         (draft.payload[data::KEY], output.data) = (tables.into(), Some(outlines.into()));
     }
-    earlier.into_iter().for_each(|earlier| data::carry(earlier, &mut draft.payload, has_new));
+    let Some(earlier) = earlier else { return Ok(()) };
+    let given = draft.payload[data::KEY].clone();
+    data::carry(earlier, &mut draft.payload, has_new);
+    let read: Vec<_> = given
+        .as_object()
+        .into_iter()
+        .flat_map(Map::values)
+        .filter_map(Source::of)
+        .flat_map(|source| source.parts())
+        .collect();
+    let (mut outdated, mut moves) = (Vec::new(), BTreeSet::new());
+    for (name, before) in data::sources(earlier) {
+        match Source::of(&given[name]) {
+            Some(now) if now.dataset != before.dataset => {
+                _ = moves.insert(format!("{} in place of {}", now.dataset, before.dataset))
+            }
+            None if draft.payload[data::KEY].get(name).is_some() => {
+                outdated.extend(caught_up(&before, &read).map(|query| (name.to_owned(), query)))
+            }
+            _ => {}
+        }
+    }
+    if !moves.is_empty() {
+        output.summary += &format!(" It now reads {}.", listed(&Vec::from_iter(moves)));
+    }
+    for (name, table) in figures::app_data(scope.caller, scope.thread, outdated).await? {
+        output.summary += &format!(" {name} was computed again from the same upload.");
+        draft.payload[data::KEY][name] = table;
+    }
     Ok(())
+}
+
+/// The query of a result that is kept, if the others have `read` a newer upload of one of its files. An app must not mix
+/// the two, unless a query chose its upload.
+fn caught_up(kept: &Source, read: &[Source]) -> Option<Query> {
+    let (parts, is_newest) = (kept.parts(), |part: &Source| part.later.editions == 0);
+    let next = |own: &Source| {
+        let is_newer = |other: &&Source| {
+            is_one_name(other.file(), own.file()) && other.dataset == own.dataset && other.dataset_id > own.dataset_id
+        };
+        read.iter().filter(is_newer).find(|other| is_newest(own) && is_newest(other)).unwrap_or(own).dataset_id
+    };
+    let ids: Vec<_> = parts.iter().map(next).collect();
+    parts.iter().zip(&ids).any(|(part, id)| part.dataset_id != *id).then(|| kept.query_of(&ids))
 }
 
 /// Says what its code asks for in vain. It is stored all the same, so that only that has to be sent.

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::arguments::is_blank;
 use super::{IdArgument, Output, Revised, Scope, Tool, dataset, parse};
+use crate::domain::artifact::Artifact;
 use crate::domain::artifact::kind::Kind;
 use crate::domain::data::chart::{self, Chart, ChartKind, Look};
-use crate::domain::data::query::Query;
+use crate::domain::data::query::{Query, Source};
 use crate::domain::error::{AppError, AppResult};
 use crate::domain::text::counted;
 use crate::server::store::datasets;
@@ -72,17 +73,24 @@ pub fn schema_without_query() -> Value {
 #[derive(Deserialize)]
 struct Arguments {
     #[serde(alias = "type")]
-    chart_type: String,
+    chart_type: Option<String>,
     artifact_id: Option<IdArgument>,
 }
 
 async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
     let Arguments { chart_type, artifact_id } = parse(&arguments)?;
-    let kind = ChartKind::parse(&chart_type).map_err(AppError::Invalid)?;
-    let chart = match query(&scope, &arguments).await? {
-        Some(query) => figures::chart(scope.caller, scope.thread, query, Look::read(kind, &arguments)).await?,
+    let earlier = scope.to_revise(artifact_id, "chart", |kind| matches!(kind, Kind::Chart(_))).await?;
+    let kind = match (&chart_type, earlier.as_ref().and_then(Artifact::kind)) {
+        (None, Some(Kind::Chart(kind))) => kind,
+        (name, _) => ChartKind::parse(name.as_deref().unwrap_or_default()).map_err(AppError::Invalid)?,
+    };
+    let chart = match (query(&scope, &arguments).await?, &earlier) {
+        (Some(query), _) => figures::chart(scope.caller, scope.thread, query, Look::read(kind, &arguments)).await?,
+        (None, Some(earlier)) if !has_numbers(&arguments) => {
+            restyled(earlier, kind, &arguments).map_err(AppError::Invalid)?
+        }
         // Typed numbers cannot claim a source.
-        None => Chart { source: None, ..Chart::read(kind, &arguments).map_err(AppError::Invalid)? },
+        (None, _) => Chart { source: None, ..Chart::read(kind, &arguments).map_err(AppError::Invalid)? },
     };
 
     if let Some(slices) = chart.drawn().next().filter(|_| kind == ChartKind::Pie && chart.labels.len() > 2) {
@@ -106,25 +114,52 @@ async fn generate(scope: Scope<'_>, arguments: Value) -> AppResult<Output> {
         )));
     }
 
-    let earlier = scope.to_revise(artifact_id, "chart", |kind| matches!(kind, Kind::Chart(_))).await?;
     let revises = earlier.as_ref().map(|earlier| Revised { id: earlier.id, made_from: None });
     let (mut draft, chart) = scope.caller.compute(move || (chart.draft(), chart)).await?;
     if let Some(earlier) = &earlier {
         draft.payload = refresh::as_chosen(earlier, draft.payload, false);
     }
-    let summary = format!(
+    let mut summary = format!(
         "{} {}{} with {}.",
         if revises.is_some() { "Updated the" } else { "Created a" },
         Kind::Chart(kind).facts().label.to_lowercase(),
         draft.title.as_ref().map(|title| format!(" titled '{title}'")).unwrap_or_default(),
         counted(chart.labels.len(), "data point"),
     );
+    if chart.source.is_none() && earlier.is_some_and(|earlier| Source::of(&earlier.payload).is_some()) {
+        summary += " It has typed numbers in place of its query now, so Refresh no longer changes it.";
+    }
     let mut ignored = ignored(&arguments, &chart.look, chart.source.is_some());
     ignored.extend(
         chart.source.iter().flat_map(|source| dataset::ignored(&source.query)).map(|key| format!("query.{key}")),
     );
     let data = chart.source.as_ref().map(|source| with_numbers(dataset::provenance(source), &chart));
     Ok(Output { artifact: Some(draft), revises, data, ignored, ..Output::new(summary) })
+}
+
+/// In any of the shapes that [`Chart::read`] takes.
+fn has_numbers(arguments: &Value) -> bool {
+    let mut fields = arguments.as_object().into_iter().flatten();
+    let is_empty = |value: &Value| [Value::Null, json!([]), json!({}), json!("")].contains(value);
+    fields.any(|(key, value)| !is_empty(value) && (key == "data" || (value.is_array() && key != "omitted")))
+}
+
+/// With its numbers and its query, and as much of its look as the arguments leave.
+fn restyled(earlier: &Artifact, kind: ChartKind, arguments: &Value) -> Result<Chart, String> {
+    let (chart, mut given) = (Chart::of(earlier)?, arguments.as_object().cloned().unwrap_or_default());
+    let is_of_type = |key: &str| ["area", "histogram"].contains(&key);
+    let has_type = given.contains_key("chart_type") || given.contains_key("type");
+    given.retain(|key, value| !value.is_null() && (key != "title" || !is_blank(value)));
+    for (key, value) in json!(chart.look).as_object().into_iter().flatten() {
+        if !(is_blank(value) || (has_type && is_of_type(key))) {
+            given.entry(key).or_insert(value.clone());
+        }
+    }
+    let look = Look::read(kind, &given.into());
+    if look.is_histogram() != chart.look.is_histogram() {
+        return Err("A histogram has other numbers than any other chart. Give the `query` again.".into());
+    }
+    Chart { look, ..chart }.checked()
 }
 
 /// The model has not seen the numbers that a query gave.

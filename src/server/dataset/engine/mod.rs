@@ -66,11 +66,14 @@ pub struct Answer {
 
 /// What our functions have met on their way.
 #[derive(Clone, Default)]
-struct Notes(Arc<Mutex<BTreeSet<&'static str>>>);
+struct Notes(Arc<Mutex<BTreeSet<String>>>);
 
 impl Notes {
-    fn add(&self, note: &'static str) {
-        self.0.lock().insert(note);
+    fn add(&self, note: &str) {
+        let mut notes = self.0.lock();
+        if !notes.contains(note) {
+            notes.insert(note.into());
+        }
     }
 
     fn withdraw(&self, note: &str) {
@@ -127,7 +130,7 @@ pub fn answer(input: &mut impl BufRead) -> anyhow::Result<Result<Answer, String>
             Err(error) => return Ok(Err(explained(error))),
         }
         if answer.results.len() == 1 {
-            answer.notes = notes.0.lock().iter().map(|note| (*note).to_owned()).collect();
+            answer.notes = notes.0.lock().iter().cloned().collect();
         }
     }
     Ok(Ok(answer))

@@ -1,7 +1,6 @@
 //! Functions of numbers and text, where SQLite has none or its own would be wrong in silence.
 
 use std::cmp::Ordering;
-use std::sync::LazyLock;
 
 use regex::Regex;
 use rusqlite::functions::{Context, FunctionFlags, SqlFnOutput};
@@ -12,6 +11,8 @@ use super::{Notes, failure};
 use crate::domain::data::chart::number_json;
 use crate::domain::data::table::{rounded, tidy};
 use crate::domain::text::shorten;
+use crate::server::dataset::read;
+use crate::server::dataset::time::{self, hours};
 
 const BY_ZERO: &str = "The query divides by zero in some rows, which are left empty there.";
 const UNDEFINED: &str =
@@ -48,6 +49,11 @@ pub fn read_or_fail(call: &Context, read: Option<f64>, kind: &str) -> Result<Opt
         None if !call.get::<bool>(1)? && kind == "number" && hours(text(call, 0)?.trim()).is_some() => {
             Err(failure(format!("{:?} is no number. {IN_HOURS}", shorten(text(call, 0)?, 40))))
         }
+        // Not even TRY_CAST, which would leave amounts out of a sum.
+        None if kind == "number" && read::is_amount(text(call, 0)?.trim()) => Err(failure(format!(
+            "{:?} has a separator or a unit, which a cast does not read. Take it out with replace, or give the column a number format.",
+            shorten(text(call, 0)?, 40)
+        ))),
         None if !call.get::<bool>(1)? => Err(failure(format!(
             "{:?} is no {kind}. Filter such cells out, or use TRY_CAST to leave them empty.",
             shorten(text(call, 0)?, 40)
@@ -59,6 +65,7 @@ pub fn read_or_fail(call: &Context, read: Option<f64>, kind: &str) -> Result<Opt
 pub fn add(db: &Connection, notes: &Notes) -> Result<()> {
     add_numbers(db, notes)?;
     add_texts(db, notes)?;
+    db.create_collation("with_times", time::order)?;
     for (name, wanted) in [("greatest", Ordering::Greater), ("least", Ordering::Less)] {
         db.create_scalar_function(name, -1, FunctionFlags::SQLITE_DETERMINISTIC, move |call| {
             let given = (0..call.len()).filter(|nth| call.get_raw(*nth) != ValueRef::Null);
@@ -67,6 +74,9 @@ pub fn add(db: &Connection, notes: &Notes) -> Result<()> {
             best.map_or(Ok(Value::Null), |nth| call.get(nth))
         })?;
     }
+    // It has no value. It takes anything that is not NULL, a column so that it is not run in advance, and the note.
+    let of_gaps = notes.clone();
+    strict(db, "noted", 3, move |call| text(call, 2).map(|note| of_gaps.add(note)).map(|()| None::<f64>))?;
     let notes = notes.clone();
     db.create_scalar_function("watch_not_in", 1, FunctionFlags::SQLITE_DETERMINISTIC, move |call| {
         if call.get_raw(0) == ValueRef::Null {
@@ -80,7 +90,7 @@ pub fn add(db: &Connection, notes: &Notes) -> Result<()> {
 pub fn compare(one: ValueRef, other: ValueRef) -> Ordering {
     let number = |value: ValueRef| value.as_f64().or(value.as_i64().map(|whole| whole as f64)).unwrap_or(0.0);
     match (one, other) {
-        (ValueRef::Text(one), ValueRef::Text(other)) => one.cmp(other),
+        (ValueRef::Text(_), ValueRef::Text(_)) => time::order(one.as_str().unwrap_or(""), other.as_str().unwrap_or("")),
         _ => number(one).total_cmp(&number(other)),
     }
 }
@@ -92,23 +102,6 @@ type OfNumbers = (&'static str, i32, fn(f64, f64) -> f64, &'static str);
 fn difference(one: f64, other: f64) -> f64 {
     let places = 14.0 - one.abs().max(other.abs()).log10().floor();
     if (1.0..=22.0).contains(&places) { rounded(one - other, places as i32) + 0.0 } else { one - other }
-}
-
-/// Of a length of time or a time of day: `37:30`, `-0:15:30` or `5:30 PM`.
-fn hours(time: &str) -> Option<f64> {
-    static TIME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)^(-)?([0-9]+):([0-5][0-9])(?::([0-5][0-9](?:\.[0-9]+)?))?(?:\s?([ap])m)?$")
-            .expect("it is valid")
-    });
-    let found = TIME.captures(time)?;
-    let [hours, minutes, seconds] =
-        [2, 3, 4].map(|nth| found.get(nth).and_then(|part| part.as_str().parse::<f64>().ok()).unwrap_or(0.0));
-    let hours = match found.get(5) {
-        Some(_) if hours > 12.0 => return None,
-        Some(half) => hours % 12.0 + if half.as_str().eq_ignore_ascii_case("p") { 12.0 } else { 0.0 },
-        None => hours,
-    };
-    Some((hours + minutes / 60.0 + seconds / 3600.0) * if found.get(1).is_some() { -1.0 } else { 1.0 })
 }
 
 fn add_numbers(db: &Connection, notes: &Notes) -> Result<()> {

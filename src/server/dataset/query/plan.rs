@@ -1,5 +1,7 @@
 //! A query of either form as a job for the engine, and the engine's answer as a table with its notes.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::typed::Typed;
@@ -16,7 +18,7 @@ use crate::domain::text::{counted, counted_large, listed, shorten};
 use crate::server::dataset::engine::{Answer, Given, Job, Statement, wire};
 use crate::server::dataset::sql::probes::{About, Probe};
 use crate::server::dataset::sql::{Compiler, Field, Type, by_letters};
-use crate::server::dataset::{names, series};
+use crate::server::dataset::{names, read, series};
 
 const MOST_DOUBTS: usize = 6;
 const MOST_PROBES: usize = 40;
@@ -146,6 +148,14 @@ impl Plan {
         let labels = fields.iter().take_while(|field| field.value.kind != Type::Number).count();
         let mut keys =
             typed.as_ref().map_or(if labels == 0 && total == 1 { 0 } else { labels.max(1) }, |typed| typed.keys);
+        let sql = typed.as_ref().map(|typed| &typed.sql).or(source.query.sql.as_ref());
+        if table.rows.len() <= CHART_ROWS && sql.is_some_and(|sql| sql.to_lowercase().contains("group by")) {
+            source.notes.extend(
+                (0..labels)
+                    .filter(|nth| fields[*nth].value.origin.is_some())
+                    .find_map(|nth| split_by_capitals(&table, nth, labels)),
+            );
+        }
         match (&source.query.split_by, &typed) {
             (None, _) => {}
             (Some(_), _) if left_out > 0 => {
@@ -180,6 +190,17 @@ impl Plan {
     }
 }
 
+/// The note for two groups whose labels differ only in the capitals of this column.
+fn split_by_capitals(table: &Table, column: usize, labels: usize) -> Option<String> {
+    let mut spellings = HashMap::new();
+    table.rows.iter().find_map(|row| {
+        let (own, key) = (row[column].as_str()?, json!(row[..labels]).to_string().to_lowercase());
+        let first = *spellings.entry(key).or_insert(own);
+        let [one, other] = [first, own].map(|text| shorten(text, 40));
+        (first != own).then(|| format!("“{one}” and “{other}” are counted apart, because of their capitals."))
+    })
+}
+
 fn shown(cell: Value, field: &Field) -> Value {
     match (cell.as_f64(), field.value.kind) {
         (Some(seconds), Type::Date { timed }) => date::iso(seconds, timed).into(),
@@ -199,7 +220,11 @@ fn doubts(datasets: &[Dataset], inputs: &[Input]) -> Vec<String> {
             .iter()
             .filter(|doubt| doubt.column.as_ref().is_none_or(|column| input.columns.contains(column)));
         let lead = if datasets.len() > 1 { format!("{}: ", input.dataset) } else { String::new() };
-        doubts.extend(own.map(|doubt| (doubt.answers.is_empty(), format!("{lead}{}", doubt.text))));
+        let read = || inputs.iter().flat_map(|input| &input.columns);
+        for doubt in own.filter(|doubt| !read::is_converted(&doubt.text, read())) {
+            let said = (doubt.answers.is_empty(), format!("{lead}{}", doubt.text));
+            doubts.extend((!doubts.contains(&said)).then_some(said));
+        }
     }
     doubts.sort_by_key(|(is_settled, _)| *is_settled);
     let more = doubts.len().saturating_sub(MOST_DOUBTS);

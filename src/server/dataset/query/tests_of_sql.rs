@@ -301,3 +301,94 @@ fn a_timesheet_is_summed_in_hours() {
         assert!(ask(&format!("SELECT hours('{time}')")).unwrap_err().contains("is no time"), "{time}");
     }
 }
+
+#[test]
+fn times_are_in_the_order_of_their_lengths() {
+    let file = [("shifts.csv", "Who,Worked,From\nA,7:30,9:00 AM\nB,38:15,1:00 PM\nC,9:00,10:00 AM\nD,12:00,\nE,,\n")];
+    for (sql, rows) in [
+        ("SELECT min(Worked), max(Worked), max(\"From\") FROM shifts", json!([["7:30", "38:15", "1:00 PM"]])),
+        ("SELECT Who FROM shifts WHERE Worked > '10:00'", json!([["B"], ["D"]])),
+        ("SELECT Who FROM shifts WHERE Worked BETWEEN '07:30' AND '9:00'", json!([["A"], ["C"]])),
+        ("SELECT Who FROM shifts ORDER BY Worked DESC LIMIT 2", json!([["B"], ["D"]])),
+        ("SELECT Who, max(Worked) FROM shifts GROUP BY 1 ORDER BY 2 LIMIT 1", json!([["A", "7:30"]])),
+        ("SELECT rank() OVER (ORDER BY Worked) FROM shifts ORDER BY Who", json!([[1], [4], [2], [3], [5]])),
+        ("SELECT '10:00' AS t UNION SELECT '9:00' ORDER BY t", json!([["9:00"], ["10:00"]])),
+        ("SELECT greatest('9:00', '12:00'), 'b' > 'a', '9:00' > ''", json!([["12:00", true, true]])),
+        ("SELECT '8:15 Uhr' < '12:00', '08:00-09:00' < '12:00', '09:30' >= '09'", json!([[true, true, true]])),
+        ("SELECT hours('5:30:00\u{202f}PM')", json!([[17.5]])),
+    ] {
+        assert_eq!(ask_of(&file, &json!({"sql": sql})).map(|outcome| json!(outcome.table.rows)), Ok(rows), "{sql}");
+    }
+}
+
+#[test]
+fn a_ledgers_notes_say_once_what_its_query_has_not_dealt_with() {
+    let file = [("ledger.csv", "Txn id,Currency,Amount,Tax,FX rate\n1,GBP,100,5,\n2,EUR,200,9,0.5\n3,GBP,,,\n")];
+    let (mixed, empty) = ("“Currency” has several currencies", "“FX rate” is empty in some rows");
+    for (select, wanted) in [
+        ("sum(Amount), sum(Tax)", &[mixed][..]),
+        ("count(\"Txn id\")", &[]),
+        ("sum(Amount * (1 - \"FX rate\" / 100))", &[empty]),
+        ("sum(Amount * \"FX rate\")", &[empty]),
+        ("coalesce(sum((Amount + Tax) / \"FX rate\"), 0)", &[empty]),
+        ("sum(Amount * coalesce(\"FX rate\", 1))", &[]),
+        ("sum(coalesce(round(Amount * \"FX rate\"), Amount))", &[]),
+        ("sum(CASE WHEN \"FX rate\" IS NULL THEN Amount ELSE Amount * \"FX rate\" END)", &[]),
+    ] {
+        let notes = ask_of(&file, &json!({"sql": format!("SELECT {select} FROM ledger")})).unwrap().source.notes;
+        let are_as_wanted =
+            notes.len() == wanted.len() && notes.iter().zip(wanted).all(|(note, start)| note.starts_with(start));
+        assert!(are_as_wanted, "{select}: {notes:?}");
+    }
+}
+
+#[test]
+fn a_note_on_a_join_says_which_file_a_subquery_reads() {
+    let sql = "WITH s AS (SELECT Region, sum(Units) n FROM sales GROUP BY 1) SELECT n FROM s JOIN sales_targets USING (Region)";
+    assert!(ask(sql).unwrap().source.notes[0].contains("rows of s (from sales), for lack of a match in sales_targets"));
+}
+
+#[test]
+fn a_join_is_said_to_repeat_rows_unless_only_its_other_side_is_added_up() {
+    for (select, is_noted) in [
+        ("sum(Rate), max(Target)", false),
+        ("sum(Target)", true),
+        ("sum(Rate), count(*)", true),
+        ("sum(Rate * Target)", true),
+        ("Target", true),
+    ] {
+        let notes = ask(&format!("SELECT {select} FROM sales_targets JOIN twice USING (Region)")).unwrap().source.notes;
+        assert_eq!(notes.concat().contains("repeats rows of sales_targets"), is_noted, "{select}");
+    }
+}
+
+#[test]
+fn what_a_spreadsheets_habits_would_get_wrong_is_refused_or_noted() {
+    let file = [(
+        "t.csv",
+        "Who,Price,Discount,Fee\nAcme,100,10%,\"1,200.00\"\nACME,200,5%,TBC\nBolt,1,0%,on hold\nBolt,0,0%,80\n",
+    )];
+    let ask = |select: &str| ask_of(&file, &json!({"sql": format!("SELECT {select}")}));
+    assert!(ask("sum(Price * (1 - Discount)) FROM t").err().unwrap().contains("Write 1 - Discount / 100"));
+    assert!(ask("sum(power(1 + Discount / 1200, 12)) FROM t").is_ok());
+    assert!(ask("coalesce(Price - Discount, 0), count(*) FROM t GROUP BY Price - Discount").is_ok());
+    assert!(ask("sum(try_cast(Fee AS numeric)) FROM t").err().unwrap().contains("has a separator"));
+    assert!(ask("to_char(sum(Price), '999.00') FROM t").err().unwrap().contains("only dates"));
+    let right = ask("sum(Price * (1 - Discount / 100)), sum(try_cast(replace(Fee, ',', '') AS numeric)) FROM t");
+    assert_eq!(json!(right.unwrap().table.rows), json!([[281, 1280]]));
+    let notes = |select| ask(select).unwrap().source.notes;
+    assert_eq!(
+        notes("Who, sum(Price) FROM t GROUP BY 1"),
+        ["“ACME” and “Acme” are counted apart, because of their capitals."]
+    );
+    assert_eq!([notes("lower(Who), sum(Price) FROM t GROUP BY 1"), notes("Who, Price FROM t")].concat(), [""; 0]);
+}
+
+#[test]
+fn only_an_exchange_rate_settles_the_currencies() {
+    let file = [("ads.csv", "Currency,Conversion value,FX amount,Exchange\nEUR,5,1,A\nUSD,7,2,B\n")];
+    for select in ["sum(\"Conversion value\")", "max(Exchange), sum(\"FX amount\")"] {
+        let notes = ask_of(&file, &json!({"sql": format!("SELECT {select} FROM ads")})).unwrap().source.notes;
+        assert!(notes.concat().contains("several currencies"), "{select}");
+    }
+}

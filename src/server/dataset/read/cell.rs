@@ -99,3 +99,8 @@ pub fn counted_date(number: f64) -> Option<f64> {
 pub fn is_year(number: f64) -> bool {
     number.fract() == 0.0 && (1800.0..2200.0).contains(&number)
 }
+
+/// Whether a column with a number format would read it, in one notation or the other.
+pub fn is_amount(text: &str) -> bool {
+    [b'.', b','].into_iter().any(|decimal| number::parse(text, decimal).is_some())
+}

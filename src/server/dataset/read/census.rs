@@ -10,9 +10,12 @@ use super::number::{self, Number, Tag};
 use super::row::Cell;
 use crate::domain::data::dataset::Format;
 use crate::domain::data::date;
+use crate::server::dataset::time;
 
 /// From 1950 to 2100, as Excel counts days.
 const USUAL_DAYS: std::ops::Range<f64> = 18_264.0..73_051.0;
+/// The same as eight digits.
+const USUAL_DIGITS: std::ops::Range<f64> = 19_500_101.0..21_000_101.0;
 const MOST_UNITS: usize = 8;
 
 /// A cell's number with a decimal point, and with a decimal comma.
@@ -48,7 +51,7 @@ pub struct Census {
     pub largest: f64,
     pub has_negatives: bool,
     pub years: usize,
-    /// How many are numbers that Excel would take for a day of these decades.
+    /// How many are numbers that could stand for a day of these decades.
     pub day_numbers: usize,
     pub dotted: Dotted,
     /// The first date whose year of two digits was read as one from 2030 on.
@@ -111,7 +114,7 @@ impl ShortMonths {
     }
 }
 
-/// What [`Census::add`] gives, without counting it.
+/// What [`Census::add`] gives for a number, without counting it.
 pub fn amount(cell: Cell) -> Amount {
     let text = cell::folded(cell.own_text());
     numbers(Cell { text: &text, ..cell }).map(|number| number.map(|number| number.value))
@@ -154,6 +157,10 @@ impl Census {
                 }
             }
             _ if cell::truth(&text).is_some() => self.fits[4] += 1,
+            // It stays text, and still has to add up to its total.
+            _ if let Some(hours) = time::hours(&text).filter(|_| !text.ends_with(['m', 'M'])) => {
+                return [Some(hours).filter(|_| !cell.origin.is_copy); 2];
+            }
             _ => self.add_date(&text, is_iso),
         }
         numbers.map(|number| number.filter(|_| !cell.origin.is_copy).map(|number| number.value))
@@ -184,7 +191,10 @@ impl Census {
         self.largest = self.largest.max(number.value);
         self.has_negatives |= number.value < 0.0;
         self.years += usize::from(cell::is_year(number.value));
-        self.day_numbers += usize::from(USUAL_DAYS.contains(&number.value));
+        self.day_numbers += usize::from(
+            USUAL_DAYS.contains(&number.value)
+                || (USUAL_DIGITS.contains(&number.value) && cell::counted_date(number.value).is_some()),
+        );
         if !cell.origin.is_typed {
             let is_identifier = number::is_identifier(cell.text);
             self.has_padded_pairs |= is_identifier && cell.text.len() == 2;

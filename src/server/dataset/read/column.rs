@@ -1,5 +1,7 @@
 //! Reads a column's cells by its rule. Its notes are of what happened to those very cells.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::cell::{self, Dated};
 use super::number::{self, Number, Tag};
 use super::row::{Cell, Row};
@@ -8,9 +10,12 @@ use crate::domain::data::cells::Cells;
 use crate::domain::data::dataset::{Column, ColumnType, Doubt, Format, Reading, Shape};
 use crate::domain::data::date;
 use crate::domain::text::{counted_large, one_line, shorten, without_nul};
+use crate::server::dataset::time;
 
 const EXAMPLES: usize = 3;
 const MOST_UNITS: usize = 8;
+/// A number with more is taken for a quantity, whose last digits mean nothing.
+const MOST_DIGITS_OF_AN_ID: usize = 22;
 
 /// Cells of one kind: how many, and the first few with their rows.
 #[derive(Default)]
@@ -34,14 +39,25 @@ impl Met {
     }
 }
 
+/// So that two names that look the same are the same.
+fn as_it_looks(text: &str) -> String {
+    match text.is_ascii() {
+        true => without_nul(text),
+        false => without_nul(&text.nfc().map(|c| if c == '\u{a0}' { ' ' } else { c }).collect::<String>()),
+    }
+}
+
 pub struct Reader {
     name: String,
     rule: Rule,
     /// For a column that is filled down.
     above: String,
+    group: String,
     unread: Met,
     flagged: Met,
     remarked: Met,
+    in_hours: Met,
+    rounded: Met,
     is_booked: bool,
     units: Vec<String>,
     has_bare_numbers: bool,
@@ -54,9 +70,12 @@ impl Reader {
             name,
             rule,
             above: String::new(),
+            group: String::new(),
             unread: Met::default(),
             flagged: Met::default(),
             remarked: Met::default(),
+            in_hours: Met::default(),
+            rounded: Met::default(),
             is_booked: false,
             units: Vec::new(),
             has_bare_numbers: false,
@@ -67,8 +86,12 @@ impl Reader {
     pub fn read(&mut self, row: &Row, place: usize, into: &mut Cells) {
         let is_debit =
             self.rule.debits.as_ref().is_some_and(|(at, word)| row.cell(*at).text.eq_ignore_ascii_case(word));
-        let (cell, row) = (row.cell(place), row.number);
         let mut above = std::mem::take(&mut self.above);
+        if self.rule.fills_down && self.rule.fills_within_group && !["", &self.group].contains(&row.cell(0).text) {
+            row.cell(0).text.clone_into(&mut self.group);
+            above.clear();
+        }
+        let (cell, row) = (row.cell(place), row.number);
         if self.rule.fills_down && !cell.text.is_empty() {
             cell.text.clone_into(&mut above);
         }
@@ -77,9 +100,12 @@ impl Reader {
             (_, true) => cell,
             (_, false) => Cell { text: cell.own_text(), ..cell },
         };
+        if cell.origin.is_typed && cell.text.len() <= MOST_DIGITS_OF_AN_ID && number::is_identifier(cell.text) {
+            self.rounded.add(cell.text, row);
+        }
         match self.rule.format {
             Format::Text => {
-                into.texts.push((!cell.text.is_empty()).then(|| without_nul(cell.text)));
+                into.texts.push((!cell.text.is_empty()).then(|| as_it_looks(cell.text)));
                 if let Some(format) = self.rule.near_miss {
                     self.value(cell, format, row);
                 }
@@ -98,7 +124,8 @@ impl Reader {
         }
         let value = match format.column_type() {
             ColumnType::Number => cell::number(Cell { text, ..cell }, format == Format::NumberComma)
-                .and_then(|number| self.amount(number, text, row)),
+                .and_then(|number| self.amount(number, text, row))
+                .or_else(|| self.hours(text, row)),
             ColumnType::Date => self.moment(text, format == Format::DateDayFirst, row),
             ColumnType::Boolean | ColumnType::Text => {
                 let as_digit = || text.parse().ok().filter(|digit| self.rule.is_chosen && [0.0, 1.0].contains(digit));
@@ -133,6 +160,11 @@ impl Reader {
         Some(if tag == Tag::Credit && self.rule.subtracts_credits { -value } else { value })
     }
 
+    /// Only where the user asked for numbers, since `7:30` may be minutes and seconds, or a score.
+    fn hours(&mut self, text: &str, row: usize) -> Option<f64> {
+        self.rule.is_chosen.then(|| time::hours(text))?.inspect(|_| self.in_hours.add(text, row))
+    }
+
     fn moment(&mut self, text: &str, day_first: bool, row: usize) -> Option<f64> {
         let counted = || Some((cell::counted_date(text.parse().ok()?).filter(|_| self.rule.is_chosen)?, Dated::Plain));
         let (at, dated) = cell::date(text, day_first).or_else(counted)?;
@@ -148,6 +180,7 @@ impl Reader {
         let mut column = Column { or_format: self.rule.or_format, ..Column::plain(&self.name, self.rule.format) };
         std::mem::take(&mut self.rule.doubts).into_iter().for_each(|doubt| shape.doubt(doubt));
         self.tell_unread(shape);
+        self.tell_rounded(shape);
         match column.column_type {
             ColumnType::Number => {
                 self.tell_tags(shape);
@@ -186,8 +219,20 @@ impl Reader {
         }
     }
 
+    fn tell_rounded(&self, shape: &mut Shape) {
+        let (name, Some((cells, examples))) = (&self.name, self.rounded.told()) else { return };
+        let text = format!(
+            "In “{name}”, the last digits of {cells} may be wrong, because a number keeps only about 15: {examples}. \
+             If they are ids, export them as text or as CSV."
+        );
+        shape.doubt(Doubt::on(name, text));
+    }
+
     fn tell_tags(&self, shape: &mut Shape) {
         let name = &self.name;
+        shape.warnings.extend(self.in_hours.told().map(|(cells, examples)| {
+            format!("In “{name}”, the time in {cells} was read as hours, so that 7:30 is 7.5: {examples}.")
+        }));
         if let Some((cells, examples)) = self.flagged.told() {
             shape.doubt(Doubt::on(
                 name,

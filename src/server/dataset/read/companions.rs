@@ -2,7 +2,7 @@
 
 use super::census::Census;
 use super::number;
-use super::rule::Rule;
+use super::rule::{self, Rule};
 use crate::domain::data::dataset::{ColumnType, Doubt, Reading};
 
 const MOST_WORDS: usize = 12;
@@ -19,6 +19,16 @@ const SIDES: [[&str; 2]; 8] = [
     ["af", "bij"],
 ];
 const CURRENCY_NAMES: [&str; 8] = ["currency", "ccy", "wkz", "währung", "devise", "moneda", "moeda", "valuta"];
+const RATE_NAMES: [&str; 4] = ["wechselkurs", "umrechnungskurs", "fxrate", "exchangerate"];
+const WITHIN_ONE: &str = "A sum holds only within one, unless its query converts them.";
+
+/// Whether a note is about currencies, and a query has dealt with those by reading a rate among its `columns`.
+pub fn is_converted<'a>(note: &str, mut columns: impl Iterator<Item = &'a String>) -> bool {
+    let is_rate = |name: &String| {
+        rule::says(name, &RATE_NAMES) || (rule::says(name, &["fx", "exchange"]) && rule::says(name, &["rate"]))
+    };
+    note.ends_with(WITHIN_ONE) && columns.any(is_rate)
+}
 
 /// A column's different values, while they are few and short.
 #[derive(Clone, Default)]
@@ -69,10 +79,12 @@ pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen
         let words = &censuses[place].words;
         if words.are_currencies(&name) {
             let text = format!(
-                "“{name}” has several currencies ({}), and nothing was converted. A sum holds only within one.",
+                "“{name}” has several currencies ({}). {WITHIN_ONE}",
                 words.found.join(", ") + if words.has_others { ", …" } else { "" }
             );
-            let amounts = columns.iter_mut().filter(|(place, _, rule)| is_amount(rule, &censuses[*place]));
+            let amounts = columns
+                .iter_mut()
+                .filter(|(place, name, rule)| is_amount(rule, &censuses[*place]) && !rule::names_a_code(name));
             amounts.for_each(|(_, amount, rule)| rule.doubts.push(Doubt::on(amount, text.clone())));
         }
         let Some(debit) = words.debit(is_answered) else { continue };
@@ -105,6 +117,6 @@ pub fn settle(columns: &mut [(usize, String, Rule)], censuses: &[Census], chosen
     }
 }
 
-fn is_amount(rule: &Rule, census: &Census) -> bool {
+pub(super) fn is_amount(rule: &Rule, census: &Census) -> bool {
     rule.format.column_type() == ColumnType::Number && census.years < census.values
 }

@@ -9,6 +9,7 @@ mod column;
 mod companions;
 mod delimited;
 mod header;
+mod heads;
 mod layout;
 mod lines;
 mod number;
@@ -19,6 +20,8 @@ mod survey;
 mod totals;
 mod workbook;
 
+pub use cell::is_amount;
+pub use companions::is_converted;
 pub use totals::verdict::is_of_total_rows;
 
 use column::Reader;

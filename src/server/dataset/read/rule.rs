@@ -29,6 +29,8 @@ pub struct Rule {
     pub debits: Option<(usize, String)>,
     pub takes_copies: bool,
     pub fills_down: bool,
+    /// The filling ends where the row's first cell has its next value, as at the next order.
+    pub fills_within_group: bool,
     pub doubts: Vec<Doubt>,
 }
 
@@ -52,7 +54,7 @@ fn words(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-fn says(name: &str, any_of: &[&str]) -> bool {
+pub fn says(name: &str, any_of: &[&str]) -> bool {
     words(&name.to_lowercase()).any(|word| any_of.contains(&word))
 }
 
@@ -70,6 +72,7 @@ impl Rule {
             debits: None,
             takes_copies: true,
             fills_down: false,
+            fills_within_group: !is_first,
             doubts: Vec::new(),
         };
         if chosen.is_none() {
@@ -98,7 +101,8 @@ impl Rule {
             (self.format, self.is_chosen) = (Format::DateMonthFirst, true);
             let text =
                 format!("The numbers in “{name}” were read as Excel's dates. Choose a number format if they are not.");
-            return self.doubts.push(Doubt::on(name, text));
+            // Eight digits that all make a day leave no doubt.
+            return self.doubts.extend((census.largest < 1e7).then(|| Doubt::on(name, text)));
         }
         self.format = format;
         match (census.two_ways.get(best / 2), census.dotted.doubtful(), &census.months.first) {
@@ -202,6 +206,10 @@ impl Rule {
     }
 }
 
+pub fn names_a_code(name: &str) -> bool {
+    says(words(name).next_back().unwrap_or_default(), &CODE_NAMES)
+}
+
 /// `01` to `60` count months, days, hours or the like, unless the name says otherwise.
 fn holds_codes(name: &str, census: &Census) -> bool {
     let is_named_code = says(name, &CODE_NAMES) && !says(name, &TIME_NAMES);
@@ -209,7 +217,7 @@ fn holds_codes(name: &str, census: &Census) -> bool {
     census.has_codes || is_version || (census.has_padded_pairs && (census.largest > 60.0 || is_named_code))
 }
 
-/// Whether it holds Excel's day numbers, under a name that says that they are dates.
+/// Whether it holds Excel's day numbers or those like `20260304`, under a name that says that they are dates.
 fn counts_days(name: &str, census: &Census) -> bool {
     let is_named_so = says(words(name).next_back().unwrap_or_default(), &DATE_NAMES) && !says(name, &["per"]);
     is_named_so && census.day_numbers == census.values && census.first_unit.is_none()

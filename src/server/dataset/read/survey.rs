@@ -6,6 +6,7 @@ use super::census::{self, Amount, Census};
 use super::column::Reader;
 use super::companions;
 use super::header::{self, Head};
+use super::heads::Heads;
 use super::lines::Lines;
 use super::row::{Row, Rows, too_many};
 use super::rule::{Habit, Rule, Setting};
@@ -70,6 +71,7 @@ struct Body {
     censuses: Vec<Census>,
     totals: Totals,
     lines: Lines,
+    heads: Heads,
     /// Those of the latest row.
     amounts: Vec<Amount>,
     count: usize,
@@ -100,6 +102,7 @@ impl Body {
         self.amounts.extend(censuses.map(|(index, census)| census.add(row.cell(index), row.number)));
         self.totals.add(row, &self.amounts);
         self.lines.add(row, &self.amounts);
+        self.heads.add(row);
         self.long.count(row, self.extent > 0 && extent > self.extent);
         if let Some(separator) = self.separator {
             self.short.count(row, row.cells.len() < self.extent);
@@ -117,8 +120,9 @@ impl Body {
             return Ok(());
         }
         self.censuses.fill(Census::default());
-        (self.count, self.first) = (0, None);
+        (self.count, self.first, self.heads) = (0, None, Heads::default());
         plan.each(rows, &mut |row| {
+            self.heads.add(row);
             self.count += 1;
             self.first.get_or_insert(row.number);
             self.censuses
@@ -288,5 +292,6 @@ fn readers(plan: &Plan, body: &Body, shape: &mut Shape) -> Vec<(usize, Reader)> 
     };
     let mut columns: Vec<_> = places.iter().zip(names).map(column).collect();
     companions::settle(&mut columns, censuses, &shape.chosen);
+    body.heads.settle(&columns, censuses, shape);
     columns.into_iter().map(|(place, name, rule)| (place, Reader::new(name, rule))).collect()
 }

@@ -86,6 +86,15 @@ impl Compiler<'_> {
             "group_concat" => "string_agg",
             name => name,
         };
+        // Around an aggregate, `coalesce` fills in none of its rows.
+        let fills = ["coalesce", "ifnull"].contains(&name) || (self.expects_gaps && names().all(|known| known != name));
+        let outer = std::mem::replace(&mut self.expects_gaps, fills);
+        let value = self.called(name, function, scope);
+        self.expects_gaps = outer;
+        value
+    }
+
+    fn called(&mut self, name: &str, function: &Function, scope: &Scope) -> AppResult<Typed> {
         let call = Call::of(name, function)?;
         if names().all(|known| known != name) {
             let value = self.scalar(name, &call.arguments, scope)?;
@@ -100,6 +109,12 @@ impl Compiler<'_> {
         let (loose, aggregates) = (scope.loose.borrow().len(), scope.aggregates.get());
         let is_window = RANKS.contains(&name) || OTHER_WINDOWS.contains(&name);
         let mut value = if is_window { self.window_call(&call, scope)? } else { self.aggregate(&call, scope)? };
+        if !(is_window || call.is_distinct || ["min", "max"].contains(&name)) {
+            scope
+                .weighed
+                .borrow_mut()
+                .push(only_relation(&scope.loose.borrow()[loose..]).filter(|_| function.over.is_none()));
+        }
         if !is_window && name != "count" {
             self.check_cells(name, loose, scope)?;
         }
@@ -148,11 +163,7 @@ impl Compiler<'_> {
                 column.mixed_units.join(" and ")
             )));
         }
-        let only = named
-            .first()
-            .map(|first| first.relation)
-            .filter(|first| named.iter().all(|loose| loose.relation == *first));
-        let Some(summed) = only.filter(|_| name == "sum") else { return Ok(()) };
+        let Some(summed) = only_relation(named).filter(|_| name == "sum") else { return Ok(()) };
         scope.summed.borrow_mut().push(summed);
         // The join may be in a query that this one reads.
         for probe in self.probes.iter_mut().filter(|_| !scope.relations[summed].is_stored) {
@@ -171,7 +182,9 @@ impl Compiler<'_> {
         let (function, written, kind) = match (name, &arguments[..], orders) {
             ("count", [], []) => (name, "*".into(), Type::Number),
             ("count", [of], []) => (name, self.expr(of, scope)?.sql, Type::Number),
-            ("min" | "max", [of], []) => self.expr(of, scope).map(|value| (name, value.sql, value.kind))?,
+            ("min" | "max", [of], []) => {
+                self.expr(of, scope).map(|value| (name, format!("{}{}", value.sql, value.collation()), value.kind))?
+            }
             ("min" | "max", [_, _, ..], _) => {
                 return Err(refusal(format!("{name} takes one column. For several values, use least or greatest.")));
             }
@@ -250,9 +263,9 @@ impl Compiler<'_> {
         // After a date or a month's number, a month's name decides nothing. After a year it does.
         let watched = |(nth, key): (usize, &Typed)| match key.kind {
             Type::Text if keys[..nth].iter().all(|earlier| earlier.sql.contains("date_part('year'")) => {
-                format!("watch_order({})", key.sql)
+                format!("watch_order({}){}", key.sql, key.collation())
             }
-            _ => key.sql.clone(),
+            _ => key.sql.clone() + key.collation(),
         };
         let written = keys
             .iter()
@@ -294,6 +307,10 @@ impl Compiler<'_> {
         sql += &format!(" {} BETWEEN {} AND {}", frame.units, bound(&frame.start_bound)?, bound(end)?);
         Ok((sql, key))
     }
+}
+
+fn only_relation(named: &[Loose]) -> Option<usize> {
+    named.first().map(|first| first.relation).filter(|first| named.iter().all(|loose| loose.relation == *first))
 }
 
 /// With the parts of the named window that it builds on.

@@ -131,7 +131,13 @@ impl Compiler<'_> {
                 self.word(unit, scope).and_then(|unit| start_of(&unit, &self.typed(of, DAY, scope)?))
             }
             ("to_char", [of, pattern]) | ("strftime", [pattern, of]) => {
-                let (of, pattern) = (self.typed(of, DAY, scope)?, self.word(pattern, scope)?);
+                let value = self.expr(of, scope)?;
+                if value.kind == N && name == "to_char" {
+                    return Err(refusal(
+                        "to_char writes only dates. Leave a number as it is, and give its column a format.",
+                    ));
+                }
+                let (of, pattern) = (value.into_a(DAY, of)?, self.word(pattern, scope)?);
                 let pattern = if name == "to_char" { as_strftime(&pattern)? } else { pattern };
                 chrono::format::StrftimeItems::new(&pattern)
                     .parse()

@@ -193,13 +193,24 @@ impl Compiler<'_> {
         conditions.join(" AND ")
     }
 
+    /// A subquery's name is often one letter, which tells a reader of the result nothing.
+    fn title_of(&self, Relation { title, is_stored, fields, .. }: &Relation) -> String {
+        let mut tables = fields.iter().filter_map(|field| Some(&self.datasets[field.value.origin?.0].table));
+        match tables.next().filter(|first| !is_stored && tables.all(|other| other == *first)) {
+            Some(table) => format!("{title} (from {table})"),
+            None => title.clone(),
+        }
+    }
+
     pub(super) fn probe_joins(&mut self, from: &From, scope: &Scope) {
         for (nth, (before, kind, condition)) in (1..).zip(&from.joins).filter(|_| !self.is_dependent) {
-            let titles: Vec<_> = scope.relations[..nth].iter().map(|relation| relation.title.clone()).collect();
+            let titles: Vec<_> = scope.relations[..nth].iter().map(|relation| self.title_of(relation)).collect();
             let (left, right) = (titles.join(" with "), &scope.relations[nth]);
             let is_right_summed = scope.summed.borrow().contains(&nth);
+            let weighed = scope.weighed.borrow();
+            let may_sum_left = weighed.is_empty() || weighed.iter().any(|only| *only != Some(nth));
             let right_origins = right.fields.iter().filter_map(|field| field.value.origin).collect();
-            let join = Join { left, right: right.title.clone(), kind, is_right_summed, right_origins };
+            let join = Join { left, right: self.title_of(right), kind, may_sum_left, is_right_summed, right_origins };
             self.probes.push(Probe::of_join(&from.sql[..*before], right, condition, join));
         }
     }

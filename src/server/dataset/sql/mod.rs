@@ -55,6 +55,8 @@ pub struct Compiler<'a> {
     visible: Vec<Relation>,
     /// Rows that depend on an outer row, or on themselves, cannot be counted apart.
     is_dependent: bool,
+    /// What is being compiled has its empty results filled in, as within `coalesce`.
+    expects_gaps: bool,
     relations: usize,
     depth: usize,
     written_bytes: usize,
@@ -127,6 +129,7 @@ impl<'a> Compiler<'a> {
             definitions,
             visible,
             is_dependent: false,
+            expects_gaps: false,
             relations: 0,
             depth: 0,
             written_bytes: 0,

@@ -5,10 +5,11 @@ use sqlparser::ast::{BinaryOperator as Op, Expr, Interval};
 use super::expressions::constant;
 use super::probes::Probe;
 use super::scope::Scope;
-use super::types::{DAY, MOMENT, Type, Typed, unified};
+use super::types::{DAY, MOMENT, Type, Typed, quoted, unified};
 use super::{Compiler, refusal, shown, unsupported};
 use crate::domain::data::date;
 use crate::domain::error::AppResult;
+use crate::server::dataset::time;
 
 /// How the SQL for the days between two dates ends.
 pub const IN_DAYS: &str = " / 86400.0)";
@@ -97,7 +98,12 @@ impl Compiler<'_> {
             let start = if has_part_days { WITH_PART_DAYS } else { "(" };
             return Ok(Typed::new(format!("{start}({} - {}){IN_DAYS}", later.sql, earlier.sql), Type::Number));
         }
-        let [one, other] = [one.into_a(Type::Number, left)?.sql, other.into_a(Type::Number, right)?.sql];
+        let [one, other] = [one.into_a(Type::Number, left)?, other.into_a(Type::Number, right)?];
+        // A factor of 100 in a query need not make a percentage, and a divisor such as 1200 has ended one.
+        let is_files_percent = other.is_percent && !other.sql.contains("100") && !other.sql.contains("divided(");
+        if matches!(op, Op::Plus | Op::Minus) && constant(left) == Some(1.0) && is_files_percent {
+            return Err(refusal(format!("{} has 10 for 10%. Write 1 {op} {right} / 100.", shown(right))));
+        }
         if *op == Op::Multiply && divisor(left).is_some_and(|by| Some(by) == constant(right)) {
             self.note(format!(
                 "Division keeps the fraction, so this makes no bands. Write floor(… / {right}) * {right}."
@@ -107,10 +113,10 @@ impl Compiler<'_> {
             (sql.contains("date_part('month'") || sql.contains("'%m'"))
                 && ["sum(", "count(", "CASE ", " FILTER "].iter().all(|part| !sql.contains(part))
         };
-        if *op == Op::Divide && constant(right) == Some(3.0) && is_month(&one) {
+        if *op == Op::Divide && constant(right) == Some(3.0) && is_month(&one.sql) {
             self.note(NO_QUARTERS.into());
         }
-        let sql = match op {
+        let written = |one: &str, other: &str| match op {
             Op::Minus if constant(right).is_none() => format!("difference({one}, {other})"),
             Op::Plus if constant(right).is_none() => format!("added({one}, {other})"),
             Op::Divide => format!("divided({one}, {other})"),
@@ -118,7 +124,27 @@ impl Compiler<'_> {
             Op::PGExp => format!("raised({one}, {other})"),
             _ => format!("({one} {op} {other})"),
         };
-        Ok(Typed::new(sql, Type::Number))
+        let plain = Typed::new(written(&one.sql, &other.sql), Type::Number);
+        if constant(left).or(constant(right)).is_some() {
+            return Ok(Typed { rests_on: one.lone_column().or(other.lone_column()), ..plain });
+        }
+        let watched = written(&self.watched(&one, &other), &self.watched(&other, &one));
+        // What it is grouped by has to be written alike wherever it stands.
+        Ok(if self.expects_gaps && !scope.keys.contains(&watched) { plain } else { Typed::new(watched, Type::Number) })
+    }
+
+    /// An empty cell takes the value `beside` it out of every sum, which gets a note.
+    fn watched(&self, own: &Typed, beside: &Typed) -> String {
+        // A factor such as `coalesce(rate, 1)` is no value that could be lost.
+        let Some((dataset, nth)) = own.lone_column().filter(|_| !beside.sql.ends_with(", (1.0), NULL)")) else {
+            return own.sql.clone();
+        };
+        let note = quoted(&format!(
+            "“{}” is empty in some rows, so what is calculated from it is empty there, and counts in no sum.",
+            self.datasets[dataset].shape.columns[nth].name
+        ));
+        let (own, beside) = (&own.sql, if beside.lone_column().is_some() { &beside.sql } else { "1" });
+        format!("coalesce({own}, noted({beside}, {own} IS NULL, {note}))")
     }
 
     /// For a value that is cut to a whole number, whose fractions then surprise nobody. `from` notes were there before it.
@@ -174,6 +200,11 @@ impl Compiler<'_> {
         let (mut sides, kind) = unified(written)?;
         for side in sides.iter_mut().filter(|_| has_float_error && kind == Type::Number) {
             side.sql = format!("tidied({})", side.sql);
+        }
+        // Against `'09'`, a time is only text.
+        if !is_equality && sides.iter().filter_map(|side| side.literal.as_deref()).all(time::starts_with_one) {
+            let collation = sides[0].collation();
+            sides[0].sql += collation;
         }
         Ok(sides)
     }

@@ -28,6 +28,8 @@ pub struct Join {
     pub left: String,
     pub right: String,
     pub kind: &'static str,
+    /// Not where each aggregate takes cells of the right side alone.
+    pub may_sum_left: bool,
     pub is_right_summed: bool,
     /// The datasets' columns that the right side has as they are.
     pub right_origins: Vec<(usize, usize)>,
@@ -116,7 +118,7 @@ impl Join {
                 "The join repeats rows of {own}: {matched} became {made}, so a sum of its columns counts them more than once."
             )
         };
-        notes.extend((rows > left_rows).then(|| repeats(left, left_rows - (rows - matches))));
+        notes.extend((rows > left_rows && self.may_sum_left).then(|| repeats(left, left_rows - (rows - matches))));
         notes.extend((matches > right_used && *is_right_summed).then(|| repeats(right, right_used)));
         notes
     }

@@ -60,6 +60,8 @@ pub struct Scope<'a> {
     pub aggregates: Cell<usize>,
     /// The relations of which a sum takes cells, and of no other.
     pub summed: RefCell<Vec<usize>>,
+    /// For each aggregate in which a repeated row would count, the relation that it takes cells of, if that is only one.
+    pub weighed: RefCell<Vec<Option<usize>>>,
     /// An alias's own expression sees no aliases.
     pub is_in_alias: Cell<bool>,
 }

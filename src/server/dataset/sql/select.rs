@@ -132,7 +132,7 @@ impl Compiler<'_> {
                 let by_output = |order: &OrderByExpr| {
                     let nth = output(&order.expr, &fields)?
                         .ok_or_else(|| refusal(format!("{} is no column of the result.", shown(&order.expr))))?;
-                    Ok(format!("{} {}", nth + 1, direction(order)?))
+                    Ok(format!("{}{} {}", nth + 1, fields[nth].value.collation(), direction(order)?))
                 };
                 let orders = orders.iter().map(by_output).collect::<AppResult<Vec<_>>>()?;
                 Rows { sql: sql + &clause("ORDER BY", &orders), fields }
@@ -247,9 +247,9 @@ impl Compiler<'_> {
         let having = Vec::from_iter(select.having.as_ref().map(|filter| self.condition(filter, &scope)).transpose()?);
         let mut sorted = Vec::new();
         for order in orders {
-            let by = match output(&order.expr, &fields)? {
-                Some(nth) => (nth + 1).to_string(),
-                None => self.expr(&order.expr, &scope)?.sql,
+            let (collation, by) = match output(&order.expr, &fields)? {
+                Some(nth) => (fields[nth].value.collation(), (nth + 1).to_string()),
+                None => self.expr(&order.expr, &scope).map(|value| (value.collation(), value.sql))?,
             };
             let is_shown = by.parse::<usize>().is_ok() || fields.iter().any(|field| field.value.sql == by);
             if !is_shown && select.distinct == Some(Distinct::Distinct) {
@@ -258,7 +258,7 @@ impl Compiler<'_> {
                     shown(&order.expr)
                 )));
             }
-            sorted.push(format!("{by} {}", direction(order)?));
+            sorted.push(format!("{by}{collation} {}", direction(order)?));
         }
         let is_grouped = !scope.keys.is_empty() || scope.aggregates.get() > 0 || !having.is_empty();
         if let Some(loose) = scope.loose.borrow().first().filter(|_| is_grouped) {

@@ -61,6 +61,8 @@ pub struct Typed {
     pub kind: Type,
     /// The dataset and the column whose cells it gives as they are.
     pub origin: Option<(usize, usize)>,
+    /// The same for a column that it is computed from with constants alone.
+    pub rests_on: Option<(usize, usize)>,
     /// Quoted text, which is a number or a date where one is wanted.
     pub literal: Option<String>,
     /// It is known to have 12 for 12%.
@@ -73,7 +75,7 @@ pub fn quoted(text: &str) -> String {
 
 impl Typed {
     pub fn new(sql: impl Into<String>, kind: Type) -> Self {
-        Self { sql: sql.into(), kind, origin: None, literal: None, is_percent: false }
+        Self { sql: sql.into(), kind, origin: None, rests_on: None, literal: None, is_percent: false }
     }
 
     /// Always with a point, so that SQLite takes it for no whole number and no column's place.
@@ -83,6 +85,16 @@ impl Typed {
 
     pub fn text(text: &str) -> Self {
         Self { literal: Some(text.into()), ..Self::new(quoted(text), Type::Text) }
+    }
+
+    /// It is empty where this column is.
+    pub fn lone_column(&self) -> Option<(usize, usize)> {
+        self.origin.or(self.rests_on)
+    }
+
+    /// What to write after it where it is put in order.
+    pub fn collation(&self) -> &'static str {
+        if self.kind == Type::Text { " COLLATE with_times" } else { "" }
     }
 
     /// Of any type, as it is shown.

@@ -18,6 +18,9 @@ fn each_column_has_its_cells_and_its_note() {
             json!(["2029-12-01", "2030-01-01", "2035-01-01"]),
             "as in Jan-30, were read as 1950 to 2049",
         ),
+        ("Date", "20261129 / 20261202", json!(["2026-11-29", "2026-12-02"]), ""),
+        ("Date", "20261129 / 20261299", json!([20_261_129, 20_261_299]), ""),
+        ("Name", "Jose\u{301} Ltd / José\u{a0}Ltd", json!(["José Ltd", "José Ltd"]), ""),
         ("Monat", "09.2026 / 10.2026", json!(["2026-09-01", "2026-10-01"]), ""),
         ("Latitude", "11.2034 / 11.3021 / 11.2017", json!([11.2034, 11.3021, 11.2017]), ""),
         ("Amount", "12.00 / 30.00 / 5.00 CR", json!([12, 30, -5]), "CR is below zero"),
@@ -102,4 +105,28 @@ fn whatever_the_format_the_note_counts_the_cells_that_are_empty() {
         let says_so = shape.warnings.iter().any(|note| note.contains(&format!("{empty} cells cannot be read")));
         assert_eq!((shape.columns[1].unread, says_so), (empty, empty > 0), "{format:?}: {:?}", shape.warnings);
     }
+}
+
+#[test]
+fn times_are_hours_once_their_column_is_said_to_be_numbers() {
+    let timesheet = file("Worked", "7:30 / 37:45:00 / -0:15 / 8");
+    assert_eq!(read_as(&timesheet, Reading::default()).unwrap().0.columns[1].format, Format::Text);
+    let (shape, table) = read_as(&timesheet, Reading::of_format("Worked", Format::Number)).unwrap();
+    assert_eq!(json!(column_of(&table, "Worked")), json!([7.5, 37.75, -0.25, 8]));
+    assert!(shape.warnings.concat().contains("3 cells was read as hours"), "{:?}", shape.warnings);
+}
+
+#[test]
+fn what_stands_only_on_an_orders_first_line_is_asked_about_and_repeated_within_the_order() {
+    let orders =
+        b"Name,Status,Code,Total,Item\n#1,paid,SUN,50,Tea\n#1,,,,Mug\n#2,refunded,,20,Tea\n#2,,,,Pot\n#3,paid,,9,Mug\n";
+    let [as_it_is, repeated] = [0, 1].map(|nth| answered(orders, nth).1);
+    assert_eq!(json!(column_of(&as_it_is, "Status")), json!(["paid", null, "refunded", null, "paid"]));
+    assert_eq!(json!(column_of(&repeated, "Status")), json!(["paid", "paid", "refunded", "refunded", "paid"]));
+    assert_eq!(json!(column_of(&repeated, "Code")), json!(["SUN", "SUN", null, null, null]));
+    assert_eq!(sum_of(&repeated, "Total"), 79.0);
+    let next = b"Name,Status,Code,Total,Item\n#4,paid,SUN,5,Tea\n#4,,,,Mug\n#5,paid,,2,Tea\n";
+    let (_, next) = read_as(next, answered(orders, 1).0.chosen).unwrap();
+    assert_eq!(json!(column_of(&next, "Code")), json!(["SUN", "SUN", null]));
+    assert_eq!(table_of("Day,Remark,n\nMon,late,1\nMon,,2\nTue,,3\nTue,,4\n").1, "");
 }

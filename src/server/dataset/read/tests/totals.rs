@@ -189,3 +189,19 @@ fn currencies_that_no_list_knows_or_that_are_many_are_named() {
         assert!(check(&rows).1.doubts.iter().any(|doubt| doubt.text.contains("several currencies")), "{rows}");
     }
 }
+
+#[test]
+fn a_timesheets_total_is_left_out() {
+    for (rows, kept) in [
+        ("Who,Worked / A,7:30 / B,8:15 / C,6:00 / Total,21:45", 3),
+        ("Day,At,n / Mon,09:15,10 / Mon,11:40,25 / Mon,,35 / Tue,08:00,7 / Tue,09:30,4 / Tue,,11", 4),
+        ("Id,Who,From,Worked / 11,A,9:00,7:30 / 12,B,8:30,8:15 / ,Total,,15:45", 2),
+        ("Who,Day,Worked / A,Mon,7:30 / A,Tue,1:00 / A Total,,8:30 / B,Mon,2:00 / B,Tue,2:10 / B Total,,4:10", 4),
+    ] {
+        let (shape, _) = read_as(&file(rows), Reading::default()).unwrap();
+        assert_eq!((shape.row_count, shape.questions().count()), (kept, 0), "{rows}: {:?}", shape.warnings);
+    }
+    let (rota, _) =
+        read_as(&file("Who,From,To / A,8:00,9:00 / B,1:00,3:00 / ,9:15,12:30 / C,9:30,"), Reading::default()).unwrap();
+    assert_eq!(rota.row_count, 4);
+}

@@ -128,3 +128,10 @@ fn numbers_that_are_shown_in_thousands_are_read_in_full_and_named() {
     assert_eq!(sum_of(&table, "Revenue ($000)"), 3_234_567.0);
     assert!(shape.doubts.iter().any(|doubt| doubt.text.contains("thousands")), "{:?}", shape.warnings);
 }
+
+#[test]
+fn ids_that_a_number_cannot_tell_apart_get_a_note() {
+    let (shape, _) = check("Order|Mass|Debt\n9007199254740993123|2e30|9007199254740\n9007199254740993124|6e24|5", &[]);
+    let [note] = &shape.warnings[..] else { panic!("{:?}", shape.warnings) };
+    assert!(note.starts_with("In “Order”, the last digits of 2 cells may be wrong"), "{note}");
+}

@@ -63,7 +63,8 @@ impl Usual {
         self.counts.resize(self.counts.len().max(amounts.len()), [0; 2]);
         for ((counts, text), amount) in self.counts.iter_mut().zip(&row.cells).zip(amounts) {
             if !trimmed(text).is_empty() {
-                counts[usize::from(*amount != [None; 2])] += 1;
+                // A time adds up, and may still be the key that a subtotal lacks.
+                counts[usize::from(*amount != [None; 2] && !text.contains(':'))] += 1;
                 self.cells += 1;
             }
         }
