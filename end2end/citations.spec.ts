@@ -39,6 +39,17 @@ test("a quotation that is edited apart from its citation loses its mark", async 
   await expect(ui.editor.locator("a.citation")).toHaveAttribute("title", /The text quotes “Tin/);
 });
 
+test("the editor marks each misquotation that the server finds, however it is set", async ({ ui, api }) => {
+  const chat = await api.createChat();
+  const citation = cite(await api.addSource(chat, "notes.txt", NOTES), 1, "Slate lasts a century");
+  const forms = ["> @. #", "> @.\n>\n> — #", "They say ‘@’ #", "They say “@”.[^1]\n\n[^1]: See #."];
+  for (const [words, status] of [["Slate lasts a century", "found"], ["Slate lasts a year", "missing"]]) {
+    await api.writeDocument(chat, forms.map((form) => form.replace("@", words).replace("#", citation)).join("\n\nNext.\n\n"));
+    await ui.open(`/c/${chat}`);
+    await expect(ui.editor.locator(`a.citation.${status}`)).toHaveCount(forms.length);
+  }
+});
+
 test("a changed citation shows its new mark, and then the buttons", async ({ ui, api, model }) => {
   const chat = await api.createChat();
   const id = await api.addSource(chat, "notes.txt", NOTES);

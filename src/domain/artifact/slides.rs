@@ -24,6 +24,8 @@ const NOTE_LABELS: [&str; 14] = [
 /// What Marp and reveal.js take from a comment, beside the keys that begin with `_` or `.`.
 const DIRECTIVES: [&str; 9] =
     ["fit", "class", "paginate", "header", "footer", "theme", "color", "backgroundColor", "backgroundImage"];
+/// Markdown takes what follows these for HTML, while a slide shows it or has it as its notes.
+pub const TAGS: [&str; 7] = ["<!--", "<div", "</div", "<aside", "</aside", "<style", "</style"];
 const COMMENT_END: &str = "-->";
 /// A slide of this size is past its title, so no line has to read all of it again.
 const OPENING_BYTES: usize = 1_000;
@@ -142,6 +144,10 @@ impl Deck {
                 } else if within == Within::Body
                     && let Some((before, after, end)) = start_of_notes(line, is_first)
                 {
+                    if is_among_items(line, below().next()) {
+                        slide.notes.extend([after, "\n\n"]);
+                        continue;
+                    }
                     slide.body.extend([before, "\n"]);
                     (line, within) = (after, Within::Notes(end));
                 }
@@ -201,7 +207,7 @@ fn fence_after<'a>(line: &'a str, open: Option<&'a str>) -> Option<&'a str> {
 }
 
 /// A model may put the whole deck in a fence.
-fn unfenced(text: &str) -> &str {
+pub fn unfenced(text: &str) -> &str {
     let inner = || {
         let (opening, rest) = text.trim().strip_prefix("```")?.split_once('\n')?;
         let is_markdown = ["markdown", "md", "marp", "slides"].contains(&opening.trim_start_matches('`').trim());
@@ -294,9 +300,29 @@ fn start_of_notes(line: &str, is_first: bool) -> Option<(&str, &str, Option<&'st
     labelled(line).filter(|_| !is_title).map(|after| ("", after, None))
 }
 
+/// Whether `- Notes: …` is one item of the slide's list, which goes on after it.
+fn is_among_items(line: &str, next: Option<&str>) -> bool {
+    let is_in_list =
+        ["- ", "* ", "+ "].iter().any(|mark| line.starts_with(mark) && next.is_some_and(|next| next.starts_with(mark)));
+    is_in_list && labelled(line).is_some_and(|said| !said.is_empty()) && !line.contains("<!--")
+}
+
 /// What follows a label for notes, however that is set off.
 fn labelled(line: &str) -> Option<&str> {
     let (label, rest) = line.split_once([':', '：']).unwrap_or((line, ""));
+    let set_off = || {
+        // As in `Speaker notes (2 min):` and `Speaker notes – …`. A slide may well say `Notes – a history`.
+        let (label, rest) = line.split_at(line.find(['(', '–', '—']).filter(|at| *at > 1).or(line.find(" - "))?);
+        let rest = rest.strip_prefix('(').and_then(|aside| aside.split_once(')')).map_or(rest, |(_, rest)| rest);
+        let rest = rest.trim_start_matches(['*', '_', ' ']);
+        let said = rest.strip_prefix([':', '：', '-', '–', '—']).or(rest.trim().is_empty().then_some(""))?;
+        let is_sure = rest.starts_with([':', '：']) || label.matches(char::is_alphabetic).count() != "notes".len();
+        said_after(label, said, label).filter(|_| is_sure && !label.contains([':', '：']))
+    };
+    set_off().or_else(|| said_after(label, rest, line))
+}
+
+fn said_after<'a>(label: &str, rest: &'a str, line: &str) -> Option<&'a str> {
     // A row of accounts may be named so.
     if label.contains('|') || (label == line && line.contains(char::is_numeric)) {
         return None;
@@ -347,6 +373,11 @@ mod tests {
             "*(Notes: Say it.)*",
             "🎤 [Speaker notes: Say it.]",
             "Notes：Say it.",
+            "Speaker notes (2 min): Say it.",
+            "**Notes (1:30):** Say it.",
+            "### Speaker notes (2 min)\nSay it.",
+            "Speaker Notes – Say it.",
+            "**Speaker notes** - Say it.",
             "**演讲者备注：** Say it.",
             "<aside class=\"notes\">\nSay it.\n</aside>",
             "::: {.notes}\nSay it.\n:::",
@@ -360,6 +391,16 @@ mod tests {
             );
         }
         assert_eq!(cut("Note: provisional, `<!--`"), [("Note: provisional, `<!--`".into(), String::new())]);
+    }
+
+    #[test]
+    fn a_list_goes_on_after_an_item_for_the_speaker() {
+        assert_eq!(cut("- Up\n- Notes: unaudited\n- Down"), [("- Up\n- Down".into(), "unaudited".into())]);
+        assert_eq!(cut("A\nSpeaker notes: (Pause.)")[0].1, "(Pause.)");
+        assert_eq!(cut("- Up\n- Notes:\n- Smile")[0].1, "- Smile");
+        for text in ["Notes – a history", "Notes (and coins) in use", "Speaker notes (new) are here"] {
+            assert_eq!(cut(text), [(text.into(), String::new())]);
+        }
     }
 
     #[test]

@@ -42,6 +42,27 @@ fn takes_a_note(before: &str) -> bool {
         || word.take_while(|c| c.is_ascii_digit() || ".,".contains(*c)).count() == 4
 }
 
+/// `was_in_note` is the answer for the character before. Marks come in lists and ranges, as in `¹,³–⁵`.
+fn is_in_note(text: &str, (at, c): (usize, char), was_in_note: bool) -> bool {
+    match is_superscript(c) {
+        true => was_in_note || takes_a_note(&text[..at]),
+        false => was_in_note && ",–-".contains(c) && text[at + c.len_utf8()..].starts_with(is_superscript),
+    }
+}
+
+/// In another text, a source's marks would pass for that text's own. What may be a power stays.
+pub fn without_notes(text: &str) -> String {
+    let mut in_note = false;
+    let is_kept = |&(at, c): &(usize, char)| {
+        let follows_a_sign = text[..at].ends_with(|before| ENDS.contains(before) || QUOTE_MARKS.contains(before));
+        let may_be_power = text[..at].ends_with(char::is_numeric) || ("²³".contains(c) && !follows_a_sign);
+        in_note = is_in_note(text, (at, c), in_note) && (in_note || !may_be_power);
+        !in_note
+    };
+    let bare: String = text.char_indices().filter(is_kept).map(|(_, c)| c).collect();
+    if Quote::new(&bare).is_some_and(|quote| place_in(text, &quote).is_some()) { bare } else { text.into() }
+}
+
 /// A text less all that is overlooked.
 #[derive(Default)]
 struct Folded {
@@ -55,12 +76,7 @@ impl Folded {
         let (mut folded, mut dash, mut has_space, mut in_note) = (Self::default(), None, false, false);
         for (at, c) in text.char_indices() {
             has_space |= c.is_whitespace();
-            // Marks come in lists and ranges, as in `¹,³–⁵`.
-            let joins_marks = || ",–-".contains(c) && text[at + c.len_utf8()..].starts_with(is_superscript);
-            in_note = match is_superscript(c) {
-                true => in_note || (!keeps_notes && takes_a_note(&text[..at])),
-                false => in_note && joins_marks(),
-            };
+            in_note = !keeps_notes && is_in_note(text, (at, c), in_note);
             if c.is_whitespace() || is_ignored(c) || in_note {
                 continue;
             } else if !c.is_ascii_alphanumeric() && DASHES.contains(c) {
@@ -372,6 +388,12 @@ mod tests {
         ] {
             assert_eq!(found(text, quote), None, "{quote}");
         }
+    }
+
+    #[test]
+    fn a_sources_footnote_marks_are_not_quoted_and_its_powers_are() {
+        assert_eq!(without_notes("in towns.¹ So,²,³ 10³ m² fell⁴"), "in towns. So, 10³ m² fell");
+        assert_eq!(without_notes("1000² at 9.8 m/sec²"), "1000² at 9.8 m/sec²");
     }
 
     #[test]

@@ -50,7 +50,10 @@ fn as_typed(word: &str) -> Option<String> {
 /// The distinct words of a text, in order of first use.
 pub fn words(text: &str) -> Vec<String> {
     let (mut written, mut seen, mut bytes) = (HashSet::new(), HashSet::new(), 0);
+    // `NO<sub>2</sub>` is looked for as `no2`.
+    let joined = if text.contains("<su") { text.replace("<sub>", "").replace("<sup>", "") } else { String::new() };
     let distinct = split(text)
+        .chain(split(&joined))
         .filter(|word| written.insert(*word))
         .map(folded)
         .flat_map(|word| [as_typed(&word), Some(word)])
@@ -140,4 +143,9 @@ mod tests {
         assert_eq!(query("  "), None);
         assert_eq!(query("&").unwrap(), "");
     }
+}
+
+#[test]
+fn a_word_with_a_lowered_digit_is_found_as_it_is_typed() {
+    assert!(words("NO<sub>2</sub> fell").contains(&"no2".into()));
 }

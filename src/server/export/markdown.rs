@@ -6,6 +6,7 @@ use base64::prelude::*;
 use comrak::Arena;
 use comrak::nodes::NodeValue;
 
+use crate::domain::artifact::slides;
 use crate::domain::document::picture;
 use crate::domain::document::splice::{self, Splice};
 use crate::domain::error::AppResult;
@@ -13,7 +14,17 @@ use crate::domain::text::markdown::{self, literal, plain_text};
 use crate::server::render::{self, Drawing, Embeds, Placed};
 use crate::server::runtime::internal;
 
+/// A noncharacter, which stands for a tag's `<` so that the parser reads on behind it.
+const TAG_START: &str = "\u{fde0}";
+
+/// The same for a deck, whose notes and columns stay as they are written.
+pub fn deck(text: &str, embeds: &Embeds) -> AppResult<String> {
+    let disarm = |text: String, tag: &&str| text.replace(tag, &tag.replace('<', TAG_START));
+    Ok(write(&slides::TAGS.iter().fold(slides::unfenced(text).into(), disarm), embeds)?.replace(TAG_START, "<"))
+}
+
 pub fn write(document: &str, embeds: &Embeds) -> AppResult<String> {
+    let document = &*embeds.citations.as_footnotes(document);
     let arena = Arena::new();
     let root = markdown::parse_for_places(&arena, document);
     let places = markdown::Places::new(document);

@@ -24,7 +24,7 @@ pub struct Outcome {
     pub source: Option<Source>,
     /// That of the section in which the words are.
     pub heading: String,
-    /// Words that the text quotes at the citation, and that the source lacks.
+    /// Words that the text quotes at the citation, and that are not where its own quote is.
     pub misquoted: Option<String>,
 }
 

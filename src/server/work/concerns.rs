@@ -175,6 +175,9 @@ fn unsound(text: &str, embeds: &Embeds, is_document: bool) -> Vec<Concern> {
         } else if let Some(words) = markdown::broken::at(node) {
             concerns.push(concern(node, format!("A link is broken, so nothing checks it: {words}"), ".panel-body", 0));
             continue;
+        } else if let Some(mark) = markdown::broken::lone_mark(node).filter(|_| is_document) {
+            concerns.push(concern(node, format!("The footnote {mark} has no text"), ".panel-body", 0));
+            continue;
         } else {
             continue;
         };

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 
 use super::sources::citations;
 use super::{drawings, numbers};
-use crate::domain::artifact::slides::Deck;
+use crate::domain::artifact::slides::{self, Deck};
 use crate::domain::artifact::{Head, Pick};
 use crate::domain::document::{embed, picture};
 use crate::domain::error::{AppError, AppResult};
@@ -53,9 +53,7 @@ pub async fn load(caller: &Caller, text: &str, named: Named, purpose: For) -> Ap
     }
     let mut embeds = draw(caller, figures).await?;
     // Slides show what markdown takes for HTML or a fence: their notes, their columns, or the whole deck.
-    let text = &match ["<!--", "<div", "<aside", "<style"].iter().any(|tag| text.contains(tag))
-        || text.trim_start().starts_with("```")
-    {
+    let text = &match slides::TAGS.iter().any(|tag| text.contains(tag)) || text.trim_start().starts_with("```") {
         true => {
             let text = text.to_owned();
             let with_slides = move || {
@@ -66,8 +64,7 @@ pub async fn load(caller: &Caller, text: &str, named: Named, purpose: For) -> Ap
         }
         false => text.into(),
     };
-    embeds.citations = citations::in_text(caller, thread, text).await?;
-    embeds.citations.numbers = numbers::read(caller, text, cells).await?;
+    embeds.citations = citations::in_text(caller, thread, text, numbers::read(caller, text, cells).await?).await?;
     for (id, _) in pictures {
         let picture = match purpose {
             For::App => Picture::At(format!("/api/app/threads/{thread}/files/{id}")),

@@ -131,8 +131,8 @@ pub async fn thread(caller: &Caller, thread: ThreadId, format: ExportFormat, wor
             return archive(caller, thread).await.map(|(name, file)| Exported { name, content: Content::File(file) });
         }
     };
-    let (about, prose) = read_document(caller, thread, word.comments).await?;
-    let name = file_name::of_thread(&Thread { title: prose.title.clone(), ..about }, &format!(".{}", form.extension()));
+    let (named_as, prose) = read_document(caller, thread, word.comments).await?;
+    let name = file_name::of_thread(&named_as, &format!(".{}", form.extension()));
     Ok(Exported { name, content: written(caller, prose, form, word).await? })
 }
 
@@ -152,6 +152,7 @@ async fn sheet(caller: &Caller, Prose { thread, kind, title, text, .. }: Prose) 
     Ok(Showing { title, html: html.into(), fills: false })
 }
 
+/// With its chat, under the title that its file is named after.
 async fn read_document(caller: &Caller, thread: ThreadId, with_comments: bool) -> AppResult<(Thread, Prose)> {
     let mut tx = caller.snapshot().await?;
     let (about, document) = (threads::get(&mut tx, thread).await?, documents::get(&mut tx, thread).await?);
@@ -162,12 +163,14 @@ async fn read_document(caller: &Caller, thread: ThreadId, with_comments: bool) -
         margins.extend(open.map(|comment| Margin::of(comment, &document, &own.name)));
     }
     drop(tx);
-    // A chat's title is often its first message, which is no name for a file that gets sent on.
+    let numbers = super::numbers::in_text(caller, thread, &document.content).await?;
     let text = document.content;
-    let title_and_text = move || (outline::headings(&text).into_iter().find(|heading| heading.level == 1), text);
-    let (heading, text) = caller.compute(title_and_text).await?;
-    let title = heading.map_or(about.title.clone(), |heading| heading.text);
-    Ok((about, Prose { thread, kind: Kind::Document, title, text, comments: margins }))
+    let (headings, text) = caller.compute(move || (outline::headings(&numbers.as_plain(&text)), text)).await?;
+    // A chat's title is often its first message. It may name the file, but stays out of it, as that gets sent on.
+    let main = headings.iter().find(|heading| heading.level == 1);
+    let title = main.or(headings.first()).map_or("Document".into(), |heading| heading.text.clone());
+    let named_as = if main.is_some() { Thread { title: title.clone(), ..about } } else { about };
+    Ok((named_as, Prose { thread, kind: Kind::Document, title, text, comments: margins }))
 }
 
 async fn written(caller: &Caller, prose: Prose, form: Written, word: WordChoices) -> AppResult<Content> {
@@ -182,7 +185,8 @@ async fn written(caller: &Caller, prose: Prose, form: Written, word: WordChoices
     let write = move || {
         embeds.check_pictures_fit(&text)?;
         match form {
-            Written::Md => markdown::write(&embeds.citations.as_footnotes(&text), &embeds).map(Vec::from),
+            Written::Md if kind == Kind::Slides => markdown::deck(&text, &embeds).map(Vec::from),
+            Written::Md => markdown::write(&text, &embeds).map(Vec::from),
             Written::Html => {
                 Ok(export::html(&title, &render::written(kind, &text, &embeds, Audience::File), &assets.stylesheet())
                     .into())
@@ -206,7 +210,7 @@ pub async fn copied(caller: &Caller, thread: ThreadId, text: String) -> AppResul
     let embeds = embeds::of(caller, thread, &text, For::File).await?;
     let write = move || {
         embeds.check_pictures_fit(&text)?;
-        let whole = markdown::write(&embeds.citations.as_footnotes(&text), &embeds)?;
+        let whole = markdown::write(&text, &embeds)?;
         Ok([embeds.citations.numbers.as_shown(&text).into(), Embeds::default().document(&whole, Audience::File)])
     };
     match permit {
@@ -222,8 +226,8 @@ async fn conversation(caller: &Caller, thread: ThreadId) -> AppResult<Exported> 
     drop(tx);
     let name = file_name::of_thread(&about, "-transcript.md");
     let text = off_thread(move || transcript::write(&about.title, &messages)).await?;
-    let mut citations = super::sources::citations::in_text(caller, thread, &text).await?;
-    citations.numbers = super::numbers::in_text(caller, thread, &text).await?;
+    let numbers = super::numbers::in_text(caller, thread, &text).await?;
+    let citations = super::sources::citations::in_text(caller, thread, &text, numbers).await?;
     let text = permit.run(move || citations.as_footnotes(&text).into_owned()).await?;
     Ok(Exported { name, content: Content::Bytes(text.into()) })
 }

@@ -23,9 +23,12 @@ pub async fn views(caller: &Caller, messages: Vec<Message>) -> AppResult<Vec<Mes
         let has_any = message.role == Role::Assistant && message.text.contains(citation::SCHEME);
         let parts = if has_any { segments(&message.text, &message.steps) } else { Vec::new() };
         let parts: Vec<_> = parts.into_iter().map(str::to_owned).collect();
-        let read = move || parts.iter().flat_map(|part| citation::all(&repair(part).text)).collect::<Vec<_>>();
-        let cited = if has_any { caller.compute(read).await? } else { Vec::new() };
         let numbers = super::numbers::in_text(caller, message.thread_id, &message.text).await?;
+        let read = move || {
+            let in_part = |part: &String| citation::all(&numbers.as_shown(&repair(part).text));
+            (parts.iter().flat_map(in_part).collect::<Vec<_>>(), numbers)
+        };
+        let (cited, numbers) = if has_any { caller.compute(read).await? } else { read() };
         checked.push(render::Citations { numbers, ..citations::check(caller, message.thread_id, &cited).await? });
     }
     off_thread(move || {

@@ -106,7 +106,8 @@ async fn of_prose(owner: &Caller, grant: &Grant, kind: Kind, title: Option<Strin
     let draw = async {
         let embeds = embeds::load(owner, &text, named, For::Link).await?;
         let render = move || {
-            let title = title.or_else(|| outline::headings(&text).into_iter().next().map(|heading| heading.text));
+            let heading = || outline::headings(&embeds.citations.numbers.as_plain(&text)).into_iter().next();
+            let title = title.or_else(|| heading().map(|heading| heading.text));
             let html = render::prose(&render::written(kind, &text, &embeds, Audience::Reader));
             Showing { title: title.unwrap_or("Document".into()), html: html.into(), fills: false }
         };

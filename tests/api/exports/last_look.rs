@@ -103,3 +103,30 @@ async fn a_link_that_nothing_can_check_is_told_to_the_model_and_is_a_concern() {
     let concerns = user.server_fn("list_concerns", shared).await.ok().to_string();
     assert_eq!(concerns.matches("A link is broken").count(), 3, "{concerns}");
 }
+
+#[tokio::test]
+async fn a_quotation_is_checked_with_the_figure_that_its_live_number_shows() {
+    let (_app, user, thread) = chat().await;
+    let source = user.source(&thread, "survey.txt", "Roofs cut the runoff by 54% in a year.").await.ok()["id"].clone();
+    for (revision, cell, status) in [(0, 54, "found"), (1, 60, "missing")] {
+        let table = user.artifact(&thread, "table", "Runoff", json!({"columns": ["n"], "rows": [[cell]]})).await;
+        let number = format!("[54](artifact:{}?column=n)", table.trim_start_matches("/artifacts/"));
+        let content = format!("“cut the runoff by {number}%” [Survey](source:{source} \"cut the runoff by 54%\")");
+        user.save(&thread, &content, revision).await.ok();
+        assert_eq!(user.get(&format!("{thread}/citations")).await.ok()["citations"][0]["status"], status);
+        let exported = super::exported(&user, &thread, "md").await;
+        assert_eq!(exported.contains("(quote not found)"), status == "missing", "{exported}");
+        let shared = json!({"shared": {"Document": thread.trim_start_matches("/threads/")}});
+        let concerns = user.server_fn("list_concerns", shared).await.ok().to_string();
+        assert_eq!(concerns.contains("not found: “cut the runoff by 60%”"), status == "missing", "{concerns}");
+    }
+}
+
+#[tokio::test]
+async fn a_footnote_that_has_lost_its_text_is_a_concern() {
+    let (_app, user, thread) = chat().await;
+    user.save(&thread, "So[^1] and so[^2], but `[^3]`.\n\n[^1]: Here.", 0).await.ok();
+    let shared = json!({"shared": {"Document": thread.trim_start_matches("/threads/")}});
+    let concerns = user.server_fn("list_concerns", shared).await.ok();
+    assert_eq!([&concerns[0]["text"], &concerns[1]], [&json!("The footnote [^2] has no text"), &Value::Null]);
+}

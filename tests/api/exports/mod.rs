@@ -199,3 +199,24 @@ async fn each_reply_of_a_transcript_keeps_its_own_footnotes() {
     let transcript = exported(&user, &thread, "transcript").await;
     holds(&transcript, &["A[^2.0-1]", "[^2.0-1]: Census", "B[^4.0-1] `[^1]`", "[^4.0-1]: Survey"]);
 }
+
+#[tokio::test]
+async fn a_title_has_todays_figure_and_is_never_the_chats() {
+    let (_app, user, thread) = chat().await;
+    user.send(reqwest::Method::PATCH, &thread, json!({"title": "Between us"})).await.ok();
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[58]]})).await;
+    for (revision, (text, name, title)) in (0..).zip([
+        ("Words", "Between us", "Document"),
+        ("## Roofs", "Between us", "Roofs"),
+        ("# Sold [37](artifact:1?column=n)", "Sold 58", "Sold 58"),
+    ]) {
+        user.save(&thread, text, revision).await.ok();
+        let link =
+            user.post(&format!("{thread}/document/shares"), json!({})).await.ok()["url"].as_str().unwrap().to_owned();
+        let (named, word) = user.download(&format!("{thread}/export?format=docx")).await;
+        assert!(named.starts_with(name), "{named}");
+        holds(&parts_of(&word)["docProps/core.xml"], &[&format!("<dc:title>{title}</")]);
+        holds(&exported(&user, &thread, "html").await, &[&format!("<title>{title}")]);
+        holds(&reqwest::get(&link).await.unwrap().text().await.unwrap(), &[&format!("<title>{title}")]);
+    }
+}

@@ -352,3 +352,27 @@ async fn slides_are_behind_again_when_an_update_is_regenerated_after_a_hand_edit
     user.switch(&thread, 2, 1).await.ok();
     assert!(added_since(&user, &deck).await.is_empty());
 }
+
+#[tokio::test]
+async fn a_decks_markdown_has_todays_figures_in_its_notes_and_columns() {
+    let (_app, user, thread) = chat().await;
+    user.artifact(&thread, "table", "Totals", json!({"columns": ["n"], "rows": [[58]]})).await;
+    let slides = "# A <!-- Say @ -->\n<div class=\"columns\">\n- Sold @\n</div>\nIn all @\n\n<!--\nAnd @\n-->\n";
+    for around in ["#", "```markdown\n#```"] {
+        let content = around.replace('#', &slides.replace('@', "[37](artifact:1?column=n)"));
+        let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
+        assert_eq!(user.get(&format!("{deck}/download?format=md")).await.text, slides.replace('@', "58"));
+    }
+}
+
+#[tokio::test]
+async fn a_chart_that_is_alone_takes_the_slides_width() {
+    let (_app, user, thread) = chat().await;
+    let made = json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}});
+    let chart = user.tool(&thread, "chart_generator", made).await["artifact_id"].clone();
+    let content = format!("# Sales\n![](artifact:{chart})\n---\n# Sales\n- South leads\n\n![](artifact:{chart})");
+    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
+    let page = user.get(&format!("{deck}/download?format=html")).await.text;
+    let drawn_at: Vec<_> = page.split("viewBox=\"").skip(1).map(|rest| rest.split(' ').nth(2).unwrap()).collect();
+    assert_eq!(drawn_at, ["3040", "2080"], "the wide drawing and the medium one, in quarters of a pixel");
+}

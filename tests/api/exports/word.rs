@@ -386,3 +386,39 @@ async fn the_cells_of_a_table_in_a_list_are_not_indented() {
     let (table, after) = body.split_once("<w:tbl>").unwrap().1.split_once("</w:tbl>").unwrap();
     assert_eq!([table, after].map(|xml| xml.contains("<w:numPr>")), [false, true]);
 }
+
+#[tokio::test]
+async fn a_comment_on_any_sign_of_a_price_or_a_cell_changes_no_word() {
+    let (_app, user, thread) = chat().await;
+    let text = "Pay $5/month or US$50/year.\n\nFrom $5-$6.\n\nOr 5 $ and 6 $ each.\n\n| a | b |\n|---|---|\n| one `x|y` | two |";
+    user.save(&thread, text, 0).await.ok();
+    let places: Vec<_> = text.match_indices(['$', '5', '6', 'x', 'w']).map(|(at, _)| at).collect();
+    for from in &places {
+        let new = json!({"text": "Check", "from": from, "to": from + 1, "revision": 1});
+        user.post(&format!("{thread}/comments"), new).await.ok();
+    }
+    let (plain, commented) = (word(&user, &thread, "").await, word(&user, &thread, "&comments=true").await);
+    assert_eq!(texts(&commented["word/document.xml"], "p"), texts(&plain["word/document.xml"], "p"));
+    assert_eq!(texts(&commented["word/comments.xml"], "comment").len(), places.len());
+}
+
+#[tokio::test]
+async fn a_note_in_a_note_is_written_out_there() {
+    let (_app, user, thread) = chat().await;
+    user.save(&thread, "Pay[^c] costs[^a]\n\n[^c]: So[^b]\n\n[^a]: See[^b]\n\n[^b]: the *census*[^b]", 0).await.ok();
+    let notes = texts(&word(&user, &thread, "").await["word/footnotes.xml"], "footnote");
+    assert_eq!(notes.last().unwrap().trim(), "See (the census)");
+}
+
+#[tokio::test]
+async fn footnotes_are_numbered_without_gaps_around_comments_and_headings() {
+    let (_app, user, thread) = chat().await;
+    user.save(&thread, "One[^a] and two\n\n# More\n\nThree[^b]\n\n[^a]: First\n\n[^b]: Second", 0).await.ok();
+    user.post(&format!("{thread}/comments"), json!({"text": "Check", "from": 12, "to": 15, "revision": 1})).await.ok();
+    let parts = word(&user, &thread, "&comments=true").await;
+    let ids = |part: &str, tag: &str| -> String {
+        parts[part].split(tag).skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+    };
+    assert_eq!(ids("word/document.xml", "<w:footnoteReference w:id=\""), "12");
+    assert_eq!(ids("word/footnotes.xml", "<w:footnote w:id=\""), "12");
+}

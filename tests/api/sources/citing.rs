@@ -124,3 +124,25 @@ async fn citations_leave_as_footnotes_and_a_link_never_gives_the_file() {
     added(&user, &thread, "again.pdf", study()).await;
     assert_eq!(statuses(&user, &thread).await, ["elsewhere", "missing"]);
 }
+
+#[tokio::test]
+async fn a_quotation_leads_to_its_own_page_and_its_gap_is_checked_against_the_source() {
+    let (_app, user, thread) = chat().await;
+    let pages = [
+        "There is a zone. There is no evidence that it moved traffic.\nThere is, by and large, support for the scheme.",
+        "It raised two million in a year.",
+    ];
+    let id = added(&user, &thread, "zone.pdf", super::pdf(&pages.map(super::page))).await;
+    let cases = [
+        ("there is … evidence that it moved traffic", "evidence that it moved traffic", "missing"),
+        ("there is … support for the scheme", "support for the scheme", "found"),
+        ("support for the scheme … raised two million", "support for the scheme", "found"),
+        ("There is a zone", "support for the scheme", "found"),
+        ("raised two million in a year", "support for the scheme", "elsewhere"),
+    ];
+    let text: String = cases.iter().map(|(shown, quote, _)| format!("“{shown}” {}\n\n", cite(id, 1, quote))).collect();
+    write(&user, &thread, &text).await;
+    assert_eq!(statuses(&user, &thread).await, cases.map(|(.., status)| status));
+    let exported = user.get(&format!("{thread}/export?format=md")).await.text;
+    assert!(exported.ends_with("zone.pdf, p. 2: “raised two million in a year”\n"), "{exported}");
+}

@@ -33,6 +33,13 @@ pub fn at(node: Node<'_>) -> Option<String> {
     Some(shorten(&one_line(&words), 80))
 }
 
+/// A footnote's mark that is only text, because nothing defines it.
+pub fn lone_mark(node: Node<'_>) -> Option<String> {
+    let NodeValue::Text(text) = &node.data().value else { return None };
+    let (label, _) = text.split_once("[^")?.1.split_once(']')?;
+    (!label.is_empty() && label.chars().all(char::is_alphanumeric)).then(|| format!("[^{label}]"))
+}
+
 /// From the bracket that opens it to the one that closes it, where it has those.
 fn in_text(text: &str) -> Option<&str> {
     let is_address = |(at, scheme): &(usize, &str)| {

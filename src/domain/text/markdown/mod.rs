@@ -47,8 +47,13 @@ pub fn options() -> Options<'static> {
 
 /// For finding the [`Places`] of links in a text that is not shielded, where a bare address would swallow those after it.
 pub fn parse_for_places<'a>(arena: &'a Arena<'a>, text: &str) -> Node<'a> {
+    parse_in_place(arena, text, false)
+}
+
+/// The same, and `with_addresses` a bare address is a link.
+pub fn parse_in_place<'a>(arena: &'a Arena<'a>, text: &str, with_addresses: bool) -> Node<'a> {
     let (mut options, has_units) = (options(), text.contains("($"));
-    options.extension.autolink = false;
+    options.extension.autolink = with_addresses;
     let root = parse_document(arena, &shield::without_units(&shield::without_bars_in_cells(text)), &options);
     let restore = |text: &mut String| *text = text.replace(shield::SHORT_DOLLAR, "$");
     for node in root.descendants().take_while(|_| has_units) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use comrak::nodes::NodeValue;
-use comrak::{Arena, Node, parse_document};
+use comrak::{Arena, Node};
 use serde_json::{Value, json};
 
 use crate::domain::chat::comment::{Comment, Remark};
@@ -84,13 +84,17 @@ pub fn marked(text: &str, comments: &mut [Margin]) -> String {
         (NodeValue::Code(_), place) => Some((false, place)),
         _ => None,
     };
-    let nodes = parse_document(&arena, text, &markdown::options()).descendants();
+    let nodes = markdown::parse_in_place(&arena, text, true).descendants();
     let mut stretches: Vec<_> =
         nodes.filter(|node| !node.ancestors().skip(1).any(|outer| is_whole(&outer))).filter_map(stretch).collect();
     stretches.sort_by_key(|(_, place)| place.start);
     let mark = |nth: usize| String::from_iter(char::from_u32(FIRST_MARK as u32 + nth as u32));
     let Some(last) = stretches.len().checked_sub(1) else {
         return format!("{}\n\n{text}", (0..2 * comments.len()).map(mark).collect::<String>());
+    };
+    // What stands beside a dollar sign decides whether that is a price or a formula's end.
+    let is_clear = |at: &usize| {
+        text.split_at_checked(*at).is_some_and(|(before, after)| !before.ends_with('$') && !after.starts_with('$'))
     };
     let mut splices = Vec::new();
     for (nth, Margin { passage, text: said, .. }) in comments.iter_mut().enumerate() {
@@ -99,8 +103,10 @@ pub fn marked(text: &str, comments: &mut [Margin]) -> String {
         let within = |(is_plain, place): &(bool, Range<usize>), at: usize| {
             (*is_plain && passage.start < passage.end && place.contains(&at)).then_some(at)
         };
-        let from = within(&stretches[first], passage.start).unwrap_or(stretches[first].1.start);
-        let to = within(&stretches[closing], passage.end).unwrap_or(stretches[closing].1.end);
+        let [start, end] = [stretches[first].1.start, stretches[closing].1.end];
+        let from =
+            within(&stretches[first], passage.start).and_then(|at| (start..=at).rfind(is_clear)).unwrap_or(start);
+        let to = within(&stretches[closing], passage.end).and_then(|at| (at..=end).find(is_clear)).unwrap_or(end);
         if let Some(quote) = text.get(passage.clone()).filter(|quote| !quote.is_empty())
             && (passage.end <= from || to <= passage.start)
         {

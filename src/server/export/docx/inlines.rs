@@ -89,7 +89,8 @@ impl<'a> Tree<'a> {
                 Some(picture) => picture,
                 None => return self.link(node, link, depth),
             },
-            NodeValue::FootnoteReference(note) if !self.in_note => self.note(&note.name, depth)?,
+            NodeValue::FootnoteReference(note) if self.in_note => return self.inner_note(&note.name, depth),
+            NodeValue::FootnoteReference(note) => self.note(&note.name, depth)?,
             _ => return self.inlines(node, depth),
         };
         Ok(vec![inline])
@@ -105,11 +106,24 @@ impl<'a> Tree<'a> {
     fn note(&mut self, name: &str, depth: usize) -> AppResult<Value> {
         let definition = self.notes.get(name).copied();
         self.in_note = true;
+        self.inner_notes.clear();
         let blocks = definition.map(|definition| self.blocks(definition, depth)).transpose()?;
         self.in_note = false;
         let note = tag("Note", blocks.unwrap_or_default().into());
         let is_rtl = definition.is_some_and(|definition| direction::is_rtl(&plain_text(definition)));
         Ok(if self.has_rtl { direction::running("Span", is_rtl, vec![note]) } else { note })
+    }
+
+    /// Word has no note in a note, so it stands in brackets. Only once in each, since notes may refer to each other.
+    fn inner_note(&mut self, name: &str, depth: usize) -> AppResult<Vec<Value>> {
+        let definition = self.notes.get(name).copied().filter(|_| self.inner_notes.insert(name.into()));
+        let mut inlines = Vec::new();
+        for block in definition.into_iter().flat_map(|definition| definition.children()) {
+            let is_paragraph = matches!(block.data().value, NodeValue::Paragraph);
+            let inner = if is_paragraph { self.inlines(block, depth)? } else { words(&plain_text(block)) };
+            inlines.extend([words(" ("), inner, words(")")].concat());
+        }
+        Ok(inlines)
     }
 
     pub(super) fn picture(&mut self, node: Node<'a>) -> AppResult<Option<Value>> {

@@ -6,10 +6,11 @@ mod contents;
 mod direction;
 mod inlines;
 mod language;
+mod notes;
 mod tables;
 pub mod template;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use comrak::nodes::NodeValue;
@@ -54,6 +55,7 @@ pub fn write(title: &str, document: &str, embeds: &Embeds, mut choices: Choices)
         headings: Vec::new(),
         is_wide: false,
         in_note: false,
+        inner_notes: HashSet::new(),
     };
     let (mut blocks, last_section) = tree.body(root, choices.contents)?;
     split_words(&mut blocks, &|text| comments::spans(text, &choices.comments));
@@ -73,6 +75,7 @@ pub fn write(title: &str, document: &str, embeds: &Embeds, mut choices: Choices)
         format!("{before}{last_section}</w:body></w:document>")
     });
     package.change("docProps/core.xml", |xml| xml.replace("<dc:title></", &format!("<dc:title>{}</", escaped(title))));
+    notes::renumber(&mut package);
     template.add_headers_and_footers(&mut package);
     package.zipped().map_err(internal)
 }
@@ -96,6 +99,8 @@ struct Tree<'a> {
     /// The block that is being written has a table that needs the page turned.
     is_wide: bool,
     in_note: bool,
+    /// Those that have been written out inside the present one.
+    inner_notes: HashSet<String>,
 }
 
 fn notes_of(root: Node<'_>) -> HashMap<String, Node<'_>> {

@@ -41,7 +41,7 @@ impl Sheet<'_> {
                 Content::Diagram(text) => boxed("Diagram", None, text, Look::of_size(16.0)),
                 Content::Table(text) => self.for_all_readers(|sheet| sheet.table(id, text, frame, *size)),
                 Content::Chart { title, drawn, is_titled, numbers } => {
-                    let picture = chart::png_at(&drawn.compact(*is_titled), SHARPNESS)?;
+                    let picture = chart::png_at(&drawn.on_slide(*is_titled, frame.width), SHARPNESS)?;
                     self.picture(id, &picture, &figure::describe(title, *numbers), frame)
                 }
                 Content::Picture(text) => {

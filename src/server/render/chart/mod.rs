@@ -169,14 +169,21 @@ impl Drawn {
         self.wide.on_white(self.top(&self.wide, is_titled))
     }
 
-    /// The same for a slide.
-    pub fn compact(&self, is_titled: bool) -> String {
-        self.medium.on_white(self.top(&self.medium, is_titled))
+    /// The same for a slide, at a width that [`Self::size_on_slide`] gave.
+    pub fn on_slide(&self, is_titled: bool, width: f64) -> String {
+        let plotted = if width >= self.wide.width { &self.wide } else { &self.medium };
+        plotted.on_white(self.top(plotted, is_titled))
     }
 
-    /// Its height as a share of its width.
-    pub fn compact_tallness(&self, is_titled: bool) -> f64 {
-        (self.medium.height - self.top(&self.medium, is_titled)).ceil() / self.medium.width
+    /// The width and height that it takes of this room. The wide drawing is used only where it need not shrink.
+    pub fn size_on_slide(&self, is_titled: bool, (across, down): (f64, f64)) -> (f64, f64) {
+        let fitted = |plotted: &Plotted, across: f64| {
+            let tallness = (plotted.height - self.top(plotted, is_titled)).ceil() / plotted.width;
+            let width = across.min(down / tallness);
+            (width, width * tallness)
+        };
+        let wide = Some(fitted(&self.wide, across)).filter(|(width, _)| *width >= self.wide.width);
+        wide.unwrap_or_else(|| fitted(&self.medium, across.min(self.wide.width - 1.0)))
     }
 
     pub fn is_titled(&self, title: &str) -> bool {

@@ -53,7 +53,7 @@ pub fn draw(sheet: &mut Sheet, chart: &Figure, top: f64) -> f64 {
             sheet.marks.stops.push(Stop::new(
                 label,
                 end,
-                [(index, middle, format!("{} ({:.1}%)", chart.look.with_unit(&full(*value)), value / total * 100.0))],
+                [(index, middle, format!("{} ({})", chart.look.with_unit(&full(*value)), share(*value, total)))],
             ));
         }
         wedges(
@@ -111,7 +111,11 @@ fn legend(
         key(sheet, (left, y), ink(index), &fit(label, values_end - values_width - left - SWATCH - 16.0, Font::LEGEND));
         sheet.text(&written(*value), (values_end, y), Font::LEGEND, Anchor::End);
         if total > 0.0 {
-            sheet.text(&format!("{:.1}%", value / total * 100.0), (right, y), Font::LABEL, Anchor::End);
+            sheet.text(&share(*value, total), (right, y), Font::LABEL, Anchor::End);
         }
     }
+}
+
+fn share(value: f64, total: f64) -> String {
+    format!("{:.1}%", crate::domain::data::table::rounded(value / total * 100.0, 1))
 }

@@ -1,5 +1,7 @@
 //! A value axis with round ticks, and numbers as a chart writes them.
 
+use crate::domain::data::table::rounded;
+
 const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")];
 
 pub struct Scale {
@@ -117,10 +119,15 @@ fn trimmed(number: &str) -> &str {
 }
 
 fn grouped(value: f64, decimals: usize) -> String {
-    let mut text = format!("{:.decimals$}", value.abs());
+    let mut text = format!("{:.decimals$}", rounded(value.abs(), decimals as i32));
     let whole = text.find('.').unwrap_or(text.len());
     for at in (1..whole).rev().skip(2).step_by(3) {
         text.insert(at, ',');
     }
     if value < 0.0 { format!("−{text}") } else { text }
+}
+
+#[test]
+fn a_half_is_rounded_as_a_live_number_is() {
+    assert_eq!([grouped(299.25, 1), grouped(-1_002.5, 0)], ["299.3", "−1,003"]);
 }

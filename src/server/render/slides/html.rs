@@ -21,7 +21,7 @@ pub fn html(text: &str, embeds: &Embeds, audience: Audience) -> String {
                 format!(
                     "<div role=\"img\" aria-label=\"Chart: {}\">{}</div>",
                     escape_html(title),
-                    drawn.compact(*is_titled)
+                    drawn.on_slide(*is_titled, *width)
                 ),
             ),
         };

@@ -144,9 +144,8 @@ fn captioned<'a>(picture: &Content<'a>, caption: &str, cell: Frame) -> impl Iter
     let under = Measured::text(caption).height(SMALL, cell.width).min(cell.height / 2.0);
     let mut frame = Frame { height: cell.height - under - 4.0, ..cell };
     if let Content::Chart { drawn, is_titled, .. } = picture {
-        let tallness = drawn.compact_tallness(*is_titled);
-        frame.width = cell.width.min(frame.height / tallness);
-        (frame.x, frame.height) = (cell.x + (cell.width - frame.width) / 2.0, frame.width * tallness);
+        (frame.width, frame.height) = drawn.size_on_slide(*is_titled, (frame.width, frame.height));
+        frame.x = cell.x + (cell.width - frame.width) / 2.0;
     }
     let words = Frame { y: frame.y + frame.height + 4.0, height: under, ..cell };
     let caption =

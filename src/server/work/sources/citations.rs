@@ -6,14 +6,15 @@ use std::hash::BuildHasher;
 use crate::domain::error::AppResult;
 use crate::domain::ids::ThreadId;
 use crate::domain::limits::CHECKED_CITATIONS;
-use crate::domain::source::Page;
 use crate::domain::source::citation::{self, Check, Checked, Citation};
 use crate::domain::source::quote::{self, Found, Quote};
+use crate::domain::source::{Page, Source, shown};
 use crate::domain::text::shorten;
 use crate::server::app::Caller;
-use crate::server::render::{Citations, Outcome};
+use crate::server::render::{Citations, Numbers, Outcome};
 use crate::server::store::documents;
 use crate::server::store::sources::{self, Stored};
+use crate::server::work::numbers;
 
 /// A page, and the heading of its section.
 type Location = Option<(i32, String)>;
@@ -21,7 +22,8 @@ type Location = Option<(i32, String)>;
 /// In order.
 pub async fn of_document(caller: &Caller, thread: ThreadId) -> AppResult<Vec<Checked>> {
     let text = documents::get(&mut caller.snapshot().await?, thread).await?.content;
-    listed(caller, thread, caller.compute(move || citation::all(&text)).await?).await
+    let numbers = numbers::in_text(caller, thread, &text).await?;
+    listed(caller, thread, caller.compute(move || citation::all(&numbers.as_shown(&text))).await?).await
 }
 
 pub async fn listed(caller: &Caller, thread: ThreadId, cited: Vec<Citation>) -> AppResult<Vec<Checked>> {
@@ -32,12 +34,14 @@ pub async fn listed(caller: &Caller, thread: ThreadId, cited: Vec<Citation>) -> 
         .collect())
 }
 
-pub async fn in_text(caller: &Caller, thread: ThreadId, text: &str) -> AppResult<Citations> {
+/// A quotation is checked with the figures that its live `numbers` show now.
+pub async fn in_text(caller: &Caller, thread: ThreadId, text: &str, numbers: Numbers) -> AppResult<Citations> {
     if !text.contains(citation::SCHEME) {
-        return Ok(Citations { thread: Some(thread), ..Citations::default() });
+        return Ok(Citations { thread: Some(thread), numbers, ..Citations::default() });
     }
     let text = text.to_owned();
-    check(caller, thread, &caller.compute(move || citation::all(&text)).await?).await
+    let (cited, numbers) = caller.compute(move || (citation::all(&numbers.as_shown(&text)), numbers)).await?;
+    Ok(Citations { numbers, ..check(caller, thread, &cited).await? })
 }
 
 /// Call it with no transaction open.
@@ -49,17 +53,12 @@ pub async fn check(caller: &Caller, thread: ThreadId, cited: &[Citation]) -> App
     let mut outcomes = HashMap::new();
     for stored in held {
         let own: Vec<_> = left.extract_if(.., |citation| citation.source_id == stored.source.id).collect();
-        let lost = lost_runs(caller, &stored, &own).await?;
-        for (location, citation) in locations(caller, &stored, &own).await?.into_iter().zip(own) {
-            let (page, heading) = location.unzip();
-            let mut check = Check::of(citation, &stored.source, page);
-            let misquoted = citation.shown.iter().find(|run| lost.contains(*run)).cloned();
-            if let Some(words) = &misquoted {
-                let (words, name) = (shorten(words, 300), &stored.source.name);
-                check = Check::missing(format!("The text quotes “{words}”, and those words were not found in {name}."));
-            }
-            let (source, heading) = (Some(stored.source.clone()), heading.unwrap_or_default());
-            outcomes.insert(citation.clone(), Outcome { check, source, heading, misquoted });
+        let found = locations(caller, &stored, &own).await?;
+        let pages: Vec<_> = found.iter().map(|location| location.as_ref().map(|(page, _)| *page)).collect();
+        let at: Vec<_> = own.iter().copied().zip(pages).collect();
+        let (runs, denials) = (shown_runs(caller, &stored, &at).await?, denials(caller, &stored, &at).await?);
+        for ((citation, location), runs) in own.into_iter().zip(found).zip(runs) {
+            outcomes.insert(citation.clone(), outcome(citation, &stored.source, location, runs, &denials));
         }
     }
     let unknown = Outcome::missing("Its source is not in this chat.");
@@ -67,12 +66,60 @@ pub async fn check(caller: &Caller, thread: ThreadId, cited: &[Citation]) -> App
     Ok(Citations { thread: Some(thread), outcomes, ..Citations::default() })
 }
 
-/// The words that the text quotes at these citations, and that are nowhere in the source.
-async fn lost_runs(caller: &Caller, stored: &Stored, cited: &[&Citation]) -> AppResult<HashSet<String>> {
-    let runs = cited.iter().flat_map(|at| at.shown.iter().map(|run| Citation::new(at.source_id, at.page, run.clone())));
+/// `runs` are where its `shown` words are. A reader is led to the words that they see.
+fn outcome(
+    citation: &Citation,
+    source: &Source,
+    own: Location,
+    runs: Vec<Location>,
+    denials: &HashSet<String>,
+) -> Outcome {
+    let (name, mut shown) = (&source.name, citation.shown.iter().zip(&runs));
+    let lost = shown
+        .clone()
+        .find(|(_, at)| at.is_none())
+        .map(|(words, _)| (words, format!("those words were not found in {name}")));
+    let denied =
+        || Some((citation.gapped.iter().find(|part| denials.contains(*part))?, "its gap hides a negation".into()));
+    if let Some((words, fault)) = lost.or_else(denied) {
+        let check = Check::missing(format!("The text quotes “{}”, and {fault}.", shorten(words, 300)));
+        return Outcome { check, source: Some(source.clone()), heading: String::new(), misquoted: Some(words.clone()) };
+    }
+    // What follows a gap may well be on another page.
+    let is_apart = |at: &Location| {
+        citation.gapped.is_empty() && at.as_ref().zip(own.as_ref()).is_some_and(|(at, own)| at.0 != own.0)
+    };
+    let apart = shown.next().filter(|_| runs.iter().all(is_apart));
+    let (page, heading) = apart.map_or(&own, |(_, at)| at).clone().unzip();
+    let (check, misquoted) = (Check::of(citation, source, page), apart.map(|(words, _)| words.clone()));
+    Outcome { check, source: Some(source.clone()), heading: heading.unwrap_or_default(), misquoted }
+}
+
+/// A citation, and the page on which its own quote was found.
+type Placed<'a> = (&'a Citation, Option<i32>);
+
+/// For each citation, where the words are that the text quotes at it. Those past the limit go unchecked.
+async fn shown_runs(caller: &Caller, stored: &Stored, cited: &[Placed<'_>]) -> AppResult<Vec<Vec<Location>>> {
+    let runs = cited
+        .iter()
+        .flat_map(|(at, page)| at.shown.iter().map(|run| Citation::new(at.source_id, page.or(at.page), run.clone())));
     let runs: Vec<_> = runs.take(CHECKED_CITATIONS).collect();
-    let found = locations(caller, stored, &runs.iter().collect::<Vec<_>>()).await?;
-    Ok(runs.into_iter().zip(found).filter(|(_, found)| found.is_none()).map(|(run, _)| run.quote).collect())
+    let mut found = locations(caller, stored, &runs.iter().collect::<Vec<_>>()).await?.into_iter();
+    Ok(cited.iter().map(|(citation, _)| found.by_ref().take(citation.shown.len()).collect()).collect())
+}
+
+/// The quotations whose gaps stand where their page has a negation.
+async fn denials(caller: &Caller, stored: &Stored, cited: &[Placed<'_>]) -> AppResult<HashSet<String>> {
+    let gapped = cited.iter().flat_map(|(at, page)| at.gapped.iter().filter_map(|part| Some(((*page)?, part.clone()))));
+    let (numbers, parts): (Vec<_>, Vec<_>) = gapped.take(CHECKED_CITATIONS).unzip();
+    if parts.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let pages = sources::pages(&mut caller.snapshot().await?, stored.text_id, Some(&numbers)).await?;
+    let denies = move |(number, part): &(i32, String)| {
+        pages.iter().any(|page| page.number == *number && shown::hides_a_denial_on(&page.text, part))
+    };
+    caller.compute(move || numbers.into_iter().zip(parts).filter(denies).map(|(_, part)| part).collect()).await
 }
 
 async fn locations(caller: &Caller, stored: &Stored, cited: &[&Citation]) -> AppResult<Vec<Location>> {

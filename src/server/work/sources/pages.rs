@@ -94,10 +94,12 @@ pub async fn view(
     Ok(PageView { source, page, html: permit.run(draw).await?, check })
 }
 
-/// The words that were selected on a page, as its text has them, and whole where the selection cut one.
+/// The words that were selected on a page, as its text has them but for its footnotes' marks, and whole where the selection cut one.
 pub async fn quote(caller: &Caller, thread: ThreadId, place: Place, selected: String) -> AppResult<Citation> {
     let (_, page) = read(caller, thread, place).await?;
-    let words = caller.compute(move || quote::whole_words(&page.text, &selected).map(one_line)).await?;
+    let words = caller
+        .compute(move || quote::whole_words(&page.text, &selected).map(|words| one_line(&quote::without_notes(words))))
+        .await?;
     let quote = words.ok_or_else(|| AppError::invalid("Select some words of the page, in one run."))?;
     Ok(Citation::new(place.source_id, Some(place.page), quote))
 }
