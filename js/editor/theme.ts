@@ -62,7 +62,7 @@ export const marksTheme = EditorView.theme({
   },
   // It stands at the end of the block above, and must not read as part of that.
   ".cm-own-line::before, .cm-agent-moved::before": { content: '"\\a"', whiteSpace: "pre" },
-  ".cm-under-grid": { paddingTop: "0.25rem" },
+  ".cm-under-grid": { padding: "0.25rem 0.625rem", borderTop: "1px solid var(--border)" },
   ".cm-under-grid > ::before": { content: "none" },
   ".cm-agent-moved": { color: "var(--text-muted)", font: "italic 400 var(--text-sm) / 2.2 var(--font-sans)" },
   ".cm-conflict": { backgroundColor: tint("--warning", 14), boxShadow: `0 1px ${tint("--warning", 70)}` },

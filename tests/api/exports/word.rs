@@ -166,10 +166,10 @@ async fn contents_and_open_comments_are_choices_that_change_no_word() {
         "{said:?}"
     );
     let marked = body
-        .split("<w:commentRangeStart w:id=\"0\"")
+        .split("<w:commentRangeStart w:id=\"1000000\"")
         .nth(1)
         .unwrap()
-        .split("<w:commentRangeEnd w:id=\"0\"")
+        .split("<w:commentRangeEnd w:id=\"1000000\"")
         .next()
         .unwrap();
     assert!(marked.contains(">fell<") && !marked.contains("sharply"));
@@ -411,14 +411,15 @@ async fn a_note_in_a_note_is_written_out_there() {
 }
 
 #[tokio::test]
-async fn footnotes_are_numbered_without_gaps_around_comments_and_headings() {
+async fn comments_have_higher_ids_than_footnotes_as_libreoffice_needs() {
     let (_app, user, thread) = chat().await;
     user.save(&thread, "One[^a] and two\n\n# More\n\nThree[^b]\n\n[^a]: First\n\n[^b]: Second", 0).await.ok();
     user.post(&format!("{thread}/comments"), json!({"text": "Check", "from": 12, "to": 15, "revision": 1})).await.ok();
     let parts = word(&user, &thread, "&comments=true").await;
-    let ids = |part: &str, tag: &str| -> String {
-        parts[part].split(tag).skip(1).map(|rest| rest.split('"').next().unwrap()).collect()
+    let ids = |tag: &str| -> Vec<u32> {
+        let all = parts["word/document.xml"].split(tag).skip(1);
+        all.map(|rest| rest.split('"').nth(1).unwrap().parse().unwrap()).collect()
     };
-    assert_eq!(ids("word/document.xml", "<w:footnoteReference w:id=\""), "12");
-    assert_eq!(ids("word/footnotes.xml", "<w:footnote w:id=\""), "12");
+    let (notes, comments) = (ids("<w:footnoteReference "), ids("<w:commentReference "));
+    assert!(notes.len() == 2 && notes.iter().all(|note| *note < comments[0]), "{notes:?} and {comments:?}");
 }

@@ -146,3 +146,17 @@ async fn a_quotation_leads_to_its_own_page_and_its_gap_is_checked_against_the_so
     let exported = user.get(&format!("{thread}/export?format=md")).await.text;
     assert!(exported.ends_with("zone.pdf, p. 2: “raised two million in a year”\n"), "{exported}");
 }
+
+#[tokio::test]
+async fn a_quote_runs_on_past_notes_that_have_the_pages_number_right_under_them() {
+    let (_app, user, thread) = chat().await;
+    let mut first = super::page(
+        "A survey of 412 houses in the town.\nGreen roofs cut the runoff, and the\neffect was confirmed in",
+    );
+    let notes = [(730, "Funded by the council."), (740, "See the annex."), (750, "So the survey.")];
+    first.extend(notes.map(|(top, words)| (72, top, 7, words.into())));
+    first.push((100, 763, 10, "211".into()));
+    let id = added(&user, &thread, "roofs.pdf", super::pdf(&[first, super::page("every district of the town.")])).await;
+    write(&user, &thread, &cite(id, 1, "was confirmed in every district")).await;
+    assert_eq!(statuses(&user, &thread).await, ["found"]);
+}

@@ -392,3 +392,9 @@ fn only_an_exchange_rate_settles_the_currencies() {
         assert!(notes.concat().contains("several currencies"), "{select}");
     }
 }
+
+#[test]
+fn the_mean_of_the_days_between_dates_is_said_to_be_days() {
+    let refused = ask("SELECT extract(epoch FROM avg(Day - '2025-12-01')) FROM sales").err().unwrap();
+    assert!(refused.contains("is a number of days"), "{refused}");
+}

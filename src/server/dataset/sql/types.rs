@@ -2,6 +2,7 @@
 
 use sqlparser::ast::Expr;
 
+use super::operators::IN_DAYS;
 use super::{refusal, shown};
 use crate::domain::data::dataset::{Column, ColumnType};
 use crate::domain::data::date;
@@ -129,6 +130,9 @@ impl Typed {
             (Type::Text, Type::Number) => &format!(
                 "Put a value to compare it with in 'single quotes'. If its cells are numbers, use CAST(… AS numeric), or give the column a number format. {IN_HOURS}"
             ),
+            (Type::Number, Type::Date { .. }) if self.sql.contains(IN_DAYS) => {
+                "One date less another is a number of days. Multiply it by 24 for hours."
+            }
             (_, Type::Date { .. }) => {
                 "Write a whole date, as in '2026-03-04', or take a part of one, as in extract(year from …) = 2026."
             }

@@ -16,6 +16,8 @@ use crate::server::export::pandoc::{tag, words};
 
 /// Of the last plane for private use. Comment n starts at the character 2n after it, and ends at the next.
 pub const FIRST_MARK: char = '\u{10e000}';
+/// Above every footnote's. LibreOffice 7.4 mixes the two kinds of id up, and would give a claim another's source.
+const FIRST_ID: usize = 1_000_000;
 
 pub struct Margin {
     author: String,
@@ -129,7 +131,7 @@ pub fn unmarked(text: &str) -> String {
 pub fn spans(text: &str, comments: &[Margin]) -> Option<Vec<Value>> {
     let span = |mark: char| {
         let nth = (mark as u32).checked_sub(FIRST_MARK as u32)? as usize;
-        let (Margin { author, made_at, text, .. }, id) = (comments.get(nth / 2)?, (nth / 2).to_string());
+        let (Margin { author, made_at, text, .. }, id) = (comments.get(nth / 2)?, (FIRST_ID + nth / 2).to_string());
         let date = made_at.to_rfc3339_opts(SecondsFormat::Secs, true);
         Some(tag(
             "Span",

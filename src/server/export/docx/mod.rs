@@ -6,7 +6,6 @@ mod contents;
 mod direction;
 mod inlines;
 mod language;
-mod notes;
 mod tables;
 pub mod template;
 
@@ -75,7 +74,6 @@ pub fn write(title: &str, document: &str, embeds: &Embeds, mut choices: Choices)
         format!("{before}{last_section}</w:body></w:document>")
     });
     package.change("docProps/core.xml", |xml| xml.replace("<dc:title></", &format!("<dc:title>{}</", escaped(title))));
-    notes::renumber(&mut package);
     template.add_headers_and_footers(&mut package);
     package.zipped().map_err(internal)
 }

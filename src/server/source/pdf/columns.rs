@@ -38,9 +38,15 @@ fn set_apart(lines: Vec<Line>, usual: f32, span: fn(Rect) -> (f32, f32)) -> (Vec
     lines.into_iter().partition(|line| span(line.rect).0 < inner_edge)
 }
 
-/// Notes are in small letters, with nothing larger under them.
+/// Notes are in small letters, with nothing larger under them but the page's number.
 fn notes_and_body(lines: Vec<Line>, usual: f32) -> (Vec<Line>, Vec<Line>) {
-    let is_small = |rect: Rect| rect.height() < 0.92 * usual;
+    let is_in_small_letters = |rect: Rect| rect.height() < 0.92 * usual;
+    let is_a_number = |line: &Line| matches!(&line.words[..], [only] if only.text.parse::<u16>().is_ok());
+    let page_number = match &lines[..] {
+        [.., above, last] if is_in_small_letters(above.rect) && is_a_number(last) => Some(last.rect.top),
+        _ => None,
+    };
+    let is_small = |rect: Rect| is_in_small_letters(rect) || page_number == Some(rect.top);
     let large: Vec<_> = lines.iter().map(|line| line.rect).filter(|rect| !is_small(*rect)).collect();
     let is_under = |note: Rect, other: &Rect| {
         other.bottom > note.top && other.left < note.right + 4.0 * usual && other.right > note.left
