@@ -121,6 +121,11 @@ pub fn rounded(number: f64, places: i32) -> f64 {
     if places < 0 { whole * unit } else { whole / unit }
 }
 
+/// Written as it is [`rounded`], where `format!` alone would take a half to the even digit.
+pub fn with_decimals(number: f64, decimals: usize) -> String {
+    format!("{:.decimals$}", rounded(number, decimals as i32))
+}
+
 /// How a column is set for reading.
 #[derive(Clone)]
 pub struct Format {
@@ -138,9 +143,7 @@ impl Format {
         let exact = text(cell);
         let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
         match (cell.as_f64(), self.decimals.or_else(|| decimals(cell))) {
-            (Some(number), Some(decimals)) if fraction.len() > decimals => {
-                format!("{:.decimals$}", rounded(number, decimals as i32))
-            }
+            (Some(number), Some(decimals)) if fraction.len() > decimals => with_decimals(number, decimals),
             // Padded as text, since a float would fill the places with its binary error.
             (Some(_), Some(decimals @ 1..)) => format!("{whole}.{fraction:0<decimals$}"),
             _ => exact,

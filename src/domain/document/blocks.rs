@@ -142,10 +142,15 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn line_end(&self) -> &'static str {
-        match self.text.split_once('\n') {
-            Some((first, _)) if first.ends_with('\r') => "\r\n",
-            _ => "\n",
-        }
+        line_end(self.text)
+    }
+}
+
+/// That of its first line.
+pub fn line_end(text: &str) -> &'static str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        _ => "\n",
     }
 }
 

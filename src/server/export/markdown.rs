@@ -17,7 +17,7 @@ use crate::server::runtime::internal;
 /// A noncharacter, which stands for a tag's `<` so that the parser reads on behind it.
 const TAG_START: &str = "\u{fde0}";
 
-/// The same for a deck, whose notes and columns stay as they are written.
+/// As [`write`], for a deck, whose notes and columns stay as they are written.
 pub fn deck(text: &str, embeds: &Embeds) -> AppResult<String> {
     let disarm = |text: String, tag: &&str| text.replace(tag, &tag.replace('<', TAG_START));
     Ok(write(&slides::TAGS.iter().fold(slides::unfenced(text).into(), disarm), embeds)?.replace(TAG_START, "<"))

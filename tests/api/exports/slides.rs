@@ -315,14 +315,18 @@ async fn each_slide_has_its_own_footnotes_and_so_have_its_notes() {
     holds(&parts["ppt/notesSlides/notesSlide2.xml"], &["See (Survey)"]);
 }
 
-#[tokio::test]
-async fn a_chart_does_not_repeat_its_slides_title() {
+/// A deck as HTML, where `ID` stands for a bar chart with the title "Sales".
+async fn page_with_chart(slides: &str) -> String {
     let (_app, user, thread) = chat().await;
     let made = json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}});
-    let chart = user.tool(&thread, "chart_generator", made).await["artifact_id"].clone();
-    let content = format!("# Sales\n![](artifact:{chart})\n---\n# South leads\n![w:800](artifact:{chart})");
-    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
-    let page = user.get(&format!("{deck}/download?format=html")).await.text;
+    let chart = user.tool(&thread, "chart_generator", made).await["artifact_id"].to_string();
+    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": slides.replace("ID", &chart)})).await;
+    user.get(&format!("{deck}/download?format=html")).await.text
+}
+
+#[tokio::test]
+async fn a_chart_does_not_repeat_its_slides_title() {
+    let page = page_with_chart("# Sales\n![](artifact:ID)\n---\n# South leads\n![w:800](artifact:ID)").await;
     let from_the_top: Vec<_> = page.split("viewBox=\"0 ").skip(1).map(|rest| rest.starts_with("0 ")).collect();
     assert_eq!(from_the_top, [false, true]);
     assert_eq!(page.matches("aria-label=\"Chart: Sales\"").count(), 2);
@@ -367,12 +371,7 @@ async fn a_decks_markdown_has_todays_figures_in_its_notes_and_columns() {
 
 #[tokio::test]
 async fn a_chart_that_is_alone_takes_the_slides_width() {
-    let (_app, user, thread) = chat().await;
-    let made = json!({"chart_type": "bar", "title": "Sales", "data": {"North": 3, "South": 4}});
-    let chart = user.tool(&thread, "chart_generator", made).await["artifact_id"].clone();
-    let content = format!("# Sales\n![](artifact:{chart})\n---\n# Sales\n- South leads\n\n![](artifact:{chart})");
-    let deck = user.artifact(&thread, "slides", "Deck", json!({"content": content})).await;
-    let page = user.get(&format!("{deck}/download?format=html")).await.text;
+    let page = page_with_chart("# Sales\n![](artifact:ID)\n---\n# Sales\n- South leads\n\n![](artifact:ID)").await;
     let drawn_at: Vec<_> = page.split("viewBox=\"").skip(1).map(|rest| rest.split(' ').nth(2).unwrap()).collect();
     assert_eq!(drawn_at, ["3040", "2080"], "the wide drawing and the medium one, in quarters of a pixel");
 }

@@ -78,10 +78,10 @@ fn artifact_note(before: &Artifact, after: &Artifact) -> Option<String> {
         ));
     }
     let change = before.content().zip(after.content()).map(|(before, after)| format!(": {}", compact(before, after)));
-    let read =
-        |artifact| data::sources(artifact).into_iter().map(|(_, source)| source.dataset).collect::<BTreeSet<_>>();
-    let moved = (read(before) != read(after) && !read(after).is_empty()).then(|| {
-        let files = shorten(&listed(&Vec::from_iter(read(after))), MAX_NOTE_CHARS);
+    let files_of = |artifact| data::sources(artifact).into_iter().map(|(_, source)| source.dataset).collect();
+    let [read_before, read]: [BTreeSet<_>; 2] = [before, after].map(files_of);
+    let moved = (read != read_before && !read.is_empty()).then(|| {
+        let files = shorten(&listed(&Vec::from_iter(read)), MAX_NOTE_CHARS);
         format!("\nMoved artifact {} on to {files}. Your earlier queries would take it back: leave them out, or read it first.", after.id)
     });
     Some(format!(

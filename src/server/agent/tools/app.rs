@@ -1,6 +1,6 @@
 //! What the tools for text artifacts do for a page or a component: its files and its data.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use schemars::JsonSchema;
 use serde::de::Error;
@@ -185,18 +185,13 @@ pub async fn add_data(
         (draft.payload[data::KEY], output.data) = (tables.into(), Some(outlines.into()));
     }
     let Some(earlier) = earlier else { return Ok(()) };
-    let given = draft.payload[data::KEY].clone();
+    let tables = draft.payload[data::KEY].as_object().into_iter().flatten();
+    let given: BTreeMap<_, _> = tables.filter_map(|(name, table)| Some((name.clone(), Source::of(table)?))).collect();
+    let read: Vec<_> = given.values().flat_map(Source::parts).collect();
     data::carry(earlier, &mut draft.payload, has_new);
-    let read: Vec<_> = given
-        .as_object()
-        .into_iter()
-        .flat_map(Map::values)
-        .filter_map(Source::of)
-        .flat_map(|source| source.parts())
-        .collect();
     let (mut outdated, mut moves) = (Vec::new(), BTreeSet::new());
     for (name, before) in data::sources(earlier) {
-        match Source::of(&given[name]) {
+        match given.get(name) {
             Some(now) if now.dataset != before.dataset => {
                 _ = moves.insert(format!("{} in place of {}", now.dataset, before.dataset))
             }

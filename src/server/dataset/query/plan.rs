@@ -196,8 +196,10 @@ fn split_by_capitals(table: &Table, column: usize, labels: usize) -> Option<Stri
     table.rows.iter().find_map(|row| {
         let (own, key) = (row[column].as_str()?, json!(row[..labels]).to_string().to_lowercase());
         let first = *spellings.entry(key).or_insert(own);
-        let [one, other] = [first, own].map(|text| shorten(text, 40));
-        (first != own).then(|| format!("“{one}” and “{other}” are counted apart, because of their capitals."))
+        (first != own).then(|| {
+            let [one, other] = [first, own].map(|text| shorten(text, 40));
+            format!("“{one}” and “{other}” are counted apart, because of their capitals.")
+        })
     })
 }
 

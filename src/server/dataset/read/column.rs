@@ -87,7 +87,8 @@ impl Reader {
         let is_debit =
             self.rule.debits.as_ref().is_some_and(|(at, word)| row.cell(*at).text.eq_ignore_ascii_case(word));
         let mut above = std::mem::take(&mut self.above);
-        if self.rule.fills_down && self.rule.fills_within_group && !["", &self.group].contains(&row.cell(0).text) {
+        // The filling ends where the row's first cell has its next value, as at the next order.
+        if self.rule.fills_down && place > 0 && !["", &self.group].contains(&row.cell(0).text) {
             row.cell(0).text.clone_into(&mut self.group);
             above.clear();
         }

@@ -29,8 +29,6 @@ pub struct Rule {
     pub debits: Option<(usize, String)>,
     pub takes_copies: bool,
     pub fills_down: bool,
-    /// The filling ends where the row's first cell has its next value, as at the next order.
-    pub fills_within_group: bool,
     pub doubts: Vec<Doubt>,
 }
 
@@ -72,7 +70,6 @@ impl Rule {
             debits: None,
             takes_copies: true,
             fills_down: false,
-            fills_within_group: !is_first,
             doubts: Vec::new(),
         };
         if chosen.is_none() {

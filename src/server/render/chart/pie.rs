@@ -117,5 +117,5 @@ fn legend(
 }
 
 fn share(value: f64, total: f64) -> String {
-    format!("{:.1}%", crate::domain::data::table::rounded(value / total * 100.0, 1))
+    crate::domain::data::table::with_decimals(value / total * 100.0, 1) + "%"
 }

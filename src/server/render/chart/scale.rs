@@ -1,6 +1,7 @@
 //! A value axis with round ticks, and numbers as a chart writes them.
 
-use crate::domain::data::table::rounded;
+use crate::domain::data::table::with_decimals;
+use crate::domain::text;
 
 const UNITS: [(f64, &str); 4] = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K")];
 
@@ -119,12 +120,9 @@ fn trimmed(number: &str) -> &str {
 }
 
 fn grouped(value: f64, decimals: usize) -> String {
-    let mut text = format!("{:.decimals$}", rounded(value.abs(), decimals as i32));
-    let whole = text.find('.').unwrap_or(text.len());
-    for at in (1..whole).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
-    }
-    if value < 0.0 { format!("−{text}") } else { text }
+    let digits = with_decimals(value.abs(), decimals);
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    format!("{}{}{fraction}", if value < 0.0 { "−" } else { "" }, text::grouped(whole))
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub async fn check(caller: &Caller, thread: ThreadId, cited: &[Citation]) -> App
     for stored in held {
         let own: Vec<_> = left.extract_if(.., |citation| citation.source_id == stored.source.id).collect();
         let found = locations(caller, &stored, &own).await?;
-        let pages: Vec<_> = found.iter().map(|location| location.as_ref().map(|(page, _)| *page)).collect();
+        let pages = found.iter().map(|location| location.as_ref().map(|(page, _)| *page));
         let at: Vec<_> = own.iter().copied().zip(pages).collect();
         let (runs, denials) = (shown_runs(caller, &stored, &at).await?, denials(caller, &stored, &at).await?);
         for ((citation, location), runs) in own.into_iter().zip(found).zip(runs) {
